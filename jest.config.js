@@ -1,0 +1,13 @@
+export default {
+  testMatch: ['<rootDir>/__tests__/**/*.test.js'],
+  // These need programs besides Node.js; `npm run test:tools` runs them.
+  testPathIgnorePatterns: process.argv.includes('__tests__/tools') ? [] : ['<rootDir>/__tests__/tools/'],
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      { jsc: { target: 'es2023', parser: { syntax: 'typescript' }, experimental: { keepImportAttributes: true } } }
+    ]
+  },
+  testTimeout: 60_000
+}

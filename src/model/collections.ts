@@ -1,0 +1,31 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>()
+  for (const item of items) {
+    const key = keyOf(item)
+    const group = groups.get(key)
+    if (group) group.push(item)
+    else groups.set(key, [item])
+  }
+  return groups
+}
+
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)]
+
+/** Orders text the same way in every locale. */
+export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b)
+
+/** NaN for no values. */
+export function median(values: readonly number[]): number {
+  const sorted = Float64Array.from(values).sort()
+  return ((sorted[(sorted.length - 1) >> 1] ?? NaN) + (sorted[sorted.length >> 1] ?? NaN)) / 2
+}
+
+/** Computes once per object. */
+export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>()
+  return key => {
+    if (!known.has(key)) known.set(key, compute(key))
+    return known.get(key) as V
+  }
+}

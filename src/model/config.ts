@@ -1,0 +1,48 @@
+import type { OutageKind } from './execution.ts'
+
+export interface KnownIssue {
+  test?: string
+  lane?: string
+  message?: string
+  ticket: string
+  /** The last day that the entry counts, as YYYY-MM-DD in UTC. */
+  expiry: string
+}
+
+export interface Signature {
+  cause: OutageKind
+  pattern: RegExp
+}
+
+export interface Thresholds {
+  slowPace: number
+  healthyPace: number
+  hangFactor: number
+  flakeProbability: number
+}
+
+export interface Config {
+  knownIssues: KnownIssue[]
+  signatures: Signature[]
+  hostPatterns: RegExp[]
+  ignoredJobs: string[]
+  thresholds: Thresholds
+}
+
+export const DEFAULT_CONFIG: Config = {
+  knownIssues: [],
+  signatures: [],
+  hostPatterns: [],
+  ignoredJobs: [],
+  thresholds: { slowPace: 2, healthyPace: 1.5, hangFactor: 10, flakeProbability: 0.01 }
+}
+
+/** What to collect of a run. */
+export interface Scope {
+  /** Globs of artifact names; none means small ones that look like test results. */
+  artifacts: string[]
+  logs: 'failed' | 'all'
+  baselineRuns: number
+  baselineWorkflows: string[]
+  digests: boolean
+}

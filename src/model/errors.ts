@@ -1,0 +1,7 @@
+/** A fault in what the user gave or granted. Its message says what to change, and is shown without a stack. */
+export class UserError extends Error {}
+
+/** Evidence that cannot be had or is past a limit. It becomes a gap, and trying again would not help. */
+export class Unreadable extends Error {}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))

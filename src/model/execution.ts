@@ -1,0 +1,82 @@
+import type { Run, Step, Target } from './run.ts'
+import type { Failure, TestResults } from './tests.ts'
+
+export interface Traits {
+  architecture?: string
+  computeUnits?: string
+  driver?: string
+  os?: string
+  pool?: string
+}
+
+export interface Host {
+  /** The node behind a pod if the log names one, else the runner's name. */
+  name: string
+  /** A throw-away machine, whose name says nothing about the next one. */
+  anonymous: boolean
+  traits: Traits
+}
+
+export type OutageKind =
+  | 'rate-limit'
+  | 'network'
+  | 'disk-full'
+  | 'memory'
+  | 'container'
+  | 'runner-lost'
+  | 'no-gpu'
+  | 'setup-timeout'
+  | 'infrastructure'
+
+/** `limit` is a step or job timeout; `step` a failed step of no known kind; `unread` a failure with no evidence. */
+export type CauseKind = OutageKind | 'limit' | 'build' | 'step' | 'cancelled' | 'fail-fast' | 'unread'
+
+/** Why a job is red, apart from its tests. */
+export interface Cause {
+  kind: CauseKind
+  step: string
+  failure: Failure
+}
+
+/** One real run of one job on one host, with all that was read of it. */
+export interface Execution extends TestResults {
+  id: number
+  job: string
+  lane: string
+  attempt: number
+  url: string
+  green: boolean
+  startedAt: number
+  completedAt: number
+  steps: Step[]
+  host: Host
+  tools: Record<string, string>
+  logRead: boolean
+  /** Some of its test results could not be read, so there may be failures that the tries do not show. */
+  incomplete: boolean
+  causes: Cause[]
+  reproduce?: string
+  gpuLabel?: string
+}
+
+export interface RunEvidence<R extends Run = Run> {
+  run: R
+  /** Oldest first. */
+  executions: Execution[]
+  /** Its jobs could not be listed, so it may have shown anything. */
+  unlisted?: boolean
+}
+
+export interface Gap {
+  /** What could not be read. */
+  what: string
+  why: string
+}
+
+export interface Evidence extends RunEvidence<Target> {
+  /** Newest first. The first `baselineRuns` are the base; older ones only date a breakage and give a test its past. */
+  base: RunEvidence[]
+  baselineRuns: number
+  gaps: Gap[]
+  skippedArtifacts: string[]
+}

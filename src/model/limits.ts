@@ -1,0 +1,23 @@
+const MIB = 2 ** 20
+
+/** Input past these is refused as a gap, or clipped where it says so. docs/security.md lists them. */
+export const LIMITS = {
+  /** The largest artifact that is downloaded without being named in `artifacts`. */
+  defaultArtifactBytes: 50 * MIB,
+  artifactBytes: 512 * MIB,
+  unpackedBytes: 2048 * MIB,
+  archiveEntries: 50_000,
+  xmlBytes: 256 * MIB,
+  xmlDepth: 100,
+  logBytes: 4096 * MIB,
+  /** The middle of a longer line is dropped. */
+  lineChars: 4096,
+  /** A log with a longer line is refused. */
+  longestLineChars: 64 * MIB,
+  /** Further passes in one log are counted, and not kept by name. */
+  namedPasses: 150_000,
+  failuresPerLog: 100_000,
+  digestBytes: 256 * MIB
+} as const
+
+export const mebibytes = (bytes: number): string => `${Math.ceil(bytes / MIB).toLocaleString('en-US')} MiB`

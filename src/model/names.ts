@@ -1,0 +1,33 @@
+/** A job's name without its shard. */
+export const laneOf = (job: string): string =>
+  job
+    .replace(
+      / ?[([]?\b(?:shard|split|part(?:ition)?|chunk|group|batch)[ _:=#-]{0,2}\d+(?:(?: ?\/ ?| of |-of-)\d+)?\b[)\]]?/gi,
+      ''
+    )
+    .replace(/ ?[([]\d+(?:\/| of )\d+[)\]]|, \d+\/\d+(?=[,)])/g, '')
+    .replace(/(\([a-z_]+), \d{1,2}, \d{1,2}(?=, )/, '$1')
+    .trim() || job
+
+/** A parameterised or typed test's name without its parameter. */
+export function familyOf(test: string): string {
+  const bracket = test.indexOf('[')
+  if (bracket > 0 && test.endsWith(']')) return test.slice(0, bracket)
+  const gtest = /^((?:\w+\/)?\w+?)(\/\d+)?(\.\w+)(\/\w+)?$/.exec(test)
+  return gtest ? `${gtest[1]}${gtest[2] ? '/*' : ''}${gtest[3]}${gtest[4] ? '/*' : ''}` : test
+}
+
+/** Whether `text` fits `pattern`, where `*` stands for any text and all else is literal: test names hold `[` and `/`. */
+export function fits(pattern: string, text: string): boolean {
+  const [first = '', ...rest] = pattern.split('*')
+  const last = rest.pop()
+  if (last === undefined) return text === pattern
+  if (!text.startsWith(first)) return false
+  let from = first.length
+  for (const part of rest) {
+    from = text.indexOf(part, from)
+    if (from < 0) return false
+    from += part.length
+  }
+  return text.length - last.length >= from && text.endsWith(last)
+}

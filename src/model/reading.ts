@@ -1,0 +1,43 @@
+import type { Cause, Traits } from './execution.ts'
+import type { Failure, Stall, TestResults } from './tests.ts'
+
+/** How a step's output ends. `open` is output that stops with no verdict of the runner. */
+export type Ending = 'ok' | 'open' | 'failed' | 'timeout' | 'cancelled' | 'runner-lost'
+
+/** The part of a log that one step wrote. */
+export interface Section extends TestResults {
+  title: string
+  startedAt?: number
+  endedAt?: number
+  ending: Ending
+  exitCode?: number
+  /** The outage that ended it, by a signature. */
+  outage?: Omit<Cause, 'step'>
+  buildError?: Failure
+  /** Its most telling lines, if it did not end well. */
+  lastWords?: Failure
+  stall?: Stall
+}
+
+export interface Facts {
+  runner?: string
+  node?: string
+  traits: Traits
+  tools: Record<string, string>
+  reproduce?: string
+  /** The GPU label that ROCm's test runner picked. */
+  gpuLabel?: string
+  artifactIds: number[]
+}
+
+export interface LogReading extends Facts {
+  sections: Section[]
+  /** `cut` is a runner's log that stops before the job's end; `plain` has no runner's marks at all. */
+  shape: 'whole' | 'cut' | 'plain'
+}
+
+export interface ReportReading extends TestResults {
+  path: string
+  /** Only the complete cases of a report that is cut short are among the tries. */
+  cut: boolean
+}

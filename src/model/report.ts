@@ -1,0 +1,145 @@
+import type { Gap, Traits } from './execution.ts'
+import type { FailureKind, Harness, Location, Totals } from './tests.ts'
+
+/** From best to worst. */
+export const OUTCOMES = ['passed', 'excused', 'rerun-needed', 'blocking'] as const
+export type Outcome = (typeof OUTCOMES)[number]
+
+/** What each verdict makes of the run while its subject still fails, in the order that findings are listed. */
+export const VERDICTS = {
+  regression: 'blocking',
+  hang: 'blocking',
+  'over-budget': 'blocking',
+  environment: 'blocking',
+  unconfirmed: 'blocking',
+  flaky: 'rerun-needed',
+  'slow-runner': 'rerun-needed',
+  infrastructure: 'rerun-needed',
+  'rate-limit': 'rerun-needed',
+  preexisting: 'excused',
+  'known-issue': 'excused'
+} as const satisfies Record<string, Outcome>
+export type Verdict = keyof typeof VERDICTS
+
+export const severity = (outcome: Outcome): number => OUTCOMES.indexOf(outcome)
+
+/** How a subject fared in one execution of its job. */
+export interface Sighting {
+  /** The `id` of an item of the report's `executions`. */
+  id: number
+  attempt: number
+  host: string
+  /** `retried` failed and then passed in the same execution. */
+  result: 'failed' | 'passed' | 'retried' | 'slow' | 'not-run' | 'unread'
+}
+
+/** A test in a job, or the job itself. */
+export interface Subject {
+  job: string
+  /** Null for a finding about the job itself. */
+  test: string | null
+  /** False once the test has passed, or the job has got past the cause. */
+  stillFailing: boolean
+  /** Why this subject has the verdict. Text from logs and reports stands between backticks. */
+  reason: string
+  executions: Sighting[]
+  harness?: Harness
+  /** The ctest entry that holds the test. */
+  entry?: string
+  /** Where it failed, as the build machine spelt the path. */
+  location?: Location
+}
+
+/** How a test or host fared on the base branch. Runs that did not show the test are in no count. */
+export interface Past {
+  failedRuns: number
+  runs: number
+  /** The day of the oldest run counted, as YYYY-MM-DD. */
+  since: string
+  /** The 95% Wilson interval of the failure rate, from 0 to 1. */
+  low: number
+  high: number
+  /** One mark per run counted, oldest first: true where the test failed. */
+  trend: boolean[]
+}
+
+/** Failures with one verdict and one fingerprint. */
+export interface Finding {
+  verdict: Verdict
+  /** Why, in a sentence with the numbers. Text from logs and reports stands between backticks. */
+  reason: string
+  nextStep: string
+  /** What a person would notice besides. */
+  clues: string[]
+  /** The hosts that it went wrong on. */
+  hosts: string[]
+  /** Tests that probably pollute this one, when test order separates failures from passes. */
+  suspects: string[]
+  subjects: Subject[]
+  /** The worst that it makes of the run: `passed` if no subject still fails. */
+  outcome: Outcome
+  /** Whether the change's author should look at it. */
+  yours: boolean
+  /** A flake that the base has never shown. */
+  isNew: boolean
+  fingerprint: string
+  kind: FailureKind
+  /** The first line of the failure's message. */
+  message: string
+  excerpt: string
+  /** The job that the excerpt is from. */
+  url: string
+  /** The shuffle seed of that failure. */
+  seed?: number
+  /** The command that the job's own log gives to reproduce it. */
+  reproduce?: string
+  past?: Past
+}
+
+export interface ExecutionSummary {
+  id: number
+  job: string
+  lane: string
+  attempt: number
+  host: string
+  traits: Traits
+  green: boolean
+  /** ISO 8601; empty for local files that carry no times. */
+  startedAt: string
+  durationMs: number
+  url: string
+  /** How many times as long its tests took as the same tests elsewhere. */
+  pace?: number
+  /** The GPU label that ROCm's test runner picked. */
+  gpuLabel?: string
+}
+
+export interface RunSummary {
+  /** 0 for local files. */
+  id: number
+  repository: string
+  workflow: string
+  url: string
+  sha: string
+  attempts: number
+  jobs: number
+  baseBranch: string
+  baseRuns: number
+}
+
+/** The result of one triage. Later versions of schema 1 may add fields. */
+export interface Report {
+  schemaVersion: 1
+  outcome: Outcome
+  /** The day of the triage, as YYYY-MM-DD in UTC. */
+  date: string
+  run: RunSummary
+  /** Worst first. */
+  findings: Finding[]
+  /** Distinct tests read, by their last result. A report counts its own cases. */
+  totals: Totals
+  gaps: Gap[]
+  /** Stale known issues, skipped artifacts, and lanes that the base runs but this run did not. */
+  notes: string[]
+  executions: ExecutionSummary[]
+}

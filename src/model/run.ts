@@ -1,0 +1,68 @@
+/** What GitHub says of a run, before any log or report is read. Times are epoch milliseconds. */
+
+export interface Run {
+  id: number
+  repository: string
+  workflowId: number
+  workflowName: string
+  url: string
+  sha: string
+  branch: string
+  event: string
+  attempt: number
+  status: string
+  conclusion: string | null
+  createdAt: number
+  /** `owner/name` of the repository that holds the commit; a fork's differs from `repository`. */
+  headRepository: string
+}
+
+/** The run to triage, with the branch that its change is aimed at. */
+export interface Target extends Run {
+  baseBranch: string
+  defaultBranch: string
+  pull?: number
+}
+
+export interface Step {
+  name: string
+  conclusion: string | null
+  startedAt?: number
+  completedAt?: number
+}
+
+/** One job in one attempt. */
+export interface Job {
+  id: number
+  name: string
+  attempt: number
+  /** Null while the job is queued or running. */
+  conclusion: string | null
+  createdAt: number
+  startedAt: number
+  completedAt: number
+  runner: string
+  labels: string[]
+  url: string
+  steps: Step[]
+}
+
+export interface Artifact {
+  id: number
+  name: string
+  sizeBytes: number
+  expired: boolean
+  createdAt: number
+  sha256?: string
+  runId: number
+  branch: string
+  fromFork: boolean
+}
+
+/** Whether the run tests a change that is not on a branch of this repository yet. */
+export const isProposal = ({ event, repository, headRepository }: Run): boolean =>
+  /^(?:pull_request|merge_group)/.test(event) || headRepository.toLowerCase() !== repository.toLowerCase()
+
+/** One artifact name per workflow and branch, so that one request lists the digests of a base. */
+export const digestName = (workflowId: number, branch: string | undefined): string =>
+  `flake-triage-digest-${workflowId}-${branch?.replace(/[^\w.-]/g, '_').slice(0, 100) ?? 'proposal'}`

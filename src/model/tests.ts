@@ -1,0 +1,82 @@
+export interface Location {
+  file: string
+  line: number
+}
+
+/** `cut-off` is a test in flight when its job was stopped from outside. */
+export type FailureKind = 'failure' | 'crash' | 'timeout' | 'cut-off' | 'unexpected-pass' | 'not-started'
+
+export interface Stall {
+  /** How long nothing had advanced when the end came. */
+  idleMs: number
+  /** How long the ctest entry, test or step had run by then. */
+  elapsedMs: number
+}
+
+export interface Failure {
+  kind: FailureKind
+  /** The lines that say what went wrong, without their location. Empty if the tool printed none. */
+  message: string
+  /** The lines around the failure, as printed. */
+  excerpt: string
+  location?: Location
+  /** The top frame of a crash. */
+  frame?: string
+  stall?: Stall
+}
+
+export type Harness = 'gtest' | 'migraphx' | 'catch2' | 'ctest' | 'lit' | 'pytest' | 'junit'
+
+/** One start of a test program, or one report file. */
+export interface Batch {
+  harness: Harness
+  origin: 'log' | 'report'
+  /** The step or report file that it was read from. */
+  source: string
+  /** Tries of one name are tries of one test only within a scope: a ctest entry, a report file, an interpreter. */
+  scope: string
+  /** The ctest entry that holds it. */
+  entry?: string
+  /** Whether the tool got to its closing summary. */
+  finished: boolean
+  passed: boolean
+  /** Whether every passing test is among the tries. Quiet modes name only failures. */
+  namesPasses: boolean
+  /** A deliberate repetition (`--gtest_repeat`), where a later pass does not undo a failure. */
+  repeated?: boolean
+  skipped: number
+  /** Tests that were announced and never started. */
+  unrun: number
+  /** Passes that were counted but not kept by name. */
+  unnamedPasses: number
+  seed?: number
+  /** The silence before the program's first line. */
+  startupMs?: number
+}
+
+export type Status = 'passed' | 'failed' | 'skipped'
+
+/** One go of one test. A retry is a further try. */
+export interface Try {
+  /** Equal for a test in a log and in a report, which may spell its name differently. */
+  key: string
+  name: string
+  status: Status
+  durationMs: number | undefined
+  /** Absent on a failed ctest entry whose own cases say what failed. */
+  failure: Failure | undefined
+  batch: Batch
+  /** False for an entry beside its cases in a log, and for cases inside an entry of a report. */
+  counted: boolean
+}
+
+export interface Totals {
+  passed: number
+  failed: number
+  skipped: number
+}
+
+export interface TestResults {
+  tries: Try[]
+  batches: Batch[]
+}
