@@ -1,0 +1,85 @@
+import { stripVTControlCharacters } from 'node:util'
+import { Unreadable } from '../model/errors.ts'
+import { LIMITS, mebibytes } from '../model/limits.ts'
+
+/**
+ * A line as it was printed, timestamp first; empty if no time is known. It stands for its time, and is parsed only
+ * for the few lines whose time matters.
+ */
+export type Stamp = string
+
+/** GitHub's timestamps, and the two that Jenkins writes. */
+const STAMP = /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] ?|\d\d:\d\d:\d\d(?:\.\d{3})? {1,2}/y
+const DAY_MS = 86_400_000
+const HALF = LIMITS.lineChars / 2
+
+export function timeOf(stamp: Stamp): number | undefined {
+  const time = /^\[?([\d:.TZ-]+)/.exec(stamp)?.[1]
+  const at = time ? Date.parse(time.endsWith('Z') ? time : `1970-01-01T${time}Z`) : NaN
+  return Number.isNaN(at) ? undefined : at
+}
+
+export function msBetween(from: Stamp, to: Stamp): number | undefined {
+  const [start, end] = [timeOf(from), timeOf(to)]
+  if (start === undefined || end === undefined) return undefined
+  // A bare time of day starts again at midnight.
+  return end < start - DAY_MS / 2 ? end - start + DAY_MS : Math.max(0, end - start)
+}
+
+/** A copy of a slice, which would otherwise keep the whole chunk that it was cut from alive. */
+export const detach = (text: string): string => ` ${text}`.slice(1)
+
+/** Turns chunks of text into lines without timestamp, colour or BOM. The result does not depend on the chunking. */
+export class LineSplitter {
+  private pending = ''
+  private pendingChars = 0
+  private afterReturn = false
+  private stamp: Stamp = ''
+
+  constructor(private readonly sink: { read(text: string, stamp: Stamp): void }) {}
+
+  push(raw: string): void {
+    if (raw === '') return
+    let chunk = this.afterReturn && raw.startsWith('\n') ? raw.slice(1) : raw
+    this.afterReturn = raw.endsWith('\r')
+    if (chunk.includes('\r')) chunk = chunk.replace(/\r\n?/g, '\n')
+    const dirty = chunk.includes('\u001b') || chunk.includes('\ufeff')
+    let start = 0
+    for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n', start)) {
+      if (start === 0) this.flush(chunk.slice(0, end))
+      else this.emit(chunk.slice(start, end), dirty)
+      start = end + 1
+    }
+    this.hold(chunk.slice(start))
+  }
+
+  end(): void {
+    if (this.pending) this.flush('')
+  }
+
+  private hold(part: string): void {
+    this.pendingChars += part.length
+    if (this.pendingChars > LIMITS.longestLineChars)
+      throw new Unreadable(`it has a line longer than the limit of ${mebibytes(LIMITS.longestLineChars)}`)
+    const line = this.pending + part
+    this.pending = line.length > 4 * HALF ? detach(line.slice(0, HALF) + line.slice(-2 * HALF)) : line
+  }
+
+  private flush(rest: string): void {
+    this.hold(rest)
+    this.emit(this.pending, true)
+    this.pending = ''
+    this.pendingChars = 0
+  }
+
+  private emit(whole: string, dirty: boolean): void {
+    // Markers stand at a line's start or, glued to output with no newline, at its end.
+    let line = whole.length > LIMITS.lineChars ? `${whole.slice(0, HALF)} … ${whole.slice(-HALF)}` : whole
+    if (dirty && line.includes('\u001b')) line = stripVTControlCharacters(line)
+    if (dirty && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')
+    STAMP.lastIndex = 0
+    if (!STAMP.test(line)) return this.sink.read(line, this.stamp)
+    this.stamp = line
+    this.sink.read(line.slice(STAMP.lastIndex), line)
+  }
+}

@@ -1,0 +1,124 @@
+import type { Config } from '../model/config.ts'
+import type { Ending, LogReading, Section } from '../model/reading.ts'
+import { FactReader } from './facts.ts'
+import type { Stamp } from './lines.ts'
+import { Kept } from './output.ts'
+import { SectionReader } from './section.ts'
+
+export type LogOptions = Pick<Config, 'signatures' | 'hostPatterns'>
+
+/** The runner's own last words on a step. The group is the exit code. */
+const RUNNER_ENDINGS: readonly [RegExp, Ending][] = [
+  [
+    /^(?:Process completed with exit code|Bash exited with code|Error: failed to run script step: .*exit code) '?(-?\d+)/,
+    'failed'
+  ],
+  [/^The action (?:'.*' )?has timed out/, 'timeout'],
+  [/^The runner has received a shutdown signal/, 'runner-lost'],
+  [/^The operation was canceled\.$/, 'cancelled']
+]
+
+const JENKINS_ENDINGS: readonly [RegExp, Ending][] = [
+  [/^(?:Build timed out \(after|Cancelling nested steps due to timeout)/, 'timeout'],
+  [/^ERROR: script returned exit code (\d+)|^Build step '.*' marked build as failure/, 'failed'],
+  [/^Aborted by \S/, 'cancelled'],
+  [/^Finished: SUCCESS$/, 'ok'],
+  [/^Finished: (?:FAILURE|UNSTABLE)$/, 'failed'],
+  [/^Finished: ABORTED$/, 'cancelled']
+]
+const OUTSIDE_STEPS =
+  /^(?:Post job cleanup\.$|Cleaning up orphan processes$|Build (?:timed|step)|Cancelling nested|ERROR: script|Aborted by|Finished: )/
+
+/** Cuts a job's log into the output of its steps. */
+export class LogReader {
+  private readonly sections: Section[] = []
+  private readonly kept = new Kept()
+  private readonly facts: FactReader
+  private section: SectionReader
+  private shape: LogReading['shape'] = 'plain'
+  /** The title of a `Run …` group, until the next line tells a step from a group that a script made. */
+  private heading: string | undefined
+  private inHeader = false
+  /** The stamp of the latest error, while nothing but its own further lines has followed. */
+  private errorAt: Stamp | undefined
+  private stamp: Stamp = ''
+
+  constructor(private readonly options: LogOptions) {
+    this.facts = new FactReader(options.hostPatterns)
+    this.section = this.open('', '')
+  }
+
+  read(text: string, stamp: Stamp): void {
+    if (this.heading !== undefined) this.readHeading(this.heading, text)
+    this.stamp = stamp
+    // The header repeats the step's script, which is no output.
+    if (this.inHeader) this.inHeader = text !== '##[endgroup]'
+    else if (text.startsWith('##[')) this.readCommand(text, stamp)
+    else {
+      if (this.errorAt !== undefined && text !== '' && stamp !== this.errorAt) this.errorAt = undefined
+      if (OUTSIDE_STEPS.test(text) && this.readFrame(text)) return
+      if (!this.section.read(text, stamp)) this.facts.read(text)
+    }
+  }
+
+  end(): LogReading {
+    this.close(this.shape === 'whole' ? undefined : 'open')
+    return { ...this.facts.end(), sections: this.sections, shape: this.shape }
+  }
+
+  private open(title: string, stamp: Stamp): SectionReader {
+    return new SectionReader(title, stamp, this.kept, this.options.signatures)
+  }
+
+  /** With no ending given, a step failed if an error was its last word, as when an action throws. */
+  private close(ending?: Ending, line?: string, exitCode?: number): void {
+    const told = this.errorAt !== undefined && (!ending || ending === 'open') ? 'failed' : (ending ?? 'ok')
+    if (!this.section.isEmpty || line) this.sections.push(this.section.close(told, this.stamp, line, exitCode))
+    this.section = this.open('', this.stamp)
+    this.errorAt = undefined
+  }
+
+  private readHeading(title: string, text: string): void {
+    if (text.trim() === '') return
+    this.heading = undefined
+    if (text.trim() !== title.trim() && !/^(?:with:|env:|shell: |##\[endgroup\])/.test(text)) return
+    this.close()
+    this.section = this.open(title, this.stamp)
+    this.inHeader = true
+    this.shape = 'cut'
+  }
+
+  private readCommand(text: string, stamp: Stamp): void {
+    if (text.startsWith('##[group]Run ')) return void (this.heading = text.slice('##[group]Run '.length))
+    if (!text.startsWith('##[error]')) return void this.section.read(text, stamp)
+    // Problem matchers mark ordinary lines of a tool as errors too.
+    const message = text.slice('##[error]'.length)
+    if (this.endBy(RUNNER_ENDINGS, message)) return
+    this.section.read(message, stamp)
+    this.section.hadError = true
+    this.errorAt = stamp
+  }
+
+  private readFrame(text: string): boolean {
+    if (/^(?:Post job|Cleaning up)/.test(text)) {
+      this.close()
+      if (text.startsWith('Cleaning')) this.shape = 'whole'
+      return true
+    }
+    if (this.shape === 'cut') return false
+    if (text.startsWith('Finished: ')) this.shape = 'whole'
+    // Jenkins gives its verdict again in each of several closing lines.
+    const told = this.sections.some(({ ending }) => ending !== 'ok')
+    return told || this.endBy(JENKINS_ENDINGS, text)
+  }
+
+  private endBy(endings: readonly [RegExp, Ending][], line: string): boolean {
+    for (const [pattern, ending] of endings) {
+      const match = pattern.exec(line)
+      if (!match) continue
+      this.close(ending, line, match[1] ? Number(match[1]) : undefined)
+      return true
+    }
+    return false
+  }
+}

@@ -1,0 +1,69 @@
+import type { Signature } from '../model/config.ts'
+import type { OutageKind } from '../model/execution.ts'
+import { SIGNATURES } from './signatures.ts'
+
+/** A line that only looks like an outage: a test's words, a service of the job's own, or an error that is retried. */
+const NO_OUTAGE =
+  /assert|expect(?:ed|ing)?\b(?<!unexpected)|\bshould\b|\bmock|^\s*(?:[✓✔✕✗●]|(?:not )?ok \d|PASS|\+ |>|##\[(?:warning|debug)\])|\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|\bretrying\b(?! \(Retry\(total=0)|will retry|back off|^\s*warning\b(?!: Retrying)/i
+
+/** Signs that tests of a tool with no reader ran and failed. An error among their output is theirs. */
+const TESTS_FAILED =
+  /^\s*--- FAIL: |^FAIL\b|^FAILED \((?:failures|errors)=|^test result: FAILED|^Tests: .*\d failed|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|^\s*\d+ failing$|\d tests? completed, \d+ failed|^Failed! +- Failed|^\d+ examples?, [1-9]\d* failures?|^not ok \d|^FAILURES!|AssertionError/
+
+/** Proof that the error was another than the outage. */
+const OTHER_ERROR = /\b40[14]\b|not found|does not exist|manifest unknown|no such file|permission denied/i
+
+/** What tools print between a fatal error and their exit. */
+const WIND_DOWN = new RegExp(
+  [
+    /^[\s{}\])^~|*=-]*$/,
+    /^\s+(?:at |File "|raise |\.\.\. )/,
+    /^\s+(?!.*(?:error|fail|expect|assert))/,
+    /^(?:Traceback |During handling |The above exception |Call Stack |Caused by|Node\.js v|\[notice\]|\[Pipeline\]|Finished: |Stack trace|Aborted|\+ )/,
+    /^##\[(?:group|endgroup|debug)\]/,
+    /^npm (?:ERR!|error|notice|warn)/,
+    /^(?:info Visit|hint: |See '|Run 'docker|Please |For more information|\[(?:INFO|ERROR)\] *(?:$|-|To see|Re-run|For more|\[Help)|INFO: |Dockerfile:\d)/,
+    /^(?:g?make(?:\[\d+\])?: |ninja: build stopped|FAILED: |compilation terminated|-- Configuring incomplete|CMake Generate step failed)/,
+    /^(?:tar|gzip|xz|zstd|unzip)\b.{0,12}: /,
+    /^(?:fatal: (?:early EOF|fetch-pack|index-pack|the remote end|expected flush|could not fetch|clone of|run_command)|error: \d+ bytes of body)/,
+    /exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|did not complete successfully|build aborted|giving up/,
+    /^ERROR: (?:Could not find a version|No matching distribution)/,
+    /\b(?:failed|unable|could not|couldn't|cannot|error)\b.{0,40}\b(?:download|fetch|clon|pull|retriev|upload|connect|restor|resolv|load the service index)/,
+    /\b(?:download|fetch|clone|pull|upload|restore|request)\w*\b.{0,60}\bfailed\b/
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i'
+)
+
+/** After these, nothing more is built or tested: what follows is the script's epilogue. */
+const GAVE_UP =
+  /^FAILED: Build did NOT complete|^ninja: build stopped|^-- Configuring incomplete|^\[INFO\] BUILD FAILURE/
+
+export function signatureOf(line: string, own: readonly Signature[]): OutageKind | undefined {
+  const fits = ({ pattern }: Signature): boolean => pattern.test(line)
+  return own.find(fits)?.cause ?? (NO_OUTAGE.test(line) ? undefined : SIGNATURES.find(fits)?.cause)
+}
+
+export interface Outage {
+  kind: OutageKind
+  /** The index of the line that names it. */
+  at: number
+}
+
+/** The outage that ended a step: a signature in its last lines, with nothing after it but tools winding down. */
+export function findOutage(lines: string[], own: readonly Signature[]): Outage | undefined {
+  if (lines.some(line => TESTS_FAILED.test(line) && !GAVE_UP.test(line))) return undefined
+  const gaveUp = lines.findLastIndex(line => GAVE_UP.test(line))
+  // Maven explains itself after giving up.
+  const end = gaveUp < 0 || lines[gaveUp]?.startsWith('[INFO]') ? lines.length : gaveUp
+  let found: Outage | undefined
+  for (let at = end - 1; at >= 0; at--) {
+    const line = lines[at] ?? ''
+    const kind = signatureOf(line, own)
+    // A wrapper may report as a container or network fault what began as a rate limit or a full disk.
+    if (kind && (!found || kind === 'rate-limit' || kind === 'disk-full')) found = { kind, at }
+    else if (!kind && (!WIND_DOWN.test(line) || (OTHER_ERROR.test(line) && !/^(?:tar|gzip|npm|\s)/.test(line)))) break
+  }
+  return found
+}

@@ -1,0 +1,86 @@
+import type { Signature } from '../model/config.ts'
+import type { Ending, Section } from '../model/reading.ts'
+import { redact } from '../model/secrets.ts'
+import type { FailureKind } from '../model/tests.ts'
+import { BuildErrors } from './build-errors.ts'
+import { describe, tellingLines } from './describe.ts'
+import { detach, msBetween, timeOf, type Stamp } from './lines.ts'
+import { findOutage, signatureOf } from './outage.ts'
+import { Output, toolbox, type End, type Kept } from './output.ts'
+import { HARNESSES } from './tools/ctest-entry.ts'
+import { ctest } from './tools/ctest.ts'
+
+const IN_STEPS = toolbox([ctest, ...HARNESSES])
+/** An outage ends its step at once. After a longer silence, something else has run and failed. */
+const WIND_DOWN_MS = 120_000
+const IN_FLIGHT: Record<Ending, FailureKind | undefined> = {
+  ok: undefined,
+  open: 'crash',
+  failed: 'crash',
+  timeout: 'timeout',
+  cancelled: 'cut-off',
+  'runner-lost': 'cut-off'
+}
+
+/** Reads the output of one step. */
+export class SectionReader {
+  /** Whether the runner marked any line as an error; such a step may have failed with no closing line. */
+  hadError = false
+  private readonly output: Output
+  private readonly buildErrors = new BuildErrors()
+  private readonly title: string
+
+  constructor(
+    title: string,
+    private startedAt: Stamp,
+    kept: Kept,
+    private readonly signatures: readonly Signature[]
+  ) {
+    this.title = detach(redact(title))
+    // Long numbers in a command, such as a run's id, differ between runs of the same step.
+    this.output = new Output({ origin: 'log', source: this.title.replace(/\d{5,}/g, '#') }, kept, IN_STEPS)
+  }
+
+  /** Returns true if a test tool took the line. */
+  read(text: string, stamp: Stamp): boolean {
+    this.startedAt ||= stamp
+    if (this.output.read(text, stamp)) return true
+    this.buildErrors.read(text)
+    return false
+  }
+
+  get isEmpty(): boolean {
+    return this.output.tail.count === 0 && this.title === ''
+  }
+
+  close(ending: Ending, closedAt: Stamp, closingLine = '', exitCode?: number): Section {
+    const { output, title, startedAt } = this
+    const stamp = closingLine ? closedAt : output.tail.stamp(0) || closedAt
+    const reason = ending === 'timeout' ? 'Timeout' : exitCode === undefined ? undefined : `exit code ${exitCode}`
+    const end: End = { kind: IN_FLIGHT[ending], stamp, elapsedMs: msBetween(startedAt, stamp), reason }
+    output.close(end)
+    const { tries, batches } = output
+    const section = { title, startedAt: timeOf(startedAt), endedAt: timeOf(stamp), ending, exitCode, tries, batches }
+    return ending === 'ok' && !this.hadError ? section : { ...section, ...this.diagnose(end, closingLine) }
+  }
+
+  private diagnose(end: End, closingLine: string): Partial<Section> {
+    const { output, buildErrors, signatures } = this
+    const lines = output.tail.since()
+    const stopped = end.kind === 'timeout' || end.kind === 'cut-off'
+    const telling = stopped ? lines.slice(-8) : tellingLines(lines).slice(-30)
+    const lastWords = describe('failure', telling, { reason: closingLine })
+    const buildError = buildErrors.describe()
+    if (stopped) return { lastWords, buildError, stall: output.stall(end) }
+    // A build error stands, unless it is itself the outage: a compiler that cannot write, a download in CMake.
+    const inBuild = buildErrors.first.map(line => signatureOf(line, signatures)).find(Boolean)
+    if (buildError)
+      return inBuild ? { lastWords, outage: { kind: inBuild, failure: buildError } } : { lastWords, buildError }
+    const found = findOutage(lines, signatures)
+    if (!found || (msBetween(output.tail.stamp(lines.length - 1 - found.at), end.stamp) ?? 0) > WIND_DOWN_MS)
+      return { lastWords }
+    const shown = lines.slice(Math.max(0, found.at - 3), found.at + 6)
+    const failure = describe('failure', lines.slice(found.at, found.at + 1), { shown })
+    return { lastWords, outage: { kind: found.kind, failure } }
+  }
+}

@@ -1,0 +1,36 @@
+import type { Signature } from '../model/config.ts'
+import { NO_GPU } from '../model/no-gpu.ts'
+
+export interface SignatureRow extends Signature {
+  example: string
+}
+
+/** Errors that the change under test did not cause. The first row that matches a line names its cause. */
+// prettier-ignore
+export const SIGNATURES: readonly SignatureRow[] = [
+  { cause: 'rate-limit', pattern: /\b429\b[ :(-]{1,4}(?:Client Error: )?Too Many Requests|Too Many Requests \(?(?:HTTP )?429\b/i, example: 'Response status code does not indicate success: 429 (Too Many Requests).' },
+  { cause: 'rate-limit', pattern: /\b(?:HTTP(?:\/[\d.]+| error| response| status)?(?: code)?|returned error|status code|response code|responded with|returned(?: status)?):? \(?429\b(?![.,]\d)/i, example: 'curl: (22) The requested URL returned error: 429' },
+  { cause: 'rate-limit', pattern: /\bAPI rate limit exceeded|exceeded a secondary rate limit|HTTP Error 403: rate limit exceeded|403 Client Error: rate limit exceeded/i, example: 'API rate limit exceeded for installation ID 123456.' },
+  { cause: 'rate-limit', pattern: /\btoomanyrequests: |reached your (?:unauthenticated )?pull rate limit/, example: 'Error response from daemon: toomanyrequests: You have reached your pull rate limit.' },
+  { cause: 'rate-limit', pattern: /^npm (?:ERR!|error) code E429\b|ERR_PNPM_FETCH_429|too many 429 error responses/, example: 'npm ERR! code E429' },
+  { cause: 'rate-limit', pattern: /An error occurred \((?:SlowDown|Throttling\w*|TooManyRequestsException|RequestLimitExceeded)\)|<Code>SlowDown<\/Code>|Please reduce your request rate/, example: 'An error occurred (SlowDown) when calling the GetObject operation: Please reduce your request rate.' },
+
+  { cause: 'disk-full', pattern: /No space left on device|\bENOSPC\b(?!: System limit)|Disk quota exceeded/i, example: "OSError: [Errno 28] No space left on device: 'build'" },
+  { cause: 'disk-full', pattern: /not enough space on the disk|\[WinError 112\]/, example: 'System.IO.IOException: There is not enough space on the disk.' },
+
+  { cause: 'memory', pattern: /Killed signal terminated program|unable to execute command: Killed|\bOOMKilled\b/, example: 'c++: fatal error: Killed signal terminated program cc1plus' },
+
+  { cause: 'runner-lost', pattern: /runner\b.{0,200} lost communication with the server|runner has received a shutdown signal|job was not acquired by Runner/, example: 'The self-hosted runner lost communication with the server.' },
+  { cause: 'runner-lost', pattern: /hudson\.remoting\.(?:ChannelClosed|RequestAborted)Exception|AgentOfflineException|Agent went offline during the build/, example: 'ERROR: Agent went offline during the build' },
+
+  { cause: 'no-gpu', pattern: NO_GPU, example: 'HIP error: no ROCm-capable device is detected' },
+
+  { cause: 'network', pattern: /\b(?:500\b[ :(]{1,3}(?:Server Error: )?Internal Server Error|502\b[ :(]{1,3}(?:Server Error: )?Bad Gateway|503\b[ :(]{1,3}(?:Server Error: )?Service (?:Temporarily )?Unavailable|504\b[ :(]{1,3}(?:Server Error: )?Gateway Time-?out)/i, example: 'java.io.IOException: Error downloading zlib.tar.gz: GET returned 502 Bad Gateway' },
+  { cause: 'network', pattern: /(?:returned error|Unexpected HTTP response|HTTP error|RPC failed; HTTP):? 50[0234]\b|\(HTTP 50[0234]\)|^npm (?:ERR!|error) code E50[0234]\b/i, example: "fatal: unable to access 'https://example.com/libs/': The requested URL returned error: 503" },
+  { cause: 'network', pattern: /Could(?: not|n't) resolve (?:host|proxy)|Temporary failure (?:in name resolution|resolving)|Name or service not known|getaddrinfo (?:EAI_AGAIN|ENOTFOUND|failed)|No such host is known|dial tcp: lookup /i, example: 'curl: (6) Could not resolve host: github.com' },
+  { cause: 'network', pattern: /curl: \((?:7|18|28|35|52|55|56|92)\) |RPC failed; curl |unexpected disconnect while reading|Failed to connect to \S+ port \d|status_string: "(?:Transferred a partial|Timeout was|Couldn't connect|Failure when|SSL connect)/, example: 'error: RPC failed; curl 56 Recv failure: Connection timed out' },
+  { cause: 'network', pattern: /Connection (?:reset by peer|timed out)|\bE(?:CONNRESET|TIMEDOUT|NETUNREACH)\b|Network is unreachable|TLS handshake timeout|\bi\/o timeout\b|Read timed out|socket hang up|Connection broken: |Could not connect to the endpoint URL|Client\.Timeout exceeded/, example: 'npm error code ECONNRESET' },
+
+  { cause: 'container', pattern: /Docker (?:network create|start|create) fail(?:ed)? with exit code|Cannot connect to the Docker daemon|trying to connect to the docker (?:API|daemon)|daemon: cannot (?:remove|kill|stop) container|Failed to initialize (?:\S+ service )?container/i, example: 'Error: Docker network create failed with exit code 1' },
+  { cause: 'container', pattern: /error gathering device information while adding custom device|could not select device driver|failed to create shim task: (?!OCI runtime create failed: .*exec)/, example: 'docker: Error response from daemon: error gathering device information while adding custom device "/dev/kfd": no such file or directory' }
+]

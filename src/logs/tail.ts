@@ -1,0 +1,44 @@
+import type { Stamp } from './lines.ts'
+
+const SIZE = 256
+
+/** Lines of resource monitors and keep-alive loops, which print whether or not the work advances. */
+const MONITOR =
+  /\b(?:mem(?:ory)?|cpu|gpu|disk|load|vram|temp)\b[^:=]{0,12}[:=] {0,4}\d.{0,60}[%|]|\b(?:still (?:running|waiting|alive|working)|heartbeat|keep-?alive|waiting (?:for|on)|load average)\b|^[\s.]*$/i
+const COUNTER = /\b\d+ ?(?:\/|of) ?\d+\b|\b(?:iter(?:ation)?|step|epoch|batch) #?\d/i
+
+export const isMonitorLine = (text: string): boolean => MONITOR.test(text)
+
+/** The last lines of some output. */
+export class Tail {
+  /** How many lines there have been; a position to pass to the other methods. */
+  count = 0
+  private readonly texts: string[] = []
+  private readonly stamps: Stamp[] = []
+
+  add(text: string, stamp: Stamp): void {
+    const slot = this.count++ % SIZE
+    this.texts[slot] = text
+    this.stamps[slot] = stamp
+  }
+
+  /** The lines that are still held from position `from` on. */
+  since(from = 0): string[] {
+    const start = Math.max(from, this.count - SIZE, 0)
+    return Array.from({ length: this.count - start }, (_, index) => this.texts[(start + index) % SIZE] ?? '')
+  }
+
+  /** When the line `back` lines before the newest was printed. */
+  stamp(back: number): Stamp {
+    return back < Math.min(SIZE, this.count) ? (this.stamps[(this.count - 1 - back) % SIZE] ?? '') : ''
+  }
+
+  /** When the last line that shows progress was printed. Inside a test, only a rising counter shows any. */
+  lastProgress(inTestSince?: number): Stamp | undefined {
+    const lines = this.since(inTestSince)
+    const index = lines.findLastIndex(
+      (text, at) => text !== lines[at - 1] && !isMonitorLine(text) && (inTestSince === undefined || COUNTER.test(text))
+    )
+    return index < 0 ? undefined : this.stamp(lines.length - 1 - index)
+  }
+}

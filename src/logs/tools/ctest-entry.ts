@@ -1,0 +1,90 @@
+import type { Batch, FailureKind, Status } from '../../model/tests.ts'
+import { describe, tellingLines } from '../describe.ts'
+import type { Stamp } from '../lines.ts'
+import { Output, toolbox, type End } from '../output.ts'
+import { catch2 } from './catch2.ts'
+import { gtest } from './gtest.ts'
+import { lit } from './lit.ts'
+import { migraphx } from './migraphx.ts'
+import { pytest } from './pytest.ts'
+
+/** The tools whose cases are read, in a step or inside a ctest entry. */
+export const HARNESSES = [gtest, migraphx, catch2, lit, pytest] as const
+const INSIDE_ENTRIES = toolbox(HARNESSES)
+
+/** What ctest's word for a failure, on the console or in a report, says about it. */
+export function kindOf(reason: string): FailureKind {
+  if (/^Timeout/.test(reason)) return 'timeout'
+  if (
+    /^(?:Not Run|Unable to find|Fixture dependency|Required Files|Failed to start|BAD_COMMAND|Missing Conf)/i.test(
+      reason
+    )
+  )
+    return 'not-started'
+  return /^(?:Exception|SEGFAULT|ILLEGAL|INTERRUPT|NUMERICAL|OTHER_FAULT|Subprocess|Child|Exit code 0x|SIG[A-Z]|Bus error)/i.test(
+    reason
+  )
+    ? 'crash'
+    : 'failure'
+}
+
+/** One run of one ctest entry, whose output may hold thousands of cases. */
+export class CtestEntry {
+  readonly output: Output
+  /** Whether its output is printed as it comes (`ctest -V`), and so has true times. */
+  live = false
+  /** Whether ctest dropped a part of its output. */
+  truncated = false
+
+  constructor(
+    private readonly parent: Output,
+    readonly name: string,
+    readonly startedAt: Stamp = ''
+  ) {
+    this.output = new Output({ ...parent.place, entry: name }, parent.kept, INSIDE_ENTRIES)
+  }
+
+  /** Adds the entry and its cases to the parent's tries. */
+  finish(batch: Batch, status: Status, end: End, durationMs = end.elapsedMs): void {
+    const { output, parent, name } = this
+    output.close(this.truncated ? { ...end, kind: undefined } : end)
+    // An entry passes despite failing cases when it is meant to fail.
+    const cases = status === 'failed' ? output.tries : output.tries.filter(one => one.status !== 'failed')
+    const inLog = parent.place.origin === 'log'
+    for (const one of cases) {
+      one.counted &&= inLog
+      parent.tries.push(one)
+    }
+    for (const inner of output.batches) {
+      if (this.truncated) inner.namesPasses = false
+      if (!inLog) inner.unnamedPasses = 0
+      if (status === 'passed') Object.assign(inner, { finished: true, passed: true, unrun: 0 })
+      inner.repeated ||= batch.repeated
+      parent.batches.push(inner)
+    }
+    const failure = status === 'failed' && !this.isExplained(end) ? this.describe(end) : undefined
+    const holdsCases = cases.length > 0 || output.batches.some(inner => inner.unnamedPasses > 0)
+    const own = parent.record(batch, name, status, durationMs, failure)
+    if (own && inLog && holdsCases && !failure) own.counted = false
+  }
+
+  /** A crash or timeout is a case's only if that case was in flight. */
+  private isExplained({ kind }: End): boolean {
+    const last = new Map(this.output.tries.map(one => [one.key, one.failure?.kind]))
+    const kinds = [...last.values()].filter(Boolean)
+    return !this.truncated && (kind === 'failure' ? kinds.length > 0 : kinds.includes(kind))
+  }
+
+  private describe(end: End): ReturnType<typeof describe> {
+    const { output } = this
+    const kind = end.kind ?? 'failure'
+    const lines = output.tail.since(this.live ? 1 : 0)
+    const told = { reason: end.reason, shown: lines.slice(-12) }
+    if (kind === 'timeout' || kind === 'cut-off') {
+      const progressAt = output.batches.length > 0 ? undefined : (output.tail.lastProgress(0) ?? this.startedAt)
+      return { ...describe(kind, [], told), stall: output.stall(end, progressAt) }
+    }
+    const own = tellingLines(lines.filter(line => !/^\[[ A-Z=-]{10}\] /.test(line)))
+    return describe(kind, own, kind === 'failure' ? { reason: end.reason } : told)
+  }
+}

@@ -1,0 +1,119 @@
+import type { Batch, Failure, FailureKind, Status, Try } from '../../model/tests.ts'
+import { describe, tellingLines } from '../describe.ts'
+import { gather } from '../in-flight.ts'
+import type { Output, Reader, Tool } from '../output.ts'
+
+const RESULT = /^([A-Z]{4,11}): (\S.{0,200}? :: .+?) \((\d+) of (\d+)(?:, \d+ of \d+ attempts)?\)$/
+const STARS = '*'.repeat(20)
+const FAILING: Record<string, FailureKind> = {
+  FAIL: 'failure',
+  XPASS: 'unexpected-pass',
+  TIMEOUT: 'timeout',
+  UNRESOLVED: 'not-started'
+}
+const OTHERS: Record<string, Status> = { PASS: 'passed', XFAIL: 'passed', FLAKYPASS: 'passed', UNSUPPORTED: 'skipped' }
+const LISTS: Record<string, FailureKind> = {
+  Failed: 'failure',
+  Failing: 'failure',
+  'Unexpectedly Passed': 'unexpected-pass',
+  'Timed Out': 'timeout',
+  Unresolved: 'not-started'
+}
+
+/** The `classname.name` that lit gives the test in its JUnit report. */
+function keyOf(name: string): string {
+  const [suite = '', path = ''] = name.split(' :: ')
+  const folders = path.split('/')
+  const file = folders.pop()
+  const safeSuite = suite.replaceAll('.', '-')
+  return `${safeSuite}.${folders.join('/').replaceAll('.', '_') || safeSuite}.${file}`
+}
+
+/** Describes the block that lit prints for a test, which its JUnit report holds too. */
+export function litFailure(said: FailureKind, lines: string[]): Failure {
+  if (said === 'unexpected-pass') return describe(said, [], { reason: 'passed, but is marked as expected to fail' })
+  const limit = lines.map(line => /^Timeout: Reached timeout of (\d+)/.exec(line)).find(Boolean)
+  if (limit || said === 'timeout') {
+    const ms = Number(limit?.[1] ?? 0) * 1000
+    return { ...describe('timeout', [], { reason: 'Timeout', shown: lines }), stall: { idleMs: ms, elapsedMs: ms } }
+  }
+  // FileCheck's dump of its input holds the program's whole output, which says nothing about the cause.
+  const dump = lines.findIndex(line => /^(?:# \| )?Input file: /.test(line))
+  const own = (dump < 0 ? lines : lines.slice(0, dump)).filter(line => !/^(?:--$|(?:# |: ')?RUN: |\+ |\$ )/.test(line))
+  const failure = describe(said, tellingLines(own))
+  return failure.frame ? { ...failure, kind: 'crash' } : failure
+}
+
+class LitReader implements Reader {
+  private batch: Batch | undefined
+  private failed = new Map<string, Try | undefined>()
+  private block: { name: string; lines: string[] } | undefined
+  private listing: FailureKind | undefined
+  private named = 0
+
+  constructor(private readonly output: Output) {}
+
+  read(text: string): boolean {
+    if (this.block && text !== STARS && !RESULT.test(text)) return (gather(this.block.lines, text), true)
+    this.close()
+    const [, word, name, done, all] = RESULT.exec(text) ?? []
+    if (word && name) return this.result(word, name, Number(all) - Number(done))
+    const heading = /^\*{20} TEST '(.*)' FAILED \*/.exec(text)
+    if (heading?.[1]) this.block = { name: heading[1], lines: [] }
+    else if (text.startsWith('-- Testing: ')) this.begin().unrun = Number(/\d+/.exec(text)?.[0] ?? 0)
+    else return this.readSummary(text)
+    return true
+  }
+
+  close(): void {
+    const one = this.block && this.failed.get(this.block.name)
+    if (this.block && one?.failure) one.failure = litFailure(one.failure.kind, this.block.lines)
+    this.block = undefined
+  }
+
+  private begin(): Batch {
+    this.failed = new Map()
+    this.named = 0
+    return (this.batch = this.output.begin('lit'))
+  }
+
+  private fail(batch: Batch, name: string, kind: FailureKind): void {
+    batch.passed = false
+    this.failed.set(name, this.output.record(batch, name, 'failed', undefined, litFailure(kind, []), keyOf(name)))
+  }
+
+  private result(word: string, name: string, left: number): boolean {
+    const batch = this.batch && !this.batch.finished ? this.batch : this.begin()
+    const kind = FAILING[word]
+    batch.unrun = left
+    if (word === 'FLAKYPASS') this.output.record(batch, name, 'failed', undefined, describe('failure', []), keyOf(name))
+    if (word === 'PASS') this.named++
+    if (kind) this.fail(batch, name, kind)
+    else this.output.record(batch, name, OTHERS[word] ?? 'skipped', undefined, undefined, keyOf(name))
+    return true
+  }
+
+  private readSummary(text: string): boolean {
+    const { batch } = this
+    if (!batch) return false
+    const list = /^([A-Za-z ]{1,30}) Tests \(\d+\):$/.exec(text)
+    const passes = /^ {2}(?:Passed|Expected Passes) *: +(\d+)/.exec(text)
+    if (list) this.listing = LISTS[list[1] ?? '']
+    else if (this.listing && /^ +\S.* :: /.test(text)) {
+      if (!this.failed.has(text.trim())) this.fail(batch, text.trim(), this.listing)
+    } else if (/^(?:Testing Time|Total Discovered Tests): /.test(text)) {
+      Object.assign(batch, { finished: true, passed: this.failed.size === 0, unrun: 0 })
+    } else if (passes && Number(passes[1]) > this.named) {
+      Object.assign(batch, { namesPasses: false, unnamedPasses: batch.unnamedPasses + Number(passes[1]) - this.named })
+    } else {
+      this.listing = undefined
+      return false
+    }
+    return true
+  }
+}
+
+export const lit: Tool = {
+  opens: /^-- Testing: \d|[A-Z]{4,11}: \S.{0,200} :: .*\(\d+ of \d/,
+  open: output => new LitReader(output)
+}

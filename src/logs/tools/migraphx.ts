@@ -1,0 +1,58 @@
+import type { Batch } from '../../model/tests.ts'
+import { describe, tellingLines } from '../describe.ts'
+import { interrupted, type InFlight } from '../in-flight.ts'
+import type { Stamp } from '../lines.ts'
+import type { End, Output, Reader, Tool } from '../output.ts'
+
+const MARKER = /\[( {3}RUN {4}| COMPLETE | {2}FAILED {2}| {2}SKIPPED |={10})\] (.*)/
+
+class MigraphxReader implements Reader {
+  private batch: Batch
+  private running: InFlight | undefined
+  private failures = 0
+
+  constructor(private readonly output: Output) {
+    this.batch = output.begin('migraphx')
+  }
+
+  read(text: string, stamp: Stamp): boolean {
+    const [, marker, label = ''] = MARKER.exec(text) ?? []
+    const word = marker?.trim()
+    const { running, output } = this
+    if (word === 'RUN') {
+      this.interrupt({ kind: 'crash', stamp, elapsedMs: undefined })
+      if (this.batch.finished) [this.batch, this.failures] = [output.begin('migraphx'), 0]
+      this.running = { name: label.trim(), stamp, from: output.tail.count }
+    } else if (word && running && label.startsWith(running.name)) {
+      const [, ms, reason] = /^(?: \(([\d.e+]+)ms\))?(?:: (.*))?/.exec(label.slice(running.name.length)) ?? []
+      const status = word === 'COMPLETE' ? 'passed' : word === 'FAILED' ? 'failed' : 'skipped'
+      const own = status === 'failed' ? tellingLines(output.tail.since(running.from).slice(0, -1)) : undefined
+      if (own) this.failures++
+      output.record(
+        this.batch,
+        running.name,
+        status,
+        ms ? Number(ms) : undefined,
+        own && describe('failure', own, { reason })
+      )
+      this.running = undefined
+    } else if (word && /^\d+ tests ran/.test(label)) {
+      Object.assign(this.batch, { finished: true, passed: this.failures === 0 })
+    } else return false
+    return true
+  }
+
+  close(end: End): void {
+    if (end.kind) this.interrupt(end)
+    // Older versions print no closing count.
+    if (!this.running && (!end.kind || end.kind === 'failure')) this.batch.finished = true
+  }
+
+  private interrupt(end: End): void {
+    if (!this.running) return
+    this.failures++
+    this.output.record(this.batch, this.running.name, 'failed', undefined, interrupted(this.output, this.running, end))
+  }
+}
+
+export const migraphx: Tool = { opens: /^\[ {3}RUN {4}\] /, open: output => new MigraphxReader(output) }

@@ -1,0 +1,160 @@
+import type { Failure } from '../../model/tests.ts'
+import { describe } from '../describe.ts'
+import { gather, interrupted, type InFlight } from '../in-flight.ts'
+import { detach, type Stamp } from '../lines.ts'
+import type { End, Output, Reader, Tool } from '../output.ts'
+import { readStackDump, splitSummary } from './pytest-failures.ts'
+import { PytestSession } from './pytest-session.ts'
+
+const WORDS = 'PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN'
+const NODE = /^[^\s:]{1,400}::[^\s[]+(?:\[.*?\](?= |$))?/
+const STATUS = new RegExp(
+  `(?:^| |\\(')(${WORDS})(?:', \\{[^}]*\\}\\))?(?: \\[([\\d.]+)s\\])?(?: \\(.*\\))? *(?:\\[[ \\d%/]+\\])?$`
+)
+const GLUED_STATUS = new RegExp(`(${WORDS}) +\\[[ \\d%/]+\\]$`)
+const WORKER_RESULT = new RegExp(`^\\[gw\\d+\\] (?:\\[[ \\d%/]+\\] )?(${WORDS}) (.*\\S)`)
+const SUMMARY_LINE = /^(FAILED|ERROR) (?:\[[\d.]+s\] )?([^\s:]+(?:::.*|\.py(?: - .*)?))$/
+const CLOSING = /^(?:=+ )?((?:\d+ [a-z ]{4,20}, ){0,12}\d+ [a-z ]{4,20}|no tests ran) in [\d.]+ ?s/
+const BANNER = /^=+ (.+?) =+$/
+
+type Part = 'progress' | 'tracebacks' | 'summary' | 'other'
+const PARTS: Record<string, Part> = {
+  FAILURES: 'tracebacks',
+  ERRORS: 'tracebacks',
+  RERUNS: 'tracebacks',
+  'short test summary info': 'summary'
+}
+
+class PytestReader implements Reader {
+  private session: PytestSession | undefined
+  private part: Part = 'progress'
+  private running: InFlight | undefined
+  private traceback: string[] | undefined
+  /** Output that a failing test printed, which may look like anything, even another session. */
+  private captured = false
+  private dump: { reason: string; lines: string[] } | undefined
+  private parallel = false
+  private root = ''
+  private limitMs = 0
+
+  constructor(private readonly output: Output) {}
+
+  read(text: string, stamp: Stamp): boolean {
+    const banner = text.startsWith('=') ? BANNER.exec(text)?.[1] : undefined
+    if (banner === 'test session starts' && !this.captured) return this.restart(stamp)
+    if (!this.session && !OPENS.test(text)) return false
+    const session = (this.session ??= new PytestSession(this.output))
+    const closing = text.includes(' in ') ? CLOSING.exec(text) : undefined
+    if (closing) this.finish(closing[1])
+    else if (banner) this.enter(PARTS[banner] ?? 'other')
+    else if (this.part === 'progress') return this.readProgress(session, text, stamp)
+    else if (this.part === 'tracebacks') this.readTraceback(session, text)
+    else {
+      const [, word, rest] = SUMMARY_LINE.exec(text) ?? []
+      const [nodeId, message] = splitSummary(rest ?? '')
+      if (word && this.part === 'summary') session.summarise(nodeId, word, message)
+    }
+    return true
+  }
+
+  close(end: End): void {
+    const { session, running, output } = this
+    const dumped = this.dumped()
+    const name = running?.name ?? dumped?.nodeId
+    if (session && end.kind && dumped && name) {
+      session.result(name, 'FAILED', undefined, dumped.failure)
+    } else if (session && end.kind && running) {
+      session.result(running.name, 'FAILED', undefined, interrupted(output, running, end))
+    }
+    this.finish()
+  }
+
+  /** The crash or timeout that a dump of Python's stacks tells of. */
+  private dumped(): { nodeId?: string; failure: Failure } | undefined {
+    if (!this.dump) return undefined
+    const { reason, lines } = this.dump
+    const { nodeId, failure } = readStackDump(lines, this.root)
+    const stall = reason === 'Timeout' ? { idleMs: this.limitMs, elapsedMs: this.limitMs } : undefined
+    return {
+      nodeId,
+      failure: { ...describe(stall ? 'timeout' : 'crash', [], { reason, shown: lines }), ...failure, stall }
+    }
+  }
+
+  private restart(stamp: Stamp): boolean {
+    this.close({ kind: 'crash', stamp, elapsedMs: undefined })
+    this.session = new PytestSession(this.output)
+    return true
+  }
+
+  private finish(counts?: string): void {
+    this.session?.finish(counts)
+    this.session = undefined
+    this.parallel = false
+    this.enter('progress')
+  }
+
+  private enter(part: Part): void {
+    this.part = part
+    this.running = this.traceback = this.dump = undefined
+    this.captured = false
+  }
+
+  private readProgress(session: PytestSession, text: string, stamp: Stamp): boolean {
+    const worker = text.startsWith('[gw') ? WORKER_RESULT.exec(text) : undefined
+    if (worker?.[1] && worker[2]) {
+      this.parallel = true
+      session.result(worker[2], worker[1], undefined, worker[1] === 'FAILED' ? this.dumped()?.failure : undefined)
+      this.running = undefined
+      if (worker[1] === 'FAILED') this.dump = undefined
+      return true
+    }
+    const nodeId = text.includes('::') ? NODE.exec(text)?.[0] : undefined
+    const isNode = nodeId !== undefined && /^[^:]*\.\w+::/.test(nodeId)
+    // Workers announce tests in any order, so with them the last one announced need not be the one at fault.
+    if (isNode && !this.parallel) this.running = { name: nodeId, stamp, from: this.output.tail.count }
+    const rest = isNode ? text.slice(nodeId.length) : text
+    const status = this.running && (STATUS.exec(rest) ?? GLUED_STATUS.exec(rest))
+    if (this.running && status?.[1] && (isNode || status.index === 0 || rest.endsWith(']'))) {
+      session.result(this.running.name, status[1], status[2] ? Number(status[2]) * 1000 : undefined)
+      this.running = this.dump = undefined
+      return true
+    }
+    const fatal = /Fatal Python error: .*|Windows fatal exception: .*|(?<=^\+{5,200} )Timeout(?= \+)/.exec(rest)
+    if (this.dump) gather(this.dump.lines, text)
+    else if (fatal) this.dump = { reason: fatal[0], lines: [] }
+    else if (!this.running) return this.readHeader(session, text)
+    return true
+  }
+
+  private readHeader({ batch }: PytestSession, text: string): boolean {
+    const python = /^platform \S+ -- (Python \d+\.\d+)/.exec(text)
+    const collected = /collected (\d+) items?(?:.* (\d+) selected)?|^\d+ workers \[(\d+) items?\]/.exec(text)
+    const seed = /^Using --random(?:ly|-order)-seed=(\d+)/.exec(text)
+    if (python) batch.scope = detach(`${batch.scope}\n${python[1]}`)
+    if (collected) batch.unrun = Number(collected[3] ?? collected[2] ?? collected[1])
+    if (seed) batch.seed = Number(seed[1])
+    this.parallel ||= /^(?:gw0 |created: \d+\/\d+ worker|scheduling tests via)/.test(text)
+    this.root = /^rootdir: ([^,]+)/.exec(text)?.[1] ?? this.root
+    this.limitMs = Number(/^timeout: ([\d.]+)s/.exec(text)?.[1]) * 1000 || this.limitMs
+    return false
+  }
+
+  private readTraceback(session: PytestSession, text: string): void {
+    const title = /^_+ (.*[^_ ].*) _+$/.exec(text)?.[1]
+    if (title) [this.traceback, this.captured] = [session.traceback(title), false]
+    else if (/^-+ (?:Captured |generated xml|coverage: )/.test(text))
+      [this.traceback, this.captured] = [undefined, true]
+    else if (this.traceback && !text.startsWith('[gw')) {
+      // The error stands at the end of a traceback, so a long one loses its start.
+      if (this.traceback.length >= 400) this.traceback.splice(0, 200)
+      this.traceback.push(text)
+    }
+  }
+}
+
+const OPENS = new RegExp(
+  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^[^\\s:]{1,400}\\.py::\\S.* (?:${WORDS})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
+)
+
+export const pytest: Tool = { opens: OPENS, open: output => new PytestReader(output) }

@@ -1,0 +1,32 @@
+import { buffer } from 'node:stream/consumers'
+import { fromBufferPromise, type Entry } from 'yauzl'
+import { Unreadable } from '../model/errors.ts'
+import { LIMITS, mebibytes } from '../model/limits.ts'
+import { number } from '../model/phrases.ts'
+
+export interface ArchivedFile {
+  path: string
+  read(): Promise<Buffer>
+}
+
+/**
+ * Lists the files of a zip whose names match. They are unpacked in memory, never to disk, and yauzl stops one that
+ * grows past the size that it declares.
+ */
+export async function listArchive(zip: Buffer, wanted: RegExp, mostBytes: number): Promise<ArchivedFile[]> {
+  const archive = await fromBufferPromise(zip, { decodeStrings: false })
+  if (archive.entryCount > LIMITS.archiveEntries)
+    throw new Unreadable(`it holds more than the limit of ${number(LIMITS.archiveEntries)} files`)
+  const entries: Entry[] = []
+  for await (const entry of archive.eachEntry()) if (wanted.test(String(entry.fileName))) entries.push(entry)
+  if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > LIMITS.unpackedBytes)
+    throw new Unreadable(`it unpacks to more than the limit of ${mebibytes(LIMITS.unpackedBytes)}`)
+  return entries.map(entry => ({
+    path: String(entry.fileName).replaceAll('\\', '/'),
+    async read() {
+      if (entry.uncompressedSize > mostBytes)
+        throw new Unreadable(`it is larger than the limit of ${mebibytes(mostBytes)}`)
+      return buffer(await archive.openReadStreamPromise(entry))
+    }
+  }))
+}

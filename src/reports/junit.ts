@@ -1,0 +1,101 @@
+import type { Place } from '../logs/output.ts'
+import { kindOf } from '../logs/tools/ctest-entry.ts'
+import { readEntries, type ReportedEntry } from './ctest-results.ts'
+import type { Dialect } from './dialect.ts'
+import { durationOf, statusOf, type Details, type JunitCase, type JunitSuite, type Problem } from './junit-case.ts'
+import { toTries } from './junit-tries.ts'
+
+const FINAL = ['failure', 'error']
+const PROBLEMS = new Set([...FINAL, 'flakyFailure', 'flakyError', 'rerunFailure', 'rerunError', 'rerun'])
+const OUTPUTS = ['system-out', 'system-err']
+
+const detailsOf = (one: JunitCase): Details => (one.details ??= { problems: [], outputs: [] })
+
+/** ctest gives each entry its own name as `classname`, and one of four words as `status`. */
+const isCtestEntry = ({ owner, name, word }: JunitCase): boolean =>
+  owner === name && (word === 'run' || word === 'fail' || word === 'notrun' || word === 'disabled')
+
+function toEntry({ name, status, durationMs, details }: JunitCase): ReportedEntry {
+  const skip = details?.skipMessage ?? ''
+  // An entry that could not start is written as skipped, though ctest counts it as failed.
+  const unstarted = kindOf(skip) === 'not-started'
+  const reason = unstarted ? skip : (details?.problems[0]?.message ?? '')
+  const output = details?.outputs.map(text => text()).join('\n') ?? ''
+  return { name, status: unstarted ? 'failed' : status, reason, durationMs, output }
+}
+
+/** JUnit XML. Header counts are never read: every tool gets them wrong in its own way. */
+export function junit(place: Place): Dialect {
+  const cases: JunitCase[] = []
+  const suites: (JunitSuite & { depth: number })[] = []
+  const outside: JunitSuite = { name: '', outputs: [] }
+  let caseDepth = Infinity
+  let rootName: string | undefined
+  let lastOwner = ''
+
+  function add(classname: string | undefined, name: string): JunitCase {
+    const owner =
+      classname ||
+      suites
+        .map(suite => suite.name)
+        .filter(Boolean)
+        .join('.')
+    // Neighbours share one string.
+    if (owner !== lastOwner) lastOwner = owner
+    const one: JunitCase = {
+      owner: lastOwner,
+      name,
+      suite: suites.at(-1) ?? outside,
+      status: 'passed',
+      word: undefined,
+      durationMs: undefined,
+      file: undefined,
+      line: undefined,
+      details: undefined
+    }
+    cases.push(one)
+    return one
+  }
+
+  return {
+    caseTag: 'testcase',
+    textTags: [...PROBLEMS, ...OUTPUTS, 'skipped'],
+    open(tag, depth, attribute) {
+      if (depth <= caseDepth) caseDepth = Infinity
+      while ((suites.at(-1)?.depth ?? 0) >= depth) suites.pop()
+      if (tag === 'testcase') {
+        const one = add(attribute('classname') ?? attribute('class'), attribute('name') ?? '')
+        one.word = attribute('status')
+        one.status = statusOf(one.word) ?? statusOf(attribute('result')) ?? 'passed'
+        one.durationMs = durationOf(attribute('time'))
+        one.file = attribute('file')
+        one.line = attribute('line')
+        caseDepth = depth
+        return undefined
+      }
+      if (depth === 1) rootName = attribute('name')
+      if (tag === 'testsuite') return void suites.push({ name: attribute('name') ?? '', outputs: [], depth })
+      const current = caseDepth < depth ? cases.at(-1) : undefined
+      if (OUTPUTS.includes(tag)) {
+        const { outputs } = current ? detailsOf(current) : (suites.at(-1) ?? outside)
+        return text => outputs.push(text)
+      }
+      if (tag === 'skipped' && current) {
+        if (current.status !== 'failed') current.status = 'skipped'
+        detailsOf(current).skipMessage = attribute('message')
+      }
+      if (!PROBLEMS.has(tag)) return undefined
+      // A problem outside any case is the suite's own, such as a failure to load.
+      const one = current ?? add(undefined, '')
+      const [message = '', type = '', file, line] = ['message', 'type', 'file', 'line'].map(attribute)
+      const problem: Problem = { tag, message, type, file, line: Number(line) || undefined }
+      if (FINAL.includes(tag)) one.status = 'failed'
+      detailsOf(one).problems.push(problem)
+      return text => (problem.text = text)
+    },
+    results: () =>
+      cases.length > 0 && cases.every(isCtestEntry) && suites.every(({ outputs }) => outputs.length === 0)
+        ? readEntries(cases.map(toEntry), place)
+        : toTries(cases, place, rootName)
+  }
+}

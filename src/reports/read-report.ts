@@ -1,0 +1,72 @@
+import { decodeBuffer } from 'encoding-sniffer'
+import type { Place } from '../logs/output.ts'
+import { messageOf, Unreadable } from '../model/errors.ts'
+import { LIMITS, mebibytes } from '../model/limits.ts'
+import { clip } from '../model/phrases.ts'
+import type { ReportReading } from '../model/reading.ts'
+import type { Dialect } from './dialect.ts'
+import { junit } from './junit.ts'
+import { testXml } from './test-xml.ts'
+import { walkXml } from './xml.ts'
+
+/** By root element. */
+const DIALECTS = new Map<string, (place: Place) => Dialect>([
+  ['testsuites', junit],
+  ['testsuite', junit],
+  ['Site', testXml]
+])
+
+/** Formats of test results that are not read. Passing over them quietly could hide a failure. */
+const UNREAD_FORMATS =
+  /^(?:TestRun|test-run|test-results|assemblies|testng-results|Catch2?(?:TestRun)?|TestLog|doctest)$/
+
+const decode = (bytes: Uint8Array): string => decodeBuffer(bytes as Buffer, { defaultEncoding: 'utf-8' })
+
+/** Whether a file that starts with these bytes is XML. */
+export const looksLikeXml = (head: Uint8Array): boolean => /^\s*<[?!A-Za-z]/.test(decode(head))
+
+const rootOf = (xml: string): string | undefined =>
+  /<([A-Za-z][\w:.-]*)[\s/>]/.exec(xml.slice(0, 65_536).replace(/<!--[^]*?(?:-->|$)/g, ''))?.[1]
+
+/** A report that is cut short, up to the end of its last complete case. */
+function completeCases(xml: string, tag: string): string {
+  const last = Math.max(xml.lastIndexOf(`<${tag} `), xml.lastIndexOf(`<${tag}>`))
+  if (last < 0) return ''
+  const closing = xml.indexOf(`</${tag}>`, last)
+  if (closing >= 0) return xml.slice(0, closing + tag.length + 3)
+  const empty = /^<(?:[^>"']|"[^"]*"|'[^']*')*\/>/.exec(xml.slice(last, last + LIMITS.lineChars))
+  return xml.slice(0, last + (empty?.[0].length ?? 0))
+}
+
+/** Reads a test report. Other XML, such as coverage, gives undefined. */
+export function readReport(bytes: Uint8Array, path: string): ReportReading | undefined {
+  if (bytes.length > LIMITS.xmlBytes)
+    throw new Unreadable(`it is larger than the limit of ${mebibytes(LIMITS.xmlBytes)}`)
+  const xml = decode(bytes)
+  const root = rootOf(xml)
+  if (!root) throw new Unreadable(xml.trim() === '' ? 'it is empty' : 'it holds no XML element')
+  if (UNREAD_FORMATS.test(root)) throw new Unreadable(`its format (${root}) is not read; have the tool write JUnit XML`)
+  const open = DIALECTS.get(root)
+  if (!open || (root === 'Site' && !xml.includes('<Testing>') && xml.includes('</Site>'))) return undefined
+  const place: Place = { origin: 'report', source: path.replace(/\d{5,}/g, '#') }
+  const whole = open(place)
+  try {
+    if (walkXml(xml, whole)) return { path, cut: false, ...whole.results() }
+  } catch (error) {
+    if (xml.trimEnd().endsWith(`</${root}>`)) throw malformed(error)
+  }
+  try {
+    const part = open(place)
+    walkXml(completeCases(xml, part.caseTag), part)
+    const results = part.results()
+    for (const batch of results.batches) if (!batch.entry) Object.assign(batch, { finished: false, passed: false })
+    return { path, cut: true, ...results }
+  } catch (error) {
+    throw malformed(error)
+  }
+}
+
+const malformed = (error: unknown): Unreadable =>
+  error instanceof Unreadable
+    ? error
+    : new Unreadable(`its XML cannot be read: ${clip(messageOf(error).split('. Context')[0] ?? '', 120)}`)
