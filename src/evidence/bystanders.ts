@@ -1,0 +1,49 @@
+import { groupBy } from '../model/collections.ts'
+import type { Execution } from '../model/execution.ts'
+import { fits } from '../model/names.ts'
+
+const BRIEF_MS = 5 * 60_000
+const ROLL_UP_NAME =
+  /(?:^|[\s_-])(?:(?:ci|workflow|pipeline|checks?|jobs?|tests?|build|pr|merge)[\s_-](?:summary|status|results?|gate|ok|success|passed|complete)|roll-?up|alls?[\s_-](?:green|checks|jobs|tests|builds)(?:[\s_-]\w+)?|required[\s_-]checks?|status[\s_-]check)$|^(?:summary|status|conclusion|results?|gate|required)$/i
+const MIRROR_ERROR =
+  /\b(?:following|some|one or more|required|dependent|upstream|needed) (?:of the )?(?:\w+ )?(?:jobs?|checks?|dependencies)\b.{0,40}\b(?:fail|did not|cancel|not succe)|\bfailed jobs?:/i
+
+export const isIgnored = (job: string, ignoredJobs: readonly string[]): boolean =>
+  /\(xfail\)/.test(job) || ignoredJobs.some(pattern => fits(pattern, job))
+
+const failsWithoutTests = ({ green, tries, causes }: Execution): boolean =>
+  !green && tries.length === 0 && causes.every(({ kind }) => kind === 'step' || kind === 'unread')
+
+/** A job that only mirrors the failure of others. */
+function isRollUp(execution: Execution, jobs: Map<string, Execution[]>): boolean {
+  if (!failsWithoutTests(execution) || execution.completedAt - execution.startedAt > BRIEF_MS) return false
+  const failures = execution.causes.map(cause => cause.failure)
+  const mirrors = failures.some(({ message }) => MIRROR_ERROR.test(message))
+  // An error that points at a source line is the job's own.
+  const named = ROLL_UP_NAME.test(execution.job.split(' / ').at(-1) ?? '') && !failures.some(({ location }) => location)
+  if (!mirrors && !named) return false
+  return [...jobs].some(([job, executions]) => {
+    const before = executions.findLast(other => other.completedAt <= execution.startedAt + 1000)
+    return job !== execution.job && before?.green === false && !isIgnored(job, [])
+  })
+}
+
+/** The triage job of an earlier attempt, red because of `fail-on`. */
+const isTriage = (execution: Execution, ownJob: string | undefined): boolean =>
+  failsWithoutTests(execution) &&
+  execution.causes.every(
+    ({ step, failure }) =>
+      /flake[ _-]?triage/i.test(step) ||
+      /^flake-triage: /m.test(failure.message) ||
+      (execution.job === ownJob && /triage/i.test(`${ownJob} ${step}`))
+  )
+
+/** Drops the executions whose colour says nothing about the change. */
+export function withoutBystanders(
+  executions: Execution[],
+  ignoredJobs: readonly string[],
+  ownJob?: string
+): Execution[] {
+  const jobs = groupBy(executions, execution => execution.job)
+  return executions.filter(one => !isIgnored(one.job, ignoredJobs) && !isTriage(one, ownJob) && !isRollUp(one, jobs))
+}

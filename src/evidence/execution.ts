@@ -1,0 +1,70 @@
+import type { Execution } from '../model/execution.ts'
+import { laneOf } from '../model/names.ts'
+import type { LogReading, ReportReading, Section } from '../model/reading.ts'
+import type { Job } from '../model/run.ts'
+import type { Try } from '../model/tests.ts'
+import { causesOf, isStruck, stopOf, type Stop } from './causes.ts'
+import { hostOf } from './host.ts'
+import { isGreen } from './jobs.ts'
+import { failuresForWantOfGpu, hasStandingFailure, preferCases } from './results.ts'
+
+/** All that has been read of one job. */
+export interface Readings {
+  log?: LogReading
+  annotations: string[]
+  reports: ReportReading[]
+  /** An artifact or a report of this job could not be read. */
+  lostReports: boolean
+}
+
+export const noReadings = (): Readings => ({ annotations: [], reports: [], lostReports: false })
+
+/** A test that a stop found in flight has timed out if the stop was a limit, and otherwise has no result. */
+function triesOf(section: Section, stop: Stop | undefined): Try[] {
+  if (!isStruck(section, stop)) return section.tries
+  const inFlight = ({ failure, batch }: Try): boolean =>
+    failure?.kind === 'cut-off' ||
+    (failure?.kind === 'crash' && !batch.finished && batch.entry === undefined && batch.harness !== 'ctest')
+  if (stop !== 'job-timeout') return section.tries.filter(one => !inFlight(one))
+  return section.tries.map(one =>
+    one.failure && inFlight(one) ? { ...one, failure: { ...one.failure, kind: 'timeout' } } : one
+  )
+}
+
+/** A job's log and its reports describe the same execution. */
+export function buildExecution(job: Job, readings: Readings, hostPatterns: readonly RegExp[]): Execution {
+  const { log, reports } = readings
+  const sections = log?.sections ?? []
+  const stop = stopOf(job, readings.annotations, sections)
+  const fromLog = ([] as Try[]).concat(...sections.map(section => triesOf(section, stop)))
+  const fromReports = reports.flatMap(report => report.tries)
+  const loggedFailures = new Set(fromLog.filter(one => one.failure).map(one => one.key))
+  const reportsFail = hasStandingFailure(fromReports.filter(one => !loggedFailures.has(one.key)))
+  const green = isGreen(job)
+  const causes = green ? [] : causesOf(job, sections, stop, reportsFail)
+  const all = stop === 'fail-fast' ? [] : preferCases(fromLog, fromReports)
+  const gpuless = green ? new Set<Try>() : failuresForWantOfGpu(all)
+  const [{ failure } = {}] = gpuless
+  if (failure)
+    causes.push({ kind: 'no-gpu', step: job.steps.find(step => step.conclusion === 'failure')?.name ?? '', failure })
+  return {
+    id: job.id,
+    job: job.name,
+    lane: laneOf(job.name),
+    attempt: job.attempt,
+    url: job.url,
+    green,
+    startedAt: job.startedAt,
+    completedAt: job.completedAt,
+    steps: job.steps,
+    host: hostOf(job, log, hostPatterns),
+    tools: log?.tools ?? {},
+    logRead: log !== undefined,
+    incomplete: readings.lostReports || reports.some(report => report.cut),
+    causes,
+    reproduce: log?.reproduce,
+    gpuLabel: log?.gpuLabel,
+    tries: gpuless.size === 0 ? all : all.map(one => (gpuless.has(one) ? { ...one, failure: undefined } : one)),
+    batches: [...sections, ...reports].flatMap(results => results.batches)
+  }
+}

@@ -1,0 +1,36 @@
+import { byText, groupBy } from '../model/collections.ts'
+import type { Job } from '../model/run.ts'
+
+export const isGreen = (job: Job): boolean => job.conclusion === 'success'
+
+export const isRunning = (job: Job): boolean => job.conclusion === null
+
+/** A check run that an action made shows up among the jobs, though nothing ran for it. */
+const isCheckRun = (job: Job): boolean => job.steps.length === 0 && job.runner === '' && job.labels.length === 0
+
+const identity = (job: Job): string => [job.name, job.startedAt, job.completedAt, job.runner].join('\n')
+
+/**
+ * The real runs of jobs, oldest first, without the copies that GitHub puts into later attempts. Jobs that share a name
+ * are numbered, the red ones first, so that one's pass never clears the other's failure.
+ */
+export function distinctJobs(listed: Job[]): Job[] {
+  const ran = listed.filter(job => !isCheckRun(job) && job.conclusion !== 'skipped' && job.conclusion !== 'neutral')
+  const sorted = [...new Map(ran.map(job => [job.id, job])).values()].sort(
+    (a, b) =>
+      a.attempt - b.attempt || Number(isGreen(a)) - Number(isGreen(b)) || a.startedAt - b.startedAt || a.id - b.id
+  )
+  const known = new Map<string, Job>()
+  for (const twins of groupBy(sorted, job => `${job.attempt}\n${job.name}`).values()) {
+    const taken = new Set(twins.map(job => known.get(identity(job))?.name))
+    let number = 1
+    for (const job of twins) {
+      if (known.has(identity(job))) continue
+      let name = job.name
+      while (taken.has(name)) name = `${job.name} [${++number}]`
+      taken.add(name)
+      known.set(identity(job), { ...job, name })
+    }
+  }
+  return [...known.values()].sort((a, b) => a.attempt - b.attempt || byText(a.name, b.name))
+}

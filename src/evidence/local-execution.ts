@@ -1,0 +1,71 @@
+import type { Cause, Execution, Gap } from '../model/execution.ts'
+import type { LogReading, Section } from '../model/reading.ts'
+import type { Job } from '../model/run.ts'
+import { buildExecution, type Readings } from './execution.ts'
+import { hasStandingFailure, plainFailure } from './results.ts'
+
+export interface LocalReadings extends Omit<Readings, 'log' | 'annotations'> {
+  /** `named` is false for a file that was merely found in a folder. */
+  logs: { path: string; named: boolean; log: LogReading }[]
+}
+
+/** Output with no runner's verdict has ended well if its test tools got to their summaries. */
+function settle(section: Section): Section {
+  const { ending, batches, outage, buildError, tries } = section
+  const finished = batches.length > 0 && batches.every(batch => batch.finished)
+  return ending === 'open' && finished && !outage && !buildError && !hasStandingFailure(tries)
+    ? { ...section, ending: 'ok' }
+    : section
+}
+
+const saysAnything = ({ shape, sections }: LogReading): boolean =>
+  shape !== 'plain' ||
+  sections.some(one => one.ending !== 'open' || one.batches.length > 0 || one.outage || one.buildError)
+
+/** Local files have no job record: their own text gives the steps and the conclusion. */
+export function buildLocalExecution(
+  job: Pick<Job, 'id' | 'name' | 'attempt'>,
+  readings: LocalReadings,
+  hostPatterns: readonly RegExp[]
+): { execution: Execution; gaps: Gap[] } {
+  const logs = readings.logs.filter(({ log, named }) => named || saysAnything(log))
+  const gaps = logs.flatMap(({ path, log }): Gap[] => {
+    if (log.shape === 'cut') return [{ what: path, why: 'it stops before the end of its job' }]
+    return saysAnything(log) ? [] : [{ what: path, why: 'it holds no test results and does not say how it ended' }]
+  })
+  const sections = logs.flatMap(({ log }) => log.sections.map(settle))
+  const main = logs.find(({ log }) => log.runner) ?? logs[0]
+  const log = main && { ...main.log, sections }
+  const incomplete = readings.lostReports || readings.reports.some(report => report.cut)
+  const ended = sections.filter(({ ending }) => ending !== 'ok')
+  const reportsFail = readings.reports.some(report => hasStandingFailure(report.tries))
+  const hasResults = sections.some(one => one.batches.length > 0) || readings.reports.some(one => one.tries.length > 0)
+  const vouched = logs.some(one => one.log.shape === 'whole')
+  const green = ended.length === 0 && !incomplete && (vouched || (hasResults && !reportsFail))
+  const times = sections.flatMap(({ startedAt, endedAt }) => [startedAt ?? [], endedAt ?? []].flat())
+  const [startedAt = 0, completedAt = 0] = [times[0], times.at(-1)]
+  const conclusion = green ? 'success' : ended.some(({ ending }) => ending === 'cancelled') ? 'cancelled' : 'failure'
+  const record: Job = {
+    ...job,
+    conclusion,
+    createdAt: startedAt,
+    startedAt,
+    completedAt,
+    runner: '',
+    labels: [],
+    url: '',
+    steps: []
+  }
+  const execution = buildExecution(record, { ...readings, log, annotations: [] }, hostPatterns)
+  const steps = sections
+    .filter(({ title }) => title)
+    .map(one => ({ name: one.title, conclusion: one.ending === 'ok' ? 'success' : 'failure' }))
+  // Where a log just stops, nothing shows that its step failed.
+  const unended = new Set(ended.filter(({ ending }) => ending === 'open').map(({ lastWords }) => lastWords))
+  const causes = execution.causes.map((cause): Cause =>
+    cause.kind === 'step' && unended.has(cause.failure) ? { ...cause, kind: 'unread' } : cause
+  )
+  if (!green && !hasResults && logs.length === 0 && !incomplete)
+    causes.splice(0, 1, { kind: 'unread', step: '', failure: plainFailure('The files hold no tests.') })
+  return { execution: { ...execution, steps, causes }, gaps }
+}

@@ -1,0 +1,151 @@
+import { groupBy, median, memoize } from '../model/collections.ts'
+import type { Evidence, Execution } from '../model/execution.ts'
+
+export interface Pace {
+  /** How many times as long the same tests took: the median of their ratios. */
+  ratio: number
+  tests: number
+  against: 'the base' | 'another attempt'
+  /** The ratio to the base where there is one, since all attempts may be slow together. */
+  health: number
+  reference: Durations
+}
+
+export interface SlowStart {
+  ms: number
+  usualMs: number
+}
+
+type Durations = Map<string, number>
+
+/** Shorter tests measure the clock more than the host. */
+const SHORTEST_MS = 20
+const FEWEST_TESTS = 5
+const LEAST_WORK_MS = 10_000
+const SLOW_START_MS = 120_000
+
+/** The time of each passing test. A ctest entry does other work in each shard, so it is its job's own. */
+const durationsOf = memoize((execution: Execution): Durations => {
+  const durations: Durations = new Map()
+  const holders = new Set(execution.batches.map(batch => batch.entry))
+  for (const { key, status, durationMs, batch } of execution.tries) {
+    if (status !== 'passed' || durationMs === undefined) continue
+    if (batch.harness !== 'ctest') durations.set(key, durationMs)
+    else if (!holders.has(key)) durations.set(`${key}\n${execution.job}`, durationMs)
+  }
+  return durations
+})
+
+function compare(own: Durations, reference: Durations): { ratio: number; tests: number } | undefined {
+  const ratios: number[] = []
+  let [ownMs, referenceMs, entries] = [0, 0, 0]
+  for (const [key, ms] of own) {
+    const usual = reference.get(key)
+    if (usual === undefined || Math.max(ms, usual) < SHORTEST_MS) continue
+    ratios.push(Math.max(1, ms) / Math.max(1, usual))
+    ownMs += ms
+    referenceMs += usual
+    if (entries === 0 && key.includes('\n')) entries++
+  }
+  if ((ratios.length < FEWEST_TESTS && entries === 0) || Math.max(ownMs, referenceMs) < LEAST_WORK_MS) return undefined
+  // Many quick tests may slow down while the work as a whole does not.
+  return { ratio: Math.min(median(ratios), (1.5 * ownMs) / Math.max(1, referenceMs)), tests: ratios.length }
+}
+
+function usualDurations(executions: Execution[]): Durations {
+  const all = new Map<string, number[]>()
+  for (const execution of executions) {
+    for (const [key, ms] of durationsOf(execution)) {
+      const known = all.get(key)
+      if (known) known.push(ms)
+      else all.set(key, [ms])
+    }
+  }
+  const usual: Durations = new Map()
+  // The lower middle, so that one slow host in two does not set the standard.
+  for (const [key, times] of all) usual.set(key, times.sort((a, b) => a - b)[(times.length - 1) >> 1] ?? 0)
+  return usual
+}
+
+const startupOf = ({ batches }: Execution): number | undefined =>
+  batches.reduce<number | undefined>(
+    (most, { startupMs }) => (startupMs === undefined ? most : Math.max(most ?? 0, startupMs)),
+    undefined
+  )
+
+/** Compares the same tests across the attempts of a job and with the base's lane; never bare job lengths. */
+export class Paces {
+  private readonly attempts: Map<string, Execution[]>
+  private readonly baseLanes: Map<string, Execution[]>
+  private readonly usualIn = memoize(usualDurations)
+
+  constructor({ executions, base, baselineRuns }: Pick<Evidence, 'executions' | 'base' | 'baselineRuns'>) {
+    this.attempts = groupBy(executions, one => one.job)
+    this.baseLanes = groupBy(
+      base.slice(0, baselineRuns).flatMap(run => run.executions),
+      one => one.lane
+    )
+  }
+
+  readonly of = memoize((execution: Execution): Pace | undefined => {
+    const measure = (reference: Durations, against: Pace['against']): Omit<Pace, 'health'>[] => {
+      const found = reference.size > 0 && compare(durationsOf(execution), reference)
+      return found ? [{ ...found, against, reference }] : []
+    }
+    if (execution.tries.length === 0) return undefined
+    const onBase = measure(this.onBase(execution), 'the base')
+    const inRun = this.others(execution).flatMap(other => measure(durationsOf(other), 'another attempt'))
+    const [slowest] = [...onBase, ...inRun].sort((a, b) => b.ratio - a.ratio)
+    return slowest && { ...slowest, health: onBase[0]?.ratio ?? slowest.ratio }
+  })
+
+  /** How long the test program took to print its first line, if that was minutes more than usual. */
+  slowStart(execution: Execution, factor: number): SlowStart | undefined {
+    const ms = startupOf(execution) ?? 0
+    if (ms < SLOW_START_MS) return undefined
+    const usualMs = this.usualStart(execution)
+    return ms >= usualMs * factor && ms - usualMs >= SLOW_START_MS ? { ms, usualMs } : undefined
+  }
+
+  /** Whether it started as promptly as any that it can be compared with. */
+  startedPromptly(execution: Execution): boolean {
+    return (startupOf(execution) ?? Infinity) < SLOW_START_MS
+  }
+
+  /** How long a test takes when it passes, on the base or in another attempt. */
+  usualTime(execution: Execution, key: string): number | undefined {
+    const references = [this.onBase(execution), ...this.others(execution).map(durationsOf)]
+    return references.map(one => one.get(key) ?? one.get(`${key}\n${execution.job}`)).find(ms => ms !== undefined)
+  }
+
+  /** The tests that gained the most time, and how many the reference does not have. */
+  growth(execution: Execution): { grown: { test: string; ms: number; usualMs: number }[]; added: number } {
+    const reference = this.of(execution)?.reference ?? this.onBase(execution)
+    const rows = [...durationsOf(execution)].map(([key, ms]) => ({
+      test: key.split('\n')[0] ?? key,
+      ms,
+      usualMs: reference.get(key) ?? NaN
+    }))
+    const grown = rows.filter(({ ms, usualMs }) => ms >= usualMs * 1.5 && ms - usualMs >= 1000)
+    grown.sort((a, b) => b.ms - b.usualMs - (a.ms - a.usualMs))
+    return {
+      grown: grown.slice(0, 5),
+      added: reference.size > 0 ? rows.filter(row => Number.isNaN(row.usualMs)).length : 0
+    }
+  }
+
+  private usualStart(execution: Execution): number {
+    const times = (executions: Execution[]): number[] => executions.flatMap(one => startupOf(one) ?? [])
+    const onBase = times(this.baseLanes.get(execution.lane) ?? [])
+    return onBase.length > 0 ? median(onBase) : Math.min(...times(this.others(execution)))
+  }
+
+  private others(execution: Execution): Execution[] {
+    return this.attempts.get(execution.job)?.filter(other => other !== execution) ?? []
+  }
+
+  private onBase({ lane }: Execution): Durations {
+    const executions = this.baseLanes.get(lane)
+    return executions ? this.usualIn(executions) : new Map<string, number>()
+  }
+}

@@ -1,0 +1,42 @@
+import { groupBy } from '../model/collections.ts'
+import type { Execution } from '../model/execution.ts'
+import type { Status, Totals, Try } from '../model/tests.ts'
+
+/** The runs of tries that count for themselves: each report file, and then the log. */
+function sourcesOf({ tries }: Execution): Try[][] {
+  const sources = groupBy(tries, ({ batch }) => (batch.origin === 'log' ? undefined : batch.source))
+  const log = sources.get(undefined)
+  sources.delete(undefined)
+  return [...sources.values(), ...(log ? [log] : [])]
+}
+
+function countJob(executions: Execution[], totals: Totals): void {
+  const seen = new Set<string>()
+  let unseen: Try[][] = []
+  const remember = (): void => {
+    for (const tries of unseen) for (const { key } of tries) seen.add(key)
+    unseen = []
+  }
+  for (const execution of executions.toReversed()) {
+    remember()
+    for (const tries of sourcesOf(execution)) {
+      if (tries[0]?.batch.origin === 'log') remember()
+      const last = new Map<string, Status>()
+      for (const { key, status, counted } of tries)
+        if (counted && !(seen.size > 0 && seen.has(key))) last.set(key, status)
+      for (const status of last.values()) totals[status]++
+      unseen.push(tries)
+    }
+  }
+  // Quiet tools count passes that they do not name; a report of the same execution names them.
+  const latest = executions.findLast(({ batches }) => batches.length > 0)
+  if (latest?.batches.every(({ origin }) => origin === 'log'))
+    for (const { unnamedPasses } of latest.batches) totals.passed += unnamedPasses
+}
+
+/** Distinct tests of each job, by their last result. */
+export function totalsOf(executions: Execution[]): Totals {
+  const totals = { passed: 0, failed: 0, skipped: 0 }
+  for (const own of groupBy(executions, one => one.job).values()) countJob(own, totals)
+  return totals
+}

@@ -1,0 +1,119 @@
+import { gunzipSync, gzipSync } from 'node:zlib'
+import * as v from 'valibot'
+import { Unreadable } from '../model/errors.ts'
+import type { Execution, RunEvidence } from '../model/execution.ts'
+import { LIMITS } from '../model/limits.ts'
+import { laneOf } from '../model/names.ts'
+import { redact } from '../model/secrets.ts'
+import { RUN } from '../model/stored.ts'
+import type { Failure, Status, Try } from '../model/tests.ts'
+import { DIGEST, DIGEST_FORMAT, type Digest, type ReadExecution, type StoredExecution } from './digest-format.ts'
+
+export const DIGEST_FILE = 'digest.json.gz'
+
+const STATUSES: Record<string, Status> = { p: 'passed', f: 'failed', s: 'skipped' }
+
+/** A fingerprint is made from these parts, so a later release can match them by its own rules. */
+const stored = ({ kind, message, location, frame, stall }: Failure): StoredExecution['causes'][number]['failure'] => ({
+  kind,
+  message,
+  location,
+  frame,
+  stall
+})
+
+const oneLine = (text: string): string => text.replace(/[\t\n]/g, ' ')
+
+function pack(execution: Execution, tests: Map<string, number>): StoredExecution {
+  const { id, job, attempt, url, green, startedAt, completedAt, steps, host, tools, logRead, incomplete, batches } =
+    execution
+  const batchIndex = new Map(batches.map((batch, index) => [batch, index]))
+  const tries: StoredExecution['tries'] = { tests: [], batches: [], statuses: '', durationsMs: [], failures: {} }
+  let [lastTest, lastBatch] = [0, 0]
+  for (const [position, { key, name, status, durationMs, failure, batch, counted }] of execution.tries.entries()) {
+    const label = key === name ? oneLine(key) : `${oneLine(key)}\t${oneLine(name)}`
+    const test = tests.get(label) ?? tests.set(label, tests.size).size - 1
+    const own = batchIndex.get(batch) ?? 0
+    tries.tests.push(test - lastTest)
+    tries.batches.push(own - lastBatch)
+    tries.statuses += counted ? status.charAt(0) : status.charAt(0).toUpperCase()
+    tries.durationsMs.push(durationMs === undefined ? -1 : Math.round(Number(durationMs.toPrecision(2))))
+    if (failure) tries.failures[position] = stored(failure)
+    ;[lastTest, lastBatch] = [test, own]
+  }
+  const causes = execution.causes.map(cause => ({ ...cause, failure: stored(cause.failure) }))
+  const briefSteps = steps.map(({ name, conclusion }) => ({ name, conclusion }))
+  return {
+    id,
+    job,
+    attempt,
+    url,
+    green,
+    startedAt,
+    completedAt,
+    steps: briefSteps,
+    host,
+    tools,
+    logRead,
+    incomplete,
+    causes,
+    batches,
+    tries
+  }
+}
+
+/** What a triage learnt of one run, for later ones to read in place of its logs. */
+export function writeDigest({ run, executions }: RunEvidence): Buffer {
+  const tests = new Map<string, number>()
+  const packed = executions.map(execution => pack(execution, tests))
+  const digest: Digest = {
+    format: DIGEST_FORMAT,
+    run: v.parse(RUN, run),
+    tests: redact([...tests.keys()].join('\n')),
+    executions: packed
+  }
+  return gzipSync(JSON.stringify(digest))
+}
+
+function unpack({ tries: columns, ...rest }: ReadExecution, labels: string[]): Execution {
+  let [test, own] = [0, 0]
+  const tries = columns.tests.map((step, position): Try => {
+    const label = labels[(test += step)]
+    const batch = rest.batches[(own += columns.batches[position] ?? NaN)]
+    const letter = columns.statuses.charAt(position)
+    const status = STATUSES[letter.toLowerCase()]
+    if (label === undefined || !batch || !status) throw new Unreadable('it is corrupt: its columns do not agree')
+    const tab = label.indexOf('\t')
+    const ms = columns.durationsMs[position] ?? -1
+    const failure = status === 'failed' ? columns.failures[position] : undefined
+    return {
+      key: tab < 0 ? label : label.slice(0, tab),
+      name: label.slice(tab + 1),
+      status,
+      durationMs: ms < 0 ? undefined : ms,
+      failure,
+      batch,
+      counted: letter >= 'a'
+    }
+  })
+  return { ...rest, lane: laneOf(rest.job), tries }
+}
+
+/** `wanted` spares the work of unpacking lanes that nobody asks about. */
+export function readDigest(bytes: Uint8Array, wanted: (lane: string) => boolean = () => true): RunEvidence {
+  let json: { format?: unknown } | null
+  try {
+    json = JSON.parse(gunzipSync(bytes, { maxOutputLength: LIMITS.digestBytes }).toString()) as typeof json
+  } catch {
+    throw new Unreadable('it is corrupt, or unpacks to more than the limit')
+  }
+  if (typeof json?.format === 'number' && json.format > DIGEST_FORMAT)
+    throw new Unreadable(`its format ${json.format} is newer than this flake-triage`)
+  const { success, output, issues } = v.safeParse(DIGEST, json, { abortEarly: true })
+  if (!success) throw new Unreadable(`it is corrupt at ${v.getDotPath(issues[0]) ?? 'its top'}`)
+  const labels = output.tests.split('\n')
+  return {
+    run: output.run,
+    executions: output.executions.filter(({ job }) => wanted(laneOf(job))).map(one => unpack(one, labels))
+  }
+}

@@ -1,0 +1,63 @@
+import { lanesOf } from '../evidence/base.ts'
+import { isSameFailure } from '../evidence/fingerprint.ts'
+import { isFailed } from '../evidence/observe.ts'
+import { groupBy, memoize } from '../model/collections.ts'
+import type { Execution } from '../model/execution.ts'
+import { familyOf } from '../model/names.ts'
+import type { Context, Symptom } from './symptom.ts'
+
+export interface BaseFlake {
+  /** Base executions that show the failure, of those that could have. */
+  shown: number
+  executions: number
+  streak: number
+  probability: number
+  /** Set if the base shows it only in other members of the test's family. */
+  family?: string
+}
+
+const failuresByFamily = memoize(({ tries }: Execution) => groupBy(tries.filter(isFailed), one => familyOf(one.name)))
+
+/** Whether the base flakes as the symptom does, and how likely that makes its failures in a row. */
+export function baseFlakeOf(
+  { test, last, failures, failedTries, lane, base, unread }: Symptom,
+  { evidence, observer }: Context
+): BaseFlake | undefined {
+  if (test === null || !last.of) return undefined
+  const family = familyOf(last.of.name)
+  const alike = (execution: Execution): Set<string> =>
+    new Set(
+      failuresByFamily(execution)
+        .get(family)
+        ?.filter(one => isSameFailure(last.failure, one.failure))
+        .map(one => one.key)
+    )
+  const runs = base.map((view, index) => {
+    const run = evidence.base[index]
+    const inLane = (run && lanesOf(run).get(lane)) ?? []
+    const showing = inLane.map(execution => ({ execution, keys: alike(execution) })).filter(({ keys }) => keys.size > 0)
+    const recovered = showing.some(({ execution, keys }) =>
+      inLane.some(
+        other => other.job === execution.job && [...keys].some(key => observer.observe(other, key, last.of).passed)
+      )
+    )
+    const ran = new Set([...view.passes, ...view.unread, ...[...view.failures, ...showing].map(one => one.execution)])
+    return { view, showing, recovered, ran: ran.size + Number(view.state === 'unknown' && ran.size === 0) }
+  })
+  const showing = runs.flatMap(run => run.showing)
+  if (showing.length === 0 || !failures.every(({ failure }) => isSameFailure(last.failure, failure))) return undefined
+  // A base that broke and was mended is no flake: it must fail and pass on one commit, or fail, mend and fail again.
+  const course = runs.map(run => (run.showing.length > 0 ? 'x' : run.view.passes.length > 0 ? '.' : '')).join('')
+  const wandering =
+    new Set(showing.map(({ keys }) => [...keys].sort().join())).size > 1 && showing.every(({ keys }) => keys.size === 1)
+  if (!runs.some(run => run.recovered) && !/x\.+x/.test(course) && !wandering) return undefined
+  const { key } = last.of
+  const inFamilyOnly = !showing.some(({ keys }) => keys.has(key))
+  // A race that wanders does not strike one member twice, nor many more members at once than it ever has.
+  const extraMembers = Math.max(0, alike(last.execution).size - Math.max(...showing.map(({ keys }) => keys.size)))
+  const streak = failedTries + unread.length + extraMembers
+  const executions = runs.reduce((sum, run) => sum + run.ran, 0)
+  const implausible = (inFamilyOnly && failedTries + unread.length > 1) || extraMembers > 2
+  const probability = implausible ? 0 : (showing.length / executions) ** streak
+  return { shown: showing.length, executions, streak, probability, family: inFamilyOnly ? family : undefined }
+}

@@ -1,0 +1,110 @@
+import { failedKeys, Observer } from '../evidence/observe.ts'
+import { Paces } from '../evidence/pace.ts'
+import { totalsOf } from '../evidence/totals.ts'
+import { byText, groupBy, unique } from '../model/collections.ts'
+import type { Config } from '../model/config.ts'
+import type { Evidence, Execution, Gap } from '../model/execution.ts'
+import type { ExecutionSummary, Report } from '../model/report.ts'
+import { findingsOf } from './findings.ts'
+import { guardCancelled, guardJob, type Judged } from './guards.ts'
+import { jobSymptoms } from './job-symptoms.ts'
+import { notesOf } from './notes.ts'
+import { environment } from './rules/environment.ts'
+import { flakyHere, flakyOnBase } from './rules/flaky.ts'
+import { hang } from './rules/hang.ts'
+import { infrastructure } from './rules/infrastructure.ts'
+import { knownIssue } from './rules/known-issue.ts'
+import { overBudget } from './rules/over-budget.ts'
+import { preexisting } from './rules/preexisting.ts'
+import { rateLimit } from './rules/rate-limit.ts'
+import { regression } from './rules/regression.ts'
+import { slowRunner } from './rules/slow-runner.ts'
+import { unconfirmed } from './rules/unconfirmed.ts'
+import type { Context, Rule, Ruling, Symptom } from './symptom.ts'
+import { testSymptoms } from './test-symptoms.ts'
+
+/** The first that fits wins. */
+const RULES: readonly Rule[] = [
+  knownIssue,
+  rateLimit,
+  infrastructure,
+  slowRunner,
+  preexisting,
+  hang,
+  overBudget,
+  environment,
+  flakyHere,
+  flakyOnBase,
+  regression
+]
+
+function rule(symptom: Symptom, context: Context): Judged {
+  let ruling: Ruling | undefined
+  for (const each of RULES) ruling ??= each(symptom, context)
+  ruling ??= unconfirmed(symptom)
+  return { symptom, ruling, stillFailing: ruling.stillFailing ?? symptom.stillFailing }
+}
+
+function summarise(execution: Execution, { paces }: Context): ExecutionSummary {
+  const { id, job, lane, attempt, host, green, startedAt, completedAt, url, gpuLabel } = execution
+  const pace = paces.of(execution)?.health
+  return {
+    ...{ id, job, lane, attempt, host: host.name, traits: host.traits, green, url, gpuLabel },
+    startedAt: startedAt > 0 ? new Date(startedAt).toISOString() : '',
+    durationMs: Math.max(0, completedAt - startedAt),
+    pace: pace && Number(pace.toFixed(2))
+  }
+}
+
+/** Turns evidence into a report. `today` is YYYY-MM-DD. */
+export function judge(evidence: Evidence, config: Config, today: string): Report {
+  const { run, base, baselineRuns } = evidence
+  const executions = evidence.executions.toSorted((a, b) => byText(a.job, b.job) || a.attempt - b.attempt)
+  const watched = failedKeys([...executions, ...base.flatMap(one => one.executions)])
+  const context: Context = {
+    evidence: { ...evidence, executions },
+    config,
+    today,
+    observer: new Observer(watched),
+    paces: new Paces({ executions, base, baselineRuns }),
+    jobs: groupBy(executions, one => one.job),
+    lanes: groupBy(executions, one => one.lane)
+  }
+  const gaps: Gap[] = []
+  const ofJobs = [...context.jobs.values()].flatMap(own => {
+    const tests = testSymptoms(own, context)
+    for (const { job, attempt } of unique(tests.standIns))
+      gaps.push({
+        what: `the test results of ${job}, attempt ${attempt}`,
+        why: 'they are gone, so its green conclusion stands in for a seen pass'
+      })
+    const judged = [...tests.symptoms, ...jobSymptoms(own, tests.limits, context)].map(symptom =>
+      rule(symptom, context)
+    )
+    return [...judged, ...guardJob(own, judged, context)]
+  })
+  const judged = [...ofJobs, ...guardCancelled(ofJobs, context)]
+  const findings = findingsOf(judged, context)
+  return {
+    schemaVersion: 1,
+    outcome: findings[0]?.outcome ?? 'passed',
+    date: today,
+    run: {
+      ...{ id: run.id, repository: run.repository, workflow: run.workflowName, url: run.url, sha: run.sha },
+      ...{
+        attempts: run.attempt,
+        jobs: context.jobs.size,
+        baseBranch: run.baseBranch,
+        baseRuns: Math.min(base.length, baselineRuns)
+      }
+    },
+    findings,
+    totals: totalsOf(executions),
+    gaps: [...evidence.gaps, ...gaps],
+    notes: notesOf(
+      judged.map(({ symptom }) => symptom),
+      context
+    ),
+    executions: executions.map(execution => summarise(execution, context))
+  }
+}

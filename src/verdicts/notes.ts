@@ -1,0 +1,31 @@
+import { unique } from '../model/collections.ts'
+import { count, list, quote } from '../model/phrases.ts'
+import { covers } from './rules/known-issue.ts'
+import type { Context, Symptom } from './symptom.ts'
+
+/** What a reader should know that is no finding and no gap. */
+export function notesOf(symptoms: Symptom[], { config, today, evidence, lanes }: Context): string[] {
+  const stale = config.knownIssues.flatMap(entry => {
+    const name = `The known issue ${quote(entry.ticket)}`
+    if (entry.expiry < today) return `${name} expired on ${entry.expiry} and excuses nothing; renew or remove it.`
+    return symptoms.some(symptom => covers(entry, symptom))
+      ? []
+      : `${name} is unused: it matched no failure in this run.`
+  })
+  const latest = evidence.base.find(({ run }) => run.workflowId === evidence.run.workflowId)
+  const missing = unique(latest?.executions.map(({ lane }) => lane) ?? []).filter(
+    lane => !lanes.has(lane) && !/triage/i.test(lane)
+  )
+  const skipped = evidence.skippedArtifacts
+  return [
+    ...stale,
+    ...(missing.length > 0
+      ? [`The base runs ${count(missing.length, 'lane')} that this run did not: ${list(missing.map(quote), 8)}.`]
+      : []),
+    ...(skipped.length > 0
+      ? [
+          `${count(skipped.length, 'artifact')} not downloaded: ${list(skipped.map(quote), 8)}. Name any that hold test reports in \`artifacts\`.`
+        ]
+      : [])
+  ]
+}

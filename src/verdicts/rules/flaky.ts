@@ -1,0 +1,43 @@
+import { isSameFailure } from '../../evidence/fingerprint.ts'
+import { count, list, percent, quote } from '../../model/phrases.ts'
+import { baseFlakeOf } from '../base-flakes.ts'
+import { suspectsOf } from '../test-order.ts'
+import type { Rule } from '../symptom.ts'
+import { onHosts, RERUN, times } from '../wording.ts'
+
+/** It failed and passed in one job on one commit. */
+export const flakyHere: Rule = (symptom, context) => {
+  const { cause, passes, failedIn, failedTries, history, last, stillFailing } = symptom
+  if (passes.length === 0 || (cause && cause !== 'build' && cause !== 'step')) return undefined
+  const suspects = suspectsOf(symptom)
+  const isNew =
+    !history.some(view => view.failures.some(({ failure }) => isSameFailure(last.failure, failure))) &&
+    !baseFlakeOf(symptom, context)
+  const order =
+    suspects.length === 0 ? '' : ` It failed only after ${list(suspects.map(quote), 3)} had run in the same process.`
+  const fix =
+    suspects.length > 0
+      ? 'Replay that order, and look for state that the suspects leave behind.'
+      : isNew
+        ? 'Check whether the change brought the flake in.'
+        : 'Nothing for this change; fix or quarantine the test.'
+  return {
+    verdict: 'flaky',
+    reason: `It failed ${times(failedTries)}${onHosts(failedIn)} and passed ${times(passes.length)}${onHosts(passes)}, on the same commit.${order}`,
+    nextStep: stillFailing ? `${RERUN} ${fix}` : fix,
+    suspects,
+    isNew
+  }
+}
+
+/** The base flakes the same way, often enough for this many failures in a row to be plausible. */
+export const flakyOnBase: Rule = (symptom, context) => {
+  const flake = baseFlakeOf(symptom, context)
+  if (!flake || flake.probability < context.config.thresholds.flakeProbability) return undefined
+  const where = flake.family ? `, in its family ${quote(flake.family)}` : ''
+  return {
+    verdict: 'flaky',
+    reason: `The base fails the same way in ${flake.shown} of ${count(flake.executions, 'execution')}${where}, so ${count(flake.streak, 'failure')} in a row has a chance of ${percent(flake.probability)}.`,
+    nextStep: RERUN
+  }
+}

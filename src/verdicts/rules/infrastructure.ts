@@ -1,0 +1,52 @@
+import { unique } from '../../model/collections.ts'
+import type { Execution } from '../../model/execution.ts'
+import { count } from '../../model/phrases.ts'
+import type { Context, Rule, Symptom } from '../symptom.ts'
+import { inStep, onHosts, RERUN, times } from '../wording.ts'
+
+const CAUSES: Partial<Record<NonNullable<Symptom['cause']>, { happened: string; changeCanCause?: true }>> = {
+  network: { happened: 'The network or a server failed' },
+  container: { happened: 'The container could not start' },
+  'setup-timeout': { happened: 'Set-up timed out' },
+  infrastructure: { happened: "One of the project's own signatures ended the job" },
+  'runner-lost': { happened: 'The runner was lost', changeCanCause: true },
+  'disk-full': { happened: 'The disk was full', changeCanCause: true },
+  memory: { happened: 'A process was killed, as for want of memory,', changeCanCause: true },
+  'no-gpu': { happened: 'There was no usable GPU', changeCanCause: true }
+}
+const SUSPICIOUS_HOSTS = 3
+
+const struckHosts = (executions: Execution[] = [], kind: Symptom['cause']): number =>
+  unique(
+    executions
+      .filter(({ causes }) => causes.some(cause => cause.kind === kind))
+      .map(({ host, id }) => (host.anonymous ? id : host.name))
+  ).length
+
+/** With no base for the lane, only one job that is struck again and again points at the change. */
+function hostsAgainstChange({ cause, job, lane, base }: Symptom, { jobs, lanes }: Context): number {
+  const told = base.filter(({ state }) => state !== 'silent')
+  if (told[0]?.state === 'failing') return 0
+  return struckHosts(told.length > 0 ? lanes.get(lane) : jobs.get(job), cause)
+}
+
+/** A fault of the machines, unless the change may well have brought it about. */
+export const infrastructure: Rule = (symptom, context) => {
+  const known = symptom.cause && CAUSES[symptom.cause]
+  if (!known) return undefined
+  const hosts = known.changeCanCause ? hostsAgainstChange(symptom, context) : 0
+  if (hosts >= SUSPICIOUS_HOSTS) {
+    return {
+      verdict: 'unconfirmed',
+      reason: `${known.happened} on ${count(hosts, 'host')} of this lane, which the base does not suffer, so the change may be the cause.`,
+      nextStep: "Check the change's use of memory, disk and the GPU before you re-run.",
+      groupBy: symptom.cause
+    }
+  }
+  return {
+    verdict: 'infrastructure',
+    reason: `${known.happened} ${times(symptom.failedIn.length)}${inStep(symptom)}${onHosts(symptom.failedIn)}.`,
+    nextStep: symptom.stillFailing ? RERUN : "Nothing for this change. Tell the runners' owners if it recurs.",
+    groupBy: symptom.cause
+  }
+}

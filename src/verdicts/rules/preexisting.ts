@@ -1,0 +1,51 @@
+import type { BaseView } from '../../evidence/base.ts'
+import { isSameFailure } from '../../evidence/fingerprint.ts'
+import type { Execution } from '../../model/execution.ts'
+import { count, list, quote } from '../../model/phrases.ts'
+import type { Rule, Symptom } from '../symptom.ts'
+import { latestWord, runName } from '../wording.ts'
+
+const versionsOf = ({ tools, host }: Execution): Record<string, string | undefined> => ({
+  ...tools,
+  'GPU driver': host.traits.driver
+})
+
+function toolChanges(good: Execution | undefined, bad: Execution | undefined): string[] {
+  const before = good ? versionsOf(good) : {}
+  return Object.entries(bad ? versionsOf(bad) : {}).flatMap(([tool, version]) => {
+    const old = before[tool]
+    return old && version && old !== version ? `${quote(tool)} moved from ${quote(old)} to ${quote(version)}` : []
+  })
+}
+
+/** A ctest entry that printed nothing may have failed in any of the cases inside it. */
+const isOpaque = ({ failure, of }: Symptom['last']): boolean =>
+  of?.batch.harness === 'ctest' &&
+  failure.kind !== 'timeout' &&
+  failure.kind !== 'not-started' &&
+  !failure.message.includes('\n') &&
+  failure.kind === 'crash'
+
+/** The same test and fingerprint still fail on the base's latest run. */
+export const preexisting: Rule = ({ cause, failures, base, history }) => {
+  // A failed step of no known kind shows only its last lines, and a limit hides what would have come after it.
+  if ((cause && cause !== 'build') || failures.some(isOpaque)) return undefined
+  const showsIt = (view: BaseView): boolean =>
+    view.state === 'failing' &&
+    failures.every(own => view.failures.some(({ failure }) => isSameFailure(own.failure, failure)))
+  const latest = latestWord(base)
+  if (!latest || !showsIt(latest)) return undefined
+  const told = history.filter(({ state }) => state !== 'silent')
+  const end = told.findIndex(view => !showsIt(view))
+  const streak = end < 0 ? told : told.slice(0, end)
+  const firstBad = streak.at(-1) ?? latest
+  const lastGood = told[end]?.state === 'passing' ? told[end] : undefined
+  const changes = toolChanges(lastGood?.passes.at(-1), firstBad.failures[0]?.execution)
+  const since = `${lastGood ? 'since' : 'at least since'} ${runName(firstBad.run)}${changes.length > 0 ? `, when ${list(changes)}` : ''}`
+  return {
+    verdict: 'preexisting',
+    reason: `It fails the same way on the base's last ${count(streak.length, 'run')}, ${since}.`,
+    nextStep: 'Nothing for this change; the base branch needs the fix.',
+    clues: lastGood ? [`The last good one was ${runName(lastGood.run)}.`] : []
+  }
+}

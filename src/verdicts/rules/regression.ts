@@ -1,0 +1,35 @@
+import { count, percent } from '../../model/phrases.ts'
+import { baseFlakeOf } from '../base-flakes.ts'
+import type { Rule } from '../symptom.ts'
+import { inStep, latestWord, onHosts } from '../wording.ts'
+
+/** It fails on every try, two or more; or once where the base passes. */
+export const regression: Rule = (symptom, context) => {
+  const { cause, failedTries, failedIn, base, last } = symptom
+  const state = latestWord(base)?.state
+  if ((cause && cause !== 'build') || (failedTries < 2 && state !== 'passing')) return undefined
+  const passing = base.filter(view => view.state === 'passing').length
+  const flake = baseFlakeOf(symptom, context)
+  const origin = flake
+    ? `The base flakes this way in only ${flake.shown} of ${count(flake.executions, 'execution')}: the chance of this is ${flake.probability < 0.001 ? 'under 0.1%' : percent(flake.probability)}.`
+    : state === 'passing'
+      ? `The base passed it in ${passing} of ${count(base.filter(view => view.state === 'passing' || view.state === 'failing').length, 'run')}.`
+      : state === 'failing'
+        ? 'The base fails too, but not provably in the same way.'
+        : 'With no base to compare, its origin is unknown.'
+  const what = cause
+    ? `The build failed${inStep(symptom)}`
+    : last.failure.kind === 'unexpected-pass'
+      ? 'It passed unexpectedly'
+      : last.failure.kind === 'crash'
+        ? 'It crashed'
+        : 'It failed'
+  return {
+    verdict: 'regression',
+    reason: `${what} in ${failedTries} of ${count(failedTries, 'try', 'tries')}${onHosts(failedIn)}. ${origin}`,
+    nextStep:
+      state === 'passing'
+        ? 'Fix the change; a re-run will not help.'
+        : 'Fix it, or check whether the base fails too; a re-run will not help.'
+  }
+}

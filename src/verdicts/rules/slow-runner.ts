@@ -1,0 +1,29 @@
+import { hostPast } from '../../history/past.ts'
+import { count, duration, quote } from '../../model/phrases.ts'
+import { slowHostOf } from '../slowness.ts'
+import type { Rule } from '../symptom.ts'
+import { RERUN } from '../wording.ts'
+
+/** A host took twice as long over the same tests, while another ran this commit at a healthy pace. */
+export const slowRunner: Rule = ({ cause, last: { execution }, stillFailing }, context) => {
+  const slow = cause === 'pace' || cause === 'limit' ? slowHostOf(execution, context) : undefined
+  if (!slow) return undefined
+  const { pace, start, witness } = slow
+  const host = quote(execution.host.name)
+  const did = [
+    pace && `took ${pace.ratio.toFixed(1)}× as long as ${pace.against} over the same ${count(pace.tests, 'test')}`,
+    start && `took ${duration(start.ms)} to start the test program, not ${duration(start.usualMs)}`,
+    cause === 'limit' && 'hit the time limit'
+  ]
+  const past = hostPast(context.evidence.base, execution.host.name, context.config.thresholds.slowPace)
+  return {
+    verdict: 'slow-runner',
+    reason: `${host} ${did.filter(Boolean).join(' and ')}; ${quote(witness.host.name)} ran this commit at a healthy pace.`,
+    nextStep: `${stillFailing ? RERUN : 'Nothing for this change.'} Report the host to the runners' owners.`,
+    clues:
+      past.measured > 0
+        ? [`On the base, ${host} was slow in ${past.slow} of ${count(past.measured, 'measured execution')}.`]
+        : [],
+    groupBy: 'slow'
+  }
+}

@@ -1,0 +1,90 @@
+import { viewOfTest, type Occurrence } from '../evidence/base.ts'
+import { isUnread, type FailedTry, type Observation } from '../evidence/observe.ts'
+import { unique } from '../model/collections.ts'
+import type { Execution } from '../model/execution.ts'
+import { slowHostOf } from './slowness.ts'
+import { isStalled } from './stalls.ts'
+import type { Context, Symptom } from './symptom.ts'
+
+export interface TestSymptoms {
+  symptoms: Symptom[]
+  /** Timeouts that are no fault of the test in flight. */
+  limits: Occurrence[]
+  /** Green executions whose colour stands in for a pass that could not be seen. */
+  standIns: Execution[]
+}
+
+/** A green job's evidence is gone, or it keeps its reports only when it fails. */
+const canStandIn = (execution: Execution, { batch }: FailedTry): boolean =>
+  execution.green &&
+  (isUnread(execution) ||
+    (batch.origin === 'report' && execution.batches.length === 0) ||
+    (execution.incomplete && !execution.batches.some(({ origin }) => origin === 'log')))
+
+function isOnlyCutOff({ execution }: Observation, failed: FailedTry, context: Context): boolean {
+  if (failed.failure.kind !== 'timeout') return false
+  if (!isStalled(execution, failed, context)) return true
+  const lane = context.lanes.get(execution.lane) ?? []
+  return (
+    slowHostOf(execution, context) !== undefined &&
+    lane.some(other => other !== execution && context.observer.observe(other, failed.key, failed).passed)
+  )
+}
+
+function symptomOf(key: string, executions: Execution[], context: Context, found: TestSymptoms): Symptom | undefined {
+  const { observer, evidence } = context
+  const named = executions.map(execution => {
+    const seen = observer.observe(execution, key)
+    const failures = seen.failures.filter(of => {
+      const cutOff = isOnlyCutOff(seen, of, context)
+      if (cutOff) found.limits.push({ execution, failure: of.failure, of })
+      return !cutOff
+    })
+    return failures.length === seen.failures.length
+      ? seen
+      : { ...seen, failures, failedTries: failures.length, standing: seen.standing && failures.length > 0 }
+  })
+  const latest = named.findLast(one => one.failures.length > 0)
+  const failed = latest?.failures.at(-1)
+  if (!latest || !failed) return undefined
+  const observations = named.map(seen => {
+    if (seen.failures.length > 0) return seen
+    const { execution } = seen
+    const standsIn = seen.tries.length === 0 && canStandIn(execution, failed)
+    const passed = observer.observeRetry(execution, latest).passed
+    if (!passed && standsIn) found.standIns.push(execution)
+    return { ...seen, passed: passed || standsIn }
+  })
+  const failures = observations.flatMap(({ execution, failures }) =>
+    failures.map(of => ({ execution, failure: of.failure, of }))
+  )
+  const history = evidence.base.map(run => viewOfTest(run, latest.execution, failed, observer))
+  return {
+    job: latest.execution.job,
+    lane: latest.execution.lane,
+    // A report spells a pytest or lit name by guesswork; the console has it exactly.
+    test: (failures.find(({ of }) => of.batch.origin === 'log')?.of ?? failed).name,
+    failures,
+    last: { execution: latest.execution, failure: failed.failure, of: failed },
+    failedIn: unique(failures.map(({ execution }) => execution)),
+    failedTries: observations.reduce((sum, one) => sum + one.failedTries, 0),
+    passes: observations.filter(one => one.passed).map(one => one.execution),
+    unread: executions.filter(
+      one => !one.green && (isUnread(one) || one.incomplete) && observer.observe(one, key).tries.length === 0
+    ),
+    stillFailing: latest.standing && !observations.slice(observations.indexOf(latest) + 1).some(one => one.passed),
+    observations,
+    history,
+    base: history.slice(0, evidence.baselineRuns)
+  }
+}
+
+/** One symptom for each test that failed in any of a job's executions. */
+export function testSymptoms(executions: Execution[], context: Context): TestSymptoms {
+  const found: TestSymptoms = { symptoms: [], limits: [], standIns: [] }
+  for (const key of new Set(executions.flatMap(execution => [...context.observer.keysIn(execution)]))) {
+    const symptom = symptomOf(key, executions, context, found)
+    if (symptom) found.symptoms.push(symptom)
+  }
+  return found
+}

@@ -1,0 +1,27 @@
+import type { BaseView } from '../evidence/base.ts'
+import { unique } from '../model/collections.ts'
+import type { Execution } from '../model/execution.ts'
+import { count, isoDay, list, quote, shortDay } from '../model/phrases.ts'
+import type { Run } from '../model/run.ts'
+import type { Symptom } from './symptom.ts'
+
+/** Phrases that several rules use. */
+
+export const hostNames = (executions: Execution[]): string[] => unique(executions.map(({ host }) => host.name))
+
+export function onHosts(executions: Execution[]): string {
+  const names = hostNames(executions).filter(name => name !== 'unknown host')
+  return names.length === 0 ? '' : ` on ${names.length > 3 ? count(names.length, 'host') : list(names.map(quote))}`
+}
+
+export const times = (value: number): string => (value === 1 ? 'once' : value === 2 ? 'twice' : `${value} times`)
+
+export const inStep = ({ step }: Pick<Symptom, 'step'>): string => (step ? ` in the step ${quote(step)}` : '')
+
+export const runName = ({ id, sha, createdAt }: Run): string =>
+  sha ? `run ${id} (${quote(sha.slice(0, 7))}, ${shortDay(isoDay(createdAt))})` : `base run ${id}`
+
+/** The newest base run that says anything of a subject, or might have. */
+export const latestWord = (base: BaseView[]): BaseView | undefined => base.find(({ state }) => state !== 'silent')
+
+export const RERUN = 'Re-run the failed jobs.'
