@@ -1,0 +1,107 @@
+import type { Artifact, Job, Run } from '../model/run.ts'
+
+/** The parts of GitHub's answers that are read, and their mapping to the model. */
+
+interface RepositoryJson {
+  id: number
+  full_name: string
+  default_branch?: string
+}
+
+export interface PullJson {
+  number: number
+  state?: string
+  head: { sha: string }
+  base: { ref: string; repo?: { id: number } }
+}
+
+export interface RunJson {
+  id: number
+  name?: string | null
+  workflow_id: number
+  html_url: string
+  head_sha: string
+  head_branch: string | null
+  event: string
+  run_attempt?: number
+  status: string | null
+  conclusion: string | null
+  created_at: string
+  repository: RepositoryJson
+  head_repository: RepositoryJson | null
+  pull_requests?: PullJson[] | null
+}
+
+export interface JobJson {
+  id: number
+  name: string
+  run_attempt?: number
+  status: string
+  conclusion: string | null
+  created_at?: string
+  started_at: string | null
+  completed_at: string | null
+  runner_name?: string | null
+  labels?: string[]
+  html_url: string | null
+  steps?: { name: string; conclusion: string | null; started_at?: string | null; completed_at?: string | null }[]
+}
+
+export interface ArtifactJson {
+  id: number
+  name: string
+  size_in_bytes: number
+  expired: boolean
+  created_at: string | null
+  digest?: string | null
+  workflow_run?: { id: number; repository_id: number; head_repository_id: number; head_branch: string } | null
+}
+
+const time = (iso: string | null | undefined): number | undefined => (iso ? Date.parse(iso) : undefined)
+
+export const toRun = (json: RunJson): Run => ({
+  id: json.id,
+  repository: json.repository.full_name,
+  workflowId: json.workflow_id,
+  workflowName: json.name ?? '',
+  url: json.html_url,
+  sha: json.head_sha,
+  branch: json.head_branch ?? '',
+  event: json.event,
+  attempt: json.run_attempt ?? 1,
+  status: json.status ?? '',
+  conclusion: json.conclusion,
+  createdAt: time(json.created_at) ?? 0,
+  headRepository: json.head_repository?.full_name ?? ''
+})
+
+export const toJob = (json: JobJson): Job => ({
+  id: json.id,
+  name: json.name,
+  attempt: json.run_attempt ?? 1,
+  conclusion: json.status === 'completed' ? (json.conclusion ?? 'failure') : null,
+  createdAt: time(json.created_at) ?? 0,
+  startedAt: time(json.started_at) ?? 0,
+  completedAt: time(json.completed_at) ?? time(json.started_at) ?? 0,
+  runner: json.runner_name ?? '',
+  labels: json.labels ?? [],
+  url: json.html_url ?? '',
+  steps: (json.steps ?? []).map(step => ({
+    name: step.name,
+    conclusion: step.conclusion,
+    startedAt: time(step.started_at),
+    completedAt: time(step.completed_at)
+  }))
+})
+
+export const toArtifact = ({ workflow_run: run, ...json }: ArtifactJson): Artifact => ({
+  id: json.id,
+  name: json.name,
+  sizeBytes: json.size_in_bytes,
+  expired: json.expired,
+  createdAt: time(json.created_at) ?? 0,
+  sha256: json.digest?.replace(/^sha256:/, ''),
+  runId: run?.id ?? 0,
+  branch: run?.head_branch ?? '',
+  fromFork: !run || run.head_repository_id !== run.repository_id
+})

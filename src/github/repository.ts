@@ -1,0 +1,146 @@
+import { Unreadable } from '../model/errors.ts'
+import type { Artifact, Job, Run } from '../model/run.ts'
+import type { Need } from './budget.ts'
+import { Client, type Connection, type Consumer, type Query } from './client.ts'
+import { hasStatus } from './failures.ts'
+import { toArtifact, toJob, toRun, type ArtifactJson, type JobJson, type PullJson, type RunJson } from './payloads.ts'
+
+const PAGE = 100
+/** Large pages of jobs can get 502 on every try. */
+const SMALL_PAGE = 30
+
+const encodePath = (path: string): string => path.split('/').map(encodeURIComponent).join('/')
+
+/** The reads of one repository, and the door for writes to it. */
+export class Repository {
+  private readonly client: Client
+  private readonly root: string
+  private jobsPage = PAGE
+
+  constructor(
+    connection: Connection,
+    readonly name: string
+  ) {
+    this.client = new Client(connection)
+    this.root = `/repos/${encodePath(name)}`
+  }
+
+  get<T>(path: string, query: Query = {}, need: Need = 'essential'): Promise<T> {
+    return this.client.get<T>(this.root + path, query, need)
+  }
+
+  write<T>(method: 'POST' | 'PATCH', path: string, body: object = {}): Promise<T> {
+    return this.client.write<T>(method, this.root + path, body)
+  }
+
+  /** A list that comes as a bare array, page after page. */
+  async list<T>(path: string, query: Query = {}, need: Need = 'essential'): Promise<T[]> {
+    const items: T[] = []
+    for (let page = 1; items.length === (page - 1) * PAGE; page++)
+      items.push(
+        ...(await this.client.get<T[]>(this.root + path, { ...query, per_page: PAGE, page }, need, Array.isArray))
+      )
+    return items
+  }
+
+  run(id: number): Promise<RunJson> {
+    return this.client.get<RunJson>(`${this.root}/actions/runs/${id}`, {}, 'essential', run => run?.id === id)
+  }
+
+  /** The newest runs, of one workflow or of all. */
+  async runs(workflow: string | number | undefined, query: Query, most: number, need: Need): Promise<Run[]> {
+    const path = workflow === undefined ? '/actions/runs' : `/actions/workflows/${encodeURIComponent(workflow)}/runs`
+    const all = { ...query, exclude_pull_requests: true }
+    return (await this.counted<RunJson>(path, 'workflow_runs', all, need, { most, size: Math.min(PAGE, most) })).map(
+      toRun
+    )
+  }
+
+  /** The jobs of every attempt. */
+  async jobs(runId: number, need: Need): Promise<Job[]> {
+    const size = this.jobsPage
+    try {
+      const paging = { size, retries: size === PAGE ? 1 : undefined }
+      return (await this.counted<JobJson>(`/actions/runs/${runId}/jobs`, 'jobs', { filter: 'all' }, need, paging)).map(
+        toJob
+      )
+    } catch (error) {
+      if (error instanceof Unreadable || size === SMALL_PAGE) throw error
+      this.jobsPage = SMALL_PAGE
+      return this.jobs(runId, need)
+    }
+  }
+
+  async artifacts(runId: number): Promise<Artifact[]> {
+    return (await this.counted<ArtifactJson>(`/actions/runs/${runId}/artifacts`, 'artifacts', {}, 'evidence')).map(
+      toArtifact
+    )
+  }
+
+  async artifactsNamed(name: string, most: number): Promise<Artifact[]> {
+    return (await this.counted<ArtifactJson>('/actions/artifacts', 'artifacts', { name }, 'evidence', { most })).map(
+      toArtifact
+    )
+  }
+
+  /** A job's id is also that of its check run. */
+  async annotations(jobId: number): Promise<string[]> {
+    const annotations = await this.list<{ message: string | null }>(`/check-runs/${jobId}/annotations`, {}, 'evidence')
+    return annotations.map(({ message }) => message ?? '')
+  }
+
+  log<T>(jobId: number, consume: Consumer<T>): Promise<T> {
+    return this.client.download(`${this.root}/actions/jobs/${jobId}/logs`, consume)
+  }
+
+  artifact<T>(id: number, consume: Consumer<T>): Promise<T> {
+    return this.client.download(`${this.root}/actions/artifacts/${id}/zip`, consume)
+  }
+
+  pull(number: number): Promise<PullJson> {
+    return this.get<PullJson>(`/pulls/${number}`)
+  }
+
+  /** Undefined for an app's token, such as a workflow's. */
+  async ownLogin(): Promise<string | undefined> {
+    return (await this.client.get<{ login: string }>('/user', {}, 'essential').catch(() => undefined))?.login
+  }
+
+  /** Undefined if there is no such file. */
+  async file(path: string, ref: string, need: Need): Promise<Buffer | undefined> {
+    try {
+      const { type, content } = await this.get<{ type?: string; content?: string }>(
+        `/contents/${encodePath(path)}`,
+        { ref },
+        need
+      )
+      return type === 'file' ? Buffer.from(content ?? '', 'base64') : undefined
+    } catch (error) {
+      if (hasStatus(error, 404)) return undefined
+      throw error
+    }
+  }
+
+  /** A list that comes with its length: the further pages are fetched together, and none may be short. */
+  private async counted<T>(
+    path: string,
+    key: string,
+    query: Query,
+    need: Need,
+    paging: { size?: number; most?: number; retries?: number } = {}
+  ): Promise<T[]> {
+    type Page = { total_count: number } & Record<string, T[]>
+    const { size = PAGE, most, retries } = paging
+    const fetchPage = (page: number): Promise<Page> => {
+      // Lists of a whole repository change as they are read, so only a run's own must add up.
+      const isWhole = (body: Page): boolean =>
+        Array.isArray(body?.[key]) &&
+        (most !== undefined || body[key].length >= Math.min(size, body.total_count - (page - 1) * size))
+      return this.client.get<Page>(this.root + path, { ...query, per_page: size, page }, need, isWhole, retries)
+    }
+    const first = await fetchPage(1)
+    const pages = Math.ceil(Math.min(first.total_count, most ?? Infinity) / size)
+    const rest = await Promise.all(Array.from({ length: Math.max(0, pages - 1) }, (_, index) => fetchPage(index + 2)))
+    return [first, ...rest].flatMap(page => page[key] ?? [])
+  }
+}

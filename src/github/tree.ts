@@ -1,0 +1,33 @@
+import type { Repository } from './repository.ts'
+
+interface TreeJson {
+  truncated: boolean
+  tree: { path: string; type: string }[]
+}
+
+/** A huge tree comes cut short; then at most this many paths are asked for one by one. */
+const MOST_PROBES = 12
+
+/** The files of a commit. `candidates` are, for each path of interest, its spellings from the most likely on. */
+export async function treeOf(
+  repository: Repository,
+  sha: string,
+  candidates: string[][]
+): Promise<{ files: string[]; submodules: string[] }> {
+  const { tree, truncated } = await repository.get<TreeJson>(`/git/trees/${sha}`, { recursive: 1 })
+  const ofType = (wanted: string): string[] => tree.filter(({ type }) => type === wanted).map(({ path }) => path)
+  if (!truncated) return { files: ofType('blob'), submodules: ofType('commit') }
+  // A part of a tree could make a shorter suffix look like the longest, so only what is asked for counts.
+  const top = new Set((await repository.get<TreeJson>(`/git/trees/${sha}`)).tree.map(({ path }) => path))
+  const files: string[] = []
+  let probes = 0
+  for (const spellings of candidates) {
+    for (const path of spellings.filter(one => top.has(one.split('/')[0] ?? ''))) {
+      if (probes++ >= MOST_PROBES) break
+      if (!(await repository.file(path, sha, 'evidence').catch(() => undefined))) continue
+      files.push(path)
+      break
+    }
+  }
+  return { files, submodules: ofType('commit') }
+}

@@ -1,0 +1,53 @@
+import type { LocalInput } from './collect/from-files.ts'
+import { collectFiles } from './collect/from-files.ts'
+import { Gaps } from './collect/gaps.ts'
+import { DEFAULT_CONFIG, type Config, type Scope } from './model/config.ts'
+import type { Evidence } from './model/execution.ts'
+import { isoDay } from './model/phrases.ts'
+import type { Report } from './model/report.ts'
+import type { Source } from './sources/source.ts'
+import { judge } from './verdicts/judge.ts'
+
+/** The whole flow: collect and read, then judge. Rendering and publishing take the report from here. */
+
+export interface Triage {
+  report: Report
+  evidence: Evidence
+}
+
+export interface ConfigFile {
+  path: string
+  /** Undefined if there is no such file. */
+  read: () => Promise<Uint8Array | undefined>
+}
+
+export const today = (): string => isoDay(Date.now())
+
+/** A config that cannot be fetched excuses nothing; one that is invalid is an error. */
+export async function loadConfig(file: ConfigFile, gaps: Gaps): Promise<Config> {
+  const bytes = await gaps.around(`the config file ${file.path}`, () => file.read())
+  return bytes ? (await import('./settings/config.ts')).parseConfig(bytes, file.path) : DEFAULT_CONFIG
+}
+
+export interface RunOptions {
+  scope: Scope
+  config: ConfigFile
+  date: string
+  /** The id of the job that the triage runs in, if that is a job of the run. */
+  ownJob?: string
+}
+
+export async function triageRun(source: Source, { scope, config: file, date, ownJob }: RunOptions): Promise<Triage> {
+  const { collectRun } = await import('./collect/from-source.ts')
+  const gaps = new Gaps()
+  const config = loadConfig(file, gaps)
+  const evidence = await collectRun(source, scope, config, gaps, ownJob)
+  return { evidence, report: judge(evidence, await config, date) }
+}
+
+export async function triageFiles(input: LocalInput, file: ConfigFile): Promise<Triage> {
+  const gaps = new Gaps()
+  const config = await loadConfig(file, gaps)
+  const evidence = await collectFiles(input, config, gaps)
+  return { evidence, report: judge(evidence, config, today()) }
+}

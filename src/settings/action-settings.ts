@@ -1,0 +1,96 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { UserError } from '../model/errors.ts'
+import { readSettings, REPOSITORY_NAME, Values, type Settings } from './settings.ts'
+
+interface Payload {
+  repository?: { default_branch?: string }
+  pull_request?: { number: number; head: { sha: string }; base: { ref: string } }
+  merge_group?: { base_ref: string }
+  workflow_run?: { id: number }
+}
+
+/** The job that the action runs in. */
+export interface Here {
+  runId: number
+  attempt: number
+  job: string
+  workflow: string
+  event: string
+  sha: string
+  runUrl: string
+  workspace: string
+  temp: string
+  defaultBranch?: string
+  /** The branch that a pull request or merge queue entry is aimed at. */
+  baseBranch?: string
+  pull?: { number: number; sha: string; baseBranch: string }
+}
+
+export interface ActionSettings extends Settings {
+  mode: 'triage' | 'history'
+  token: string
+  apiUrl: string
+  repository: string
+  runId: number
+  paths: string[]
+  check: boolean
+  comment: boolean
+  rerun: boolean
+  html: boolean
+  maxAttempts: number
+  reportFile: string
+  here: Here
+}
+
+function hereOf(env: NodeJS.ProcessEnv, { repository, pull_request: pull, merge_group: group }: Payload): Here {
+  const runId = Number(env.GITHUB_RUN_ID ?? 0)
+  return {
+    runId,
+    attempt: Number(env.GITHUB_RUN_ATTEMPT ?? 1),
+    job: env.GITHUB_JOB ?? 'tests',
+    workflow: env.GITHUB_WORKFLOW ?? '',
+    event: env.GITHUB_EVENT_NAME ?? '',
+    sha: pull?.head.sha ?? env.GITHUB_SHA ?? '',
+    runUrl: env.GITHUB_SERVER_URL ? `${env.GITHUB_SERVER_URL}/${env.GITHUB_REPOSITORY}/actions/runs/${runId}` : '',
+    workspace: env.GITHUB_WORKSPACE ?? process.cwd(),
+    temp: env.RUNNER_TEMP ?? tmpdir(),
+    defaultBranch: repository?.default_branch,
+    baseBranch: pull?.base.ref ?? group?.base_ref.replace('refs/heads/', ''),
+    pull: pull && { number: pull.number, sha: pull.head.sha, baseBranch: pull.base.ref }
+  }
+}
+
+export function readActionSettings(getInput: (name: string) => string, env: NodeJS.ProcessEnv): ActionSettings {
+  const values = new Values(getInput, name => `The input \`${name}\``)
+  const eventPath = env.GITHUB_EVENT_PATH
+  const payload = (eventPath && existsSync(eventPath) ? JSON.parse(readFileSync(eventPath, 'utf8')) : {}) as Payload
+  const here = hereOf(env, payload)
+  const repository = values.text('repository') || (env.GITHUB_REPOSITORY ?? '')
+  const elsewhere = repository.toLowerCase() !== (env.GITHUB_REPOSITORY ?? '').toLowerCase()
+  const mode = values.choice('mode', ['triage', 'history'], 'triage')
+  const paths = values.list('paths')
+  const token = values.text('token')
+  if (paths.length === 0) {
+    if (!REPOSITORY_NAME.test(repository)) values.refuse('repository', 'of the form owner/name')
+    if (!token) throw new UserError("The input `token` is empty. Leave it out to use the workflow's own token.")
+    if (elsewhere && mode === 'triage' && !values.text('run-id'))
+      throw new UserError('With the input `repository`, give `run-id` too.')
+  } else if (values.text('run-id') || mode === 'history') {
+    throw new UserError('The input `paths` reads files in place of a run. Leave out `run-id` and `mode`, or `paths`.')
+  }
+  return {
+    ...readSettings(values),
+    ...{ mode, token, repository, paths },
+    apiUrl: env.GITHUB_API_URL ?? 'https://api.github.com',
+    runId: paths.length > 0 ? here.runId : values.whole('run-id', payload.workflow_run?.id ?? here.runId, 1),
+    check: values.flag('check', true),
+    comment: values.flag('comment', false),
+    rerun: values.flag('rerun', false),
+    html: values.flag('html', false),
+    maxAttempts: values.whole('max-attempts', 3, 1, 50),
+    reportFile: resolve(here.workspace, values.text('report-file') || join(here.temp, 'flake-triage-report.json')),
+    here: elsewhere ? { ...here, defaultBranch: undefined, pull: undefined } : here
+  }
+}
