@@ -1,0 +1,85 @@
+import * as core from '@actions/core'
+import { hasStatus } from '../github/failures.ts'
+import type { Repository } from '../github/repository.ts'
+import { treeOf } from '../github/tree.ts'
+import { groupBy, unique } from '../model/collections.ts'
+import { messageOf } from '../model/errors.ts'
+import { clip, quote } from '../model/phrases.ts'
+import type { Report } from '../model/report.ts'
+import { publishCheck, type CheckAnnotation } from '../publish/check.ts'
+import { annotationsOf, type Annotation } from '../render/annotations.ts'
+import { headline } from '../render/headline.ts'
+import { BRIEF_BYTES, renderSummary } from '../render/markdown/summary.ts'
+import { normalise, pathMapper, suffixesOf } from '../render/source-paths.ts'
+
+const COMMANDS = { failure: core.error, warning: core.warning, notice: core.notice }
+/** The runner shows ten of each level for a step; one is left for the action's own word. */
+const COMMANDS_PER_LEVEL = 9
+
+const forCheck = ({ level, title, message, place }: Annotation): CheckAnnotation[] =>
+  place
+    ? [{ path: place.path, start_line: place.line, end_line: place.line, annotation_level: level, title, message }]
+    : []
+
+function annotateByCommands(annotations: Annotation[]): void {
+  for (const [level, own] of groupBy(annotations, ({ level }) => level))
+    for (const { title, message, place } of own.slice(0, COMMANDS_PER_LEVEL))
+      COMMANDS[level](message, { title, file: place?.path, startLine: place?.line })
+}
+
+export interface CheckOptions {
+  name: string
+  sharedId?: string
+  actions: string[]
+}
+
+/** Publishes the check, or failing that its annotations. Returns sentences on what did not work. */
+export async function annotate(
+  repository: Repository,
+  report: Report,
+  { name, sharedId, actions }: CheckOptions
+): Promise<string[]> {
+  const { sha, url } = report.run
+  const problems: string[] = []
+  const paths = unique(
+    report.findings.flatMap(({ subjects }) => subjects.flatMap(({ location }) => location?.file ?? []))
+  )
+  let tree = { files: [] as string[], submodules: [] as string[] }
+  try {
+    if (paths.length > 0)
+      tree = await treeOf(
+        repository,
+        sha,
+        paths.map(path => suffixesOf(normalise(path)))
+      )
+  } catch (error) {
+    problems.push(
+      `Annotations have no source lines: the commit's files could not be listed (${quote(messageOf(error))}). That needs \`contents: read\`.`
+    )
+  }
+  const annotations = annotationsOf(report, pathMapper(tree))
+  try {
+    const summary = renderSummary(report, { maxBytes: BRIEF_BYTES, actions })
+    const title = clip(headline(report), 250)
+    await publishCheck(repository, {
+      name,
+      sha,
+      url,
+      sharedId,
+      outcome: report.outcome,
+      title,
+      summary,
+      annotations: annotations.flatMap(forCheck)
+    })
+  } catch (error) {
+    annotateByCommands(annotations)
+    const advice =
+      "With the permission `checks: write` they would stand in a check of their own. A fork's pull request gets it only in a `workflow_run` workflow."
+    problems.push(
+      hasStatus(error, 403, 404)
+        ? `Annotations were written to this job. ${advice}`
+        : `The check could not be published (${quote(messageOf(error))}).`
+    )
+  }
+  return problems
+}

@@ -1,0 +1,107 @@
+import * as core from '@actions/core'
+import { messageOf } from '../model/errors.ts'
+import { quote } from '../model/phrases.ts'
+import { digestName, isProposal } from '../model/run.ts'
+import { redact } from '../model/secrets.ts'
+import type { Triage } from '../pipeline.ts'
+import { BRIEF_BYTES, renderSummary, SUMMARY_BYTES, titleLine } from '../render/markdown/summary.ts'
+import { link, sentence } from '../render/markdown/text.ts'
+import { inert, oneLine } from '../render/plain-text.ts'
+import { painter, renderTerminal } from '../render/terminal.ts'
+import type { ActionSettings } from '../settings/action-settings.ts'
+import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
+import type { Connect } from './triage.ts'
+
+/** Runs one way of publishing. Its failure becomes a sentence, and stops no other. */
+export async function guarded(what: string, work: () => Promise<string[] | void>, advice = ''): Promise<string[]> {
+  try {
+    return (await work()) ?? []
+  } catch (error) {
+    return [
+      `${what} could not be published (${quote(redact(messageOf(error)))}).${(error as { status?: number }).status === 403 ? advice : ''}`
+    ]
+  }
+}
+
+async function comment(
+  { report, evidence: { run } }: Triage,
+  settings: ActionSettings,
+  connect: Connect,
+  actions: string[]
+): Promise<void> {
+  if (run.pull === undefined) return
+  const { publishComment } = await import('../publish/comment.ts')
+  const green = report.outcome === 'passed'
+  const body = green ? link(titleLine(report), run.url) : renderSummary(report, { maxBytes: BRIEF_BYTES, actions })
+  const key = settings.paths.length > 0 ? `${run.workflowName} ${settings.here.job}` : String(run.workflowId)
+  const wasRed = !green || report.executions.some(execution => !execution.green)
+  await publishComment(await connect(), { pull: run.pull, sha: run.sha, key, body, worthStarting: wasRed })
+}
+
+async function uploadDigest({ evidence }: Triage, { here }: ActionSettings): Promise<void> {
+  const [{ DIGEST_FILE, writeDigest }, { upload }] = await Promise.all([
+    import('../history/digest.ts'),
+    import('../publish/upload.ts')
+  ])
+  const { run } = evidence
+  await upload(
+    digestName(run.workflowId, isProposal(run) ? undefined : run.branch),
+    DIGEST_FILE,
+    writeDigest(evidence),
+    here.temp
+  )
+}
+
+async function uploadPage({ report }: Triage, { here }: ActionSettings): Promise<void> {
+  const [{ renderReportPage }, { upload }] = await Promise.all([
+    import('../render/html/page.ts'),
+    import('../publish/upload.ts')
+  ])
+  await upload(
+    `flake-triage-report-${here.job}-${Date.now().toString(36)}`,
+    'flake-triage.html',
+    renderReportPage(report),
+    here.temp
+  )
+}
+
+/** Puts the result everywhere that is asked for. The summary and the report come first, so that nothing can lose them. */
+export async function deliver(triage: Triage, settings: ActionSettings, connect: Connect): Promise<void> {
+  const { report, evidence } = triage
+  const { here } = settings
+  const local = settings.paths.length > 0
+  const actions: string[] = []
+  if (settings.rerun && local) actions.push('Not re-run: with `paths` the run is still active.')
+  else if (settings.rerun)
+    actions.push(
+      await (await import('../publish/rerun.ts')).rerun(await connect(), evidence.run, report, settings.maxAttempts)
+    )
+
+  core.info(renderTerminal(report, painter(!process.env.NO_COLOR)) + actions.map(inert).join('\n'))
+  await addToSummary(renderSummary(report, { maxBytes: SUMMARY_BYTES, actions }))
+  setOutputs(report)
+  await writeReportFile(settings.reportFile, report)
+
+  const name = `flake-triage (${oneLine(local ? `${here.workflow} / ${here.job}` : evidence.run.workflowName).slice(0, 100)})`
+  const check = { name, actions, sharedId: local ? `${here.runId}/${here.attempt}` : undefined }
+  const digests = settings.scope.digests && !local && settings.repository === process.env.GITHUB_REPOSITORY
+  const results = await Promise.all([
+    settings.check
+      ? guarded('The check', async () => (await import('./annotate.ts')).annotate(await connect(), report, check))
+      : [],
+    settings.comment
+      ? guarded(
+          'The comment',
+          () => comment(triage, settings, connect, actions),
+          ' It needs the permission `pull-requests: write`.'
+        )
+      : [],
+    digests ? guarded('The digest', () => uploadDigest(triage, settings)) : []
+  ])
+  const problems = [
+    ...results.flat(),
+    ...(settings.html ? await guarded('The HTML page', () => uploadPage(triage, settings)) : [])
+  ]
+  for (const problem of problems) core.warning(oneLine(problem))
+  if (problems.length > 0) await addToSummary(`\n${problems.map(problem => `> ${sentence(problem)}`).join('\n>\n')}\n`)
+}

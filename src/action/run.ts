@@ -1,0 +1,32 @@
+import * as core from '@actions/core'
+import type { Repository } from '../github/repository.ts'
+import { messageOf, UserError } from '../model/errors.ts'
+import { redact } from '../model/secrets.ts'
+import { headline } from '../render/headline.ts'
+import { oneLine } from '../render/plain-text.ts'
+import { readActionSettings } from '../settings/action-settings.ts'
+import { shouldFail } from '../settings/settings.ts'
+import { deliver } from './deliver.ts'
+import { triagePaths, triageThroughApi } from './triage.ts'
+
+/** A later attempt knows the triage job by this prefix of its error. */
+const fail = (message: string): void => core.setFailed(`flake-triage: ${oneLine(redact(message))}`)
+
+export async function run(): Promise<void> {
+  try {
+    const settings = readActionSettings(core.getInput, process.env)
+    if (settings.token) core.setSecret(settings.token)
+    let repository: Promise<Repository> | undefined
+    const connect = (): Promise<Repository> =>
+      (repository ??= import('../github/repository.ts').then(
+        ({ Repository }) => new Repository(settings, settings.repository)
+      ))
+    if (settings.mode === 'history') return await (await import('./history.ts')).runHistory(settings, connect)
+    const triage = await (settings.paths.length > 0 ? triagePaths : triageThroughApi)(settings, connect)
+    await deliver(triage, settings, connect)
+    if (shouldFail(triage.report.outcome, settings.failOn)) fail(headline(triage.report))
+  } catch (error) {
+    if (!(error instanceof UserError) && error instanceof Error) core.debug(redact(error.stack ?? ''))
+    fail(messageOf(error))
+  }
+}

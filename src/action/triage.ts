@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { localRun } from '../collect/from-files.ts'
+import type { Repository } from '../github/repository.ts'
+import { UserError } from '../model/errors.ts'
+import { today, triageFiles, triageRun, type Triage } from '../pipeline.ts'
+import type { ActionSettings } from '../settings/action-settings.ts'
+import { DEFAULT_CONFIG_PATH } from '../settings/settings.ts'
+import { filesMatching } from '../sources/local-files.ts'
+
+/** Opens the API on first use: reading files needs none. */
+export type Connect = () => Promise<Repository>
+
+const configOptions = ({ config }: ActionSettings): { configPath: string; configRequired: boolean } => {
+  const configPath = config.replace(/^\.\//, '') || DEFAULT_CONFIG_PATH
+  return { configPath, configRequired: configPath !== DEFAULT_CONFIG_PATH }
+}
+
+export async function triagePaths(settings: ActionSettings, connect: Connect): Promise<Triage> {
+  const { here, repository } = settings
+  const options = configOptions(settings)
+  const read = async (): Promise<Uint8Array | undefined> => {
+    const path = resolve(here.workspace, options.configPath)
+    if (!existsSync(path) && !options.configRequired) return undefined
+    // A pull request's checkout holds its own copy, with which it could excuse itself.
+    if (here.baseBranch)
+      return (await import('../sources/github-source.ts')).configOnBranch(await connect(), here.baseBranch, options)
+    return readFile(path).catch(() =>
+      Promise.reject(new UserError(`There is no config file ${options.configPath}. Change the input \`config\`.`))
+    )
+  }
+  const { runId: id, attempt, sha, event, runUrl: url, workflow: workflowName } = here
+  const run = { ...localRun(), id, attempt, sha, event, url, workflowName, repository, pull: here.pull?.number }
+  const attempts = [await filesMatching(settings.paths, here.workspace)]
+  return triageFiles({ job: here.job, attempts, base: [], run }, { path: options.configPath, read })
+}
+
+export async function triageThroughApi(settings: ActionSettings, connect: Connect): Promise<Triage> {
+  const { here, runId, scope } = settings
+  const [repository, { findTarget }, { GithubSource }] = await Promise.all([
+    connect(),
+    import('../github/target.ts'),
+    import('../sources/github-source.ts')
+  ])
+  const options = configOptions(settings)
+  const source = new GithubSource(repository, await findTarget(repository, runId, here), options)
+  const config = { path: options.configPath, read: (): ReturnType<typeof source.config> => source.config() }
+  return triageRun(source, { scope, config, date: today(), ownJob: runId === here.runId ? here.job : undefined })
+}

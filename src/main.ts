@@ -1,0 +1,3 @@
+import { run } from './action/run.ts'
+
+await run()

@@ -1,0 +1,34 @@
+import { groupBy } from '../model/collections.ts'
+import type { Gap } from '../model/execution.ts'
+import { count, list, number, percent, quote, shortDay } from '../model/phrases.ts'
+import type { Finding, Sighting } from '../model/report.ts'
+
+export const RESULT_WORDS: Record<Sighting['result'], string> = {
+  failed: 'failed',
+  passed: 'passed',
+  retried: 'failed, then passed',
+  slow: 'slow',
+  'not-run': 'not run',
+  unread: 'not read'
+}
+
+/** The sentences that a finding adds to its reason. */
+export function remarksOf({ past, clues }: Finding): string[] {
+  if (!past) return clues
+  const since = past.since.startsWith('1970') ? '' : ` since ${shortDay(past.since)}`
+  const interval = `${percent(past.low).slice(0, -1)} to ${percent(past.high)}`
+  return [
+    ...clues,
+    `It failed ${number(past.failedRuns)} of ${count(past.runs, 'run')} on the base${since} (${interval}).`
+  ]
+}
+
+/** One sentence for all the gaps that have one reason. */
+export const gapSentences = (gaps: Gap[]): string[] =>
+  [...groupBy(gaps, ({ why }) => why)].map(
+    ([why, own]) =>
+      `${list(
+        own.map(({ what }) => quote(what)),
+        3
+      )}: ${quote(why)}`
+  )

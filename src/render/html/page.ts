@@ -1,0 +1,3 @@
+export const renderReportPage = (_: unknown): string => {
+  throw new Error('not built')
+}

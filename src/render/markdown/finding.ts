@@ -1,0 +1,86 @@
+import { groupBy, unique } from '../../model/collections.ts'
+import { count, number } from '../../model/phrases.ts'
+import type { Finding, Report, Sighting } from '../../model/report.ts'
+import { remarksOf, RESULT_WORDS } from '../details.ts'
+import { labelOf, nameOf, shortJob } from '../headline.ts'
+import { quarantineOffers } from '../quarantine.ts'
+import { reproduceCommands } from '../reproduce.ts'
+import { bullets, code, details, fence, htmlCode, link, sentence, table } from './text.ts'
+
+const GRID_JOBS = 4
+const LISTED_SUBJECTS = 30
+const MARKS: Record<Sighting['result'], string> = {
+  failed: '❌',
+  passed: '✅',
+  retried: '🔁',
+  slow: '🐢',
+  'not-run': '➖',
+  unread: '❔'
+}
+
+/** For each job, its hosts down and its attempts across. */
+function grids({ subjects }: Finding, { executions }: Report): string[] {
+  return [...groupBy(subjects, ({ job }) => job)].slice(0, GRID_JOBS).flatMap(([job, [{ executions: sightings }]]) => {
+    const attempts = unique(sightings.map(({ attempt }) => attempt)).slice(-8)
+    const rows = [
+      ...groupBy(
+        sightings.filter(({ attempt }) => attempts.includes(attempt)),
+        ({ host }) => host
+      )
+    ].map(([host, own]) => [
+      code(host),
+      ...attempts.map(attempt => {
+        const one = own.find(sighting => sighting.attempt === attempt)
+        return one
+          ? link(
+              `${MARKS[one.result]} ${RESULT_WORDS[one.result]}`,
+              executions.find(({ id }) => id === one.id)?.url ?? ''
+            )
+          : ''
+      })
+    ])
+    return [code(job), table(['Host', ...attempts.map(attempt => `Attempt ${attempt}`)], rows)]
+  })
+}
+
+function subjectList({ subjects }: Finding): string[] {
+  if (subjects.length < 2) return []
+  const items = subjects
+    .slice(0, LISTED_SUBJECTS)
+    .map(
+      ({ test, job, stillFailing }) =>
+        `${test === null ? code(job) : `${code(test)} in ${code(shortJob(job))}`}${stillFailing ? '' : ' (passes now)'}`
+    )
+  const more = subjects.length - items.length
+  return [
+    details(`All ${number(subjects.length)}`, [
+      bullets(more > 0 ? [...items, `${number(more)} more are in the JSON report`] : items)
+    ])
+  ]
+}
+
+export function findingTitle({ subjects }: Finding, show: (text: string) => string): string {
+  const [first] = subjects
+  const more = subjects.length - 1
+  return `${first ? show(nameOf(first)) : ''}${more > 0 ? ` and ${count(more, 'other')}` : ''}`
+}
+
+export function findingDetails(finding: Finding, report: Report): string {
+  const commands = reproduceCommands(finding)
+  const remarks = remarksOf(finding)
+  const offers = quarantineOffers(finding, report).flatMap(({ title, text, language, note }) => [
+    `${sentence(title)}:`,
+    fence(text, language),
+    ...(note ? [sentence(note)] : [])
+  ])
+  return details(`<b>${labelOf(finding)}</b> ${findingTitle(finding, htmlCode)}`, [
+    sentence(finding.reason),
+    `**Next:** ${sentence(finding.nextStep)}`,
+    ...(remarks.length > 0 ? [bullets(remarks.map(sentence))] : []),
+    ...grids(finding, report),
+    ...subjectList(finding),
+    ...(finding.excerpt ? [`From ${link("the job's output", finding.url)}:`, fence(finding.excerpt)] : []),
+    ...(commands.length > 0 ? ['To reproduce it:', fence(commands.join('\n'), 'sh')] : []),
+    ...(offers.length > 0 ? [details('Quarantine', offers)] : [])
+  ])
+}

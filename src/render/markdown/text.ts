@@ -1,0 +1,36 @@
+import { clip } from '../../model/phrases.ts'
+import { inert, mapSentence, oneLine, safeUrl } from '../plain-text.ts'
+
+/** Each of these keeps text from outside as text, at one place in a Markdown page. */
+
+/** A code span, in which nothing is markup, a link or a mention. */
+export const code = (text: string): string => `\`${clip(oneLine(text), 300).replaceAll('`', "'") || '?'}\``
+
+const escape = (text: string): string => inert(text).replace(/[\\*_[\]<>&~@$]/g, '\\$&')
+
+export const sentence = (text: string): string => mapSentence(text, escape, code)
+
+/** A table ends a cell at a bar even inside a code span. */
+export const cell = (markdown: string): string => markdown.replace(/\\?\|/g, bar => (bar === '|' ? '\\|' : '\\ \\|'))
+
+export const table = (head: string[], rows: string[][]): string =>
+  [head, head.map(() => '---'), ...rows].map(row => `| ${row.map(cell).join(' | ')} |`).join('\n')
+
+/** For the inside of an HTML element, where Markdown is not read. */
+export const htmlCode = (text: string): string =>
+  `<code>${clip(oneLine(text), 200).replace(/[&<>"`]/g, char => `&#${char.charCodeAt(0)};`)}</code>`
+
+export function fence(text: string, language = 'text'): string {
+  const body = inert(text)
+  const marks = '`'.repeat((body.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
+  return `${marks}${language}\n${body}\n${marks}`
+}
+
+/** `label` is Markdown already. */
+export const link = (label: string, url: string): string => (safeUrl(url) ? `[${label}](${url})` : label)
+
+/** `summary` is HTML already. */
+export const details = (summary: string, blocks: string[]): string =>
+  `<details><summary>${summary}</summary>\n\n${blocks.join('\n\n')}\n\n</details>`
+
+export const bullets = (items: string[]): string => items.map(item => `- ${item}`).join('\n')
