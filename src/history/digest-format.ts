@@ -46,7 +46,9 @@ const TRIES = v.object({
   /** To two significant digits; -1 if unknown. */
   durationsMs: numbers,
   /** By the try's position. */
-  failures: v.record(v.string(), FAILURE)
+  failures: v.record(v.string(), FAILURE),
+  /** By the try's position. */
+  limitsMs: v.optional(v.record(v.string(), v.number()))
 })
 
 const EXECUTION = v.object({

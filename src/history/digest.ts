@@ -30,7 +30,8 @@ function pack(execution: Execution, tests: Map<string, number>): StoredExecution
   const batchIndex = new Map(batches.map((batch, index) => [batch, index]))
   const tries: StoredExecution['tries'] = { tests: [], batches: [], statuses: '', durationsMs: [], failures: {} }
   let [lastTest, lastBatch] = [0, 0]
-  for (const [position, { key, name, status, durationMs, failure, batch, counted }] of execution.tries.entries()) {
+  for (const [position, one] of execution.tries.entries()) {
+    const { key, name, status, durationMs, failure, batch, counted, limitMs } = one
     const label = key === name ? oneLine(key) : `${oneLine(key)}\t${oneLine(name)}`
     const test = tests.get(label) ?? tests.set(label, tests.size).size - 1
     const own = batchIndex.get(batch) ?? 0
@@ -39,6 +40,7 @@ function pack(execution: Execution, tests: Map<string, number>): StoredExecution
     tries.statuses += counted ? status.charAt(0) : status.charAt(0).toUpperCase()
     tries.durationsMs.push(durationMs === undefined ? -1 : Math.round(Number(durationMs.toPrecision(2))))
     if (failure) tries.failures[position] = stored(failure)
+    if (limitMs) (tries.limitsMs ??= {})[position] = limitMs
     ;[lastTest, lastBatch] = [test, own]
   }
   const causes = execution.causes.map(cause => ({ ...cause, failure: stored(cause.failure) }))
@@ -86,7 +88,8 @@ function unpack({ tries: columns, ...rest }: ReadExecution, labels: string[]): E
     const tab = label.indexOf('\t')
     const ms = columns.durationsMs[position] ?? -1
     const failure = status === 'failed' ? columns.failures[position] : undefined
-    return {
+    const limitMs = columns.limitsMs?.[position]
+    const one: Try = {
       key: tab < 0 ? label : label.slice(0, tab),
       name: label.slice(tab + 1),
       status,
@@ -95,6 +98,8 @@ function unpack({ tries: columns, ...rest }: ReadExecution, labels: string[]): E
       batch,
       counted: letter >= 'a'
     }
+    if (limitMs) one.limitMs = limitMs
+    return one
   })
   return { ...rest, lane: laneOf(rest.job), tries }
 }

@@ -68,6 +68,8 @@ export interface Try {
   batch: Batch
   /** False for an entry beside its cases in a log, and for cases inside an entry of a report. */
   counted: boolean
+  /** The timeout of a ctest entry, where the log gives it. */
+  limitMs?: number
 }
 
 export interface Totals {

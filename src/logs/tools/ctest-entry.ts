@@ -35,6 +35,7 @@ export class CtestEntry {
   live = false
   /** Whether ctest dropped a part of its output. */
   truncated = false
+  limitMs: number | undefined
 
   constructor(
     private readonly parent: Output,
@@ -66,6 +67,7 @@ export class CtestEntry {
     const holdsCases = cases.length > 0 || output.batches.some(inner => inner.unnamedPasses > 0)
     const own = parent.record(batch, name, status, durationMs, failure)
     if (own && inLog && holdsCases && !failure) own.counted = false
+    if (own && this.limitMs) own.limitMs = this.limitMs
   }
 
   /** A crash or timeout is a case's only if that case was in flight. */

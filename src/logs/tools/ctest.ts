@@ -9,6 +9,15 @@ const RESULT = /^\s*(?:(\d+)\/(\d+) +)?Test +#(\d+): (.*)/
 const PREAMBLE =
   /^(?:Test command: |Working Directory: |Environment variables?( modifications)?: |Test timeout computed to be: )/
 
+/** What ctest prints for an entry with no timeout. */
+const NO_LIMIT_SECONDS = 10_000_000
+
+function limitOf(line: string): number | undefined {
+  const seconds = Number(/^Test timeout computed to be: (\S+)/.exec(line)?.[1])
+  // Old versions print the want of a timeout as 9.99988e+06.
+  return seconds > 0 && seconds < NO_LIMIT_SECONDS * 0.99 ? seconds * 1000 : undefined
+}
+
 /** Reads what follows the dots: `***Failed  0.5 sec`, `Subprocess aborted***Exception:  2 sec`. */
 function parseVerdict(verdict: string): { status: Status; reason: string } {
   const [before = '', after = ''] = verdict.split('***').map(part => part.trim())
@@ -70,6 +79,7 @@ class CtestReader implements Reader {
     if (!entry) return false
     const own = text.slice(at + 2)
     if (entry.output.tail.count <= 1 && PREAMBLE.test(own)) {
+      entry.limitMs ??= limitOf(own)
       // A first, empty line dates the entry's start.
       if (!entry.live) entry.output.read('', stamp)
       return (entry.live = true)
