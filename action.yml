@@ -62,6 +62,8 @@ inputs:
   history-runs:
     description: How many runs `history` looks at.
     default: '60'
+  quarantine:
+    description: Files in the workspace that list quarantined tests, one a line. `history` finds those that pass again.
 
 outputs:
   outcome:

@@ -11,7 +11,7 @@ import type { Gaps } from './gaps.ts'
 export class DigestShelf {
   private listing: Promise<Artifact[]> | undefined
   private readonly opened = new Set<Artifact>()
-  private readonly found = new Map<number, { at: number; evidence: RunEvidence }>()
+  private readonly found = new Map<number, { at: number; evidence: RunEvidence; bytes: Uint8Array }>()
   private readonly runs: Map<number, Run>
   private wanted: ((lane: string) => boolean) | undefined
 
@@ -24,6 +24,13 @@ export class DigestShelf {
 
   get(run: Run): RunEvidence | undefined {
     return this.found.get(run.id)?.evidence
+  }
+
+  /** Hands a digest over and forgets it, so that many runs need not be held unpacked. */
+  take(run: Run): { evidence: RunEvidence; bytes: Uint8Array } | undefined {
+    const digest = this.found.get(run.id)
+    this.found.delete(run.id)
+    return digest
   }
 
   /** From now on, only these lanes are unpacked. */
@@ -55,10 +62,11 @@ export class DigestShelf {
     const files = await listArchive(await this.source.artifact(artifact), /\.gz$/, LIMITS.digestBytes)
     const file = files.find(({ path }) => path === DIGEST_FILE)
     if (!file) throw new Unreadable(`it holds no ${DIGEST_FILE}`)
-    const digest = readDigest(await file.read(), this.wanted)
+    const bytes = await file.read()
+    const digest = readDigest(bytes, this.wanted)
     const run = this.runs.get(digest.run.id)
     if (run?.sha !== digest.run.sha || (this.runs.has(artifact.runId) && artifact.runId !== run.id)) return
     if ((this.found.get(run.id)?.at ?? -1) < artifact.createdAt)
-      this.found.set(run.id, { at: artifact.createdAt, evidence: { ...digest, run } })
+      this.found.set(run.id, { at: artifact.createdAt, evidence: { ...digest, run }, bytes })
   }
 }

@@ -5,7 +5,7 @@ import type { Stamp } from './lines.ts'
 import { Kept } from './output.ts'
 import { SectionReader } from './section.ts'
 
-export type LogOptions = Pick<Config, 'signatures' | 'hostPatterns'>
+export type LogOptions = Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'>
 
 /** The runner's own last words on a step. The group is the exit code. */
 const RUNNER_ENDINGS: readonly [RegExp, Ending][] = [
@@ -32,7 +32,7 @@ const OUTSIDE_STEPS =
 /** Cuts a job's log into the output of its steps. */
 export class LogReader {
   private readonly sections: Section[] = []
-  private readonly kept = new Kept()
+  private readonly kept: Kept
   private readonly facts: FactReader
   private section: SectionReader
   private shape: LogReading['shape'] = 'plain'
@@ -44,6 +44,7 @@ export class LogReader {
   private stamp: Stamp = ''
 
   constructor(private readonly options: LogOptions) {
+    this.kept = new Kept(options.namedPasses)
     this.facts = new FactReader(options.hostPatterns)
     this.section = this.open('', '')
   }

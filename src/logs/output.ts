@@ -44,6 +44,8 @@ export class Kept {
   passes = 0
   failures = 0
   readonly failedKeys = new Set<string>()
+
+  constructor(readonly namedPasses: number = LIMITS.namedPasses) {}
 }
 
 export function newBatch(harness: Harness, { origin, source, entry }: Place): Batch {
@@ -101,7 +103,7 @@ export class Output implements TestResults {
     if (status === 'failed') {
       if (++kept.failures > LIMITS.failuresPerLog)
         throw new Unreadable(`it has more than the limit of ${number(LIMITS.failuresPerLog)} failures`)
-    } else if (++kept.passes > LIMITS.namedPasses && !(kept.failures > 0 && kept.failedKeys.has(key))) {
+    } else if (++kept.passes > kept.namedPasses && !(kept.failures > 0 && kept.failedKeys.has(key))) {
       batch.namesPasses = false
       if (status === 'passed') batch.unnamedPasses++
       return undefined

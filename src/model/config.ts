@@ -27,6 +27,8 @@ export interface Config {
   hostPatterns: RegExp[]
   ignoredJobs: string[]
   thresholds: Thresholds
+  /** In place of `LIMITS.namedPasses`. Commands that count passes set it; the config file cannot. */
+  namedPasses?: number
 }
 
 export const DEFAULT_CONFIG: Config = {

@@ -16,6 +16,8 @@ export const LIMITS = {
   longestLineChars: 64 * MIB,
   /** Further passes in one log are counted, and not kept by name. */
   namedPasses: 150_000,
+  /** The same for the local logs of `compare` and `export`, which count every pass. */
+  countedPasses: 2_000_000,
   failuresPerLog: 100_000,
   digestBytes: 256 * MIB
 } as const

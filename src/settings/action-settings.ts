@@ -35,6 +35,7 @@ export interface ActionSettings extends Settings {
   repository: string
   runId: number
   paths: string[]
+  quarantine: string[]
   check: boolean
   comment: boolean
   rerun: boolean
@@ -85,6 +86,7 @@ export function readActionSettings(getInput: (name: string) => string, env: Node
     ...{ mode, token, repository, paths },
     apiUrl: env.GITHUB_API_URL ?? 'https://api.github.com',
     runId: paths.length > 0 ? here.runId : values.whole('run-id', payload.workflow_run?.id ?? here.runId, 1),
+    quarantine: values.list('quarantine'),
     check: values.flag('check', true),
     comment: values.flag('comment', false),
     rerun: values.flag('rerun', false),

@@ -17,6 +17,8 @@ export interface GithubOptions {
   /** Whether the user named the file, so that it must exist. */
   configRequired: boolean
   progress?: Progress
+  /** How the user names workflows, if not in `baseline-workflows`. */
+  workflowSetting?: string
 }
 
 const FINISHED = ['success', 'failure', 'timed_out']
@@ -54,11 +56,11 @@ export class GithubSource implements Source {
       status: 'completed',
       created: `<=${new Date(target.createdAt).toISOString().slice(0, 19)}Z`
     }
-    const lists = (workflows.length > 0 ? workflows : [target.workflowId]).map(workflow =>
+    const lists = (workflows.length > 0 ? workflows : [target.workflowId || undefined]).map(workflow =>
       this.repository.runs(workflow, query, most, 'evidence').catch((error: unknown) => {
-        if (typeof workflow === 'number' || !hasStatus(error, 404)) throw error
+        if (typeof workflow !== 'string' || !hasStatus(error, 404)) throw error
         throw new UserError(
-          `There is no workflow ${workflow}. In \`baseline-workflows\`, give its file name, such as nightly.yml.`
+          `There is no workflow ${workflow}. In ${this.options.workflowSetting ?? '`baseline-workflows`'}, give its file name, such as nightly.yml.`
         )
       })
     )
