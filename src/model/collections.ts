@@ -29,3 +29,10 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
     return known.get(key) as V
   }
 }
+
+/** The value of a key, which is made on first use. */
+export function entryOf<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  let value = map.get(key)
+  if (value === undefined) map.set(key, (value = make()))
+  return value
+}
