@@ -1,5 +1,6 @@
 // Bundles the action and the command into dist/, or into the folder given.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
 const outdir = process.argv[2] ?? 'dist'
@@ -16,6 +17,37 @@ const pureToolkit = {
         return { ...(await bundler.resolve(args.path, { kind, resolveDir, pluginData: true })), sideEffects: false }
       }
     )
+  }
+}
+
+/** The files that went into the HTML page, which the outer build sees only as text. */
+const inlined = []
+
+/** `import text from 'inline:./file'` gives a script or style sheet, built for a browser, as a string. */
+const inlineForBrowser = {
+  name: 'inline-for-browser',
+  setup(bundler) {
+    // A relative path keeps the checkout's place out of the output and its chunk names.
+    bundler.onResolve({ filter: /^inline:/ }, ({ path, resolveDir }) => ({
+      path: relative('.', resolve(resolveDir, path.slice('inline:'.length))).replaceAll('\\', '/'),
+      namespace: 'inline'
+    }))
+    bundler.onLoad({ filter: /./, namespace: 'inline' }, async ({ path }) => {
+      const { outputFiles, metafile } = await build({
+        entryPoints: [`./${path}`],
+        write: false,
+        bundle: true,
+        minify: !process.env.READABLE,
+        format: 'iife',
+        target: ['chrome111', 'firefox121', 'safari16.4'],
+        legalComments: 'inline',
+        metafile: true
+      })
+      const contents = outputFiles[0].text
+      if (/<!--|<\/(?:script|style)/i.test(contents)) throw new Error(`${path} holds text that would end its element.`)
+      inlined.push(...Object.keys(metafile.inputs))
+      return { contents, loader: 'text' }
+    })
   }
 }
 
@@ -43,7 +75,7 @@ const { metafile } = await build({
   target: 'node20.19',
   legalComments: 'none',
   metafile: true,
-  plugins: [pureToolkit],
+  plugins: [pureToolkit, inlineForBrowser],
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);"
@@ -52,4 +84,5 @@ const { metafile } = await build({
 writeFileSync(`${outdir}/cli.js`, `#!/usr/bin/env node\n${readFileSync(`${outdir}/cli.js`, 'utf8')}`)
 writeFileSync(`${outdir}/package.json`, '{ "type": "module" }\n')
 chmodSync(`${outdir}/cli.js`, 0o755)
-writeFileSync(`${outdir}/licenses.txt`, licences(Object.keys(metafile.inputs)).join(`\n${'-'.repeat(80)}\n\n`))
+const credits = licences([...Object.keys(metafile.inputs), ...inlined])
+writeFileSync(`${outdir}/licenses.txt`, credits.join(`\n${'-'.repeat(80)}\n\n`))

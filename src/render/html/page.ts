@@ -1,3 +1,6 @@
-export const renderReportPage = (_: unknown): string => {
-  throw new Error('not built')
-}
+import type { Report } from '../../model/report.ts'
+import { headline } from '../headline.ts'
+import { renderDocument } from './document.ts'
+
+/** One triage as a self-contained page. */
+export const renderReportPage = (report: Report): string => renderDocument(headline(report), { kind: 'report', report })

@@ -1,0 +1,52 @@
+import { inert, safeUrl } from '../../plain-text.ts'
+
+/** Every string reaches the page through this file, and only as a text node. */
+
+export type Child = Node | string | false | undefined
+
+export const nodesOf = (children: Child[]): (Node | string)[] =>
+  children.flatMap(child => (!child ? [] : typeof child === 'string' ? inert(child) : child))
+
+export function el<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string>,
+  children: Child | Child[] = []
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag)
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value)
+  for (const node of nodesOf([children].flat())) element.append(node)
+  return element
+}
+
+export const code = (text: string): HTMLElement => el('code', {}, text)
+
+/** Text from outside stands between a sentence's backticks. */
+export const sentence = (text: string): Child[] =>
+  text.split('`').map((part, index) => (index % 2 === 0 ? part : code(part)))
+
+export function link(label: string, url: string): HTMLElement {
+  const href = safeUrl(url)
+  return href ? el('a', { href, rel: 'noreferrer' }, label) : el('span', {}, label)
+}
+
+/** A symbol that repeats the words beside it, so a screen reader skips it. */
+export const glyph = (symbol: string): HTMLElement => el('span', { class: 'glyph', 'aria-hidden': 'true' }, symbol)
+
+export const hint = (children: Child | Child[]): HTMLElement => el('p', { class: 'hint' }, children)
+
+export function button(label: string, act: () => void): HTMLButtonElement {
+  const element = el('button', { type: 'button' }, label)
+  element.addEventListener('click', act)
+  return element
+}
+
+export function searchBox(label: string): HTMLInputElement {
+  return el('input', { type: 'search', placeholder: label, 'aria-label': label, spellcheck: 'false' })
+}
+
+/** Its body is made when it is first opened. */
+export function disclosure(className: string, summary: Child | Child[], body: () => Child[]): HTMLDetailsElement {
+  const details = el('details', { class: className }, el('summary', {}, summary))
+  details.addEventListener('toggle', () => details.append(el('div', { class: 'body' }, body())), { once: true })
+  return details
+}

@@ -1,0 +1,32 @@
+import { number } from '../../../model/phrases.ts'
+import { button, el } from './dom.ts'
+
+const FIRST = 25
+const STEP = 100
+
+/** Fills `holder` with the first items, and with more on request. `frame` is what to show, if it wraps the holder. */
+export function growingList<T>(
+  holder: HTMLElement,
+  items: readonly T[],
+  render: (item: T) => HTMLElement,
+  frame: HTMLElement = holder
+): HTMLElement {
+  const more = button('', () => {
+    // The button may vanish, so the keyboard goes on from the first new item.
+    const [first] = add(STEP)
+    const target = first?.querySelector('summary') ?? first
+    if (target === first) first?.setAttribute('tabindex', '-1')
+    target?.focus()
+  })
+  function add(most: number): HTMLElement[] {
+    const from = holder.childElementCount
+    const added = items.slice(from, from + most).map(render)
+    holder.append(...added)
+    const left = items.length - holder.childElementCount
+    more.textContent = left > STEP ? `Show ${STEP} more of ${number(left)}` : `Show the last ${left}`
+    more.hidden = left === 0
+    return added
+  }
+  add(FIRST)
+  return el('div', { class: 'growing' }, [frame, more])
+}

@@ -1,0 +1,45 @@
+import type { History, HostRecord } from '../../../model/history.ts'
+import { number, shortDay } from '../../../model/phrases.ts'
+import { code, el, hint } from './dom.ts'
+import { rateCell } from './history-tests.ts'
+import type { Section } from './layout.ts'
+import { paceFigure, times, type PaceRow } from './pace-chart.ts'
+import { table } from './table.ts'
+
+const paceRows = ({ hosts, runs, slowPace }: History): PaceRow[] =>
+  hosts
+    .flatMap(({ pace, ...host }) => (pace === undefined ? [] : { ...host, pace }))
+    .sort((a, b) => b.pace - a.pace)
+    .map(({ host, pace, paces }) => ({
+      label: `${host} · median ${times(pace)}`,
+      dots: runs.flatMap(({ id, createdAt }, index) => {
+        const own = paces[index]
+        if (typeof own !== 'number') return []
+        return { pace: own, slow: own >= slowPace, tip: [times(own), `run ${id}, ${shortDay(createdAt)}`] }
+      })
+    }))
+
+const causesOf = ({ causes }: HostRecord): string =>
+  Object.entries(causes)
+    .map(([cause, total]) => `${number(total)} ${cause}`)
+    .join(', ')
+
+export function hostSections(history: History): (Section | undefined)[] {
+  const { hosts, slowPace } = history
+  if (hosts.length === 0) return []
+  const rows = paceRows(history)
+  const ranking = table('Hosts', hosts, [
+    ['Host', ({ host, pooled }) => [code(host), pooled && el('span', { class: 'hint line' }, 'a pool')]],
+    ['Pace', ({ pace }) => (pace === undefined ? 'unknown' : times(pace))],
+    ['Slow', ({ slow }) => rateCell(slow)],
+    ['Outages', host => [...rateCell(host.outages), el('span', { class: 'hint line' }, causesOf(host))]]
+  ])
+  const pace = (): Section => ({
+    title: 'Pace per host',
+    body: [
+      hint('How many times as long the same tests took as is usual. Slowest first.'),
+      paceFigure(rows, { usual: 'median in one run', slow: `${times(slowPace)} or more` })
+    ]
+  })
+  return [rows.length > 0 ? pace() : undefined, { title: 'Hosts', body: [hint('The sickest first.'), ranking] }]
+}

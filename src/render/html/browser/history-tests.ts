@@ -1,0 +1,106 @@
+import type { Breakage, Creep, Flake, Quarantine, Rate, Trend } from '../../../model/history.ts'
+import { count, duration, list, number, percent } from '../../../model/phrases.ts'
+import { shortJob } from '../../headline.ts'
+import { code, el, hint, link, type Child } from './dom.ts'
+import type { Section } from './layout.ts'
+import { badge, OUTCOME_MARKS, RESULT_MARKS, type Mark } from './marks.ts'
+import { intervalBar, trendLegend, trendMarks } from './rate.ts'
+import { table, type Column } from './table.ts'
+
+const QUARANTINE_STATES: Record<Quarantine['state'], [Mark, string]> = {
+  release: [OUTCOME_MARKS.passed, 'release it'],
+  passing: [OUTCOME_MARKS.excused, 'passing'],
+  failing: [OUTCOME_MARKS.blocking, 'failing'],
+  unseen: [RESULT_MARKS.unread, 'not seen']
+}
+
+const aside = (children: Child | Child[]): HTMLElement => el('span', { class: 'hint line' }, children)
+
+/** A rate always says how many executions it rests on. */
+export const rateCell = ({ failures, executions, ...interval }: Rate): Child[] =>
+  executions === 0
+    ? [aside('never seen')]
+    : [
+        ...intervalBar(failures / executions, interval),
+        aside(`${number(failures)} of ${count(executions, 'execution')}`)
+      ]
+
+const testCell = ({ test, lanes, message, url }: Flake | Breakage): Child[] => [
+  code(test),
+  aside(list(lanes.map(shortJob), 2)),
+  aside(link(message || 'Its latest failure', url))
+]
+
+const TREND: Column<{ trend: Trend }> = ['Runs, oldest first', ({ trend }) => trendMarks(trend)]
+
+const ranking = <T>(title: string, intro: Child[], items: T[], columns: Column<T>[]): Section | undefined =>
+  items.length === 0 ? undefined : { title, body: [...intro, table(title, items, columns)] }
+
+export const flakesSection = (title: string, flakes: Flake[]): Section | undefined =>
+  ranking(
+    title,
+    [
+      hint('The costliest first. The dot is the rate, from 0 to 100%, and the band its 95% Wilson interval.'),
+      trendLegend()
+    ],
+    flakes,
+    [
+      ['Test', flake => [...testCell(flake), flake.members > 1 && aside(`${number(flake.members)} members flaked`)]],
+      ['Cost', ({ lostMs, reruns }) => [duration(lostMs), aside(count(reruns, 're-run'))]],
+      [
+        'Flake rate',
+        ({ rate, confirmed, unread }) => [
+          ...rateCell(rate),
+          aside(`${number(confirmed)} confirmed${unread > 0 ? `; ${number(unread)} more executions unread` : ''}`)
+        ]
+      ],
+      TREND
+    ]
+  )
+
+export const breakagesSection = (breakages: Breakage[]): Section | undefined =>
+  ranking('Broken tests', [hint('Failures that do not look like flakes.')], breakages, [
+    ['Test', testCell],
+    [
+      'Now',
+      ({ stillFailing, failedRuns }) => [
+        stillFailing ? badge(RESULT_MARKS.failed, 'still failing') : badge(RESULT_MARKS.passed, 'passes now'),
+        aside(`failed ${count(failedRuns, 'run')}`)
+      ]
+    ],
+    TREND
+  ])
+
+export const creepSection = (creeping: Creep[]): Section | undefined =>
+  ranking('Near their limit', [hint('Median times of the oldest and the latest passes.')], creeping, [
+    ['Test', ({ test, job }) => [code(test), aside(shortJob(job))]],
+    [
+      'Takes',
+      ({ recentMs, earlierMs, executions }) => [
+        `${duration(recentMs)}, was ${duration(earlierMs)}`,
+        aside(count(executions, 'timed pass', 'timed passes'))
+      ]
+    ],
+    [
+      'Limit',
+      ({ limitMs, recentMs, timeouts }) => [
+        `${duration(limitMs)}, ${percent(recentMs / limitMs)} used`,
+        timeouts > 0 && aside(count(timeouts, 'timeout'))
+      ]
+    ],
+    ['Reaches it', ({ runsLeft }) => (runsLeft === undefined ? 'not growing' : `in about ${count(runsLeft, 'run')}`)]
+  ])
+
+export const quarantinesSection = (quarantines: Quarantine[]): Section | undefined =>
+  ranking('Known issues and quarantines', [], quarantines, [
+    ['Entry', ({ pattern, source }) => [code(pattern), aside(link(source, source))]],
+    [
+      'Now',
+      ({ state, cleanRuns, neededRuns }) => [
+        badge(...QUARANTINE_STATES[state]),
+        aside(`${count(cleanRuns, 'clean run')}, ${number(neededRuns)} needed`)
+      ]
+    ],
+    ['Failure rate', ({ rate }) => rateCell(rate)],
+    TREND
+  ])

@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto'
+import script from 'inline:./browser/main.ts'
+import styles from 'inline:./styles/page.css'
+import { oneLine } from '../plain-text.ts'
+import { DATA_ID, type PageData } from './page-data.ts'
+
+const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`
+
+/** Nothing loads, only the page's own script runs, and not even that may turn a string into markup. */
+const POLICY = [
+  "default-src 'none'",
+  `script-src ${hashOf(script)}`,
+  `style-src ${hashOf(styles)}`,
+  'img-src data:',
+  "base-uri 'none'",
+  "form-action 'none'",
+  "require-trusted-types-for 'script'",
+  "trusted-types 'none'"
+].join('; ')
+
+const escape = (text: string): string => oneLine(text).replace(/[&<>]/g, char => `&#${char.charCodeAt(0)};`)
+
+/** With no `<` in it, the data can neither end its element nor open a comment. */
+const embed = (data: PageData): string => JSON.stringify(data).replaceAll('<', '\\u003c')
+
+/** A whole page. The browser draws it from `data`, so that what is never opened costs nothing. */
+export const renderDocument = (title: string, data: PageData): string => `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<title>${escape(title)} · flake-triage</title>
+<link rel="icon" href="data:,">
+<style>${styles}</style>
+</head>
+<body>
+<noscript><h1>${escape(title)}</h1><p>The rest of this page needs JavaScript. It uses no network.</p></noscript>
+<script type="application/json" id="${DATA_ID}">${embed(data)}</script>
+<script>${script}</script>
+</body>
+</html>
+`
