@@ -29,3 +29,6 @@ export const regexOf = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|
 
 /** Only a web address may become a link. */
 export const safeUrl = (url: string): string | undefined => (/^https?:\/\/[\w.:/%#?=&-]+$/.test(url) ? url : undefined)
+
+/** A sentence on one line, without the backticks that mark text from outside. */
+export const plainSentence = (sentence: string): string => oneLine(sentence.replaceAll('`', ''))
