@@ -64,9 +64,9 @@ function licences(inputs) {
 
 rmSync(outdir, { recursive: true, force: true })
 const { metafile } = await build({
-  entryPoints: ['src/main.ts', 'src/cli.ts'],
+  entryPoints: { main: 'src/main.ts', cli: 'src/cli.ts', 'upload-worker': 'src/publish/upload-worker.ts' },
   outdir,
-  chunkNames: 'chunks/[name]-[hash]',
+  chunkNames: '[name]-[hash]',
   bundle: true,
   splitting: true,
   minify: !process.env.READABLE,

@@ -1,10 +1,28 @@
+import { once } from 'node:events'
 import { mkdtemp, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { Worker } from 'node:worker_threads'
 
-/** Uploads one file as an artifact of the run that the action runs in. */
+export interface Upload {
+  name: string
+  folder: string
+  path: string
+}
+
+const DEADLINE_MS = 60_000
+
+/**
+ * Uploads one file as an artifact of the run that the action runs in. The artifact client runs in a thread of its own,
+ * since it prints signed URLs in its debug lines and has no deadline.
+ */
 export async function upload(name: string, file: string, content: Uint8Array | string, temp: string): Promise<void> {
-  const { DefaultArtifactClient } = await import('@actions/artifact')
   const folder = await mkdtemp(join(temp, 'flake-triage-'))
-  await writeFile(join(folder, file), content)
-  await new DefaultArtifactClient().uploadArtifact(name, [join(folder, file)], folder)
+  const workerData: Upload = { name, folder, path: join(folder, file) }
+  await writeFile(workerData.path, content)
+  const worker = new Worker(new URL('./upload-worker.js', import.meta.url), { workerData, stdout: true, stderr: true })
+  try {
+    await once(worker, 'message', { signal: AbortSignal.timeout(DEADLINE_MS) })
+  } finally {
+    await worker.terminate()
+  }
 }

@@ -1,0 +1,7 @@
+import { parentPort, workerData } from 'node:worker_threads'
+import { DefaultArtifactClient } from '@actions/artifact'
+import type { Upload } from './upload.ts'
+
+const { name, folder, path } = workerData as Upload
+await new DefaultArtifactClient().uploadArtifact(name, [path], folder)
+parentPort?.postMessage('uploaded')
