@@ -84,7 +84,13 @@ export class BaseReader {
       const lanes = groupBy(open, ({ execution }) => execution.lane)
       return this.jobs.filter(job => lanes.has(laneOf(job.name)) && !reader.isDigested(job))
     }
-    const reported = jobsFor(this.unanswered(questions).filter(({ failed }) => failed.batch.origin === 'report'))
+    const unexplained = reader
+      .executions()
+      .filter(({ causes }) => causes.some(({ kind }) => kind === 'step' || kind === 'unread'))
+    const reported = [
+      ...jobsFor(this.unanswered(questions)),
+      ...jobsFor(questions).filter(job => unexplained.some(execution => execution.job === job.name))
+    ]
     if (reported.length > 0) {
       const artifacts = await reading.gaps.around(`the artifacts of base run ${this.run.id}`, () =>
         reading.source.artifacts(this.run)

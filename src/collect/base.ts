@@ -55,13 +55,16 @@ function witnessesFor(own: Execution[], base: RunEvidence[], plan: Plan, { confi
   const slow = own.filter(one => (paces.of(one)?.ratio ?? 0) >= slowPace || paces.slowStart(one, slowPace))
   const healthy = own.filter(one => !slow.includes(one) && (paces.of(one)?.health ?? Infinity) < healthyPace)
   const lanes = new Set(slow.map(({ lane }) => lane).filter(lane => !healthy.some(one => one.lane === lane)))
-  const candidates =
-    lanes.size > 0
-      ? plan.witnesses().filter(job => !slow.some(one => one.id === job.id || one.host.name === job.runner))
-      : []
-  return [...lanes].flatMap(lane =>
-    [...candidates.filter(job => laneOf(job.name) === lane), ...candidates].slice(0, WITNESSES)
-  )
+  const usual = lanes.size > 0 ? plan.witnesses().filter(job => !slow.some(({ id }) => id === job.id)) : []
+  const onSlowHost = (job: Job): boolean => slow.some(({ host }) => host.name === job.runner)
+  const candidates = usual.filter(job => !onSlowHost(job))
+  return [
+    ...[...lanes].flatMap(lane =>
+      [...candidates.filter(job => laneOf(job.name) === lane), ...candidates].slice(0, WITNESSES)
+    ),
+    // A host that ran another job at a healthy pace is not to blame.
+    ...usual.filter(onSlowHost).slice(0, WITNESSES)
+  ]
 }
 
 /** Reads older runs while a test still fails in them, to find the last good one. What is missing there is no gap. */

@@ -22,6 +22,10 @@ export const isFailed = (one: Try): one is FailedTry => one.failure !== undefine
 /** Nothing was read that could show its tests. */
 export const isUnread = ({ logRead, tries }: Execution): boolean => !logRead && tries.length === 0
 
+/** It is red, and what could not be read of it may hold any failure. */
+export const mayHideFailures = ({ green, incomplete, causes }: Execution): boolean =>
+  !green && (incomplete || causes.some(({ kind }) => kind === 'unread'))
+
 export function failedKeys(executions: Iterable<Execution>): Set<string> {
   const keys = new Set<string>()
   for (const { tries } of executions) for (const one of tries) if (one.failure) keys.add(one.key)

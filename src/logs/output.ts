@@ -121,7 +121,11 @@ export class Output implements TestResults {
   stall(end: End, progressAt = this.tail.lastProgress() ?? ''): Stall | undefined {
     const { elapsedMs } = end
     if (elapsedMs === undefined) return undefined
-    const busyMs = (): number => this.tries.reduce((sum, one) => sum + (one.counted ? (one.durationMs ?? 0) : 0), 0)
-    return { idleMs: msBetween(progressAt, end.stamp) ?? Math.max(0, elapsedMs - busyMs()), elapsedMs }
+    const busyMs = this.tries.reduce((sum, one) => sum + (one.counted ? (one.durationMs ?? 0) : 0), 0)
+    const unaccountedMs = Math.max(0, elapsedMs - busyMs)
+    const idleMs = msBetween(progressAt, end.stamp) ?? unaccountedMs
+    // Output that a pipe has buffered all arrives at the end; ctest's own clock still shows the wait.
+    const buffered = this.place.entry !== undefined && idleMs < 1000 && unaccountedMs * 2 >= elapsedMs
+    return { idleMs: buffered ? unaccountedMs : idleMs, elapsedMs }
   }
 }

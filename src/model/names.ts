@@ -13,7 +13,7 @@ export const laneOf = (job: string): string =>
 export function familyOf(test: string): string {
   const bracket = test.indexOf('[')
   if (bracket > 0 && test.endsWith(']')) return test.slice(0, bracket)
-  const gtest = /^((?:\w+\/)?\w+?)(\/\d+)?(\.\w+)(\/\w+)?$/.exec(test)
+  const gtest = /^((?:\w+\/)?[A-Za-z_]\w*)(\/\d+)?(\.\w+)(\/\w+)?$/.exec(test)
   return gtest ? `${gtest[1]}${gtest[2] ? '/*' : ''}${gtest[3]}${gtest[4] ? '/*' : ''}` : test
 }
 

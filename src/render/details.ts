@@ -14,7 +14,8 @@ export const RESULT_WORDS: Record<Sighting['result'], string> = {
 
 /** The sentences that a finding adds to its reason. */
 export function remarksOf({ past, clues }: Finding): string[] {
-  if (!past) return clues
+  // A handful of clean runs says no more than the reason does.
+  if (!past || (past.failedRuns === 0 && past.runs <= 5)) return clues
   const since = past.since.startsWith('1970') ? '' : ` since ${shortDay(past.since)}`
   const interval = `${percent(past.low).slice(0, -1)} to ${percent(past.high)}`
   return [

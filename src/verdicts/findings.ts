@@ -6,6 +6,7 @@ import { byText, groupBy, unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { clip, count } from '../model/phrases.ts'
 import { severity, VERDICTS, type Finding, type Sighting, type Subject } from '../model/report.ts'
+import { identicalValues, oneBuild } from './clues.ts'
 import type { Judged } from './guards.ts'
 import type { Context } from './symptom.ts'
 import { hostNames } from './wording.ts'
@@ -48,33 +49,6 @@ function subjectOf(group: Group, { jobs }: Context): Subject {
   }
 }
 
-function noticed({ symptom, ruling }: Judged, { evidence, jobs }: Context): string[] {
-  const { failures, failedIn, history, last, test, job } = symptom
-  if (test === null) return []
-  const clues: string[] = []
-  const { text, values } = fingerprintOf(last.failure)
-  const alike = [...failures, ...history.flatMap(view => view.failures)].filter(
-    one => fingerprintOf(one.failure).text === text
-  )
-  const measured = values.some(value => !Number.isInteger(value)) || (values.length > 0 && ruling.verdict === 'flaky')
-  if (
-    measured &&
-    new Set(alike.map(one => one.execution)).size > 1 &&
-    alike.every(one => String(fingerprintOf(one.failure).values) === String(values))
-  )
-    clues.push(
-      `The values repeat exactly: all ${alike.length} failures print identical numbers, which points to a fixed wrong path and not to noise.`
-    )
-  if (ruling.verdict === 'regression' && failedIn.length > 1) {
-    const builds = evidence.executions.filter(
-      one => one.job !== job && /\bbuild\b/i.test(one.job) && one.completedAt <= (failedIn[0]?.startedAt ?? 0)
-    )
-    if (builds.length > 0 && builds.every(one => jobs.get(one.job)?.length === 1))
-      clues.push('No build job was run again, so all tries used one build, and a re-run cannot rule out a bad build.')
-  }
-  return clues
-}
-
 function findingOf(groups: [Group, ...Group[]], key: string, context: Context): Finding {
   const all = groups.flat()
   const first = groups.find(group => group.some(one => one.stillFailing)) ?? groups[0]
@@ -97,13 +71,9 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
   ]
   return {
     verdict: ruling.verdict,
-    reason: [
-      ruling.reason,
-      ...noticed(lead, context).filter(clue => clue.startsWith('The values')),
-      ...(subjects.length > 1 ? [shared] : [])
-    ].join(' '),
+    reason: [ruling.reason, identicalValues(lead), subjects.length > 1 && shared].filter(Boolean).join(' '),
     nextStep: ruling.nextStep,
-    clues: unique([...clues, ...noticed(lead, context).filter(clue => !clue.startsWith('The values'))]),
+    clues: unique([...clues, ...oneBuild(lead, context)]),
     hosts: hostNames(unique(all.flatMap(one => one.symptom.failedIn))).sort(byText),
     suspects: unique(all.flatMap(one => one.ruling.suspects ?? [])),
     subjects,

@@ -1,5 +1,5 @@
 import { viewOf, type Occurrence, type Seen } from '../evidence/base.ts'
-import { isFailed, isUnread } from '../evidence/observe.ts'
+import { isFailed, mayHideFailures } from '../evidence/observe.ts'
 import { plainFailure } from '../evidence/results.ts'
 import { groupBy, unique } from '../model/collections.ts'
 import type { CauseKind, Execution } from '../model/execution.ts'
@@ -78,7 +78,7 @@ export function jobSymptom(
     failedIn,
     failedTries: failedIn.length,
     passes: executions.filter(one => !failedIn.includes(one) && passedStep(one, step)),
-    unread: executions.filter(one => !one.green && isUnread(one) && !failedIn.includes(one)),
+    unread: executions.filter(one => mayHideFailures(one) && !failedIn.includes(one)),
     stillFailing: kind !== 'pace' && !last.execution.green && !later.some(one => gotPast(one, kind, step)),
     observations: [],
     history,

@@ -1,5 +1,5 @@
 import { viewOfTest, type Occurrence } from '../evidence/base.ts'
-import { isUnread, type FailedTry, type Observation } from '../evidence/observe.ts'
+import { isUnread, mayHideFailures, type FailedTry, type Observation } from '../evidence/observe.ts'
 import { unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { slowHostOf } from './slowness.ts'
@@ -50,7 +50,8 @@ function symptomOf(key: string, executions: Execution[], context: Context, found
   const observations = named.map(seen => {
     if (seen.failures.length > 0) return seen
     const { execution } = seen
-    const standsIn = seen.tries.length === 0 && canStandIn(execution, failed)
+    const standsIn =
+      execution.attempt > latest.execution.attempt && seen.tries.length === 0 && canStandIn(execution, failed)
     const passed = observer.observeRetry(execution, latest).passed
     if (!passed && standsIn) found.standIns.push(execution)
     return { ...seen, passed: passed || standsIn }
@@ -69,9 +70,7 @@ function symptomOf(key: string, executions: Execution[], context: Context, found
     failedIn: unique(failures.map(({ execution }) => execution)),
     failedTries: observations.reduce((sum, one) => sum + one.failedTries, 0),
     passes: observations.filter(one => one.passed).map(one => one.execution),
-    unread: executions.filter(
-      one => !one.green && (isUnread(one) || one.incomplete) && observer.observe(one, key).tries.length === 0
-    ),
+    unread: executions.filter(one => mayHideFailures(one) && observer.observe(one, key).tries.length === 0),
     stillFailing: latest.standing && !observations.slice(observations.indexOf(latest) + 1).some(one => one.passed),
     observations,
     history,

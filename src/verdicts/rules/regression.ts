@@ -26,7 +26,7 @@ export const regression: Rule = (symptom, context) => {
         : 'It failed'
   return {
     verdict: 'regression',
-    reason: `${what} in ${failedTries} of ${count(failedTries, 'try', 'tries')}${onHosts(failedIn)}. ${origin}`,
+    reason: `${what} ${failedTries > 1 ? `in ${failedTries} of ${failedTries} tries` : 'once'}${onHosts(failedIn)}. ${origin}`,
     nextStep:
       state === 'passing'
         ? 'Fix the change; a re-run will not help.'

@@ -1,0 +1,39 @@
+import { BUILD_ERRORS } from '../../src/logs/build-errors.ts'
+import { FactReader, FACTS } from '../../src/logs/facts.ts'
+import { findLocation, LOCATIONS } from '../../src/logs/locations.ts'
+import { signatureOf } from '../../src/logs/outage.ts'
+import { SIGNATURES } from '../../src/logs/signatures.ts'
+import { failedStep, triageText, verdicts } from '../support/triage.js'
+
+test.each(SIGNATURES)('$cause ends a step: $example', async ({ cause, pattern, example }) => {
+  expect(example).toMatch(pattern)
+  expect(signatureOf(example, [])).toBe(cause)
+  expect(verdicts(await triageText(failedStep(example)))).toEqual([
+    `${cause === 'rate-limit' ? cause : 'infrastructure'} job`
+  ])
+})
+
+test.each(BUILD_ERRORS)('is a build error: $example', async ({ example }) => {
+  const log = failedStep(`[1/9] Building\n${example}\nninja: build stopped: subcommand failed.`)
+  expect((await triageText(log, log)).findings).toMatchObject([{ verdict: 'regression', excerpt: example }])
+})
+
+test.each(LOCATIONS)('gives a location: $example', ({ pattern, example }) => {
+  const [, file, line] = pattern.exec(example)
+  expect(findLocation([example])).toEqual({ file, line: Number(line) })
+})
+
+const factsOf = lines => {
+  const reader = new FactReader([])
+  for (const line of lines) reader.read(line)
+  return reader.end()
+}
+
+test.each(FACTS)('gives a fact: $example', ({ example }) => {
+  expect(factsOf([example])).not.toEqual(factsOf([]))
+})
+
+test("hipInfo's count is doubled from gfx10 on", () => {
+  expect(factsOf(['multiProcessorCount:   28', 'gcnArchName:   gfx1201']).traits.computeUnits).toBe('56')
+  expect(factsOf(['multiProcessorCount:   104', 'gcnArchName:   gfx90a']).traits.computeUnits).toBe('104')
+})

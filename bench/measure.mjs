@@ -1,0 +1,48 @@
+// Times whole processes by turns, so that a busy moment of the machine falls on all alike.
+import { spawn } from 'node:child_process'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+
+const PEAK = new URL('peak.cjs', import.meta.url).pathname
+
+/** Runs a Node.js script in `dir`, and gives its wall time, peak memory and output. */
+export async function runNode(args, dir, env = {}) {
+  const files = {
+    PEAK_FILE: join(dir, '.peak'),
+    GITHUB_STEP_SUMMARY: join(dir, '.summary'),
+    GITHUB_OUTPUT: join(dir, '.output')
+  }
+  for (const path of Object.values(files)) writeFileSync(path, '')
+  const started = performance.now()
+  const child = spawn(process.execPath, ['--require', PEAK, ...args], {
+    cwd: dir,
+    env: { PATH: process.env.PATH, ...files, ...env }
+  })
+  const chunks = []
+  child.stdout.on('data', chunk => chunks.push(chunk))
+  child.stderr.resume()
+  await new Promise(done => child.on('close', done))
+  const seconds = (performance.now() - started) / 1000
+  const outputs = Object.fromEntries(
+    [...readFileSync(files.GITHUB_OUTPUT, 'utf8').matchAll(/^([\w-]+)<<.*\n(.*)/gm)].map(match => match.slice(1))
+  )
+  const mebibytes = Number(readFileSync(files.PEAK_FILE, 'utf8')) / 1024
+  for (const path of Object.values(files)) rmSync(path)
+  return { seconds, mebibytes, stdout: Buffer.concat(chunks).toString(), outputs }
+}
+
+const median = values => values.toSorted((a, b) => a - b)[values.length >> 1]
+
+/** `runners` maps a name to a function that gives { seconds, mebibytes, counts }. Counts that differ are marked. */
+export async function byTurns(runners, expected, rounds) {
+  const results = Object.fromEntries(Object.keys(runners).map(name => [name, []]))
+  for (let round = 0; round < rounds; round++)
+    for (const [name, run] of Object.entries(runners)) results[name].push(await run())
+  return Object.entries(results).map(([name, runs]) => ({
+    name,
+    seconds: median(runs.map(run => run.seconds)),
+    mebibytes: median(runs.map(run => run.mebibytes)),
+    requests: runs[0].requests,
+    right: runs.every(({ counts }) => counts && Object.entries(counts).every(([key, count]) => count === expected[key]))
+  }))
+}

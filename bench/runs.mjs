@@ -1,0 +1,39 @@
+// Whole workflow runs, served by the stand-in for GitHub on loopback.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { runAction } from '../__tests__/support/action.js'
+import { withGithub } from '../__tests__/support/github.js'
+import { bump } from '../__tests__/support/scenes.js'
+import { reseed } from '../__tests__/support/simulate.js'
+import { runNode } from './measure.mjs'
+import { DIST } from './runners.mjs'
+
+export function world({ jobs, baseRuns = 0, green = false }) {
+  reseed(jobs)
+  const made = bump({ size: 6550, greenJobs: jobs - 5, attempts: 4 })
+  return { run: green ? made.green() : made.run, base: made.baseOf(baseRuns), latency: 100 }
+}
+
+const counted = (report, { seen }) => ({
+  counts: { findings: report?.findings.length },
+  requests: seen.requests.length
+})
+
+export const throughAction = (served, dir) => () =>
+  withGithub(served, async github => {
+    const env = {
+      PEAK_FILE: join(dir, '.peak'),
+      NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'peak.cjs'))}`
+    }
+    const { seconds, report } = await runAction(github, { env })
+    return { seconds, mebibytes: Number(readFileSync(env.PEAK_FILE, 'utf8')) / 1024, ...counted(report, github) }
+  })
+
+export const throughCommand = (served, dir) => () =>
+  withGithub(served, async github => {
+    const result = await runNode([join(DIST, 'cli.js'), github.workflowRun.html_url, '--json'], dir, {
+      GH_TOKEN: 'simulated',
+      GITHUB_API_URL: github.url
+    })
+    return { ...result, ...counted(JSON.parse(result.stdout), github) }
+  })

@@ -1,0 +1,21 @@
+# Goes in .github/flake-triage.yml on the base branch. Every key is optional.
+known-issues:
+  - test: 'Smoke/CPU_DBSync_NONE.StaticFDBSync/*'
+    lane: '*gfx120X*'
+    message: Db file does not exist
+    ticket: https://github.example/acme/libs/issues/123
+    expiry: 2027-03-31
+
+signatures:
+  - pattern: '^FlexLM: licence server .* is down'
+    cause: infrastructure
+    example: 'FlexLM: licence server lic-2 is down'
+
+host-patterns:
+  - '^Node: (\S+)'
+
+ignored-jobs:
+  - 'Canary *'
+
+thresholds:
+  slow-pace: 2

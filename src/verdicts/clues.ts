@@ -1,0 +1,31 @@
+import { fingerprintOf } from '../evidence/fingerprint.ts'
+import type { Judged } from './guards.ts'
+import type { Context } from './symptom.ts'
+
+/** What a person would notice about a failure, whatever its verdict. */
+
+export function identicalValues({ symptom: { failures, history, last, test }, ruling }: Judged): string | undefined {
+  const { text, values } = fingerprintOf(last.failure)
+  // Whole numbers repeat in any steady failure; that is news only in one that comes and goes.
+  const measured = values.some(value => !Number.isInteger(value)) || (values.length > 0 && ruling.verdict === 'flaky')
+  if (test === null || !measured) return undefined
+  const alike = [...failures, ...history.flatMap(view => view.failures)].filter(
+    one => fingerprintOf(one.failure).text === text
+  )
+  const executions = new Set(alike.map(one => one.execution)).size
+  if (executions < 2 || alike.some(one => String(fingerprintOf(one.failure).values) !== String(values)))
+    return undefined
+  return `The values repeat exactly: ${executions} executions print identical numbers, which points to a fixed wrong path and not to noise.`
+}
+
+export function oneBuild({ symptom: { failedIn, test, job }, ruling }: Judged, { jobs }: Context): string[] {
+  const [first, second] = failedIn
+  if (test === null || ruling.verdict !== 'regression' || !first || !second) return []
+  const builds = [...jobs].filter(
+    ([name, [built]]) => name !== job && /\bbuild\b/i.test(name) && built && built.completedAt <= first.startedAt
+  )
+  const once = builds.length > 0 && builds.every(([, executions]) => executions.length === 1)
+  return once
+    ? ['No build job was run again, so all tries used one build, and a re-run cannot rule out a bad build.']
+    : []
+}
