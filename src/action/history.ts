@@ -1,1 +1,41 @@
-export const runHistory = (..._: unknown[]): Promise<void> => Promise.reject(new Error('not built'))
+import * as core from '@actions/core'
+import { Gaps } from '../collect/gaps.ts'
+import { collectHistory } from '../collect/history.ts'
+import type { History } from '../model/history.ts'
+import { loadConfig, today } from '../pipeline.ts'
+import { renderHistoryTerminal } from '../render/history-terminal.ts'
+import { renderHistorySummary } from '../render/markdown/history.ts'
+import { oneLine } from '../render/plain-text.ts'
+import { painter } from '../render/terminal.ts'
+import type { ActionSettings } from '../settings/action-settings.ts'
+import { openBranch } from '../sources/branch.ts'
+import { readQuarantineFiles } from '../sources/quarantine-files.ts'
+import { guarded } from './deliver.ts'
+import { addToSummary, writeReportFile } from './outputs.ts'
+import { configOptions, type Connect } from './triage.ts'
+
+async function uploadPage(history: History, { here }: ActionSettings): Promise<void> {
+  const [{ renderHistoryPage }, { upload }] = await Promise.all([
+    import('../render/html/history-page.ts'),
+    import('../publish/upload.ts')
+  ])
+  const name = `flake-triage-history-${here.job}-${Date.now().toString(36)}`
+  await upload(name, 'flake-triage-history.html', renderHistoryPage(history), here.temp)
+}
+
+/** Sums up the recent runs of the default branch in the job summary and the report file. */
+export async function runHistory(settings: ActionSettings, connect: Connect): Promise<void> {
+  const { scope, historyRuns: most } = settings
+  const quarantined = await readQuarantineFiles(settings.quarantine, settings.here.workspace)
+  const options = configOptions(settings)
+  const { source, runs } = await openBranch(await connect(), { workflows: scope.baselineWorkflows, most }, options)
+  const gaps = new Gaps()
+  const config = await loadConfig({ path: options.configPath, read: () => source.config() }, gaps)
+  const history = await collectHistory({ source, config, gaps }, { runs, scope, quarantined, date: today() })
+
+  core.info(renderHistoryTerminal(history, painter(!process.env.NO_COLOR)))
+  await addToSummary(renderHistorySummary(history))
+  await writeReportFile(settings.reportFile, history)
+  const problems = settings.html ? await guarded('The HTML page', () => uploadPage(history, settings)) : []
+  for (const problem of problems) core.warning(oneLine(problem))
+}

@@ -12,7 +12,7 @@ import { filesMatching } from '../sources/local-files.ts'
 /** Opens the API on first use: reading files needs none. */
 export type Connect = () => Promise<Repository>
 
-const configOptions = ({ config }: ActionSettings): { configPath: string; configRequired: boolean } => {
+export const configOptions = ({ config }: ActionSettings): { configPath: string; configRequired: boolean } => {
   const configPath = config.replace(/^\.\//, '') || DEFAULT_CONFIG_PATH
   return { configPath, configRequired: configPath !== DEFAULT_CONFIG_PATH }
 }

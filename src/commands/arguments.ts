@@ -58,3 +58,13 @@ export function refuseFlags(flags: Flags, names: (keyof Flags)[], where: string)
   const stray = names.find(name => flags[name] !== undefined)
   if (stray) throw new UserError(`--${stray} does not apply to ${where}. See flake-triage --help.`)
 }
+
+/** Refuses every flag but these. */
+export function allowFlags(flags: Flags, names: (keyof Flags)[], where: string): void {
+  const given = Object.keys(flags) as (keyof Flags)[]
+  refuseFlags(
+    flags,
+    given.filter(name => !names.includes(name)),
+    where
+  )
+}

@@ -9,7 +9,11 @@ import { triageCommand } from './triage.ts'
 /** Takes the arguments after its name, and returns the exit code. */
 type Command = (args: Arguments) => Promise<number>
 
-const COMMANDS = new Map<string, () => Promise<Command>>([])
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['history', async () => (await import('./history.ts')).historyCommand],
+  ['compare', async () => (await import('./compare.ts')).compareCommand],
+  ['export', async () => (await import('./export.ts')).exportCommand]
+])
 
 export async function run(argv: string[]): Promise<number> {
   // A reader such as `head` may leave early.

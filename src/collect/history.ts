@@ -1,0 +1,75 @@
+import { isUnread } from '../evidence/observe.ts'
+import { readDigest, writeDigest } from '../history/digest.ts'
+import { HistoryFold } from '../history/fold.ts'
+import { Survey } from '../history/survey.ts'
+import { entryOf } from '../model/collections.ts'
+import type { Scope } from '../model/config.ts'
+import type { Execution } from '../model/execution.ts'
+import type { History } from '../model/history.ts'
+import type { Listed } from '../model/quarantine-list.ts'
+import type { Run } from '../model/run.ts'
+import { BaseReader } from './base-reader.ts'
+import { inBatches, readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
+import type { Reading } from './run-reader.ts'
+
+type PackedRun = Omit<BranchRun, 'executions'> & { bytes: Uint8Array }
+
+export interface HistoryInput {
+  /** Newest first. */
+  runs: Run[]
+  scope: Scope
+  quarantined: Listed[]
+  date: string
+}
+
+/** Asks for each run's jobs once, though both passes may want them. */
+function rememberingJobs(reading: Reading): Reading {
+  const { source } = reading
+  const listings = new Map<number, ReturnType<typeof source.jobs>>()
+  const jobs = (run: Run): ReturnType<typeof source.jobs> => entryOf(listings, run.id, () => source.jobs(run))
+  return { ...reading, source: Object.assign(Object.create(source) as typeof source, { jobs }) }
+}
+
+/** Reads the green jobs that could show a pass of a test that failed in some run; with `logs: all`, every job. */
+async function withPasses(reading: Reading, scope: Scope, survey: Survey, packed: PackedRun): Promise<BranchRun> {
+  const { run, bytes, digested, unlisted } = packed
+  const { executions } = readDigest(bytes)
+  const unread = executions.filter(isUnread)
+  let fresh: Execution[] = []
+  if (scope.logs === 'all' && unread.length > 0) fresh = (await readRun(reading, scope, run, executions)).executions
+  else {
+    const questions = survey.questionsFor(run, new Set(unread.map(({ lane }) => lane)))
+    if (questions.length > 0) {
+      const reader = await BaseReader.list(reading, scope, run)
+      reader.useDigest({ run, executions })
+      await reader.readLike([...new Set(questions.map(({ execution }) => execution))])
+      await reader.seek(questions)
+      fresh = reader.evidence().executions
+    }
+  }
+  const byId = new Map(fresh.map(one => [one.id, one]))
+  return { run, digested, unlisted, executions: executions.map(one => (isUnread(one) && byId.get(one.id)) || one) }
+}
+
+/**
+ * Two passes, between which each run is kept as a packed digest. The first spends the budget on failures and learns
+ * which tests to watch; the second spends the rest on their passes, and folds each run into the history.
+ */
+export async function collectHistory(
+  given: Reading,
+  { runs, scope, quarantined, date }: HistoryInput
+): Promise<History> {
+  const reading = rememberingJobs(given)
+  const survey = new Survey()
+  const packed: PackedRun[] = []
+  for await (const one of readBranchRuns(reading, { ...scope, logs: 'failed' }, runs)) {
+    survey.add(one)
+    packed.push({ run: one.run, digested: one.digested, unlisted: one.unlisted, bytes: one.bytes ?? writeDigest(one) })
+  }
+  const fold = new HistoryFold(runs.toReversed(), survey, reading.config, quarantined)
+  for (const batch of inBatches(packed))
+    for (const one of await Promise.all(batch.map(run => withPasses(reading, scope, survey, run))))
+      fold.add(one, one.digested)
+  const { repository, baseBranch: branch } = reading.source.target
+  return { schemaVersion: 1, date, repository, branch, ...fold.result(), gaps: reading.gaps.list() }
+}

@@ -1,0 +1,89 @@
+import { byText, entryOf, median } from '../model/collections.ts'
+import type { RunEvidence } from '../model/execution.ts'
+import type { Creep } from '../model/history.ts'
+import { redact } from '../model/secrets.ts'
+import { copyOf, placeOf, type Survey } from './survey.ts'
+
+/** A test is listed from this share of its limit; from the lower one if it is growing. */
+const NEAR = 0.8
+const NEAR_IF_GROWING = 0.5
+const GROWTH = 1.2
+/** Each end of the history is a median of up to this many runs, so that one slow host makes no trend. */
+const END_RUNS = 5
+
+interface Timed {
+  test: string
+  job: string
+  limitMs: number
+  /** By run; 0 where it was not seen to pass. */
+  durationsMs: Float32Array
+  executions: number
+  timeouts: number
+}
+
+function creepOf({ test, durationsMs, ...rest }: Timed): Creep[] {
+  const runs = [...durationsMs.keys()].filter(run => durationsMs[run])
+  const size = Math.max(1, Math.min(END_RUNS, runs.length >> 1))
+  const [earlier, recent] = [runs.slice(0, size), runs.slice(-size)]
+  const timeOf = (some: number[]): number => Math.round(median(some.map(run => durationsMs[run] ?? 0)))
+  const [earlierMs, recentMs] = [timeOf(earlier), timeOf(recent)]
+  const growing = size >= 3 && recentMs >= earlierMs * GROWTH
+  const share = recentMs / rest.limitMs
+  // It cannot pass above its limit, give or take a digest's rounding, unless the limit has been raised.
+  if (!(share >= (growing ? NEAR_IF_GROWING : NEAR) && share <= 1.05)) return []
+  const msPerRun = (recentMs - earlierMs) / (median(recent) - median(earlier))
+  return [
+    {
+      test: redact(test),
+      ...rest,
+      earlierMs,
+      recentMs,
+      ...(growing && { runsLeft: Math.max(1, Math.round((rest.limitMs - recentMs) / msPerRun)) }),
+      durationsMs: Array.from(durationsMs, ms => Math.round(ms) || null)
+    }
+  ]
+}
+
+/** Folds runs into the times of the tests whose limit is known. Give it the newest first, whose limits are in force. */
+export class CreepLedger {
+  private readonly jobs = new Map<string, Map<string, Timed>>()
+
+  constructor(
+    private readonly runs: number,
+    private readonly survey: Survey
+  ) {}
+
+  add(index: number, { run, executions }: RunEvidence): void {
+    for (const { job, tries } of executions) {
+      const tests = entryOf(this.jobs, placeOf(run, job), () => new Map<string, Timed>())
+      const shown = this.survey.limitsIn(run, job)
+      const counted = new Set<Timed>()
+      for (const { key, name, status, durationMs, limitMs: stated } of tries) {
+        const limitMs = stated ?? (shown?.size ? shown.get(key) : undefined)
+        if (!limitMs) continue
+        let own = tests.get(key)
+        if (!own) {
+          const durationsMs = new Float32Array(this.runs)
+          own = { test: copyOf(name), job, limitMs, durationsMs, executions: 0, timeouts: 0 }
+          tests.set(copyOf(key), own)
+        }
+        if (status !== 'passed' || !durationMs || counted.has(own)) continue
+        counted.add(own)
+        own.executions++
+        // Of several attempts, the quickest is the one least slowed by its host.
+        own.durationsMs[index] = Math.min(own.durationsMs[index] || Infinity, durationMs)
+      }
+      const timedOut = tries.filter(({ failure }) => failure?.kind === 'timeout')
+      for (const key of new Set(timedOut.map(one => one.batch.entry ?? one.key))) {
+        const own = tests.get(key)
+        if (own) own.timeouts++
+      }
+    }
+  }
+
+  result(): Creep[] {
+    return [...this.jobs.values()]
+      .flatMap(tests => [...tests.values()].flatMap(creepOf))
+      .sort((a, b) => b.recentMs / b.limitMs - a.recentMs / a.limitMs || byText(a.test + a.job, b.test + b.job))
+  }
+}

@@ -1,0 +1,162 @@
+import { isUnread, Observer, type Observation } from '../evidence/observe.ts'
+import { entryOf, groupBy } from '../model/collections.ts'
+import type { Execution, RunEvidence, Traits } from '../model/execution.ts'
+import { familyOf } from '../model/names.ts'
+import type { Run } from '../model/run.ts'
+import type { Failure, Try } from '../model/tests.ts'
+import { copyOf, placeOf, type Survey } from './survey.ts'
+
+/** A test's failure in one execution. */
+export interface Strike {
+  /** The run's place in the history, oldest first. */
+  run: number
+  executionId: number
+  job: string
+  url: string
+  failure: Failure
+  /** The same job passed it on the same commit. */
+  confirmed: boolean
+  lostMs: number
+  rerun: boolean
+}
+
+export interface Family {
+  name: string
+  /** The executions of the lane in which a watched member was seen to run. */
+  executions: number
+  lastExecutionId?: number
+}
+
+/** One lane of one workflow. */
+export interface Lane {
+  name: string
+  /** By job, the executions that were not read. */
+  unread: Map<string, number>
+  /** The runs in which a red execution was not read in full, and so may hide any failure. */
+  blindRuns: Set<number>
+  /** By run, the green executions. */
+  green: Uint16Array
+  /** What made its jobs red, apart from tests. */
+  causes: { run: number; failure: Failure }[]
+  tests: Map<string, Series>
+  families: Map<string, Family>
+}
+
+/** How one test fared in one lane. */
+export interface Series {
+  name: string
+  lane: Lane
+  family: Family
+  /** Those of the first execution that showed it. */
+  job: string
+  traits: Traits
+  /** By run, the executions in which it was seen to pass and did not fail. */
+  passes: Uint16Array
+  strikes: Strike[]
+  /** The latest run that skipped it. */
+  skippedIn?: number
+}
+
+export const executionsOf = ({ passes, strikes }: Series): number =>
+  passes.reduce((sum, own) => sum + own, strikes.length)
+
+/** Folds runs, in any order, into the record of each test that ever failed or that `isWatched` by its name. */
+export class Ledger {
+  readonly lanes = new Map<string, Lane>()
+  private readonly watched: Set<string>
+  private readonly asked = new Set<string>()
+
+  constructor(
+    private readonly runs: number,
+    private readonly survey: Survey,
+    private readonly isWatched: ((name: string) => boolean) | undefined
+  ) {
+    this.watched = new Set(survey.keys)
+  }
+
+  add(index: number, { run, executions }: RunEvidence): void {
+    for (const { tries } of executions) this.watch(tries)
+    const observer = new Observer(this.watched)
+    for (const attempts of groupBy(executions, ({ job }) => job).values()) {
+      const lane = this.laneOf(run, attempts[0].lane)
+      for (const execution of attempts) {
+        const { job, green, incomplete, causes } = execution
+        if (!green && (isUnread(execution) || incomplete)) lane.blindRuns.add(index)
+        if (green) lane.green[index] = (lane.green[index] ?? 0) + 1
+        for (const { failure } of causes) lane.causes.push({ run: index, failure })
+        if (isUnread(execution)) lane.unread.set(job, (lane.unread.get(job) ?? 0) + 1)
+        else this.addTests(index, run, execution, attempts, observer)
+      }
+    }
+  }
+
+  private watch(tries: Try[]): void {
+    for (const { key, name, failure } of tries) {
+      // A log that is read only now may hold a failure that left its job green.
+      if (failure && !this.watched.has(key)) this.watched.add(copyOf(key))
+      if (!this.isWatched || this.asked.has(key)) continue
+      const own = copyOf(key)
+      this.asked.add(own)
+      if (this.isWatched(name)) this.watched.add(own)
+    }
+  }
+
+  private laneOf(run: Run, name: string): Lane {
+    return entryOf(this.lanes, placeOf(run, name), (): Lane => ({
+      name,
+      unread: new Map(),
+      blindRuns: new Set(),
+      green: new Uint16Array(this.runs),
+      causes: [],
+      tests: new Map(),
+      families: new Map()
+    }))
+  }
+
+  private seriesOf(lane: Lane, { key, name }: Try, { job, host }: Execution): Series {
+    const known = lane.tests.get(key)
+    if (known) return known
+    const own = copyOf(name)
+    const family = entryOf(lane.families, familyOf(own), () => ({ name: familyOf(own), executions: 0 }))
+    const passes = new Uint16Array(this.runs)
+    const series: Series = { name: own, lane, family, job, traits: host.traits, passes, strikes: [] }
+    lane.tests.set(key === name ? own : copyOf(key), series)
+    return series
+  }
+
+  private addTests(index: number, run: Run, execution: Execution, attempts: Execution[], observer: Observer): void {
+    const lane = this.laneOf(run, execution.lane)
+    const failedHere = this.survey.failuresIn(run, execution.job)
+    const failing: [Series, Observation][] = []
+    for (const key of new Set([...observer.keysIn(execution), ...(failedHere?.keys() ?? [])])) {
+      const failed = failedHere?.get(key)
+      const seen = observer.observe(execution, key, failed)
+      const one = seen.tries[0] ?? (seen.passed ? failed : undefined)
+      if (!one) continue
+      const series = this.seriesOf(lane, failed ?? one, execution)
+      if (seen.failures.length > 0) failing.push([series, seen])
+      else if (seen.passed) series.passes[index] = (series.passes[index] ?? 0) + 1
+      else {
+        series.skippedIn = Math.max(index, series.skippedIn ?? 0)
+        continue
+      }
+      if (series.family.lastExecutionId !== execution.id) series.family.executions++
+      series.family.lastExecutionId = execution.id
+    }
+    const culprits = failing.filter(([, seen]) => seen.standing).length + execution.causes.length
+    for (const [series, seen] of failing) {
+      const { failure } = seen.failures.at(-1) ?? {}
+      if (!failure) continue
+      const madeRed = seen.standing && !execution.green
+      series.strikes.push({
+        ...{ run: index, executionId: execution.id, job: execution.job, url: execution.url, failure },
+        confirmed:
+          seen.passed || attempts.some(other => other !== execution && observer.observeRetry(other, seen).passed),
+        lostMs: madeRed
+          ? Math.max(0, execution.completedAt - execution.startedAt) / culprits
+          : seen.failures.reduce((sum, one) => sum + (one.durationMs ?? 0), 0),
+        rerun: madeRed && execution !== attempts.at(-1)
+      })
+    }
+  }
+}

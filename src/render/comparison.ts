@@ -1,0 +1,40 @@
+import type { Change, ComparedTest, Comparison } from '../model/comparison.ts'
+import { count } from '../model/phrases.ts'
+import { gapSentences } from './details.ts'
+import { oneLine, plainSentence } from './plain-text.ts'
+import { rateText } from './rate.ts'
+import type { Paint } from './terminal.ts'
+
+const COLOURS = { fixed: 'green', worse: 'red', inconclusive: 'yellow' } as const satisfies Record<Change, string>
+const HEADLINES: Record<Change, string> = {
+  fixed: 'Fixed: all that failed before has stopped failing.',
+  worse: 'Worse: something fails more often than before.',
+  inconclusive: 'Inconclusive: these runs do not show that all is fixed.'
+}
+const MOST_TESTS = 30
+
+function renderTest({ test, members, verdict, before, after, reason, p }: ComparedTest, paint: Paint): string[] {
+  const family = members === undefined ? '' : paint('dim', `  (a family of ${count(members, 'test')})`)
+  const chance = p < 1e-6 ? 'p < 0.000001' : `p = ${Number(p.toPrecision(2))}`
+  return [
+    '',
+    `  ${paint([COLOURS[verdict], 'bold'], verdict)}  ${oneLine(test)}${family}`,
+    `    Failures before: ${rateText(before)}. After: ${rateText(after)}. ${chance}`,
+    `    ${plainSentence(reason)}`
+  ]
+}
+
+export function renderComparison({ verdict, tests, gaps }: Comparison, paint: Paint): string {
+  // A family speaks for its members, unless one is worse by itself.
+  const shown = tests.filter(one => one.family === undefined || one.verdict === 'worse').slice(0, MOST_TESTS)
+  const others = tests.length - shown.length
+  const headline = tests.length === 0 ? 'Inconclusive: no test was seen to fail on either side.' : HEADLINES[verdict]
+  const lines = [
+    paint([COLOURS[verdict], 'bold'], headline),
+    ...shown.flatMap(one => renderTest(one, paint)),
+    ...(others > 0 ? ['', `  --json lists ${count(others, 'more test')}, members of families included.`] : []),
+    ...(gaps.length > 0 ? ['', paint(['bold', 'underline'], 'Could not be read')] : []),
+    ...gapSentences(gaps).map(sentence => `  - ${plainSentence(sentence)}`)
+  ]
+  return `${lines.join('\n')}\n`
+}

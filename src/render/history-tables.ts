@@ -1,0 +1,136 @@
+import type { Flake, History, HostRecord, Quarantine, Trend } from '../model/history.ts'
+import { count, duration, number, percent, quote } from '../model/phrases.ts'
+import { rateText } from './rate.ts'
+
+/** What the terminal and the job summary both show. In every text, what came from outside stands between backticks. */
+
+export interface Row {
+  name: string
+  url?: string
+  cells: string[]
+}
+
+export interface Table {
+  title: string
+  head: string[]
+  rows: Row[]
+  /** The rows that are left to the JSON. */
+  more: number
+}
+
+const MOST_ROWS = 15
+const TREND_RUNS = 30
+const MARKS: Record<string, string> = { p: '.', '-': '_' }
+const STATES: Record<Quarantine['state'], string> = {
+  release: 'release it',
+  passing: 'keep it',
+  failing: 'still fails',
+  unseen: 'not seen to run'
+}
+
+export const TREND_LEGEND = `Trends show the last ${TREND_RUNS} runs, oldest first: \`.\` passed, \`f\` flaked, \`x\` failed, \`_\` not seen. In brackets are 95% Wilson intervals.`
+
+const trendText = (trend: Trend): string =>
+  quote(trend.slice(-TREND_RUNS).replace(/[p-]/g, mark => MARKS[mark] ?? mark))
+
+const tableOf = <T>(title: string, head: string[], items: T[], rowOf: (item: T) => Row): Table => ({
+  title,
+  head,
+  rows: items.slice(0, MOST_ROWS).map(rowOf),
+  more: Math.max(0, items.length - MOST_ROWS)
+})
+
+const flakeRow = ({ test, members, url, rate, unread, lostMs, reruns, trend }: Flake): Row => ({
+  name: quote(test) + (members > 1 ? ` (${number(members)} members)` : ''),
+  url,
+  cells: [
+    rateText(rate) + (unread > 0 ? `, ${number(unread)} unread` : ''),
+    duration(lostMs),
+    number(reruns),
+    trendText(trend)
+  ]
+})
+
+const hostRow = ({ host, pooled, pace, slow, outages, causes }: HostRecord): Row => ({
+  name: (pooled ? 'the pool ' : '') + quote(host),
+  cells: [
+    pace === undefined ? 'not measured' : `${pace.toFixed(1)}×`,
+    rateText(slow),
+    [rateText(outages), ...Object.entries(causes).map(([kind, times]) => `${number(times)} ${kind}`)].join(', ')
+  ]
+})
+
+const isSick = ({ slow, outages }: HostRecord): boolean => slow.failures + outages.failures > 0
+
+/** The tables that have rows. */
+export function historyTables({ flakes, families, breakages, hosts, creeping, quarantines }: History): Table[] {
+  const cost = ['Executions that flaked', 'Runner time lost', 'Re-runs', 'Trend']
+  return [
+    tableOf('Flaky tests, the costliest first', ['Test', ...cost], flakes, flakeRow),
+    tableOf('Flaky families', ['Family', ...cost], families, flakeRow),
+    tableOf(
+      'Slow or failing hosts',
+      ['Host', 'Pace', 'Slow executions', 'Infrastructure failures'],
+      hosts.filter(isSick),
+      hostRow
+    ),
+    tableOf('Near their time limit', ['Test', 'Job', 'Earlier', 'Now', 'Rests on', 'Outlook'], creeping, one => ({
+      name: quote(one.test),
+      cells: [
+        quote(one.job),
+        duration(one.earlierMs),
+        `${duration(one.recentMs)}, ${percent(one.recentMs / one.limitMs)} of ${duration(one.limitMs)}`,
+        count(one.executions, 'pass', 'passes') + (one.timeouts > 0 ? `, ${count(one.timeouts, 'timeout')}` : ''),
+        one.runsLeft === undefined ? 'no growth seen' : `at the limit in about ${count(one.runsLeft, 'run')}`
+      ]
+    })),
+    tableOf(
+      'Known issues and quarantines',
+      ['Entry', 'Advice', 'Clean runs', 'Failures', 'From'],
+      quarantines,
+      one => ({
+        name: quote(one.pattern),
+        cells: [
+          STATES[one.state],
+          `${number(one.cleanRuns)} (${number(one.neededRuns)} needed)`,
+          rateText(one.rate),
+          quote(one.source)
+        ]
+      })
+    ),
+    tableOf('Failures not shown to be flakes', ['Test', 'Last seen', 'Runs failed', 'Trend'], breakages, one => ({
+      name: quote(one.test),
+      url: one.url,
+      cells: [one.stillFailing ? 'failing' : 'passing', number(one.failedRuns), trendText(one.trend)]
+    }))
+  ].filter(({ rows }) => rows.length > 0)
+}
+
+export function historyHeadline({ runs, flakes, breakages, hosts, quarantines }: History): string {
+  if (runs.length === 0) return 'No finished run was found.'
+  if (runs.every(({ executions }) => executions === 0)) return `None of ${count(runs.length, 'run')} could be read.`
+  const lostMs = flakes.reduce((sum, flake) => sum + flake.lostMs, 0)
+  const counts = [
+    [breakages.filter(({ stillFailing }) => stillFailing).length, 'test', 'tests', 'failing when last seen'],
+    [hosts.filter(isSick).length, 'host', 'hosts', 'slow or failing'],
+    [quarantines.filter(({ state }) => state === 'release').length, 'entry', 'entries', 'to release']
+  ] as const
+  const first =
+    flakes.length > 0
+      ? `${count(flakes.length, 'flaky test')} cost ${duration(lostMs)} of runner time`
+      : 'No flake was seen'
+  const rest = counts
+    .filter(([value]) => value > 0)
+    .map(([value, one, many, state]) => `${count(value, one, many)} ${state}`)
+  return `${[`${first} in ${count(runs.length, 'run')}`, ...rest].join('; ')}.`
+}
+
+export function historyScope({ repository, branch, runs, hosts }: History): string {
+  const where = `${quote(branch)} of ${quote(repository)}`
+  const [first, last] = [runs[0], runs.at(-1)]
+  if (!first || !last) return `Looked at ${where}.`
+  const read = runs.reduce((sum, run) => sum + run.executionsRead, 0)
+  const all = runs.reduce((sum, run) => sum + run.executions, 0)
+  const digests = runs.filter(({ readFrom }) => readFrom === 'digest').length
+  return `${where}, ${first.createdAt.slice(0, 10)} to ${last.createdAt.slice(0, 10)}. Read ${number(read)} of ${count(all, 'job execution')} on ${count(hosts.length, 'host or pool', 'hosts and pools')}; ${count(digests, 'run')} came from digests.`
+}

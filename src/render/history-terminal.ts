@@ -1,0 +1,34 @@
+import type { History } from '../model/history.ts'
+import { number } from '../model/phrases.ts'
+import { gapSentences } from './details.ts'
+import { historyHeadline, historyScope, historyTables, TREND_LEGEND, type Table } from './history-tables.ts'
+import { plainSentence } from './plain-text.ts'
+import type { Paint } from './terminal.ts'
+
+/** Names are long, so each stands on a line of its own above its figures. */
+function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
+  const [labels = [], ...figures] = [head.slice(1), ...rows.map(({ cells }) => cells.map(plainSentence))]
+  const widths = labels.map((label, column) => Math.max(label.length, ...figures.map(row => row[column]?.length ?? 0)))
+  const aligned = (cells: string[] = []): string =>
+    `      ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('   ')}`.trimEnd()
+  return [
+    paint('dim', aligned(labels)),
+    ...rows.flatMap(({ name }, index) => [`  ${paint('bold', plainSentence(name))}`, aligned(figures[index])]),
+    ...(more > 0 ? [`  And ${number(more)} more; --json lists them.`] : [])
+  ]
+}
+
+export function renderHistoryTerminal(history: History, paint: Paint): string {
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ['', paint(['bold', 'underline'], title), ...lines] : []
+  const items = (sentences: string[]): string[] => sentences.map(text => `  - ${plainSentence(text)}`)
+  const tables = historyTables(history)
+  const lines = [
+    paint('bold', historyHeadline(history)),
+    paint('dim', plainSentence(historyScope(history))),
+    ...tables.flatMap(table => section(table.title, renderTable(table, paint))),
+    ...section('Could not be read', items(gapSentences(history.gaps))),
+    ...section('Notes', items([...history.notes, ...(tables.length > 0 ? [TREND_LEGEND] : [])]))
+  ]
+  return `${lines.join('\n')}\n`
+}
