@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises'
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs'
 import { basename } from 'node:path'
 import { buildLocalExecution, type LocalReadings } from '../evidence/local-execution.ts'
 import { readLog } from '../logs/read-log.ts'
@@ -12,7 +12,7 @@ import type { LocalFile } from '../sources/local-files.ts'
 import type { Gaps } from './gaps.ts'
 import { addPackedReports, addReport, isZip } from './report-files.ts'
 
-const CHUNK_BYTES = 256 * 1024
+const CHUNK_BYTES = 64 * 1024
 
 export const localRun = (id = 0): Target => ({
   ...{ id, repository: '', workflowId: 0, workflowName: '', url: '', sha: '', branch: '', event: '', attempt: 1 },
@@ -26,28 +26,29 @@ async function addFile(
   config: Config,
   gaps: Gaps
 ): Promise<true> {
-  const file = await open(path)
+  const file = openSync(path, 'r')
   try {
-    const { size } = await file.stat()
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(1024), 0, 1024, null)
-    const head = buffer.subarray(0, bytesRead)
+    const stats = fstatSync(file)
+    // Waiting for each chunk in the event loop would cost more than reading it.
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES)
+    const next = (): Buffer => buffer.subarray(0, readSync(file, buffer))
+    const first = next()
+    const head = first.subarray(0, 1024)
     const kind = isZip(head) ? 'zip' : looksLikeXml(head) || /\.xml$/i.test(path) ? 'report' : 'log'
     const most = { zip: LIMITS.artifactBytes, report: LIMITS.xmlBytes, log: LIMITS.logBytes }[kind]
-    if (size > most) throw new Unreadable(`it is larger than the limit of ${mebibytes(most)}`)
+    if (stats.size > most) throw new Unreadable(`it is larger than the limit of ${mebibytes(most)}`)
     if (head[0] === 0x1f && head[1] === 0x8b) throw new Unreadable('it is compressed with gzip; unpack it first')
-    const whole = async (): Promise<Buffer> => Buffer.concat([head, await file.readFile()])
-    if (kind === 'zip') await addPackedReports(into, await whole(), name, path, gaps)
-    else if (kind === 'report') await addReport(into, whole, name, path, gaps)
-    else {
-      const bytes = async function* (): AsyncIterable<Uint8Array> {
-        yield head
-        yield* file.createReadStream({ highWaterMark: CHUNK_BYTES, autoClose: false })
-      }
-      into.logs.push({ path, named, log: await readLog(bytes(), config) })
+    // A pipe cannot be read from its start again.
+    const whole = (): Buffer => (stats.isFile() ? readFileSync(path) : Buffer.concat([first, readFileSync(file)]))
+    function* chunks(): Iterable<Uint8Array> {
+      for (let chunk = first; chunk.length > 0; chunk = next()) yield chunk
     }
+    if (kind === 'zip') await addPackedReports(into, whole(), name, path, gaps)
+    else if (kind === 'report') await addReport(into, whole, name, path, gaps)
+    else into.logs.push({ path, named, log: await readLog(chunks(), config) })
     return true
   } finally {
-    await file.close()
+    closeSync(file)
   }
 }
 

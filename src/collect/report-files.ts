@@ -13,7 +13,7 @@ export const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[
 /** Adds one XML file to `into`. `what` names it in a gap; `path` is the same for it in each attempt. */
 export async function addReport(
   into: Reports,
-  read: () => Promise<Uint8Array>,
+  read: () => Uint8Array | Promise<Uint8Array>,
   path: string,
   what: string,
   gaps: Gaps
@@ -32,8 +32,7 @@ export async function addPackedReports(
   what: string,
   gaps: Gaps
 ): Promise<void> {
-  if (!isZip(bytes) && looksLikeXml(bytes.subarray(0, 1024)))
-    return addReport(into, () => Promise.resolve(bytes), name, what, gaps)
+  if (!isZip(bytes) && looksLikeXml(bytes.subarray(0, 1024))) return addReport(into, () => bytes, name, what, gaps)
   const { listArchive } = await import('../reports/archive.ts')
   const files = await gaps.around(what, () => listArchive(bytes, /^(?!__MACOSX\/).*\.xml$/i, LIMITS.xmlBytes))
   if (!files) into.lostReports = true

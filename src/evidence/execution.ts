@@ -37,9 +37,11 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
   const sections = log?.sections ?? []
   const stop = stopOf(job, readings.annotations, sections)
   const fromLog = ([] as Try[]).concat(...sections.map(section => triesOf(section, stop)))
-  const fromReports = reports.flatMap(report => report.tries)
+  const fromReports = ([] as Try[]).concat(...reports.map(report => report.tries))
   const loggedFailures = new Set(fromLog.filter(one => one.failure).map(one => one.key))
-  const reportsFail = hasStandingFailure(fromReports.filter(one => !loggedFailures.has(one.key)))
+  const reportsFail = hasStandingFailure(
+    loggedFailures.size > 0 ? fromReports.filter(one => !loggedFailures.has(one.key)) : fromReports
+  )
   const green = isGreen(job)
   const causes = green ? [] : causesOf(job, sections, stop, reportsFail)
   const all = stop === 'fail-fast' ? [] : preferCases(fromLog, fromReports)

@@ -1,17 +1,26 @@
+import { groupBy, memoize } from '../model/collections.ts'
 import { NO_GPU } from '../model/no-gpu.ts'
 import type { Failure, Try } from '../model/tests.ts'
 
 export const plainFailure = (message: string): Failure => ({ kind: 'failure', message, excerpt: '' })
 
 /** Whether some test's last try in its scope failed. */
-export function hasStandingFailure(tries: Try[]): boolean {
-  const standing = new Set<string>()
-  for (const { key, batch, failure, status } of tries) {
-    if (failure) standing.add(`${key}\n${batch.scope}`)
-    else if (standing.size > 0 && status === 'passed' && !batch.repeated) standing.delete(`${key}\n${batch.scope}`)
-  }
-  return standing.size > 0
-}
+export const hasStandingFailure = memoize((tries: Try[]): boolean => {
+  const at = tries.findLastIndex(one => one.failure)
+  const last = tries[at]
+  if (!last) return false
+  const clears = (pass: Try, { key, batch }: Try): boolean =>
+    pass.key === key && pass.status === 'passed' && pass.batch.scope === batch.scope && !pass.batch.repeated
+  // The last failure nearly always settles it, which spares grouping every try.
+  if (!tries.slice(at).some(pass => clears(pass, last))) return true
+  return [...groupBy(tries, one => one.key).values()].some(own =>
+    [...groupBy(own, one => one.batch.scope).values()].some(same => {
+      const index = same.findLastIndex(one => one.failure)
+      const one = same[index]
+      return one && !same.slice(index).some(pass => clears(pass, one))
+    })
+  )
+})
 
 /** A quiet ctest names only the entry, while its report names the cases: the entry then stands back. */
 export function preferCases(fromLog: Try[], fromReports: Try[]): Try[] {

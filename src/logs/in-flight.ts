@@ -1,6 +1,6 @@
 import type { Failure } from '../model/tests.ts'
 import { describe, tellingLines } from './describe.ts'
-import type { Stamp } from './lines.ts'
+import { detach, type Stamp } from './lines.ts'
 import type { End, Output } from './output.ts'
 
 /** A test that has started and has no result yet. */
@@ -22,5 +22,5 @@ export function interrupted(output: Output, test: InFlight, end: End, own = outp
 
 /** Gathers the lines of one failure, up to a bound. */
 export function gather(lines: string[], text: string): void {
-  if (lines.length < 400) lines.push(text)
+  if (lines.length < 400) lines.push(detach(text))
 }

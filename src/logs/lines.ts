@@ -13,6 +13,13 @@ const STAMP = /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\]
 const DAY_MS = 86_400_000
 const HALF = LIMITS.lineChars / 2
 
+function stampLength(line: string): number {
+  // GitHub's has a fixed width, and stands on nearly every line that is ever read.
+  if (line.length > 28 && line[27] === 'Z' && line[28] === ' ' && line[10] === 'T' && line[19] === '.') return 29
+  STAMP.lastIndex = 0
+  return STAMP.test(line) ? STAMP.lastIndex : 0
+}
+
 export function timeOf(stamp: Stamp): number | undefined {
   const time = /^\[?([\d:.TZ-]+)/.exec(stamp)?.[1]
   const at = time ? Date.parse(time.endsWith('Z') ? time : `1970-01-01T${time}Z`) : NaN
@@ -77,9 +84,8 @@ export class LineSplitter {
     let line = whole.length > LIMITS.lineChars ? `${whole.slice(0, HALF)} … ${whole.slice(-HALF)}` : whole
     if (dirty && line.includes('\u001b')) line = stripVTControlCharacters(line)
     if (dirty && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')
-    STAMP.lastIndex = 0
-    if (!STAMP.test(line)) return this.sink.read(line, this.stamp)
-    this.stamp = line
-    this.sink.read(line.slice(STAMP.lastIndex), line)
+    const length = stampLength(line)
+    if (length > 0) this.stamp = line
+    this.sink.read(length > 0 ? line.slice(length) : line, this.stamp)
   }
 }

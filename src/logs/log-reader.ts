@@ -54,10 +54,12 @@ export class LogReader {
     this.stamp = stamp
     // The header repeats the step's script, which is no output.
     if (this.inHeader) this.inHeader = text !== '##[endgroup]'
-    else if (text.startsWith('##[')) this.readCommand(text, stamp)
+    else if (text[0] === '#' && text.startsWith('##[')) this.readCommand(text, stamp)
     else {
       if (this.errorAt !== undefined && text !== '' && stamp !== this.errorAt) this.errorAt = undefined
-      if (OUTSIDE_STEPS.test(text) && this.readFrame(text)) return
+      // These start with a capital from A to P, which spares most lines the pattern.
+      if (text.charCodeAt(0) >= 65 && text.charCodeAt(0) <= 80 && OUTSIDE_STEPS.test(text) && this.readFrame(text))
+        return
       if (!this.section.read(text, stamp)) this.facts.read(text)
     }
   }

@@ -39,13 +39,30 @@ export const toolbox = (tools: readonly Tool[]): Toolbox => ({
 
 export type Place = Pick<Batch, 'origin' | 'source' | 'entry'>
 
+/** Tells most keys apart for far less than hashing them would cost. */
+const sketch = (key: string): number =>
+  (key.length << 21) ^
+  (key.charCodeAt(key.length - 1) << 14) ^
+  (key.charCodeAt(key.length - 2) << 7) ^
+  key.charCodeAt(key.length >> 1)
+
 /** What one log has kept so far, which bounds its memory. */
 export class Kept {
   passes = 0
   failures = 0
-  readonly failedKeys = new Set<string>()
+  private readonly failedKeys = new Set<string>()
+  private readonly failedSketches = new Set<number>()
 
   constructor(readonly namedPasses: number = LIMITS.namedPasses) {}
+
+  noteFailure(key: string): void {
+    this.failedKeys.add(key)
+    this.failedSketches.add(sketch(key))
+  }
+
+  hasFailed(key: string): boolean {
+    return this.failedSketches.has(sketch(key)) && this.failedKeys.has(key)
+  }
 }
 
 export function newBatch(harness: Harness, { origin, source, entry }: Place): Batch {
@@ -103,14 +120,14 @@ export class Output implements TestResults {
     if (status === 'failed') {
       if (++kept.failures > LIMITS.failuresPerLog)
         throw new Unreadable(`it has more than the limit of ${number(LIMITS.failuresPerLog)} failures`)
-    } else if (++kept.passes > kept.namedPasses && !(kept.failures > 0 && kept.failedKeys.has(key))) {
+    } else if (++kept.passes > kept.namedPasses && !kept.hasFailed(key)) {
       batch.namesPasses = false
       if (status === 'passed') batch.unnamedPasses++
       return undefined
     }
     const ownKey = detach(key)
     const ownName = key === name ? ownKey : detach(name)
-    if (status === 'failed') kept.failedKeys.add(ownKey)
+    if (status === 'failed') kept.noteFailure(ownKey)
     const shown = status === 'failed' ? redact(ownName) : ownName
     const one: Try = { key: ownKey, name: shown, status, durationMs, failure, batch, counted: true }
     this.tries.push(one)

@@ -1,29 +1,35 @@
-import { pipeline } from 'node:stream/promises'
-import { DecodeStream } from 'encoding-sniffer'
+import { TextDecoder } from '@exodus/bytes/encoding.js'
+import { getEncoding } from 'encoding-sniffer'
 import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
 import type { LogReading } from '../model/reading.ts'
 import { LineSplitter } from './lines.ts'
 import { LogReader, type LogOptions } from './log-reader.ts'
 
-/** Reads a log in one pass, holding only a bounded part of it. */
+const BOM_BYTES = 3
+
+/** Reads a log in one pass, holding only a bounded part of it. A chunk may be reused once the next is asked for. */
 export async function readLog(
   bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   options: LogOptions
 ): Promise<LogReading> {
   const reader = new LogReader(options)
   const splitter = new LineSplitter(reader)
-  async function* limited(): AsyncIterable<Uint8Array> {
-    let size = 0
-    for await (const chunk of bytes) {
-      size += chunk.length
-      if (size > LIMITS.logBytes) throw new Unreadable(`it is larger than the limit of ${mebibytes(LIMITS.logBytes)}`)
-      yield chunk
-    }
+  let head = Buffer.alloc(0)
+  let decoder: InstanceType<typeof TextDecoder> | undefined
+  let size = 0
+  const start = (): void => {
+    decoder = new TextDecoder(getEncoding(head.subarray(0, BOM_BYTES), { defaultEncoding: 'utf-8' }))
+    splitter.push(decoder.decode(head, { stream: true }))
   }
-  await pipeline(limited(), new DecodeStream({ defaultEncoding: 'utf-8' }), async (texts: AsyncIterable<string>) => {
-    for await (const text of texts) splitter.push(text)
-  })
+  for await (const chunk of bytes) {
+    size += chunk.length
+    if (size > LIMITS.logBytes) throw new Unreadable(`it is larger than the limit of ${mebibytes(LIMITS.logBytes)}`)
+    if (decoder) splitter.push(decoder.decode(chunk, { stream: true }))
+    else if ((head = Buffer.concat([head, chunk])).length >= BOM_BYTES) start()
+  }
+  if (!decoder) start()
+  splitter.push(decoder?.decode() ?? '')
   splitter.end()
   return reader.end()
 }

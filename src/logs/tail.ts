@@ -1,5 +1,6 @@
 import type { Stamp } from './lines.ts'
 
+/** A power of two. */
 const SIZE = 256
 
 /** Lines of resource monitors and keep-alive loops, which print whether or not the work advances. */
@@ -17,7 +18,7 @@ export class Tail {
   private readonly stamps: Stamp[] = []
 
   add(text: string, stamp: Stamp): void {
-    const slot = this.count++ % SIZE
+    const slot = this.count++ & (SIZE - 1)
     this.texts[slot] = text
     this.stamps[slot] = stamp
   }

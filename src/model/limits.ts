@@ -15,7 +15,7 @@ export const LIMITS = {
   /** A log with a longer line is refused. */
   longestLineChars: 64 * MIB,
   /** Further passes in one log are counted, and not kept by name. */
-  namedPasses: 150_000,
+  namedPasses: 100_000,
   /** The same for the local logs of `compare` and `export`, which count every pass. */
   countedPasses: 2_000_000,
   failuresPerLog: 100_000,

@@ -62,7 +62,7 @@ export function junit(place: Place): Dialect {
     textTags: [...PROBLEMS, ...OUTPUTS, 'skipped'],
     open(tag, depth, attribute) {
       if (depth <= caseDepth) caseDepth = Infinity
-      while ((suites.at(-1)?.depth ?? 0) >= depth) suites.pop()
+      while (suites.length > 0 && (suites.at(-1)?.depth ?? 0) >= depth) suites.pop()
       if (tag === 'testcase') {
         const one = add(attribute('classname') ?? attribute('class'), attribute('name') ?? '')
         one.word = attribute('status')

@@ -45,7 +45,7 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
     maxNestedTags: LIMITS.xmlDepth,
     stopNodes: visitor.textTags.map(tag => `..${tag}`),
     // Attributes are read as their tag goes by, so the tree holds only the text that was asked for.
-    ignoreAttributes: name => !WITH_TEXT.has(name) || !textTags.has(path?.getCurrentTag() ?? ''),
+    ignoreAttributes: (_, matcher) => !textTags.has((matcher as MatcherView).getCurrentTag() ?? ''),
     attributeNamePrefix: '',
     tagValueProcessor: () => '',
     updateTag(tag, matcher, attributes: Record<string, string> | undefined) {
@@ -72,5 +72,3 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
   if (takers.length > 0) deliver(tree)
   return path?.getDepth() === 0
 }
-
-const WITH_TEXT = new Set(['message', 'type', 'file', 'line', 'encoding', 'compression'])

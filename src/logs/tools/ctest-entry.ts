@@ -72,8 +72,12 @@ export class CtestEntry {
 
   /** A crash or timeout is a case's only if that case was in flight. */
   private isExplained({ kind }: End): boolean {
-    const last = new Map(this.output.tries.map(one => [one.key, one.failure?.kind]))
-    const kinds = [...last.values()].filter(Boolean)
+    const standing = new Map<string, End['kind']>()
+    for (const { key, failure } of this.output.tries) {
+      if (failure) standing.set(key, failure.kind)
+      else if (standing.size > 0) standing.delete(key)
+    }
+    const kinds = [...standing.values()]
     return !this.truncated && (kind === 'failure' ? kinds.length > 0 : kinds.includes(kind))
   }
 

@@ -16,9 +16,13 @@ function nameIn(label: string): string {
   return space < 0 ? label : label.slice(0, label[space - 1] === ',' ? space - 1 : space)
 }
 
+/** From a closing `(12 ms)`. */
 function durationIn(label: string): number | undefined {
-  const ms = label.endsWith(' ms)') ? Number(label.slice(label.lastIndexOf('(') + 1, -4)) : NaN
-  return Number.isNaN(ms) ? undefined : ms
+  let ms = 0
+  let at = label.length - 5
+  for (let scale = 1, digit; (digit = label.charCodeAt(at) - 48) >= 0 && digit <= 9; scale *= 10, at--)
+    ms += digit * scale
+  return label[at] === '(' && at < label.length - 5 && label.endsWith(' ms)') ? ms : undefined
 }
 
 class GtestReader implements Reader {
@@ -87,7 +91,8 @@ class GtestReader implements Reader {
       if (seed) this.seed = Number(seed[1])
       this.repeated ||= text.startsWith('Repeating all tests (iteration')
     }
-    return false
+    // In a step, another tool may follow a program that has crashed; in a ctest entry, nothing does.
+    return this.running !== undefined && this.output.place.entry !== undefined
   }
 
   private current(): Batch {
@@ -191,6 +196,6 @@ class GtestReader implements Reader {
 
 export const gtest: Tool = {
   opens:
-    /^Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|.{0,200}\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] \S+\.\S.* ms\)$)/,
+    /^Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|(?:\S{1,40} (?: {0,20}\| )?)?\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] \S+\.\S.* ms\)$)/,
   open: output => new GtestReader(output)
 }

@@ -1,6 +1,7 @@
-import type { Batch, Failure, FailureKind, Status, Try } from '../../model/tests.ts'
+import type { Batch, Failure, FailureKind, Try } from '../../model/tests.ts'
 import { describe, tellingLines } from '../describe.ts'
 import { gather } from '../in-flight.ts'
+import { detach } from '../lines.ts'
 import type { Output, Reader, Tool } from '../output.ts'
 
 const RESULT = /^([A-Z]{4,11}): (\S.{0,200}? :: .+?) \((\d+) of (\d+)(?:, \d+ of \d+ attempts)?\)$/
@@ -11,7 +12,6 @@ const FAILING: Record<string, FailureKind> = {
   TIMEOUT: 'timeout',
   UNRESOLVED: 'not-started'
 }
-const OTHERS: Record<string, Status> = { PASS: 'passed', XFAIL: 'passed', FLAKYPASS: 'passed', UNSUPPORTED: 'skipped' }
 const LISTS: Record<string, FailureKind> = {
   Failed: 'failure',
   Failing: 'failure',
@@ -20,13 +20,19 @@ const LISTS: Record<string, FailureKind> = {
   Unresolved: 'not-started'
 }
 
+/** Neighbouring tests share their folder. */
+let lastOwner = { path: '', key: '' }
+
 /** The `classname.name` that lit gives the test in its JUnit report. */
 function keyOf(name: string): string {
-  const [suite = '', path = ''] = name.split(' :: ')
-  const folders = path.split('/')
-  const file = folders.pop()
-  const safeSuite = suite.replaceAll('.', '-')
-  return `${safeSuite}.${folders.join('/').replaceAll('.', '_') || safeSuite}.${file}`
+  const start = name.indexOf(' :: ') + 4
+  const end = Math.max(start, name.lastIndexOf('/') + 1)
+  const path = name.slice(0, end)
+  if (path !== lastOwner.path) {
+    const suite = name.slice(0, start - 4).replaceAll('.', '-')
+    lastOwner = { path, key: `${suite}.${path.slice(start, -1).replaceAll('.', '_') || suite}.` }
+  }
+  return lastOwner.key + name.slice(end)
 }
 
 /** Describes the block that lit prints for a test, which its JUnit report holds too. */
@@ -56,8 +62,8 @@ class LitReader implements Reader {
   read(text: string): boolean {
     if (this.block && text !== STARS && !RESULT.test(text)) return (gather(this.block.lines, text), true)
     this.close()
-    const [, word, name, done, all] = RESULT.exec(text) ?? []
-    if (word && name) return this.result(word, name, Number(all) - Number(done))
+    const result = RESULT.exec(text)
+    if (result?.[1] && result[2]) return this.result(result[1], result[2], Number(result[4]) - Number(result[3]))
     const heading = /^\*{20} TEST '(.*)' FAILED \*/.exec(text)
     if (heading?.[1]) this.block = { name: heading[1], lines: [] }
     else if (text.startsWith('-- Testing: ')) this.begin().unrun = Number(/\d+/.exec(text)?.[0] ?? 0)
@@ -79,17 +85,28 @@ class LitReader implements Reader {
 
   private fail(batch: Batch, name: string, kind: FailureKind): void {
     batch.passed = false
-    this.failed.set(name, this.output.record(batch, name, 'failed', undefined, litFailure(kind, []), keyOf(name)))
+    this.failed.set(
+      detach(name),
+      this.output.record(batch, name, 'failed', undefined, litFailure(kind, []), keyOf(name))
+    )
   }
 
   private result(word: string, name: string, left: number): boolean {
     const batch = this.batch && !this.batch.finished ? this.batch : this.begin()
-    const kind = FAILING[word]
+    const kind = word === 'PASS' ? undefined : FAILING[word]
     batch.unrun = left
     if (word === 'FLAKYPASS') this.output.record(batch, name, 'failed', undefined, describe('failure', []), keyOf(name))
     if (word === 'PASS') this.named++
     if (kind) this.fail(batch, name, kind)
-    else this.output.record(batch, name, OTHERS[word] ?? 'skipped', undefined, undefined, keyOf(name))
+    else
+      this.output.record(
+        batch,
+        name,
+        word === 'PASS' || word === 'XFAIL' || word === 'FLAKYPASS' ? 'passed' : 'skipped',
+        undefined,
+        undefined,
+        keyOf(name)
+      )
     return true
   }
 

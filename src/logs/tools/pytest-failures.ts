@@ -1,11 +1,16 @@
 import type { Failure } from '../../model/tests.ts'
 import { describe } from '../describe.ts'
 
+/** Neighbouring tests share their file and class. */
+let lastOwner = { path: '', key: '' }
+
 /** The `classname.name` that pytest gives a node in its JUnit report. */
 export function keyOf(nodeId: string): string {
   const bracket = nodeId.indexOf('[')
-  const path = bracket < 0 ? nodeId : nodeId.slice(0, bracket)
-  return path.replace(/\.py(?=::|$)/, '').replace(/::|[\\/]/g, '.') + (bracket < 0 ? '' : nodeId.slice(bracket))
+  const split = nodeId.lastIndexOf('::', bracket < 0 ? nodeId.length : bracket)
+  const path = split < 0 ? nodeId : nodeId.slice(0, split)
+  if (path !== lastOwner.path) lastOwner = { path, key: path.replace(/\.py(?=::|$)/, '').replace(/::|[\\/]/g, '.') }
+  return split < 0 ? lastOwner.key : `${lastOwner.key}.${nodeId.slice(split + 2)}`
 }
 
 /** The heading of a node's traceback. */

@@ -1,12 +1,13 @@
 import type { Batch, Failure, Status, Try } from '../../model/tests.ts'
 import { describe } from '../describe.ts'
+import { detach } from '../lines.ts'
 import type { Output } from '../output.ts'
 import { keyOf, pytestFailure, titleOf } from './pytest-failures.ts'
 
-const STATUSES: Record<string, Status> = { PASSED: 'passed', XPASS: 'passed', SKIPPED: 'skipped', XFAIL: 'skipped' }
+const statusOf = (word: string): Status =>
+  word === 'PASSED' || word === 'XPASS' ? 'passed' : word === 'SKIPPED' || word === 'XFAIL' ? 'skipped' : 'failed'
 
 interface Failed {
-  nodeId: string
   word: string
   recorded: Try | undefined
   summary: string
@@ -24,20 +25,21 @@ export class PytestSession {
   }
 
   result(nodeId: string, word: string, durationMs?: number, failure?: Failure): void {
-    const status = STATUSES[word] ?? 'failed'
-    const earlier = this.failed.get(nodeId) ?? []
+    const status = statusOf(word)
+    const earlier = status === 'failed' ? (this.failed.get(nodeId) ?? []) : []
     // An error in tear-down is part of the try that has just failed.
     if (word === 'ERROR' && earlier.at(-1)?.word === 'FAILED') return
     if (word !== 'RERUN' && this.batch.unrun > 0) this.batch.unrun--
     if (word === 'PASSED') this.named++
     const recorded = this.output.record(this.batch, nodeId, status, durationMs, failure, keyOf(nodeId))
-    if (status === 'failed') this.failed.set(nodeId, [...earlier, { nodeId, word, recorded, summary: '' }])
+    if (status === 'failed')
+      this.failed.set(detach(nodeId), [...earlier, { word: detach(word), recorded, summary: '' }])
   }
 
   /** Returns the list to fill with the traceback's lines. */
   traceback(title: string): string[] {
     const lines: string[] = []
-    const name = title.replace(/^ERROR (?:at \w+ of|collecting) /, '')
+    const name = detach(title.replace(/^ERROR (?:at \w+ of|collecting) /, ''))
     this.tracebacks.set(name, [...(this.tracebacks.get(name) ?? []), lines])
     return lines
   }

@@ -7,7 +7,7 @@ import { readStackDump, splitSummary } from './pytest-failures.ts'
 import { PytestSession } from './pytest-session.ts'
 
 const WORDS = 'PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN'
-const NODE = /^[^\s:]{1,400}::[^\s[]+(?:\[.*?\](?= |$))?/
+const NODE = /^[^\s:]{1,400}\.\w{1,8}::[^\s[]+(?:\[.*?\](?= |$))?/
 const STATUS = new RegExp(
   `(?:^| |\\(')(${WORDS})(?:', \\{[^}]*\\}\\))?(?: \\[([\\d.]+)s\\])?(?: \\(.*\\))? *(?:\\[[ \\d%/]+\\])?$`
 )
@@ -109,8 +109,8 @@ class PytestReader implements Reader {
       if (worker[1] === 'FAILED') this.dump = undefined
       return true
     }
-    const nodeId = text.includes('::') ? NODE.exec(text)?.[0] : undefined
-    const isNode = nodeId !== undefined && /^[^:]*\.\w+::/.test(nodeId)
+    const nodeId = NODE.exec(text)?.[0]
+    const isNode = nodeId !== undefined
     // Workers announce tests in any order, so with them the last one announced need not be the one at fault.
     if (isNode && !this.parallel) this.running = { name: nodeId, stamp, from: this.output.tail.count }
     const rest = isNode ? text.slice(nodeId.length) : text
@@ -148,13 +148,13 @@ class PytestReader implements Reader {
     else if (this.traceback && !text.startsWith('[gw')) {
       // The error stands at the end of a traceback, so a long one loses its start.
       if (this.traceback.length >= 400) this.traceback.splice(0, 200)
-      this.traceback.push(text)
+      this.traceback.push(detach(text))
     }
   }
 }
 
 const OPENS = new RegExp(
-  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^[^\\s:]{1,400}\\.py::\\S.* (?:${WORDS})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
+  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^[\\w./\\\\-]{1,400}\\.py::\\S.* (?:${WORDS})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
 )
 
 export const pytest: Tool = { opens: OPENS, open: output => new PytestReader(output) }
