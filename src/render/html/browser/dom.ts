@@ -34,6 +34,9 @@ export const glyph = (symbol: string): HTMLElement => el('span', { class: 'glyph
 
 export const hint = (children: Child | Child[]): HTMLElement => el('p', { class: 'hint' }, children)
 
+/** A hint on a line of its own, where a paragraph may not stand. */
+export const aside = (children: Child | Child[]): HTMLElement => el('span', { class: 'hint line' }, children)
+
 export function button(label: string, act: () => void): HTMLButtonElement {
   const element = el('button', { type: 'button' }, label)
   element.addEventListener('click', act)

@@ -6,7 +6,7 @@ import { findingTitle } from '../../markdown/finding.ts'
 import { quarantineOffers } from '../../quarantine.ts'
 import { reproduceCommands } from '../../reproduce.ts'
 import { codeBlock, copyBlock } from './code-block.ts'
-import { code, disclosure, el, hint, link, sentence, type Child } from './dom.ts'
+import { aside, code, disclosure, el, hint, link, sentence, type Child } from './dom.ts'
 import { grid } from './grid.ts'
 import { growingList } from './growing-list.ts'
 import { badge, OUTCOME_MARKS } from './marks.ts'
@@ -59,7 +59,7 @@ function body({ finding, subjects }: Match, report: Report): Child[] {
 function narrowing({ finding, subjects }: Match): Child {
   if (subjects.length === finding.subjects.length) return undefined
   const title = findingTitle({ ...finding, subjects }, name => name)
-  return el('span', { class: 'hint line' }, ['Matching: ', code(title)])
+  return aside(['Matching: ', code(title)])
 }
 
 export function findingCard(match: Match, report: Report): HTMLElement {

@@ -1,9 +1,9 @@
 import type { History, HostRecord } from '../../../model/history.ts'
 import { number, shortDay } from '../../../model/phrases.ts'
-import { code, el, hint } from './dom.ts'
-import { rateCell } from './history-tests.ts'
+import { aside, code, hint } from './dom.ts'
 import type { Section } from './layout.ts'
 import { paceFigure, times, type PaceRow } from './pace-chart.ts'
+import { rateBar } from './rate.ts'
 import { table } from './table.ts'
 
 const paceRows = ({ hosts, runs, slowPace }: History): PaceRow[] =>
@@ -29,10 +29,10 @@ export function hostSections(history: History): (Section | undefined)[] {
   if (hosts.length === 0) return []
   const rows = paceRows(history)
   const ranking = table('Hosts', hosts, [
-    ['Host', ({ host, pooled }) => [code(host), pooled && el('span', { class: 'hint line' }, 'a pool')]],
+    ['Host', ({ host, pooled }) => [code(host), pooled && aside('a pool')]],
     ['Pace', ({ pace }) => (pace === undefined ? 'unknown' : times(pace))],
-    ['Slow', ({ slow }) => rateCell(slow)],
-    ['Outages', host => [...rateCell(host.outages), el('span', { class: 'hint line' }, causesOf(host))]]
+    ['Slow executions', ({ slow }) => rateBar(slow)],
+    ['Outages', host => [...rateBar(host.outages), aside(causesOf(host))]]
   ])
   const pace = (): Section => ({
     title: 'Pace per host',

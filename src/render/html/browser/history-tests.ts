@@ -1,29 +1,18 @@
-import type { Breakage, Creep, Flake, Quarantine, Rate, Trend } from '../../../model/history.ts'
+import type { Breakage, Creep, Flake, Quarantine, Trend } from '../../../model/history.ts'
 import { count, duration, list, number, percent } from '../../../model/phrases.ts'
 import { shortJob } from '../../headline.ts'
-import { code, el, hint, link, type Child } from './dom.ts'
+import { aside, code, hint, link, type Child } from './dom.ts'
 import type { Section } from './layout.ts'
 import { badge, OUTCOME_MARKS, RESULT_MARKS, type Mark } from './marks.ts'
-import { intervalBar, trendLegend, trendMarks } from './rate.ts'
+import { rateBar, trendLegend, trendMarks } from './rate.ts'
 import { table, type Column } from './table.ts'
 
 const QUARANTINE_STATES: Record<Quarantine['state'], [Mark, string]> = {
   release: [OUTCOME_MARKS.passed, 'release it'],
-  passing: [OUTCOME_MARKS.excused, 'passing'],
-  failing: [OUTCOME_MARKS.blocking, 'failing'],
-  unseen: [RESULT_MARKS.unread, 'not seen']
+  passing: [OUTCOME_MARKS.excused, 'keep it'],
+  failing: [OUTCOME_MARKS.blocking, 'still fails'],
+  unseen: [RESULT_MARKS.unread, 'not seen to run']
 }
-
-const aside = (children: Child | Child[]): HTMLElement => el('span', { class: 'hint line' }, children)
-
-/** A rate always says how many executions it rests on. */
-export const rateCell = ({ failures, executions, ...interval }: Rate): Child[] =>
-  executions === 0
-    ? [aside('never seen')]
-    : [
-        ...intervalBar(failures / executions, interval),
-        aside(`${number(failures)} of ${count(executions, 'execution')}`)
-      ]
 
 const testCell = ({ test, lanes, message, url }: Flake | Breakage): Child[] => [
   code(test),
@@ -48,10 +37,10 @@ export const flakesSection = (title: string, flakes: Flake[]): Section | undefin
       ['Test', flake => [...testCell(flake), flake.members > 1 && aside(`${number(flake.members)} members flaked`)]],
       ['Cost', ({ lostMs, reruns }) => [duration(lostMs), aside(count(reruns, 're-run'))]],
       [
-        'Flake rate',
+        'Executions that flaked',
         ({ rate, confirmed, unread }) => [
-          ...rateCell(rate),
-          aside(`${number(confirmed)} confirmed${unread > 0 ? `; ${number(unread)} more executions unread` : ''}`)
+          ...rateBar(rate),
+          aside(`${number(confirmed)} confirmed${unread > 0 ? `; ${count(unread, 'execution')} unread` : ''}`)
         ]
       ],
       TREND
@@ -59,12 +48,12 @@ export const flakesSection = (title: string, flakes: Flake[]): Section | undefin
   )
 
 export const breakagesSection = (breakages: Breakage[]): Section | undefined =>
-  ranking('Broken tests', [hint('Failures that do not look like flakes.')], breakages, [
+  ranking('Failures not shown to be flakes', [], breakages, [
     ['Test', testCell],
     [
-      'Now',
+      'Last seen',
       ({ stillFailing, failedRuns }) => [
-        stillFailing ? badge(RESULT_MARKS.failed, 'still failing') : badge(RESULT_MARKS.passed, 'passes now'),
+        stillFailing ? badge(RESULT_MARKS.failed, 'failing') : badge(RESULT_MARKS.passed, 'passing'),
         aside(`failed ${count(failedRuns, 'run')}`)
       ]
     ],
@@ -88,19 +77,19 @@ export const creepSection = (creeping: Creep[]): Section | undefined =>
         timeouts > 0 && aside(count(timeouts, 'timeout'))
       ]
     ],
-    ['Reaches it', ({ runsLeft }) => (runsLeft === undefined ? 'not growing' : `in about ${count(runsLeft, 'run')}`)]
+    ['Reaches it', ({ runsLeft }) => (runsLeft === undefined ? 'no growth seen' : `in about ${count(runsLeft, 'run')}`)]
   ])
 
 export const quarantinesSection = (quarantines: Quarantine[]): Section | undefined =>
   ranking('Known issues and quarantines', [], quarantines, [
     ['Entry', ({ pattern, source }) => [code(pattern), aside(link(source, source))]],
     [
-      'Now',
+      'Advice',
       ({ state, cleanRuns, neededRuns }) => [
         badge(...QUARANTINE_STATES[state]),
         aside(`${count(cleanRuns, 'clean run')}, ${number(neededRuns)} needed`)
       ]
     ],
-    ['Failure rate', ({ rate }) => rateCell(rate)],
+    ['Executions that failed', ({ rate }) => rateBar(rate)],
     TREND
   ])

@@ -1,19 +1,16 @@
 import type { History } from '../../../model/history.ts'
-import { count, number } from '../../../model/phrases.ts'
-import { el, hint } from './dom.ts'
+import { historyHeadline, historyScope } from '../../history-tables.ts'
+import { el, hint, sentence } from './dom.ts'
 import { hostSections } from './history-hosts.ts'
 import { breakagesSection, creepSection, flakesSection, quarantinesSection } from './history-tests.ts'
 import { closingSections, layout } from './layout.ts'
 
-function header({ repository, branch, date, runs, flakes }: History): HTMLElement {
-  const total = (key: 'executions' | 'executionsRead'): number => runs.reduce((sum, run) => sum + run[key], 0)
-  const since = runs[0] ? ` since ${runs[0].createdAt.slice(0, 10)}` : ''
-  return el('header', { class: 'calm' }, [
-    hint(`${repository} · ${branch} · made ${date}`),
-    el('h1', {}, `${count(flakes.length, 'flaky test')} in ${count(runs.length, 'run')}${since}`),
-    hint(`${number(total('executionsRead'))} of ${count(total('executions'), 'execution')} read`)
+const header = (history: History): HTMLElement =>
+  el('header', { class: 'calm' }, [
+    hint(`History · made ${history.date}`),
+    el('h1', {}, historyHeadline(history)),
+    hint(sentence(historyScope(history)))
   ])
-}
 
 export const historyView = (history: History): HTMLElement =>
   layout(header(history), [

@@ -1,7 +1,8 @@
 import { groupBy } from '../../../model/collections.ts'
-import type { Trend } from '../../../model/history.ts'
+import type { Rate, Trend } from '../../../model/history.ts'
 import { count, list, percent } from '../../../model/phrases.ts'
-import { el } from './dom.ts'
+import { rateText } from '../../rate.ts'
+import { aside, el, type Child } from './dom.ts'
 
 /** More marks than this would be thinner than a pixel on a phone. */
 const MOST_MARKS = 100
@@ -35,8 +36,10 @@ export const trendLegend = (): HTMLElement =>
   )
 
 /** A rate as a dot within its interval, on a scale from 0 to 100%, and the same in words. */
-export function intervalBar(rate: number, { low, high }: { low: number; high: number }): HTMLElement[] {
+export function rateBar(rate: Rate): Child[] {
+  const { failures, executions, low, high } = rate
   const bar = el('span', { class: 'interval', 'aria-hidden': 'true' })
-  for (const [name, share] of Object.entries({ rate, low, high })) bar.style.setProperty(`--${name}`, percent(share))
-  return [bar, el('span', { class: 'hint line' }, `${percent(rate)} (${percent(low)} to ${percent(high)})`)]
+  for (const [name, share] of Object.entries({ rate: failures / executions, low, high }))
+    bar.style.setProperty(`--${name}`, percent(share))
+  return [executions > 0 && bar, aside(rateText(rate))]
 }

@@ -123,6 +123,8 @@ export function drawRowChart(canvas: HTMLCanvasElement, spec: RowChart): Chart<'
       plugins: {
         tooltip: {
           displayColors: false,
+          backgroundColor: colour('text'),
+          bodyColor: colour('card'),
           callbacks: {
             title: () => '',
             label: item => tip(item).map(line => fitText(item.chart.ctx, line, item.chart.width - 40))

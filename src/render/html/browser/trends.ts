@@ -1,9 +1,8 @@
-import { count, number } from '../../../model/phrases.ts'
 import type { Report } from '../../../model/report.ts'
 import { labelOf, nameOf } from '../../headline.ts'
-import { code, el, hint } from './dom.ts'
+import { aside, code, hint } from './dom.ts'
 import type { Section } from './layout.ts'
-import { intervalBar, trendMarks } from './rate.ts'
+import { rateBar, trendMarks } from './rate.ts'
 import { table } from './table.ts'
 
 /** How each finding's first test fared on the base, the likeliest to fail there first. */
@@ -23,15 +22,12 @@ export function trendsSection({ findings }: Report): Section | undefined {
         'How these tests fared on the base branch. A tall mark is a run that failed. The dot is the failure rate, on a scale from 0 to 100%, and the band is its 95% Wilson interval.'
       ),
       table(title, rows, [
-        ['Test', ({ name, label }) => [code(name), el('span', { class: 'hint line' }, label)]],
+        ['Test', ({ name, label }) => [code(name), aside(label)]],
+        ['Base runs, oldest first', ({ trend }) => trendMarks(trend.map(failed => (failed ? 'x' : 'p')).join(''))],
         [
-          'Base runs, oldest first',
-          ({ trend, failedRuns, runs }) => [
-            trendMarks(trend.map(failed => (failed ? 'x' : 'p')).join('')),
-            el('span', { class: 'hint line' }, `failed ${number(failedRuns)} of ${count(runs, 'run')}`)
-          ]
-        ],
-        ['Failure rate', row => intervalBar(row.failedRuns / row.runs, row)]
+          'Runs that failed',
+          ({ failedRuns, runs, low, high }) => rateBar({ failures: failedRuns, executions: runs, low, high })
+        ]
       ])
     ]
   }
