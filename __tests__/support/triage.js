@@ -64,7 +64,8 @@ export async function triageText(...attempts) {
     const readings = { logs: [], reports: [], lostReports: false }
     for (const [number, file] of [files].flat().entries()) {
       const bytes = Buffer.from(file)
-      if (/^\s*</.test(String(bytes))) readings.reports.push(readReport(bytes, `report-${number}.xml`))
+      if (/^\s*</.test(String(bytes)))
+        readings.reports.push(...[readReport(bytes, `report-${number}.xml`) ?? []].flat())
       else readings.logs.push({ path: 'job.log', named: true, log: await readLog([bytes], DEFAULT_CONFIG) })
     }
     const built = buildLocalExecution({ id: index + 1, name: 'job', attempt: index + 1 }, readings, [])

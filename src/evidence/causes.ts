@@ -70,7 +70,7 @@ function limitCause(step: string, section: Section | undefined): Cause | undefin
   const inFlight = section?.tries.findLast(one => one.failure ?? one.status === 'passed')?.failure?.kind
   if (inFlight === 'timeout' || inFlight === 'cut-off') return undefined
   const failure = { ...(section?.lastWords ?? plainFailure('')), kind: 'timeout' as const, stall: section?.stall }
-  const name = /The action '(.*)' has timed out/.exec(failure.message)?.[1] ?? step
+  const name = /^The action '(.*)' has timed out/m.exec(failure.message)?.[1] ?? step
   const settingUp = SET_UP.test(name) && !REAL_WORK.test(name) && section?.batches.length === 0
   return { kind: settingUp ? 'setup-timeout' : 'limit', step, failure }
 }

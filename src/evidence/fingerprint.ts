@@ -18,7 +18,7 @@ const NOISE: readonly [RegExp, string][] = [
   [/\b0x(?![c8]0[\da-f]{6}\b)[\da-f]{5,}\b|\b(?=[a-f]{0,20}\d)[\da-f]{12,}\b/g, '<address>'],
   [/(?<![\w.-])(?:[a-z]:)?(?:[\\/][\w.~-]{1,60}){0,6}[\\/](?:_?te?mp|var[\\/]folders)[\\/][^\s'":]*/g, '<temporary>'],
   // A path's folders depend on the machine, and its line on the commit.
-  [/(?<![\w.-])(?:[a-z]:)?(?:[\\/]+[\w.+@~-]+){1,40}[\\/](?=[\w.+-])/g, ''],
+  [/(?<![\w.-])(?:[a-z]:)?(?:[\\/]{1,2}[\w.+@~-]{1,100}){1,40}[\\/](?=[\w.+-])/g, ''],
   [/(\.[a-z]{1,4})(?::\d+){1,2}|(\.[a-z]{1,4})\(\d+(?:,\d+)?\)/g, '$1$2'],
   [/\b\d+(?:\.\d+)? ?(?:ms|us|ns|s|sec|seconds)\b/g, '<time>'],
   [
@@ -28,7 +28,7 @@ const NOISE: readonly [RegExp, string][] = [
 ]
 const NUMBER = /(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?![\w]|\.\d)/g
 /** Whole numbers in a message with these words are codes: 404 is not nearly 500. */
-const CODES = /status|code|errno|signal|http|(?:hip|cuda|cu)[a-z]*(?:error|success)|\berror[ :=#]+\d/
+const CODES = /status|code|errno|signal|http|(?:hip|cuda|cu)[a-z]{0,12}(?:error|success)|\berror[ :=#]+\d/
 const MOST_VALUES = 40
 
 export const fingerprintOf = memoize(({ kind, message, location, frame }: Failure): Fingerprint => {

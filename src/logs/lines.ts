@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util'
 import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
 
@@ -12,6 +11,12 @@ export type Stamp = string
 const STAMP = /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] ?|\d\d:\d\d:\d\d(?:\.\d{3})? {1,2}/y
 const DAY_MS = 86_400_000
 const HALF = LIMITS.lineChars / 2
+
+/** Node's `stripVTControlCharacters` takes quadratic time on some lines, and leaves Jenkins' hidden notes in. */
+// eslint-disable-next-line no-control-regex
+const ESCAPES = /\x1b(?:\[8mha:[^\x1b]*|\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])?/g
+
+export const withoutColour = (text: string): string => text.replace(ESCAPES, '')
 
 function stampLength(line: string): number {
   // GitHub's has a fixed width, and stands on nearly every line that is ever read.
@@ -82,7 +87,7 @@ export class LineSplitter {
   private emit(whole: string, dirty: boolean): void {
     // Markers stand at a line's start or, glued to output with no newline, at its end.
     let line = whole.length > LIMITS.lineChars ? `${whole.slice(0, HALF)} … ${whole.slice(-HALF)}` : whole
-    if (dirty && line.includes('\u001b')) line = stripVTControlCharacters(line)
+    if (dirty && line.includes('\u001b')) line = withoutColour(line)
     if (dirty && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')
     const length = stampLength(line)
     if (length > 0) this.stamp = line

@@ -34,7 +34,7 @@ export interface Toolbox {
 
 export const toolbox = (tools: readonly Tool[]): Toolbox => ({
   tools,
-  opensAny: new RegExp(`^(?:${tools.map(({ opens }) => opens.source.slice(1)).join('|')})`)
+  opensAny: new RegExp(`^(?:${tools.map(({ opens }) => opens.source).join('|')})`)
 })
 
 export type Place = Pick<Batch, 'origin' | 'source' | 'entry'>

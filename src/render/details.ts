@@ -1,7 +1,7 @@
-import { groupBy } from '../model/collections.ts'
+import { groupBy, unique } from '../model/collections.ts'
 import type { Gap } from '../model/execution.ts'
 import { count, list, number, percent, quote, shortDay } from '../model/phrases.ts'
-import type { Finding, Sighting } from '../model/report.ts'
+import type { Finding, Report, Sighting } from '../model/report.ts'
 
 export const RESULT_WORDS: Record<Sighting['result'], string> = {
   failed: 'failed',
@@ -10,6 +10,24 @@ export const RESULT_WORDS: Record<Sighting['result'], string> = {
   slow: 'slow',
   'not-run': 'not run',
   unread: 'not read'
+}
+
+export interface Grid {
+  head: string[]
+  rows: { host: string; cells: ({ result: Sighting['result']; url: string } | undefined)[] }[]
+}
+
+/** How a subject fared: hosts down, attempts across. */
+export function gridOf(sightings: Sighting[], { executions }: Report): Grid {
+  const attempts = unique(sightings.map(({ attempt }) => attempt))
+  const rows = [...groupBy(sightings, ({ host }) => host)].map(([host, own]) => ({
+    host,
+    cells: attempts.map(attempt => {
+      const one = own.find(sighting => sighting.attempt === attempt)
+      return one && { result: one.result, url: executions.find(({ id }) => id === one.id)?.url ?? '' }
+    })
+  }))
+  return { head: ['Host', ...attempts.map(attempt => `Attempt ${attempt}`)], rows }
 }
 
 /** The sentences that a finding adds to its reason. */

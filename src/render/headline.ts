@@ -60,6 +60,12 @@ export function shortJob(job: string): string {
 
 export const nameOf = ({ test, job }: Subject): string => test ?? shortJob(job)
 
+export function findingTitle({ subjects }: Finding, show: (text: string) => string): string {
+  const [first] = subjects
+  const more = subjects.length - 1
+  return `${first ? show(nameOf(first)) : ''}${more > 0 ? ` and ${count(more, 'other')}` : ''}`
+}
+
 export const labelOf = ({ verdict, isNew }: Finding): string => (isNew ? `${verdict} (new)` : verdict)
 
 export const stateOf = ({ outcome }: Finding): string => (outcome === 'passed' ? 'passes now' : 'still failing')

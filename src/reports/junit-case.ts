@@ -49,6 +49,6 @@ export function statusOf(word: string | undefined): Status | undefined {
 /** Times come as `2,503.1`, as `0,25`, and negative. */
 export function durationOf(time: string | undefined): number | undefined {
   if (!time) return undefined
-  const seconds = Number(time.includes(',') ? time.replace(/,(?=.*\.)/g, '').replace(',', '.') : time)
+  const seconds = Number(time.includes(',') ? time.replaceAll(',', time.includes('.') ? '' : '.') : time)
   return seconds >= 0 && seconds < Infinity ? seconds * 1000 : undefined
 }

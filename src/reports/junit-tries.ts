@@ -1,5 +1,5 @@
-import { stripVTControlCharacters } from 'node:util'
 import { describe, tellingLines } from '../logs/describe.ts'
+import { withoutColour } from '../logs/lines.ts'
 import { newBatch, type Place } from '../logs/output.ts'
 import { litFailure } from '../logs/tools/lit.ts'
 import { pytestFailure } from '../logs/tools/pytest-failures.ts'
@@ -12,7 +12,8 @@ const KEPT_CHARS = 40_000
 
 function linesOf(text: string): string[] {
   const kept = text.length > KEPT_CHARS ? `${text.slice(0, KEPT_CHARS / 2)}\n${text.slice(-KEPT_CHARS / 2)}` : text
-  const plain = /\p{Cc}\[|#x1B/u.test(kept) ? stripVTControlCharacters(kept.replaceAll('#x1B[', '\u001b[')) : kept
+  // pytest writes an escape character as #x1B.
+  const plain = withoutColour(kept.replaceAll('#x1B[', '\u001b['))
   return plain.split(/\r\n?|\n/).map(line => line.slice(0, LIMITS.lineChars))
 }
 

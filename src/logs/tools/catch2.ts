@@ -67,6 +67,6 @@ class Catch2Reader implements Reader {
 }
 
 export const catch2: Tool = {
-  opens: /^-{79}$|Randomness seeded to: |All tests passed \(|test cases: +\d/,
+  opens: /^(?:-{79}$|Randomness seeded to: |All tests passed \(|test cases: +\d)/,
   open: output => new Catch2Reader(output)
 }

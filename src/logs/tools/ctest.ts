@@ -103,7 +103,7 @@ class CtestReader implements Reader {
     // Under --repeat until-fail, a pass is followed by another try.
     if (this.results.get(number) === 'passed') batch.repeated = true
     if (!this.results.has(number) && batch.unrun > 0) batch.unrun--
-    this.lastStarted = new CtestEntry(this.output, detach(label.replace(/ +\(run \d+\/\d+\)$/, '')), stamp)
+    this.lastStarted = new CtestEntry(this.output, detach(label.replace(/ \(run \d+\/\d+\)$/, '').trimEnd()), stamp)
     this.running.set(number, this.lastStarted)
     return true
   }
@@ -162,6 +162,7 @@ class CtestReader implements Reader {
 }
 
 export const ctest: Tool = {
-  opens: /^Test project |\s{0,12}Start {1,8}\d+: |\s{0,8}\d+\/\d+ +Test +#\d|\d+% tests passed|No tests were found/,
+  opens:
+    /^(?:Test project | {0,12}Start {1,8}\d+: | {0,8}\d{1,8}\/\d+ +Test +#\d|\d{1,3}% tests passed|No tests were found)/,
   open: output => new CtestReader(output)
 }

@@ -196,6 +196,6 @@ class GtestReader implements Reader {
 
 export const gtest: Tool = {
   opens:
-    /^Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|(?:\S{1,40} (?: {0,20}\| )?)?\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] \S+\.\S.* ms\)$)/,
+    /^(?:Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|(?:\S{1,40} (?: {0,20}\| )?)?\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] [^\s.]+\.\S.* ms\)$))/,
   open: output => new GtestReader(output)
 }

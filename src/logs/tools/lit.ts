@@ -131,6 +131,6 @@ class LitReader implements Reader {
 }
 
 export const lit: Tool = {
-  opens: /^-- Testing: \d|[A-Z]{4,11}: \S.{0,200} :: .*\(\d+ of \d/,
+  opens: /^(?:-- Testing: \d|[A-Z]{4,11}: \S.{0,200} :: .*\(\d+ of \d)/,
   open: output => new LitReader(output)
 }

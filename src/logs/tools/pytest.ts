@@ -141,7 +141,7 @@ class PytestReader implements Reader {
   }
 
   private readTraceback(session: PytestSession, text: string): void {
-    const title = /^_+ (.*[^_ ].*) _+$/.exec(text)?.[1]
+    const title = /^_{1,200} ((?![_ ]*$).+) _{1,200}$/.exec(text)?.[1]
     if (title) [this.traceback, this.captured] = [session.traceback(title), false]
     else if (/^-+ (?:Captured |generated xml|coverage: )/.test(text))
       [this.traceback, this.captured] = [undefined, true]

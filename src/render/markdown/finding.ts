@@ -1,13 +1,14 @@
-import { groupBy, unique } from '../../model/collections.ts'
-import { count, number } from '../../model/phrases.ts'
+import { groupBy } from '../../model/collections.ts'
+import { number } from '../../model/phrases.ts'
 import type { Finding, Report, Sighting } from '../../model/report.ts'
-import { remarksOf, RESULT_WORDS } from '../details.ts'
-import { labelOf, nameOf, shortJob } from '../headline.ts'
+import { gridOf, remarksOf, RESULT_WORDS } from '../details.ts'
+import { findingTitle, labelOf, shortJob } from '../headline.ts'
 import { quarantineOffers } from '../quarantine.ts'
 import { reproduceCommands } from '../reproduce.ts'
 import { bullets, code, details, fence, htmlCode, link, sentence, table } from './text.ts'
 
 const GRID_JOBS = 4
+const GRID_ATTEMPTS = 8
 const LISTED_SUBJECTS = 30
 const MARKS: Record<Sighting['result'], string> = {
   failed: '❌',
@@ -18,28 +19,15 @@ const MARKS: Record<Sighting['result'], string> = {
   unread: '❔'
 }
 
-/** For each job, its hosts down and its attempts across. */
-function grids({ subjects }: Finding, { executions }: Report): string[] {
-  return [...groupBy(subjects, ({ job }) => job)].slice(0, GRID_JOBS).flatMap(([job, [{ executions: sightings }]]) => {
-    const attempts = unique(sightings.map(({ attempt }) => attempt)).slice(-8)
-    const rows = [
-      ...groupBy(
-        sightings.filter(({ attempt }) => attempts.includes(attempt)),
-        ({ host }) => host
-      )
-    ].map(([host, own]) => [
+/** One grid for each job, of its first subject. */
+function grids({ subjects }: Finding, report: Report): string[] {
+  return [...groupBy(subjects, ({ job }) => job)].slice(0, GRID_JOBS).flatMap(([job, [{ executions }]]) => {
+    const { head, rows } = gridOf(executions.slice(-GRID_ATTEMPTS), report)
+    const marked = rows.map(({ host, cells }) => [
       code(host),
-      ...attempts.map(attempt => {
-        const one = own.find(sighting => sighting.attempt === attempt)
-        return one
-          ? link(
-              `${MARKS[one.result]} ${RESULT_WORDS[one.result]}`,
-              executions.find(({ id }) => id === one.id)?.url ?? ''
-            )
-          : ''
-      })
+      ...cells.map(one => (one ? link(`${MARKS[one.result]} ${RESULT_WORDS[one.result]}`, one.url) : ''))
     ])
-    return [code(job), table(['Host', ...attempts.map(attempt => `Attempt ${attempt}`)], rows)]
+    return [code(job), table(head, marked)]
   })
 }
 
@@ -57,12 +45,6 @@ function subjectList({ subjects }: Finding): string[] {
       bullets(more > 0 ? [...items, `${number(more)} more are in the JSON report`] : items)
     ])
   ]
-}
-
-export function findingTitle({ subjects }: Finding, show: (text: string) => string): string {
-  const [first] = subjects
-  const more = subjects.length - 1
-  return `${first ? show(nameOf(first)) : ''}${more > 0 ? ` and ${count(more, 'other')}` : ''}`
 }
 
 export function findingDetails(finding: Finding, report: Report): string {

@@ -1,8 +1,8 @@
 import { count, number } from '../../model/phrases.ts'
 import type { Finding, Report } from '../../model/report.ts'
 import { gapSentences } from '../details.ts'
-import { headline, ICONS, labelOf, PARTS, scopeLine, stateOf } from '../headline.ts'
-import { findingDetails, findingTitle } from './finding.ts'
+import { findingTitle, headline, ICONS, labelOf, PARTS, scopeLine, shortJob, stateOf } from '../headline.ts'
+import { findingDetails } from './finding.ts'
 import { bullets, code, details, link, sentence, table } from './text.ts'
 
 /** GitHub drops a job summary above 1 MiB whole; some room is left for notes on publishing. */
@@ -20,10 +20,16 @@ export interface SummaryOptions {
   actions?: string[]
 }
 
-const row = (finding: Finding): string[] => [
-  `${ICONS[finding.outcome]} **${labelOf(finding)}**<br>${stateOf(finding)}`,
-  `${findingTitle(finding, code)}<br>${sentence(finding.reason)}`
-]
+/** One column, and no unbroken word wider than a phone; the details have the whole name. */
+function row(finding: Finding): string[] {
+  const [first] = finding.subjects
+  const icon = finding.outcome === 'passed' && finding.yours ? '⚠️' : ICONS[finding.outcome]
+  const narrow = (name: string): string => code(name.replace(/(?<!\S)(\S{16})\S{4,}(\S{25})/g, '$1…$2'))
+  const where = first?.test ? ` in ${code(shortJob(first.job))}` : ''
+  return [
+    `${icon} **${labelOf(finding)}**, ${stateOf(finding)}<br>${findingTitle(finding, narrow)}${finding.subjects.length > 1 ? '' : where}<br>${sentence(finding.reason)}`
+  ]
+}
 
 function closing({ gaps, notes }: Report): string[] {
   const some = (items: string[]): string =>
@@ -62,13 +68,7 @@ export function renderSummary(report: Report, { maxBytes, actions = [] }: Summar
   })
   const tables = parts.flatMap(({ title, own, rows }) => {
     const more = own.length - rows.length
-    return own.length === 0
-      ? []
-      : [
-          `### ${title}`,
-          table(['Verdict', 'What and why'], rows),
-          ...(more > 0 ? [`And ${count(more, 'more finding')}.`] : [])
-        ]
+    return own.length === 0 ? [] : [table([title], rows), ...(more > 0 ? [`And ${count(more, 'more finding')}.`] : [])]
   })
   const shown = parts
     .flatMap(({ own }) => own)

@@ -14,7 +14,7 @@ export const sentence = (text: string): string => mapSentence(text, escape, code
 export const cell = (markdown: string): string => markdown.replace(/\\?\|/g, bar => (bar === '|' ? '\\|' : '\\ \\|'))
 
 export const table = (head: string[], rows: string[][]): string =>
-  [head, head.map(() => '---'), ...rows].map(row => `| ${row.map(cell).join(' | ')} |`).join('\n')
+  [head, head.map(() => ':--'), ...rows].map(row => `| ${row.map(cell).join(' | ')} |`).join('\n')
 
 /** For the inside of an HTML element, where Markdown is not read. */
 export const htmlCode = (text: string): string =>

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-function u(t,e){let n=new Map;for(let r of t){let o=e(r),s=n.get(o);s?s.push(r):n.set(o,[r])}return n}var a=t=>[...new Set(t)],c=(t,e)=>+(t>e)-+(t<e);function i(t){let e=Float64Array.from(t).sort();return((e[e.length-1>>1]??NaN)+(e[e.length>>1]??NaN))/2}function p(t){let e=new WeakMap;return n=>(e.has(n)||e.set(n,t(n)),e.get(n))}export{u as a,a as b,c,i as d,p as e};

@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a as r}from"./chunk-OFPEO6HL.js";import"./chunk-A6CI226K.js";import"./chunk-TLUHSQVM.js";import"./chunk-55CDFFVJ.js";async function w(n,{pull:i,sha:c,key:d,body:f,worthStarting:g}){if((await n.pull(i)).head.sha!==c)return;let s=`<!-- flake-triage ${d.replace(/[^\w.]/g,"_")} -->
-`,o=s+f;await r(async()=>{let a=(await n.list(`/issues/${i}/comments`)).filter(t=>t.body?.startsWith(s)),m=a.some(({user:t})=>t?.type!=="Bot")?await n.ownLogin():void 0,e=a.find(({user:t})=>m?t?.login===m:t?.type==="Bot");e&&e.body!==o&&await n.write("PATCH",`/issues/comments/${e.id}`,{body:o}),!e&&g&&await n.write("POST",`/issues/${i}/comments`,{body:o})})}export{w as publishComment};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-EI75IBWX.js";import"./chunk-RWTCOOVB.js";import"./chunk-2K5U2SSO.js";import"./chunk-LESDZBFH.js";import"./chunk-FSXCQW7I.js";import"./chunk-IDNCGK5X.js";import"./chunk-7GU4O3O5.js";import"./chunk-5GPUVHY6.js";import"./chunk-TLUHSQVM.js";import"./chunk-55CDFFVJ.js";export{b as GithubSource,a as configOnBranch};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import"./chunk-55CDFFVJ.js";import{mkdtemp as m,writeFile as s}from"node:fs/promises";import{join as i}from"node:path";async function c(a,r,o,n){let{DefaultArtifactClient:e}=await import("./artifact-4JE3EQHX.js"),t=await m(i(n,"flake-triage-"));await s(i(t,r),o),await new e().uploadArtifact(a,[i(t,r)],t)}export{c as upload};

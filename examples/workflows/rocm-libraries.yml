@@ -1,0 +1,30 @@
+# rocm-libraries: add the `triage` job to .github/workflows/therock-ci.yml, after the roll-up.
+name: TheRock CI
+on:
+  pull_request:
+  push:
+    branches: [develop]
+
+jobs:
+  # Stands for the workflow's own roll-up, which needs every other job.
+  therock_ci_summary:
+    name: TheRock CI Summary
+    runs-on: ubuntu-24.04
+    steps:
+      - run: echo "The existing roll-up job"
+
+  triage:
+    needs: therock_ci_summary
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    permissions:
+      actions: read
+      checks: write
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: OWNER/flake-triage@v1
+        with:
+          comment: true
+          # A push builds only what it touches, so a lane may be absent from the last few base runs.
+          baseline-runs: 10

@@ -1,0 +1,29 @@
+# TheRock: add the `triage` job to .github/workflows/multi_arch_ci.yml, after the roll-up.
+name: Multi-Arch CI
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+jobs:
+  # Stands for the workflow's own roll-up, which needs every other job.
+  ci_summary:
+    name: CI Summary
+    runs-on: ubuntu-24.04
+    steps:
+      - run: echo "The existing roll-up job"
+
+  triage:
+    needs: ci_summary
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    permissions:
+      actions: read
+      checks: write
+      contents: read
+    steps:
+      - uses: OWNER/flake-triage@v1
+        with:
+          # On main, read every log, so that the digest gives later runs a complete base.
+          logs: ${{ github.event_name == 'push' && 'all' || 'failed' }}
+          max-requests: 300
