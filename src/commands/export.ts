@@ -1,10 +1,11 @@
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { Gaps } from '../collect/gaps.ts'
-import { rowsOf } from '../history/rows.ts'
+import { jobColumnsOf, tryColumnsOf } from '../history/rows.ts'
 import { UserError } from '../model/errors.ts'
-import type { RunEvidence } from '../model/execution.ts'
+import type { Execution, RunEvidence } from '../model/execution.ts'
 import { count } from '../model/phrases.ts'
+import type { Run } from '../model/run.ts'
 import { gapSentences } from '../render/details.ts'
 import { renderJson } from '../render/json.ts'
 import { plainSentence } from '../render/plain-text.ts'
@@ -32,6 +33,23 @@ async function write(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain')
 }
 
+async function writeRows(run: Run, execution: Execution): Promise<void> {
+  // Half of each row is the same throughout a job, and is rendered once.
+  const start = renderJson(jobColumnsOf(run, execution)).replace(/\}\n$/, ',')
+  let chunk = ''
+  for (const columns of tryColumnsOf(execution)) {
+    chunk += start + renderJson(columns).slice(1)
+    if (chunk.length < CHUNK_CHARS) continue
+    await write(chunk)
+    chunk = ''
+  }
+  await write(chunk)
+}
+
+/** A report names the passes that its job's log does not. */
+const unnamedPassesOf = ({ batches }: Execution): number =>
+  batches.every(({ origin }) => origin === 'log') ? batches.reduce((sum, batch) => sum + batch.unnamedPasses, 0) : 0
+
 export async function exportCommand({ operands, flags, settings }: Arguments): Promise<number> {
   allowFlags(flags, [...BRANCH_FLAGS, 'json'], 'export')
   if (operands.length === 0) throw new UserError('Give export a repository, a URL, a saved run, or logs and reports.')
@@ -44,16 +62,11 @@ export async function exportCommand({ operands, flags, settings }: Arguments): P
   const gaps = new Gaps()
   let unnamed = 0
   for (const operand of operands) {
-    for await (const run of runsOf(operand, args, gaps)) {
-      let chunk = ''
-      for (const row of rowsOf(run)) {
-        if ((chunk += renderJson(row)).length < CHUNK_CHARS) continue
-        await write(chunk)
-        chunk = ''
+    for await (const { run, executions } of runsOf(operand, args, gaps)) {
+      for (const execution of executions) {
+        await writeRows(run, execution)
+        unnamed += unnamedPassesOf(execution)
       }
-      await write(chunk)
-      for (const { batches } of run.executions)
-        if (batches.every(({ origin }) => origin === 'log')) for (const batch of batches) unnamed += batch.unnamedPasses
     }
   }
   if (unnamed > 0) gaps.add(count(unnamed, 'pass', 'passes'), 'not named in their logs, and so in no row')

@@ -6,7 +6,7 @@ Usage
   flake-triage <file or folder>...         logs and reports; each argument is one attempt, oldest first
   flake-triage history <owner/name>        flakiest tests, sickest hosts and stale quarantines
   flake-triage compare <before> <after>    did the fix work? Each side is a file, folder or saved run
-  flake-triage export <source>...          one line of JSON for each test execution
+  flake-triage export <source>...          one line of JSON for each test execution of a repository, run or files
 
 Options
   --json                     print JSON in place of text
@@ -17,7 +17,7 @@ Options
 
 Options for GitHub
   --save DIR                 keep the evidence, to triage it offline
-  --logs failed|all          which job logs to read (failed)
+  --logs failed|all          which job logs to read (failed; for export, all)
   --artifacts GLOB           artifacts to read (small ones that look like test results)
   --baseline-runs N          base runs to compare with (5)
   --baseline-workflows FILE  take base runs from this workflow (the run's own)
@@ -30,7 +30,7 @@ Options for history and export
   --workflow FILE            only this workflow, such as ci.yml
   --branch NAME              the branch (the default branch)
   --history-runs N           how many runs to look at (60)
-  --quarantine FILE          a file that lists quarantined tests, to find those that pass again
+  --quarantine FILE          for history: a list of quarantined tests, to find those that pass again
 
 The token comes from GH_TOKEN or GITHUB_TOKEN. NO_COLOR turns colour off.
 Exit codes: 0 done, 1 the outcome reached --fail-on, 2 a usage or I/O error.
@@ -40,5 +40,7 @@ Examples
   flake-triage https://github.com/acme/libs/actions/runs/123 --save run-123 --html run.html
   flake-triage first-try.log second-try.log --base main.log
   flake-triage build/reports --json --fail-on blocking
+  flake-triage history acme/libs --workflow ci.yml --html history.html
   flake-triage compare runs-before runs-after
+  flake-triage export acme/libs --history-runs 10 > tests.ndjson
 `

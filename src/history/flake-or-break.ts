@@ -2,6 +2,8 @@ import { fingerprintOf } from '../evidence/fingerprint.ts'
 import { groupBy } from '../model/collections.ts'
 import { executionsOf, type Lane, type Series, type Strike } from './ledger.ts'
 
+const EXTRA_MEMBERS = 2
+
 /** Failures of one test in runs with no seen pass between them, or its confirmed flakes in one run. */
 interface Spell {
   series: Series
@@ -36,13 +38,23 @@ function spellsOf(series: Series): Spell[] {
 }
 
 /** Spells that overlap are one event, however many members of a family it struck. */
-function countEvents(spells: Spell[]): number {
-  let [events, end] = [0, -1]
-  for (const { first, last } of spells.toSorted((a, b) => a.first - b.first)) {
-    if (first > end) events++
-    end = Math.max(end, last)
+function eventsOf(spells: Spell[]): Spell[][] {
+  const events: Spell[][] = []
+  let end = -1
+  for (const spell of spells.toSorted((a, b) => a.first - b.first)) {
+    if (spell.first > end) events.push([])
+    events.at(-1)?.push(spell)
+    end = Math.max(end, spell.last)
   }
   return events
+}
+
+/** The spells that came and went like another event. A family that fails all at once is not like one member that does. */
+function recurring(kin: Spell[]): Set<Spell> {
+  const events = eventsOf(kin.filter(({ enclosed }) => enclosed))
+  const hasLike = (event: Spell[]): boolean =>
+    events.some(other => other !== event && Math.abs(other.length - event.length) <= EXTRA_MEMBERS)
+  return new Set(events.filter(hasLike).flat())
 }
 
 /** A failure that says nothing of itself is like others of the same test only. */
@@ -66,11 +78,11 @@ function isPlausible(spell: Spell, own: Spell[], flakeProbability: number): bool
 export function flakesIn(lane: Lane, flakeProbability: number): Strike[] {
   const spells = [...lane.tests.values()].filter(({ strikes }) => strikes.length > 0).flatMap(spellsOf)
   return [...groupBy(spells, kinOf).values()].flatMap(kin => {
-    const recurs = countEvents(kin.filter(({ enclosed }) => enclosed)) > 1
+    const recurs = recurring(kin)
     return [...groupBy(kin, ({ series }) => series).values()].flatMap(own =>
       own.flatMap(spell => {
         const cameAndWent =
-          spell.enclosed && recurs && (spell.strikes.length === 1 || isPlausible(spell, own, flakeProbability))
+          recurs.has(spell) && (spell.strikes.length === 1 || isPlausible(spell, own, flakeProbability))
         return cameAndWent ? spell.strikes : spell.strikes.filter(({ confirmed }) => confirmed)
       })
     )

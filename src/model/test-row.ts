@@ -1,7 +1,9 @@
 import type { FailureKind, Harness, Status } from './tests.ts'
 
-/** One execution of one test, as `export` writes it. The names are those of the columns in schemas/clickhouse.sql. */
-export interface TestRow {
+/** A row of `export` is one execution of one test. The names are those of the columns in schemas/clickhouse.sql. */
+
+/** The part of a row that all the tests of a job share. */
+export interface JobColumns {
   /** Empty for local files, as are the workflow, branch, commit, job and lane. */
   repository: string
   workflow: string
@@ -20,6 +22,9 @@ export interface TestRow {
   pool: string
   os: string
   architecture: string
+}
+
+export interface TryColumns {
   harness: Harness
   test: string
   family: string
