@@ -107,6 +107,18 @@ test('an artifact that is one bare file is read', async () => {
   expect(verdicts((await act({ run: run({ [A]: [execution] }) })).report)).toEqual([`unconfirmed ${X}`])
 })
 
+test('the HTML page is uploaded on request', async () => {
+  await withGithub(broken(), async github => {
+    await runAction(github, { inputs: { html: 'true', digests: 'false' } })
+    const [{ name, bytes }] = github.artifacts.values()
+    const [page] = await listArchive(bytes, /html$/, 1e9)
+    expect([name, String(await page.read())]).toEqual([
+      expect.stringMatching(/^flake-triage-report-/),
+      expect.stringContaining(X)
+    ])
+  })
+})
+
 test('paths reads local files in place of the API', async () => {
   const options = { files: { 'out/Kiln.XML': recorded('pytest.xml') }, inputs: { paths: '**/*.xml', check: 'false' } }
   const { report, seen } = await act(broken(), options)

@@ -12,6 +12,7 @@ test.each([
   ['BOMs inside', eachLine(line => `\ufeff${line}`)],
   ['UTF-16', Buffer.from(`\ufeff${plain}`, 'utf16le')],
   ['colour', eachLine(line => `\u001b[0;32m${line.replace('] ', '] \u001b[m')}`)],
+  ['trailing spaces', plain.replaceAll('\n', ' \t\n')],
   ['no last newline', plain.trimEnd()]
 ])('a log with %s reads like a clean one', async (_, log) => {
   expect(await triageText(log)).toEqual(await triageText(plain))
@@ -72,6 +73,12 @@ test("Jenkins' closing lines give the conclusion", async () => {
   const outage =
     'curl: (6) Could not resolve host: example.com\n[Pipeline] }\nERROR: script returned exit code 6\nFinished: FAILURE\n'
   expect(verdicts(await triageText(outage))).toEqual(['infrastructure job'])
+})
+
+test('failures that pytest only counts are still failures', async () => {
+  expect(verdicts(await triageText('..F [100%]\n1 failed, 2 passed in 0.02s\n'))).toEqual([
+    'unconfirmed (tests that pytest did not name)'
+  ])
 })
 
 test('text that says nothing of its end is not passed', async () => {

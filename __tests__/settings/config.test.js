@@ -19,6 +19,7 @@ test('the example reads the same with a BOM, CRLF or UTF-16', () => {
   for (const other of [
     read(`\ufeff${EXAMPLE}`),
     read(EXAMPLE.replaceAll('\n', '\r\n')),
+    read(EXAMPLE.replaceAll('\n', '\r')),
     read(`\ufeff${EXAMPLE}`, 'utf16le')
   ])
     expect(other).toEqual(clean)

@@ -14,6 +14,7 @@ Options
   --fail-on OUTCOME          exit 1 from this outcome on: excused, rerun-needed or blocking
   --config FILE              known issues, signatures and thresholds
   --base PATH                add a base run to local files; repeat it, oldest first
+  --version                  print the version
 
 Options for GitHub
   --save DIR                 keep the evidence, to triage it offline

@@ -8,7 +8,8 @@ import { LIMITS, mebibytes } from '../model/limits.ts'
 export type Stamp = string
 
 /** GitHub's timestamps, and the two that Jenkins writes. */
-const STAMP = /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] ?|\d\d:\d\d:\d\d(?:\.\d{3})? {1,2}/y
+const STAMP =
+  /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] ?|\d\d:\d\d:\d\d(?:\.\d{3})?(?: {1,2}|$)/y
 const DAY_MS = 86_400_000
 const HALF = LIMITS.lineChars / 2
 
@@ -41,7 +42,7 @@ export function msBetween(from: Stamp, to: Stamp): number | undefined {
 /** A copy of a slice, which would otherwise keep the whole chunk that it was cut from alive. */
 export const detach = (text: string): string => ` ${text}`.slice(1)
 
-/** Turns chunks of text into lines without timestamp, colour or BOM. The result does not depend on the chunking. */
+/** Turns chunks of text into lines without timestamp, colour, BOM or trailing space. The result does not depend on the chunking. */
 export class LineSplitter {
   private pending = ''
   private pendingChars = 0
@@ -89,6 +90,7 @@ export class LineSplitter {
     let line = whole.length > LIMITS.lineChars ? `${whole.slice(0, HALF)} … ${whole.slice(-HALF)}` : whole
     if (dirty && line.includes('\u001b')) line = withoutColour(line)
     if (dirty && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')
+    if (line.charCodeAt(line.length - 1) <= 32) line = line.trimEnd()
     const length = stampLength(line)
     if (length > 0) this.stamp = line
     this.sink.read(length > 0 ? line.slice(length) : line, this.stamp)

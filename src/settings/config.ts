@@ -24,7 +24,7 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
     }
   }
   const yaml = attempt('', (): unknown =>
-    parse(decodeBuffer(bytes as Buffer, { defaultEncoding: 'utf-8' }), { merge: true })
+    parse(decodeBuffer(bytes as Buffer, { defaultEncoding: 'utf-8' }).replace(/\r\n?/g, '\n'), { merge: true })
   )
   const result = v.safeParse(CONFIG_FILE, yaml ?? {}, { abortEarly: true })
   const file =

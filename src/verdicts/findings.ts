@@ -109,6 +109,6 @@ export function findingsOf(judged: Judged[], context: Context): Finding[] {
         severity(b.outcome) - severity(a.outcome) ||
         ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict) ||
         b.subjects.length - a.subjects.length ||
-        byText(a.fingerprint, b.fingerprint)
+        byText(`${a.subjects[0]?.job} ${a.subjects[0]?.test}`, `${b.subjects[0]?.job} ${b.subjects[0]?.test}`)
     )
 }

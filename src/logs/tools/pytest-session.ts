@@ -7,6 +7,8 @@ import { keyOf, pytestFailure, titleOf } from './pytest-failures.ts'
 const statusOf = (word: string): Status =>
   word === 'PASSED' || word === 'XPASS' ? 'passed' : word === 'SKIPPED' || word === 'XFAIL' ? 'skipped' : 'failed'
 
+const UNNAMED = '(tests that pytest did not name)'
+
 interface Failed {
   word: string
   recorded: Try | undefined
@@ -59,6 +61,9 @@ export class PytestSession {
     const { batch } = this
     const broken = countOf('failed') + countOf('error')
     Object.assign(batch, { finished: true, passed: broken === 0, skipped: countOf('skipped') + countOf('xfailed') })
+    // With --tb=no and no summary, pytest only counts its failures.
+    if (countOf('failed') > [...this.failed.values()].flat().length || (broken > 0 && this.failed.size === 0))
+      this.result(UNNAMED, 'FAILED', undefined, describe('failure', []))
     // After -x, or an error in collection, the other tests never ran.
     batch.unrun = broken === 0 ? 0 : Math.max(0, batch.unrun - Math.max(0, unnamed) - this.unnamedSkips(countOf))
     if (unnamed > 0) Object.assign(batch, { namesPasses: false, unnamedPasses: batch.unnamedPasses + unnamed })

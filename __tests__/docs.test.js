@@ -1,0 +1,113 @@
+// Keeps the reference true to the product.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { parse } from 'yaml'
+import { OPTIONS } from '../src/commands/arguments.ts'
+import { HELP } from '../src/commands/help.ts'
+import { LIMITS, mebibytes } from '../src/model/limits.ts'
+import { number } from '../src/model/phrases.ts'
+import { VERDICTS } from '../src/model/report.ts'
+import { readActionSettings } from '../src/settings/action-settings.ts'
+
+const ROOT = join(import.meta.dirname, '..')
+const file = path => readFileSync(join(ROOT, path), 'utf8')
+const action = parse(file('action.yml'))
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter(name => name.endsWith('.md'))
+    .map(name => `docs/${name}`)
+]
+
+/** The rows of the tables under a heading of the reference, as lists of cells. */
+const rowsUnder = heading =>
+  file('docs/reference.md')
+    .split(`\n## ${heading}\n`)[1]
+    .split('\n## ')[0]
+    .split('\n')
+    .filter(line => line.startsWith('| `'))
+    .map(line =>
+      line
+        .split('|')
+        .slice(1)
+        .map(cell => cell.replaceAll('`', '').trim())
+    )
+
+test('the inputs and their defaults are those of action.yml', () => {
+  expect(rowsUnder('Inputs').map(row => row.slice(0, 2))).toEqual(
+    Object.entries(action.inputs).map(([name, input]) => [name, input.default ?? ''])
+  )
+})
+
+test('the action reads exactly the declared inputs, and its own defaults are the declared ones', () => {
+  const env = { GITHUB_REPOSITORY: 'acme/libs', GITHUB_RUN_ID: '1' }
+  const asked = new Set()
+  const declared = readActionSettings(name => (asked.add(name), action.inputs[name].default ?? ''), env)
+  const own = readActionSettings(name => (['token', 'config'].includes(name) ? action.inputs[name].default : ''), env)
+  expect([...asked].sort()).toEqual(Object.keys(action.inputs).sort())
+  expect(own).toEqual(declared)
+})
+
+test('the outputs are those of action.yml, with one for each verdict', () => {
+  const outputs = ['outcome', 'report-file', ...Object.keys(VERDICTS)]
+  expect([rowsUnder('Outputs').flatMap(([names]) => names.split(', ')), Object.keys(action.outputs)]).toEqual([
+    outputs,
+    outputs
+  ])
+})
+
+test("the config keys and the report's fields are those of their schemas", () => {
+  const keysOf = (schema, path) => {
+    const { properties, items } = schema.anyOf?.[0] ?? schema
+    if (items?.properties) return keysOf(items, `${path}[]`)
+    return properties
+      ? Object.entries(properties).flatMap(([key, inner]) => keysOf(inner, path ? `${path}.${key}` : key))
+      : [path]
+  }
+  expect(rowsUnder('Config file').map(([key]) => key)).toEqual(
+    keysOf(JSON.parse(file('schemas/config.schema.json')), '')
+  )
+  expect(rowsUnder('JSON report').map(([key]) => key)).toEqual(
+    Object.keys(JSON.parse(file('schemas/report.schema.json')).definitions.Report.properties)
+  )
+})
+
+test.each(Object.entries(VERDICTS))('%s is listed with its outcome', (verdict, outcome) => {
+  expect(file('docs/verdicts.md')).toMatch(new RegExp(`^\\| \\[\`${verdict}\`\\]\\(.*\\) \\| \`${outcome}\` \\|`, 'm'))
+})
+
+test.each(Object.entries(LIMITS))('the limit %s is stated', (_, value) => {
+  expect(file('docs/security.md')).toContain(value >= 2 ** 20 ? mebibytes(value) : number(value))
+})
+
+test('--help names every flag', () => {
+  expect(Object.keys(OPTIONS).filter(name => name !== 'help' && !HELP.includes(`--${name}`))).toEqual([])
+})
+
+test('the example workflows use only declared inputs', () => {
+  const steps = readdirSync(join(ROOT, 'examples/workflows')).flatMap(name =>
+    Object.values(parse(file(`examples/workflows/${name}`)).jobs).flatMap(job => job.steps)
+  )
+  const used = steps.filter(({ uses }) => uses?.includes('flake-triage')).flatMap(step => Object.keys(step.with ?? {}))
+  expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(used))
+  expect(used).toContain('rerun')
+})
+
+test("the README's test command is the one that CI runs", () => {
+  expect([file('README.md'), file('.ci/run')]).toEqual(Array(2).fill(expect.stringContaining('npm ci && npm test')))
+})
+
+test.each(PAGES)('the links of %s lead somewhere', page => {
+  const anchorsOf = path =>
+    [...file(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-')
+    )
+  const broken = [...file(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].filter(([, target, anchor]) => {
+    const path = target ? join(dirname(page), target) : page
+    return !existsSync(join(ROOT, path)) || (anchor && !anchorsOf(path).includes(anchor))
+  })
+  expect(broken.map(([link]) => link)).toEqual([])
+})
