@@ -84,6 +84,21 @@ export function ctestLog(dir, { megabytes, chatter = 3 }) {
   })
 }
 
+/** Two logs of `--gtest_repeat` over a family of 100; only the first has failures. */
+export function repeatedLogs(dir, { executions }) {
+  const iteration = broken => {
+    const one = k =>
+      `[ RUN      ] Full/Conv.Run/${k}\n[${k === broken ? '  FAILED  ' : '       OK '}] Full/Conv.Run/${k} (3 ms)\n`
+    const body = Array.from({ length: 100 }, (_, k) => one(k)).join('')
+    return `Repeating all tests (iteration 1) . . .\n[==========] Running 100 tests from 1 test suite.\n${body}[==========] 100 tests from 1 test suite ran.\n`
+  }
+  const write = (name, brokenIn) =>
+    writeFileSync(join(dir, name), Array.from({ length: executions / 100 }, (_, n) => iteration(brokenIn(n))).join(''))
+  write('before.log', n => (n % 2 ? n % 100 : -1))
+  write('after.log', () => -1)
+  return { verdict: 'fixed', rows: executions }
+}
+
 const thousand = line => Array.from({ length: 1000 }, (_, index) => line(index))
 
 export const pytestLog = (dir, { megabytes }) =>

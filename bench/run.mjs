@@ -6,8 +6,8 @@ import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import * as inputs from './inputs.mjs'
 import { byTurns } from './measure.mjs'
-import { ownAction, ownCommand, PEERS, readline } from './runners.mjs'
-import { throughAction, throughCommand, world } from './runs.mjs'
+import { ownAction, ownCommand, ownExport, PEERS, readline } from './runners.mjs'
+import { branch, throughAction, throughCommand, world } from './runs.mjs'
 
 const { values, positionals: wanted } = parseArgs({
   allowPositionals: true,
@@ -48,6 +48,22 @@ const workflow = options => dir => {
     runners: { action: throughAction(served, dir), command: throughCommand(served, dir) }
   }
 }
+const past = runs => dir => {
+  const [served, inputs] = [branch(runs), { 'history-runs': String(runs), 'max-requests': '900', logs: 'all' }]
+  const flags = Object.entries(inputs).map(([name, value]) => `--${name}=${value}`)
+  return {
+    expected: { findings: 1 },
+    runners: {
+      action: throughAction(served, dir, { ...inputs, mode: 'history' }),
+      command: throughCommand(served, dir, ['history', 'acme/libs', ...flags])
+    }
+  }
+}
+const repeated = (executions, start) => dir => ({
+  expected: inputs.repeatedLogs(dir, { executions }),
+  runners: { command: start(dir) }
+})
+const compare = ownCommand(['compare', 'before.log', 'after.log'], ({ verdict }) => ({ verdict }))
 
 const WORK = {
   '20 cases': reports(inputs.gtestReports, { count: 20, every: 10 }),
@@ -68,7 +84,12 @@ const WORK = {
   'run of 110 jobs, 4 attempts': workflow({ jobs: 110 }),
   'run of 110 jobs, 5 base runs': workflow({ jobs: 110, baseRuns: 5 }),
   'run of 110 jobs, all green': workflow({ jobs: 110, green: true }),
-  'run of 1,100 jobs, 4 attempts': workflow({ jobs: 1100 })
+  'run of 1,100 jobs, 4 attempts': workflow({ jobs: 1100 }),
+  'history of 50 runs': past(50),
+  'history of 200 runs': past(200),
+  'compare, 26,000 executions a side': repeated(26_000, compare),
+  'compare, 1,000,000 executions a side': repeated(1_000_000, compare),
+  'export, 1,000,000 rows': repeated(1_000_000, ownExport)
 }
 
 console.log(`Node.js ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, median of ${values.rounds}\n`)

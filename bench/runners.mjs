@@ -62,6 +62,11 @@ export const ownCommand =
     return { ...result, counts: countsOf(JSON.parse(result.stdout)) }
   }
 
+export const ownExport = dir => async () => {
+  const result = await runNode([join(DIST, 'cli.js'), 'export', 'before.log'], dir, { GITHUB_API_URL: CLOSED_PORT })
+  return { ...result, counts: { rows: result.stdout.split('\n').length - 1 } }
+}
+
 export const readline = dir => async () => {
   const result = await runNode([join(import.meta.dirname, 'readline.mjs'), 'job.log'], dir)
   return { ...result, counts: { failed: Number(result.stdout) } }

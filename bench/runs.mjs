@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { runAction } from '../__tests__/support/action.js'
 import { withGithub } from '../__tests__/support/github.js'
-import { bump } from '../__tests__/support/scenes.js'
-import { reseed } from '../__tests__/support/simulate.js'
+import { A, bump, fails, ran } from '../__tests__/support/scenes.js'
+import { cases, history, reseed } from '../__tests__/support/simulate.js'
 import { runNode } from './measure.mjs'
 import { DIST } from './runners.mjs'
 
@@ -14,24 +14,32 @@ export function world({ jobs, baseRuns = 0, green = false }) {
   return { run: green ? made.green() : made.run, base: made.baseOf(baseRuns), latency: 100 }
 }
 
+/** A branch whose runs each have 7,000 tests, of which one flakes in every fifth run. */
+export function branch(runs) {
+  reseed(runs)
+  const tests = cases(7000)
+  const base = history(runs, age => ({ [A]: age % 5 ? [ran(tests)] : [ran(tests, fails(tests[9].name)), ran(tests)] }))
+  return { run: bump({ size: 4 }).run, base, latency: 100 }
+}
+
 const counted = (report, { seen }) => ({
-  counts: { findings: report?.findings.length },
+  counts: { findings: (report.findings ?? report.flakes).length },
   requests: seen.requests.length
 })
 
-export const throughAction = (served, dir) => () =>
+export const throughAction = (served, dir, inputs) => () =>
   withGithub(served, async github => {
     const env = {
       PEAK_FILE: join(dir, '.peak'),
       NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'peak.cjs'))}`
     }
-    const { seconds, report } = await runAction(github, { env })
+    const { seconds, report } = await runAction(github, { env, inputs })
     return { seconds, mebibytes: Number(readFileSync(env.PEAK_FILE, 'utf8')) / 1024, ...counted(report, github) }
   })
 
-export const throughCommand = (served, dir) => () =>
+export const throughCommand = (served, dir, args) => () =>
   withGithub(served, async github => {
-    const result = await runNode([join(DIST, 'cli.js'), github.workflowRun.html_url, '--json'], dir, {
+    const result = await runNode([join(DIST, 'cli.js'), ...(args ?? [github.workflowRun.html_url]), '--json'], dir, {
       GH_TOKEN: 'simulated',
       GITHUB_API_URL: github.url
     })

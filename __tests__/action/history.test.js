@@ -1,13 +1,14 @@
 import { marked } from 'marked'
 import { runAction } from '../support/action.js'
-import { branch, served } from '../support/histories.js'
+import { withGithub } from '../support/github.js'
+import { branch } from '../support/histories.js'
 import { A, fails, ran } from '../support/scenes.js'
 import { cases } from '../support/simulate.js'
 
 const historyWith = (name, inputs, files) => {
   const list = [{ name, ms: 500 }, ...cases(5)]
   const world = branch(4, n => ({ [A]: n === 1 ? [ran(list, fails(name)), ran(list)] : [ran(list)] }))
-  return served(world, async github => ({
+  return withGithub(world, async github => ({
     ...(await runAction(github, { event: 'push', inputs: { mode: 'history', ...inputs }, files })),
     github
   }))

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { folder, runCli } from '../support/cli.js'
-import { REPO } from '../support/github.js'
-import { gtestLog, repeatedLog, served } from '../support/histories.js'
+import { REPO, withGithub } from '../support/github.js'
+import { gtestLog, repeatedLog } from '../support/histories.js'
 import { A, fails, ran, shard, suite } from '../support/scenes.js'
 import { cases, gtest, gtestXml, run } from '../support/simulate.js'
 
@@ -125,7 +125,7 @@ test('in saved runs, passes in another lane show no fix', async () => {
     const world = { run: run({ [job]: Array.from({ length: 6 }, () => ran(list, options)) }) }
     const url = `http://gh.localhost/${REPO}/actions/runs/${world.run.id}`
     const path = join(folder(), 'saved')
-    return served(world, github => runCli([url, '--save', path, '--logs', 'all'], { github })).then(() => path)
+    return withGithub(world, github => runCli([url, '--save', path, '--logs', 'all'], { github })).then(() => path)
   }
   const before = await save(A, fails(T))
   const verdictWith = async after => (await runCli(['compare', before, after, '--json'])).json.verdict

@@ -1,6 +1,6 @@
 import { folder, runCli } from '../support/cli.js'
-import { REPO } from '../support/github.js'
-import { branch, gtestLog, repeatedLog, rowsIn, served } from '../support/histories.js'
+import { REPO, withGithub } from '../support/github.js'
+import { branch, gtestLog, repeatedLog, rowsIn } from '../support/histories.js'
 import { A, B, fails, navi, ran, suite } from '../support/scenes.js'
 import { cases, gtest, gtestXml, on, run } from '../support/simulate.js'
 
@@ -11,7 +11,7 @@ const exported = async (args, options) => rowsIn((await runCli(['export', ...arg
 test('a run gives a row for each test of each execution, green jobs too', async () => {
   const world = { run: run({ [A]: [on(navi(1), suite(list, fails(T))), ran(list)], [B]: [ran(cases(4))] }) }
   const url = `http://gh.localhost/${REPO}/actions/runs/${world.run.id}`
-  const rows = await served(world, github => exported([url], { github }))
+  const rows = await withGithub(world, github => exported([url], { github }))
   expect(rows).toHaveLength(3 + 3 + 4)
   expect(rows.filter(row => row.test === T)).toMatchObject([
     {
@@ -28,7 +28,7 @@ test('a run gives a row for each test of each execution, green jobs too', async 
 
 test('a repository gives its newest runs', async () => {
   const world = branch(7, () => ({ [A]: [ran(list)] }))
-  const rows = await served(world, github => exported([REPO, '--history-runs', '6'], { github }))
+  const rows = await withGithub(world, github => exported([REPO, '--history-runs', '6'], { github }))
   expect(rows.filter(row => row.test === T).map(row => row.run_id)).toEqual(world.base.slice(0, 6).map(({ id }) => id))
 })
 

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { runAction } from '../support/action.js'
 import { folder, runCli } from '../support/cli.js'
-import { REPO } from '../support/github.js'
-import { branch, historyOf, served } from '../support/histories.js'
+import { REPO, withGithub } from '../support/github.js'
+import { branch, historyOf } from '../support/histories.js'
 import { A, B, fails, navi, ran, reported, shard, somePod, suite } from '../support/scenes.js'
 import { cases, failing, host, on, reseed } from '../support/simulate.js'
 
@@ -100,7 +100,7 @@ describe('flakes', () => {
 })
 
 test('a small budget goes to the newest runs, and the rest is a gap', async () => {
-  await served(course('fpppppppppppppppppppppppf'), async github => {
+  await withGithub(course('fpppppppppppppppppppppppf'), async github => {
     const { json } = await runCli(['history', REPO, '--json', '--max-requests', '25'], { github })
     expect(github.seen.requests.length).toBeLessThanOrEqual(25)
     expect([json.runs[0].readFrom, json.runs.at(-1).readFrom]).toEqual(['nothing', 'logs'])
@@ -109,7 +109,7 @@ test('a small budget goes to the newest runs, and the rest is a gap', async () =
 })
 
 test('digests stand in for logs that have expired', async () => {
-  await served(course('ppfp'), async github => {
+  await withGithub(course('ppfp'), async github => {
     for (const workflowRun of github.baseRuns)
       await runAction(github, { event: 'push', workflowRun, inputs: { logs: 'all', check: 'false' } })
     github.expireBaseLogs()
@@ -143,7 +143,7 @@ test('throw-away machines are summed up by pool', async () => {
 
 test('a workflow that does not exist is a usage error', async () => {
   const intercept = (request, response) => request.url.includes('/gone.yml/') && response.writeHead(404).end('{}')
-  const result = await served({ ...course('p'), intercept }, github =>
+  const result = await withGithub({ ...course('p'), intercept }, github =>
     runCli(['history', REPO, '--workflow', 'gone.yml'], { github })
   )
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('no workflow gone.yml. In --workflow') })
@@ -231,14 +231,14 @@ describe('a quarantined test', () => {
 
 test('the text gives each rate with its interval, and --html writes the page', async () => {
   const page = join(folder(), 'history.html')
-  const { stdout } = await served(course('pfpp'), github => runCli(['history', REPO, '--html', page], { github }))
+  const { stdout } = await withGithub(course('pfpp'), github => runCli(['history', REPO, '--html', page], { github }))
   expect(stdout).toMatch(/^1 flaky test cost \d+ min of runner time in 4 runs\./)
   expect(stdout).toContain('1 of 5 (3.6 to 62.4%)')
   expect(readFileSync(page, 'utf8')).toContain(T)
 })
 
 test('a branch with no runs says so', async () => {
-  const { stdout } = await served(course('p'), github => runCli(['history', REPO, '--branch', 'other'], { github }))
+  const { stdout } = await withGithub(course('p'), github => runCli(['history', REPO, '--branch', 'other'], { github }))
   expect(stdout).toContain('No finished run was found.')
 })
 
@@ -249,6 +249,6 @@ test.each([
   [[REPO, '--quarantine', 'gone.txt'], /gone\.txt cannot be read/],
   [['acme/other'], /Could not read the runs of acme\/other/]
 ])('history %j exits 2', async (args, message) => {
-  const result = await served(course('p'), github => runCli(['history', ...args], { github }))
+  const result = await withGithub(course('p'), github => runCli(['history', ...args], { github }))
   expect(result).toMatchObject({ code: 2, stderr: expect.stringMatching(message) })
 })

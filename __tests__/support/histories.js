@@ -1,6 +1,6 @@
 // Simulated histories of a branch, and repeated local runs.
 import { runCli } from './cli.js'
-import { REPO, serve } from './github.js'
+import { REPO, withGithub } from './github.js'
 import { run } from './simulate.js'
 
 /** Runs of the default branch from `jobsOf(index)`, where 0 is the oldest. */
@@ -10,18 +10,8 @@ export function branch(count, jobsOf) {
   return { run: run(jobsOf(0)), base: base.reverse() }
 }
 
-/** Serves a world while `work` runs. */
-export async function served(world, work) {
-  const github = await serve(world)
-  try {
-    return await work(github)
-  } finally {
-    github.close()
-  }
-}
-
 export const historyOf = (world, args = [], options = {}) =>
-  served(world, async github => {
+  withGithub(world, async github => {
     const result = await runCli(['history', REPO, '--json', ...args], { github, ...options })
     if (result.code !== 0) throw new Error(result.stderr)
     return result.json

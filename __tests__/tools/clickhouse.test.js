@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { wilson } from '../../src/history/statistics.ts'
 import { folder, ROOT, runCli } from '../support/cli.js'
-import { REPO } from '../support/github.js'
-import { branch, rowsIn, served } from '../support/histories.js'
+import { REPO, withGithub } from '../support/github.js'
+import { branch, rowsIn } from '../support/histories.js'
 import { A, B, fails, navi, suite } from '../support/scenes.js'
 import { cases, on } from '../support/simulate.js'
 
@@ -33,7 +33,7 @@ beforeAll(async () => {
         : [on(navi(n % 4), suite(list, { pace: n % 4 === 3 ? 3 : 1, ...(n > 5 && fails('Plain.Breaks')) }))],
     [B]: [on(navi(9), suite(other))]
   }))
-  exported = (await served(world, github => runCli(['export', REPO], { github }))).stdout
+  exported = (await withGithub(world, github => runCli(['export', REPO], { github }))).stdout
   await send(`CREATE DATABASE ${database}`, {})
   await send(sql('schemas/clickhouse.sql'))
   await insert(exported)

@@ -1,4 +1,4 @@
-import type { Cause } from '../model/execution.ts'
+import { isOutage, type Cause } from '../model/execution.ts'
 import type { Section } from '../model/reading.ts'
 import type { Job, Step } from '../model/run.ts'
 import { hasStandingFailure, plainFailure } from './results.ts'
@@ -98,7 +98,7 @@ export function causesOf(job: Job, sections: Section[], stop: Stop | undefined, 
       struck ??= [name, section]
       continue
     }
-    const afterOutage = causes.some(({ kind }) => !/^(?:step|build|unread|limit)$/.test(kind))
+    const afterOutage = causes.some(({ kind }) => isOutage(kind))
     if (index > 0 && (struck || afterOutage || (AFTERMATH.test(name) && !section?.buildError))) continue
     const cause = ownCause(name, section, reportsExplain)
     if (cause) causes.push(cause)

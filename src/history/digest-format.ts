@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { CAUSES } from '../model/execution.ts'
 import type { Batch, Failure } from '../model/tests.ts'
 import { RUN, STEP } from '../model/stored.ts'
 
@@ -76,20 +77,7 @@ const EXECUTION = v.object({
   incomplete: v.boolean(),
   causes: v.array(
     v.object({
-      kind: v.picklist([
-        ...([
-          'rate-limit',
-          'network',
-          'disk-full',
-          'memory',
-          'container',
-          'runner-lost',
-          'no-gpu',
-          'setup-timeout',
-          'infrastructure'
-        ] as const),
-        ...(['limit', 'build', 'step', 'cancelled', 'fail-fast', 'unread'] as const)
-      ]),
+      kind: v.picklist(CAUSES),
       step: v.string(),
       failure: FAILURE
     })

@@ -1,5 +1,5 @@
 import { byText, entryOf, groupBy, median } from '../model/collections.ts'
-import type { CauseKind, Execution, OutageKind, RunEvidence } from '../model/execution.ts'
+import { OUTAGES, type CauseKind, type Execution, type RunEvidence } from '../model/execution.ts'
 import type { HostRecord } from '../model/history.ts'
 import type { Batch, Try } from '../model/tests.ts'
 import { pacesOver } from './past.ts'
@@ -10,16 +10,7 @@ import { holderTest } from './tries.ts'
 /** A pace is a median, which this many of a job's longest tests tell as well as all of them. */
 const PANEL_TESTS = 30
 /** A rate limit is no fault of the host. */
-const OUTAGES: readonly CauseKind[] = [
-  'network',
-  'disk-full',
-  'memory',
-  'container',
-  'runner-lost',
-  'no-gpu',
-  'setup-timeout',
-  'infrastructure'
-] satisfies OutageKind[]
+const HOST_FAULTS: readonly CauseKind[] = OUTAGES.filter(kind => kind !== 'rate-limit')
 const UNTOLD: readonly CauseKind[] = ['cancelled', 'fail-fast', 'unread']
 
 /** A test that is timed in every execution of its lane. */
@@ -57,7 +48,9 @@ export class HostLedger {
     ].map((own): HostRecord => {
       const { execution: described } = own.find(({ execution }) => execution.logRead) ?? own[0]
       const told = own.filter(({ execution }) => !execution.causes.some(({ kind }) => UNTOLD.includes(kind)))
-      const outages = told.flatMap(({ execution }) => execution.causes.find(({ kind }) => OUTAGES.includes(kind)) ?? [])
+      const outages = told.flatMap(
+        ({ execution }) => execution.causes.find(({ kind }) => HOST_FAULTS.includes(kind)) ?? []
+      )
       const measured = own.flatMap(({ index, execution }) => {
         const ratio = paces.of(execution)?.ratio
         return ratio === undefined ? [] : [{ index, ratio }]

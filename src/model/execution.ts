@@ -17,19 +17,25 @@ export interface Host {
   traits: Traits
 }
 
-export type OutageKind =
-  | 'rate-limit'
-  | 'network'
-  | 'disk-full'
-  | 'memory'
-  | 'container'
-  | 'runner-lost'
-  | 'no-gpu'
-  | 'setup-timeout'
-  | 'infrastructure'
+/** Causes that lie with the machines and services. `infrastructure` is one of a project's own signatures. */
+export const OUTAGES = [
+  'rate-limit',
+  'network',
+  'disk-full',
+  'memory',
+  'container',
+  'runner-lost',
+  'no-gpu',
+  'setup-timeout',
+  'infrastructure'
+] as const
+export type OutageKind = (typeof OUTAGES)[number]
+
+export const isOutage = (kind: string): boolean => (OUTAGES as readonly string[]).includes(kind)
 
 /** `limit` is a step or job timeout; `step` a failed step of no known kind; `unread` a failure with no evidence. */
-export type CauseKind = OutageKind | 'limit' | 'build' | 'step' | 'cancelled' | 'fail-fast' | 'unread'
+export const CAUSES = [...OUTAGES, 'limit', 'build', 'step', 'cancelled', 'fail-fast', 'unread'] as const
+export type CauseKind = (typeof CAUSES)[number]
 
 /** Why a job is red, apart from its tests. */
 export interface Cause {

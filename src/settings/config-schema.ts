@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import { DEFAULT_CONFIG } from '../model/config.ts'
+import { OUTAGES } from '../model/execution.ts'
 
 const text = (description: string): v.GenericSchema<string> =>
   v.pipe(v.string(), v.nonEmpty('Expected some text'), v.description(description))
@@ -39,19 +40,7 @@ export const CONFIG_FILE = v.strictObject({
       v.array(
         v.strictObject({
           pattern: text('A regular expression for the line that ends the failed step.'),
-          cause: v.optional(
-            v.picklist([
-              'rate-limit',
-              'network',
-              'disk-full',
-              'memory',
-              'container',
-              'runner-lost',
-              'no-gpu',
-              'infrastructure'
-            ]),
-            'infrastructure'
-          ),
+          cause: v.optional(v.picklist(OUTAGES.filter(kind => kind !== 'setup-timeout')), 'infrastructure'),
           example: v.optional(text('A line that the pattern must match.'))
         })
       ),

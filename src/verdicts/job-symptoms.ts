@@ -2,15 +2,12 @@ import { viewOf, type Occurrence, type Seen } from '../evidence/base.ts'
 import { isFailed, mayHideFailures } from '../evidence/observe.ts'
 import { plainFailure } from '../evidence/results.ts'
 import { groupBy, unique } from '../model/collections.ts'
-import type { CauseKind, Execution } from '../model/execution.ts'
+import { isOutage, type CauseKind, type Execution } from '../model/execution.ts'
 import { slowHostOf } from './slowness.ts'
 import { idledMostOfLimit } from './stalls.ts'
 import type { Context, Symptom } from './symptom.ts'
 
 type Kind = NonNullable<Symptom['cause']>
-
-const OWN_KINDS: readonly Kind[] = ['limit', 'build', 'step', 'cancelled', 'fail-fast', 'unread', 'pace']
-export const isOutage = (kind: Kind | undefined): boolean => kind !== undefined && !OWN_KINDS.includes(kind)
 
 const stepResult = ({ steps }: Execution, step: string): string | null | undefined =>
   steps.find(({ name }) => name === step)?.conclusion
