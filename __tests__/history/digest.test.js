@@ -50,7 +50,7 @@ test('base runs are read from their digests once their logs are gone', async () 
       const { report, summary } = await runAction(github)
       expect([verdicts(report), report.gaps]).toEqual([[`flaky ${X}`], []])
       expect(summary).toContain('It failed 1 of 3 runs on the base since 17 Nov (6.1 to 79.2%).')
-      expect(verdicts((await runAction(github, { inputs: { digests: 'false' } })).report)).toEqual([`unconfirmed ${X}`])
+      expect(verdicts((await runAction(github, { inputs: { digests: 'false' } })).report)).toEqual([`regression ${X}`])
     }
   )
 })

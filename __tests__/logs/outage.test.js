@@ -4,6 +4,16 @@ const judge = async lines => verdicts(await triageText(failedStep(lines)))
 
 test.each([
   [
+    'Gradle',
+    'rate-limit',
+    "   > Could not GET 'https://example.com/b.pom'. Received status code 429 from server\n\n* Try:\n> Run with --stacktrace\nBUILD FAILED in 12s"
+  ],
+  [
+    'git over ssh',
+    'infrastructure',
+    'ssh: connect to host example.com port 22: Connection timed out\nfatal: Could not read from remote repository.\n\nPlease make sure you have the correct access rights\nand the repository exists.'
+  ],
+  [
     'npm',
     'rate-limit',
     'npm error code E429\nnpm error 429 Too Many Requests - GET https://example.com/left-pad\nnpm error A complete log of this run can be found in: /x.log'
@@ -41,7 +51,7 @@ test.each([
   [
     'pip with no DNS',
     'infrastructure',
-    "WARNING: Retrying (Retry(total=0, connect=None)) after connection broken by 'Temporary failure in name resolution'\nERROR: Could not find a version that satisfies the requirement numpy\nERROR: No matching distribution found for numpy"
+    "WARNING: Retrying (Retry(total=0, connect=None)) after connection broken by 'Temporary failure in name resolution'\nERROR: Could not find a version that satisfies the requirement numpy (from versions: none)\nERROR: No matching distribution found for numpy"
   ],
   [
     'a compiler',
@@ -86,6 +96,13 @@ test.each([
     'a GPU fault',
     'Memory access fault by GPU node-6 (Agent handle: 0x55e114d69be0)\nHW Exception by GPU node-4 reason :GPU Hang'
   ],
+  ['a compile error about an errno', "/w/a.c:4:9: error: 'ETIMEDOUT' was not declared in this scope"],
+  ['a diff of source', '-  if(rc<0){\n     if (errno == ENOSPC)\n       return -1;'],
+  [
+    "npm's own error after a retry",
+    'npm http fetch attempt 1 failed: ECONNRESET\nnpm error code ERESOLVE\nnpm error Found: react@19.0.0'
+  ],
+  ['a server that has just crashed', 'Segmentation fault (core dumped)\ncurl: (52) Empty reply from server'],
   ['memory on the GPU', 'hipErrorOutOfMemory'],
   ['a compile error beside an outage', "/w/a.cpp:4:9: error: unknown type name 'T'\nsccache: Connection reset by peer"]
 ])('%s is no outage', async (_, lines) => {

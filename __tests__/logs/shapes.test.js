@@ -81,6 +81,32 @@ test('failures that pytest only counts are still failures', async () => {
   ])
 })
 
+test.each([
+  [
+    'GoogleTest',
+    '[  FAILED  ] S.X (0 ms)\n',
+    passed => `[==========] 3 tests from 1 test suite ran.\n[  PASSED  ] ${passed} tests.\n`,
+    '[  SKIPPED ] 1 test.\n'
+  ],
+  [
+    'lit',
+    'FAIL: K :: x.test (1 of 3)\n',
+    passed => `-- Testing: 3 tests\nTesting Time: 1s\n  Passed: ${passed}\n`.slice(passed === 2 ? 20 : 0),
+    '  Unsupported: 1\n'
+  ]
+])('a quiet run of %s clears a failure only if it skips no more', async (_, failure, summary, skip) => {
+  const first = failure + summary(2)
+  expect((await triageText(first, summary(3))).outcome).toBe('passed')
+  expect((await triageText(first, summary(3) + skip)).outcome).toBe('blocking')
+})
+
+test('a session inside captured output is not read as tests', async () => {
+  const inner =
+    '=== test session starts ===\n=== short test summary info ===\nFAILED test_in.py::test_inner\n=== 1 failed in 0.02s ===\n'
+  const log = `=== test session starts ===\n=== PASSES ===\n--- Captured stdout call ---\n${inner}=== 1 passed in 0.07s ===\n`
+  expect((await triageText(log)).findings).toEqual([])
+})
+
 test('text that says nothing of its end is not passed', async () => {
   expect(await triageText('hello\n')).toMatchObject({
     outcome: 'blocking',

@@ -17,6 +17,7 @@ test.each([
   ['an error', one('<error message="boom"/>'), 'failed'],
   ['several failures', one('<failure>a</failure><failure>b</failure>'), 'failed'],
   ['a failure beside a skip', one('<failure/><skipped/>'), 'failed'],
+  ["Catch2's expected failure", one('<skipped message="TEST_CASE tagged with !mayfail"/><failure/>'), 'skipped'],
   ['status="disabled"', one('', 'status="disabled"'), 'skipped'],
   ['status="notrun"', one('', 'status="notrun"'), 'skipped'],
   ['result="skipped"', one('', 'status="run" result="skipped"'), 'skipped'],

@@ -90,6 +90,7 @@ describe('with no base', () => {
 })
 
 describe('preexisting', () => {
+  const loop = Array.from({ length: 600 }, (_, n) => `element ${n} is off\n`).join('')
   const compiled = (version, options) =>
     ran(tests, options, { setup: text(`-- The HIP compiler identification is Clang ${version}.0.0`) })
 
@@ -109,6 +110,26 @@ describe('preexisting', () => {
     ['another status code', saying('status is 500'), saying('status is 404')],
     ['another file', { ...saying('no'), file: 'a.cpp' }, { ...saying('no'), file: 'b.cpp' }],
     ['a further assertion', saying('old\nops.cpp:130: Failure\nnew'), saying('old')],
+    [
+      'the other side of an equality',
+      saying('n\n Which is: 1000\nm\n Which is: 3'),
+      saying('n\n Which is: 1000\nm\n Which is: 999')
+    ],
+    [
+      'a later turn of a loop',
+      saying('off by 0.1\noff by 0.2\noff by 9e9'),
+      saying('off by 0.1\noff by 0.2\noff by 0.3')
+    ],
+    ['long fractions', saying('is 0.90000000000000002'), saying('is 0.00010000000000000')],
+    ['a measured time', saying('expected 90000 ms < 100 ms'), saying('expected 210 ms < 100 ms')],
+    ['a bit pattern', saying('bits 0x7fc00000'), saying('bits 0x3f800001')],
+    ['another folder', saying('no /opt/db/gfx942/kern.db'), saying('no /opt/db/gfx90a/kern.db')],
+    [
+      'a file of the same name elsewhere',
+      { ...saying('no'), file: 'conv/verify.hpp' },
+      { ...saying('no'), file: 'pool/verify.hpp' }
+    ],
+    ['a new line after a long loop', saying(`${loop}heap corrupted`), saying(`${loop}done`)],
     ['a crash in place of an assertion', { crash: X }, saying('old')]
   ])('is not given for %s', async (_, own, onBase) => {
     expect(verdicts(await judge([ran(tests, own)], () => [ran(tests, onBase)]))).toEqual([`unconfirmed ${X}`])
@@ -129,7 +150,7 @@ describe('preexisting', () => {
   })
 
   test("is not given when the base's latest run cannot be read", async () => {
-    expect(verdicts(await judge([bad()], age => [age === 0 ? { ...good(), logGone: true } : bad()]))).toEqual([
+    expect(verdicts(await judge([bad()], age => [age === 0 ? { ...bad(), logGone: true } : bad()]))).toEqual([
       `unconfirmed ${X}`
     ])
   })
@@ -152,6 +173,33 @@ describe('preexisting', () => {
   test('is not given to a ctest entry that printed nothing', async () => {
     const silent = () => on(somePod(), ctest({ all: failing('') }, { verbose: false }))
     expect(verdicts(await judge([silent()], () => [silent()]))).toEqual(['unconfirmed all'])
+  })
+
+  test('is not given for a namesake in another ctest entry', async () => {
+    const both = (half, single) => on(somePod(), ctest({ half: gtest(tests, half), single: gtest(tests, single) }))
+    expect((await judge([both({}, fails(X))], () => [both(fails(X), {})])).outcome).toBe('blocking')
+  })
+
+  test.each([
+    ['a leak at exit', '==7==ERROR: LeakSanitizer: detected memory leaks'],
+    [
+      'a compile error under make -k',
+      "bad.cpp:1:16: error: 'nope' was not declared\nmake: *** [Makefile:5: tool] Error 1"
+    ]
+  ])('does not hide %s in the same step', async (_, more) => {
+    const stream = gtest(tests, fails(X))
+    const own = { ...stream, lines: [...stream.lines, ...more.split('\n').map(line => [stream.ms, line])] }
+    const report = await judge([on(somePod(), own)], () => [on(somePod(), stream)])
+    expect([report.outcome, verdicts(report)]).toEqual(['blocking', [`preexisting ${X}`, 'unconfirmed job']])
+  })
+
+  test('does not vouch for ctest entries that an old hang kept from starting', async () => {
+    const last = tests.at(-1).name
+    const hung = () =>
+      on(somePod(), ctest({ one: gtest(tests, { hang: last }), two: gtest(cases(5)) }, { timeout: 7200 }), {
+        limit: 60
+      })
+    expect(verdicts(await judge([hung()], () => [hung()]))).toEqual([`preexisting ${last}`, 'unconfirmed job'])
   })
 
   test('does not vouch for the tests that an old crash kept from running', async () => {
@@ -183,6 +231,10 @@ describe('a flake of the base', () => {
     expect(report).toMatchObject({ outcome: 'rerun-needed', findings: [{ verdict: 'flaky', isNew: false }] })
     expect(report.findings[0].reason).toContain('2 of 7 executions')
     expect(verdicts(await judge([bad(), bad(), bad(), bad()], flaky))).toEqual([`regression ${X}`])
+  })
+
+  test('is not a base that failed every attempt, twice over', async () => {
+    expect(verdicts(await judge([bad()], age => (age % 2 ? [bad(), bad()] : [good()])))).toEqual([`regression ${X}`])
   })
 
   test('does not explain another failure of the test', async () => {
@@ -230,6 +282,14 @@ describe('hosts', () => {
   test('a lucky host clears nothing where the base passes on that hardware', async () => {
     const report = await judge([on56(1), on56(2), on(navi(3), suite(tests))], () => [on(navi(1, 56), suite(tests))])
     expect([report.outcome, verdicts(report)]).toEqual(['blocking', [`regression ${X}`]])
+  })
+
+  test('nor does another failure of the test, here or on the base, let it', async () => {
+    const other = where => on(where, suite(tests, saying('port in use')))
+    const base = age => [age === 4 ? other(navi(1, 56)) : on(navi(1, 56), suite(tests))]
+    expect(verdicts(await judge([on56(1), on56(2), other(navi(3)), on(navi(4), suite(tests))], base))).toEqual([
+      `regression ${X}`
+    ])
   })
 
   test('a flake on one host with the same numbers each time says so', async () => {

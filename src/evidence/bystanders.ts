@@ -19,9 +19,9 @@ function isRollUp(execution: Execution, jobs: Map<string, Execution[]>): boolean
   if (!failsWithoutTests(execution) || execution.completedAt - execution.startedAt > BRIEF_MS) return false
   const failures = execution.causes.map(cause => cause.failure)
   const mirrors = failures.some(({ message }) => MIRROR_ERROR.test(message))
+  const named = ROLL_UP_NAME.test(execution.job.split(' / ').at(-1) ?? '')
   // An error that points at a source line is the job's own.
-  const named = ROLL_UP_NAME.test(execution.job.split(' / ').at(-1) ?? '') && !failures.some(({ location }) => location)
-  if (!mirrors && !named) return false
+  if ((!mirrors && !named) || failures.some(({ location }) => location)) return false
   return [...jobs].some(([job, executions]) => {
     const before = executions.findLast(other => other.completedAt <= execution.startedAt + 1000)
     return job !== execution.job && before?.green === false && !isIgnored(job, [])

@@ -8,7 +8,7 @@ export type Stop = 'runner-lost' | 'job-timeout' | 'fail-fast' | 'cancelled'
 
 const RUNNER_LOST = /lost communication with the server|received a shutdown signal|was not acquired by Runner/
 const SET_UP = /set ?up|sanity|check ?out|fetch|download|install|initiali[sz]e|\bpull\b|cache|clone|log ?in/i
-const REAL_WORK = /\b(?:tests|build|compile|pytest|ctest|bench\w*|lint)\b|\btest$/i
+const REAL_WORK = /\b(?:tests|build|compile|pytest|ctest|bench\w*|lint)\b|\btest$|^(?:run )?test\b/i
 /** Steps that fail because an earlier one did. */
 const AFTERMATH =
   /upload|publish|report|summar|clean ?up|^post |^stop containers|^complete job|reproduc|notif|annotat|triage/i
@@ -79,12 +79,17 @@ function ownCause(step: string, section: Section | undefined, reportsExplain: bo
   if (!section?.lastWords) return reportsExplain ? undefined : { kind: 'unread', step, failure: plainFailure('') }
   const { outage, buildError, lastWords, tries, exitCode } = section
   if (section.ending === 'timeout') return limitCause(step, section)
-  const crashed = isCrashCode(section) && !tries.some(({ failure }) => failure?.kind === 'crash')
-  if (hasStandingFailure(tries)) return crashed ? { kind: 'step', step, failure: lastWords } : undefined
+  const testCrashed = tries.some(({ failure }) => failure?.kind === 'crash')
+  const crashed = isCrashCode(section) && !testCrashed
+  const { aside } = section
+  if (hasStandingFailure(tries)) {
+    if (aside && aside === buildError) return { kind: 'build', step, failure: aside }
+    return crashed || (aside && !testCrashed) ? { kind: 'step', step, failure: aside ?? lastWords } : undefined
+  }
   if (outage) return { ...outage, step }
   if (buildError) return { kind: 'build', step, failure: buildError }
   if (exitCode === 137) return { kind: 'memory', step, failure: lastWords }
-  return reportsExplain && !crashed ? undefined : { kind: 'step', step, failure: lastWords }
+  return reportsExplain && !crashed && !aside ? undefined : { kind: 'step', step, failure: lastWords }
 }
 
 /** Why a red job is red, where its failed tests do not say. `reportsFail` is for failures that only reports show. */
@@ -99,7 +104,11 @@ export function causesOf(job: Job, sections: Section[], stop: Stop | undefined, 
       continue
     }
     const afterOutage = causes.some(({ kind }) => isOutage(kind))
-    if (index > 0 && (struck || afterOutage || (AFTERMATH.test(name) && !section?.buildError))) continue
+    if (
+      index > 0 &&
+      (struck || afterOutage || (AFTERMATH.test(name) && !section?.buildError && !section?.lastWords?.location))
+    )
+      continue
     const cause = ownCause(name, section, reportsExplain)
     if (cause) causes.push(cause)
     else if (!section || !hasStandingFailure(section.tries)) reportsExplain = false

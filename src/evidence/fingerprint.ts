@@ -14,53 +14,82 @@ export interface Fingerprint {
 const NOISE: readonly [RegExp, string][] = [
   [/\d{4}-\d\d-\d\d[t ]\d\d:\d\d:\d\d[\d.,]*z?|\b\d\d:\d\d:\d\d[\d.,]*/g, '<time>'],
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/g, '<id>'],
-  // Windows' status codes look like addresses.
-  [/\b0x(?![c8]0[\da-f]{6}\b)[\da-f]{5,}\b|\b(?=[a-f]{0,20}\d)[\da-f]{12,}\b/g, '<address>'],
-  [/(?<![\w.-])(?:[a-z]:)?(?:[\\/][\w.~-]{1,60}){0,6}[\\/](?:_?te?mp|var[\\/]folders)[\\/][^\s'":]*/g, '<temporary>'],
-  // A path's folders depend on the machine, and its line on the commit.
-  [/(?<![\w.-])(?:[a-z]:)?(?:[\\/]{1,2}[\w.+@~-]{1,100}){1,40}[\\/](?=[\w.+-])/g, ''],
-  [/(\.[a-z]{1,4})(?::\d+){1,2}|(\.[a-z]{1,4})\(\d+(?:,\d+)?\)/g, '$1$2'],
-  [/\b\d+(?:\.\d+)? ?(?:ms|us|ns|s|sec|seconds)\b/g, '<time>'],
+  // Eight hex digits are more often a status code or a bit pattern, and digits after a point are a fraction.
   [
-    /\b(node|gpu|device|pid|tid|thread|process|port|index|idx|element|line|seed|worker|gw|rank)([ :=#'-]{0,3})\d+|==\d+==|\[\d+\]/g,
+    /(?<=\b(?:at|address|addr|ptr|pointer|handle)[ :=]{1,3})0x[\da-f]+|\b0x(?![\da-f]{8}\b)[\da-f]{5,}\b|(?<![\w.])(?=[a-f]{0,20}\d)[\da-f]{12,}\b(?!\.\d)/g,
+    '<address>'
+  ],
+  // A temporary file keeps its name only if that is no random one.
+  [
+    /(?<![\w.-])(?:[a-z]:)?(?:[\\/][\w.~-]{1,60}){0,6}[\\/](?:_?te?mp|var[\\/]folders)(?=[\\/])[^\s'":]*?([\\/](?!tmp)[a-z_]{1,40}\.[a-z]{1,5})?(?![^\s'":])/g,
+    '<temporary>$1'
+  ],
+  // The start of a path depends on the machine, and its line on the commit.
+  [/(?<![\w.>-])(?:[a-z]:)?(?:[\\/]{1,2}[\w.+@~-]{1,100}){1,40}(?=[\\/]{1,2}[\w.+@~-]{1,100}[\\/]{1,2}[\w.+-])/g, ''],
+  [/(\.[a-z]{1,4})(?::\d+){1,2}|(\.[a-z]{1,4})\(\d+(?:,\d+)?\)/g, '$1$2'],
+  [
+    /\b(node|gpu|device|pid|tid|thread|process|port|index|idx|element|line|seed|worker|gw|rank)([ :=#'-]{0,3})\d+|==\d+==|(?<=[\w\]])\[\d+\]/g,
     '$1$2#'
   ]
 ]
-const NUMBER = /(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d+)?(?![\w]|\.\d)/g
+const NUMBER = /(?<![\w.])(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?:( ?(?:ms|us|ns|s|sec|seconds)\b)|(?!\w|\.\d))/g
+/** A time on such a line is what the test measures; on any other it only says when. */
+const COMPARES = / [<>]=? |assert|expect|exceed|budget|too slow/
 /** Whole numbers in a message with these words are codes: 404 is not nearly 500. */
-const CODES = /status|code|errno|signal|http|(?:hip|cuda|cu)[a-z]{0,12}(?:error|success)|\berror[ :=#]+\d/
-const MOST_VALUES = 40
+const CODES =
+  /status|(?<![a-z])(?:error|exit|return)?code(?![a-z])|errno|signal|http|== 20[0-4]\b|(?:hip|cuda|cu)[a-z]{0,12}(?:error|success)|\berror[ :=#]+\d/
+const SAYS_NOTHING = /^(?:|failed|(?:exit code:?|exited with error code) -?\d+)$/
 
-export const fingerprintOf = memoize(({ kind, message, location, frame }: Failure): Fingerprint => {
-  const values: number[] = []
+/** The first two, which are the two sides of an equality, and the range over all. */
+const summed = (rows: number[][]): number[] =>
+  (rows[0] ?? []).flatMap((first, column) => {
+    const all = rows.map(row => row[column] ?? NaN)
+    return [first, all[1] ?? first, Math.min(...all), Math.max(...all)]
+  })
+
+function mask(message: string): Omit<Fingerprint, 'blank'> {
   const quiet = NOISE.reduce((rest, [pattern, mask]) => rest.replace(pattern, mask), message.toLowerCase())
   const holdsCodes = CODES.test(quiet)
-  const lines = new Set<string>()
+  // An assertion in a loop repeats its lines any number of times.
+  const lines = new Map<string, number[][]>()
   for (const line of quiet.split('\n')) {
-    const found: number[] = []
-    const masked = line.replace(NUMBER, digits =>
-      holdsCodes && /^-?\d+$/.test(digits) ? digits : (found.push(Number(digits)), '#')
-    )
-    // An assertion in a loop repeats itself any number of times.
-    if (!lines.has(masked) && values.length < MOST_VALUES) values.push(...found)
-    lines.add(masked)
+    const values: number[] = []
+    const masked = line.replace(NUMBER, (whole, digits: string, unit?: string) => {
+      if (!unit && holdsCodes && /^-?\d+$/.test(digits)) return whole
+      if (!unit || COMPARES.test(line)) values.push(Number(digits))
+      return unit && !COMPARES.test(line) ? '<time>' : `#${unit ?? ''}`
+    })
+    lines.set(masked, [...(lines.get(masked) ?? []), values])
   }
-  const file = location?.file.split(/[\\/]/).at(-1)?.toLowerCase() ?? ''
-  const said = kind === 'timeout' ? '' : [...lines].join('\n')
+  return { text: [...lines.keys()].join('\n'), values: [...lines.values()].flatMap(summed) }
+}
+
+const partsOf = ({ location }: Failure): string[] => location?.file.toLowerCase().split(/[\\/]+/) ?? []
+
+export const fingerprintOf = memoize((failure: Failure): Fingerprint => {
+  const { kind, message, frame = '' } = failure
+  if (kind === 'timeout') return { text: [kind, frame].join('\n'), values: [], blank: false }
+  const { text, values } = mask(message)
+  const file = partsOf(failure).at(-1) ?? ''
+  // pytest's summary cuts a message to the terminal's width.
   const blank =
-    kind !== 'timeout' &&
     !frame &&
-    /^(?:|failed|(?:exit code:?|exited with error code) -?\d+)$/.test(said) &&
-    (!file || !said)
-  return { text: [kind, kind === 'timeout' ? '' : file, frame ?? '', said].join('\n'), values, blank }
+    !(kind === 'crash' && text) &&
+    ((SAYS_NOTHING.test(text) && (!file || !text)) || (!file && /^.*\.\.\.$/.test(text)))
+  return { text: [kind, file, frame, text].join('\n'), values, blank }
 })
+
+const contextOf = memoize(({ context = '' }: Failure) => mask(context))
 
 const near = (a: number, b: number): boolean => a === b || (a / b >= 0.5 && a / b <= 2)
 
-/** Whether one failure may stand as the excuse for another: the same fingerprint, and values within 2×. */
+const agree = (a: Omit<Fingerprint, 'blank'>, b: Omit<Fingerprint, 'blank'>): boolean =>
+  a.text === b.text && a.values.every((value, index) => near(value, b.values[index] ?? NaN))
+
+/** Whether one failure may stand as the excuse for another: the same fingerprint and context, and values within 2×. */
 export function isSameFailure(a: Failure, b: Failure): boolean {
-  const [one, other] = [fingerprintOf(a), fingerprintOf(b)]
-  return (
-    !one.blank && one.text === other.text && one.values.every((value, index) => near(value, other.values[index] ?? NaN))
-  )
+  if (fingerprintOf(a).blank || !agree(fingerprintOf(a), fingerprintOf(b))) return false
+  const [folder, other] = [partsOf(a).at(-2), partsOf(b).at(-2)]
+  const elsewhere = a.kind !== 'timeout' && folder && other && folder !== other && !/\d|^\.\.?$/.test(folder + other)
+  return !elsewhere && agree(contextOf(a), contextOf(b))
 }

@@ -12,12 +12,9 @@ export interface LocalReadings extends Omit<Readings, 'log' | 'annotations'> {
 /** Output with no runner's verdict has ended well if its test tools got to their summaries. */
 function settle(section: Section): Section {
   const { ending, batches, outage, buildError, tries } = section
-  const finished =
-    batches.length > 0 &&
-    batches.every(
-      batch => batch.finished && (batch.passed || tries.some(one => one.batch === batch && one.status === 'failed'))
-    )
-  return ending === 'open' && finished && !outage && !buildError && !hasStandingFailure(tries)
+  const failing = new Set(tries.filter(one => one.status === 'failed').map(one => one.batch))
+  const finished = batches.length > 0 && batches.every(batch => batch.finished && (batch.passed || failing.has(batch)))
+  return ending === 'open' && finished && !outage && !buildError && !section.aside && !hasStandingFailure(tries)
     ? { ...section, ending: 'ok' }
     : section
 }

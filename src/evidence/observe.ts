@@ -55,7 +55,9 @@ function judgeTries(execution: Execution, tries: Try[]): Observation {
     if (!last) continue
     const repeated = own.some(one => one.batch.repeated)
     // The same name in another scope is another test, unless the job took its pass for a retry.
-    const elsewhere = execution.green && (passes.some(one => !own.includes(one)) || passedQuietlyLater(execution, last))
+    const elsewhere =
+      execution.green &&
+      (passes.some(one => one.batch.scope !== last.batch.scope) || passedQuietlyLater(execution, last))
     const recovered = own.slice(own.lastIndexOf(last)).some(one => one.status === 'passed') || elsewhere
     result.failedTries = Math.max(result.failedTries, own.filter(isFailed).length)
     if (recovered || (repeated && own.some(one => one.status === 'passed'))) result.passed = true
@@ -104,7 +106,11 @@ function passedUnnamed(execution: Execution, failed: FailedTry): boolean {
   if (failure.kind === 'not-started' && ownersOf(execution).has(key)) return true
   const { byScope, byEntry, entries } = holdersOf(execution)
   const holds = (other: Batch): boolean =>
-    other.harness === batch.harness && other.passed && !other.namesPasses && other.skipped <= batch.skipped
+    other.harness === batch.harness &&
+    other.passed &&
+    !other.namesPasses &&
+    other.skipped <= batch.skipped &&
+    (other.origin === 'report' || other.unnamedPasses > batch.unnamedPasses)
   if (batch.entry === undefined) return byScope.get(batch.scope)?.some(holds) ?? false
   const inner = byEntry.get(batch.entry)
   return entries.get(batch.entry) === 'passed' && (!inner || inner.some(holds))

@@ -45,7 +45,7 @@ export function preferCases(fromLog: Try[], fromReports: Try[]): Try[] {
     .concat(reported)
 }
 
-/** The failures for want of a GPU, if they are at least half of the tests that ran. */
+/** The failures for want of a GPU, if they are most of the tests that ran. */
 export function failuresForWantOfGpu(tries: Try[]): Set<Try> {
   const struck = tries.filter(
     ({ failure }) => failure && (NO_GPU.test(failure.excerpt) || NO_GPU.test(failure.message))
@@ -53,5 +53,5 @@ export function failuresForWantOfGpu(tries: Try[]): Set<Try> {
   if (struck.length === 0) return new Set()
   const ran = new Set(tries.filter(one => one.failure ?? (one.counted && one.status === 'passed')).map(one => one.key))
   const unnamed = [...new Set(tries.map(one => one.batch))].reduce((sum, batch) => sum + batch.unnamedPasses, 0)
-  return new Set(new Set(struck.map(one => one.key)).size * 2 >= ran.size + unnamed ? struck : [])
+  return new Set(new Set(struck.map(one => one.key)).size * 2 > ran.size + unnamed ? struck : [])
 }

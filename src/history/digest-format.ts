@@ -13,6 +13,7 @@ const numbers = v.custom<number[]>(value => Array.isArray(value) && value.every(
 const FAILURE = v.object({
   kind: v.picklist(['failure', 'crash', 'timeout', 'cut-off', 'unexpected-pass', 'not-started']),
   message: v.string(),
+  context: optionalText,
   excerpt: v.optional(v.string(), ''),
   location: v.optional(v.object({ file: v.string(), line: v.number() })),
   frame: optionalText,

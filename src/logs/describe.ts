@@ -13,7 +13,7 @@ const LINE_CHARS = 500
 const PLACE =
   /^(?:unknown file|(?:at )?[^\s:]\S{0,400}(?:\.\w{1,8}:\d+|\(\d+\)(?=:)))(?::(?: Failure| FAILED:| error: )?(?=\s*$)|: error: |$)|^FAILED:$/
 const TROUBLE =
-  /error|fail|fatal|assert|exception|abort|panic|fault|mismatch|expected|denied|not found|cannot|could not|unable|timed out|terminate called|what\(\)/i
+  /error|fail|fatal|assert|exception|abort|panic|fault|mismatch|expected|denied|not found|cannot|could not|unable|timed out|terminate called|what\(\)|^[^\s:]+:\d+:\d+: /i
 
 /** The lines of a failure's own text that say what went wrong, the same from a log as from a report. */
 function essence(lines: string[]): string[] {
@@ -35,6 +35,9 @@ export function tellingLines(output: string[]): string[] {
   return telling.length > 0 ? telling : lines.slice(-8)
 }
 
+/** Equal for lines that differ only in their numbers. */
+export const shapeOf = (line: string): string => line.replace(/\d+/g, '0')
+
 const joined = (lines: string[], most: number): string =>
   detach(
     lines
@@ -49,6 +52,7 @@ export interface Told {
   /** The lines to show, if more than those that make the message. */
   shown?: string[]
   location?: Location
+  context?: string[]
 }
 
 const cleaned = (lines: string[]): string[] =>
@@ -62,12 +66,17 @@ export function describe(kind: FailureKind, printed: string[], told: Told = {}):
   const reason = told.reason ? [redact(told.reason)] : []
   const said = essence(lines).map(line => line.trim())
   const message = [...new Set([...said, ...reason])].filter(Boolean)
+  // The line that pytest marks tells two bare `assert False` apart.
+  const marked = lines.some(line => line.startsWith('E ')) ? lines.filter(line => line.startsWith('> ')) : []
+  const overflow = new Map(message.slice(MESSAGE_LINES).map(line => [shapeOf(line), line]))
+  const context = [...marked, ...overflow.values(), ...(told.context ? cleaned(told.context) : [])]
   const shown = told.shown ? cleaned(told.shown) : lines
   const half = EXCERPT_LINES / 2
   const excerpt = shown.length > EXCERPT_LINES ? [...shown.slice(0, half), '…', ...shown.slice(-half)] : shown
   return {
     kind,
     message: joined(message, MESSAGE_LINES),
+    context: context.length > 0 ? joined(context, MESSAGE_LINES) : undefined,
     excerpt: joined([...excerpt, ...reason], EXCERPT_LINES + 2),
     location: findLocation(lines) ?? told.location,
     frame: findFrame(lines)

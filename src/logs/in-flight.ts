@@ -1,5 +1,6 @@
+import { memoize } from '../model/collections.ts'
 import type { Failure } from '../model/tests.ts'
-import { describe, tellingLines } from './describe.ts'
+import { describe, shapeOf, tellingLines } from './describe.ts'
 import { detach, type Stamp } from './lines.ts'
 import type { End, Output } from './output.ts'
 
@@ -20,7 +21,14 @@ export function interrupted(output: Output, test: InFlight, end: End, own = outp
   return { ...describe(kind, [], { reason: end.reason, shown }), stall }
 }
 
-/** Gathers the lines of one failure, up to a bound. */
+const shapesOf = memoize((lines: string[]) => new Set(lines.map(shapeOf)))
+
+/** Gathers the lines of one failure. Past a bound only new kinds of line count, so that a loop cannot hide what follows it. */
 export function gather(lines: string[], text: string): void {
-  if (lines.length < 400) lines.push(detach(text))
+  if (lines.length >= 400) {
+    const [shapes, shape] = [shapesOf(lines), shapeOf(text)]
+    if (lines.length >= 500 || shapes.has(shape)) return
+    shapes.add(shape)
+  }
+  lines.push(detach(text))
 }

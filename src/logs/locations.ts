@@ -41,6 +41,10 @@ export const LOCATIONS: readonly LocationRow[] = [
   {
     pattern: /^(?:[\w.-]{1,80}: )?((?:[A-Za-z]:)?[^\s:]{1,400}\.(?:c|cc|cpp|cxx|h|hpp|cu|hip)):(\d+): /,
     example: "kiln: /src/kiln.cpp:40: void heat(): Assertion `ready' failed."
+  },
+  {
+    pattern: /^([^\s:]{1,400}\.\w{1,8}):(\d+):\d+: (?!note|warning)/,
+    example: "src/conv.py:12:1: F821 undefined name 'stride'"
   }
 ]
 

@@ -4,11 +4,11 @@ import { SIGNATURES } from './signatures.ts'
 
 /** A line that only looks like an outage: a test's words, a service of the job's own, or an error that is retried. */
 const NO_OUTAGE =
-  /assert|expect(?:ed|ing)?\b(?<!unexpected)|\bshould\b|\bmock|^\s*(?:[✓✔✕✗●]|(?:not )?ok \d|PASS|\+ |>|##\[(?:warning|debug)\])|\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|\bretrying\b(?! \(Retry\(total=0)|will retry|back off|^\s*warning\b(?!: Retrying)/i
+  /assert|expect(?:ed|ing)?\b(?<!unexpected)|\bshould\b|\bmock|^\s*(?:[✓✔✕✗●]|(?:not )?ok \d|PASS|[-+] |> (?!Could not)|npm (?:warn|http)|##\[(?:warning|debug)\])|\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|ENOTFOUND \w+$|\bretrying\b(?! \(Retry\(total=0)|[;{]$|will retry|back off|^\s*warning\b(?!: Retrying)/i
 
-/** Signs that tests of a tool with no reader ran and failed. An error among their output is theirs. */
+/** Signs that a program, or the tests of a tool with no reader, failed. An error that follows is theirs. */
 const TESTS_FAILED =
-  /^\s*--- FAIL: |^FAIL\b|^FAILED \((?:failures|errors)=|^test result: FAILED|^Tests: .*\d failed|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|^\s*\d+ failing$|\d tests? completed, \d+ failed|^Failed! +- Failed|^\d+ examples?, [1-9]\d* failures?|^not ok \d|^FAILURES!|AssertionError/
+  /^\s*--- FAIL: |^FAIL\b|^FAILED \((?:failures|errors)=|^test result: FAILED|^Tests: .*\d failed|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|^\s*\d+ failing$|\d tests? completed, \d+ failed|^Failed! +- Failed|^\d+ examples?, [1-9]\d* failures?|^not ok \d|^FAILURES!|AssertionError|Segmentation fault|core dumped|^\[rank\d+\]:/
 
 /** Proof that the error was another than the outage. */
 const OTHER_ERROR = /\b40[14]\b|not found|does not exist|manifest unknown|no such file|permission denied/i
@@ -18,16 +18,18 @@ const WIND_DOWN = new RegExp(
   [
     /^[\s{}\])^~|*=-]*$/,
     /^\s+(?:at |File "|raise |\.\.\. )/,
-    /^\s+(?!.*(?:error|fail|expect|assert))/,
+    /^\s+(?!\s|.*(?:error|fail|expect|assert)|(?:CC|CXX|LD|GEN|LINT|Compiling|Checking)\s)/,
     /^(?:Traceback |During handling |The above exception |Call Stack |Caused by|Node\.js v|\[notice\]|\[Pipeline\]|Finished: |Stack trace|Aborted|\+ )/,
     /^##\[(?:group|endgroup|debug)\]/,
-    /^npm (?:ERR!|error|notice|warn)/,
+    /^npm (?:ERR!|error|notice|warn)(?! code E)/,
+    /^(?:info If you think|➤ YN\d{4}: (?:[│└·] +(?:Request|Completed|Failed with))|Elapsed: |CF-RAY|An HTTP error occurred|HTTP errors are often)/,
+    /^(?:\* Try:|> (?:Run with|Get more help)|BUILD FAILED|Time Elapsed |\s+\d+ Error\(s\)|check your internet|and the repository exists)/,
     /^(?:info Visit|hint: |See '|Run 'docker|Please |For more information|\[(?:INFO|ERROR)\] *(?:$|-|To see|Re-run|For more|\[Help)|INFO: |Dockerfile:\d)/,
     /^(?:g?make(?:\[\d+\])?: |ninja: build stopped|FAILED: |compilation terminated|-- Configuring incomplete|CMake Generate step failed)/,
     /^(?:tar|gzip|xz|zstd|unzip)\b.{0,12}: /,
-    /^(?:fatal: (?:early EOF|fetch-pack|index-pack|the remote end|expected flush|could not fetch|clone of|run_command)|error: \d+ bytes of body)/,
+    /^(?:fatal: (?:early EOF|fetch-pack|index-pack|the remote end|expected flush|could not (?:fetch|read from remote)|clone of|run_command)|error: \d+ bytes of body)/,
     /exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|did not complete successfully|build aborted|giving up/,
-    /^ERROR: (?:Could not find a version|No matching distribution)/,
+    /^ERROR: (?:Could not find a version.*from versions: none|No matching distribution)/,
     /\b(?:failed|unable|could not|couldn't|cannot|error)\b.{0,40}\b(?:download|fetch|clon|pull|retriev|upload|connect|restor|resolv|load the service index)/,
     /\b(?:download|fetch|clone|pull|upload|restore|request)\w*\b.{0,60}\bfailed\b/
   ]

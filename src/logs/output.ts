@@ -76,6 +76,8 @@ export class Output implements TestResults {
   tries: Try[] = []
   readonly batches: Batch[] = []
   readonly tail = new Tail()
+  /** Whether a test is printing, whose compiler errors are its own. */
+  inTest = false
   private readonly readers: Reader[] = []
   private readonly opened: Tool[] = []
 
@@ -116,6 +118,7 @@ export class Output implements TestResults {
     key = name
   ): Try | undefined {
     const { kept } = this
+    this.inTest = false
     if (status === 'skipped') batch.skipped++
     if (status === 'failed') {
       if (++kept.failures > LIMITS.failuresPerLog)

@@ -2,6 +2,7 @@ import type { Signature } from '../model/config.ts'
 import type { Ending, Section } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
 import type { FailureKind } from '../model/tests.ts'
+import { troubleAfterTests } from './aftermath.ts'
 import { BuildErrors } from './build-errors.ts'
 import { describe, tellingLines } from './describe.ts'
 import { detach, msBetween, timeOf, type Stamp } from './lines.ts'
@@ -13,6 +14,7 @@ import { ctest } from './tools/ctest.ts'
 const IN_STEPS = toolbox([ctest, ...HARNESSES])
 /** An outage ends its step at once. After a longer silence, something else has run and failed. */
 const WIND_DOWN_MS = 120_000
+const BUILD_STOPPED = /^g?make(?:\[\d+\])?: \*\*\* |^ninja: build stopped/
 const IN_FLIGHT: Record<Ending, FailureKind | undefined> = {
   ok: undefined,
   open: 'crash',
@@ -45,7 +47,7 @@ export class SectionReader {
   read(text: string, stamp: Stamp): boolean {
     this.startedAt ||= stamp
     if (this.output.read(text, stamp)) return true
-    this.buildErrors.read(text)
+    if (!this.output.inTest) this.buildErrors.read(text)
     return false
   }
 
@@ -74,8 +76,13 @@ export class SectionReader {
     if (stopped) return { lastWords, buildError, stall: output.stall(end) }
     // A build error stands, unless it is itself the outage: a compiler that cannot write, a download in CMake.
     const inBuild = buildErrors.first.map(line => signatureOf(line, signatures)).find(Boolean)
+    const stoppedBuild = lines.some(line => BUILD_STOPPED.test(line)) && lines.includes(buildErrors.first[0] ?? '\n')
+    const aside = stoppedBuild ? buildError : output.batches.length > 0 ? troubleAfterTests(lines) : undefined
     if (buildError)
-      return inBuild ? { lastWords, outage: { kind: inBuild, failure: buildError } } : { lastWords, buildError }
+      return inBuild
+        ? { lastWords, aside, outage: { kind: inBuild, failure: buildError } }
+        : { lastWords, aside, buildError }
+    if (aside) return { lastWords, aside }
     const found = findOutage(lines, signatures)
     if (!found || (msBetween(output.tail.stamp(lines.length - 1 - found.at), end.stamp) ?? 0) > WIND_DOWN_MS)
       return { lastWords }

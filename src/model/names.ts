@@ -2,7 +2,7 @@
 export const laneOf = (job: string): string =>
   job
     .replace(
-      / ?[([]?\b(?:shard|split|part(?:ition)?|chunk|group|batch)[ _:=#-]{0,2}\d+(?:(?: ?\/ ?| of |-of-)\d+)?\b[)\]]?/gi,
+      / ?[([]?\b(?:(?:shard|split|partition)[ _:=#-]{0,2}\d+(?:(?: ?\/ ?| of |-of-)\d+)?|(?:part|chunk|group|batch) \d+(?:\/| of )\d+)\b[)\]]?/gi,
       ''
     )
     .replace(/ ?[([]\d+(?:\/| of )\d+[)\]]|, \d+\/\d+(?=[,)])/g, '')

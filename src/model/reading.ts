@@ -14,6 +14,8 @@ export interface Section extends TestResults {
   /** The outage that ended it, by a signature. */
   outage?: Omit<Cause, 'step'>
   buildError?: Failure
+  /** What failed besides its tests: a build that stopped, or trouble after the last result. */
+  aside?: Failure
   /** Its most telling lines, if it did not end well. */
   lastWords?: Failure
   stall?: Stall

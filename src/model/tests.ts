@@ -17,6 +17,8 @@ export interface Failure {
   kind: FailureKind
   /** The lines that say what went wrong, without their location. Empty if the tool printed none. */
   message: string
+  /** Further lines that must agree before another failure can excuse this one. They do not split a finding. */
+  context?: string
   /** The lines around the failure, as printed. */
   excerpt: string
   location?: Location

@@ -116,8 +116,12 @@ export function toTries(cases: JunitCase[], place: Place, rootName: string | und
     }
     const problems = one.details?.problems ?? []
     const previous = tries.at(-1)
-    if (previous?.key === key && previous.status === 'failed' && problems[0]?.message.startsWith('failed on teardown'))
+    if (previous?.key === key && previous.failure && problems[0]?.message.startsWith('failed on teardown')) {
+      previous.failure.message += `\n${failureOf(one, problems, harness).message}`
       continue
+    }
+    // Catch2 writes a failure that it expects beside a skip.
+    if (one.details?.skipMessage?.includes('!mayfail')) one.status = 'skipped'
     const final = problems.filter(({ tag }) => tag === 'failure' || tag === 'error')
     for (const retry of problems) if (!final.includes(retry)) add('failed', [retry])
     add(one.status, one.status === 'failed' ? final : undefined)

@@ -47,7 +47,11 @@ export function baseFlakeOf(
   const showing = runs.flatMap(run => run.showing)
   if (showing.length === 0 || !failures.every(({ failure }) => isSameFailure(last.failure, failure))) return undefined
   // A base that broke and was mended is no flake: it must fail and pass on one commit, or fail, mend and fail again.
-  const course = runs.map(run => (run.showing.length > 0 ? 'x' : run.view.passes.length > 0 ? '.' : '')).join('')
+  const steady = (run: (typeof runs)[number]): boolean =>
+    new Set(run.showing.map(({ execution }) => execution.job)).size < run.showing.length
+  const course = runs
+    .map(run => (run.showing.length > 0 ? (steady(run) ? '!' : 'x') : run.view.passes.length > 0 ? '.' : ''))
+    .join('')
   const wandering =
     new Set(showing.map(({ keys }) => [...keys].sort().join())).size > 1 && showing.every(({ keys }) => keys.size === 1)
   if (!runs.some(run => run.recovered) && !/x\.+x/.test(course) && !wandering) return undefined

@@ -32,14 +32,27 @@ export function guardJob(executions: Execution[], judged: Judged[], context: Con
   const outcomes = new Set(standing.map(({ ruling }) => VERDICTS[ruling.verdict]))
   const own = standing.filter(({ symptom }) => symptom.failedIn.includes(latest))
   const unrun = latest.batches.reduce((sum, batch) => sum + batch.unrun, 0)
-  // These tools announce no count, so a crash leaves an unknown number unrun.
+  const stoppedIn = new Set(
+    own.flatMap(({ symptom: { last } }) => (last.failure.kind === 'failure' ? [] : last.of?.batch))
+  )
+  // Only GoogleTest and lit announce a count, which covers the tests after one that was in flight.
   const uncounted = latest.batches.some(
-    ({ finished, harness }) => !finished && (harness === 'migraphx' || harness === 'catch2' || harness === 'pytest')
+    batch =>
+      !batch.finished &&
+      batch.origin === 'log' &&
+      !(stoppedIn.has(batch) && (batch.harness === 'gtest' || batch.harness === 'lit'))
+  )
+  const skippedSteps = latest.steps.some(
+    ({ name, conclusion }) =>
+      conclusion === 'skipped' && /\btests?$|^(?:run )?tests?\b(?! (?:report|result))/i.test(name)
   )
   const excusedStop = own.some(
     ({ ruling, symptom }) => VERDICTS[ruling.verdict] === 'excused' && symptom.last.failure.kind !== 'failure'
   )
-  if ((excusedStop || (own.length > 0 && outcomes.size === 1 && outcomes.has('excused'))) && (unrun > 0 || uncounted)) {
+  if (
+    (excusedStop || (own.length > 0 && outcomes.size === 1 && outcomes.has('excused'))) &&
+    (unrun > 0 || uncounted || (excusedStop && skippedSteps))
+  ) {
     const reason = `An excused failure kept ${unrun > 0 ? count(unrun, 'other test') : 'the tests after it'} from running, so nothing is known of them.`
     return [doubt(latest, reason, 'Run the job with the excused test filtered out.', 'unrun', context)]
   }

@@ -52,7 +52,7 @@ export function slowHostOf(execution: Execution, context: Context): SlowHost | u
     !evidence.executions.some(other => isOwnHost(other) && other.job !== execution.job && isHealthy(other))
   ) {
     const lane = lanes.get(execution.lane) ?? []
-    witness = witnessIn(lane) ?? (slowHosts(lane, context).length < 2 ? witnessIn(evidence.executions) : undefined)
+    witness = witnessIn(lane) ?? (slowHosts(lane, context).length < 3 ? witnessIn(evidence.executions) : undefined)
   }
   return witness && { ...slowness, witness }
 }

@@ -1,4 +1,5 @@
 import type { Batch, FailureKind, Status } from '../../model/tests.ts'
+import { troubleAfterTests } from '../aftermath.ts'
 import { describe, tellingLines } from '../describe.ts'
 import type { Stamp } from '../lines.ts'
 import { Output, toolbox, type End } from '../output.ts'
@@ -78,7 +79,12 @@ export class CtestEntry {
       else if (standing.size > 0) standing.delete(key)
     }
     const kinds = [...standing.values()]
-    return !this.truncated && (kind === 'failure' ? kinds.length > 0 : kinds.includes(kind))
+    return (
+      !this.truncated &&
+      (kind === 'failure'
+        ? kinds.includes('crash') || (kinds.length > 0 && !troubleAfterTests(this.output.tail.since()))
+        : kinds.includes(kind))
+    )
   }
 
   private describe(end: End): ReturnType<typeof describe> {
@@ -91,6 +97,8 @@ export class CtestEntry {
       return { ...describe(kind, [], told), stall: output.stall(end, progressAt) }
     }
     const own = tellingLines(lines.filter(line => !/^\[[ A-Z=-]{10}\] /.test(line)))
-    return describe(kind, own, kind === 'failure' ? { reason: end.reason } : told)
+    // A bare "Test failed" says nothing of what differed.
+    const context = own.length <= 2 && output.batches.length === 0 ? lines.slice(-12) : undefined
+    return describe(kind, own, kind === 'failure' ? { reason: end.reason, context } : told)
   }
 }

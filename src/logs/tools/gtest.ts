@@ -57,7 +57,7 @@ class GtestReader implements Reader {
       case 'F':
         return this.finish(label, 'failed')
       case 'S':
-        return this.finish(label, 'skipped')
+        return /^\d+ tests?\b/.test(label) ? this.tallySkips(label) : this.finish(label, 'skipped')
       case 'P':
         return this.tally(label)
       case '=':
@@ -115,6 +115,7 @@ class GtestReader implements Reader {
     else if (this.assertions.length > 0) this.blameSuite()
     const batch = this.current()
     if (batch.unrun > 0) batch.unrun--
+    this.output.inTest = true
     this.running = { name, stamp, from: this.output.tail.count }
     return true
   }
@@ -171,6 +172,11 @@ class GtestReader implements Reader {
     const unnamed = Number.parseInt(label) - this.named
     if (unnamed > 0)
       Object.assign(this.batch, { namesPasses: false, unnamedPasses: this.batch.unnamedPasses + unnamed })
+    return true
+  }
+
+  private tallySkips(label: string): boolean {
+    if (this.batch) this.batch.skipped = Number.parseInt(label)
     return true
   }
 

@@ -45,7 +45,9 @@ export function litFailure(said: FailureKind, lines: string[]): Failure {
   }
   // FileCheck's dump of its input holds the program's whole output, which says nothing about the cause.
   const dump = lines.findIndex(line => /^(?:# \| )?Input file: /.test(line))
-  const own = (dump < 0 ? lines : lines.slice(0, dump)).filter(line => !/^(?:--$|(?:# |: ')?RUN: |\+ |\$ )/.test(line))
+  const own = (dump < 0 ? lines : lines.slice(0, dump)).filter(
+    line => !/^(?:--$|Script:$|(?:# |: ')?RUN: |\+ |\$ )/.test(line)
+  )
   const failure = describe(said, tellingLines(own))
   return failure.frame ? { ...failure, kind: 'crash' } : failure
 }
@@ -56,6 +58,7 @@ class LitReader implements Reader {
   private block: { name: string; lines: string[] } | undefined
   private listing: FailureKind | undefined
   private named = 0
+  private skips = 0
 
   constructor(private readonly output: Output) {}
 
@@ -79,7 +82,7 @@ class LitReader implements Reader {
 
   private begin(): Batch {
     this.failed = new Map()
-    this.named = 0
+    this.named = this.skips = 0
     return (this.batch = this.output.begin('lit'))
   }
 
@@ -111,11 +114,13 @@ class LitReader implements Reader {
   }
 
   private readSummary(text: string): boolean {
-    const { batch } = this
-    if (!batch) return false
     const list = /^([A-Za-z ]{1,30}) Tests \(\d+\):$/.exec(text)
+    const batch = this.batch ?? (list && this.begin())
+    if (!batch) return false
+    const skips = /^ {2}(?:Unsupported|Skipped|Excluded)(?: Tests)? *: +(\d+)/.exec(text)
     const passes = /^ {2}(?:Passed|Expected Passes) *: +(\d+)/.exec(text)
-    if (list) this.listing = LISTS[list[1] ?? '']
+    if (skips) batch.skipped = Math.max(batch.skipped, (this.skips += Number(skips[1])))
+    else if (list) this.listing = LISTS[list[1] ?? '']
     else if (this.listing && /^ +\S.* :: /.test(text)) {
       if (!this.failed.has(text.trim())) this.fail(batch, text.trim(), this.listing)
     } else if (/^(?:Testing Time|Total Discovered Tests): /.test(text)) {
@@ -131,6 +136,6 @@ class LitReader implements Reader {
 }
 
 export const lit: Tool = {
-  opens: /^(?:-- Testing: \d|[A-Z]{4,11}: \S.{0,200} :: .*\(\d+ of \d)/,
+  opens: /^(?:-- Testing: \d|(?:Failed|Unresolved|Timed Out) Tests \(\d+\):$|[A-Z]{4,11}: \S.{0,200} :: .*\(\d+ of \d)/,
   open: output => new LitReader(output)
 }

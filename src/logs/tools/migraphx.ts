@@ -22,6 +22,7 @@ class MigraphxReader implements Reader {
     if (word === 'RUN') {
       this.interrupt({ kind: 'crash', stamp, elapsedMs: undefined })
       if (this.batch.finished) [this.batch, this.failures] = [output.begin('migraphx'), 0]
+      output.inTest = true
       this.running = { name: label.trim(), stamp, from: output.tail.count }
     } else if (word && running && label.startsWith(running.name)) {
       const [, ms, reason] = /^(?: \(([\d.e+]+)ms\))?(?:: (.*))?/.exec(label.slice(running.name.length)) ?? []

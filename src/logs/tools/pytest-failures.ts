@@ -29,7 +29,9 @@ export function splitSummary(text: string): [nodeId: string, message: string] {
 
 /** Describes a traceback, from the console or from a report. */
 export function pytestFailure(lines: string[], collecting = false): Failure {
-  const failure = describe(collecting ? 'not-started' : 'failure', lines)
+  const stderr = lines.findIndex(line => /^-+ Captured stderr/.test(line))
+  const [own, context] = stderr < 0 ? [lines, []] : [lines.slice(0, stderr), lines.slice(stderr + 1).slice(-8)]
+  const failure = describe(collecting ? 'not-started' : 'failure', own, { context })
   const limit = /^Failed: Timeout \(?>([\d.]+)s/.exec(failure.message)
   const ms = Number(limit?.[1]) * 1000
   if (limit) return { ...failure, kind: 'timeout', stall: { idleMs: ms, elapsedMs: ms } }

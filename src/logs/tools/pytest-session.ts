@@ -41,7 +41,7 @@ export class PytestSession {
   /** Returns the list to fill with the traceback's lines. */
   traceback(title: string): string[] {
     const lines: string[] = []
-    const name = detach(title.replace(/^ERROR (?:at \w+ of|collecting) /, ''))
+    const name = detach(title.replace(/^(?:ERROR (?:at \w+ of|collecting)|\[doctest\]) /, ''))
     this.tracebacks.set(name, [...(this.tracebacks.get(name) ?? []), lines])
     return lines
   }
@@ -60,7 +60,11 @@ export class PytestSession {
     if (counts === undefined) return
     const { batch } = this
     const broken = countOf('failed') + countOf('error')
-    Object.assign(batch, { finished: true, passed: broken === 0, skipped: countOf('skipped') + countOf('xfailed') })
+    Object.assign(batch, {
+      finished: true,
+      passed: broken === 0,
+      skipped: countOf('skipped') + countOf('xfailed') + countOf('deselected')
+    })
     // With --tb=no and no summary, pytest only counts its failures.
     if (countOf('failed') > [...this.failed.values()].flat().length || (broken > 0 && this.failed.size === 0))
       this.result(UNNAMED, 'FAILED', undefined, describe('failure', []))

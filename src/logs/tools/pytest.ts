@@ -15,6 +15,7 @@ const GLUED_STATUS = new RegExp(`(${WORDS}) +\\[[ \\d%/]+\\]$`)
 const WORKER_RESULT = new RegExp(`^\\[gw\\d+\\] (?:\\[[ \\d%/]+\\] )?(${WORDS}) (.*\\S)`)
 const SUMMARY_LINE = /^(FAILED|ERROR) (?:\[[\d.]+s\] )?([^\s:]+(?:::.*|\.py(?: - .*)?))$/
 const CLOSING = /^(?:=+ )?((?:\d+ [a-z ]{4,20}, ){0,12}\d+ [a-z ]{4,20}|no tests ran) in [\d.]+ ?s/
+const CAPTURED = /^-+ (?:Captured |generated xml|coverage: )/
 const BANNER = /^=+ (.+?) =+$/
 
 type Part = 'progress' | 'tracebacks' | 'summary' | 'other'
@@ -32,6 +33,7 @@ class PytestReader implements Reader {
   private traceback: string[] | undefined
   /** Output that a failing test printed, which may look like anything, even another session. */
   private captured = false
+  private nested = false
   private dump: { reason: string; lines: string[] } | undefined
   private parallel = false
   private root = ''
@@ -41,7 +43,8 @@ class PytestReader implements Reader {
 
   read(text: string, stamp: Stamp): boolean {
     const banner = text.startsWith('=') ? BANNER.exec(text)?.[1] : undefined
-    if (banner === 'test session starts' && !this.captured) return this.restart(stamp)
+    if (banner === 'test session starts') return this.captured ? (this.nested = true) : this.restart(stamp)
+    if (this.nested) return ((this.nested = !CLOSING.test(text)), true)
     if (!this.session && !OPENS.test(text)) return false
     const session = (this.session ??= new PytestSession(this.output))
     const closing = text.includes(' in ') ? CLOSING.exec(text) : undefined
@@ -50,6 +53,7 @@ class PytestReader implements Reader {
     else if (this.part === 'progress') return this.readProgress(session, text, stamp)
     else if (this.part === 'tracebacks') this.readTraceback(session, text)
     else {
+      this.captured ||= CAPTURED.test(text)
       const [, word, rest] = SUMMARY_LINE.exec(text) ?? []
       const [nodeId, message] = splitSummary(rest ?? '')
       if (word && this.part === 'summary') session.summarise(nodeId, word, message)
@@ -143,8 +147,10 @@ class PytestReader implements Reader {
   private readTraceback(session: PytestSession, text: string): void {
     const title = /^_{1,200} ((?![_ ]*$).+) _{1,200}$/.exec(text)?.[1]
     if (title) [this.traceback, this.captured] = [session.traceback(title), false]
-    else if (/^-+ (?:Captured |generated xml|coverage: )/.test(text))
-      [this.traceback, this.captured] = [undefined, true]
+    // The error of a command that a test ran is only in that command's output.
+    else if (/^-+ Captured stderr/.test(text) && this.traceback?.some(line => /^E .*CalledProcessError/.test(line)))
+      this.traceback.push(text)
+    else if (CAPTURED.test(text)) [this.traceback, this.captured] = [undefined, true]
     else if (this.traceback && !text.startsWith('[gw')) {
       // The error stands at the end of a traceback, so a long one loses its start.
       if (this.traceback.length >= 400) this.traceback.splice(0, 200)

@@ -1,7 +1,9 @@
-import { fingerprintOf } from '../../evidence/fingerprint.ts'
+import type { Occurrence } from '../../evidence/base.ts'
+import { fingerprintOf, isSameFailure } from '../../evidence/fingerprint.ts'
+import { groupBy, unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, quote } from '../../model/phrases.ts'
-import type { Rule } from '../symptom.ts'
+import type { Rule, Ruling, Symptom } from '../symptom.ts'
 import { hostNames } from '../wording.ts'
 
 interface Trait {
@@ -26,9 +28,17 @@ const TRAITS: readonly Trait[] = [
   { of: ({ host }) => (host.anonymous ? undefined : host.name), named: quote, hardware: false }
 ]
 
-/** A failure that follows a trait of the hosts, such as their compute units. */
-export const environment: Rule = ({ cause, failedIn, passes, unread, base, last }) => {
-  if (cause === 'unread' || failedIn.length + unread.length < 2) return undefined
+function followedTrait(
+  { passes, unread, base, observations }: Symptom,
+  failures: [Occurrence, ...Occurrence[]]
+): Ruling | undefined {
+  const last = failures.at(-1) ?? failures[0]
+  const failedIn = unique(failures.map(({ execution }) => execution))
+  const tries = Math.max(
+    failedIn.length,
+    ...observations.filter(one => failedIn.includes(one.execution)).map(one => one.failedTries)
+  )
+  if (tries + unread.length < 2) return undefined
   for (const trait of TRAITS) {
     const value = trait.of(last.execution)
     const has = (execution: Execution): boolean => trait.of(execution) === value
@@ -38,19 +48,21 @@ export const environment: Rule = ({ cause, failedIn, passes, unread, base, last 
     const baseHasIt = base.some(
       view => view.state === 'unknown' || view.passes.some(one => has(one) || trait.of(one) === undefined)
     )
-    const baseLacksFailure = !base.some(view => view.failures.some(({ execution }) => has(execution)))
+    const baseLacksFailure = !base.some(view =>
+      view.failures.some(({ execution, failure }) => has(execution) && isSameFailure(last.failure, failure))
+    )
     const unlucky = trait.hardware && baseHasIt && baseLacksFailure
-    if (failedIn.length < 2 && !unlucky) continue
+    if (tries < 2 && !unlucky) continue
     const [bad, good] = [hostNames(failedIn).length, hostNames(others).length]
     const contrast = trait.hardware
       ? `It failed on ${bad} of ${count(bad, 'host')} with ${trait.named(value)}, and passed on ${good} of ${good} with ${trait.named(trait.of(others[0] ?? last.execution) ?? '')}`
-      : `It failed in ${failedIn.length} of ${failedIn.length} executions on ${trait.named(value)}, and passed on ${count(good, 'other host')}`
-    const groupBy = `${value}\n${fingerprintOf(last.failure).text}`
+      : `It failed in ${tries} of ${tries} tries on ${trait.named(value)}, and passed on ${count(good, 'other host')}`
+    const key = `${value}\n${fingerprintOf(last.failure).text}`
     if (!unlucky) {
       const nextStep = trait.hardware
         ? `Fix it for hosts with ${trait.named(value)}, or quarantine it there.`
         : "Ask the runners' owners to check that host."
-      return { verdict: 'environment', reason: `${contrast}.`, nextStep, groupBy }
+      return { verdict: 'environment', reason: `${contrast}.`, nextStep, groupBy: key }
     }
     const seen = base.some(view => view.passes.some(has))
     return {
@@ -58,8 +70,19 @@ export const environment: Rule = ({ cause, failedIn, passes, unread, base, last 
       reason: `${contrast}. The base ${seen ? 'passes' : 'is not seen to fail'} with ${trait.named(value)}, so the pass clears nothing.`,
       nextStep: `Reproduce it on a host with ${trait.named(value)}, and fix the change.`,
       stillFailing: true,
-      groupBy
+      groupBy: key
     }
   }
   return undefined
+}
+
+/** A failure that follows a trait of the hosts, such as their compute units. Another failure of the test does not blur it. */
+export const environment: Rule = symptom => {
+  const [first, ...rest] = symptom.failures
+  if (!first || symptom.cause === 'unread' || symptom.passes.length === 0) return undefined
+  const alike = [...groupBy(symptom.failures, ({ failure }) => fingerprintOf(failure).text).values()]
+  const rulings = [[first, ...rest] as (typeof alike)[number], ...(alike.length > 1 ? alike : [])].flatMap(
+    failures => followedTrait(symptom, failures) ?? []
+  )
+  return rulings.find(({ verdict }) => verdict === 'regression') ?? rulings[0]
 }

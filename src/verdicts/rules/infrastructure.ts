@@ -26,8 +26,12 @@ const struckHosts = (executions: Execution[] = [], kind: Symptom['cause']): numb
 /** With no base for the lane, only one job that is struck again and again points at the change. */
 function hostsAgainstChange({ cause, job, lane, base }: Symptom, { jobs, lanes }: Context): number {
   const told = base.filter(({ state }) => state !== 'silent')
-  if (told[0]?.state === 'failing') return 0
-  return struckHosts(told.length > 0 ? lanes.get(lane) : jobs.get(job), cause)
+  const own = (told.length > 0 ? lanes.get(lane) : jobs.get(job)) ?? []
+  const hosts = struckHosts(own, cause)
+  const struck = told.flatMap(view => view.failures).length
+  // The base suffers it too if it is struck at least half as often.
+  const baseShare = struck / (struck + told.flatMap(view => view.passes).length)
+  return baseShare * 2 >= hosts / own.length ? 0 : hosts
 }
 
 /** A fault of the machines, unless the change may well have brought it about. */

@@ -1,5 +1,6 @@
-import type { BaseView } from '../../evidence/base.ts'
+import type { BaseView, Occurrence } from '../../evidence/base.ts'
 import { isSameFailure } from '../../evidence/fingerprint.ts'
+import type { Observer } from '../../evidence/observe.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../model/phrases.ts'
 import type { Rule, Symptom } from '../symptom.ts'
@@ -26,13 +27,24 @@ const isOpaque = ({ failure, of }: Symptom['last']): boolean =>
   !failure.message.includes('\n') &&
   failure.kind === 'crash'
 
+/** Whether the base's last word is the same failure, and not that of a namesake in another ctest entry. */
+function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence, observer: Observer): boolean {
+  const lasts = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
+  const same = failures.filter(one => lasts.has(one.execution) && isSameFailure(failure, one.failure))
+  const entry = of?.batch.entry
+  if (!of || entry === undefined || same.some(one => one.of?.batch.entry === entry)) return same.length > 0
+  const ranInEntry = [...lasts, ...passes].some(one =>
+    observer.observe(one, of.key).tries.some(({ batch }) => batch.entry === entry)
+  )
+  return same.length > 0 && !ranInEntry
+}
+
 /** The same test and fingerprint still fail on the base's latest run. */
-export const preexisting: Rule = ({ cause, failures, base, history }) => {
+export const preexisting: Rule = ({ cause, failures, base, history }, { observer }) => {
   // A failed step of no known kind shows only its last lines, and a limit hides what would have come after it.
   if ((cause && cause !== 'build') || failures.some(isOpaque)) return undefined
   const showsIt = (view: BaseView): boolean =>
-    view.state === 'failing' &&
-    failures.every(own => view.failures.some(({ failure }) => isSameFailure(own.failure, failure)))
+    view.state === 'failing' && failures.every(own => stillShows(view, own, observer))
   const latest = latestWord(base)
   if (!latest || !showsIt(latest)) return undefined
   const told = history.filter(({ state }) => state !== 'silent')

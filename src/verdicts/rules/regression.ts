@@ -6,17 +6,21 @@ import { inStep, latestWord, onHosts } from '../wording.ts'
 /** It fails on every try, two or more; or once where the base passes. */
 export const regression: Rule = (symptom, context) => {
   const { cause, failedTries, failedIn, base, last } = symptom
-  const state = latestWord(base)?.state
+  const word = latestWord(base)
+  const greenUnread = word?.state === 'unknown' && word.unread.length > 0 && word.unread.every(({ green }) => green)
+  const state = greenUnread ? 'passing' : word?.state
   if ((cause && cause !== 'build') || (failedTries < 2 && state !== 'passing')) return undefined
   const passing = base.filter(view => view.state === 'passing').length
   const flake = baseFlakeOf(symptom, context)
   const origin = flake
     ? `The base flakes this way in only ${flake.shown} of ${count(flake.executions, 'execution')}: the chance of this is ${flake.probability < 0.001 ? 'under 0.1%' : percent(flake.probability)}.`
-    : state === 'passing'
-      ? `The base passed it in ${passing} of ${count(base.filter(view => view.state === 'passing' || view.state === 'failing').length, 'run')}.`
-      : state === 'failing'
-        ? 'The base fails too, but not provably in the same way.'
-        : 'With no base to compare, its origin is unknown.'
+    : greenUnread
+      ? "The job is green on the base's latest run, whose results could not be read."
+      : state === 'passing'
+        ? `The base passed it in ${passing} of ${count(base.filter(view => view.state === 'passing' || view.state === 'failing').length, 'run')}.`
+        : state === 'failing'
+          ? 'The base fails too, but not provably in the same way.'
+          : 'With no base to compare, its origin is unknown.'
   const what = cause
     ? `The build failed${inStep(symptom)}`
     : last.failure.kind === 'unexpected-pass'

@@ -5,10 +5,11 @@ import type { Rule } from '../symptom.ts'
 import { RERUN } from '../wording.ts'
 
 /** A host took twice as long over the same tests, while another ran this commit at a healthy pace. */
-export const slowRunner: Rule = ({ cause, last: { execution }, stillFailing }, context) => {
+export const slowRunner: Rule = ({ cause, job, last: { execution }, stillFailing: failing }, context) => {
   const slow = cause === 'pace' || cause === 'limit' ? slowHostOf(execution, context) : undefined
   if (!slow) return undefined
   const { pace, start, witness } = slow
+  const stillFailing = failing && !(witness.job === job && witness.attempt > execution.attempt)
   const host = quote(execution.host.name)
   const did = [
     pace && `took ${pace.ratio.toFixed(1)}× as long as ${pace.against} over the same ${count(pace.tests, 'test')}`,
@@ -24,6 +25,7 @@ export const slowRunner: Rule = ({ cause, last: { execution }, stillFailing }, c
       past.measured > 0
         ? [`On the base, ${host} was slow in ${past.slow} of ${count(past.measured, 'measured execution')}.`]
         : [],
+    stillFailing,
     groupBy: 'slow'
   }
 }
