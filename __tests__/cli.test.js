@@ -111,6 +111,31 @@ test.each([
   })
 })
 
+test('many large reports, which threads share, give the same report as when they are compared with a base', async () => {
+  const large = recorded('gtest.xml')
+    .toString()
+    .replace('</testsuite>', `<system-out>${'x'.repeat(9e6)}</system-out></testsuite>`)
+  const cwd = folder({
+    'a/1.xml': large,
+    'a/2.xml': large,
+    'a/3.xml': large.slice(0, -40),
+    'a/4.xml': recorded('ctest4-junit.xml'),
+    'base.xml': report('')
+  })
+  const [lone, compared] = await Promise.all(
+    [[], ['--base', 'base.xml']].map(async more => (await runCli(['a', '--json', ...more], { cwd })).json)
+  )
+  expect(lone.totals).toEqual({ passed: 10, failed: 19, skipped: 11 })
+  expect([lone.totals, lone.gaps, verdicts(lone)]).toEqual([compared.totals, compared.gaps, verdicts(compared)])
+})
+
+test('millions of elements are a gap, under a small heap', async () => {
+  const cwd = folder({ 'a.xml': `<testsuite>${'<a/>'.repeat(2e7)}</testsuite>` })
+  expect((await runCli(['a.xml', '--json'], { cwd, node: ['--max-old-space-size=512'] })).json.gaps).toMatchObject([
+    { why: expect.stringContaining('3,000,000 elements') }
+  ])
+})
+
 test('a gigabyte with no newline is a gap, under a small heap', async () => {
   const path = join(folder(), 'huge.log')
   writeFileSync(path, '')

@@ -77,7 +77,7 @@ test.each(Object.entries(VERDICTS))('%s is listed with its outcome', (verdict, o
 })
 
 test.each(Object.entries(LIMITS))('the limit %s is stated', (_, value) => {
-  expect(file('docs/security.md')).toContain(value >= 2 ** 20 ? mebibytes(value) : number(value))
+  expect(file('docs/security.md')).toContain(value % 2 ** 20 === 0 ? mebibytes(value) : number(value))
 })
 
 test('--help names every flag', () => {

@@ -64,7 +64,12 @@ function licences(inputs) {
 
 rmSync(outdir, { recursive: true, force: true })
 const { metafile } = await build({
-  entryPoints: { main: 'src/main.ts', cli: 'src/cli.ts', 'upload-worker': 'src/publish/upload-worker.ts' },
+  entryPoints: {
+    main: 'src/main.ts',
+    cli: 'src/cli.ts',
+    'report-worker': 'src/collect/report-worker.ts',
+    'upload-worker': 'src/publish/upload-worker.ts'
+  },
   outdir,
   chunkNames: '[name]-[hash]',
   bundle: true,

@@ -130,6 +130,11 @@ test('passes past the limit are counted, and one that clears a failure is still 
   expect([verdicts(report), report.totals.passed]).toEqual([['flaky S.X (passes now)'], count + 1])
 })
 
+test('a log of endless steps is refused', async () => {
+  const steps = Buffer.from('##[error]Process completed with exit code 1.\n'.repeat(LIMITS.stepsPerLog + 1))
+  await expect(readLog([steps], DEFAULT_CONFIG)).rejects.toThrow('limit of 10,000 steps')
+})
+
 test('a line past the limit is refused without reading the rest', async () => {
   let chunks = 0
   function* endless() {

@@ -147,6 +147,12 @@ describe('limits', () => {
     expect(read(xml).tries[0].failure.message).toBe('&e9;')
   })
 
+  test('long loose text is refused, and long output is not', () => {
+    const long = 'x'.repeat(9 * 2 ** 20)
+    expect(() => read(suite(long))).toThrow('loose text longer than the limit')
+    expect(statuses(suite(one(`<system-out>${long}</system-out><log><![CDATA[<${long}]]></log>`)))).toBe('passed')
+  })
+
   test('deep nesting is refused', () => {
     expect(() => read(`${'<testsuite>'.repeat(5000)}${'</testsuite>'.repeat(5000)}`)).toThrow('nested')
   })

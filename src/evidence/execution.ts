@@ -45,7 +45,8 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
   const green = isGreen(job)
   const causes = green ? [] : causesOf(job, sections, stop, reportsFail)
   const all = stop === 'fail-fast' ? [] : preferCases(fromLog, fromReports)
-  const gpuless = green ? new Set<Try>() : failuresForWantOfGpu(all)
+  const batches = [...sections, ...reports].flatMap(results => results.batches)
+  const gpuless = green ? new Set<Try>() : failuresForWantOfGpu(all, batches)
   const [{ failure } = {}] = gpuless
   if (failure)
     causes.push({ kind: 'no-gpu', step: job.steps.find(step => step.conclusion === 'failure')?.name ?? '', failure })
@@ -67,6 +68,6 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     reproduce: log?.reproduce,
     gpuLabel: log?.gpuLabel,
     tries: gpuless.size === 0 ? all : all.map(one => (gpuless.has(one) ? { ...one, failure: undefined } : one)),
-    batches: [...sections, ...reports].flatMap(results => results.batches)
+    batches
   }
 }

@@ -40,7 +40,11 @@ export function buildLocalExecution(
   const incomplete = readings.lostReports || readings.reports.some(report => report.cut)
   const ended = sections.filter(({ ending }) => ending !== 'ok')
   const reportsFail = readings.reports.some(report => hasStandingFailure(report.tries))
-  const hasResults = sections.some(one => one.batches.length > 0) || readings.reports.some(one => one.tries.length > 0)
+  const hasResults =
+    sections.some(one => one.batches.length > 0) ||
+    readings.reports.some(
+      one => one.tries.length > 0 || one.batches.some(batch => batch.unnamedPasses + (batch.unnamedSkips ?? 0) > 0)
+    )
   const vouched = logs.some(one => one.log.shape === 'whole')
   const green = ended.length === 0 && !incomplete && (vouched || (hasResults && !reportsFail))
   const times = sections.flatMap(({ startedAt, endedAt }) => [startedAt ?? [], endedAt ?? []].flat())

@@ -1,6 +1,6 @@
 import { groupBy, memoize } from '../model/collections.ts'
 import { NO_GPU } from '../model/no-gpu.ts'
-import type { Failure, Try } from '../model/tests.ts'
+import type { Batch, Failure, Try } from '../model/tests.ts'
 
 export const plainFailure = (message: string): Failure => ({ kind: 'failure', message, excerpt: '' })
 
@@ -46,12 +46,12 @@ export function preferCases(fromLog: Try[], fromReports: Try[]): Try[] {
 }
 
 /** The failures for want of a GPU, if they are most of the tests that ran. */
-export function failuresForWantOfGpu(tries: Try[]): Set<Try> {
+export function failuresForWantOfGpu(tries: Try[], batches: Batch[]): Set<Try> {
   const struck = tries.filter(
     ({ failure }) => failure && (NO_GPU.test(failure.excerpt) || NO_GPU.test(failure.message))
   )
   if (struck.length === 0) return new Set()
   const ran = new Set(tries.filter(one => one.failure ?? (one.counted && one.status === 'passed')).map(one => one.key))
-  const unnamed = [...new Set(tries.map(one => one.batch))].reduce((sum, batch) => sum + batch.unnamedPasses, 0)
+  const unnamed = batches.reduce((sum, batch) => sum + batch.unnamedPasses, 0)
   return new Set(new Set(struck.map(one => one.key)).size * 2 > ran.size + unnamed ? struck : [])
 }

@@ -30,8 +30,11 @@ function countJob(executions: Execution[], totals: Totals): void {
   }
   // Quiet tools count passes that they do not name; a report of the same execution names them.
   const latest = executions.findLast(({ batches }) => batches.length > 0)
-  if (latest?.batches.every(({ origin }) => origin === 'log'))
-    for (const { unnamedPasses } of latest.batches) totals.passed += unnamedPasses
+  const reported = latest?.batches.some(({ origin }) => origin === 'report')
+  for (const { origin, unnamedPasses, unnamedSkips = 0 } of latest?.batches ?? []) {
+    if (origin === 'report' || !reported) totals.passed += unnamedPasses
+    totals.skipped += unnamedSkips
+  }
 }
 
 /** Distinct tests of each job, by their last result. */

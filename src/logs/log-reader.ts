@@ -1,4 +1,6 @@
 import type { Config } from '../model/config.ts'
+import { refusePast } from '../model/errors.ts'
+import { LIMITS } from '../model/limits.ts'
 import type { Ending, LogReading, Section } from '../model/reading.ts'
 import { FactReader } from './facts.ts'
 import type { Stamp } from './lines.ts'
@@ -77,6 +79,7 @@ export class LogReader {
   private close(ending?: Ending, line?: string, exitCode?: number): void {
     const told = this.errorAt !== undefined && (!ending || ending === 'open') ? 'failed' : (ending ?? 'ok')
     if (!this.section.isEmpty || line) this.sections.push(this.section.close(told, this.stamp, line, exitCode))
+    refusePast(LIMITS.stepsPerLog, this.sections.length, 'steps')
     this.section = this.open('', this.stamp)
     this.errorAt = undefined
   }

@@ -1,6 +1,5 @@
-import { Unreadable } from '../model/errors.ts'
+import { refusePast } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
-import { number } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
 import type { Batch, Failure, FailureKind, Harness, Stall, Status, TestResults, Try } from '../model/tests.ts'
 import { detach, msBetween, type Stamp } from './lines.ts'
@@ -50,6 +49,7 @@ const sketch = (key: string): number =>
 export class Kept {
   passes = 0
   failures = 0
+  batches = 0
   private readonly failedKeys = new Set<string>()
   private readonly failedSketches = new Set<number>()
 
@@ -104,6 +104,7 @@ export class Output implements TestResults {
   }
 
   begin(harness: Harness): Batch {
+    refusePast(LIMITS.batchesPerLog, ++this.kept.batches, 'starts of a test program')
     const batch = newBatch(harness, this.place)
     this.batches.push(batch)
     return batch
@@ -121,8 +122,7 @@ export class Output implements TestResults {
     this.inTest = false
     if (status === 'skipped') batch.skipped++
     if (status === 'failed') {
-      if (++kept.failures > LIMITS.failuresPerLog)
-        throw new Unreadable(`it has more than the limit of ${number(LIMITS.failuresPerLog)} failures`)
+      refusePast(LIMITS.failuresPerLog, ++kept.failures, 'failures')
     } else if (++kept.passes > kept.namedPasses && !kept.hasFailed(key)) {
       batch.namesPasses = false
       if (status === 'passed') batch.unnamedPasses++

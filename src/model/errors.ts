@@ -1,7 +1,13 @@
+import { number } from './phrases.ts'
+
 /** A fault in what the user gave or granted. Its message says what to change, and is shown without a stack. */
 export class UserError extends Error {}
 
 /** Evidence that cannot be had or is past a limit. It becomes a gap, and trying again would not help. */
 export class Unreadable extends Error {}
+
+export function refusePast(limit: number, value: number, what: string): void {
+  if (value > limit) throw new Unreadable(`it has more than the limit of ${number(limit)} ${what}`)
+}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))

@@ -9,6 +9,9 @@ export const LIMITS = {
   archiveEntries: 50_000,
   xmlBytes: 256 * MIB,
   xmlDepth: 100,
+  xmlElements: 3_000_000,
+  /** Of one tag, or of text that is no output or message. The parser needs 32 bytes for each character of that. */
+  xmlLooseChars: 4 * MIB,
   logBytes: 4096 * MIB,
   /** The middle of a longer line is dropped. */
   lineChars: 4096,
@@ -19,6 +22,9 @@ export const LIMITS = {
   /** The same for the local logs of `compare` and `export`, which count every pass. */
   countedPasses: 2_000_000,
   failuresPerLog: 100_000,
+  stepsPerLog: 10_000,
+  /** Starts of a test program. */
+  batchesPerLog: 500_000,
   digestBytes: 256 * MIB
 } as const
 

@@ -51,6 +51,8 @@ export interface Batch {
   unrun: number
   /** Passes that were counted but not kept by name. */
   unnamedPasses: number
+  /** The same for skips, in a report that was condensed. */
+  unnamedSkips?: number
   seed?: number
   /** The silence before the program's first line. */
   startupMs?: number

@@ -1,8 +1,7 @@
 import { buffer } from 'node:stream/consumers'
 import { fromBufferPromise, type Entry } from 'yauzl'
-import { Unreadable } from '../model/errors.ts'
+import { refusePast, Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
-import { number } from '../model/phrases.ts'
 
 export interface ArchivedFile {
   path: string
@@ -15,8 +14,7 @@ export interface ArchivedFile {
  */
 export async function listArchive(zip: Buffer, wanted: RegExp, mostBytes: number): Promise<ArchivedFile[]> {
   const archive = await fromBufferPromise(zip, { decodeStrings: false })
-  if (archive.entryCount > LIMITS.archiveEntries)
-    throw new Unreadable(`it holds more than the limit of ${number(LIMITS.archiveEntries)} files`)
+  refusePast(LIMITS.archiveEntries, archive.entryCount, 'files')
   const entries: Entry[] = []
   for await (const entry of archive.eachEntry()) if (wanted.test(String(entry.fileName))) entries.push(entry)
   if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > LIMITS.unpackedBytes)

@@ -29,11 +29,9 @@ export interface JunitCase {
   name: string
   suite: JunitSuite
   status: Status
-  /** The `status` attribute as written. */
-  word: string | undefined
+  /** Whether it is written as ctest writes an entry. */
+  isEntry: boolean
   durationMs: number | undefined
-  file: string | undefined
-  line: string | undefined
   details: Details | undefined
 }
 

@@ -1,5 +1,5 @@
 import { describe, tellingLines } from '../logs/describe.ts'
-import { withoutColour } from '../logs/lines.ts'
+import { detach, withoutColour } from '../logs/lines.ts'
 import { newBatch, type Place } from '../logs/output.ts'
 import { litFailure } from '../logs/tools/lit.ts'
 import { pytestFailure } from '../logs/tools/pytest-failures.ts'
@@ -66,8 +66,8 @@ function failureOf(one: JunitCase, problems: Problem[], harness: Harness): Failu
       : harness === 'lit'
         ? litFailure('failure', lines)
         : describe(unstarted ? 'not-started' : 'failure', lines)
-  const { file = one.file, line = Number(one.line) } = problems[0] ?? {}
-  failure.location ??= file && line > 0 ? { file, line } : undefined
+  const { file, line } = problems[0] ?? {}
+  failure.location ??= file && line ? { file: detach(file), line } : undefined
   const timedOut =
     /^(?:.*TestTimedOutException|(?:Error: )?(?:Test )?timed out (?:after|in)|.*Exceeded timeout of|test timeout)/i
   if (
@@ -101,18 +101,35 @@ export function toTries(cases: JunitCase[], place: Place, rootName: string | und
   let suite = cases[0]?.suite
   let own = batch
   const batches = new Map([[suite?.name, batch]])
+  const add = (one: JunitCase, key: string, status: Status, problems?: Problem[]): void => {
+    const failure = problems && failureOf(one, problems, harness)
+    const name = failure ? redact(detach(nameOf(one, harness, key))) : nameOf(one, harness, key)
+    tries.push({
+      key: failure ? detach(key) : key,
+      name,
+      status,
+      durationMs: one.durationMs,
+      failure,
+      batch: own,
+      counted: true
+    })
+  }
   for (const one of cases) {
     // Suites that share a classname, such as one per browser, hold different tests.
     if (harness === 'junit' && one.suite !== suite) {
       suite = one.suite
-      own = batches.get(suite.name) ?? { ...batch, passed: true, skipped: 0, scope: `${batch.scope}\n${suite.name}` }
+      own = batches.get(suite.name) ?? {
+        ...batch,
+        passed: true,
+        skipped: 0,
+        scope: detach(`${batch.scope}\n${suite.name}`)
+      }
       batches.set(suite.name, own)
     }
     const key = keyOf(one, harness)
-    const add = (status: Status, problems?: Problem[]): void => {
-      const failure = problems && failureOf(one, problems, harness)
-      const name = failure ? redact(nameOf(one, harness, key)) : nameOf(one, harness, key)
-      tries.push({ key, name, status, durationMs: one.durationMs, failure, batch: own, counted: true })
+    if (!one.details && one.status === 'passed') {
+      add(one, key, 'passed')
+      continue
     }
     const problems = one.details?.problems ?? []
     const previous = tries.at(-1)
@@ -123,8 +140,8 @@ export function toTries(cases: JunitCase[], place: Place, rootName: string | und
     // Catch2 writes a failure that it expects beside a skip.
     if (one.details?.skipMessage?.includes('!mayfail')) one.status = 'skipped'
     const final = problems.filter(({ tag }) => tag === 'failure' || tag === 'error')
-    for (const retry of problems) if (!final.includes(retry)) add('failed', [retry])
-    add(one.status, one.status === 'failed' ? final : undefined)
+    for (const retry of problems) if (!final.includes(retry)) add(one, key, 'failed', [retry])
+    add(one, key, one.status, one.status === 'failed' ? final : undefined)
     if (one.status === 'failed') own.passed = false
     if (one.status === 'skipped') own.skipped++
   }

@@ -11,9 +11,8 @@ const OUTPUTS = ['system-out', 'system-err']
 
 const detailsOf = (one: JunitCase): Details => (one.details ??= { problems: [], outputs: [] })
 
-/** ctest gives each entry its own name as `classname`, and one of four words as `status`. */
-const isCtestEntry = ({ owner, name, word }: JunitCase): boolean =>
-  owner === name && (word === 'run' || word === 'fail' || word === 'notrun' || word === 'disabled')
+/** ctest gives each entry its own name as `classname`, and one of these as `status`. */
+const CTEST_WORDS = ['run', 'fail', 'notrun', 'disabled']
 
 function toEntry({ name, status, durationMs, details }: JunitCase): ReportedEntry {
   const skip = details?.skipMessage ?? ''
@@ -32,6 +31,8 @@ export function junit(place: Place): Dialect {
   let caseDepth = Infinity
   let rootName: string | undefined
   let lastOwner = ''
+  let caseFile: string | undefined
+  let caseLine: string | undefined
 
   function add(classname: string | undefined, name: string): JunitCase {
     const owner =
@@ -47,10 +48,8 @@ export function junit(place: Place): Dialect {
       name,
       suite: suites.at(-1) ?? outside,
       status: 'passed',
-      word: undefined,
+      isEntry: false,
       durationMs: undefined,
-      file: undefined,
-      line: undefined,
       details: undefined
     }
     cases.push(one)
@@ -65,11 +64,12 @@ export function junit(place: Place): Dialect {
       while (suites.length > 0 && (suites.at(-1)?.depth ?? 0) >= depth) suites.pop()
       if (tag === 'testcase') {
         const one = add(attribute('classname') ?? attribute('class'), attribute('name') ?? '')
-        one.word = attribute('status')
-        one.status = statusOf(one.word) ?? statusOf(attribute('result')) ?? 'passed'
+        const word = attribute('status')
+        one.isEntry = one.owner === one.name && CTEST_WORDS.includes(word ?? '')
+        one.status = statusOf(word) ?? statusOf(attribute('result')) ?? 'passed'
         one.durationMs = durationOf(attribute('time'))
-        one.file = attribute('file')
-        one.line = attribute('line')
+        caseFile = attribute('file')
+        caseLine = attribute('line')
         caseDepth = depth
         return undefined
       }
@@ -87,14 +87,19 @@ export function junit(place: Place): Dialect {
       if (!PROBLEMS.has(tag)) return undefined
       // A problem outside any case is the suite's own, such as a failure to load.
       const one = current ?? add(undefined, '')
-      const [message = '', type = '', file, line] = ['message', 'type', 'file', 'line'].map(attribute)
+      const [message = '', type = '', file = current && caseFile, line = current && caseLine] = [
+        'message',
+        'type',
+        'file',
+        'line'
+      ].map(attribute)
       const problem: Problem = { tag, message, type, file, line: Number(line) || undefined }
       if (FINAL.includes(tag)) one.status = 'failed'
       detailsOf(one).problems.push(problem)
       return text => (problem.text = text)
     },
     results: () =>
-      cases.length > 0 && cases.every(isCtestEntry) && suites.every(({ outputs }) => outputs.length === 0)
+      cases.length > 0 && cases.every(({ isEntry }) => isEntry) && suites.every(({ outputs }) => outputs.length === 0)
         ? readEntries(cases.map(toEntry), place)
         : toTries(cases, place, rootName)
   }

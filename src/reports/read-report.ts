@@ -48,12 +48,12 @@ export function readReport(bytes: Uint8Array, path: string): ReportReading | und
   if (UNREAD_FORMATS.test(root)) throw new Unreadable(`its format (${root}) is not read; have the tool write JUnit XML`)
   const open = DIALECTS.get(root)
   if (!open || (root === 'Site' && !xml.includes('<Testing>') && xml.includes('</Site>'))) return undefined
-  const place: Place = { origin: 'report', source: path.replace(/\d{5,}/g, '#') }
+  const place: Place = { origin: 'report', source: path }
   const whole = open(place)
   try {
     if (walkXml(xml, whole)) return { path, cut: false, ...whole.results() }
   } catch (error) {
-    if (xml.trimEnd().endsWith(`</${root}>`)) throw malformed(error)
+    if (error instanceof Unreadable || xml.trimEnd().endsWith(`</${root}>`)) throw malformed(error)
   }
   try {
     const part = open(place)

@@ -1,6 +1,7 @@
 import { decodeXML } from 'entities/decode'
 import { XMLParser, type MatcherView } from 'fast-xml-parser'
-import { LIMITS } from '../model/limits.ts'
+import { refusePast, Unreadable } from '../model/errors.ts'
+import { LIMITS, mebibytes } from '../model/limits.ts'
 
 /** The text of an element, decoded only if it is asked for: most captured output never is. */
 export type LazyText = () => string
@@ -12,7 +13,12 @@ export interface Visitor {
   open(tag: string, depth: number, attribute: (name: string) => string | undefined): ((text: LazyText) => void) | void
 }
 
-type Node = Record<string, Node[] | string>
+/** Every element is renamed to one of two, which gives all nodes the same few shapes. */
+interface Node {
+  branch?: Node[]
+  leaf?: Node[]
+  '#text'?: string
+}
 
 const unescape = (raw: string): string => (raw.includes('&') ? decodeXML(raw) : raw)
 
@@ -28,9 +34,35 @@ function decodeText(raw: string): string {
     .join('')
 }
 
+/** Refuses a long stretch that the parser would take in character by character. It skips over CDATA and text tags. */
+function refuseLooseText(xml: string, textTags: ReadonlySet<string>): void {
+  const most = LIMITS.xmlLooseChars
+  // A stretch that long must cover one of these points.
+  for (let point = most; point < xml.length; point += most) {
+    const start = xml.lastIndexOf('<', point)
+    const end = xml.indexOf('<', point) + 1 || xml.length
+    if (end - start <= most) continue
+    const head = xml.slice(start, start + most)
+    const tag = (head.includes('>') && /^<([\w-]{1,40})/.exec(head)?.[1]) || ''
+    if (
+      !textTags.has(tag) &&
+      tag !== 'stackTrace' &&
+      xml.lastIndexOf('<![CDATA[', point) <= xml.lastIndexOf(']]>', start)
+    )
+      throw new Unreadable(`it has a tag or loose text longer than the limit of ${mebibytes(most)}`)
+    point = Math.max(point, end - most)
+  }
+}
+
 /** Walks a document, and tells whether it was whole. Entities of a DOCTYPE are never expanded. */
 export function walkXml(xml: string, visitor: Visitor): boolean {
   const textTags = new Set(visitor.textTags)
+  refuseLooseText(xml, textTags)
+  let elements = 0
+  // The parser asks about the same tag once for each of its attributes.
+  let last = { tag: '', isText: false }
+  const isTextTag = (tag: string): boolean =>
+    (tag === last.tag ? last : (last = { tag, isText: textTags.has(tag) })).isText
   const takers: ReturnType<Visitor['open']>[] = []
   let path: MatcherView | undefined
   const attribute = (name: string): string | undefined => {
@@ -45,28 +77,25 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
     maxNestedTags: LIMITS.xmlDepth,
     stopNodes: visitor.textTags.map(tag => `..${tag}`),
     // Attributes are read as their tag goes by, so the tree holds only the text that was asked for.
-    ignoreAttributes: (_, matcher) => !textTags.has((matcher as MatcherView).getCurrentTag() ?? ''),
+    ignoreAttributes: (_, matcher) => !isTextTag((matcher as MatcherView).getCurrentTag() ?? ''),
     attributeNamePrefix: '',
     tagValueProcessor: () => '',
     updateTag(tag, matcher, attributes: Record<string, string> | undefined) {
       if (tag.startsWith('?')) return false
+      refusePast(LIMITS.xmlElements, ++elements, 'elements')
       path = matcher as MatcherView
-      if (!textTags.has(tag)) return (visitor.open(tag, path.getDepth(), attribute), true)
+      if (!isTextTag(tag)) return (visitor.open(tag, path.getDepth(), attribute), 'branch')
       // The parser has already left an element that it does not look into.
       takers.push(visitor.open(tag, path.getDepth() + 1, name => attributes?.[name] && unescape(attributes[name])))
-      return true
+      return 'leaf'
     }
   }).parse(xml) as Node[]
 
   let index = 0
   const deliver = (nodes: Node[]): void => {
-    for (const node of nodes) {
-      for (const tag in node) {
-        const children = node[tag]
-        if (!Array.isArray(children)) continue
-        if (textTags.has(tag)) takers[index++]?.(() => decodeText((children[0]?.['#text'] ?? '') as string))
-        else if (children.length > 0) deliver(children)
-      }
+    for (const { branch, leaf } of nodes) {
+      if (leaf) takers[index++]?.(() => decodeText(leaf[0]?.['#text'] ?? ''))
+      else if (branch?.length) deliver(branch)
     }
   }
   if (takers.length > 0) deliver(tree)

@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a as r}from"./chunk-Z7J46SHG.js";import"./chunk-OMLGGVQD.js";import"./chunk-MISP5O3R.js";import"./chunk-SPLPXYLV.js";async function w(n,{pull:i,sha:c,key:d,body:f,worthStarting:g}){if((await n.pull(i)).head.sha!==c)return;let s=`<!-- flake-triage ${d.replace(/[^\w.]/g,"_")} -->
-`,o=s+f;await r(async()=>{let a=(await n.list(`/issues/${i}/comments`)).filter(t=>t.body?.startsWith(s)),m=a.some(({user:t})=>t?.type!=="Bot")?await n.ownLogin():void 0,e=a.find(({user:t})=>m?t?.login===m:t?.type==="Bot");e&&e.body!==o&&await n.write("PATCH",`/issues/comments/${e.id}`,{body:o}),!e&&g&&await n.write("POST",`/issues/${i}/comments`,{body:o})})}export{w as publishComment};
