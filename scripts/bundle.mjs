@@ -67,7 +67,7 @@ const { metafile } = await build({
   entryPoints: {
     main: 'src/main.ts',
     cli: 'src/cli.ts',
-    'report-worker': 'src/collect/report-worker.ts',
+    'file-worker': 'src/collect/file-worker.ts',
     'upload-worker': 'src/publish/upload-worker.ts'
   },
   outdir,

@@ -5,8 +5,7 @@ import type { Evidence, Execution } from '../model/execution.ts'
 import type { Target } from '../model/run.ts'
 import type { LocalFile } from '../sources/local-files.ts'
 import type { Gaps } from './gaps.ts'
-import { readLocalFile, type FileReading } from './local-file.ts'
-import { readLoneReports } from './lone-reports.ts'
+import { readLocalFiles } from './file-queue.ts'
 
 export const localRun = (id = 0): Target => ({
   ...{ id, repository: '', workflowId: 0, workflowName: '', url: '', sha: '', branch: '', event: '', attempt: 1 },
@@ -21,9 +20,7 @@ export async function readExecution(
   gaps: Gaps,
   lone = false
 ): Promise<Execution> {
-  const read: FileReading[] =
-    lone && files.every(({ path }) => /\.xml$/i.test(path)) ? await readLoneReports(files) : []
-  for (const file of files.slice(read.length)) read.push(await readLocalFile(file, config))
+  const read = await readLocalFiles(files, config, lone)
   const readings = {
     logs: read.flatMap(one => one.logs),
     reports: read.flatMap(one => one.reports),

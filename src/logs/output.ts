@@ -38,30 +38,30 @@ export const toolbox = (tools: readonly Tool[]): Toolbox => ({
 
 export type Place = Pick<Batch, 'origin' | 'source' | 'entry'>
 
-/** Tells most keys apart for far less than hashing them would cost. */
-const sketch = (key: string): number =>
-  (key.length << 21) ^
-  (key.charCodeAt(key.length - 1) << 14) ^
-  (key.charCodeAt(key.length - 2) << 7) ^
-  key.charCodeAt(key.length >> 1)
+/** Tells most names apart for far less than hashing them would cost. */
+const sketch = (name: string): number =>
+  (name.length << 21) ^
+  (name.charCodeAt(name.length - 1) << 14) ^
+  (name.charCodeAt(name.length - 2) << 7) ^
+  name.charCodeAt(name.length >> 1)
 
 /** What one log has kept so far, which bounds its memory. */
 export class Kept {
   passes = 0
   failures = 0
   batches = 0
-  private readonly failedKeys = new Set<string>()
+  private readonly failedNames = new Set<string>()
   private readonly failedSketches = new Set<number>()
 
   constructor(readonly namedPasses: number = LIMITS.namedPasses) {}
 
-  noteFailure(key: string): void {
-    this.failedKeys.add(key)
-    this.failedSketches.add(sketch(key))
+  noteFailure(name: string): void {
+    this.failedNames.add(name)
+    this.failedSketches.add(sketch(name))
   }
 
-  hasFailed(key: string): boolean {
-    return this.failedSketches.has(sketch(key)) && this.failedKeys.has(key)
+  hasFailed(name: string): boolean {
+    return this.failedSketches.has(sketch(name)) && this.failedNames.has(name)
   }
 }
 
@@ -116,21 +116,21 @@ export class Output implements TestResults {
     status: Status,
     durationMs?: number,
     failure?: Failure,
-    key = name
+    keyOf?: (name: string) => string
   ): Try | undefined {
     const { kept } = this
     this.inTest = false
     if (status === 'skipped') batch.skipped++
     if (status === 'failed') {
       refusePast(LIMITS.failuresPerLog, ++kept.failures, 'failures')
-    } else if (++kept.passes > kept.namedPasses && !kept.hasFailed(key)) {
+    } else if (++kept.passes > kept.namedPasses && !kept.hasFailed(name)) {
       batch.namesPasses = false
       if (status === 'passed') batch.unnamedPasses++
       return undefined
     }
-    const ownKey = detach(key)
-    const ownName = key === name ? ownKey : detach(name)
-    if (status === 'failed') kept.noteFailure(ownKey)
+    const ownName = detach(name)
+    const ownKey = keyOf ? keyOf(ownName) : ownName
+    if (status === 'failed') kept.noteFailure(ownName)
     const shown = status === 'failed' ? redact(ownName) : ownName
     const one: Try = { key: ownKey, name: shown, status, durationMs, failure, batch, counted: true }
     this.tries.push(one)

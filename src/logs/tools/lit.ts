@@ -88,17 +88,14 @@ class LitReader implements Reader {
 
   private fail(batch: Batch, name: string, kind: FailureKind): void {
     batch.passed = false
-    this.failed.set(
-      detach(name),
-      this.output.record(batch, name, 'failed', undefined, litFailure(kind, []), keyOf(name))
-    )
+    this.failed.set(detach(name), this.output.record(batch, name, 'failed', undefined, litFailure(kind, []), keyOf))
   }
 
   private result(word: string, name: string, left: number): boolean {
     const batch = this.batch && !this.batch.finished ? this.batch : this.begin()
     const kind = word === 'PASS' ? undefined : FAILING[word]
     batch.unrun = left
-    if (word === 'FLAKYPASS') this.output.record(batch, name, 'failed', undefined, describe('failure', []), keyOf(name))
+    if (word === 'FLAKYPASS') this.output.record(batch, name, 'failed', undefined, describe('failure', []), keyOf)
     if (word === 'PASS') this.named++
     if (kind) this.fail(batch, name, kind)
     else
@@ -108,7 +105,7 @@ class LitReader implements Reader {
         word === 'PASS' || word === 'XFAIL' || word === 'FLAKYPASS' ? 'passed' : 'skipped',
         undefined,
         undefined,
-        keyOf(name)
+        keyOf
       )
     return true
   }

@@ -33,7 +33,7 @@ export class PytestSession {
     if (word === 'ERROR' && earlier.at(-1)?.word === 'FAILED') return
     if (word !== 'RERUN' && this.batch.unrun > 0) this.batch.unrun--
     if (word === 'PASSED') this.named++
-    const recorded = this.output.record(this.batch, nodeId, status, durationMs, failure, keyOf(nodeId))
+    const recorded = this.output.record(this.batch, nodeId, status, durationMs, failure, keyOf)
     if (status === 'failed')
       this.failed.set(detach(nodeId), [...earlier, { word: detach(word), recorded, summary: '' }])
   }

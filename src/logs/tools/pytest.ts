@@ -42,12 +42,12 @@ class PytestReader implements Reader {
   constructor(private readonly output: Output) {}
 
   read(text: string, stamp: Stamp): boolean {
-    const banner = text.startsWith('=') ? BANNER.exec(text)?.[1] : undefined
+    const banner = text[0] === '=' ? BANNER.exec(text)?.[1] : undefined
     if (banner === 'test session starts') return this.captured ? (this.nested = true) : this.restart(stamp)
     if (this.nested) return ((this.nested = !CLOSING.test(text)), true)
     if (!this.session && !OPENS.test(text)) return false
     const session = (this.session ??= new PytestSession(this.output))
-    const closing = text.includes(' in ') ? CLOSING.exec(text) : undefined
+    const closing = text.endsWith('%]') ? undefined : CLOSING.exec(text)
     if (closing) this.finish(closing[1])
     else if (banner) this.enter(PARTS[banner] ?? 'other')
     else if (this.part === 'progress') return this.readProgress(session, text, stamp)
@@ -105,7 +105,7 @@ class PytestReader implements Reader {
   }
 
   private readProgress(session: PytestSession, text: string, stamp: Stamp): boolean {
-    const worker = text.startsWith('[gw') ? WORKER_RESULT.exec(text) : undefined
+    const worker = text[0] === '[' ? WORKER_RESULT.exec(text) : undefined
     if (worker?.[1] && worker[2]) {
       this.parallel = true
       session.result(worker[2], worker[1], undefined, worker[1] === 'FAILED' ? this.dumped()?.failure : undefined)

@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
+import{a as e}from"./chunk-AIREMZHT.js";import"./chunk-U2BBVAAS.js";import"./chunk-QY76XB4U.js";import"./chunk-NIYLBF7J.js";import"./chunk-ELZ5TRZQ.js";import"./chunk-NBKHQRQK.js";import"./chunk-RE3GU5PQ.js";import"./chunk-7LRW3FO4.js";import"./chunk-BDHWJPML.js";import"./chunk-NV3XVARL.js";import"./chunk-SPLPXYLV.js";import{parentPort as r,workerData as a}from"node:worker_threads";r?.postMessage(await e(a));

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{b as e}from"./chunk-MNO57VH6.js";import"./chunk-U42G7I5E.js";import"./chunk-U2BBVAAS.js";import"./chunk-QRKYBVOQ.js";import"./chunk-NIYLBF7J.js";import"./chunk-ELZ5TRZQ.js";import"./chunk-NBKHQRQK.js";import"./chunk-RE3GU5PQ.js";import"./chunk-7LRW3FO4.js";import"./chunk-BDHWJPML.js";import"./chunk-NV3XVARL.js";import"./chunk-SPLPXYLV.js";import{parentPort as r,workerData as a}from"node:worker_threads";r?.postMessage(await e(a));
