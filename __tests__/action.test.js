@@ -7,8 +7,8 @@ import { listArchive } from '../src/reports/archive.ts'
 import { runAction, TOKEN } from './support/action.js'
 import { ROOT } from './support/cli.js'
 import { withGithub } from './support/github.js'
-import { A, bump, fails, limited, ran, reported } from './support/scenes.js'
-import { cases, history, reseed, run } from './support/simulate.js'
+import { A, bump, fails, limited, ran, reported, suite } from './support/scenes.js'
+import { cases, history, host, on, reseed, run } from './support/simulate.js'
 import { recorded, verdicts } from './support/triage.js'
 
 const act = (world, options) =>
@@ -134,6 +134,14 @@ describe('a pull request cannot excuse itself', () => {
     expect((await act(broken(), { files: { [CONFIG]: excuse } })).report.outcome).toBe('blocking')
   })
 
+  test("nor by the default branch's failures, when its own base cannot be found", async () => {
+    const world = () => ({ ...broken(), fork: true, base: history(1, () => ({ [A]: [ran(tests, fails(X))] })) })
+    const intercept = (request, response) => request.url.includes('/pulls') && response.writeHead(403).end()
+    expect((await act(world(), { event: 'workflow_run' })).report.outcome).toBe('excused')
+    const { report } = await act({ ...world(), intercept }, { event: 'workflow_run' })
+    expect([report.outcome, report.gaps[0].why]).toEqual(['blocking', expect.stringContaining('pull-requests: read')])
+  })
+
   test('nor with paths', async () => {
     const options = { files: { [CONFIG]: excuse, 'a.xml': recorded('gtest.xml') }, inputs: { paths: 'a.xml' } }
     expect((await act(broken(), options)).report.outcome).toBe('blocking')
@@ -145,7 +153,10 @@ test('no credential in a report reaches anything that is published or stored', a
   const secrets = [`ghp_${'a1'.repeat(18)}`, 'AKIAIOSFODNN7EXAMPLE', 'hunter2hunter2', 'c2lnbmF0dXJl']
   const message = `login ${secrets[0]} ${secrets[1]}\npassword=${secrets[2]} at https://example.com/a?sig=${secrets[3]}`
   const world = {
-    run: run({ [A]: [reported(tests, { fail: { [X]: message } })] }),
+    run: run({
+      [A]: [reported(tests, { fail: { [X]: message } }, { name: `junit ${secrets[0]}` })],
+      [secrets[0]]: [on(host(secrets[1]), suite(tests, { ...fails(X), entry: secrets[0] }))]
+    }),
     base: history(1, () => ({ [A]: [ran(tests)] }))
   }
   await withGithub(world, async github => {

@@ -85,6 +85,41 @@ describe('the check', () => {
     expect(summary).toMatch(/^## ❌[^]*checks: write[^]*pull-requests: write/)
   })
 
+  test('is its own for each job of a matrix that can be told apart', async () => {
+    const world = { run: run({ 'test (a)': [ran(tests)], 'test (b)': [ran(tests)] }), live: true }
+    for (const { record } of world.run.jobs) Object.assign(record, { status: 'in_progress', conclusion: null })
+    await withGithub(world, async github => {
+      for (const [index, body] of ['<failure/>', ''].entries()) {
+        const files = { 'a.xml': `<testsuite><testcase name="t">${body}</testcase></testsuite>` }
+        await runAction(github, {
+          files,
+          inputs: { paths: 'a.xml', comment: 'true' },
+          env: { RUNNER_NAME: world.run.jobs[index].record.runner_name }
+        })
+      }
+      expect(github.seen.checks.map(({ name, conclusion }) => `${name} ${conclusion}`)).toEqual([
+        'flake-triage (CI / test (a)) failure',
+        'flake-triage (CI / test (b)) success'
+      ])
+      expect(github.seen.comments).toMatchObject([{ body: expect.stringContaining('Blocking') }])
+    })
+  })
+
+  test('is no success while jobs are still running', async () => {
+    const world = { run: run({ [A]: [ran(tests)] }), live: true }
+    Object.assign(world.run.jobs[0].record, { status: 'queued', conclusion: null })
+    expect((await act(world)).checks).toMatchObject([
+      { conclusion: 'neutral', output: { title: 'Nothing blocks so far: wait for 1 more job' } }
+    ])
+  })
+
+  test('is published even if the report file cannot be written', async () => {
+    expect(await act(broken(), { inputs: { 'report-file': 'event.json/report.json' } })).toMatchObject({
+      code: 1,
+      checks: [{ conclusion: 'failure' }]
+    })
+  })
+
   test('is not turned green by a passing job of the same matrix', async () => {
     await withGithub(broken(), async github => {
       for (const body of ['<failure/>', ''])

@@ -140,6 +140,16 @@ test('a cancelled job is unconfirmed until it runs to its end', async () => {
   expect(await judge({ [A]: [cancelled(), ran(tests)] })).toEqual([])
 })
 
+test('a check run among the jobs is none, but a job that was cancelled before it had a runner is one', async () => {
+  const bare = conclusion => {
+    const world = { run: run({ [A]: [ran(tests)], Other: [ran(tests)] }) }
+    Object.assign(world.run.jobs[1].record, { conclusion, steps: [], labels: [], runner_name: null })
+    return triage(world)
+  }
+  expect(await bare('failure')).toMatchObject({ findings: [], gaps: [{ what: 'Other' }] })
+  expect(verdicts(await bare('cancelled'))).toEqual(['unconfirmed job'])
+})
+
 test('a red run with no red job is not passed', async () => {
   const world = { run: run({ [A]: [ran(tests)] }) }
   world.run.attempts[0].conclusion = 'startup_failure'
@@ -175,7 +185,8 @@ describe('jobs that give no finding', () => {
       Canary: red(),
       Gate: [step('Judge', failing('##[error]flake-triage: Blocking: fix 1 hang'))]
     }
-    expect(await judge(jobs, {}, { config: 'ignored-jobs: ["Can*"]' })).toEqual([])
+    expect(await judge(jobs, last('Gate'), { config: 'ignored-jobs: ["Can*"]' })).toEqual([])
+    expect(await judge({ Gate: jobs.Gate })).toEqual(['unconfirmed job'])
   })
 })
 

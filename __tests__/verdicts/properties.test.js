@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { severity } from '../../src/model/report.ts'
 import { A, B, limited, navi, suite } from '../support/scenes.js'
 import { cases, gtest, gtestXml, on, reseed, run, silent } from '../support/simulate.js'
-import { triage, verdicts } from '../support/triage.js'
+import { triage } from '../support/triage.js'
 
 const SETTINGS = { seed: 20261120, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) }
 const NAMES = ['Kiln.Heats', 'Small/Door.Shuts/1', 'Small/Door.Shuts/2']
@@ -112,9 +112,10 @@ test('losing evidence never turns a regression into an excuse', async () => {
       for (const { job, test } of before) {
         const now = subjects(report).find(one => one.job === job && one.test === test)
         if (now?.stillFailing) expect(now.verdict).not.toMatch(/preexisting|known-issue/)
-        // With no trace left of a failure before a green attempt, all that can be said is that it is unconfirmed.
-        if (!now && report.executions.findLast(one => one.job === job).green)
-          expect(verdicts(report).join()).toContain('unconfirmed job')
+        // Once the logs of all failures before a green attempt are gone, nothing shows the hardware that they shared.
+        const own = report.executions.filter(one => one.job === job)
+        if (own.at(-1).green && own.every(one => one.green || !one.traits.computeUnits))
+          expect(report.gaps).not.toEqual([])
         else expect(report.outcome).toBe('blocking')
       }
     }),

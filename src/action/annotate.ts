@@ -66,7 +66,8 @@ export async function annotate(
       sha,
       url,
       sharedId,
-      outcome: report.outcome,
+      // A run that is not over has not passed.
+      outcome: report.outcome === 'passed' && report.run.pendingJobs > 0 ? 'excused' : report.outcome,
       title,
       summary,
       annotations: annotations.flatMap(forCheck)

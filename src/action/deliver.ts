@@ -9,6 +9,7 @@ import { link, sentence } from '../render/markdown/text.ts'
 import { inert, oneLine } from '../render/plain-text.ts'
 import { painter, renderTerminal } from '../render/terminal.ts'
 import type { ActionSettings } from '../settings/action-settings.ts'
+import { identityOf, type Identity } from './identity.ts'
 import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
 import type { Connect } from './triage.ts'
 
@@ -25,7 +26,7 @@ export async function guarded(what: string, work: () => Promise<string[] | void>
 
 async function comment(
   { report, evidence: { run } }: Triage,
-  settings: ActionSettings,
+  { commentKey: key, sharedId }: Identity,
   connect: Connect,
   actions: string[]
 ): Promise<void> {
@@ -33,7 +34,8 @@ async function comment(
   const { publishComment } = await import('../publish/comment.ts')
   const green = report.outcome === 'passed'
   const body = green ? link(titleLine(report), run.url) : renderSummary(report, { maxBytes: BRIEF_BYTES, actions })
-  const key = settings.paths.length > 0 ? `${run.workflowName} ${settings.here.job}` : String(run.workflowId)
+  // Another job that shares the comment may have failed in this attempt.
+  if (green && sharedId && run.attempt === 1) return
   const wasRed = !green || report.executions.some(execution => !execution.green)
   await publishComment(await connect(), { pull: run.pull, sha: run.sha, key, body, worthStarting: wasRed })
 }
@@ -68,7 +70,6 @@ async function uploadPage({ report }: Triage, { here }: ActionSettings): Promise
 /** Puts the result everywhere that is asked for. The summary and the report come first, so that nothing can lose them. */
 export async function deliver(triage: Triage, settings: ActionSettings, connect: Connect): Promise<void> {
   const { report, evidence } = triage
-  const { here } = settings
   const local = settings.paths.length > 0
   const actions: string[] = []
   if (settings.rerun && local) actions.push('Not re-run: with `paths` the run is still active.')
@@ -80,10 +81,11 @@ export async function deliver(triage: Triage, settings: ActionSettings, connect:
   core.info(renderTerminal(report, painter(!process.env.NO_COLOR)) + actions.map(inert).join('\n'))
   await addToSummary(renderSummary(report, { maxBytes: SUMMARY_BYTES, actions }))
   setOutputs(report)
-  await writeReportFile(settings.reportFile, report)
+  const written = writeReportFile(settings.reportFile, report)
+  await written.catch(() => undefined)
 
-  const name = `flake-triage (${oneLine(local ? `${here.workflow} / ${here.job}` : evidence.run.workflowName).slice(0, 100)})`
-  const check = { name, actions, sharedId: local ? `${here.runId}/${here.attempt}` : undefined }
+  const identity = await identityOf(evidence.run, settings, connect)
+  const check = { ...identity, actions }
   const digests = settings.scope.digests && !local && settings.repository === process.env.GITHUB_REPOSITORY
   const results = await Promise.all([
     settings.check
@@ -92,7 +94,7 @@ export async function deliver(triage: Triage, settings: ActionSettings, connect:
     settings.comment
       ? guarded(
           'The comment',
-          () => comment(triage, settings, connect, actions),
+          () => comment(triage, identity, connect, actions),
           ' It needs the permission `pull-requests: write`.'
         )
       : [],
@@ -104,4 +106,5 @@ export async function deliver(triage: Triage, settings: ActionSettings, connect:
   ]
   for (const problem of problems) core.warning(oneLine(problem))
   if (problems.length > 0) await addToSummary(`\n${problems.map(problem => `> ${sentence(problem)}`).join('\n>\n')}\n`)
+  await written
 }

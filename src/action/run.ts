@@ -24,7 +24,10 @@ export async function run(): Promise<void> {
     if (settings.mode === 'history') return await (await import('./history.ts')).runHistory(settings, connect)
     const triage = await (settings.paths.length > 0 ? triagePaths : triageThroughApi)(settings, connect)
     await deliver(triage, settings, connect)
-    if (shouldFail(triage.report.outcome, settings.failOn)) fail(headline(triage.report))
+    if (!shouldFail(triage.report.outcome, settings.failOn)) return
+    // With `paths` the failure is this job's own, and no mirror of others.
+    if (settings.paths.length > 0) core.setFailed(headline(triage.report))
+    else fail(headline(triage.report))
   } catch (error) {
     if (!(error instanceof UserError) && error instanceof Error) core.debug(redact(error.stack ?? ''))
     fail(messageOf(error))

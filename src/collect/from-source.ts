@@ -1,6 +1,6 @@
 import { isIgnored, withoutBystanders } from '../evidence/bystanders.ts'
 import { buildExecution, noReadings } from '../evidence/execution.ts'
-import { distinctJobs, isRunning } from '../evidence/jobs.ts'
+import { distinctJobs, isCheckRun, isRunning } from '../evidence/jobs.ts'
 import type { Config, Scope } from '../model/config.ts'
 import type { Evidence, Execution } from '../model/execution.ts'
 import { count } from '../model/phrases.ts'
@@ -16,7 +16,11 @@ import { RunReader } from './run-reader.ts'
 const EARLY_ARTIFACTS = 40
 
 /** Jobs that are still running are left out, unless a step of theirs has failed already. */
-function finishedJobs(listed: Job[], gaps: Gaps, ownJob: string | undefined): Job[] {
+function finishedJobs(listed: Job[], gaps: Gaps, ownJob: string | undefined): { jobs: Job[]; pendingJobs: number } {
+  for (const { name } of listed.filter(
+    job => isCheckRun(job) && job.conclusion === 'failure' && !job.name.startsWith('flake-triage ')
+  ))
+    gaps.add(name, 'it failed with no runner or step, so it was taken for a check run and not for a job')
   const jobs = distinctJobs(listed).map(job =>
     isRunning(job) && job.steps.some(({ conclusion }) => conclusion === 'failure')
       ? { ...job, conclusion: 'failure', completedAt: Date.now() }
@@ -24,9 +28,9 @@ function finishedJobs(listed: Job[], gaps: Gaps, ownJob: string | undefined): Jo
   )
   const running = jobs.filter(isRunning)
   // Inside the run, one of them is the triage job itself.
-  const others = running.length - Number(ownJob !== undefined)
-  if (others > 0) gaps.add(`${count(others, 'job')} of this run`, 'still queued or running')
-  return jobs.filter(job => !isRunning(job))
+  const pendingJobs = Math.max(0, running.length - Number(ownJob !== undefined))
+  if (pendingJobs > 0) gaps.add(`${count(pendingJobs, 'job')} of this run`, 'still queued or running')
+  return { jobs: jobs.filter(job => !isRunning(job)), pendingJobs }
 }
 
 /** A run can be red with no red job, as when its workflow file is invalid. */
@@ -64,7 +68,8 @@ export async function collectRun(
     gaps.around('the list of artifacts', () => source.artifacts(run))
   ])
   const reading = { source, config, gaps }
-  const target = new RunReader(reading, run, finishedJobs(listed, gaps, ownJob))
+  const { jobs, pendingJobs } = finishedJobs(listed, gaps, ownJob)
+  const target = new RunReader(reading, run, jobs)
   const counting = target.jobs.filter(({ name }) => !isIgnored(name, config.ignoredJobs))
   const failed = new Plan(counting).failed()
   const { chosen, skipped } = chooseArtifacts(artifacts, scope.artifacts)
@@ -84,5 +89,13 @@ export async function collectRun(
 
   const executions = [...own(), ...unexplainedRun(run, target.executions())]
   const skippedArtifacts = scope.artifacts.length > 0 ? [] : [...new Set(skipped.map(({ name }) => name))]
-  return { run, executions, base, baselineRuns: listing.readers.length, gaps: gaps.list(), skippedArtifacts }
+  return {
+    run,
+    executions,
+    base,
+    baselineRuns: listing.readers.length,
+    gaps: gaps.list(),
+    skippedArtifacts,
+    pendingJobs
+  }
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../model/collections.ts'
-import type { Execution } from '../model/execution.ts'
+import type { Cause, Execution } from '../model/execution.ts'
 import { fits } from '../model/names.ts'
 
 const BRIEF_MS = 5 * 60_000
@@ -14,6 +14,12 @@ export const isIgnored = (job: string, ignoredJobs: readonly string[]): boolean 
 const failsWithoutTests = ({ green, tries, causes }: Execution): boolean =>
   !green && tries.length === 0 && causes.every(({ kind }) => kind === 'step' || kind === 'unread')
 
+const followsFailure = (execution: Execution, jobs: Map<string, Execution[]>): boolean =>
+  [...jobs].some(([job, executions]) => {
+    const before = executions.findLast(other => other.completedAt <= execution.startedAt + 1000)
+    return job !== execution.job && before?.green === false && !isIgnored(job, [])
+  })
+
 /** A job that only mirrors the failure of others. */
 function isRollUp(execution: Execution, jobs: Map<string, Execution[]>): boolean {
   if (!failsWithoutTests(execution) || execution.completedAt - execution.startedAt > BRIEF_MS) return false
@@ -22,21 +28,19 @@ function isRollUp(execution: Execution, jobs: Map<string, Execution[]>): boolean
   const named = ROLL_UP_NAME.test(execution.job.split(' / ').at(-1) ?? '')
   // An error that points at a source line is the job's own.
   if ((!mirrors && !named) || failures.some(({ location }) => location)) return false
-  return [...jobs].some(([job, executions]) => {
-    const before = executions.findLast(other => other.completedAt <= execution.startedAt + 1000)
-    return job !== execution.job && before?.green === false && !isIgnored(job, [])
-  })
+  return followsFailure(execution, jobs)
 }
 
 /** The triage job of an earlier attempt, red because of `fail-on`. */
-const isTriage = (execution: Execution, ownJob: string | undefined): boolean =>
-  failsWithoutTests(execution) &&
-  execution.causes.every(
-    ({ step, failure }) =>
-      /flake[ _-]?triage/i.test(step) ||
-      /^flake-triage: /m.test(failure.message) ||
-      (execution.job === ownJob && /triage/i.test(`${ownJob} ${step}`))
-  )
+function isTriage(execution: Execution, jobs: Map<string, Execution[]>, ownJob: string | undefined): boolean {
+  if (!failsWithoutTests(execution)) return false
+  const isOwn = execution.job === ownJob
+  const byTriage = ({ step, failure }: Cause): boolean =>
+    (failure.message === '' && /^(?:Run )?(?:\S+\/)?flake-triage\b/i.test(step)) ||
+    /^flake-triage: /m.test(failure.message) ||
+    (isOwn && /triage/i.test(`${ownJob} ${step}`))
+  return execution.causes.every(byTriage) && (isOwn || followsFailure(execution, jobs))
+}
 
 /** Drops the executions whose colour says nothing about the change. */
 export function withoutBystanders(
@@ -45,5 +49,7 @@ export function withoutBystanders(
   ownJob?: string
 ): Execution[] {
   const jobs = groupBy(executions, execution => execution.job)
-  return executions.filter(one => !isIgnored(one.job, ignoredJobs) && !isTriage(one, ownJob) && !isRollUp(one, jobs))
+  return executions.filter(
+    one => !isIgnored(one.job, ignoredJobs) && !isTriage(one, jobs, ownJob) && !isRollUp(one, jobs)
+  )
 }

@@ -6,7 +6,8 @@ export const isGreen = (job: Job): boolean => job.conclusion === 'success'
 export const isRunning = (job: Job): boolean => job.conclusion === null
 
 /** A check run that an action made shows up among the jobs, though nothing ran for it. */
-const isCheckRun = (job: Job): boolean => job.steps.length === 0 && job.runner === '' && job.labels.length === 0
+export const isCheckRun = (job: Job): boolean =>
+  job.steps.length === 0 && job.runner === '' && job.labels.length === 0 && job.conclusion !== 'cancelled'
 
 const identity = (job: Job): string => [job.name, job.startedAt, job.completedAt, job.runner].join('\n')
 

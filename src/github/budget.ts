@@ -12,7 +12,7 @@ export type Need = 'evidence' | 'essential'
 
 /** Requests of the hour's quota that are left to the repository's other workflows. */
 const QUOTA_RESERVE = 50
-const PUBLISH_REQUESTS = 10
+const PUBLISH_REQUESTS = 20
 const PUBLISH_MS = 60_000
 
 /** The requests, quota and time that one triage may spend, and the pause that all its requests share. */

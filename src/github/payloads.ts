@@ -1,4 +1,5 @@
 import type { Artifact, Job, Run } from '../model/run.ts'
+import { redact } from '../model/secrets.ts'
 
 /** The parts of GitHub's answers that are read, and their mapping to the model. */
 
@@ -77,17 +78,17 @@ export const toRun = (json: RunJson): Run => ({
 
 export const toJob = (json: JobJson): Job => ({
   id: json.id,
-  name: json.name,
+  name: redact(json.name),
   attempt: json.run_attempt ?? 1,
   conclusion: json.status === 'completed' ? (json.conclusion ?? 'failure') : null,
   createdAt: time(json.created_at) ?? 0,
   startedAt: time(json.started_at) ?? 0,
   completedAt: time(json.completed_at) ?? time(json.started_at) ?? 0,
-  runner: json.runner_name ?? '',
-  labels: json.labels ?? [],
+  runner: redact(json.runner_name ?? ''),
+  labels: (json.labels ?? []).map(redact),
   url: json.html_url ?? '',
   steps: (json.steps ?? []).map(step => ({
-    name: step.name,
+    name: redact(step.name),
     conclusion: step.conclusion,
     startedAt: time(step.started_at),
     completedAt: time(step.completed_at)
@@ -96,7 +97,7 @@ export const toJob = (json: JobJson): Job => ({
 
 export const toArtifact = ({ workflow_run: run, ...json }: ArtifactJson): Artifact => ({
   id: json.id,
-  name: json.name,
+  name: redact(json.name),
   sizeBytes: json.size_in_bytes,
   expired: json.expired,
   createdAt: time(json.created_at) ?? 0,

@@ -30,7 +30,7 @@ async function pullOf(repository: Repository, json: RunJson, run: Run, hints: Hi
   if (!pull) {
     // For a fork's run the list is empty.
     const head = `${run.headRepository.split('/')[0]}:${run.branch}`
-    const pulls = await repository.list<PullJson>('/pulls', { head, state: 'all' }).catch(() => [])
+    const pulls = await repository.list<PullJson>('/pulls', { head, state: 'all' })
     pull = pulls.find(({ head }) => head.sha === run.sha) ?? pulls.find(({ state }) => state === 'open')
   }
   return pull && { number: pull.number, sha: pull.head.sha, baseBranch: pull.base.ref }
@@ -45,12 +45,25 @@ export async function findTarget(repository: Repository, runId: number, hints: H
   try {
     const json = await repository.run(runId)
     const run = toRun(json)
+    let why = 'none has its branch as head'
     const [pull, defaultBranch] = await Promise.all([
-      pullOf(repository, json, run, hints),
+      pullOf(repository, json, run, hints).catch(
+        (error: unknown) => void (why = `${messageOf(error)}; that needs pull-requests: read`)
+      ),
       json.repository.default_branch ?? hints.defaultBranch ?? defaultBranchOf(repository)
     ])
     const queued = run.event === 'merge_group' ? /^gh-readonly-queue\/(.+)\/pr-\d+/.exec(run.branch)?.[1] : undefined
-    return { ...run, defaultBranch, pull: pull?.number, baseBranch: pull?.baseBranch ?? queued ?? defaultBranch }
+    const baseDoubt =
+      run.event.startsWith('pull_request') && !pull
+        ? `its pull request, and so its base branch, was not found (${why})`
+        : undefined
+    return {
+      ...run,
+      baseDoubt,
+      defaultBranch,
+      pull: pull?.number,
+      baseBranch: pull?.baseBranch ?? queued ?? defaultBranch
+    }
   } catch (error) {
     throw explain(error, `run ${runId} of ${repository.name}`)
   }

@@ -48,7 +48,8 @@ export class FactReader {
   constructor(private readonly hostPatterns: readonly RegExp[]) {}
 
   read(text: string): void {
-    if (this.lines++ < HOST_LINES) for (const pattern of this.hostPatterns) this.ownNode ??= pattern.exec(text)?.[1]
+    if (this.lines++ < HOST_LINES)
+      for (const pattern of this.hostPatterns) this.ownNode ??= pattern.exec(redact(text))?.[1]
     if (!ANY_FACT.test(text)) return
     for (const row of FACTS) {
       const [, value, other = ''] = row.pattern.exec(text) ?? []

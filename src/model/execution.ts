@@ -85,4 +85,5 @@ export interface Evidence extends RunEvidence<Target> {
   baselineRuns: number
   gaps: Gap[]
   skippedArtifacts: string[]
+  pendingJobs?: number
 }

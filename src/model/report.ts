@@ -123,6 +123,8 @@ export interface RunSummary {
   sha: string
   attempts: number
   jobs: number
+  /** Jobs that were still queued or running, and so were left out. */
+  pendingJobs: number
   baseBranch: string
   baseRuns: number
 }

@@ -22,6 +22,8 @@ export interface Target extends Run {
   baseBranch: string
   defaultBranch: string
   pull?: number
+  /** Why the base branch is only a guess, from which nothing may be excused. */
+  baseDoubt?: string
 }
 
 export interface Step {

@@ -26,7 +26,8 @@ export const TARGET = v.object({
   ...RUN.entries,
   baseBranch: v.string(),
   defaultBranch: v.string(),
-  pull: v.optional(id)
+  pull: v.optional(id),
+  baseDoubt: v.optional(v.string())
 }) satisfies v.GenericSchema<Target>
 
 export const STEP = v.object({

@@ -11,8 +11,6 @@ async function isSuperseded(repository: Repository, run: Target): Promise<boolea
     const { head, state } = await repository.pull(run.pull)
     return head.sha !== run.sha || state === 'closed'
   }
-  // A pull request's run with no pull request to be found has been pushed over or closed.
-  if (run.event.startsWith('pull_request')) return true
   const recent = await repository.runs(undefined, { branch: run.branch, event: 'push' }, 10, 'essential')
   return recent.some(
     other => other.sha !== run.sha && other.createdAt > run.createdAt && other.headRepository === run.headRepository
@@ -31,6 +29,7 @@ async function obstacle(
     return `the run has had ${count(run.attempt, 'attempt')}, and \`max-attempts\` is ${maxAttempts}`
   if (run.status !== 'completed')
     return 'a run cannot be re-run while it is active. Triage it from a `workflow_run` workflow'
+  if (run.baseDoubt) return 'its pull request was not found, so its commit may no longer be the head'
   if (await isSuperseded(repository, run)) return 'its commit is no longer the head'
   const now = await repository.run(run.id)
   return now.status === 'completed' && (now.run_attempt ?? 1) === run.attempt

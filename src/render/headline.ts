@@ -27,7 +27,9 @@ const tally = (findings: Finding[]): string =>
   )
 
 /** The outcome and the next step, in one line. */
-export function headline({ outcome, findings }: Report): string {
+export function headline({ outcome, findings, run }: Report): string {
+  if (run.pendingJobs > 0 && (outcome === 'passed' || outcome === 'excused'))
+    return `Nothing blocks so far: wait for ${count(run.pendingJobs, 'more job')}`
   const worst = findings.filter(finding => finding.outcome === outcome)
   const yours = findings.filter(finding => finding.yours)
   switch (outcome) {

@@ -67,7 +67,7 @@ function failureOf(one: JunitCase, problems: Problem[], harness: Harness): Failu
         ? litFailure('failure', lines)
         : describe(unstarted ? 'not-started' : 'failure', lines)
   const { file, line } = problems[0] ?? {}
-  failure.location ??= file && line ? { file: detach(file), line } : undefined
+  failure.location ??= file && line ? { file: redact(detach(file)), line } : undefined
   const timedOut =
     /^(?:.*TestTimedOutException|(?:Error: )?(?:Test )?timed out (?:after|in)|.*Exceeded timeout of|test timeout)/i
   if (
@@ -122,7 +122,7 @@ export function toTries(cases: JunitCase[], place: Place, rootName: string | und
         ...batch,
         passed: true,
         skipped: 0,
-        scope: detach(`${batch.scope}\n${suite.name}`)
+        scope: redact(detach(`${batch.scope}\n${suite.name}`))
       }
       batches.set(suite.name, own)
     }

@@ -4,6 +4,7 @@ import { messageOf, Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
 import { clip } from '../model/phrases.ts'
 import type { ReportReading } from '../model/reading.ts'
+import { redact } from '../model/secrets.ts'
 import type { Dialect } from './dialect.ts'
 import { junit } from './junit.ts'
 import { testXml } from './test-xml.ts'
@@ -48,7 +49,7 @@ export function readReport(bytes: Uint8Array, path: string): ReportReading | und
   if (UNREAD_FORMATS.test(root)) throw new Unreadable(`its format (${root}) is not read; have the tool write JUnit XML`)
   const open = DIALECTS.get(root)
   if (!open || (root === 'Site' && !xml.includes('<Testing>') && xml.includes('</Site>'))) return undefined
-  const place: Place = { origin: 'report', source: path }
+  const place: Place = { origin: 'report', source: redact(path) }
   const whole = open(place)
   try {
     if (walkXml(xml, whole)) return { path, cut: false, ...whole.results() }

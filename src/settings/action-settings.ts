@@ -16,6 +16,7 @@ export interface Here {
   runId: number
   attempt: number
   job: string
+  runner?: string
   workflow: string
   event: string
   sha: string
@@ -51,6 +52,7 @@ function hereOf(env: NodeJS.ProcessEnv, { repository, pull_request: pull, merge_
     runId,
     attempt: Number(env.GITHUB_RUN_ATTEMPT ?? 1),
     job: env.GITHUB_JOB ?? 'tests',
+    runner: env.RUNNER_NAME,
     workflow: env.GITHUB_WORKFLOW ?? '',
     event: env.GITHUB_EVENT_NAME ?? '',
     sha: pull?.head.sha ?? env.GITHUB_SHA ?? '',

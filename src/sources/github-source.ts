@@ -45,12 +45,14 @@ export class GithubSource implements Source {
     private readonly options: GithubOptions
   ) {}
 
-  config(): Promise<Buffer | undefined> {
+  async config(): Promise<Buffer | undefined> {
+    if (this.target.baseDoubt) throw new Unreadable(this.target.baseDoubt)
     return configOnBranch(this.repository, this.target.baseBranch, this.options)
   }
 
   async baseRuns(workflows: string[], most: number): Promise<Run[]> {
     const { target } = this
+    if (target.baseDoubt) throw new Unreadable(target.baseDoubt)
     const query = {
       branch: target.baseBranch,
       status: 'completed',

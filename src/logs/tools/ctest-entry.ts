@@ -1,3 +1,4 @@
+import { redact } from '../../model/secrets.ts'
 import type { Batch, FailureKind, Status } from '../../model/tests.ts'
 import { troubleAfterTests } from '../aftermath.ts'
 import { describe, tellingLines } from '../describe.ts'
@@ -43,7 +44,7 @@ export class CtestEntry {
     readonly name: string,
     readonly startedAt: Stamp = ''
   ) {
-    this.output = new Output({ ...parent.place, entry: name }, parent.kept, INSIDE_ENTRIES)
+    this.output = new Output({ ...parent.place, entry: redact(name) }, parent.kept, INSIDE_ENTRIES)
   }
 
   /** Adds the entry and its cases to the parent's tries. */

@@ -1,3 +1,4 @@
+import { redact } from '../../model/secrets.ts'
 import type { Failure } from '../../model/tests.ts'
 import { describe } from '../describe.ts'
 
@@ -56,6 +57,6 @@ export function readStackDump(
   const path = root && file.startsWith(root) ? file.slice(root.length + 1) : file
   return {
     nodeId: `${path.replaceAll('\\', '/')}::${name}`,
-    failure: { location: { file, line: Number(line) }, frame: top?.[2] }
+    failure: { location: { file: redact(file), line: Number(line) }, frame: top?.[2] }
   }
 }

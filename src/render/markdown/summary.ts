@@ -43,7 +43,8 @@ function closing({ gaps, notes }: Report): string[] {
   ]
 }
 
-export const titleLine = (report: Report): string => `${ICONS[report.outcome]} ${headline(report)}`
+export const titleLine = (report: Report): string =>
+  `${report.outcome === 'passed' && report.run.pendingJobs > 0 ? '⏳' : ICONS[report.outcome]} ${headline(report)}`
 
 /** The page for the job summary, the check and the comment. To fit `maxBytes`, the least important goes first. */
 export function renderSummary(report: Report, { maxBytes, actions = [] }: SummaryOptions): string {

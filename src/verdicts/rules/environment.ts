@@ -40,11 +40,20 @@ function followedTrait(
   )
   if (tries + unread.length < 2) return undefined
   for (const trait of TRAITS) {
-    const value = trait.of(last.execution)
+    const value = failedIn.map(one => trait.of(one)).findLast(Boolean)
     const has = (execution: Execution): boolean => trait.of(execution) === value
-    const others = passes.filter(execution => trait.of(execution) !== undefined)
-    if (value === undefined || !failedIn.every(has) || passes.some(has) || others.length === 0) continue
-    // An unread failure may have had the trait, which matters only where that would make a regression.
+    // A job whose log is gone may have had the trait or not. That matters only where it would make a regression.
+    const isHidden = (one: Execution): boolean => !one.logRead && one.steps.length > 0 && trait.of(one) === undefined
+    const others = passes.filter(
+      one => trait.of(one) !== undefined || (isHidden(one) && !hostNames(failedIn).includes(one.host.name))
+    )
+    if (
+      value === undefined ||
+      !failedIn.every(one => has(one) || isHidden(one)) ||
+      passes.some(has) ||
+      others.length === 0
+    )
+      continue
     const baseHasIt = base.some(
       view => view.state === 'unknown' || view.passes.some(one => has(one) || trait.of(one) === undefined)
     )
@@ -52,10 +61,11 @@ function followedTrait(
       view.failures.some(({ execution, failure }) => has(execution) && isSameFailure(last.failure, failure))
     )
     const unlucky = trait.hardware && baseHasIt && baseLacksFailure
-    if (tries < 2 && !unlucky) continue
+    if (!unlucky && (tries < 2 || failedIn.some(isHidden) || others.every(isHidden))) continue
+    const other = others.map(one => trait.of(one)).find(Boolean)
     const [bad, good] = [hostNames(failedIn).length, hostNames(others).length]
     const contrast = trait.hardware
-      ? `It failed on ${bad} of ${count(bad, 'host')} with ${trait.named(value)}, and passed on ${good} of ${good} with ${trait.named(trait.of(others[0] ?? last.execution) ?? '')}`
+      ? `It failed on ${bad} of ${count(bad, 'host')} with ${trait.named(value)}, and passed on ${good} of ${good} with ${other ? trait.named(other) : 'hardware that could not be read'}`
       : `It failed in ${tries} of ${tries} tries on ${trait.named(value)}, and passed on ${count(good, 'other host')}`
     const key = `${value}\n${fingerprintOf(last.failure).text}`
     if (!unlucky) {

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a}from"./chunk-6HT2OQ4L.js";import"./chunk-37D7GP64.js";import"./chunk-TO7NJ6AC.js";import"./chunk-WO43JCHE.js";import"./chunk-XYD6BQGH.js";import"./chunk-OMLGGVQD.js";import"./chunk-RE3GU5PQ.js";import"./chunk-7LRW3FO4.js";import"./chunk-NV3XVARL.js";import"./chunk-SPLPXYLV.js";export{a as connect};
