@@ -121,6 +121,12 @@ test('any other failed step is unconfirmed, with its name and telling lines, eve
   ])
 })
 
+test('a step of no known kind is a flake only once it has passed again', async () => {
+  const [bad, good] = [() => step('Check', failing('odd')), () => step('Check', text('fine'))]
+  expect(await judge({ Lint: [bad(), good()] })).toEqual(['flaky job (passes now)'])
+  expect(await judge({ Lint: [good(), bad()] })).toEqual(['unconfirmed job'])
+})
+
 test('a report of passes does not clear a red job, nor does an excused test account for a crash', async () => {
   const crashed = options => {
     const execution = reported(tests, options)

@@ -84,9 +84,14 @@ export class BaseReader {
       const lanes = groupBy(open, ({ execution }) => execution.lane)
       return this.jobs.filter(job => lanes.has(laneOf(job.name)) && !reader.isDigested(job))
     }
+    // Logs that name no tests, of a job that failed or of its retry, leave the answer to the reports.
     const unexplained = reader
       .executions()
-      .filter(({ causes }) => causes.some(({ kind }) => kind === 'step' || kind === 'unread'))
+      .filter(
+        ({ causes, green, attempt, logRead, batches }) =>
+          causes.some(({ kind }) => kind === 'step' || kind === 'unread') ||
+          (green && attempt > 1 && logRead && batches.length === 0)
+      )
     const reported = [
       ...jobsFor(this.unanswered(questions)),
       ...jobsFor(questions).filter(job => unexplained.some(execution => execution.job === job.name))

@@ -37,7 +37,7 @@ export function viewOf(base: RunEvidence, job: string, lane: string, see: (execu
   const seen = (lanesOf(base).get(lane) ?? []).map(see)
   const shown = seen.filter(one => one.passed || one.failures.length > 0)
   const hidden = seen.map(one => one.execution).filter(one => isUnread(one) || one.incomplete)
-  const jobs = new Set(shown.length > 0 ? shown.map(one => one.execution.job) : [job])
+  const jobs = new Set([job, ...shown.map(one => one.execution.job)])
   const unread = hidden.filter(one => jobs.has(one.job) && !shown.some(({ execution }) => execution === one))
   const lasts = [...new Map(shown.map(one => [one.execution.job, one])).values()]
   const superseded = ({ execution }: Seen): boolean =>

@@ -55,7 +55,9 @@ function followedTrait(
     )
       continue
     const baseHasIt = base.some(
-      view => view.state === 'unknown' || view.passes.some(one => has(one) || trait.of(one) === undefined)
+      view =>
+        view.state === 'unknown' ||
+        [...view.passes, ...view.unread].some(one => has(one) || trait.of(one) === undefined)
     )
     const baseLacksFailure = !base.some(view =>
       view.failures.some(({ execution, failure }) => has(execution) && isSameFailure(last.failure, failure))

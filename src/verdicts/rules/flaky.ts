@@ -9,6 +9,8 @@ import { onHosts, RERUN, times } from '../wording.ts'
 export const flakyHere: Rule = (symptom, context) => {
   const { cause, passes, failedIn, failedTries, history, last, stillFailing } = symptom
   if (passes.length === 0 || (cause && cause !== 'build' && cause !== 'step')) return undefined
+  // A step that fails for no known cause may hold any failure, so an earlier pass does not excuse it.
+  if (cause === 'step' && stillFailing) return undefined
   const suspects = suspectsOf(symptom)
   const isNew =
     !history.some(view => view.failures.some(({ failure }) => isSameFailure(last.failure, failure))) &&

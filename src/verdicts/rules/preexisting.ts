@@ -32,7 +32,7 @@ function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence,
   const lasts = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
   const same = failures.filter(one => lasts.has(one.execution) && isSameFailure(failure, one.failure))
   const entry = of?.batch.entry
-  if (!of || entry === undefined || same.some(one => one.of?.batch.entry === entry)) return same.length > 0
+  if (!of || entry === undefined || same.some(one => (one.of?.batch.entry ?? entry) === entry)) return same.length > 0
   const ranInEntry = [...lasts, ...passes].some(one =>
     observer.observe(one, of.key).tries.some(({ batch }) => batch.entry === entry)
   )
@@ -40,9 +40,11 @@ function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence,
 }
 
 /** The same test and fingerprint still fail on the base's latest run. */
-export const preexisting: Rule = ({ cause, failures, base, history }, { observer }) => {
+export const preexisting: Rule = ({ cause, failures, unread, base, history }, { observer }) => {
   // A failed step of no known kind shows only its last lines, and a limit hides what would have come after it.
   if ((cause && cause !== 'build') || failures.some(isOpaque)) return undefined
+  // In an attempt that could not be read, it may have failed in another way.
+  if (unread.length > 0) return undefined
   const showsIt = (view: BaseView): boolean =>
     view.state === 'failing' && failures.every(own => stillShows(view, own, observer))
   const latest = latestWord(base)
