@@ -23,7 +23,8 @@ export function baseFlakeOf(
   { test, last, failures, failedTries, lane, base, unread }: Symptom,
   { evidence, observer }: Context
 ): BaseFlake | undefined {
-  if (test === null || !last.of) return undefined
+  // In an attempt that could not be read, it may have failed in another way.
+  if (test === null || !last.of || unread.length > 0) return undefined
   const family = familyOf(last.of.name)
   const alike = (execution: Execution): Set<string> =>
     new Set(
@@ -59,9 +60,9 @@ export function baseFlakeOf(
   const inFamilyOnly = !showing.some(({ keys }) => keys.has(key))
   // A race that wanders does not strike one member twice, nor many more members at once than it ever has.
   const extraMembers = Math.max(0, alike(last.execution).size - Math.max(...showing.map(({ keys }) => keys.size)))
-  const streak = failedTries + unread.length + extraMembers
+  const streak = failedTries + extraMembers
   const executions = runs.reduce((sum, run) => sum + run.ran, 0)
-  const implausible = (inFamilyOnly && failedTries + unread.length > 1) || extraMembers > 2
+  const implausible = (inFamilyOnly && failedTries > 1) || extraMembers > 2
   const probability = implausible ? 0 : (showing.length / executions) ** streak
   return { shown: showing.length, executions, streak, probability, family: inFamilyOnly ? family : undefined }
 }
