@@ -14,20 +14,9 @@ export const DIGEST_FILE = 'digest.json.gz'
 const STATUSES: Record<string, Status> = { p: 'passed', f: 'failed', s: 'skipped' }
 
 /** A fingerprint is made from these parts, so a later release can match them by its own rules. */
-const stored = ({
-  kind,
-  message,
-  context,
-  location,
-  frame,
-  stall
-}: Failure): StoredExecution['causes'][number]['failure'] => ({
-  kind,
-  message,
-  context,
-  location,
-  frame,
-  stall
+const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'message'> => ({
+  ...failure,
+  excerpt: undefined
 })
 
 const oneLine = (text: string): string => text.replace(/[\t\n]/g, ' ')
