@@ -112,9 +112,9 @@ test('losing evidence never turns a regression into an excuse', async () => {
       for (const { job, test } of before) {
         const now = subjects(report).find(one => one.job === job && one.test === test)
         if (now?.stillFailing) expect(now.verdict).not.toMatch(/preexisting|known-issue/)
-        // Once the logs of all failures before a green attempt are gone, nothing shows the hardware that they shared.
+        // Before a green attempt, all trace of the failures, or of the hardware that they shared, may be gone.
         const own = report.executions.filter(one => one.job === job)
-        if (own.at(-1).green && own.every(one => one.green || !one.traits.computeUnits))
+        if (own.at(-1).green && (!now || own.every(one => one.green || !one.traits.computeUnits)))
           expect(report.gaps).not.toEqual([])
         else expect(report.outcome).toBe('blocking')
       }
