@@ -11,6 +11,15 @@ export const flakyHere: Rule = (symptom, context) => {
   if (passes.length === 0 || (cause && cause !== 'build' && cause !== 'step')) return undefined
   // A step that fails for no known cause may hold any failure, so an earlier pass does not excuse it.
   if (cause === 'step' && stillFailing) return undefined
+  const hidden = symptom.unread.length + failedIn.filter(({ logRead, steps }) => !logRead && steps.length > 0).length
+  if (stillFailing && hidden > 0 && failedTries + symptom.unread.length > 1) {
+    return {
+      verdict: 'unconfirmed',
+      reason:
+        'It has passed on this commit, but the logs that could show whether its failures follow the hardware are gone.',
+      nextStep: 'Run the job again for fresh evidence.'
+    }
+  }
   const suspects = suspectsOf(symptom)
   const isNew =
     !history.some(view => view.failures.some(({ failure }) => isSameFailure(last.failure, failure))) &&
