@@ -2,9 +2,9 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs'
 import type { LocalReadings } from '../evidence/local-execution.ts'
 import type { LogOptions } from '../logs/log-reader.ts'
 import { readLog } from '../logs/read-log.ts'
-import { Unreadable } from '../model/errors.ts'
+import { tooLarge, Unreadable } from '../model/errors.ts'
 import type { Gap } from '../model/execution.ts'
-import { LIMITS, mebibytes } from '../model/limits.ts'
+import { LIMITS } from '../model/limits.ts'
 import { looksLikeXml } from '../reports/read-report.ts'
 import type { LocalFile } from '../sources/local-files.ts'
 import { Gaps } from './gaps.ts'
@@ -33,7 +33,7 @@ async function addFile(
     const head = first.subarray(0, 1024)
     const kind = isZip(head) ? 'zip' : looksLikeXml(head) || /\.xml$/i.test(path) ? 'report' : 'log'
     const most = { zip: LIMITS.artifactBytes, report: LIMITS.xmlBytes, log: LIMITS.logBytes }[kind]
-    if (stats.size > most) throw new Unreadable(`it is larger than the limit of ${mebibytes(most)}`)
+    if (stats.size > most) throw tooLarge(most)
     if (head[0] === 0x1f && head[1] === 0x8b) throw new Unreadable('it is compressed with gzip; unpack it first')
     // A pipe cannot be read from its start again.
     const whole = (): Buffer => (stats.isFile() ? readFileSync(path) : Buffer.concat([first, readFileSync(file)]))

@@ -1,7 +1,9 @@
 import { stopOf } from '../evidence/causes.ts'
 import { buildExecution, noReadings, type Readings } from '../evidence/execution.ts'
+import { isUnread } from '../evidence/observe.ts'
 import { hasStandingFailure } from '../evidence/results.ts'
 import { readLog } from '../logs/read-log.ts'
+import { entryOf } from '../model/collections.ts'
 import type { Config } from '../model/config.ts'
 import type { Execution } from '../model/execution.ts'
 import type { Artifact, Job, Run } from '../model/run.ts'
@@ -38,7 +40,7 @@ export class RunReader {
 
   /** What a digest has read need not be read again. */
   useDigest(executions: Execution[]): void {
-    this.digested = new Map(executions.filter(one => one.logRead || one.tries.length > 0).map(one => [one.id, one]))
+    this.digested = new Map(executions.filter(one => !isUnread(one)).map(one => [one.id, one]))
   }
 
   isDigested({ id }: Job): boolean {
@@ -46,8 +48,7 @@ export class RunReader {
   }
 
   async readLogs(jobs: Job[]): Promise<void> {
-    const start = (job: Job): Promise<void> =>
-      this.logs.get(job.id) ?? this.logs.set(job.id, this.readJob(job)).get(job.id) ?? Promise.resolve()
+    const start = (job: Job): Promise<void> => entryOf(this.logs, job.id, () => this.readJob(job))
     await Promise.all(jobs.filter(job => !this.isDigested(job)).map(start))
   }
 

@@ -1,4 +1,4 @@
-import { groupBy, median, memoize } from '../model/collections.ts'
+import { entryOf, groupBy, median, memoize } from '../model/collections.ts'
 import type { Evidence, Execution } from '../model/execution.ts'
 
 export interface Pace {
@@ -55,11 +55,7 @@ function compare(own: Durations, reference: Durations): { ratio: number; tests: 
 function usualDurations(executions: Execution[]): Durations {
   const all = new Map<string, number[]>()
   for (const execution of executions) {
-    for (const [key, ms] of durationsOf(execution)) {
-      const known = all.get(key)
-      if (known) known.push(ms)
-      else all.set(key, [ms])
-    }
+    for (const [key, ms] of durationsOf(execution)) entryOf(all, key, () => []).push(ms)
   }
   const usual: Durations = new Map()
   // The lower middle, so that one slow host in two does not set the standard.

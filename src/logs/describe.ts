@@ -1,6 +1,6 @@
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
-import type { Failure, FailureKind, Location } from '../model/tests.ts'
+import type { Failure, FailureKind } from '../model/tests.ts'
 import { detach } from './lines.ts'
 import { findFrame, findLocation, isStackLine } from './locations.ts'
 import { isMonitorLine } from './tail.ts'
@@ -51,7 +51,6 @@ export interface Told {
   reason?: string
   /** The lines to show, if more than those that make the message. */
   shown?: string[]
-  location?: Location
   context?: string[]
 }
 
@@ -78,7 +77,7 @@ export function describe(kind: FailureKind, printed: string[], told: Told = {}):
     message: joined(message, MESSAGE_LINES),
     context: context.length > 0 ? joined(context, MESSAGE_LINES) : undefined,
     excerpt: joined([...excerpt, ...reason], EXCERPT_LINES + 2),
-    location: findLocation(lines) ?? told.location,
+    location: findLocation(lines),
     frame: findFrame(lines)
   }
 }

@@ -1,7 +1,7 @@
 import { TextDecoder } from '@exodus/bytes/encoding.js'
 import { getEncoding } from 'encoding-sniffer'
-import { Unreadable } from '../model/errors.ts'
-import { LIMITS, mebibytes } from '../model/limits.ts'
+import { tooLarge } from '../model/errors.ts'
+import { LIMITS } from '../model/limits.ts'
 import type { LogReading } from '../model/reading.ts'
 import { LineSplitter } from './lines.ts'
 import { LogReader, type LogOptions } from './log-reader.ts'
@@ -24,7 +24,7 @@ export async function readLog(
   }
   for await (const chunk of bytes) {
     size += chunk.length
-    if (size > LIMITS.logBytes) throw new Unreadable(`it is larger than the limit of ${mebibytes(LIMITS.logBytes)}`)
+    if (size > LIMITS.logBytes) throw tooLarge(LIMITS.logBytes)
     if (decoder) splitter.push(decoder.decode(chunk, { stream: true }))
     else if ((head = Buffer.concat([head, chunk])).length >= BOM_BYTES) start()
   }

@@ -1,3 +1,4 @@
+import { mebibytes } from './limits.ts'
 import { number } from './phrases.ts'
 
 /** A fault in what the user gave or granted. Its message says what to change, and is shown without a stack. */
@@ -9,5 +10,8 @@ export class Unreadable extends Error {}
 export function refusePast(limit: number, value: number, what: string): void {
   if (value > limit) throw new Unreadable(`it has more than the limit of ${number(limit)} ${what}`)
 }
+
+export const tooLarge = (mostBytes: number): Unreadable =>
+  new Unreadable(`it is larger than the limit of ${mebibytes(mostBytes)}`)
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))

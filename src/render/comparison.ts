@@ -3,7 +3,7 @@ import { count } from '../model/phrases.ts'
 import { gapSentences } from './details.ts'
 import { oneLine, plainSentence } from './plain-text.ts'
 import { rateText } from './rate.ts'
-import type { Paint } from './terminal.ts'
+import { items, section, type Paint } from './terminal-text.ts'
 
 const COLOURS = { fixed: 'green', worse: 'red', inconclusive: 'yellow' } as const satisfies Record<Change, string>
 const HEADLINES: Record<Change, string> = {
@@ -33,8 +33,7 @@ export function renderComparison({ verdict, tests, gaps }: Comparison, paint: Pa
     paint([COLOURS[verdict], 'bold'], headline),
     ...shown.flatMap(one => renderTest(one, paint)),
     ...(others > 0 ? ['', `  --json lists ${count(others, 'more test')}, members of families included.`] : []),
-    ...(gaps.length > 0 ? ['', paint(['bold', 'underline'], 'Could not be read')] : []),
-    ...gapSentences(gaps).map(sentence => `  - ${plainSentence(sentence)}`)
+    ...section('Could not be read', items(gapSentences(gaps)), paint)
   ]
   return `${lines.join('\n')}\n`
 }

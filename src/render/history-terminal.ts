@@ -3,7 +3,7 @@ import { number } from '../model/phrases.ts'
 import { gapSentences } from './details.ts'
 import { historyHeadline, historyScope, historyTables, TREND_LEGEND, type Table } from './history-tables.ts'
 import { plainSentence } from './plain-text.ts'
-import type { Paint } from './terminal.ts'
+import { items, section, type Paint } from './terminal-text.ts'
 
 /** Names are long, so each stands on a line of its own above its figures. */
 function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
@@ -19,16 +19,13 @@ function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
 }
 
 export function renderHistoryTerminal(history: History, paint: Paint): string {
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? ['', paint(['bold', 'underline'], title), ...lines] : []
-  const items = (sentences: string[]): string[] => sentences.map(text => `  - ${plainSentence(text)}`)
   const tables = historyTables(history)
   const lines = [
     paint('bold', historyHeadline(history)),
     paint('dim', plainSentence(historyScope(history))),
-    ...tables.flatMap(table => section(table.title, renderTable(table, paint))),
-    ...section('Could not be read', items(gapSentences(history.gaps))),
-    ...section('Notes', items([...history.notes, ...(tables.length > 0 ? [TREND_LEGEND] : [])]))
+    ...tables.flatMap(table => section(table.title, renderTable(table, paint), paint)),
+    ...section('Could not be read', items(gapSentences(history.gaps)), paint),
+    ...section('Notes', items([...history.notes, ...(tables.length > 0 ? [TREND_LEGEND] : [])]), paint)
   ]
   return `${lines.join('\n')}\n`
 }

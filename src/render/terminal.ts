@@ -1,4 +1,3 @@
-import { styleText } from 'node:util'
 import { count } from '../model/phrases.ts'
 import type { Finding, Outcome, Report } from '../model/report.ts'
 import { gapSentences, remarksOf, RESULT_WORDS } from './details.ts'
@@ -6,14 +5,7 @@ import { headline, labelOf, nameOf, PARTS, scopeLine, stateOf } from './headline
 import { inert, mapSentence, oneLine } from './plain-text.ts'
 import { quarantineOffers } from './quarantine.ts'
 import { reproduceCommands } from './reproduce.ts'
-
-type Style = Parameters<typeof styleText>[0]
-export type Paint = (style: Style, text: string) => string
-
-export const painter =
-  (colour: boolean): Paint =>
-  (style, text) =>
-    colour ? styleText(style, text, { validateStream: false }) : text
+import { items, section, type Paint, type Style } from './terminal-text.ts'
 
 const COLOURS = {
   passed: 'green',
@@ -60,9 +52,6 @@ function renderFinding(finding: Finding, report: Report, paint: Paint): string[]
 }
 
 export function renderTerminal(report: Report, paint: Paint): string {
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? ['', paint(['bold', 'underline'], title), ...lines] : []
-  const items = (sentences: string[]): string[] => sentences.map(text => `  - ${oneLine(text.replaceAll('`', ''))}`)
   const lines = [
     paint([COLOURS[report.outcome], 'bold'], headline(report)),
     paint('dim', scopeLine(report)),
@@ -70,13 +59,14 @@ export function renderTerminal(report: Report, paint: Paint): string {
       const own = report.findings.filter(holds)
       const more =
         own.length > FINDINGS ? ['', `  And ${count(own.length - FINDINGS, 'more finding')}; --json lists them.`] : []
-      return section(title, [
-        ...own.slice(0, FINDINGS).flatMap(finding => renderFinding(finding, report, paint)),
-        ...more
-      ])
+      return section(
+        title,
+        [...own.slice(0, FINDINGS).flatMap(finding => renderFinding(finding, report, paint)), ...more],
+        paint
+      )
     }),
-    ...section('Could not be read', items(gapSentences(report.gaps))),
-    ...section('Notes', items(report.notes))
+    ...section('Could not be read', items(gapSentences(report.gaps)), paint),
+    ...section('Notes', items(report.notes), paint)
   ]
   return `${lines.join('\n')}\n`
 }

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers'
 import { fromBufferPromise, type Entry } from 'yauzl'
-import { refusePast, Unreadable } from '../model/errors.ts'
+import { refusePast, tooLarge, Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
 
 export interface ArchivedFile {
@@ -22,8 +22,7 @@ export async function listArchive(zip: Buffer, wanted: RegExp, mostBytes: number
   return entries.map(entry => ({
     path: String(entry.fileName).replaceAll('\\', '/'),
     async read() {
-      if (entry.uncompressedSize > mostBytes)
-        throw new Unreadable(`it is larger than the limit of ${mebibytes(mostBytes)}`)
+      if (entry.uncompressedSize > mostBytes) throw tooLarge(mostBytes)
       return buffer(await archive.openReadStreamPromise(entry))
     }
   }))

@@ -1,7 +1,7 @@
 import { decodeBuffer } from 'encoding-sniffer'
 import type { Place } from '../logs/output.ts'
-import { messageOf, Unreadable } from '../model/errors.ts'
-import { LIMITS, mebibytes } from '../model/limits.ts'
+import { messageOf, tooLarge, Unreadable } from '../model/errors.ts'
+import { LIMITS } from '../model/limits.ts'
 import { clip } from '../model/phrases.ts'
 import type { ReportReading } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
@@ -41,8 +41,7 @@ function completeCases(xml: string, tag: string): string {
 
 /** Reads a test report. Other XML, such as coverage, gives undefined. */
 export function readReport(bytes: Uint8Array, path: string): ReportReading | undefined {
-  if (bytes.length > LIMITS.xmlBytes)
-    throw new Unreadable(`it is larger than the limit of ${mebibytes(LIMITS.xmlBytes)}`)
+  if (bytes.length > LIMITS.xmlBytes) throw tooLarge(LIMITS.xmlBytes)
   const xml = decode(bytes)
   const root = rootOf(xml)
   if (!root) throw new Unreadable(xml.trim() === '' ? 'it is empty' : 'it holds no XML element')

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto'
 import { hasStatus } from '../github/failures.ts'
 import type { Repository } from '../github/repository.ts'
 import { explain } from '../github/target.ts'
-import { messageOf, Unreadable, UserError } from '../model/errors.ts'
-import { LIMITS, mebibytes } from '../model/limits.ts'
+import { messageOf, tooLarge, Unreadable, UserError } from '../model/errors.ts'
+import { LIMITS } from '../model/limits.ts'
 import { digestName, isProposal, type Artifact, type Job, type Run, type Target } from '../model/run.ts'
 import type { Bytes, Source } from './source.ts'
 
@@ -113,21 +113,19 @@ export class GithubSource implements Source {
 
   log<T>(job: Job, read: (bytes: Bytes) => Promise<T>): Promise<T> {
     return this.repository.log(job.id, (bytes, size) => {
-      if (size && size > LIMITS.logBytes)
-        throw new Unreadable(`it is larger than the limit of ${mebibytes(LIMITS.logBytes)}`)
+      if (size && size > LIMITS.logBytes) throw tooLarge(LIMITS.logBytes)
       return read(this.options.progress?.watch(bytes, size) ?? bytes)
     })
   }
 
   async artifact({ id, expired, sizeBytes, sha256 }: Artifact): Promise<Buffer> {
-    const tooLarge = new Unreadable(`it is larger than the limit of ${mebibytes(LIMITS.artifactBytes)}`)
     if (expired) throw new Unreadable('it has expired')
-    if (sizeBytes > LIMITS.artifactBytes) throw tooLarge
+    if (sizeBytes > LIMITS.artifactBytes) throw tooLarge(LIMITS.artifactBytes)
     return this.repository.artifact(id, async (bytes, size) => {
       const chunks: Uint8Array[] = []
       let length = 0
       for await (const chunk of this.options.progress?.watch(bytes, size) ?? bytes) {
-        if ((length += chunk.length) > LIMITS.artifactBytes) throw tooLarge
+        if ((length += chunk.length) > LIMITS.artifactBytes) throw tooLarge(LIMITS.artifactBytes)
         chunks.push(chunk)
       }
       const whole = Buffer.concat(chunks)

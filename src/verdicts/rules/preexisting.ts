@@ -21,11 +21,7 @@ function toolChanges(good: Execution | undefined, bad: Execution | undefined): s
 
 /** A ctest entry that printed nothing may have failed in any of the cases inside it. */
 const isOpaque = ({ failure, of }: Symptom['last']): boolean =>
-  of?.batch.harness === 'ctest' &&
-  failure.kind !== 'timeout' &&
-  failure.kind !== 'not-started' &&
-  !failure.message.includes('\n') &&
-  failure.kind === 'crash'
+  of?.batch.harness === 'ctest' && failure.kind === 'crash' && !failure.message.includes('\n')
 
 /** Whether the base's last word is the same failure, and not that of a namesake in another ctest entry. */
 function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence, observer: Observer): boolean {

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a}from"./chunk-WF7ZFRKL.js";import"./chunk-OMU5BBCD.js";import"./chunk-25QQ4LB4.js";import"./chunk-OT2FE7LG.js";import"./chunk-WO43JCHE.js";import"./chunk-Z5XIBQGL.js";import"./chunk-NBKHQRQK.js";import"./chunk-RE3GU5PQ.js";import"./chunk-7LRW3FO4.js";import"./chunk-NV3XVARL.js";import"./chunk-SPLPXYLV.js";export{a as openBranch};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-var s={defaultArtifactBytes:52428800,artifactBytes:536870912,unpackedBytes:2147483648,archiveEntries:5e4,xmlBytes:268435456,xmlDepth:100,xmlElements:3e6,xmlLooseChars:4194304,logBytes:4294967296,lineChars:4096,longestLineChars:67108864,namedPasses:1e5,countedPasses:2e6,failuresPerLog:1e5,stepsPerLog:1e4,batchesPerLog:5e5,digestBytes:268435456},t=e=>`${Math.ceil(e/1048576).toLocaleString("en-US")} MiB`;export{s as a,t as b};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b,c}from"./chunk-Z6T2H7BN.js";import"./chunk-M55GS763.js";import"./chunk-YQU643CV.js";import"./chunk-RXLJDYRM.js";import"./chunk-ZUZCMOHV.js";import"./chunk-NBKHQRQK.js";import"./chunk-RE3GU5PQ.js";import"./chunk-7LRW3FO4.js";import"./chunk-NV3XVARL.js";import"./chunk-SPLPXYLV.js";export{a as DIGEST_FILE,c as readDigest,b as writeDigest};

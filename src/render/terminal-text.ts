@@ -1,0 +1,16 @@
+import { styleText } from 'node:util'
+import { plainSentence } from './plain-text.ts'
+
+export type Style = Parameters<typeof styleText>[0]
+export type Paint = (style: Style, text: string) => string
+
+export const painter =
+  (colour: boolean): Paint =>
+  (style, text) =>
+    colour ? styleText(style, text, { validateStream: false }) : text
+
+/** Nothing, if it has no lines. */
+export const section = (title: string, lines: string[], paint: Paint): string[] =>
+  lines.length > 0 ? ['', paint(['bold', 'underline'], title), ...lines] : []
+
+export const items = (sentences: string[]): string[] => sentences.map(text => `  - ${plainSentence(text)}`)
