@@ -72,6 +72,8 @@ outputs:
     description: The path of the JSON report.
   regression:
     description: The number of findings with the verdict `regression`.
+  order-dependent:
+    description: The number of findings with the verdict `order-dependent`.
   hang:
     description: The number of findings with the verdict `hang`.
   over-budget:

@@ -4,21 +4,44 @@ import globals from 'globals'
 import ts from 'typescript-eslint'
 
 /** Data flows one way: each folder of src/ may import from these others only. */
+const READERS = ['model', 'output', 'tools', 'profiles']
 const LAYERS = {
   model: [],
   settings: ['model'],
   github: ['model'],
-  sources: ['model', 'github'],
-  logs: ['model'],
-  reports: ['model', 'logs'],
-  evidence: ['model'],
-  history: ['model', 'evidence'],
-  collect: ['model', 'sources', 'logs', 'reports', 'evidence', 'history'],
-  verdicts: ['model', 'evidence', 'history'],
-  render: ['model'],
+  sources: ['model', 'github', 'profiles'],
+  output: ['model'],
+  tools: ['model', 'output'],
+  profiles: ['model', 'output', 'tools'],
+  logs: READERS,
+  formats: READERS,
+  evidence: READERS,
+  digests: ['model', 'evidence'],
+  advice: READERS,
+  verdicts: [...READERS, 'evidence', 'advice'],
+  history: [...READERS, 'evidence'],
+  compare: [...READERS, 'evidence'],
+  export: [...READERS, 'evidence'],
+  collect: [...READERS, 'github', 'sources', 'logs', 'formats', 'evidence', 'digests', 'history'],
+  live: [...READERS, 'logs', 'formats', 'evidence', 'verdicts', 'advice', 'compare'],
+  render: ['model', 'advice'],
   publish: ['model', 'github']
 }
-const PURE = ['model', 'evidence', 'history', 'verdicts', 'render']
+const PURE = [
+  'model',
+  'output',
+  'tools',
+  'profiles',
+  'logs',
+  'evidence',
+  'digests',
+  'advice',
+  'verdicts',
+  'history',
+  'compare',
+  'export',
+  'render'
+]
 const FOLDERS = [...Object.keys(LAYERS), 'action', 'commands']
 const MAY_USE_TOOLKIT = ['action', 'github', 'publish']
 
@@ -52,6 +75,25 @@ const layerRules = FOLDERS.map(folder => {
   ])
 })
 
+const TOOL_NAMES =
+  /(?<![a-z])(?:gtest|googletest|ctest|pytest|catch2|migraphx|lit|jest|vitest|mocha|playwright|bats|nextest|unittest|surefire|gradle|rspec|minitest|phpunit|bazel|meson|doctest|boost\.test|rocm|therock|gfx)(?![a-z])/gi
+/** Tables of what any program may print, whose rows name the programs. There may be five at most. */
+const MAY_NAME_TOOLS = ['logs/signatures', 'logs/outage', 'logs/facts', 'output/locations', 'sources/artifact-choice']
+
+/** Knowledge of a test tool or of ROCm lives in its own folder, so no other code or comment names one. */
+const noToolNames = {
+  create: context => ({
+    Program() {
+      const { sourceCode } = context
+      for (const { 0: name, index } of sourceCode.text.matchAll(TOOL_NAMES))
+        context.report({
+          loc: sourceCode.getLocFromIndex(index),
+          message: `Only tools/, formats/ and profiles/ may name ${name}. Ask the tool or the profile through its interface.`
+        })
+    }
+  })
+}
+
 export default defineConfig(
   { ignores: ['dist', 'coverage', '.ci/cache'] },
   js.configs.recommended,
@@ -63,5 +105,16 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] }
   },
-  layerRules
+  layerRules,
+  {
+    files: ['src/**/*.ts'],
+    ignores: ['src/{tools,formats,profiles}/**', ...MAY_NAME_TOOLS.map(file => `src/${file}.ts`)],
+    plugins: { layout: { rules: { 'no-tool-names': noToolNames } } },
+    rules: { 'layout/no-tool-names': 'error' }
+  },
+  {
+    files: ['src/**/*.ts'],
+    // These say nothing of what a variable holds.
+    rules: { 'id-denylist': ['error', 'one', 'own'] }
+  }
 )

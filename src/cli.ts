@@ -1,3 +1,3 @@
-import { run } from './commands/run.ts'
+import { run } from './commands/main.ts'
 
 process.exitCode = await run(process.argv.slice(2))

@@ -1,6 +1,6 @@
 import { BUILD_ERRORS } from '../../src/logs/build-errors.ts'
 import { FactReader, FACTS } from '../../src/logs/facts.ts'
-import { findLocation, LOCATIONS } from '../../src/logs/locations.ts'
+import { findLocation, LOCATIONS } from '../../src/output/locations.ts'
 import { signatureOf } from '../../src/logs/outage.ts'
 import { SIGNATURES } from '../../src/logs/signatures.ts'
 import { failedStep, triageText, verdicts } from '../support/triage.js'

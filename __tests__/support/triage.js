@@ -8,7 +8,7 @@ import { toJob } from '../../src/github/payloads.ts'
 import { readLog } from '../../src/logs/read-log.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { triageRun } from '../../src/pipeline.ts'
-import { readReport } from '../../src/reports/read-report.ts'
+import { readReport } from '../../src/formats/read-report.ts'
 import { judge } from '../../src/verdicts/judge.ts'
 import { zip } from './github.js'
 

@@ -170,7 +170,10 @@ describe('jobs that give no finding', () => {
       await judge({ [A]: [limited()], 'CI Summary': [step('Evaluate', failing('exit'))] }, last('CI Summary'))
     ).toEqual(['rate-limit job'])
     expect(
-      await judge({ [A]: [limited()], End: [step('Evaluate', failing('The following jobs failed: a'))] }, last('End'))
+      await judge(
+        { [A]: [limited()], OutputEnd: [step('Evaluate', failing('The following jobs failed: a'))] },
+        last('End')
+      )
     ).toEqual(['rate-limit job'])
   })
 

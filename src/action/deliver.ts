@@ -6,7 +6,7 @@ import { redact } from '../model/secrets.ts'
 import type { Triage } from '../pipeline.ts'
 import { BRIEF_BYTES, renderSummary, SUMMARY_BYTES, titleLine } from '../render/markdown/summary.ts'
 import { link, sentence } from '../render/markdown/text.ts'
-import { inert, oneLine } from '../render/plain-text.ts'
+import { inert, oneLine } from '../model/plain-text.ts'
 import { painter } from '../render/terminal-text.ts'
 import { renderTerminal } from '../render/terminal.ts'
 import type { ActionSettings } from '../settings/action-settings.ts'
@@ -43,7 +43,7 @@ async function comment(
 
 async function uploadDigest({ evidence }: Triage, { here }: ActionSettings): Promise<void> {
   const [{ DIGEST_FILE, writeDigest }, { upload }] = await Promise.all([
-    import('../history/digest.ts'),
+    import('../digests/digest.ts'),
     import('../publish/upload.ts')
   ])
   const { run } = evidence

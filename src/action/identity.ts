@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Run } from '../model/run.ts'
-import { oneLine } from '../render/plain-text.ts'
+import { oneLine } from '../model/plain-text.ts'
 import type { ActionSettings } from '../settings/action-settings.ts'
 import type { Connect } from './triage.ts'
 

@@ -1,7 +1,7 @@
 import { viewOfTest } from '../evidence/base.ts'
 import { withoutBystanders } from '../evidence/bystanders.ts'
 import { distinctJobs, isGreen, isRunning } from '../evidence/jobs.ts'
-import { failedKeys, isFailed, Observer, type FailedTry } from '../evidence/observe.ts'
+import { failedKeys, isFailed, Observer, type FailedAttempt } from '../evidence/observe.ts'
 import { groupBy } from '../model/collections.ts'
 import type { Scope } from '../model/config.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
@@ -13,14 +13,14 @@ import { RunReader, type Reading } from './run-reader.ts'
 
 export interface Question {
   execution: Execution
-  failed: FailedTry
+  failed: FailedAttempt
 }
 
 /** One failure of each failing test of each job. */
 export const questionsOf = (executions: Execution[]): Question[] => [
   ...new Map(
     executions.flatMap(execution =>
-      execution.tries
+      execution.testAttempts
         .filter(isFailed)
         .map(failed => [`${execution.job}\n${failed.key}`, { execution, failed }] as const)
     )
@@ -88,9 +88,9 @@ export class BaseReader {
     const unexplained = reader
       .executions()
       .filter(
-        ({ causes, green, attempt, logRead, batches }) =>
+        ({ causes, green, attempt, logRead, sessions }) =>
           causes.some(({ kind }) => kind === 'step' || kind === 'unread') ||
-          (green && attempt > 1 && logRead && batches.length === 0)
+          (green && attempt > 1 && logRead && sessions.length === 0)
       )
     const reported = [
       ...jobsFor(this.unanswered(questions)),

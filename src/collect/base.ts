@@ -5,7 +5,7 @@ import { laneOf } from '../model/names.ts'
 import type { Job, Run } from '../model/run.ts'
 import { Plan } from '../sources/plan.ts'
 import { BaseReader, questionsOf } from './base-reader.ts'
-import { DigestShelf } from './digests.ts'
+import { DigestStore } from './digest-store.ts'
 import { Gaps } from './gaps.ts'
 import type { Reading, RunReader } from './run-reader.ts'
 
@@ -45,8 +45,8 @@ export async function listBase(reading: Reading, scope: Scope): Promise<Listing>
   }
 }
 
-const needsBase = ({ tries, causes }: Execution): boolean =>
-  tries.some(one => one.failure) || causes.some(({ kind }) => !PLAIN_CAUSES.includes(kind))
+const needsBase = ({ testAttempts, causes }: Execution): boolean =>
+  testAttempts.some(one => one.failure) || causes.some(({ kind }) => !PLAIN_CAUSES.includes(kind))
 
 /** Green jobs on other hosts, of the same lane if there are any, that could show a slow host to be at fault. */
 function witnessesFor(own: Execution[], base: RunEvidence[], plan: Plan, { config }: Reading): Job[] {
@@ -73,23 +73,23 @@ async function lookFurtherBack(
   scope: Scope,
   { runs, readers }: Listing,
   own: Execution[],
-  shelf: DigestShelf | undefined
+  digestStore: DigestStore | undefined
 ): Promise<RunEvidence[]> {
   const quiet = { ...reading, gaps: new Gaps() }
   const older = runs.slice(readers.length)
   if (older.length === 0) return []
   const unbroken = readers.reduce((left, reader) => reader.inState(left, 'failing', 'silent'), questionsOf(own))
   let open = [...new Set(readers.flatMap(reader => reader.inState(unbroken, 'failing')))]
-  await shelf?.load(older, quiet.gaps)
+  await digestStore?.load(older, quiet.gaps)
   const found: RunEvidence[] = []
   for (const [index, run] of older.entries()) {
     if (open.length === 0 || index >= OLDER_RUNS_FROM_LOGS) {
       // A run with no digest must break a streak, since it may have passed.
-      found.push(shelf?.get(run) ?? { run, executions: [], unlisted: true })
+      found.push(digestStore?.get(run) ?? { run, executions: [], unlisted: true })
       continue
     }
     const reader = await BaseReader.list(quiet, scope, run)
-    reader.useDigest(shelf?.get(run))
+    reader.useDigest(digestStore?.get(run))
     await reader.readLike(open.map(({ execution }) => execution))
     await reader.seek(open)
     open = reader.inState(open, 'failing', 'silent')
@@ -114,16 +114,16 @@ export async function readBase(
   const slow = plan.slow()
   await target.readLogs(slow)
   const slowIds = new Set(slow.map(({ id }) => id))
-  const asked = own().filter(one => needsBase(one) || (slowIds.has(one.id) && one.tries.length > 0))
+  const asked = own().filter(one => needsBase(one) || (slowIds.has(one.id) && one.testAttempts.length > 0))
   const evidence = (): RunEvidence[] => readers.map(reader => reader.evidence())
   if (asked.length === 0 || readers.length === 0) return evidence()
 
-  const shelf = scope.digests ? new DigestShelf(reading.source, runs) : undefined
-  await shelf?.load(
+  const digestStore = scope.digests ? new DigestStore(reading.source, runs) : undefined
+  await digestStore?.load(
     readers.map(({ run }) => run),
     reading.gaps
   )
-  for (const reader of readers) reader.useDigest(shelf?.get(reader.run))
+  for (const reader of readers) reader.useDigest(digestStore?.get(reader.run))
   await Promise.all(readers.map(reader => reader.readLike(asked)))
   const questions = questionsOf(asked)
   await Promise.all(readers.map(reader => reader.seek(questions)))
@@ -133,6 +133,6 @@ export async function readBase(
   await Promise.all([target.readLogs(witnesses), ...readers.slice(0, 3).map(reader => reader.readLike(like))])
 
   const lanes = new Set(asked.map(({ lane }) => lane))
-  shelf?.narrow(lane => lanes.has(lane))
-  return [...evidence(), ...(await lookFurtherBack(reading, scope, listing, asked, shelf))]
+  digestStore?.narrow(lane => lanes.has(lane))
+  return [...evidence(), ...(await lookFurtherBack(reading, scope, listing, asked, digestStore))]
 }

@@ -6,7 +6,7 @@ import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { Job, Run } from '../model/run.ts'
 import { chooseArtifacts } from '../sources/artifact-choice.ts'
 import { Plan, possibleUploaders } from '../sources/plan.ts'
-import { DigestShelf } from './digests.ts'
+import { DigestStore } from './digest-store.ts'
 import { RunReader, type Reading } from './run-reader.ts'
 
 /** So many runs are fetched, and so held in memory, at once. */
@@ -18,7 +18,7 @@ export interface BranchRun extends RunEvidence {
   bytes?: Uint8Array
 }
 
-export function* inBatches<T>(items: T[]): Generator<T[]> {
+export function* inGroups<T>(items: T[]): Generator<T[]> {
   for (let from = 0; from < items.length; from += AT_ONCE) yield items.slice(from, from + AT_ONCE)
 }
 
@@ -48,9 +48,9 @@ export async function readRun(reading: Reading, scope: Scope, run: Run, known: E
 
 /** The runs one by one, newest first so that the budget goes to them: from digests where those suffice. */
 export async function* readBranchRuns(reading: Reading, scope: Scope, runs: Run[]): AsyncGenerator<BranchRun> {
-  const shelf = scope.digests ? new DigestShelf(reading.source, runs) : undefined
+  const digestStore = scope.digests ? new DigestStore(reading.source, runs) : undefined
   const readOne = async (run: Run): Promise<BranchRun> => {
-    const digest = shelf?.take(run)
+    const digest = digestStore?.take(run)
     const known = digest?.evidence.executions ?? []
     // A run may have been re-run since its digest was made.
     const current = known.some(({ attempt }) => attempt >= run.attempt)
@@ -59,8 +59,8 @@ export async function* readBranchRuns(reading: Reading, scope: Scope, runs: Run[
     const executions = withoutBystanders(known, reading.config.ignoredJobs)
     return { run, executions, digested: true, bytes: executions.length === known.length ? digest.bytes : undefined }
   }
-  for (const batch of inBatches(runs)) {
-    await shelf?.load(batch, reading.gaps)
-    yield* await Promise.all(batch.map(readOne))
+  for (const session of inGroups(runs)) {
+    await digestStore?.load(session, reading.gaps)
+    yield* await Promise.all(session.map(readOne))
   }
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import type { LogOptions } from '../logs/log-reader.ts'
-import { condense } from '../reports/condense.ts'
+import { condense } from '../formats/condense.ts'
 import type { LocalFile } from '../sources/local-files.ts'
 import { readLocalFile, type FileReading } from './local-file.ts'
 

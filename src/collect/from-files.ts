@@ -28,7 +28,7 @@ export async function readExecution(
   }
   const { execution, gaps: own } = buildLocalExecution(job, readings, config.hostPatterns)
   for (const { what, why } of [...read.flatMap(one => one.gaps), ...own]) gaps.add(what, why)
-  if (execution.batches.length === 0 && !execution.logRead && !execution.incomplete)
+  if (execution.sessions.length === 0 && !execution.logRead && !execution.incomplete)
     gaps.add(
       files.length === 1 ? basename(files[0]?.path ?? '') : `the files of attempt ${job.attempt}`,
       'no test report or log is among them'

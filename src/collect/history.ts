@@ -1,15 +1,15 @@
 import { isUnread } from '../evidence/observe.ts'
-import { readDigest, writeDigest } from '../history/digest.ts'
-import { HistoryFold } from '../history/fold.ts'
-import { Survey } from '../history/survey.ts'
+import { readDigest, writeDigest } from '../digests/digest.ts'
+import { HistoryBuilder } from '../history/builder.ts'
+import { FailureIndex } from '../history/failure-index.ts'
 import { entryOf } from '../model/collections.ts'
 import type { Scope } from '../model/config.ts'
 import type { Execution } from '../model/execution.ts'
 import type { History } from '../model/history.ts'
-import type { Listed } from '../model/quarantine-list.ts'
+import type { QuarantineEntry } from '../model/quarantine-list.ts'
 import type { Run } from '../model/run.ts'
 import { BaseReader } from './base-reader.ts'
-import { inBatches, readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
+import { inGroups, readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
 import type { Reading } from './run-reader.ts'
 
 type PackedRun = Omit<BranchRun, 'executions'> & { bytes: Uint8Array }
@@ -18,7 +18,7 @@ export interface HistoryInput {
   /** Newest first. */
   runs: Run[]
   scope: Scope
-  quarantined: Listed[]
+  quarantined: QuarantineEntry[]
   date: string
 }
 
@@ -31,14 +31,19 @@ function rememberingJobs(reading: Reading): Reading {
 }
 
 /** Reads the green jobs that could show a pass of a test that failed in some run; with `logs: all`, every job. */
-async function withPasses(reading: Reading, scope: Scope, survey: Survey, packed: PackedRun): Promise<BranchRun> {
+async function withPasses(
+  reading: Reading,
+  scope: Scope,
+  failureIndex: FailureIndex,
+  packed: PackedRun
+): Promise<BranchRun> {
   const { run, bytes, digested, unlisted } = packed
   const { executions } = readDigest(bytes)
   const unread = executions.filter(isUnread)
   let fresh: Execution[] = []
   if (scope.logs === 'all' && unread.length > 0) fresh = (await readRun(reading, scope, run, executions)).executions
   else {
-    const questions = survey.questionsFor(run, new Set(unread.map(({ lane }) => lane)))
+    const questions = failureIndex.questionsFor(run, new Set(unread.map(({ lane }) => lane)))
     if (questions.length > 0) {
       const reader = await BaseReader.list(reading, scope, run)
       reader.useDigest({ run, executions })
@@ -60,15 +65,15 @@ export async function collectHistory(
   { runs, scope, quarantined, date }: HistoryInput
 ): Promise<History> {
   const reading = rememberingJobs(given)
-  const survey = new Survey()
+  const failureIndex = new FailureIndex()
   const packed: PackedRun[] = []
   for await (const one of readBranchRuns(reading, { ...scope, logs: 'failed' }, runs)) {
-    survey.add(one)
+    failureIndex.add(one)
     packed.push({ run: one.run, digested: one.digested, unlisted: one.unlisted, bytes: one.bytes ?? writeDigest(one) })
   }
-  const fold = new HistoryFold(runs.toReversed(), survey, reading.config, quarantined)
-  for (const batch of inBatches(packed))
-    for (const one of await Promise.all(batch.map(run => withPasses(reading, scope, survey, run))))
+  const fold = new HistoryBuilder(runs.toReversed(), failureIndex, reading.config, quarantined)
+  for (const session of inGroups(packed))
+    for (const one of await Promise.all(session.map(run => withPasses(reading, scope, failureIndex, run))))
       fold.add(one, one.digested)
   const { repository, baseBranch: branch } = reading.source.target
   return { schemaVersion: 1, date, repository, branch, ...fold.result(), gaps: reading.gaps.list() }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../model/limits.ts'
 import type { ReportReading } from '../model/reading.ts'
-import { looksLikeXml, readReport } from '../reports/read-report.ts'
+import { looksLikeXml, readReport } from '../formats/read-report.ts'
 import type { Gaps } from './gaps.ts'
 
 export interface Reports {
@@ -33,7 +33,7 @@ export async function addPackedReports(
   gaps: Gaps
 ): Promise<void> {
   if (!isZip(bytes) && looksLikeXml(bytes.subarray(0, 1024))) return addReport(into, () => bytes, name, what, gaps)
-  const { listArchive } = await import('../reports/archive.ts')
+  const { listArchive } = await import('../formats/archive.ts')
   const files = await gaps.around(what, () => listArchive(bytes, /^(?!__MACOSX\/).*\.xml$/i, LIMITS.xmlBytes))
   if (!files) into.lostReports = true
   for (const file of files ?? [])

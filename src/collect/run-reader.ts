@@ -68,7 +68,7 @@ export class RunReader {
   /** Reads the logs that tell who uploaded an artifact with failures, where its time does not. */
   async traceUploads(): Promise<void> {
     const failing = [...this.uploads].filter(([, { reports }]) =>
-      reports.some(({ tries }) => tries.some(one => one.failure))
+      reports.some(({ testAttempts }) => testAttempts.some(one => one.failure))
     )
     const doubtful = failing.map(([artifact]) => this.uploadersOf(artifact)).filter(jobs => jobs.length > 1)
     await this.readLogs(doubtful.flatMap(jobs => jobs.slice(0, MOST_SUSPECTS)))
@@ -135,7 +135,7 @@ export class RunReader {
 
   private standIn({ id, name, createdAt }: Artifact, { reports }: Reports): Job {
     const attempt = this.jobs.findLast(job => job.startedAt <= createdAt)?.attempt ?? 1
-    const conclusion = reports.some(({ tries }) => hasStandingFailure(tries)) ? 'failure' : 'success'
+    const conclusion = reports.some(({ testAttempts }) => hasStandingFailure(testAttempts)) ? 'failure' : 'success'
     const times = { createdAt, startedAt: createdAt, completedAt: createdAt }
     return {
       id,

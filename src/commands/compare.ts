@@ -1,6 +1,6 @@
 import { Gaps } from '../collect/gaps.ts'
-import { compare } from '../history/compare.ts'
-import { Tally } from '../history/tally.ts'
+import { compare } from '../compare/compare.ts'
+import { Tally } from '../compare/tally.ts'
 import { UserError } from '../model/errors.ts'
 import { renderComparison } from '../render/comparison.ts'
 import { renderJson } from '../render/json.ts'

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { inert } from '../render/plain-text.ts'
+import { inert } from '../model/plain-text.ts'
 import { painter, type Paint } from '../render/terminal-text.ts'
 import type { Progress } from '../sources/github-source.ts'
 

@@ -51,7 +51,10 @@ export async function* runsAt(operand: string, args: Arguments, gaps: Gaps): Asy
   for (const files of runsAmong(await filesAt(operand))) {
     const { id, changedAt } = await identify(files)
     const execution = await readExecution(files, { id, name: '', attempt: 1 }, config, gaps)
-    if (execution.tries.length >= config.namedPasses && execution.batches.some(batch => batch.unnamedPasses > 0))
+    if (
+      execution.testAttempts.length >= config.namedPasses &&
+      execution.sessions.some(session => session.unnamedPasses > 0)
+    )
       gaps.add(
         files[0]?.path ?? operand,
         `passes past the first ${number(config.namedPasses)} are in no count; split it`

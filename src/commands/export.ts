@@ -1,14 +1,14 @@
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { Gaps } from '../collect/gaps.ts'
-import { jobColumnsOf, tryColumnsOf } from '../history/rows.ts'
+import { jobColumnsOf, attemptColumnsOf } from '../export/rows.ts'
 import { UserError } from '../model/errors.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import { count } from '../model/phrases.ts'
 import type { Run } from '../model/run.ts'
 import { gapSentences } from '../render/details.ts'
 import { renderJson } from '../render/json.ts'
-import { plainSentence } from '../render/plain-text.ts'
+import { plainSentence } from '../model/plain-text.ts'
 import { allowFlags, refuseFlags, type Arguments } from './arguments.ts'
 import { BRANCH_FLAGS, openRuns, repositoryAt, type RepositoryAddress } from './branch.ts'
 import { tell } from './console.ts'
@@ -37,7 +37,7 @@ async function writeRows(run: Run, execution: Execution): Promise<void> {
   // Half of each row is the same throughout a job, and is rendered once.
   const start = renderJson(jobColumnsOf(run, execution)).replace(/\}\n$/, ',')
   let chunk = ''
-  for (const columns of tryColumnsOf(execution)) {
+  for (const columns of attemptColumnsOf(execution)) {
     chunk += start + renderJson(columns).slice(1)
     if (chunk.length < CHUNK_CHARS) continue
     await write(chunk)
@@ -47,8 +47,10 @@ async function writeRows(run: Run, execution: Execution): Promise<void> {
 }
 
 /** A report names the passes that its job's log does not. */
-const unnamedPassesOf = ({ batches }: Execution): number =>
-  batches.every(({ origin }) => origin === 'log') ? batches.reduce((sum, batch) => sum + batch.unnamedPasses, 0) : 0
+const unnamedPassesOf = ({ sessions }: Execution): number =>
+  sessions.every(({ origin }) => origin === 'log')
+    ? sessions.reduce((sum, session) => sum + session.unnamedPasses, 0)
+    : 0
 
 export async function exportCommand({ operands, flags, settings }: Arguments): Promise<number> {
   allowFlags(flags, [...BRANCH_FLAGS, 'json'], 'export')

@@ -2,14 +2,14 @@ import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { Run } from '../model/run.ts'
 import type { Failure } from '../model/tests.ts'
-import { isUnread, type FailedTry, type Observer } from './observe.ts'
+import { isUnread, type FailedAttempt, type Observer } from './observe.ts'
 
 /** A failure, and where it was seen. */
 export interface Occurrence {
   execution: Execution
   failure: Failure
   /** The try, for a test's failure. */
-  of?: FailedTry
+  of?: FailedAttempt
 }
 
 /** What one base run says of a test or a job-level cause. */
@@ -56,7 +56,7 @@ export function viewOf(base: RunEvidence, job: string, lane: string, see: (execu
 export function viewOfTest(
   base: RunEvidence,
   { job, lane }: Pick<Execution, 'job' | 'lane'>,
-  failed: FailedTry,
+  failed: FailedAttempt,
   observer: Observer
 ): BaseView {
   return viewOf(base, job, lane, execution => {

@@ -11,8 +11,8 @@ const MIRROR_ERROR =
 export const isIgnored = (job: string, ignoredJobs: readonly string[]): boolean =>
   /\(xfail\)/.test(job) || ignoredJobs.some(pattern => fits(pattern, job))
 
-const failsWithoutTests = ({ green, tries, causes }: Execution): boolean =>
-  !green && tries.length === 0 && causes.every(({ kind }) => kind === 'step' || kind === 'unread')
+const failsWithoutTests = ({ green, testAttempts, causes }: Execution): boolean =>
+  !green && testAttempts.length === 0 && causes.every(({ kind }) => kind === 'step' || kind === 'unread')
 
 const followsFailure = (execution: Execution, jobs: Map<string, Execution[]>): boolean =>
   [...jobs].some(([job, executions]) => {

@@ -1,7 +1,8 @@
 import { isOutage, type Cause } from '../model/execution.ts'
-import type { Section } from '../model/reading.ts'
+import type { StepOutput } from '../model/reading.ts'
 import type { Job, Step } from '../model/run.ts'
 import { hasStandingFailure, plainFailure } from './results.ts'
+import { traitsOf } from '../tools/index.ts'
 
 /** What stopped a job from outside. */
 export type Stop = 'runner-lost' | 'job-timeout' | 'fail-fast' | 'cancelled'
@@ -14,7 +15,7 @@ const AFTERMATH =
   /upload|publish|report|summar|clean ?up|^post |^stop containers|^complete job|reproduc|notif|annotat|triage/i
 const CLOCK_SLACK_MS = 2000
 
-export function stopOf(job: Job, annotations: string[], sections: Section[]): Stop | undefined {
+export function stopOf(job: Job, annotations: string[], sections: StepOutput[]): Stop | undefined {
   const said = annotations.join('\n')
   if (job.conclusion === 'success') return undefined
   if (
@@ -30,12 +31,12 @@ export function stopOf(job: Job, annotations: string[], sections: Section[]): St
 }
 
 /** Whether the stop, and not the step's own work, ended this output. */
-export const isStruck = ({ ending, exitCode }: Section, stop: Stop | undefined): boolean =>
+export const wasStoppedFromOutside = ({ ending, exitCode }: StepOutput, stop: Stop | undefined): boolean =>
   ending === 'cancelled' || ending === 'runner-lost' || (stop !== undefined && (ending === 'open' || exitCode === 143))
 
 /** Pairs each step that did not succeed with its output. A step that may fail is a success to GitHub. */
-function failedSteps(job: Job, sections: Section[]): [Step, Section | undefined][] {
-  const left = sections.filter(({ lastWords }) => lastWords)
+function failedSteps(job: Job, sections: StepOutput[]): [Step, StepOutput | undefined][] {
+  const left = sections.filter(({ errorLines }) => errorLines)
   const steps = job.steps.filter(
     step => !/^(?:success|skipped|neutral)$/.test(step.conclusion ?? '') && (step.conclusion ?? step.startedAt)
   )
@@ -53,71 +54,75 @@ function failedSteps(job: Job, sections: Section[]): [Step, Section | undefined]
         other.startedAt >= to &&
         other.startedAt <= to + CLOCK_SLACK_MS
     )
-    const own = failed.filter(({ title, tries }, index) => index === 0 || title !== '' || tries.length > 0)
+    const own = failed.filter(
+      ({ title, testAttempts }, index) => index === 0 || title !== '' || testAttempts.length > 0
+    )
     const section = (next ? own[0] : own.at(-1)) ?? during.at(-1)
     if (section) left.splice(left.indexOf(section), 1)
     return [step, section]
   })
 }
 
-const isCrashCode = ({ exitCode = 0, batches }: Section): boolean =>
+const isCrashCode = ({ exitCode = 0, sessions }: StepOutput): boolean =>
   // Catch2 exits with its number of failures.
   exitCode < 0 ||
   exitCode > 255 ||
-  (exitCode >= 132 && exitCode <= 139 && !batches.some(one => one.harness === 'catch2'))
+  (exitCode >= 132 && exitCode <= 139 && !sessions.some(one => traitsOf(one).exitsWithFailureCount))
 
-function limitCause(step: string, section: Section | undefined): Cause | undefined {
-  const inFlight = section?.tries.findLast(one => one.failure ?? one.status === 'passed')?.failure?.kind
+function limitCause(step: string, section: StepOutput | undefined): Cause | undefined {
+  const inFlight = section?.testAttempts.findLast(one => one.failure ?? one.status === 'passed')?.failure?.kind
   if (inFlight === 'timeout' || inFlight === 'cut-off') return undefined
-  const failure = { ...(section?.lastWords ?? plainFailure('')), kind: 'timeout' as const, stall: section?.stall }
+  const failure = { ...(section?.errorLines ?? plainFailure('')), kind: 'timeout' as const, stall: section?.stall }
   const name = /^The action '(.*)' has timed out/m.exec(failure.message)?.[1] ?? step
-  const settingUp = SET_UP.test(name) && !REAL_WORK.test(name) && section?.batches.length === 0
+  const settingUp = SET_UP.test(name) && !REAL_WORK.test(name) && section?.sessions.length === 0
   return { kind: settingUp ? 'setup-timeout' : 'limit', step, failure }
 }
 
-function ownCause(step: string, section: Section | undefined, reportsExplain: boolean): Cause | undefined {
-  if (!section?.lastWords) return reportsExplain ? undefined : { kind: 'unread', step, failure: plainFailure('') }
-  const { outage, buildError, lastWords, tries, exitCode } = section
+function ownCause(step: string, section: StepOutput | undefined, reportsExplain: boolean): Cause | undefined {
+  if (!section?.errorLines) return reportsExplain ? undefined : { kind: 'unread', step, failure: plainFailure('') }
+  const { outage, buildError, errorLines, testAttempts, exitCode } = section
   if (section.ending === 'timeout') return limitCause(step, section)
-  const testCrashed = tries.some(({ failure }) => failure?.kind === 'crash')
+  const testCrashed = testAttempts.some(({ failure }) => failure?.kind === 'crash')
   const crashed = isCrashCode(section) && !testCrashed
-  const { aside } = section
-  if (hasStandingFailure(tries)) {
-    if (aside && aside === buildError) return { kind: 'build', step, failure: aside }
-    return crashed || (aside && !testCrashed) ? { kind: 'step', step, failure: aside ?? lastWords } : undefined
+  const { otherFailure } = section
+  if (hasStandingFailure(testAttempts)) {
+    if (otherFailure && otherFailure === buildError) return { kind: 'build', step, failure: otherFailure }
+    return crashed || (otherFailure && !testCrashed)
+      ? { kind: 'step', step, failure: otherFailure ?? errorLines }
+      : undefined
   }
   if (outage) return { ...outage, step }
   if (buildError) return { kind: 'build', step, failure: buildError }
-  if (exitCode === 137) return { kind: 'memory', step, failure: lastWords }
-  return reportsExplain && !crashed && !aside ? undefined : { kind: 'step', step, failure: lastWords }
+  if (exitCode === 137) return { kind: 'memory', step, failure: errorLines }
+  return reportsExplain && !crashed && !otherFailure ? undefined : { kind: 'step', step, failure: errorLines }
 }
 
 /** Why a red job is red, where its failed tests do not say. `reportsFail` is for failures that only reports show. */
-export function causesOf(job: Job, sections: Section[], stop: Stop | undefined, reportsFail: boolean): Cause[] {
+export function causesOf(job: Job, sections: StepOutput[], stop: Stop | undefined, reportsFail: boolean): Cause[] {
   const causes: Cause[] = []
   const pairs = failedSteps(job, sections)
-  let struck: [string, Section | undefined] | undefined
+  let struck: [string, StepOutput | undefined] | undefined
   let reportsExplain = reportsFail
   for (const [index, [{ name, conclusion }, section]] of pairs.entries()) {
-    if (stop && (section ? isStruck(section, stop) : conclusion !== 'failure')) {
+    if (stop && (section ? wasStoppedFromOutside(section, stop) : conclusion !== 'failure')) {
       struck ??= [name, section]
       continue
     }
     const afterOutage = causes.some(({ kind }) => isOutage(kind))
     if (
       index > 0 &&
-      (struck || afterOutage || (AFTERMATH.test(name) && !section?.buildError && !section?.lastWords?.location))
+      (struck || afterOutage || (AFTERMATH.test(name) && !section?.buildError && !section?.errorLines?.location))
     )
       continue
     const cause = ownCause(name, section, reportsExplain)
     if (cause) causes.push(cause)
-    else if (!section || !hasStandingFailure(section.tries)) reportsExplain = false
+    else if (!section || !hasStandingFailure(section.testAttempts)) reportsExplain = false
   }
   const [step = '', section] = struck ?? []
-  const failure = section?.lastWords ?? plainFailure('')
+  const failure = section?.errorLines ?? plainFailure('')
   const last = stop === 'job-timeout' ? limitCause(step, section) : stop && { kind: stop, step, failure }
   if (last) causes.push(last)
   const explained =
-    stop !== undefined || pairs.length > 0 || reportsFail || sections.some(one => hasStandingFailure(one.tries))
+    stop !== undefined || pairs.length > 0 || reportsFail || sections.some(one => hasStandingFailure(one.testAttempts))
   return explained ? causes : [{ kind: 'unread', step: '', failure }]
 }

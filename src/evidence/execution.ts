@@ -1,12 +1,13 @@
 import type { Execution } from '../model/execution.ts'
 import { laneOf } from '../model/names.ts'
-import type { LogReading, ReportReading, Section } from '../model/reading.ts'
+import type { LogReading, ReportReading, StepOutput } from '../model/reading.ts'
 import type { Job } from '../model/run.ts'
-import type { Try } from '../model/tests.ts'
-import { causesOf, isStruck, stopOf, type Stop } from './causes.ts'
+import type { TestAttempt } from '../model/tests.ts'
+import { causesOf, wasStoppedFromOutside, stopOf, type Stop } from './causes.ts'
 import { hostOf } from './host.ts'
 import { isGreen } from './jobs.ts'
 import { failuresForWantOfGpu, hasStandingFailure, preferCases } from './results.ts'
+import { traitsOf } from '../tools/index.ts'
 
 /** All that has been read of one job. */
 export interface Readings {
@@ -20,13 +21,13 @@ export interface Readings {
 export const noReadings = (): Readings => ({ annotations: [], reports: [], lostReports: false })
 
 /** A test that a stop found in flight has timed out if the stop was a limit, and otherwise has no result. */
-function triesOf(section: Section, stop: Stop | undefined): Try[] {
-  if (!isStruck(section, stop)) return section.tries
-  const inFlight = ({ failure, batch }: Try): boolean =>
+function attemptsOf(section: StepOutput, stop: Stop | undefined): TestAttempt[] {
+  if (!wasStoppedFromOutside(section, stop)) return section.testAttempts
+  const inFlight = ({ failure, session }: TestAttempt): boolean =>
     failure?.kind === 'cut-off' ||
-    (failure?.kind === 'crash' && !batch.finished && batch.entry === undefined && batch.harness !== 'ctest')
-  if (stop !== 'job-timeout') return section.tries.filter(one => !inFlight(one))
-  return section.tries.map(one =>
+    (failure?.kind === 'crash' && !session.finished && session.entry === undefined && !traitsOf(session).runsPrograms)
+  if (stop !== 'job-timeout') return section.testAttempts.filter(one => !inFlight(one))
+  return section.testAttempts.map(one =>
     one.failure && inFlight(one) ? { ...one, failure: { ...one.failure, kind: 'timeout' } } : one
   )
 }
@@ -36,8 +37,8 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
   const { log, reports } = readings
   const sections = log?.sections ?? []
   const stop = stopOf(job, readings.annotations, sections)
-  const fromLog = ([] as Try[]).concat(...sections.map(section => triesOf(section, stop)))
-  const fromReports = ([] as Try[]).concat(...reports.map(report => report.tries))
+  const fromLog = ([] as TestAttempt[]).concat(...sections.map(section => attemptsOf(section, stop)))
+  const fromReports = ([] as TestAttempt[]).concat(...reports.map(report => report.testAttempts))
   const loggedFailures = new Set(fromLog.filter(one => one.failure).map(one => one.key))
   const reportsFail = hasStandingFailure(
     loggedFailures.size > 0 ? fromReports.filter(one => !loggedFailures.has(one.key)) : fromReports
@@ -45,8 +46,8 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
   const green = isGreen(job)
   const causes = green ? [] : causesOf(job, sections, stop, reportsFail)
   const all = stop === 'fail-fast' ? [] : preferCases(fromLog, fromReports)
-  const batches = [...sections, ...reports].flatMap(results => results.batches)
-  const gpuless = green ? new Set<Try>() : failuresForWantOfGpu(all, batches)
+  const sessions = [...sections, ...reports].flatMap(results => results.sessions)
+  const gpuless = green ? new Set<TestAttempt>() : failuresForWantOfGpu(all, sessions)
   const [{ failure } = {}] = gpuless
   if (failure)
     causes.push({ kind: 'no-gpu', step: job.steps.find(step => step.conclusion === 'failure')?.name ?? '', failure })
@@ -67,7 +68,7 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     causes,
     reproduce: log?.reproduce,
     gpuLabel: log?.gpuLabel,
-    tries: gpuless.size === 0 ? all : all.map(one => (gpuless.has(one) ? { ...one, failure: undefined } : one)),
-    batches
+    testAttempts: gpuless.size === 0 ? all : all.map(one => (gpuless.has(one) ? { ...one, failure: undefined } : one)),
+    sessions
   }
 }

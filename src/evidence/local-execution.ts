@@ -1,5 +1,5 @@
 import type { Cause, Execution, Gap } from '../model/execution.ts'
-import type { LogReading, Section } from '../model/reading.ts'
+import type { LogReading, StepOutput } from '../model/reading.ts'
 import type { Job } from '../model/run.ts'
 import { buildExecution, type Readings } from './execution.ts'
 import { hasStandingFailure, plainFailure } from './results.ts'
@@ -10,18 +10,24 @@ export interface LocalReadings extends Omit<Readings, 'log' | 'annotations'> {
 }
 
 /** Output with no runner's verdict has ended well if its test tools got to their summaries. */
-function settle(section: Section): Section {
-  const { ending, batches, outage, buildError, tries } = section
-  const failing = new Set(tries.filter(one => one.status === 'failed').map(one => one.batch))
-  const finished = batches.length > 0 && batches.every(batch => batch.finished && (batch.passed || failing.has(batch)))
-  return ending === 'open' && finished && !outage && !buildError && !section.aside && !hasStandingFailure(tries)
+function settle(section: StepOutput): StepOutput {
+  const { ending, sessions, outage, buildError, testAttempts } = section
+  const failing = new Set(testAttempts.filter(one => one.status === 'failed').map(one => one.session))
+  const finished =
+    sessions.length > 0 && sessions.every(session => session.finished && (session.passed || failing.has(session)))
+  return ending === 'open' &&
+    finished &&
+    !outage &&
+    !buildError &&
+    !section.otherFailure &&
+    !hasStandingFailure(testAttempts)
     ? { ...section, ending: 'ok' }
     : section
 }
 
 const saysAnything = ({ shape, sections }: LogReading): boolean =>
   shape !== 'plain' ||
-  sections.some(one => one.ending !== 'open' || one.batches.length > 0 || one.outage || one.buildError)
+  sections.some(one => one.ending !== 'open' || one.sessions.length > 0 || one.outage || one.buildError)
 
 /** Local files have no job record: their own text gives the steps and the conclusion. */
 export function buildLocalExecution(
@@ -39,11 +45,13 @@ export function buildLocalExecution(
   const log = main && { ...main.log, sections }
   const incomplete = readings.lostReports || readings.reports.some(report => report.cut)
   const ended = sections.filter(({ ending }) => ending !== 'ok')
-  const reportsFail = readings.reports.some(report => hasStandingFailure(report.tries))
+  const reportsFail = readings.reports.some(report => hasStandingFailure(report.testAttempts))
   const hasResults =
-    sections.some(one => one.batches.length > 0) ||
+    sections.some(one => one.sessions.length > 0) ||
     readings.reports.some(
-      one => one.tries.length > 0 || one.batches.some(batch => batch.unnamedPasses + (batch.unnamedSkips ?? 0) > 0)
+      one =>
+        one.testAttempts.length > 0 ||
+        one.sessions.some(session => session.unnamedPasses + (session.unnamedSkips ?? 0) > 0)
     )
   const vouched = logs.some(one => one.log.shape === 'whole')
   const green = ended.length === 0 && !incomplete && (vouched || (hasResults && !reportsFail))
@@ -66,7 +74,7 @@ export function buildLocalExecution(
     .filter(({ title }) => title)
     .map(one => ({ name: one.title, conclusion: one.ending === 'ok' ? 'success' : 'failure' }))
   // Where a log just stops, nothing shows that its step failed.
-  const unended = new Set(ended.filter(({ ending }) => ending === 'open').map(({ lastWords }) => lastWords))
+  const unended = new Set(ended.filter(({ ending }) => ending === 'open').map(({ errorLines }) => errorLines))
   const causes = execution.causes.map((cause): Cause =>
     cause.kind === 'step' && unended.has(cause.failure) ? { ...cause, kind: 'unread' } : cause
   )

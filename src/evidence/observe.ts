@@ -1,26 +1,27 @@
 import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import type { Batch, Failure, Try } from '../model/tests.ts'
+import type { TestSession, Failure, TestAttempt } from '../model/tests.ts'
+import { traitsOf } from '../tools/index.ts'
 
-export type FailedTry = Try & { failure: Failure }
+export type FailedAttempt = TestAttempt & { failure: Failure }
 
 /** How one test fared in one execution. */
 export interface Observation {
   execution: Execution
-  tries: Try[]
-  failures: FailedTry[]
+  testAttempts: TestAttempt[]
+  failures: FailedAttempt[]
   /** How often it failed. Two reports of one run do not make two tries. */
-  failedTries: number
+  failedAttempts: number
   /** Whether it passed where it has failed, in this execution or another. */
   passed: boolean
   /** Whether it was failing when the execution ended. */
   standing: boolean
 }
 
-export const isFailed = (one: Try): one is FailedTry => one.failure !== undefined
+export const isFailed = (one: TestAttempt): one is FailedAttempt => one.failure !== undefined
 
 /** Nothing was read that could show its tests. */
-export const isUnread = ({ logRead, tries }: Execution): boolean => !logRead && tries.length === 0
+export const isUnread = ({ logRead, testAttempts }: Execution): boolean => !logRead && testAttempts.length === 0
 
 /** It is red, and what could not be read of it may hold any failure. */
 export const mayHideFailures = ({ green, incomplete, causes }: Execution): boolean =>
@@ -28,72 +29,74 @@ export const mayHideFailures = ({ green, incomplete, causes }: Execution): boole
 
 export function failedKeys(executions: Iterable<Execution>): Set<string> {
   const keys = new Set<string>()
-  for (const { tries } of executions) for (const one of tries) if (one.failure) keys.add(one.key)
+  for (const { testAttempts } of executions) for (const one of testAttempts) if (one.failure) keys.add(one.key)
   return keys
 }
 
 /** A rerun of only what failed, in quiet mode, names no test; the job's colour says that it passed. */
-const passedQuietlyLater = ({ batches }: Execution, { batch }: Try): boolean =>
-  batches
-    .slice(batches.indexOf(batch) + 1)
+const passedQuietlyLater = ({ sessions }: Execution, { session }: TestAttempt): boolean =>
+  sessions
+    .slice(sessions.indexOf(session) + 1)
     .some(
       later =>
         later.passed &&
         !later.namesPasses &&
-        later.harness === batch.harness &&
-        (later.scope === batch.scope || /--(?:lf|last-failed|rerun-failed)\b/.test(later.source))
+        later.harness === session.harness &&
+        (later.scope === session.scope || /--(?:lf|last-failed|rerun-failed)\b/.test(later.source))
     )
 
-function judgeTries(execution: Execution, tries: Try[]): Observation {
-  const failures = tries.filter(isFailed)
-  const passes = tries.filter(one => one.status === 'passed')
-  const result = { execution, tries, failures, failedTries: 0, passed: passes.length > 0, standing: false }
+function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Observation {
+  const failures = testAttempts.filter(isFailed)
+  const passes = testAttempts.filter(one => one.status === 'passed')
+  const result = { execution, testAttempts, failures, failedAttempts: 0, passed: passes.length > 0, standing: false }
   if (failures.length === 0) return result
   result.passed = false
-  for (const own of groupBy(tries, one => one.batch.scope).values()) {
+  for (const own of groupBy(testAttempts, one => one.session.scope).values()) {
     const last = own.findLast(isFailed)
     if (!last) continue
-    const repeated = own.some(one => one.batch.repeated)
+    const repeated = own.some(one => one.session.repeated)
     // The same name in another scope is another test, unless the job took its pass for a retry.
     const elsewhere =
       execution.green &&
-      (passes.some(one => one.batch.scope !== last.batch.scope) || passedQuietlyLater(execution, last))
+      (passes.some(one => one.session.scope !== last.session.scope) || passedQuietlyLater(execution, last))
     const recovered = own.slice(own.lastIndexOf(last)).some(one => one.status === 'passed') || elsewhere
-    result.failedTries = Math.max(result.failedTries, own.filter(isFailed).length)
+    result.failedAttempts = Math.max(result.failedAttempts, own.filter(isFailed).length)
     if (recovered || (repeated && own.some(one => one.status === 'passed'))) result.passed = true
-    else return { ...result, passed: false, standing: true, failedTries: mostFailures(tries) }
+    else return { ...result, passed: false, standing: true, failedAttempts: mostFailures(testAttempts) }
     result.standing ||= !recovered || (repeated && !execution.green)
   }
   return result
 }
 
-const mostFailures = (tries: Try[]): number =>
-  Math.max(...[...groupBy(tries.filter(isFailed), one => one.batch.scope).values()].map(own => own.length))
+const mostFailures = (testAttempts: TestAttempt[]): number =>
+  Math.max(...[...groupBy(testAttempts.filter(isFailed), one => one.session.scope).values()].map(own => own.length))
 
 /** A log and a report tell of the same tries; the one with the worse story is believed. */
-function observeIn(execution: Execution, tries: Try[]): Observation {
-  const [first = judgeTries(execution, []), second] = [...groupBy(tries, one => one.batch.origin).values()].map(own =>
-    judgeTries(execution, own)
-  )
+function observeIn(execution: Execution, testAttempts: TestAttempt[]): Observation {
+  const [first = judgeAttempts(execution, []), second] = [
+    ...groupBy(testAttempts, one => one.session.origin).values()
+  ].map(own => judgeAttempts(execution, own))
   if (!second) return first
   const weight = (one: Observation): number =>
     Number(one.standing) * 1e6 +
-    one.failedTries * 10 +
+    one.failedAttempts * 10 +
     Number(one.failures.some(({ failure }) => failure.message !== '')) * 2 +
     Number(one.passed)
   return weight(second) > weight(first) ? second : first
 }
 
 const holdersOf = memoize((execution: Execution) => ({
-  byScope: groupBy(execution.batches, batch => batch.scope),
-  byEntry: groupBy(execution.batches, batch => batch.entry),
-  entries: new Map(execution.tries.filter(one => one.batch.harness === 'ctest').map(one => [one.key, one.status]))
+  byScope: groupBy(execution.sessions, session => session.scope),
+  byEntry: groupBy(execution.sessions, session => session.entry),
+  entries: new Map(
+    execution.testAttempts.filter(one => traitsOf(one.session).runsPrograms).map(one => [one.key, one.status])
+  )
 }))
 
 /** Every suite, class and file in which a test ran. */
-const ownersOf = memoize(({ tries }: Execution): Set<string> => {
+const ownersOf = memoize(({ testAttempts }: Execution): Set<string> => {
   const owners = new Set<string>()
-  for (const { key, status } of tries) {
+  for (const { key, status } of testAttempts) {
     if (status === 'skipped') continue
     for (let dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) owners.add(key.slice(0, dot))
   }
@@ -101,29 +104,31 @@ const ownersOf = memoize(({ tries }: Execution): Set<string> => {
 })
 
 /** Whether a test that is not named passed all the same, inside the passing ctest entry or quiet run that holds it. */
-function passedUnnamed(execution: Execution, failed: FailedTry): boolean {
-  const { batch, key, failure } = failed
+function passedUnnamed(execution: Execution, failed: FailedAttempt): boolean {
+  const { session, key, failure } = failed
   if (failure.kind === 'not-started' && ownersOf(execution).has(key)) return true
   const { byScope, byEntry, entries } = holdersOf(execution)
-  const holds = (other: Batch): boolean =>
-    other.harness === batch.harness &&
+  const holds = (other: TestSession): boolean =>
+    other.harness === session.harness &&
     other.passed &&
     !other.namesPasses &&
-    other.skipped <= batch.skipped &&
-    (other.origin === 'report' || other.unnamedPasses > batch.unnamedPasses)
-  if (batch.entry === undefined) return byScope.get(batch.scope)?.some(holds) ?? false
-  const inner = byEntry.get(batch.entry)
-  return entries.get(batch.entry) === 'passed' && (!inner || inner.some(holds))
+    other.skipped <= session.skipped &&
+    (other.origin === 'report' || other.unnamedPasses > session.unnamedPasses)
+  if (session.entry === undefined) return byScope.get(session.scope)?.some(holds) ?? false
+  const inner = byEntry.get(session.entry)
+  return entries.get(session.entry) === 'passed' && (!inner || inner.some(holds))
 }
 
 /** Answers how the tests with the given keys fared. Indexing only those keeps a large green run cheap. */
 export class Observer {
-  private readonly index: (execution: Execution) => Map<string, Try[]>
+  private readonly index: (execution: Execution) => Map<string, TestAttempt[]>
 
   constructor(keys: ReadonlySet<string>) {
-    this.index = memoize(({ tries }: Execution) =>
+    this.index = memoize(({ testAttempts }: Execution) =>
       groupBy(
-        keys.size === 0 ? [] : tries.filter(one => keys.has(one.key) && (one.failure ?? one.status !== 'failed')),
+        keys.size === 0
+          ? []
+          : testAttempts.filter(one => keys.has(one.key) && (one.failure ?? one.status !== 'failed')),
         one => one.key
       )
     )
@@ -135,9 +140,11 @@ export class Observer {
   }
 
   /** `failed` is a failure of the test elsewhere, which tells where to look for a pass that is not named. */
-  observe(execution: Execution, key: string, failed?: FailedTry): Observation {
+  observe(execution: Execution, key: string, failed?: FailedAttempt): Observation {
     const seen = observeIn(execution, this.index(execution).get(key) ?? [])
-    return seen.tries.length === 0 && failed && passedUnnamed(execution, failed) ? { ...seen, passed: true } : seen
+    return seen.testAttempts.length === 0 && failed && passedUnnamed(execution, failed)
+      ? { ...seen, passed: true }
+      : seen
   }
 
   /** Like `observe`, for clearing a failure: a pass of the same name in another scope does not count. */
@@ -145,14 +152,14 @@ export class Observer {
     const failed = failing.failures.at(-1)
     if (!failed) return this.observe(execution, '')
     const seen = this.observe(execution, failed.key, failed)
-    if (seen.tries.length === 0 || seen.failures.length > 0) return seen
-    const failedIn = new Set(failing.failures.map(one => one.batch.scope))
-    const siblings = new Set(failing.tries.map(one => one.batch.scope).filter(scope => !failedIn.has(scope)))
+    if (seen.testAttempts.length === 0 || seen.failures.length > 0) return seen
+    const failedIn = new Set(failing.failures.map(one => one.session.scope))
+    const siblings = new Set(failing.testAttempts.map(one => one.session.scope).filter(scope => !failedIn.has(scope)))
     const all = this.index(execution).get(failed.key) ?? []
-    const clears = ({ batch: own }: Try): boolean => {
-      const same = all.filter(one => one.batch.scope === own.scope)
+    const clears = ({ session: own }: TestAttempt): boolean => {
+      const same = all.filter(one => one.session.scope === own.scope)
       const others = all.filter(
-        ({ batch }) => !siblings.has(batch.scope) && (batch.entry ?? own.entry) === (own.entry ?? batch.entry)
+        ({ session }) => !siblings.has(session.scope) && (session.entry ?? own.entry) === (own.entry ?? session.entry)
       )
       return (same.length > 0 ? same : others).some(one => one.status === 'passed')
     }

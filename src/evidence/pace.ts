@@ -1,5 +1,6 @@
 import { entryOf, groupBy, median, memoize } from '../model/collections.ts'
 import type { Evidence, Execution } from '../model/execution.ts'
+import { traitsOf } from '../tools/index.ts'
 
 export interface Pace {
   /** How many times as long the same tests took: the median of their ratios. */
@@ -27,10 +28,10 @@ const SLOW_START_MS = 120_000
 /** The time of each passing test. A ctest entry does other work in each shard, so it is its job's own. */
 const durationsOf = memoize((execution: Execution): Durations => {
   const durations: Durations = new Map()
-  const holders = new Set(execution.batches.map(batch => batch.entry))
-  for (const { key, status, durationMs, batch } of execution.tries) {
+  const holders = new Set(execution.sessions.map(session => session.entry))
+  for (const { key, status, durationMs, session } of execution.testAttempts) {
     if (status !== 'passed' || durationMs === undefined) continue
-    if (batch.harness !== 'ctest') durations.set(key, durationMs)
+    if (!traitsOf(session).runsPrograms) durations.set(key, durationMs)
     else if (!holders.has(key)) durations.set(`${key}\n${execution.job}`, durationMs)
   }
   return durations
@@ -63,8 +64,8 @@ function usualDurations(executions: Execution[]): Durations {
   return usual
 }
 
-const startupOf = ({ batches }: Execution): number | undefined =>
-  batches.reduce<number | undefined>(
+const startupOf = ({ sessions }: Execution): number | undefined =>
+  sessions.reduce<number | undefined>(
     (most, { startupMs }) => (startupMs === undefined ? most : Math.max(most ?? 0, startupMs)),
     undefined
   )
@@ -88,7 +89,7 @@ export class Paces {
       const found = reference.size > 0 && compare(durationsOf(execution), reference)
       return found ? [{ ...found, against, reference }] : []
     }
-    if (execution.tries.length === 0) return undefined
+    if (execution.testAttempts.length === 0) return undefined
     const onBase = measure(this.onBase(execution), 'the base')
     const inRun = this.others(execution).flatMap(other => measure(durationsOf(other), 'another attempt'))
     const [slowest] = [...onBase, ...inRun].sort((a, b) => b.ratio - a.ratio)

@@ -1,20 +1,21 @@
 import { groupBy, memoize } from '../model/collections.ts'
 import { NO_GPU } from '../model/no-gpu.ts'
-import type { Batch, Failure, Try } from '../model/tests.ts'
+import type { TestSession, Failure, TestAttempt } from '../model/tests.ts'
+import { traitsOf } from '../tools/index.ts'
 
 export const plainFailure = (message: string): Failure => ({ kind: 'failure', message, excerpt: '' })
 
 /** Whether some test's last try in its scope failed. */
-export const hasStandingFailure = memoize((tries: Try[]): boolean => {
-  const at = tries.findLastIndex(one => one.failure)
-  const last = tries[at]
+export const hasStandingFailure = memoize((testAttempts: TestAttempt[]): boolean => {
+  const at = testAttempts.findLastIndex(one => one.failure)
+  const last = testAttempts[at]
   if (!last) return false
-  const clears = (pass: Try, { key, batch }: Try): boolean =>
-    pass.key === key && pass.status === 'passed' && pass.batch.scope === batch.scope && !pass.batch.repeated
+  const clears = (pass: TestAttempt, { key, session }: TestAttempt): boolean =>
+    pass.key === key && pass.status === 'passed' && pass.session.scope === session.scope && !pass.session.repeated
   // The last failure nearly always settles it, which spares grouping every try.
-  if (!tries.slice(at).some(pass => clears(pass, last))) return true
-  return [...groupBy(tries, one => one.key).values()].some(own =>
-    [...groupBy(own, one => one.batch.scope).values()].some(same => {
+  if (!testAttempts.slice(at).some(pass => clears(pass, last))) return true
+  return [...groupBy(testAttempts, one => one.key).values()].some(own =>
+    [...groupBy(own, one => one.session.scope).values()].some(same => {
       const index = same.findLastIndex(one => one.failure)
       const one = same[index]
       return one && !same.slice(index).some(pass => clears(pass, one))
@@ -23,14 +24,14 @@ export const hasStandingFailure = memoize((tries: Try[]): boolean => {
 })
 
 /** A quiet ctest names only the entry, while its report names the cases: the entry then stands back. */
-export function preferCases(fromLog: Try[], fromReports: Try[]): Try[] {
+export function preferCases(fromLog: TestAttempt[], fromReports: TestAttempt[]): TestAttempt[] {
   const entries = new Map(
-    fromLog.filter(one => one.failure && one.batch.harness === 'ctest').map(one => [one.key, one])
+    fromLog.filter(one => one.failure && traitsOf(one.session).runsPrograms).map(one => [one.key, one])
   )
   if (entries.size === 0) return fromLog.length === 0 ? fromReports : fromLog.concat(fromReports)
-  const explained = new Set<Try>()
+  const explained = new Set<TestAttempt>()
   const reported = fromReports.map(one => {
-    const entry = one.failure && entries.get(one.batch.entry ?? '')
+    const entry = one.failure && entries.get(one.session.entry ?? '')
     const kind = entry?.failure?.kind
     const stopped = one.failure?.kind === 'crash' || one.failure?.kind === 'timeout'
     if (!entry || !one.failure || !kind || (kind !== 'failure' && !stopped)) return one
@@ -46,12 +47,14 @@ export function preferCases(fromLog: Try[], fromReports: Try[]): Try[] {
 }
 
 /** The failures for want of a GPU, if they are most of the tests that ran. */
-export function failuresForWantOfGpu(tries: Try[], batches: Batch[]): Set<Try> {
-  const struck = tries.filter(
+export function failuresForWantOfGpu(testAttempts: TestAttempt[], sessions: TestSession[]): Set<TestAttempt> {
+  const struck = testAttempts.filter(
     ({ failure }) => failure && (NO_GPU.test(failure.excerpt) || NO_GPU.test(failure.message))
   )
   if (struck.length === 0) return new Set()
-  const ran = new Set(tries.filter(one => one.failure ?? (one.counted && one.status === 'passed')).map(one => one.key))
-  const unnamed = batches.reduce((sum, batch) => sum + batch.unnamedPasses, 0)
+  const ran = new Set(
+    testAttempts.filter(one => one.failure ?? (one.counted && one.status === 'passed')).map(one => one.key)
+  )
+  const unnamed = sessions.reduce((sum, session) => sum + session.unnamedPasses, 0)
   return new Set(new Set(struck.map(one => one.key)).size * 2 > ran.size + unnamed ? struck : [])
 }

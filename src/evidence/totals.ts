@@ -1,10 +1,10 @@
 import { groupBy } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import type { Status, Totals, Try } from '../model/tests.ts'
+import type { Status, Totals, TestAttempt } from '../model/tests.ts'
 
 /** The runs of tries that count for themselves: each report file, and then the log. */
-function sourcesOf({ tries }: Execution): Try[][] {
-  const sources = groupBy(tries, ({ batch }) => (batch.origin === 'log' ? undefined : batch.source))
+function sourcesOf({ testAttempts }: Execution): TestAttempt[][] {
+  const sources = groupBy(testAttempts, ({ session }) => (session.origin === 'log' ? undefined : session.source))
   const log = sources.get(undefined)
   sources.delete(undefined)
   return [...sources.values(), ...(log ? [log] : [])]
@@ -12,26 +12,26 @@ function sourcesOf({ tries }: Execution): Try[][] {
 
 function countJob(executions: Execution[], totals: Totals): void {
   const seen = new Set<string>()
-  let unseen: Try[][] = []
+  let unseen: TestAttempt[][] = []
   const remember = (): void => {
-    for (const tries of unseen) for (const { key } of tries) seen.add(key)
+    for (const testAttempts of unseen) for (const { key } of testAttempts) seen.add(key)
     unseen = []
   }
   for (const execution of executions.toReversed()) {
     remember()
-    for (const tries of sourcesOf(execution)) {
-      if (tries[0]?.batch.origin === 'log') remember()
+    for (const testAttempts of sourcesOf(execution)) {
+      if (testAttempts[0]?.session.origin === 'log') remember()
       const last = new Map<string, Status>()
-      for (const { key, status, counted } of tries)
+      for (const { key, status, counted } of testAttempts)
         if (counted && !(seen.size > 0 && seen.has(key))) last.set(key, status)
       for (const status of last.values()) totals[status]++
-      unseen.push(tries)
+      unseen.push(testAttempts)
     }
   }
   // Quiet tools count passes that they do not name; a report of the same execution names them.
-  const latest = executions.findLast(({ batches }) => batches.length > 0)
-  const reported = latest?.batches.some(({ origin }) => origin === 'report')
-  for (const { origin, unnamedPasses, unnamedSkips = 0 } of latest?.batches ?? []) {
+  const latest = executions.findLast(({ sessions }) => sessions.length > 0)
+  const reported = latest?.sessions.some(({ origin }) => origin === 'report')
+  for (const { origin, unnamedPasses, unnamedSkips = 0 } of latest?.sessions ?? []) {
     if (origin === 'report' || !reported) totals.passed += unnamedPasses
     totals.skipped += unnamedSkips
   }

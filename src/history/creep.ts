@@ -2,7 +2,7 @@ import { byText, entryOf, median } from '../model/collections.ts'
 import type { RunEvidence } from '../model/execution.ts'
 import type { Creep } from '../model/history.ts'
 import { redact } from '../model/secrets.ts'
-import { copyOf, placeOf, type Survey } from './survey.ts'
+import { copyOf, placeOf, type FailureIndex } from './failure-index.ts'
 
 /** A test is listed from this share of its limit; from the lower one if it is growing. */
 const NEAR = 0.8
@@ -50,15 +50,15 @@ export class CreepLedger {
 
   constructor(
     private readonly runs: number,
-    private readonly survey: Survey
+    private readonly failureIndex: FailureIndex
   ) {}
 
   add(index: number, { run, executions }: RunEvidence): void {
-    for (const { job, tries } of executions) {
+    for (const { job, testAttempts } of executions) {
       const tests = entryOf(this.jobs, placeOf(run, job), () => new Map<string, Timed>())
-      const shown = this.survey.limitsIn(run, job)
+      const shown = this.failureIndex.limitsIn(run, job)
       const counted = new Set<Timed>()
-      for (const { key, name, status, durationMs, limitMs: stated } of tries) {
+      for (const { key, name, status, durationMs, limitMs: stated } of testAttempts) {
         const limitMs = stated ?? (shown?.size ? shown.get(key) : undefined)
         if (!limitMs) continue
         let own = tests.get(key)
@@ -73,8 +73,8 @@ export class CreepLedger {
         // Of several attempts, the quickest is the one least slowed by its host.
         own.durationsMs[index] = Math.min(own.durationsMs[index] || Infinity, durationMs)
       }
-      const timedOut = tries.filter(({ failure }) => failure?.kind === 'timeout')
-      for (const key of new Set(timedOut.map(one => one.batch.entry ?? one.key))) {
+      const timedOut = testAttempts.filter(({ failure }) => failure?.kind === 'timeout')
+      for (const key of new Set(timedOut.map(one => one.session.entry ?? one.key))) {
         const own = tests.get(key)
         if (own) own.timeouts++
       }

@@ -2,13 +2,13 @@ import { byText, groupBy, unique } from '../model/collections.ts'
 import type { Breakage, Flake, History, Trend } from '../model/history.ts'
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
-import { executionsOf, type Series, type Strike } from './ledger.ts'
-import { rateOf } from './statistics.ts'
+import { executionsOf, type Series, type FailureRecord } from './ledger.ts'
+import { rateOf } from '../evidence/statistics.ts'
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
 
 /** The worst that any of the series shows in each run. */
-export function trendOf(all: Series[], runs: number, flaky: ReadonlySet<Strike>): Trend {
+export function trendOf(all: Series[], runs: number, flaky: ReadonlySet<FailureRecord>): Trend {
   const marks = new Array<string>(runs).fill('-')
   for (const { passes } of all) for (let run = 0; run < runs; run++) if (passes[run]) marks[run] = 'p'
   for (const { strikes } of all)
@@ -16,14 +16,15 @@ export function trendOf(all: Series[], runs: number, flaky: ReadonlySet<Strike>)
   return marks.join('')
 }
 
-function latestOf(strikes: Strike[]): Pick<Flake, 'message' | 'url'> {
+function latestOf(strikes: FailureRecord[]): Pick<Flake, 'message' | 'url'> {
   const { failure, url } = strikes.reduce((latest, one) => (one.run >= latest.run ? one : latest))
   return { message: clip(failure.message.split('\n')[0] || failure.kind, 200), url }
 }
 
 const lanesOf = (all: Series[]): string[] => unique(all.map(({ lane }) => lane.name)).sort()
 
-const countExecutions = (strikes: Strike[]): number => new Set(strikes.map(({ executionId }) => executionId)).size
+const countExecutions = (strikes: FailureRecord[]): number =>
+  new Set(strikes.map(({ executionId }) => executionId)).size
 
 const byCost = (a: Flake, b: Flake): number =>
   b.lostMs - a.lostMs || b.reruns - a.reruns || b.rate.failures - a.rate.failures || byText(a.test, b.test)
@@ -37,10 +38,10 @@ const isStillFailing = ({ passes, strikes }: Series): boolean => {
 export function rankFailures(
   all: Series[],
   runs: number,
-  flaky: ReadonlySet<Strike>
+  flaky: ReadonlySet<FailureRecord>
 ): Pick<History, 'flakes' | 'families' | 'breakages'> {
-  const flakesOf = (series: Series): Strike[] => series.strikes.filter(one => flaky.has(one))
-  const breaksOf = (series: Series): Strike[] => series.strikes.filter(one => !flaky.has(one))
+  const flakesOf = (series: Series): FailureRecord[] => series.strikes.filter(one => flaky.has(one))
+  const breaksOf = (series: Series): FailureRecord[] => series.strikes.filter(one => !flaky.has(one))
 
   const toFlake = (test: string, own: Series[], executions: number): Flake => {
     const strikes = own.flatMap(flakesOf)

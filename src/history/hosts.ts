@@ -1,11 +1,11 @@
 import { byText, entryOf, groupBy, median } from '../model/collections.ts'
 import { OUTAGES, type CauseKind, type Execution, type RunEvidence } from '../model/execution.ts'
 import type { HostRecord } from '../model/history.ts'
-import type { Batch, Try } from '../model/tests.ts'
-import { pacesOver } from './past.ts'
-import { rateOf } from './statistics.ts'
-import { copyOf, placeOf } from './survey.ts'
-import { holderTest } from './tries.ts'
+import type { TestSession, TestAttempt } from '../model/tests.ts'
+import { pacesOver } from '../verdicts/past.ts'
+import { rateOf } from '../evidence/statistics.ts'
+import { copyOf, placeOf } from './failure-index.ts'
+import { isHolderIn } from '../evidence/log-or-report.ts'
 
 /** A pace is a median, which this many of a job's longest tests tell as well as all of them. */
 const PANEL_TESTS = 30
@@ -16,7 +16,7 @@ const UNTOLD: readonly CauseKind[] = ['cancelled', 'fail-fast', 'unread']
 /** A test that is timed in every execution of its lane. */
 interface Probe {
   key: string
-  batch: Batch
+  session: TestSession
   timings: number
 }
 
@@ -32,7 +32,7 @@ export class HostLedger {
   add(index: number, { run, executions }: RunEvidence): void {
     const slim = executions.map((execution): Execution => {
       const lane = placeOf(run, execution.lane)
-      return { ...execution, lane, steps: [], tools: {}, batches: [], tries: this.sample(execution, lane) }
+      return { ...execution, lane, steps: [], tools: {}, sessions: [], testAttempts: this.sample(execution, lane) }
     })
     this.kept.push({ index, run, executions: slim })
   }
@@ -41,7 +41,9 @@ export class HostLedger {
     const all = this.kept.flatMap(({ index, executions }) => executions.map(execution => ({ index, execution })))
     // A test that was timed once would be measured against itself.
     for (const { execution } of all)
-      execution.tries = execution.tries.filter(({ key }) => this.panels.get(execution.lane)?.get(key)?.timings !== 1)
+      execution.testAttempts = execution.testAttempts.filter(
+        ({ key }) => this.panels.get(execution.lane)?.get(key)?.timings !== 1
+      )
     const paces = pacesOver(this.kept)
     const records = [
       ...groupBy(all, ({ execution }) => `${execution.host.anonymous} ${nameOf(execution)}`).values()
@@ -77,24 +79,24 @@ export class HostLedger {
   }
 
   /** The same tests in each execution: the longest of each one's own would differ by chance, and be biased. */
-  private sample(execution: Execution, lane: string): Try[] {
+  private sample(execution: Execution, lane: string): TestAttempt[] {
     const panel = entryOf(this.panels, lane, () => new Map<string, Probe>())
-    const isHolder = holderTest(execution)
-    const timed = execution.tries.filter(one => one.status === 'passed' && one.durationMs && !isHolder(one))
+    const isHolder = isHolderIn(execution)
+    const timed = execution.testAttempts.filter(one => one.status === 'passed' && one.durationMs && !isHolder(one))
     let chosen = timed.filter(({ key }) => panel.has(key))
     if (chosen.length < Math.min(timed.length, PANEL_TESTS / 2)) {
       chosen = timed.sort((a, b) => (b.durationMs ?? 0) - (a.durationMs ?? 0)).slice(0, PANEL_TESTS)
-      for (const { key: slice, batch } of chosen) {
+      for (const { key: slice, session } of chosen) {
         const key = copyOf(slice)
-        entryOf(panel, key, () => ({ key, batch, timings: 0 }))
+        entryOf(panel, key, () => ({ key, session, timings: 0 }))
       }
     }
     const once = new Map(chosen.slice(0, PANEL_TESTS * 2).map(one => [panel.get(one.key), one.durationMs]))
-    return [...once].flatMap(([probe, durationMs]): Try[] => {
+    return [...once].flatMap(([probe, durationMs]): TestAttempt[] => {
       if (!probe) return []
       probe.timings++
-      const { key, batch } = probe
-      return [{ key, name: key, status: 'passed', durationMs, failure: undefined, batch, counted: true }]
+      const { key, session } = probe
+      return [{ key, name: key, status: 'passed', durationMs, failure: undefined, session, counted: true }]
     })
   }
 }

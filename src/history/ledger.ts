@@ -3,11 +3,11 @@ import { entryOf, groupBy } from '../model/collections.ts'
 import type { Execution, RunEvidence, Traits } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
 import type { Run } from '../model/run.ts'
-import type { Failure, Try } from '../model/tests.ts'
-import { copyOf, placeOf, type Survey } from './survey.ts'
+import type { Failure, TestAttempt } from '../model/tests.ts'
+import { copyOf, placeOf, type FailureIndex } from './failure-index.ts'
 
 /** A test's failure in one execution. */
-export interface Strike {
+export interface FailureRecord {
   /** The run's place in the history, oldest first. */
   run: number
   executionId: number
@@ -52,7 +52,7 @@ export interface Series {
   traits: Traits
   /** By run, the executions in which it was seen to pass and did not fail. */
   passes: Uint16Array
-  strikes: Strike[]
+  strikes: FailureRecord[]
   /** The latest run that skipped it. */
   skippedIn?: number
 }
@@ -68,14 +68,14 @@ export class Ledger {
 
   constructor(
     private readonly runs: number,
-    private readonly survey: Survey,
+    private readonly failureIndex: FailureIndex,
     private readonly isWatched: ((name: string) => boolean) | undefined
   ) {
-    this.watched = new Set(survey.keys)
+    this.watched = new Set(failureIndex.keys)
   }
 
   add(index: number, { run, executions }: RunEvidence): void {
-    for (const { tries } of executions) this.watch(tries)
+    for (const { testAttempts } of executions) this.watch(testAttempts)
     const observer = new Observer(this.watched)
     for (const attempts of groupBy(executions, ({ job }) => job).values()) {
       const lane = this.laneOf(run, attempts[0].lane)
@@ -90,8 +90,8 @@ export class Ledger {
     }
   }
 
-  private watch(tries: Try[]): void {
-    for (const { key, name, failure } of tries) {
+  private watch(testAttempts: TestAttempt[]): void {
+    for (const { key, name, failure } of testAttempts) {
       // A log that is read only now may hold a failure that left its job green.
       if (failure && !this.watched.has(key)) this.watched.add(copyOf(key))
       if (!this.isWatched || this.asked.has(key)) continue
@@ -113,7 +113,7 @@ export class Ledger {
     }))
   }
 
-  private seriesOf(lane: Lane, { key, name }: Try, { job, host }: Execution): Series {
+  private seriesOf(lane: Lane, { key, name }: TestAttempt, { job, host }: Execution): Series {
     const known = lane.tests.get(key)
     if (known) return known
     const own = copyOf(name)
@@ -126,12 +126,12 @@ export class Ledger {
 
   private addTests(index: number, run: Run, execution: Execution, attempts: Execution[], observer: Observer): void {
     const lane = this.laneOf(run, execution.lane)
-    const failedHere = this.survey.failuresIn(run, execution.job)
+    const failedHere = this.failureIndex.failuresIn(run, execution.job)
     const failing: [Series, Observation][] = []
     for (const key of new Set([...observer.keysIn(execution), ...(failedHere?.keys() ?? [])])) {
       const failed = failedHere?.get(key)
       const seen = observer.observe(execution, key, failed)
-      const one = seen.tries[0] ?? (seen.passed ? failed : undefined)
+      const one = seen.testAttempts[0] ?? (seen.passed ? failed : undefined)
       if (!one) continue
       const series = this.seriesOf(lane, failed ?? one, execution)
       if (seen.failures.length > 0) failing.push([series, seen])

@@ -3,8 +3,8 @@ import type { Quarantine } from '../model/history.ts'
 import { fits } from '../model/names.ts'
 import type { Failure } from '../model/tests.ts'
 import { trendOf } from './flakes.ts'
-import type { Lane, Series, Strike } from './ledger.ts'
-import { rateOf } from './statistics.ts'
+import type { Lane, Series, FailureRecord } from './ledger.ts'
+import { rateOf } from '../evidence/statistics.ts'
 import type { Entry, Watchlist } from './watchlist.ts'
 
 const FEWEST_CLEAN_RUNS = 20
@@ -31,7 +31,7 @@ function asSeries(entry: Entry, lanes: Lane[]): Series[] {
     const failures = [...lane.causes, ...[...lane.tests.values()].flatMap(({ strikes }) => strikes)]
     const runs = new Map(failures.filter(({ failure }) => says(entry, failure)).map(one => [one.run, one.failure]))
     const blank = { executionId: 0, job: lane.name, url: '', confirmed: false, lostMs: 0, rerun: false }
-    const strikes = [...runs].map(([run, failure]): Strike => ({ ...blank, run, failure }))
+    const strikes = [...runs].map(([run, failure]): FailureRecord => ({ ...blank, run, failure }))
     return {
       name: '',
       lane,
@@ -55,7 +55,7 @@ function judge(
   matched: Series[],
   runs: number,
   unlisted: number[],
-  flaky: ReadonlySet<Strike>
+  flaky: ReadonlySet<FailureRecord>
 ): Quarantine {
   const all = matched.map(one => ({ ...one, strikes: one.strikes.filter(({ failure }) => says(entry, failure)) }))
   const trend = trendOf(all, runs, flaky)
@@ -98,7 +98,7 @@ export function judgeQuarantines(
   lanes: Lane[],
   runs: number,
   unlisted: number[],
-  flaky: ReadonlySet<Strike>
+  flaky: ReadonlySet<FailureRecord>
 ): Quarantine[] {
   const matched = new Map<Entry, Series[]>()
   for (const { tests } of watchlist.entries.length > 0 ? lanes : [])

@@ -2,10 +2,11 @@ import { groupBy } from '../model/collections.ts'
 import type { KnownIssue } from '../model/config.ts'
 import type { Quarantine } from '../model/history.ts'
 import { fits } from '../model/names.ts'
-import type { Listed } from '../model/quarantine-list.ts'
+import type { QuarantineEntry } from '../model/quarantine-list.ts'
 
 /** A known issue or a quarantined name. */
-export interface Entry extends Pick<Listed, 'source' | 'gpu' | 'os'>, Pick<KnownIssue, 'test' | 'lane' | 'message'> {
+export interface Entry
+  extends Pick<QuarantineEntry, 'source' | 'gpu' | 'os'>, Pick<KnownIssue, 'test' | 'lane' | 'message'> {
   kind: Quarantine['kind']
 }
 
@@ -16,7 +17,7 @@ export class Watchlist {
   /** Each with its longest literal part, which rules out most names at a glance. */
   private readonly patterns: { entry: Entry; test: string; part: string }[]
 
-  constructor(knownIssues: KnownIssue[], quarantined: Listed[]) {
+  constructor(knownIssues: KnownIssue[], quarantined: QuarantineEntry[]) {
     this.entries = [
       ...knownIssues.map(({ ticket, test, lane, message }): Entry => ({
         kind: 'known-issue',

@@ -1,5 +1,5 @@
 import type { Failure } from '../model/tests.ts'
-import { describe } from './describe.ts'
+import { describe } from '../output/describe.ts'
 
 const SOURCE = String.raw`\.(?:c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl|ipp|def|td|cu|cuh|hip|cl|m|mm|s|f|f90|java|kt|swift|cs|ts|tsx)`
 

@@ -1,13 +1,8 @@
-import type { Facts } from '../model/reading.ts'
+import type { FactRow, Facts } from '../model/reading.ts'
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
-import { detach } from './lines.ts'
-
-interface FactRow {
-  pattern: RegExp
-  note(facts: Facts, value: string, other: string): void
-  example: string
-}
+import { detach } from '../output/lines.ts'
+import { PROFILES } from '../profiles/index.ts'
 
 const tool =
   (name: string) =>
@@ -20,10 +15,6 @@ export const FACTS: readonly FactRow[] = [
   { pattern: /^Runner name: '(.+)'/, note: (facts, name) => (facts.runner ??= name), example: "Runner name: 'CS-LAB-DT11'" },
   { pattern: /^(?:Running on|Building remotely on) (\S+) (?:\(.*\) )?in /, note: (facts, name) => (facts.runner ??= name), example: 'Running on rocm-node-12 in /var/jenkins/workspace/ci' },
   { pattern: /^\[ARC metadata\].{0,200}?\bnode=(\S+)/, note: (facts, node) => (facts.node ??= node), example: '[ARC metadata] node=gpu90a7' },
-  { pattern: /^\s{0,20}(?:TARGET_GRAPHICS_VERSION|gcnArchName|Name): +(gfx\w+)/, note: ({ traits }, name) => (traits.architecture ??= name), example: '        TARGET_GRAPHICS_VERSION: gfx942' },
-  { pattern: /^\s{0,20}NUM_COMPUTE_UNITS: +(\d+)/, note: ({ traits }, units) => (traits.computeUnits ??= units), example: '        NUM_COMPUTE_UNITS: 304' },
-  { pattern: /^multiProcessorCount: +(\d+)/, note: ({ traits }, units) => (traits.computeUnits ??= `${units} processors`), example: 'multiProcessorCount:              32' },
-  { pattern: /^ {8}VERSION: (\d+\.\d+[\w.-]*)$/, note: ({ traits }, version) => (traits.driver ??= version), example: '        VERSION: 6.16.13' },
   { pattern: /^\| NVIDIA-SMI .{0,40}Driver Version: ([\d.]+)/, note: ({ traits }, version) => (traits.driver ??= version), example: '| NVIDIA-SMI 535.54.03    Driver Version: 535.54.03    CUDA Version: 12.2 |' },
   { pattern: /^(?:\[[\w -]{1,40}\] )?-- The (\w+) compiler identification is (\w+ [\d.]+)/, note: (facts, language, version) => tool(`${language} compiler`)(facts, version), example: '-- The HIP compiler identification is Clang 22.0.0' },
   { pattern: /^(?:AMD |Apple |Ubuntu |Debian )?(clang|cmake|ctest|HIP|ROCm|go) version:? (?:go)?(\d[\w.-]*)/, note: (facts, name, version) => tool(name)(facts, version), example: 'AMD clang version 22.0.0git' },
@@ -31,9 +22,8 @@ export const FACTS: readonly FactRow[] = [
   { pattern: /^platform \w+ -- Python ([\d.]+), pytest-([\d.]+)/, note: (facts, python, pytest) => [tool('Python')(facts, python), tool('pytest')(facts, pytest)], example: 'platform linux -- Python 3.11.2, pytest-7.2.1, pluggy-1.0.0' },
   { pattern: /^(rustc|node:) (v?\d+\.\d+\.\d+)/, note: (facts, name, version) => tool(name.replace(':', ''))(facts, version), example: 'rustc 1.95.0 (59807616e 2026-04-14)' },
   { pattern: /^Image Release: \S+\/releases\/tag\/\S*?(\d{8}[\d.]*)/, note: tool('runner image'), example: 'Image Release: https://github.com/actions/runner-images/releases/tag/ubuntu24%2F20250105.1' },
-  { pattern: /^# Using GPU suite label: (ex_gpu_\w+)/, note: (facts, label) => (facts.gpuLabel ??= label), example: '# Using GPU suite label: ex_gpu_gfx110X' },
   { pattern: /^Artifact .{1,400}Artifact ID (?:is )?(\d+)/, note: ({ artifactIds }, id) => artifactIds.push(Number(id)), example: 'Artifact junit has been successfully uploaded! Final size is 4290 bytes. Artifact ID is 8999' },
-  { pattern: /^\s{0,8}(python3? \S*reproduce_test_failure\.py (?!.*--print-cmd).*)/, note: (facts, command) => (facts.reproduce = command.replace(/ +/g, ' ')), example: '  python build_tools/github_actions/reproduce_test_failure.py --run-id 1 --repository ROCm/TheRock' }
+  ...PROFILES.flatMap(profile => profile.facts)
 ]
 
 const ANY_FACT = new RegExp(`^(?:${FACTS.map(({ pattern }) => pattern.source.slice(1)).join('|')})`)

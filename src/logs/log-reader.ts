@@ -1,11 +1,11 @@
 import type { Config } from '../model/config.ts'
 import { refusePast } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
-import type { Ending, LogReading, Section } from '../model/reading.ts'
+import type { Ending, LogReading, StepOutput } from '../model/reading.ts'
 import { FactReader } from './facts.ts'
-import type { Stamp } from './lines.ts'
-import { Kept } from './output.ts'
-import { SectionReader } from './section.ts'
+import type { Stamp } from '../output/lines.ts'
+import { KeptResults } from '../output/output.ts'
+import { StepReader } from './step-reader.ts'
 
 export type LogOptions = Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'>
 
@@ -33,10 +33,10 @@ const OUTSIDE_STEPS =
 
 /** Cuts a job's log into the output of its steps. */
 export class LogReader {
-  private readonly sections: Section[] = []
-  private readonly kept: Kept
+  private readonly sections: StepOutput[] = []
+  private readonly kept: KeptResults
   private readonly facts: FactReader
-  private section: SectionReader
+  private section: StepReader
   private shape: LogReading['shape'] = 'plain'
   /** The title of a `Run …` group, until the next line tells a step from a group that a script made. */
   private heading: string | undefined
@@ -46,7 +46,7 @@ export class LogReader {
   private stamp: Stamp = ''
 
   constructor(private readonly options: LogOptions) {
-    this.kept = new Kept(options.namedPasses)
+    this.kept = new KeptResults(options.namedPasses)
     this.facts = new FactReader(options.hostPatterns)
     this.section = this.open('', '')
   }
@@ -71,8 +71,8 @@ export class LogReader {
     return { ...this.facts.end(), sections: this.sections, shape: this.shape }
   }
 
-  private open(title: string, stamp: Stamp): SectionReader {
-    return new SectionReader(title, stamp, this.kept, this.options.signatures)
+  private open(title: string, stamp: Stamp): StepReader {
+    return new StepReader(title, stamp, this.kept, this.options.signatures)
   }
 
   /** With no ending given, a step failed if an error was its last word, as when an action throws. */

@@ -3,7 +3,7 @@ import { getEncoding } from 'encoding-sniffer'
 import { tooLarge } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { LogReading } from '../model/reading.ts'
-import { LineSplitter } from './lines.ts'
+import { LineSplitter } from '../output/lines.ts'
 import { LogReader, type LogOptions } from './log-reader.ts'
 
 const BOM_BYTES = 3

@@ -24,7 +24,7 @@ export const LIMITS = {
   failuresPerLog: 100_000,
   stepsPerLog: 10_000,
   /** Starts of a test program. */
-  batchesPerLog: 500_000,
+  sessionsPerLog: 500_000,
   digestBytes: 256 * MIB
 } as const
 

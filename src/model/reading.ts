@@ -5,7 +5,7 @@ import type { Failure, Stall, TestResults } from './tests.ts'
 export type Ending = 'ok' | 'open' | 'failed' | 'timeout' | 'cancelled' | 'runner-lost'
 
 /** The part of a log that one step wrote. */
-export interface Section extends TestResults {
+export interface StepOutput extends TestResults {
   title: string
   startedAt?: number
   endedAt?: number
@@ -15,9 +15,9 @@ export interface Section extends TestResults {
   outage?: Omit<Cause, 'step'>
   buildError?: Failure
   /** What failed besides its tests: a build that stopped, or trouble after the last result. */
-  aside?: Failure
+  otherFailure?: Failure
   /** Its most telling lines, if it did not end well. */
-  lastWords?: Failure
+  errorLines?: Failure
   stall?: Stall
 }
 
@@ -33,7 +33,7 @@ export interface Facts {
 }
 
 export interface LogReading extends Facts {
-  sections: Section[]
+  sections: StepOutput[]
   /** `cut` is a runner's log that stops before the job's end; `plain` has no runner's marks at all. */
   shape: 'whole' | 'cut' | 'plain'
 }
@@ -42,4 +42,11 @@ export interface ReportReading extends TestResults {
   path: string
   /** Only the complete cases of a report that is cut short are among the tries. */
   cut: boolean
+}
+
+/** A line that gives a fact. The pattern is anchored at the line's start, and a test checks it against the example. */
+export interface FactRow {
+  pattern: RegExp
+  note(facts: Facts, value: string, other: string): void
+  example: string
 }

@@ -8,6 +8,7 @@ export type Outcome = (typeof OUTCOMES)[number]
 /** What each verdict makes of the run while its subject still fails, in the order that findings are listed. */
 export const VERDICTS = {
   regression: 'blocking',
+  'order-dependent': 'blocking',
   hang: 'blocking',
   'over-budget': 'blocking',
   environment: 'blocking',
@@ -93,6 +94,10 @@ export interface Finding {
   seed?: number
   /** The command that the job's own log gives to reproduce it. */
   reproduce?: string
+  /** One shell line that runs just this failure, and fails if it runs nothing. */
+  command?: string
+  /** The stacks of a hang, innermost first. */
+  stack?: string
   past?: Past
 }
 

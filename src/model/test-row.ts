@@ -24,7 +24,7 @@ export interface JobColumns {
   architecture: string
 }
 
-export interface TryColumns {
+export interface AttemptColumns {
   harness: Harness
   test: string
   family: string

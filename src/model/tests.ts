@@ -25,12 +25,15 @@ export interface Failure {
   /** The top frame of a crash. */
   frame?: string
   stall?: Stall
+  /** The stacks of a hung process, innermost first, as `flake-triage run` took them. */
+  stack?: string
 }
 
-export type Harness = 'gtest' | 'migraphx' | 'catch2' | 'ctest' | 'lit' | 'pytest' | 'junit'
+/** The `name` of a test tool, or of the report format where the tool is not known. */
+export type Harness = string
 
 /** One start of a test program, or one report file. */
-export interface Batch {
+export interface TestSession {
   harness: Harness
   origin: 'log' | 'report'
   /** The step or report file that it was read from. */
@@ -49,6 +52,12 @@ export interface Batch {
   skipped: number
   /** Tests that were announced and never started. */
   unrun: number
+  /** Whether the tool says that it stopped at a failure and left work undone, whether or not it says how much. */
+  stoppedEarly?: boolean
+  /** How many more failures the tool's summary counts than its output names. */
+  unnamedFailures?: number
+  /** The filter that the tool says it ran under. */
+  filter?: string
   /** Passes that were counted but not kept by name. */
   unnamedPasses: number
   /** The same for skips, in a report that was condensed. */
@@ -61,7 +70,7 @@ export interface Batch {
 export type Status = 'passed' | 'failed' | 'skipped'
 
 /** One go of one test. A retry is a further try. */
-export interface Try {
+export interface TestAttempt {
   /** Equal for a test in a log and in a report, which may spell its name differently. */
   key: string
   name: string
@@ -69,7 +78,7 @@ export interface Try {
   durationMs: number | undefined
   /** Absent on a failed ctest entry whose own cases say what failed. */
   failure: Failure | undefined
-  batch: Batch
+  session: TestSession
   /** False for an entry beside its cases in a log, and for cases inside an entry of a report. */
   counted: boolean
   /** The timeout of a ctest entry, where the log gives it. */
@@ -83,6 +92,6 @@ export interface Totals {
 }
 
 export interface TestResults {
-  tries: Try[]
-  batches: Batch[]
+  testAttempts: TestAttempt[]
+  sessions: TestSession[]
 }

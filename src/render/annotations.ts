@@ -2,7 +2,7 @@ import { groupBy } from '../model/collections.ts'
 import { clip, list } from '../model/phrases.ts'
 import { VERDICTS, type Finding, type Report } from '../model/report.ts'
 import { labelOf, nameOf } from './headline.ts'
-import { inert, oneLine } from './plain-text.ts'
+import { inert, oneLine } from '../model/plain-text.ts'
 import type { PathMapper } from './source-paths.ts'
 
 export interface Annotation {

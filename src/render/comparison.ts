@@ -1,7 +1,7 @@
 import type { Change, ComparedTest, Comparison } from '../model/comparison.ts'
 import { count } from '../model/phrases.ts'
 import { gapSentences } from './details.ts'
-import { oneLine, plainSentence } from './plain-text.ts'
+import { oneLine, plainSentence } from '../model/plain-text.ts'
 import { rateText } from './rate.ts'
 import { items, section, type Paint } from './terminal-text.ts'
 

@@ -8,6 +8,7 @@ export const ICONS: Record<Outcome, string> = { passed: '✅', excused: '☑️'
 
 const NOUNS: Record<Verdict, [one: string, many?: string]> = {
   regression: ['regression'],
+  'order-dependent': ['order-dependent failure'],
   hang: ['hang'],
   'over-budget': ['suite over its time limit', 'suites over their time limit'],
   environment: ['host-specific failure'],

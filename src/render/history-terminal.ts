@@ -2,7 +2,7 @@ import type { History } from '../model/history.ts'
 import { number } from '../model/phrases.ts'
 import { gapSentences } from './details.ts'
 import { historyHeadline, historyScope, historyTables, TREND_LEGEND, type Table } from './history-tables.ts'
-import { plainSentence } from './plain-text.ts'
+import { plainSentence } from '../model/plain-text.ts'
 import { items, section, type Paint } from './terminal-text.ts'
 
 /** Names are long, so each stands on a line of its own above its figures. */

@@ -2,9 +2,9 @@ import { count } from '../model/phrases.ts'
 import type { Finding, Outcome, Report } from '../model/report.ts'
 import { gapSentences, remarksOf, RESULT_WORDS } from './details.ts'
 import { headline, labelOf, nameOf, PARTS, scopeLine, stateOf } from './headline.ts'
-import { inert, mapSentence, oneLine } from './plain-text.ts'
-import { quarantineOffers } from './quarantine.ts'
-import { reproduceCommands } from './reproduce.ts'
+import { inert, mapSentence, oneLine } from '../model/plain-text.ts'
+import { quarantineOffers } from '../advice/quarantine.ts'
+import { reproduceCommands } from '../advice/reproduce.ts'
 import { items, section, type Paint, type Style } from './terminal-text.ts'
 
 const COLOURS = {
@@ -24,7 +24,7 @@ function renderFinding(finding: Finding, report: Report, paint: Paint): string[]
       .split('\n')
       .map(line => paint('dim', `│ ${line}`))
   const [first, ...others] = finding.subjects
-  const tries = first?.executions.map(
+  const testAttempts = first?.executions.map(
     ({ attempt, host, result }) =>
       `${attempt} ${RESULT_WORDS[result]}${host === 'unknown host' ? '' : ` on ${oneLine(host)}`}`
   )
@@ -33,7 +33,7 @@ function renderFinding(finding: Finding, report: Report, paint: Paint): string[]
     sentence(finding.reason),
     ...remarksOf(finding).map(sentence),
     ...(first?.test === null || report.run.id === 0 ? [] : [`Job: ${oneLine(first?.job ?? '')}`]),
-    `Attempts: ${tries?.join(', ')}`,
+    `Attempts: ${testAttempts?.join(', ')}`,
     ...others.slice(0, SUBJECTS).map(subject => `Also: ${oneLine(nameOf(subject))}`),
     ...(others.length > SUBJECTS ? [`And ${count(others.length - SUBJECTS, 'other')}; --json lists them.`] : []),
     ...(finding.excerpt ? block(finding.excerpt.split('\n').slice(-EXCERPT_LINES).join('\n')) : []),

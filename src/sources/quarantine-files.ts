@@ -3,13 +3,13 @@ import { resolve } from 'node:path'
 import { decodeBuffer } from 'encoding-sniffer'
 import { parse } from 'yaml'
 import { messageOf, UserError } from '../model/errors.ts'
-import type { Listed } from '../model/quarantine-list.ts'
+import type { QuarantineEntry } from '../model/quarantine-list.ts'
 
 /** Other lists, such as a category's `test_patterns`, say what does run. */
 const EXCLUDING = /exclude|skip|quarantin|disable|ignore|xfail|flak/i
 
 /** The strings in lists under a key that excludes. The keys above a list tell its GPU and system. */
-function inTree(node: unknown, keys: string[], file: string): Listed[] {
+function inTree(node: unknown, keys: string[], file: string): QuarantineEntry[] {
   if (typeof node !== 'object' || node === null) return []
   if (!Array.isArray(node))
     return Object.entries(node).flatMap(([key, value]) => (key === 'labels' ? [] : inTree(value, [...keys, key], file)))
@@ -29,21 +29,21 @@ function inTree(node: unknown, keys: string[], file: string): Listed[] {
   return node.flat().flatMap((pattern: unknown) => (typeof pattern === 'string' ? [{ pattern, ...place }] : []))
 }
 
-const inLines = (text: string, source: string): Listed[] =>
+const inLines = (text: string, source: string): QuarantineEntry[] =>
   text
     .split('\n')
     .map(line => line.replace(/(?:^|\s)#(?:\s.*)?$|^#.*/s, '').trim())
     .filter(Boolean)
     .map(pattern => ({ pattern, source }))
 
-async function readList(file: string, cwd: string): Promise<Listed[]> {
+async function readList(file: string, cwd: string): Promise<QuarantineEntry[]> {
   if (/\.(?:py|cmake|toml)$/i.test(file)) throw new Error('give YAML, JSON, or a list with one name a line')
   const text = decodeBuffer(await readFile(resolve(cwd, file)), { defaultEncoding: 'utf-8' })
   if (!/\.(?:ya?ml|json)$/i.test(file)) return inLines(text, file)
   return inTree(parse(text, { merge: true, maxAliasCount: 10_000, logLevel: 'error' }), [], file)
 }
 
-export async function readQuarantineFiles(files: string[], cwd: string): Promise<Listed[]> {
+export async function readQuarantineFiles(files: string[], cwd: string): Promise<QuarantineEntry[]> {
   const lists = files.map(file =>
     readList(file, cwd).catch((error: unknown) => {
       throw new UserError(`The quarantine file ${file} cannot be read: ${messageOf(error).split(/:?\n/)[0]}.`)

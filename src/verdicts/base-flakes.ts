@@ -4,7 +4,7 @@ import { isFailed } from '../evidence/observe.ts'
 import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
-import type { Context, Symptom } from './symptom.ts'
+import type { Context, Problem } from './problem.ts'
 
 export interface BaseFlake {
   /** Base executions that show the failure, of those that could have. */
@@ -16,11 +16,13 @@ export interface BaseFlake {
   family?: string
 }
 
-const failuresByFamily = memoize(({ tries }: Execution) => groupBy(tries.filter(isFailed), one => familyOf(one.name)))
+const failuresByFamily = memoize(({ testAttempts }: Execution) =>
+  groupBy(testAttempts.filter(isFailed), one => familyOf(one.name))
+)
 
 /** Whether the base flakes as the symptom does, and how likely that makes its failures in a row. */
 export function baseFlakeOf(
-  { test, last, failures, failedTries, lane, base, unread }: Symptom,
+  { test, last, failures, failedAttempts, lane, base, unread }: Problem,
   { evidence, observer }: Context
 ): BaseFlake | undefined {
   // In an attempt that could not be read, it may have failed in another way.
@@ -60,9 +62,9 @@ export function baseFlakeOf(
   const inFamilyOnly = !showing.some(({ keys }) => keys.has(key))
   // A race that wanders does not strike one member twice, nor many more members at once than it ever has.
   const extraMembers = Math.max(0, alike(last.execution).size - Math.max(...showing.map(({ keys }) => keys.size)))
-  const streak = failedTries + extraMembers
+  const streak = failedAttempts + extraMembers
   const executions = runs.reduce((sum, run) => sum + run.ran, 0)
-  const implausible = (inFamilyOnly && failedTries > 1) || extraMembers > 2
+  const implausible = (inFamilyOnly && failedAttempts > 1) || extraMembers > 2
   const probability = implausible ? 0 : (showing.length / executions) ** streak
   return { shown: showing.length, executions, streak, probability, family: inFamilyOnly ? family : undefined }
 }

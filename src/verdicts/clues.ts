@@ -1,10 +1,10 @@
 import { fingerprintOf } from '../evidence/fingerprint.ts'
 import type { Judged } from './guards.ts'
-import type { Context } from './symptom.ts'
+import type { Context } from './problem.ts'
 
 /** What a person would notice about a failure, whatever its verdict. */
 
-export function identicalValues({ symptom: { failures, history, last, test }, ruling }: Judged): string | undefined {
+export function identicalValues({ problem: { failures, history, last, test }, ruling }: Judged): string | undefined {
   const { text, values } = fingerprintOf(last.failure)
   // Whole numbers repeat in any steady failure; that is news only in one that comes and goes.
   const measured = values.some(value => !Number.isInteger(value)) || (values.length > 0 && ruling.verdict === 'flaky')
@@ -18,7 +18,7 @@ export function identicalValues({ symptom: { failures, history, last, test }, ru
   return `The values repeat exactly: ${executions} executions print identical numbers, which points to a fixed wrong path and not to noise.`
 }
 
-export function oneBuild({ symptom: { failedIn, test, job }, ruling }: Judged, { jobs }: Context): string[] {
+export function oneBuild({ problem: { failedIn, test, job }, ruling }: Judged, { jobs }: Context): string[] {
   const [first, second] = failedIn
   if (test === null || ruling.verdict !== 'regression' || !first || !second) return []
   const builds = [...jobs].filter(

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto'
 import { fingerprintOf } from '../evidence/fingerprint.ts'
 import { isUnread } from '../evidence/observe.ts'
-import { pastOf } from '../history/past.ts'
+import { pastOf } from './past.ts'
 import { byText, groupBy, unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { clip, count } from '../model/phrases.ts'
 import { severity, VERDICTS, type Finding, type Sighting, type Subject } from '../model/report.ts'
 import { identicalValues, oneBuild } from './clues.ts'
 import type { Judged } from './guards.ts'
-import type { Context } from './symptom.ts'
+import type { Context } from './problem.ts'
 import { hostNames } from './wording.ts'
 
 type Group = [Judged, ...Judged[]]
@@ -17,8 +17,8 @@ const ORDER = Object.keys(VERDICTS)
 const MOST_CLUES = 6
 
 function sightingOf(execution: Execution, group: Group): Sighting {
-  const failing = group.find(({ symptom }) => symptom.failedIn.includes(execution))?.symptom
-  const passed = group.some(({ symptom }) => symptom.passes.includes(execution))
+  const failing = group.find(({ problem }) => problem.failedIn.includes(execution))?.problem
+  const passed = group.some(({ problem }) => problem.passes.includes(execution))
   const quiet = passed ? 'passed' : isUnread(execution) ? 'unread' : 'not-run'
   const result = !failing
     ? quiet
@@ -34,18 +34,18 @@ function sightingOf(execution: Execution, group: Group): Sighting {
 const leadOf = (group: Group): Judged => group.findLast(one => one.stillFailing) ?? group.at(-1) ?? group[0]
 
 function subjectOf(group: Group, { jobs }: Context): Subject {
-  const { symptom, ruling } = leadOf(group)
-  const { job, test, last } = symptom
-  const batch = test === null ? undefined : last.of?.batch
+  const { problem, ruling } = leadOf(group)
+  const { job, test, last } = problem
+  const session = test === null ? undefined : last.of?.session
   return {
     job,
     test,
     stillFailing: group.some(one => one.stillFailing),
     reason: ruling.reason,
     executions: (jobs.get(job) ?? []).map(execution => sightingOf(execution, group)),
-    harness: batch?.harness,
-    entry: batch?.entry,
-    location: test === null && symptom.cause !== 'build' && symptom.cause !== 'step' ? undefined : last.failure.location
+    harness: session?.harness,
+    entry: session?.entry,
+    location: test === null && problem.cause !== 'build' && problem.cause !== 'step' ? undefined : last.failure.location
   }
 }
 
@@ -53,13 +53,13 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
   const all = groups.flat()
   const first = groups.find(group => group.some(one => one.stillFailing)) ?? groups[0]
   const lead = leadOf(first)
-  const { ruling, symptom } = lead
-  const { failure, execution, of } = symptom.last
+  const { ruling, problem } = lead
+  const { failure, execution, of } = problem.last
   const subjects = [first, ...groups.filter(group => group !== first)].map(group => subjectOf(group, context))
   const outcome = lead.stillFailing ? VERDICTS[ruling.verdict] : 'passed'
   const jobs = new Set(subjects.map(({ job }) => job)).size
   const shared =
-    symptom.test === null
+    problem.test === null
       ? `${count(jobs, 'job')} share this cause.`
       : `${count(subjects.length, 'failure')} in ${count(jobs, 'job')} share this cause.`
   // Each slow host has its own numbers.
@@ -74,7 +74,7 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
     reason: [ruling.reason, identicalValues(lead), subjects.length > 1 && shared].filter(Boolean).join(' '),
     nextStep: ruling.nextStep,
     clues: unique([...clues, ...oneBuild(lead, context)]),
-    hosts: hostNames(unique(all.flatMap(one => one.symptom.failedIn))).sort(byText),
+    hosts: hostNames(unique(all.flatMap(one => one.problem.failedIn))).sort(byText),
     suspects: unique(all.flatMap(one => one.ruling.suspects ?? [])),
     subjects,
     outcome,
@@ -89,18 +89,18 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
     message: clip(failure.message.split('\n')[0] ?? '', 300),
     excerpt: failure.excerpt,
     url: execution.url,
-    seed: of?.batch.seed,
+    seed: of?.session.seed,
     reproduce: execution.reproduce,
-    past: symptom.test === null ? undefined : pastOf(symptom.history)
+    past: problem.test === null ? undefined : pastOf(problem.history)
   }
 }
 
 /** Each (job, test, verdict) is one subject, and subjects with one verdict and one fingerprint are one finding. */
 export function findingsOf(judged: Judged[], context: Context): Finding[] {
-  const subjects = groupBy(judged, ({ symptom, ruling }) => `${symptom.job}\n${symptom.test}\n${ruling.verdict}`)
+  const subjects = groupBy(judged, ({ problem, ruling }) => `${problem.job}\n${problem.test}\n${ruling.verdict}`)
   const causeOf = (group: Group): string => {
-    const { ruling, symptom } = leadOf(group)
-    return `${ruling.verdict}\n${ruling.groupBy ?? `${symptom.step ?? ''}\n${fingerprintOf(symptom.last.failure).text}`}`
+    const { ruling, problem } = leadOf(group)
+    return `${ruling.verdict}\n${ruling.groupBy ?? `${problem.step ?? ''}\n${fingerprintOf(problem.last.failure).text}`}`
   }
   return [...groupBy(subjects.values(), causeOf)]
     .map(([key, groups]) => findingOf(groups, key.slice(key.indexOf('\n')), context))

@@ -2,11 +2,12 @@ import { plainFailure } from '../evidence/results.ts'
 import type { Execution } from '../model/execution.ts'
 import { count } from '../model/phrases.ts'
 import { VERDICTS } from '../model/report.ts'
-import { jobSymptom } from './job-symptoms.ts'
-import type { Context, Ruling, Symptom } from './symptom.ts'
+import { jobProblem } from './job-problems.ts'
+import type { Context, Ruling, Problem } from './problem.ts'
+import { traitsOf } from '../tools/index.ts'
 
 export interface Judged {
-  symptom: Symptom
+  problem: Problem
   ruling: Ruling
   stillFailing: boolean
 }
@@ -18,8 +19,8 @@ export function doubt(
   groupBy: string,
   context: Context
 ): Judged {
-  const symptom = jobSymptom('unread', '', [{ execution, failure: plainFailure('') }], context)
-  return { symptom, ruling: { verdict: 'unconfirmed', reason, nextStep, groupBy }, stillFailing: true }
+  const problem = jobProblem('unread', '', [{ execution, failure: plainFailure('') }], context)
+  return { problem, ruling: { verdict: 'unconfirmed', reason, nextStep, groupBy }, stillFailing: true }
 }
 
 const isFailFast = ({ causes }: Execution): boolean => causes.some(({ kind }) => kind === 'fail-fast')
@@ -30,24 +31,22 @@ export function guardJob(executions: Execution[], judged: Judged[], context: Con
   if (!latest || latest.green || isFailFast(latest)) return []
   const standing = judged.filter(one => one.stillFailing)
   const outcomes = new Set(standing.map(({ ruling }) => VERDICTS[ruling.verdict]))
-  const own = standing.filter(({ symptom }) => symptom.failedIn.includes(latest))
-  const unrun = latest.batches.reduce((sum, batch) => sum + batch.unrun, 0)
+  const own = standing.filter(({ problem }) => problem.failedIn.includes(latest))
+  const unrun = latest.sessions.reduce((sum, session) => sum + session.unrun, 0)
   const stoppedIn = new Set(
-    own.flatMap(({ symptom: { last } }) => (last.failure.kind === 'failure' ? [] : last.of?.batch))
+    own.flatMap(({ problem: { last } }) => (last.failure.kind === 'failure' ? [] : last.of?.session))
   )
   // Only GoogleTest and lit announce a count, which covers the tests after one that was in flight.
-  const uncounted = latest.batches.some(
-    batch =>
-      !batch.finished &&
-      batch.origin === 'log' &&
-      !(stoppedIn.has(batch) && (batch.harness === 'gtest' || batch.harness === 'lit'))
+  const uncounted = latest.sessions.some(
+    session =>
+      !session.finished && session.origin === 'log' && !(stoppedIn.has(session) && traitsOf(session).announcesCount)
   )
   const skippedSteps = latest.steps.some(
     ({ name, conclusion }) =>
       conclusion === 'skipped' && /\btests?$|^(?:run )?tests?\b(?! (?:report|result))/i.test(name)
   )
   const excusedStop = own.some(
-    ({ ruling, symptom }) => VERDICTS[ruling.verdict] === 'excused' && symptom.last.failure.kind !== 'failure'
+    ({ ruling, problem }) => VERDICTS[ruling.verdict] === 'excused' && problem.last.failure.kind !== 'failure'
   )
   if (
     (excusedStop || (own.length > 0 && outcomes.size === 1 && outcomes.has('excused'))) &&

@@ -7,7 +7,7 @@ import type { Evidence, Execution, Gap } from '../model/execution.ts'
 import type { ExecutionSummary, Report } from '../model/report.ts'
 import { findingsOf } from './findings.ts'
 import { guardCancelled, guardJob, type Judged } from './guards.ts'
-import { jobSymptoms } from './job-symptoms.ts'
+import { jobProblems } from './job-problems.ts'
 import { notesOf } from './notes.ts'
 import { environment } from './rules/environment.ts'
 import { flakyHere, flakyOnBase } from './rules/flaky.ts'
@@ -20,8 +20,8 @@ import { rateLimit } from './rules/rate-limit.ts'
 import { regression } from './rules/regression.ts'
 import { slowRunner } from './rules/slow-runner.ts'
 import { unconfirmed } from './rules/unconfirmed.ts'
-import type { Context, Rule, Ruling, Symptom } from './symptom.ts'
-import { testSymptoms } from './test-symptoms.ts'
+import type { Context, Rule, Ruling, Problem } from './problem.ts'
+import { testProblems } from './test-problems.ts'
 
 /** The first that fits wins. */
 const RULES: readonly Rule[] = [
@@ -38,11 +38,11 @@ const RULES: readonly Rule[] = [
   regression
 ]
 
-function rule(symptom: Symptom, context: Context): Judged {
+function rule(problem: Problem, context: Context): Judged {
   let ruling: Ruling | undefined
-  for (const each of RULES) ruling ??= each(symptom, context)
-  ruling ??= unconfirmed(symptom)
-  return { symptom, ruling, stillFailing: ruling.stillFailing ?? symptom.stillFailing }
+  for (const each of RULES) ruling ??= each(problem, context)
+  ruling ??= unconfirmed(problem)
+  return { problem, ruling, stillFailing: ruling.stillFailing ?? problem.stillFailing }
 }
 
 function summarise(execution: Execution, { paces }: Context): ExecutionSummary {
@@ -72,14 +72,14 @@ export function judge(evidence: Evidence, config: Config, today: string): Report
   }
   const gaps: Gap[] = []
   const ofJobs = [...context.jobs.values()].flatMap(own => {
-    const tests = testSymptoms(own, context)
+    const tests = testProblems(own, context)
     for (const { job, attempt } of unique(tests.standIns))
       gaps.push({
         what: `the test results of ${job}, attempt ${attempt}`,
         why: 'they are gone, so its green conclusion stands in for a seen pass'
       })
-    const judged = [...tests.symptoms, ...jobSymptoms(own, tests.limits, context)].map(symptom =>
-      rule(symptom, context)
+    const judged = [...tests.problems, ...jobProblems(own, tests.limits, context)].map(problem =>
+      rule(problem, context)
     )
     return [...judged, ...guardJob(own, judged, context)]
   })
@@ -103,7 +103,7 @@ export function judge(evidence: Evidence, config: Config, today: string): Report
     totals: totalsOf(executions),
     gaps: [...evidence.gaps, ...gaps],
     notes: notesOf(
-      judged.map(({ symptom }) => symptom),
+      judged.map(({ problem }) => problem),
       context
     ),
     executions: executions.map(execution => summarise(execution, context))

@@ -1,14 +1,14 @@
 import { unique } from '../model/collections.ts'
 import { count, list, quote } from '../model/phrases.ts'
 import { covers } from './rules/known-issue.ts'
-import type { Context, Symptom } from './symptom.ts'
+import type { Context, Problem } from './problem.ts'
 
 /** What a reader should know that is no finding and no gap. */
-export function notesOf(symptoms: Symptom[], { config, today, evidence, lanes }: Context): string[] {
+export function notesOf(problems: Problem[], { config, today, evidence, lanes }: Context): string[] {
   const stale = config.knownIssues.flatMap(entry => {
     const name = `The known issue ${quote(entry.ticket)}`
     if (entry.expiry < today) return `${name} expired on ${entry.expiry} and excuses nothing; renew or remove it.`
-    return symptoms.some(symptom => covers(entry, symptom))
+    return problems.some(problem => covers(entry, problem))
       ? []
       : `${name} is unused: it matched no failure in this run.`
   })

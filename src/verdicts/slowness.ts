@@ -1,7 +1,7 @@
 import type { Pace, SlowStart } from '../evidence/pace.ts'
 import { unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import type { Context } from './symptom.ts'
+import type { Context } from './problem.ts'
 
 /** A slow execution, and the proof that its host is to blame. */
 export interface SlowHost {

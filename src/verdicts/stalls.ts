@@ -1,8 +1,8 @@
-import type { FailedTry } from '../evidence/observe.ts'
+import type { FailedAttempt } from '../evidence/observe.ts'
 import { memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import type { Batch, Stall } from '../model/tests.ts'
-import type { Context } from './symptom.ts'
+import type { TestSession, Stall } from '../model/tests.ts'
+import type { Context } from './problem.ts'
 
 /** A shorter wait proves nothing, however quick the test usually is. */
 const LEAST_IDLE_MS = 30_000
@@ -10,17 +10,17 @@ const LEAST_IDLE_MS = 30_000
 export const idledMostOfLimit = (stall: Stall | undefined): boolean =>
   stall !== undefined && stall.idleMs * 2 >= stall.elapsedMs
 
-const slowestPeers = memoize(({ tries }: Execution): Map<Batch, number> => {
-  const slowest = new Map<Batch, number>()
-  for (const { batch, status, durationMs = 0 } of tries)
-    if (status === 'passed' && durationMs >= (slowest.get(batch) ?? 0)) slowest.set(batch, durationMs)
+const slowestPeers = memoize(({ testAttempts }: Execution): Map<TestSession, number> => {
+  const slowest = new Map<TestSession, number>()
+  for (const { session, status, durationMs = 0 } of testAttempts)
+    if (status === 'passed' && durationMs >= (slowest.get(session) ?? 0)) slowest.set(session, durationMs)
   return slowest
 })
 
 /** Whether a test that a limit ended had stopped making progress. If not, the limit merely fell on it. */
 export function isStalled(
   execution: Execution,
-  { key, batch, failure }: FailedTry,
+  { key, session, failure }: FailedAttempt,
   { paces, config }: Context
 ): boolean {
   const { stall } = failure
@@ -29,6 +29,6 @@ export function isStalled(
   const usualMs = paces.usualTime(execution, key)
   const expectedMs = usualMs === undefined ? undefined : usualMs * pace
   if (idledMostOfLimit(stall)) return expectedMs === undefined || stall.idleMs > expectedMs * 1.5 || stall.idleMs === 0
-  const measureMs = expectedMs ?? slowestPeers(execution).get(batch) ?? Infinity
+  const measureMs = expectedMs ?? slowestPeers(execution).get(session) ?? Infinity
   return stall.idleMs >= Math.max(LEAST_IDLE_MS * pace, measureMs * config.thresholds.hangFactor)
 }

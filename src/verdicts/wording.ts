@@ -3,7 +3,7 @@ import { unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { count, isoDay, list, quote, shortDay } from '../model/phrases.ts'
 import type { Run } from '../model/run.ts'
-import type { Symptom } from './symptom.ts'
+import type { Problem } from './problem.ts'
 
 /** Phrases that several rules use. */
 
@@ -16,12 +16,12 @@ export function onHosts(executions: Execution[]): string {
 
 export const times = (value: number): string => (value === 1 ? 'once' : value === 2 ? 'twice' : `${value} times`)
 
-export const inStep = ({ step }: Pick<Symptom, 'step'>): string => (step ? ` in the step ${quote(step)}` : '')
+export const inStep = ({ step }: Pick<Problem, 'step'>): string => (step ? ` in the step ${quote(step)}` : '')
 
 export const runName = ({ id, sha, createdAt }: Run): string =>
   sha ? `run ${id} (${quote(sha.slice(0, 7))}, ${shortDay(isoDay(createdAt))})` : `base run ${id}`
 
 /** The newest base run that says anything of a subject, or might have. */
-export const latestWord = (base: BaseView[]): BaseView | undefined => base.find(({ state }) => state !== 'silent')
+export const newestBaseView = (base: BaseView[]): BaseView | undefined => base.find(({ state }) => state !== 'silent')
 
 export const RERUN = 'Re-run the failed jobs.'

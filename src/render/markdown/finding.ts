@@ -3,8 +3,8 @@ import { number } from '../../model/phrases.ts'
 import type { Finding, Report, Sighting } from '../../model/report.ts'
 import { gridOf, remarksOf, RESULT_WORDS } from '../details.ts'
 import { findingTitle, labelOf, shortJob } from '../headline.ts'
-import { quarantineOffers } from '../quarantine.ts'
-import { reproduceCommands } from '../reproduce.ts'
+import { quarantineOffers } from '../../advice/quarantine.ts'
+import { reproduceCommands } from '../../advice/reproduce.ts'
 import { bullets, code, details, fence, htmlCode, link, sentence, table } from './text.ts'
 
 const GRID_JOBS = 4

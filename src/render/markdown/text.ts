@@ -1,5 +1,5 @@
 import { clip } from '../../model/phrases.ts'
-import { inert, mapSentence, oneLine, safeUrl } from '../plain-text.ts'
+import { inert, mapSentence, oneLine, safeUrl } from '../../model/plain-text.ts'
 
 /** Each of these keeps text from outside as text, at one place in a Markdown page. */
 

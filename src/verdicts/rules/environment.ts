@@ -3,7 +3,7 @@ import { fingerprintOf, isSameFailure } from '../../evidence/fingerprint.ts'
 import { groupBy, unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, quote } from '../../model/phrases.ts'
-import type { Rule, Ruling, Symptom } from '../symptom.ts'
+import type { Rule, Ruling, Problem } from '../problem.ts'
 import { hostNames } from '../wording.ts'
 
 interface Trait {
@@ -29,16 +29,16 @@ const TRAITS: readonly Trait[] = [
 ]
 
 function followedTrait(
-  { passes, unread, base, observations }: Symptom,
+  { passes, unread, base, observations }: Problem,
   failures: [Occurrence, ...Occurrence[]]
 ): Ruling | undefined {
   const last = failures.at(-1) ?? failures[0]
   const failedIn = unique(failures.map(({ execution }) => execution))
-  const tries = Math.max(
+  const testAttempts = Math.max(
     failedIn.length,
-    ...observations.filter(one => failedIn.includes(one.execution)).map(one => one.failedTries)
+    ...observations.filter(one => failedIn.includes(one.execution)).map(one => one.failedAttempts)
   )
-  if (tries + unread.length < 2) return undefined
+  if (testAttempts + unread.length < 2) return undefined
   for (const trait of TRAITS) {
     const value = failedIn.map(one => trait.of(one)).findLast(Boolean)
     const has = (execution: Execution): boolean => trait.of(execution) === value
@@ -63,12 +63,12 @@ function followedTrait(
       view.failures.some(({ execution, failure }) => has(execution) && isSameFailure(last.failure, failure))
     )
     const unlucky = trait.hardware && baseHasIt && baseLacksFailure
-    if (!unlucky && (tries < 2 || failedIn.some(isHidden) || others.every(isHidden))) continue
+    if (!unlucky && (testAttempts < 2 || failedIn.some(isHidden) || others.every(isHidden))) continue
     const other = others.map(one => trait.of(one)).find(Boolean)
     const [bad, good] = [hostNames(failedIn).length, hostNames(others).length]
     const contrast = trait.hardware
       ? `It failed on ${bad} of ${count(bad, 'host')} with ${trait.named(value)}, and passed on ${good} of ${good} with ${other ? trait.named(other) : 'hardware that could not be read'}`
-      : `It failed in ${tries} of ${tries} tries on ${trait.named(value)}, and passed on ${count(good, 'other host')}`
+      : `It failed in ${testAttempts} of ${testAttempts} tries on ${trait.named(value)}, and passed on ${count(good, 'other host')}`
     const key = `${value}\n${fingerprintOf(last.failure).text}`
     if (!unlucky) {
       const nextStep = trait.hardware
@@ -89,12 +89,12 @@ function followedTrait(
 }
 
 /** A failure that follows a trait of the hosts, such as their compute units. Another failure of the test does not blur it. */
-export const environment: Rule = symptom => {
-  const [first, ...rest] = symptom.failures
-  if (!first || symptom.cause === 'unread' || symptom.passes.length === 0) return undefined
-  const alike = [...groupBy(symptom.failures, ({ failure }) => fingerprintOf(failure).text).values()]
+export const environment: Rule = problem => {
+  const [first, ...rest] = problem.failures
+  if (!first || problem.cause === 'unread' || problem.passes.length === 0) return undefined
+  const alike = [...groupBy(problem.failures, ({ failure }) => fingerprintOf(failure).text).values()]
   const rulings = [[first, ...rest] as (typeof alike)[number], ...(alike.length > 1 ? alike : [])].flatMap(
-    failures => followedTrait(symptom, failures) ?? []
+    failures => followedTrait(problem, failures) ?? []
   )
   return rulings.find(({ verdict }) => verdict === 'regression') ?? rulings[0]
 }

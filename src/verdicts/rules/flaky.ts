@@ -2,17 +2,17 @@ import { isSameFailure } from '../../evidence/fingerprint.ts'
 import { count, list, percent, quote } from '../../model/phrases.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
 import { suspectsOf } from '../test-order.ts'
-import type { Rule } from '../symptom.ts'
+import type { Rule } from '../problem.ts'
 import { onHosts, RERUN, times } from '../wording.ts'
 
 /** It failed and passed in one job on one commit. */
-export const flakyHere: Rule = (symptom, context) => {
-  const { cause, passes, failedIn, failedTries, history, last, stillFailing } = symptom
+export const flakyHere: Rule = (problem, context) => {
+  const { cause, passes, failedIn, failedAttempts, history, last, stillFailing } = problem
   if (passes.length === 0 || (cause && cause !== 'build' && cause !== 'step')) return undefined
   // A step that fails for no known cause may hold any failure, so an earlier pass does not excuse it.
   if (cause === 'step' && stillFailing) return undefined
-  const hidden = symptom.unread.length + failedIn.filter(({ logRead, steps }) => !logRead && steps.length > 0).length
-  if (stillFailing && hidden > 0 && failedTries + symptom.unread.length > 1) {
+  const hidden = problem.unread.length + failedIn.filter(({ logRead, steps }) => !logRead && steps.length > 0).length
+  if (stillFailing && hidden > 0 && failedAttempts + problem.unread.length > 1) {
     return {
       verdict: 'unconfirmed',
       reason:
@@ -20,10 +20,10 @@ export const flakyHere: Rule = (symptom, context) => {
       nextStep: 'Run the job again for fresh evidence.'
     }
   }
-  const suspects = suspectsOf(symptom)
+  const suspects = suspectsOf(problem)
   const isNew =
     !history.some(view => view.failures.some(({ failure }) => isSameFailure(last.failure, failure))) &&
-    !baseFlakeOf(symptom, context)
+    !baseFlakeOf(problem, context)
   const order =
     suspects.length === 0 ? '' : ` It failed only after ${list(suspects.map(quote), 3)} had run in the same process.`
   const fix =
@@ -34,7 +34,7 @@ export const flakyHere: Rule = (symptom, context) => {
         : 'Nothing for this change; fix or quarantine the test.'
   return {
     verdict: 'flaky',
-    reason: `It failed ${times(failedTries)}${onHosts(failedIn)} and passed ${times(passes.length)}${onHosts(passes)}, on the same commit.${order}`,
+    reason: `It failed ${times(failedAttempts)}${onHosts(failedIn)} and passed ${times(passes.length)}${onHosts(passes)}, on the same commit.${order}`,
     nextStep: stillFailing ? `${RERUN} ${fix}` : fix,
     suspects,
     isNew
@@ -42,8 +42,8 @@ export const flakyHere: Rule = (symptom, context) => {
 }
 
 /** The base flakes the same way, often enough for this many failures in a row to be plausible. */
-export const flakyOnBase: Rule = (symptom, context) => {
-  const flake = baseFlakeOf(symptom, context)
+export const flakyOnBase: Rule = (problem, context) => {
+  const flake = baseFlakeOf(problem, context)
   if (!flake || flake.probability < context.config.thresholds.flakeProbability) return undefined
   const where = flake.family ? `, in its family ${quote(flake.family)}` : ''
   return {

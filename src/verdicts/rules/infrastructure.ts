@@ -1,10 +1,10 @@
 import { unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count } from '../../model/phrases.ts'
-import type { Context, Rule, Symptom } from '../symptom.ts'
+import type { Context, Rule, Problem } from '../problem.ts'
 import { inStep, onHosts, RERUN, times } from '../wording.ts'
 
-const CAUSES: Partial<Record<NonNullable<Symptom['cause']>, { happened: string; changeCanCause?: true }>> = {
+const CAUSES: Partial<Record<NonNullable<Problem['cause']>, { happened: string; changeCanCause?: true }>> = {
   network: { happened: 'The network or a server failed' },
   container: { happened: 'The container could not start' },
   'setup-timeout': { happened: 'Set-up timed out' },
@@ -16,7 +16,7 @@ const CAUSES: Partial<Record<NonNullable<Symptom['cause']>, { happened: string; 
 }
 const SUSPICIOUS_HOSTS = 3
 
-const struckHosts = (executions: Execution[] = [], kind: Symptom['cause']): number =>
+const struckHosts = (executions: Execution[] = [], kind: Problem['cause']): number =>
   unique(
     executions
       .filter(({ causes }) => causes.some(cause => cause.kind === kind))
@@ -24,7 +24,7 @@ const struckHosts = (executions: Execution[] = [], kind: Symptom['cause']): numb
   ).length
 
 /** With no base for the lane, only one job that is struck again and again points at the change. */
-function hostsAgainstChange({ cause, job, lane, base }: Symptom, { jobs, lanes }: Context): number {
+function hostsAgainstChange({ cause, job, lane, base }: Problem, { jobs, lanes }: Context): number {
   const told = base.filter(({ state }) => state !== 'silent')
   const own = (told.length > 0 ? lanes.get(lane) : jobs.get(job)) ?? []
   const hosts = struckHosts(own, cause)
@@ -35,22 +35,22 @@ function hostsAgainstChange({ cause, job, lane, base }: Symptom, { jobs, lanes }
 }
 
 /** A fault of the machines, unless the change may well have brought it about. */
-export const infrastructure: Rule = (symptom, context) => {
-  const known = symptom.cause && CAUSES[symptom.cause]
+export const infrastructure: Rule = (problem, context) => {
+  const known = problem.cause && CAUSES[problem.cause]
   if (!known) return undefined
-  const hosts = known.changeCanCause ? hostsAgainstChange(symptom, context) : 0
+  const hosts = known.changeCanCause ? hostsAgainstChange(problem, context) : 0
   if (hosts >= SUSPICIOUS_HOSTS) {
     return {
       verdict: 'unconfirmed',
       reason: `${known.happened} on ${count(hosts, 'host')} of this lane, which the base does not suffer, so the change may be the cause.`,
       nextStep: "Check the change's use of memory, disk and the GPU before you re-run.",
-      groupBy: symptom.cause
+      groupBy: problem.cause
     }
   }
   return {
     verdict: 'infrastructure',
-    reason: `${known.happened} ${times(symptom.failedIn.length)}${inStep(symptom)}${onHosts(symptom.failedIn)}.`,
-    nextStep: symptom.stillFailing ? RERUN : "Nothing for this change. Tell the runners' owners if it recurs.",
-    groupBy: symptom.cause
+    reason: `${known.happened} ${times(problem.failedIn.length)}${inStep(problem)}${onHosts(problem.failedIn)}.`,
+    nextStep: problem.stillFailing ? RERUN : "Nothing for this change. Tell the runners' owners if it recurs.",
+    groupBy: problem.cause
   }
 }

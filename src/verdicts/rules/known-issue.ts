@@ -1,20 +1,20 @@
 import type { KnownIssue } from '../../model/config.ts'
 import { fits } from '../../model/names.ts'
 import { quote } from '../../model/phrases.ts'
-import type { Rule, Symptom } from '../symptom.ts'
+import type { Rule, Problem } from '../problem.ts'
 
 /** An entry covers a symptom only if it covers each of its failures. */
-export const covers = ({ test, lane, message }: KnownIssue, symptom: Symptom): boolean =>
-  symptom.cause !== 'pace' &&
-  symptom.cause !== 'unread' &&
-  (test === undefined || (symptom.test !== null && fits(test, symptom.test))) &&
-  (lane === undefined || fits(lane, symptom.lane) || fits(lane, symptom.job)) &&
+export const covers = ({ test, lane, message }: KnownIssue, problem: Problem): boolean =>
+  problem.cause !== 'pace' &&
+  problem.cause !== 'unread' &&
+  (test === undefined || (problem.test !== null && fits(test, problem.test))) &&
+  (lane === undefined || fits(lane, problem.lane) || fits(lane, problem.job)) &&
   (message === undefined ||
-    symptom.failures.every(({ failure }) => failure.message.toLowerCase().includes(message.toLowerCase())))
+    problem.failures.every(({ failure }) => failure.message.toLowerCase().includes(message.toLowerCase())))
 
 /** A failure with a ticket, until the entry expires. */
-export const knownIssue: Rule = (symptom, { config, today }) => {
-  const entry = config.knownIssues.find(one => one.expiry >= today && covers(one, symptom))
+export const knownIssue: Rule = (problem, { config, today }) => {
+  const entry = config.knownIssues.find(one => one.expiry >= today && covers(one, problem))
   return (
     entry && {
       verdict: 'known-issue',

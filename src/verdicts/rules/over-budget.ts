@@ -1,6 +1,6 @@
 import { count, duration, list, number, quote } from '../../model/phrases.ts'
 import { isSlow, slowHosts } from '../slowness.ts'
-import type { Rule } from '../symptom.ts'
+import type { Rule } from '../problem.ts'
 
 /** It hit a limit while making progress, and no slow host is to blame. */
 export const overBudget: Rule = ({ cause, job, last: { execution, failure } }, context) => {
@@ -13,7 +13,7 @@ export const overBudget: Rule = ({ cause, job, last: { execution, failure } }, c
     : isSlow(execution, context)
       ? `its tests took ${pace.ratio.toFixed(1)}× as long as ${pace.against}, on ${count(hosts, 'host')}, and no host ran them at a healthy pace`
       : `its pace was healthy (${pace.ratio.toFixed(1)}× ${pace.against})`
-  const unrun = execution.batches.reduce((sum, batch) => sum + batch.unrun, 0)
+  const unrun = execution.sessions.reduce((sum, session) => sum + session.unrun, 0)
   const growth = grown.map(({ test, ms, usualMs }) => `${quote(test)} (${duration(usualMs)} to ${duration(ms)})`)
   return {
     verdict: 'over-budget',

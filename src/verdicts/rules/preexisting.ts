@@ -3,8 +3,9 @@ import { isSameFailure } from '../../evidence/fingerprint.ts'
 import type { Observer } from '../../evidence/observe.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../model/phrases.ts'
-import type { Rule, Symptom } from '../symptom.ts'
-import { latestWord, runName } from '../wording.ts'
+import type { Rule, Problem } from '../problem.ts'
+import { newestBaseView, runName } from '../wording.ts'
+import { traitsOf } from '../../tools/index.ts'
 
 const versionsOf = ({ tools, host }: Execution): Record<string, string | undefined> => ({
   ...tools,
@@ -20,17 +21,20 @@ function toolChanges(good: Execution | undefined, bad: Execution | undefined): s
 }
 
 /** A ctest entry that printed nothing may have failed in any of the cases inside it. */
-const isOpaque = ({ failure, of }: Symptom['last']): boolean =>
-  of?.batch.harness === 'ctest' && failure.kind === 'crash' && !failure.message.includes('\n')
+const isOpaque = ({ failure, of }: Problem['last']): boolean =>
+  of !== undefined &&
+  traitsOf(of.session).runsPrograms === true &&
+  failure.kind === 'crash' &&
+  !failure.message.includes('\n')
 
 /** Whether the base's last word is the same failure, and not that of a namesake in another ctest entry. */
 function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence, observer: Observer): boolean {
   const lasts = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
   const same = failures.filter(one => lasts.has(one.execution) && isSameFailure(failure, one.failure))
-  const entry = of?.batch.entry
-  if (!of || entry === undefined || same.some(one => (one.of?.batch.entry ?? entry) === entry)) return same.length > 0
+  const entry = of?.session.entry
+  if (!of || entry === undefined || same.some(one => (one.of?.session.entry ?? entry) === entry)) return same.length > 0
   const ranInEntry = [...lasts, ...passes].some(one =>
-    observer.observe(one, of.key).tries.some(({ batch }) => batch.entry === entry)
+    observer.observe(one, of.key).testAttempts.some(({ session }) => session.entry === entry)
   )
   return same.length > 0 && !ranInEntry
 }
@@ -43,7 +47,7 @@ export const preexisting: Rule = ({ cause, failures, unread, base, history }, { 
   if (unread.length > 0) return undefined
   const showsIt = (view: BaseView): boolean =>
     view.state === 'failing' && failures.every(own => stillShows(view, own, observer))
-  const latest = latestWord(base)
+  const latest = newestBaseView(base)
   if (!latest || !showsIt(latest)) return undefined
   const told = history.filter(({ state }) => state !== 'silent')
   const end = told.findIndex(view => !showsIt(view))

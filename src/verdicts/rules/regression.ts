@@ -1,17 +1,17 @@
 import { count, percent } from '../../model/phrases.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
-import type { Rule } from '../symptom.ts'
-import { inStep, latestWord, onHosts } from '../wording.ts'
+import type { Rule } from '../problem.ts'
+import { inStep, newestBaseView, onHosts } from '../wording.ts'
 
 /** It fails on every try, two or more; or once where the base passes. */
-export const regression: Rule = (symptom, context) => {
-  const { cause, failedTries, failedIn, base, last } = symptom
-  const word = latestWord(base)
+export const regression: Rule = (problem, context) => {
+  const { cause, failedAttempts, failedIn, base, last } = problem
+  const word = newestBaseView(base)
   const greenUnread = word?.state === 'unknown' && word.unread.length > 0 && word.unread.every(({ green }) => green)
   const state = greenUnread ? 'passing' : word?.state
-  if ((cause && cause !== 'build') || (failedTries < 2 && state !== 'passing')) return undefined
+  if ((cause && cause !== 'build') || (failedAttempts < 2 && state !== 'passing')) return undefined
   const passing = base.filter(view => view.state === 'passing').length
-  const flake = baseFlakeOf(symptom, context)
+  const flake = baseFlakeOf(problem, context)
   const origin = flake
     ? `The base flakes this way in only ${flake.shown} of ${count(flake.executions, 'execution')}: the chance of this is ${flake.probability < 0.001 ? 'under 0.1%' : percent(flake.probability)}.`
     : greenUnread
@@ -22,7 +22,7 @@ export const regression: Rule = (symptom, context) => {
           ? 'The base fails too, but not provably in the same way.'
           : 'With no base to compare, its origin is unknown.'
   const what = cause
-    ? `The build failed${inStep(symptom)}`
+    ? `The build failed${inStep(problem)}`
     : last.failure.kind === 'unexpected-pass'
       ? 'It passed unexpectedly'
       : last.failure.kind === 'crash'
@@ -30,7 +30,7 @@ export const regression: Rule = (symptom, context) => {
         : 'It failed'
   return {
     verdict: 'regression',
-    reason: `${what} ${failedTries > 1 ? `in ${failedTries} of ${failedTries} tries` : 'once'}${onHosts(failedIn)}. ${origin}`,
+    reason: `${what} ${failedAttempts > 1 ? `in ${failedAttempts} of ${failedAttempts} tries` : 'once'}${onHosts(failedIn)}. ${origin}`,
     nextStep:
       state === 'passing'
         ? 'Fix the change; a re-run will not help.'

@@ -1,7 +1,7 @@
-import { hostPast } from '../../history/past.ts'
+import { hostPast } from '../past.ts'
 import { count, duration, quote } from '../../model/phrases.ts'
 import { slowHostOf } from '../slowness.ts'
-import type { Rule } from '../symptom.ts'
+import type { Rule } from '../problem.ts'
 import { RERUN } from '../wording.ts'
 
 /** A host took twice as long over the same tests, while another ran this commit at a healthy pace. */

@@ -1,5 +1,5 @@
-import type { Ruling, Symptom } from '../symptom.ts'
-import { inStep, latestWord, onHosts, times } from '../wording.ts'
+import type { Ruling, Problem } from '../problem.ts'
+import { inStep, newestBaseView, onHosts, times } from '../wording.ts'
 
 const HAPPENED = {
   crash: 'crashed',
@@ -8,9 +8,9 @@ const HAPPENED = {
 } as Record<string, string>
 
 /** What is left when no rule fits: nothing excuses it, and nothing proves it. */
-export function unconfirmed(symptom: Symptom): Ruling {
-  const { cause, failedTries, failedIn, base, last } = symptom
-  const where = `${times(failedTries)}${inStep(symptom)}${onHosts(failedIn)}`
+export function unconfirmed(problem: Problem): Ruling {
+  const { cause, failedAttempts, failedIn, base, last } = problem
+  const where = `${times(failedAttempts)}${inStep(problem)}${onHosts(failedIn)}`
   const ruling = (reason: string, nextStep: string, groupBy?: string): Ruling => ({
     verdict: 'unconfirmed',
     reason,
@@ -19,19 +19,19 @@ export function unconfirmed(symptom: Symptom): Ruling {
   })
   if (cause === 'cancelled')
     return ruling(
-      `The job was cancelled${inStep(symptom)}, and nothing says why, so its work is not done.`,
+      `The job was cancelled${inStep(problem)}, and nothing says why, so its work is not done.`,
       'Run the job to its end.',
       cause
     )
   if (cause === 'unread')
     return ruling(
-      `No result could be read that shows the job ended well, or why it did not${inStep(symptom)}.`,
+      `No result could be read that shows the job ended well, or why it did not${inStep(problem)}.`,
       'Open the job, or run it again for fresh evidence.',
       cause
     )
   if (cause === 'step')
     return ruling(`The job failed ${where}, for no cause that is known here.`, "Read the step's last lines.")
-  const state = latestWord(base)?.state
+  const state = newestBaseView(base)?.state
   const comparison =
     state === 'failing'
       ? 'the base fails too, but not provably in the same way'

@@ -1,4 +1,4 @@
-import { oneLine } from '../../plain-text.ts'
+import { oneLine } from '../../../model/plain-text.ts'
 import type { Tone } from './marks.ts'
 
 export const FONT = '12px system-ui, sans-serif'

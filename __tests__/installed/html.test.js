@@ -1,0 +1,386 @@
+// Opens pages that the built command wrote, from simulated runs, in headless Chromium.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals'
+import { chromium } from 'playwright-core'
+import { CLI, folder, ROOT, runCli } from '../support/cli.js'
+import { REPO, serve } from '../support/github.js'
+import { A, B, bump, fails, navi, ran, shard, suite } from '../support/scenes.js'
+import { cases, history, host, on, reseed, run } from '../support/simulate.js'
+
+const PHONE = { viewport: { width: 320, height: 640 } }
+const EXAMPLE = join(ROOT, 'examples/submodule-bump')
+
+function findChromium() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome']
+  const onPath = process.env.PATH.split(delimiter).flatMap(dir => names.map(name => join(dir, name)))
+  const found = process.env.CHROMIUM ?? onPath.find(existsSync)
+  if (!found) throw new Error('Put chromium on PATH, or set CHROMIUM to its path.')
+  return found
+}
+
+let browser, example
+const opened = []
+
+beforeAll(async () => {
+  browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update']
+  })
+  example = await pageOf([EXAMPLE])
+})
+afterAll(() => browser?.close())
+
+// Whatever a test does, its pages log no error, open no dialog and ask for nothing but themselves.
+afterEach(async () => {
+  const pages = opened.splice(0)
+  await Promise.all(pages.map(({ page }) => page.close()))
+  expect(pages.flatMap(({ problems }) => problems)).toEqual([])
+})
+
+async function pageOf(args, options) {
+  const file = join(folder(), 'page.html')
+  const { code, stderr } = await runCli([...args, '--html', file], options)
+  if (code !== 0) throw new Error(stderr)
+  return file
+}
+
+async function pageOfWorld(world, argsOf = github => [github.workflowRun.html_url]) {
+  const github = await serve(world)
+  return pageOf(argsOf(github), { github }).finally(github.close)
+}
+
+async function open(file, options) {
+  const page = await browser.newPage({ offline: true, ...options })
+  const [url, problems] = [pathToFileURL(file).href, []]
+  page.on('console', message => problems.push(`console: ${message.text()}`))
+  page.on('pageerror', error => problems.push(`error: ${error.stack}`))
+  page.on('dialog', dialog => dialog.dismiss(problems.push(`dialog: ${dialog.message()}`)))
+  page.on('request', request => request.url() === url || problems.push(`request: ${request.url()}`))
+  opened.push({ page, problems })
+  await page.goto(url)
+  return page
+}
+
+const texts = (within, selector) => within.locator(selector).allTextContents()
+const verdicts = page => texts(page, '.finding > summary .badge')
+const searchFor = (page, words) => page.getByRole('searchbox', { name: 'Search tests' }).fill(words)
+const overflow = page => page.evaluate(() => document.documentElement.scrollWidth - innerWidth)
+
+async function expand(details) {
+  await details.locator('> summary').click()
+  await details.locator('> .body').waitFor()
+  return details
+}
+
+async function expandAll(page) {
+  for (let closed; (closed = await page.$('details:not([open])')); await closed.waitForSelector(':scope > .body'))
+    await closed.evaluate(details => (details.open = true))
+}
+
+/** How many pixels of a section's chart have exactly the colour of one of the page's tones. */
+const pixels = (page, section, tone) =>
+  page.locator(`#${section} canvas`).evaluate((canvas, name) => {
+    const probe = new OffscreenCanvas(1, 1).getContext('2d')
+    probe.fillStyle = getComputedStyle(canvas).getPropertyValue(`--${name}`)
+    probe.fillRect(0, 0, 1, 1)
+    const [wanted] = new Uint32Array(probe.getImageData(0, 0, 1, 1).data.buffer)
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d')
+    copy.drawImage(canvas, 0, 0)
+    const all = new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer)
+    return all.filter(pixel => pixel === wanted).length
+  }, tone)
+
+const xml = text => text.replace(/[&<>"]/g, char => `&#${char.charCodeAt(0)};`)
+const junit = rows =>
+  `<testsuite name="s">${rows
+    .map(
+      ([name, failure]) =>
+        `<testcase classname="Suite" name="${xml(name)}">${failure ? `<failure message="${xml(failure)}"/>` : ''}</testcase>`
+    )
+    .join('')}</testsuite>`
+const pageOfReport = rows => pageOf([folder({ 'results.xml': junit(rows) })])
+
+describe('a red run', () => {
+  test('gives the headline, and the findings in two parts', async () => {
+    const page = await open(example)
+    expect(await page.getByRole('heading', { level: 1 }).textContent()).toContain('fix 1 regression and 1 hang')
+    const part = name => texts(page.getByRole('region', { name }), 'summary .badge')
+    expect(await part('Look at these')).toEqual(['✕regression', '✕hang', '✓flaky (new)'])
+    expect(await part('Not your change')).toEqual(['✓slow-runner', '✓rate-limit'])
+    expect(await page.locator('#notes').textContent()).toContain('is simulated')
+  })
+
+  test('opens a finding to its evidence', async () => {
+    const page = await open(example)
+    const flake = await expand(page.locator('.finding', { hasText: 'flaky' }))
+    expect(await texts(flake, '.grid tr > *')).toEqual([
+      ...['Host', 'Attempt 1', 'Attempt 2'],
+      ...['lab-navi-70', '✕failed', ''],
+      ...['lab-navi-71', '', '✓passed']
+    ])
+    const log = await flake.getByRole('link', { name: "the job's output" }).getAttribute('href')
+    expect(log).toMatch(/\/job\/\d+$/)
+    expect(await flake.getByRole('link', { name: 'failed' }).getAttribute('href')).toBe(log)
+    await expand(flake.locator('.quarantine'))
+    const shown = await flake.textContent()
+    for (const part of ['Next: ', 'ops.cpp:119', 'GTEST_FILTER=', 'exclude_gpu:', 'known-issues:'])
+      expect(shown).toContain(part)
+  })
+
+  test('copies a command', async () => {
+    const page = await open(example, { permissions: ['clipboard-read', 'clipboard-write'] })
+    const finding = await expand(page.locator('.finding').first())
+    await finding.getByRole('button', { name: 'Copy' }).click()
+    await finding.getByRole('button', { name: 'Copied' }).waitFor()
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^GTEST_FILTER=GPU_ConvModel.* ctest /)
+  })
+
+  test('draws hangs and the slow host, and draws them anew in the dark', async () => {
+    const page = await open(example, { colorScheme: 'light' })
+    const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor)
+    const grounds = new Set()
+    for (const colorScheme of ['light', 'dark']) {
+      await page.emulateMedia({ colorScheme })
+      await page.evaluate(() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done))))
+      grounds.add(await ground())
+      for (const tone of ['hang', 'warn', 'bad', 'good'])
+        expect(await pixels(page, 'timeline', tone)).toBeGreaterThan(500)
+      for (const tone of ['warn', 'calm']) expect(await pixels(page, 'pace-per-host', tone)).toBeGreaterThan(50)
+    }
+    expect(grounds.size).toBe(2)
+  })
+
+  test('gives each chart as a table', async () => {
+    const page = await open(example)
+    const timeline = await expand(page.locator('#timeline .as-table'))
+    expect(await timeline.locator('tbody tr').count()).toBe(14)
+    expect(await texts(timeline, 'tr:has(.hang) code')).toEqual(['lab-navi-85', 'lab-navi-86', 'lab-navi-87'])
+    const paces = await expand(page.locator('#pace-per-host .as-table'))
+    expect(await paces.locator('tbody tr').first().textContent()).toMatch(/^windows-strix-halo-2◆6\.\d+× slow/)
+  })
+
+  test.each([
+    ['SOFTMAX', ['✕hang']],
+    ['lab-navi-71', ['✓flaky (new)']],
+    ['no model files', ['✕regression']],
+    ['windows 429', ['✓rate-limit']],
+    ['.*', []]
+  ])('searches for %s', async (words, expected) => {
+    const page = await open(example)
+    await searchFor(page, words)
+    expect(await verdicts(page)).toEqual(expected)
+    expect(await page.locator('#findings [role=status]').textContent()).toBe(`${expected.length} of 5 findings`)
+  })
+
+  test('filters by verdict and by what still fails', async () => {
+    const page = await open(example)
+    const box = name => page.getByRole('checkbox', { name })
+    await box('hang').check()
+    await box('flaky').check()
+    expect(await verdicts(page)).toEqual(['✕hang', '✓flaky (new)'])
+    await box('still failing').check()
+    expect(await verdicts(page)).toEqual(['✕hang'])
+    await box('hang').uncheck()
+    await box('flaky').uncheck()
+    expect(await verdicts(page)).toEqual(['✕regression', '✕hang'])
+  })
+
+  test('works from the keyboard', async () => {
+    const page = await open(example)
+    await page.getByRole('searchbox').focus()
+    await page.keyboard.type('miopen')
+    // Past "still failing", which it ticks, and five verdicts.
+    for (const key of ['Tab', 'Space', ...Array(6).fill('Tab'), 'Enter']) await page.keyboard.press(key)
+    expect(await verdicts(page)).toHaveLength(2)
+    expect(await page.locator('.finding[open] .next').textContent()).toContain('Fix the change')
+  })
+
+  test('fits a phone with everything open', async () => {
+    const page = await open(example, PHONE)
+    await expandAll(page)
+    expect(await overflow(page)).toBe(0)
+  })
+
+  test('fits a window that narrows', async () => {
+    const page = await open(example)
+    await page.setViewportSize(PHONE.viewport)
+    await page.waitForFunction(() => [...document.querySelectorAll('canvas')].every(one => one.clientWidth < 320))
+    expect(await overflow(page)).toBe(0)
+  })
+
+  test('still gives the headline with scripts off', async () => {
+    const page = await open(example, { javaScriptEnabled: false })
+    expect(await page.locator('h1').textContent()).toBe('Blocking: fix 1 regression and 1 hang')
+  })
+})
+
+describe('a flake with a past', () => {
+  const list = cases(12)
+  const { name } = list[3]
+  const flaked = () => [on(navi(1), suite(list, fails(name))), on(navi(2), suite(list))]
+  const base = () => history(5, age => ({ [A]: age === 1 ? flaked() : [on(navi(2), suite(list))] }))
+
+  test('shows its trend and interval', async () => {
+    const page = await open(await pageOfWorld({ run: run({ [A]: flaked() }), base: base() }))
+    const trends = page.locator('#flake-trends')
+    const marks = await trends.locator('.trend span').evaluateAll(all => all.map(mark => mark.className))
+    expect(marks).toEqual(['passed', 'passed', 'passed', 'failed', 'passed'])
+    expect(await trends.getByRole('img').getAttribute('aria-label')).toContain('failed in run 4')
+    expect(await trends.textContent()).toContain('1 of 5 (3.6 to 62.4%)')
+    const finding = await expand(page.locator('.finding'))
+    expect(await finding.locator('ul').textContent()).toContain('It failed 1 of 5 runs on the base')
+  })
+
+  test('is ranked on the history page, which fits a phone', async () => {
+    const world = { run: run({ [A]: flaked() }), base: base() }
+    const page = await open(await pageOfWorld(world, () => ['history', REPO]), PHONE)
+    const row = page.locator('#flakiest-tests tbody tr').first()
+    expect(await row.textContent()).toContain(name)
+    expect(await row.textContent()).toContain('1 of 6 (')
+    expect(await row.locator('.trend .flaked').count()).toBe(1)
+    expect(await pixels(page, 'pace-per-host', 'calm')).toBeGreaterThan(50)
+    expect(await overflow(page)).toBe(0)
+  })
+})
+
+describe('little to show', () => {
+  test('a green run has no findings to filter, and a timeline', async () => {
+    reseed(3)
+    const page = await open(await pageOfWorld({ run: bump({ size: 8 }).green() }))
+    expect(await page.locator('h1').textContent()).toContain('Passed')
+    expect(await page.locator('#findings').textContent()).toContain('No failure')
+    expect(await page.getByRole('searchbox').count()).toBe(0)
+    expect(await pixels(page, 'timeline', 'good')).toBeGreaterThan(500)
+  })
+
+  test('local files with no times have no empty charts', async () => {
+    const page = await open(await pageOfReport([['adds', 'wrong sum'], ['subtracts']]))
+    expect(await texts(page, 'h2')).toEqual(['Findings'])
+    await expandAll(page)
+    expect(await page.locator('main').textContent()).not.toMatch(/undefined|NaN|null|1970/)
+    expect(await page.locator('a').count()).toBe(0)
+  })
+
+  test('what could not be read is listed', async () => {
+    const page = await open(await pageOf([folder({ 'cut.xml': junit([['adds'], ['subtracts']]).slice(0, -30) })]))
+    expect(await page.locator('#could-not-be-read').textContent()).toContain('cut.xml')
+  })
+})
+
+describe('text from outside', () => {
+  const MARKUP = `</script><!--<script>alert(1)</script><img src=x onerror=alert(2)>"'&lt;</title></noscript>$&`
+  const foreign = page => page.locator('img, main script, [onerror], a:not([href^="#"], [href^="http"])').count()
+
+  test('stays text in test names and messages', async () => {
+    const name = `${MARKUP}${'Long'.repeat(40)}`
+    const page = await open(await pageOfReport([[name, `[x](javascript:alert(3)) ${MARKUP}\u202e`]]), PHONE)
+    await expandAll(page)
+    expect(await page.locator('.title strong').textContent()).toContain(name)
+    expect(await page.locator('pre').first().textContent()).toContain(`[x](javascript:alert(3)) ${MARKUP}`)
+    expect(await page.locator('main').textContent()).not.toContain('\u202e')
+    expect([await foreign(page), await page.locator('script').count(), await overflow(page)]).toEqual([0, 2, 0])
+  })
+
+  test('stays text in jobs and hosts, and no script becomes a link', async () => {
+    const list = cases(12)
+    const where = host(`<img/src=x/onerror=alert(4)>`)
+    const testAttempts = [on(where, suite(list, fails(list[0].name))), on(where, suite(list))]
+    const saved = join(folder(), 'run')
+    await pageOfWorld({ run: run({ [MARKUP]: testAttempts }) }, github => [
+      github.workflowRun.html_url,
+      '--save',
+      saved
+    ])
+    const manifest = readFileSync(join(saved, 'run.json'), 'utf8')
+    const tampered = manifest.replaceAll('http://gh.localhost', 'javascript:alert(5)//')
+    expect(tampered).not.toBe(manifest)
+    writeFileSync(join(saved, 'run.json'), tampered)
+
+    const page = await open(await pageOf([saved]), PHONE)
+    await expandAll(page)
+    expect(await page.locator('.finding figcaption').textContent()).toBe(MARKUP)
+    expect(await page.locator('.grid tbody th').textContent()).toBe(where.name)
+    expect([await foreign(page), await overflow(page)]).toEqual([0, 0])
+  })
+
+  test('could not become markup even through a slip in the script', async () => {
+    const page = await open(example)
+    const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content')
+    expect(policy).toMatch(/^default-src 'none'; script-src 'sha256-[^ ]+'; style-src 'sha256-[^ ]+';/)
+    const reported = page.waitForEvent('console')
+    await expect(page.evaluate(() => (document.body.innerHTML = '<b>bold</b>'))).rejects.toThrow(/TrustedHTML/)
+    await reported
+    expect(opened.at(-1).problems.splice(0)).toEqual([expect.stringContaining('TrustedHTML')])
+  })
+})
+
+describe('a large run', () => {
+  // A fingerprint masks numbers, so distinct causes need distinct words.
+  const word = n => [...String(n).padStart(4, '0')].map(digit => 'ghjkmnpqrs'[digit]).join('')
+  const many = messageOf => pageOfReport(Array.from({ length: 2000 }, (_, n) => [`case_${word(n)}`, messageOf(n)]))
+
+  test('finds one of 2,000 failures with one cause', async () => {
+    const page = await open(await many(() => 'the device is wrong'))
+    const finding = await expand(page.locator('.finding'))
+    expect(await finding.locator('.subject').count()).toBe(25)
+    await finding.getByRole('button', { name: 'Show 100 more of 1,975' }).click()
+    expect(await finding.locator('.subject').count()).toBe(125)
+
+    await searchFor(page, `case_${word(1999)}`)
+    expect(await finding.locator('> summary').textContent()).toContain(`Matching: Suite.case_${word(1999)}`)
+    const subject = await expand((await expand(finding)).locator('.subject'))
+    expect(await texts(subject, '.grid td')).toEqual(['✕failed'])
+  })
+
+  test('finds one of 2,000 findings', async () => {
+    const page = await open(await many(n => `the ${word(n)} part is wrong`))
+    expect(await page.locator('#findings [role=status]').textContent()).toBe('2,000 findings')
+    await page.getByRole('button', { name: /^Show 100 more/ }).press('Enter')
+    expect(await page.locator('.finding').count()).toBe(125)
+    expect(await page.locator('.finding:nth-child(26) > summary:focus').count()).toBe(1)
+    await searchFor(page, word(1234))
+    expect(await texts(page, '.title strong')).toEqual([`Suite.case_${word(1234)}`])
+  })
+
+  test('pages through 1,100 executions, the hang first', async () => {
+    const list = cases(6)
+    const jobs = Array.from({ length: 1098 }, (_, n) => [shard(1, 'gfx94X', 'Linux', `lib${word(n)}`), [ran(list)]])
+    const hung = [ran(list, { hang: list[1].name }), ran(list, { hang: list[1].name })]
+    const page = await open(await pageOfWorld({ run: run({ ...Object.fromEntries(jobs), [B]: hung }) }), PHONE)
+    const timeline = page.locator('#timeline')
+    expect(await timeline.getByRole('img').getAttribute('aria-label')).toContain('1,100 executions, with 2 hangs')
+    expect(await pixels(page, 'timeline', 'hang')).toBeGreaterThan(500)
+    await timeline.getByRole('button', { name: 'Next' }).click()
+    expect(await timeline.getByRole('status').textContent()).toBe('16 to 30 of 1,099 jobs')
+    expect(await pixels(page, 'timeline', 'hang')).toBe(0)
+    await timeline.getByRole('searchbox').fill('no such job')
+    expect(await timeline.getByRole('status').textContent()).toBe('None of 1,099 jobs')
+    await timeline.getByRole('searchbox').fill('miopen')
+    expect(await pixels(page, 'timeline', 'hang')).toBeGreaterThan(500)
+    expect(await overflow(page)).toBe(0)
+  })
+})
+
+describe('the bundle', () => {
+  const dist = dirname(CLI)
+  const read = path => readFileSync(join(dist, path), 'utf8')
+
+  test('keeps the chart library off the start-up path', () => {
+    const loaded = new Set(['main.js', 'cli.js'])
+    for (const file of loaded)
+      for (const [, path] of read(file).matchAll(/(?:from|import) ?"(\.[^"]+\.js)"/g))
+        loaded.add(join(dirname(file), path))
+    const chunks = readdirSync(dist, { recursive: true }).filter(name => name.endsWith('.js'))
+    const holders = chunks.filter(file => read(file).includes('Chart.js'))
+    expect(loaded.size).toBeGreaterThan(2)
+    expect(holders).toHaveLength(1)
+    expect([...loaded]).not.toContain(holders[0])
+  })
+
+  test('credits what it inlines', () => {
+    expect(read('licenses.txt')).toContain('chart.js (MIT)')
+    expect(read('licenses.txt')).toContain('@kurkle/color (MIT)')
+  })
+})

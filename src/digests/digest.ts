@@ -1,0 +1,121 @@
+import { gunzipSync, gzipSync } from 'node:zlib'
+import * as v from 'valibot'
+import { Unreadable } from '../model/errors.ts'
+import type { Execution, RunEvidence } from '../model/execution.ts'
+import { LIMITS } from '../model/limits.ts'
+import { laneOf } from '../model/names.ts'
+import { redact } from '../model/secrets.ts'
+import { RUN } from '../model/stored.ts'
+import type { Failure, Status, TestAttempt } from '../model/tests.ts'
+import { DIGEST, DIGEST_FORMAT, type Digest, type ReadExecution, type StoredExecution } from './format.ts'
+
+export const DIGEST_FILE = 'digest.json.gz'
+
+const STATUSES: Record<string, Status> = { p: 'passed', f: 'failed', s: 'skipped' }
+
+/** A fingerprint is made from these parts, so a later release can match them by its own rules. */
+const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'message'> => ({
+  ...failure,
+  excerpt: undefined
+})
+
+const oneLine = (text: string): string => text.replace(/[\t\n]/g, ' ')
+
+function pack(execution: Execution, tests: Map<string, number>): StoredExecution {
+  const { id, job, attempt, url, green, startedAt, completedAt, steps, host, tools, logRead, incomplete, sessions } =
+    execution
+  const batchIndex = new Map(sessions.map((session, index) => [session, index]))
+  const testAttempts: StoredExecution['tries'] = { tests: [], batches: [], statuses: '', durationsMs: [], failures: {} }
+  let [lastTest, lastBatch] = [0, 0]
+  for (const [position, one] of execution.testAttempts.entries()) {
+    const { key, name, status, durationMs, failure, session, counted, limitMs } = one
+    const label = key === name ? oneLine(key) : `${oneLine(key)}\t${oneLine(name)}`
+    const test = tests.get(label) ?? tests.set(label, tests.size).size - 1
+    const own = batchIndex.get(session) ?? 0
+    testAttempts.tests.push(test - lastTest)
+    testAttempts.batches.push(own - lastBatch)
+    testAttempts.statuses += counted ? status.charAt(0) : status.charAt(0).toUpperCase()
+    testAttempts.durationsMs.push(durationMs === undefined ? -1 : Math.round(Number(durationMs.toPrecision(2))))
+    if (failure) testAttempts.failures[position] = stored(failure)
+    if (limitMs) (testAttempts.limitsMs ??= {})[position] = limitMs
+    ;[lastTest, lastBatch] = [test, own]
+  }
+  const causes = execution.causes.map(cause => ({ ...cause, failure: stored(cause.failure) }))
+  const briefSteps = steps.map(({ name, conclusion }) => ({ name, conclusion }))
+  return {
+    id,
+    job,
+    attempt,
+    url,
+    green,
+    startedAt,
+    completedAt,
+    steps: briefSteps,
+    host,
+    tools,
+    logRead,
+    incomplete,
+    causes,
+    batches: sessions,
+    tries: testAttempts
+  }
+}
+
+/** What a triage learnt of one run, for later ones to read in place of its logs. */
+export function writeDigest({ run, executions }: RunEvidence): Buffer {
+  const tests = new Map<string, number>()
+  const packed = executions.map(execution => pack(execution, tests))
+  const digest: Digest = {
+    format: DIGEST_FORMAT,
+    run: v.parse(RUN, run),
+    tests: redact([...tests.keys()].join('\n')),
+    executions: packed
+  }
+  return gzipSync(JSON.stringify(digest))
+}
+
+function unpack({ tries: columns, batches: sessions, ...rest }: ReadExecution, labels: string[]): Execution {
+  let [test, own] = [0, 0]
+  const testAttempts = columns.tests.map((step, position): TestAttempt => {
+    const label = labels[(test += step)]
+    const session = sessions[(own += columns.batches[position] ?? NaN)]
+    const letter = columns.statuses.charAt(position)
+    const status = STATUSES[letter.toLowerCase()]
+    if (label === undefined || !session || !status) throw new Unreadable('it is corrupt: its columns do not agree')
+    const tab = label.indexOf('\t')
+    const ms = columns.durationsMs[position] ?? -1
+    const failure = status === 'failed' ? columns.failures[position] : undefined
+    const limitMs = columns.limitsMs?.[position]
+    const one: TestAttempt = {
+      key: tab < 0 ? label : label.slice(0, tab),
+      name: label.slice(tab + 1),
+      status,
+      durationMs: ms < 0 ? undefined : ms,
+      failure,
+      session,
+      counted: letter >= 'a'
+    }
+    if (limitMs) one.limitMs = limitMs
+    return one
+  })
+  return { ...rest, lane: laneOf(rest.job), sessions, testAttempts }
+}
+
+/** `wanted` spares the work of unpacking lanes that nobody asks about. */
+export function readDigest(bytes: Uint8Array, wanted: (lane: string) => boolean = () => true): RunEvidence {
+  let json: { format?: unknown } | null
+  try {
+    json = JSON.parse(gunzipSync(bytes, { maxOutputLength: LIMITS.digestBytes }).toString()) as typeof json
+  } catch {
+    throw new Unreadable('it is corrupt, or unpacks to more than the limit')
+  }
+  if (typeof json?.format === 'number' && json.format > DIGEST_FORMAT)
+    throw new Unreadable(`its format ${json.format} is newer than this flake-triage`)
+  const { success, output, issues } = v.safeParse(DIGEST, json, { abortEarly: true })
+  if (!success) throw new Unreadable(`it is corrupt at ${v.getDotPath(issues[0]) ?? 'its top'}`)
+  const labels = output.tests.split('\n')
+  return {
+    run: output.run,
+    executions: output.executions.filter(({ job }) => wanted(laneOf(job))).map(one => unpack(one, labels))
+  }
+}

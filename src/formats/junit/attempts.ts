@@ -1,0 +1,120 @@
+import { describe, errorLinesOf } from '../../output/describe.ts'
+import { detach, withoutColour } from '../../output/lines.ts'
+import { newSession, type ResultSource } from '../../output/output.ts'
+import { TOOLS } from '../../tools/index.ts'
+import type { JunitStyle } from '../../tools/junit-style.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { redact } from '../../model/secrets.ts'
+import type { TestSession, Failure, Status, TestResults, TestAttempt } from '../../model/tests.ts'
+import type { JunitCase, ProblemElement } from './case.ts'
+
+const KEPT_CHARS = 40_000
+
+function linesOf(text: string): string[] {
+  const kept = text.length > KEPT_CHARS ? `${text.slice(0, KEPT_CHARS / 2)}\n${text.slice(-KEPT_CHARS / 2)}` : text
+  // pytest writes an escape character as #x1B.
+  const plain = withoutColour(kept.replaceAll('#x1B[', '\u001b['))
+  return plain.split(/\r\n?|\n/).map(line => line.slice(0, LIMITS.lineChars))
+}
+
+/** The `harness` of a report that no known tool wrote. */
+const UNKNOWN_TOOL = 'junit'
+
+function keyOf(reported: JunitCase, style: JunitStyle | undefined): string {
+  const { owner, name } = reported
+  return style?.keyOf?.(reported) ?? (owner === name ? name : owner && name ? `${owner}.${name}` : owner || name)
+}
+
+function failureOf(one: JunitCase, problems: ProblemElement[], style: JunitStyle | undefined): Failure {
+  const said = problems.flatMap(({ message, text }) => {
+    const body = text?.() ?? ''
+    const [headline = ''] = message.split('\n')
+    return linesOf(body.trim() === '' ? message : !style && !body.includes(headline) ? `${message}\n${body}` : body)
+  })
+  // Bazel and others say only that the program failed, and put the reason in its output.
+  const bare = said.join('').length < 40 && !problems.some(({ text }) => text?.().trim())
+  const outputs = bare ? (one.details?.outputs.length ? one.details : one.suite).outputs : []
+  const lines = [...errorLinesOf(outputs.flatMap(text => linesOf(text()))), ...said]
+  const unstarted = one.name === '' || problems.some(({ message }) => message === 'collection failure')
+  const failure = style?.describe?.(lines, unstarted) ?? describe(unstarted ? 'not-started' : 'failure', lines)
+  const { file, line } = problems[0] ?? {}
+  failure.location ??= file && line ? { file: redact(detach(file)), line } : undefined
+  const timedOut =
+    /^(?:.*TestTimedOutException|(?:Error: )?(?:Test )?timed out (?:after|in)|.*Exceeded timeout of|test timeout)/i
+  if (style || !problems.some(({ type, message }) => timedOut.test(`${type} ${message}`.trim().slice(0, 200))))
+    return failure
+  return { ...failure, kind: 'timeout', stall: { idleMs: one.durationMs ?? 0, elapsedMs: one.durationMs ?? 0 } }
+}
+
+/**
+ * pytest-rerunfailures writes each failed try as an empty case. Passes that come before a test's final failure are
+ * therefore failed tries, except for the one that an error in tear-down belongs to.
+ */
+function failBareRepeats(testAttempts: TestAttempt[]): void {
+  const failedKeys = new Set(testAttempts.filter(one => one.status === 'failed').map(one => one.key))
+  const finals = new Map<string, TestAttempt>()
+  for (const one of failedKeys.size > 0 ? testAttempts.toReversed() : []) {
+    if (!failedKeys.has(one.key)) continue
+    const final = finals.get(one.key)
+    if (!final) finals.set(one.key, one)
+    else if (final.status === 'failed' && one.status === 'passed')
+      Object.assign(one, { status: 'failed', failure: final.failure })
+  }
+}
+
+export function toAttempts(cases: JunitCase[], place: ResultSource, rootName: string | undefined): TestResults {
+  const tool = TOOLS.find(({ junit }) => junit?.wrote(cases[0], rootName))
+  const style = tool?.junit
+  const session: TestSession = { ...newSession(tool?.name ?? UNKNOWN_TOOL, place), finished: true, passed: true }
+  const testAttempts: TestAttempt[] = []
+  let suite = cases[0]?.suite
+  let own = session
+  const sessions = new Map([[suite?.name, session]])
+  const add = (one: JunitCase, key: string, status: Status, problems?: ProblemElement[]): void => {
+    const failure = problems && failureOf(one, problems, style)
+    const printed = style?.nameOf?.(one) ?? (key || '(unnamed test)')
+    const name = failure ? redact(detach(printed)) : printed
+    testAttempts.push({
+      key: failure ? detach(key) : key,
+      name,
+      status,
+      durationMs: one.durationMs,
+      failure,
+      session: own,
+      counted: true
+    })
+  }
+  for (const one of cases) {
+    // Suites that share a classname, such as one per browser, hold different tests.
+    if (!style && one.suite !== suite) {
+      suite = one.suite
+      own = sessions.get(suite.name) ?? {
+        ...session,
+        passed: true,
+        skipped: 0,
+        scope: redact(detach(`${session.scope}\n${suite.name}`))
+      }
+      sessions.set(suite.name, own)
+    }
+    const key = keyOf(one, style)
+    if (!one.details && one.status === 'passed') {
+      add(one, key, 'passed')
+      continue
+    }
+    const problems = one.details?.problems ?? []
+    const previous = testAttempts.at(-1)
+    if (previous?.key === key && previous.failure && problems[0]?.message.startsWith('failed on teardown')) {
+      previous.failure.message += `\n${failureOf(one, problems, style).message}`
+      continue
+    }
+    // Catch2 writes a failure that it expects beside a skip.
+    if (one.details?.skipMessage?.includes('!mayfail')) one.status = 'skipped'
+    const final = problems.filter(({ tag }) => tag === 'failure' || tag === 'error')
+    for (const retry of problems) if (!final.includes(retry)) add(one, key, 'failed', [retry])
+    add(one, key, one.status, one.status === 'failed' ? final : undefined)
+    if (one.status === 'failed') own.passed = false
+    if (one.status === 'skipped') own.skipped++
+  }
+  failBareRepeats(testAttempts)
+  return { testAttempts, sessions: [...sessions.values()] }
+}

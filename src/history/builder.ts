@@ -1,0 +1,101 @@
+import { isUnread } from '../evidence/observe.ts'
+import type { Config } from '../model/config.ts'
+import type { RunEvidence } from '../model/execution.ts'
+import type { History, HistoryRun, Quarantine } from '../model/history.ts'
+import { count, number } from '../model/phrases.ts'
+import type { QuarantineEntry } from '../model/quarantine-list.ts'
+import type { Run } from '../model/run.ts'
+import { CreepLedger } from './creep.ts'
+import { flakesIn } from './flake-or-break.ts'
+import { rankFailures } from './flakes.ts'
+import { HostLedger } from './hosts.ts'
+import { Ledger } from './ledger.ts'
+import { judgeQuarantines } from './quarantines.ts'
+import type { FailureIndex } from './failure-index.ts'
+import { Watchlist } from './watchlist.ts'
+
+function summaryOf({ run, executions, unlisted }: RunEvidence, digested: boolean): HistoryRun {
+  const executionsRead = executions.filter(one => !isUnread(one)).length
+  return {
+    id: run.id,
+    workflow: run.workflowName,
+    url: run.url,
+    sha: run.sha,
+    createdAt: new Date(run.createdAt).toISOString(),
+    attempts: run.attempt,
+    green: run.conclusion === 'success',
+    readFrom: digested ? 'digest' : unlisted ? 'nothing' : executionsRead > 0 ? 'logs' : 'listing',
+    executions: executions.length,
+    executionsRead
+  }
+}
+
+function notesOf(runs: HistoryRun[], quarantines: Quarantine[]): string[] {
+  const unread = runs.reduce((sum, run) => sum + run.executions - run.executionsRead, 0)
+  const unknown = runs.filter(({ readFrom }) => readFrom === 'nothing').length
+  const unseen = quarantines.filter(({ state }) => state === 'unseen').length
+  return [
+    unknown > 0 && `Nothing is known of ${count(unknown, 'run')}. Raise \`max-requests\`, or look at fewer runs.`,
+    unread > 0 &&
+      `The tests of ${count(unread, 'job execution')} were not read and count as no pass. Failures are read first, so rates may be too high; \`logs\` set to \`all\` reads every job.`,
+    unseen > 0 &&
+      `${number(unseen)} of the known issues and quarantined tests were not seen to run. A test can earn its release only in a job that runs it, such as a nightly.`
+  ].filter(note => note !== false)
+}
+
+/** Makes a history from its runs, which it takes one by one, newest first, and does not keep. */
+export class HistoryBuilder {
+  private readonly places: Map<number, number>
+  private readonly summaries: HistoryRun[]
+  /** Runs that may hide any failure. */
+  private readonly unlisted: number[] = []
+  private readonly watchlist: Watchlist
+  private readonly tests: Ledger
+  private readonly creep: CreepLedger
+  private readonly hosts = new HostLedger()
+
+  /** `runs` are oldest first. */
+  constructor(
+    runs: Run[],
+    failureIndex: FailureIndex,
+    private readonly config: Config,
+    quarantined: QuarantineEntry[]
+  ) {
+    const watchlist = (this.watchlist = new Watchlist(config.knownIssues, quarantined))
+    const isWatched = (name: string): boolean => watchlist.matching(name).length > 0
+    this.places = new Map(runs.map(({ id }, index) => [id, index]))
+    this.summaries = runs.map(run => summaryOf({ run, executions: [], unlisted: true }, false))
+    this.tests = new Ledger(runs.length, failureIndex, watchlist.entries.length > 0 ? isWatched : undefined)
+    this.creep = new CreepLedger(runs.length, failureIndex)
+  }
+
+  add(evidence: RunEvidence, digested: boolean): void {
+    const { run, unlisted } = evidence
+    const index = this.places.get(run.id)
+    if (index === undefined) return
+    this.summaries[index] = summaryOf(evidence, digested)
+    if (unlisted && (run.conclusion !== 'success' || run.attempt > 1)) this.unlisted.push(index)
+    for (const ledger of [this.tests, this.creep, this.hosts]) ledger.add(index, evidence)
+  }
+
+  result(): Omit<History, 'schemaVersion' | 'date' | 'repository' | 'branch' | 'gaps'> {
+    const { summaries: runs } = this
+    const { slowPace, flakeProbability } = this.config.thresholds
+    const lanes = [...this.tests.lanes.values()]
+    const flaky = new Set(lanes.flatMap(lane => flakesIn(lane, flakeProbability)))
+    const quarantines = judgeQuarantines(this.watchlist, lanes, runs.length, this.unlisted, flaky)
+    return {
+      runs,
+      ...rankFailures(
+        lanes.flatMap(({ tests }) => [...tests.values()]),
+        runs.length,
+        flaky
+      ),
+      hosts: this.hosts.result(runs.length, slowPace),
+      slowPace,
+      creeping: this.creep.result(),
+      quarantines,
+      notes: notesOf(runs, quarantines)
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { memoize } from '../model/collections.ts'
+import type { Failure } from '../model/tests.ts'
+import { describe, shapeOf, errorLinesOf } from './describe.ts'
+import { detach, type Stamp } from './lines.ts'
+import type { OutputEnd, Output } from './output.ts'
+
+/** A test that has started and has no result yet. */
+export interface InFlight {
+  name: string
+  stamp: Stamp
+  /** The position in the output's tail after its start. */
+  from: number
+}
+
+/** The failure of the test that was in flight when its program or step ended. */
+export function interrupted(
+  output: Output,
+  test: InFlight,
+  end: OutputEnd,
+  own = output.tail.since(test.from)
+): Failure {
+  const kind = end.kind === 'timeout' || end.kind === 'cut-off' ? end.kind : 'crash'
+  const shown = output.tail.since(test.from - 1).slice(-12)
+  if (kind === 'crash') return describe(kind, errorLinesOf(own), { reason: end.reason, shown })
+  const stall = output.stall(end, output.tail.lastProgress(test.from) ?? test.stamp)
+  return { ...describe(kind, [], { reason: end.reason, shown }), stall }
+}
+
+const shapesOf = memoize((lines: string[]) => new Set(lines.map(shapeOf)))
+
+/** Gathers the lines of one failure. Past a bound only new kinds of line count, so that a loop cannot hide what follows it. */
+export function gather(lines: string[], text: string): void {
+  if (lines.length >= 400) {
+    const [shapes, shape] = [shapesOf(lines), shapeOf(text)]
+    if (lines.length >= 500 || shapes.has(shape)) return
+    shapes.add(shape)
+  }
+  lines.push(detach(text))
+}

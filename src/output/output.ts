@@ -1,0 +1,180 @@
+import { refusePast } from '../model/errors.ts'
+import { LIMITS } from '../model/limits.ts'
+import { redact } from '../model/secrets.ts'
+import type {
+  TestSession,
+  Failure,
+  FailureKind,
+  Harness,
+  Stall,
+  Status,
+  TestResults,
+  TestAttempt
+} from '../model/tests.ts'
+import { detach, msBetween, type Stamp } from './lines.ts'
+import { Tail } from './tail.ts'
+
+/** How a step or a ctest entry ended. */
+export interface OutputEnd {
+  /** What it means for a test in flight; undefined if it ended well. */
+  kind: FailureKind | undefined
+  stamp: Stamp
+  elapsedMs: number | undefined
+  reason?: string
+}
+
+/** A test that has started and has no result yet. */
+export interface RunningTest {
+  name: string
+  session: TestSession
+  /** The output of an entry, in which a case of its own may be running. */
+  inner?: Output
+}
+
+export interface ConsoleReader {
+  /** Returns true if the line is this tool's, so that no other reader need see it. */
+  read(text: string, stamp: Stamp): boolean
+  close(end: OutputEnd): void
+  /** The tests that have started and have no result yet. A tool that names a test only at its end has none. */
+  inFlight?(): RunningTest[]
+}
+
+export interface ConsoleFormat {
+  /** Matches, from its start, a line that shows the tool at work. */
+  opens: RegExp
+  open(output: Output): ConsoleReader
+}
+
+export interface ConsoleFormats {
+  tools: readonly ConsoleFormat[]
+  opensAny: RegExp
+  /** The formats that may appear in the output of an entry. */
+  inEntries: ConsoleFormats
+}
+
+export const consoleFormats = (tools: readonly ConsoleFormat[], inEntries?: ConsoleFormats): ConsoleFormats => ({
+  tools,
+  opensAny: new RegExp(`^(?:${tools.map(({ opens }) => opens.source).join('|')})`),
+  get inEntries() {
+    return inEntries ?? this
+  }
+})
+
+export type ResultSource = Pick<TestSession, 'origin' | 'source' | 'entry'>
+
+/** Tells most names apart for far less than hashing them would cost. */
+const sketch = (name: string): number =>
+  (name.length << 21) ^
+  (name.charCodeAt(name.length - 1) << 14) ^
+  (name.charCodeAt(name.length - 2) << 7) ^
+  name.charCodeAt(name.length >> 1)
+
+/** What one log has kept so far, which bounds its memory. */
+export class KeptResults {
+  passes = 0
+  failures = 0
+  sessions = 0
+  private readonly failedNames = new Set<string>()
+  private readonly failedSketches = new Set<number>()
+
+  constructor(readonly namedPasses: number = LIMITS.namedPasses) {}
+
+  noteFailure(name: string): void {
+    this.failedNames.add(name)
+    this.failedSketches.add(sketch(name))
+  }
+
+  hasFailed(name: string): boolean {
+    return this.failedSketches.has(sketch(name)) && this.failedNames.has(name)
+  }
+}
+
+export function newSession(harness: Harness, { origin, source, entry }: ResultSource): TestSession {
+  const scope = entry === undefined ? source : `${source}\n${entry}`
+  const counts = { skipped: 0, unrun: 0, unnamedPasses: 0 }
+  return { harness, origin, source, scope, entry, finished: false, passed: false, namesPasses: true, ...counts }
+}
+
+/** The output of one step or one ctest entry. It hands each line to the readers of the tools that it has seen. */
+export class Output implements TestResults {
+  testAttempts: TestAttempt[] = []
+  readonly sessions: TestSession[] = []
+  readonly tail = new Tail()
+  /** Whether a test is printing, whose compiler errors are its own. */
+  inTest = false
+  private readonly readers: ConsoleReader[] = []
+  private readonly opened: ConsoleFormat[] = []
+
+  constructor(
+    readonly place: ResultSource,
+    readonly kept: KeptResults,
+    readonly formats: ConsoleFormats
+  ) {}
+
+  read(text: string, stamp: Stamp): boolean {
+    this.tail.add(text, stamp)
+    for (const reader of this.readers) if (reader.read(text, stamp)) return true
+    if (!this.formats.opensAny.test(text)) return false
+    const tool = this.formats.tools.find(each => each.opens.test(text) && !this.opened.includes(each))
+    if (!tool) return false
+    const reader = tool.open(this)
+    this.opened.push(tool)
+    this.readers.unshift(reader)
+    return reader.read(text, stamp)
+  }
+
+  /** The tests that are running now. Those that have finished are in `testAttempts`. */
+  inFlight(): RunningTest[] {
+    return this.readers.flatMap(reader => reader.inFlight?.() ?? [])
+  }
+
+  close(end: OutputEnd): void {
+    for (const reader of this.readers) reader.close(end)
+  }
+
+  begin(harness: Harness): TestSession {
+    refusePast(LIMITS.sessionsPerLog, ++this.kept.sessions, 'starts of a test program')
+    const session = newSession(harness, this.place)
+    this.sessions.push(session)
+    return session
+  }
+
+  record(
+    session: TestSession,
+    name: string,
+    status: Status,
+    durationMs?: number,
+    failure?: Failure,
+    keyOf?: (name: string) => string
+  ): TestAttempt | undefined {
+    const { kept } = this
+    this.inTest = false
+    if (status === 'skipped') session.skipped++
+    if (status === 'failed') {
+      refusePast(LIMITS.failuresPerLog, ++kept.failures, 'failures')
+    } else if (++kept.passes > kept.namedPasses && !kept.hasFailed(name)) {
+      session.namesPasses = false
+      if (status === 'passed') session.unnamedPasses++
+      return undefined
+    }
+    const ownName = detach(name)
+    const ownKey = keyOf ? keyOf(ownName) : ownName
+    if (status === 'failed') kept.noteFailure(ownName)
+    const shown = status === 'failed' ? redact(ownName) : ownName
+    const one: TestAttempt = { key: ownKey, name: shown, status, durationMs, failure, session, counted: true }
+    this.testAttempts.push(one)
+    return one
+  }
+
+  /** How long nothing had advanced by `end`. Without timestamps, that is the time that no finished test accounts for. */
+  stall(end: OutputEnd, progressAt = this.tail.lastProgress() ?? ''): Stall | undefined {
+    const { elapsedMs } = end
+    if (elapsedMs === undefined) return undefined
+    const busyMs = this.testAttempts.reduce((sum, one) => sum + (one.counted ? (one.durationMs ?? 0) : 0), 0)
+    const unaccountedMs = Math.max(0, elapsedMs - busyMs)
+    const idleMs = msBetween(progressAt, end.stamp) ?? unaccountedMs
+    // Output that a pipe has buffered all arrives at the end; ctest's own clock still shows the wait.
+    const buffered = this.place.entry !== undefined && idleMs < 1000 && unaccountedMs * 2 >= elapsedMs
+    return { idleMs: buffered ? unaccountedMs : idleMs, elapsedMs }
+  }
+}

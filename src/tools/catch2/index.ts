@@ -1,0 +1,13 @@
+import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
+import { catch2Console } from './console.ts'
+import { junit } from './junit.ts'
+
+/** Catch2, versions 2 and 3. */
+export const catch2: Tool = {
+  name: 'catch2',
+  traits: { exitsWithFailureCount: true },
+  console: catch2Console,
+  junit,
+  commands
+}

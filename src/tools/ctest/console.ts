@@ -1,0 +1,172 @@
+import type { TestSession, Status } from '../../model/tests.ts'
+import { describe } from '../../output/describe.ts'
+import { detach, msBetween, type Stamp } from '../../output/lines.ts'
+import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
+import { CtestEntry, kindOf } from './entry.ts'
+
+const START = /^\s*Start +(\d+): (.*\S)/
+const RESULT = /^\s*(?:(\d+)\/(\d+) +)?Test +#(\d+): (.*)/
+const PREAMBLE =
+  /^(?:Test command: |Working Directory: |Environment variables?( modifications)?: |Test timeout computed to be: )/
+
+/** What ctest prints for an entry with no timeout. */
+const NO_LIMIT_SECONDS = 10_000_000
+
+function limitOf(line: string): number | undefined {
+  const seconds = Number(/^Test timeout computed to be: (\S+)/.exec(line)?.[1])
+  // Old versions print the want of a timeout as 9.99988e+06.
+  return seconds > 0 && seconds < NO_LIMIT_SECONDS * 0.99 ? seconds * 1000 : undefined
+}
+
+/** Reads what follows the dots: `***Failed  0.5 sec`, `Subprocess aborted***Exception:  2 sec`. */
+function parseVerdict(verdict: string): { status: Status; reason: string } {
+  const [before = '', after = ''] = verdict.split('***').map(part => part.trim())
+  if (before === 'Passed') return { status: 'passed', reason: '' }
+  if (/^(?:Skipped|Not Run \(Disabled\))/.test(after)) return { status: 'skipped', reason: '' }
+  const signal = before || /^Exception: *(.*)/.exec(after)?.[1]
+  return { status: 'failed', reason: signal ?? after.replace(/^Failed */, '') }
+}
+
+class CtestReader implements ConsoleReader {
+  private session: TestSession | undefined
+  private readonly running = new Map<number, CtestEntry>()
+  /** The entry whose result has just been printed. Its output follows, if it failed. */
+  private ended: { entry: CtestEntry; status: Status; end: OutputEnd } | undefined
+  /** A result line that a Windows exit code or a regex has broken in two. */
+  private wrapped = ''
+  private lastStarted: CtestEntry | undefined
+  private results = new Map<number, Status>()
+  private listing = false
+
+  constructor(private readonly output: Output) {}
+
+  read(text: string, stamp: Stamp): boolean {
+    if (this.readLive(text, stamp)) return true
+    const line = this.wrapped + text
+    this.wrapped = ''
+    const result = RESULT.exec(line)
+    if (result) return this.result(result, stamp)
+    const start = START.exec(line)
+    if (start) return this.start(Number(start[1]), start[2] ?? '', stamp)
+    if (/^(?:\d+% tests passed|No tests were found)/.test(line)) return this.summary()
+    if (line.startsWith('Test project ') && !this.ended)
+      return (this.close({ kind: 'crash', stamp, elapsedMs: undefined }), true)
+    if (this.ended && !this.ended.entry.live) this.ended.entry.output.read(line, '')
+    else if (/^(?:Unable to find executable|Failed test dependencies): /.test(line))
+      this.lastStarted?.output.read(line, '')
+    else if (this.session?.finished) return this.readList(this.session, line)
+    return this.ended?.status === 'failed'
+  }
+
+  inFlight(): RunningTest[] {
+    return [...this.running.values()].map(({ name, output }) => ({ name, session: this.current(), inner: output }))
+  }
+
+  close(end: OutputEnd): void {
+    this.settle()
+    const stopped = end.kind === 'timeout' || end.kind === 'cut-off'
+    for (const entry of end.kind && this.session ? this.running.values() : []) {
+      // An entry dies with ctest; only a limit or a cancellation has a meaning for it.
+      const kind = stopped ? end.kind : 'crash'
+      entry.finish(this.current(), 'failed', { ...end, kind }, msBetween(entry.startedAt, end.stamp))
+    }
+    this.running.clear()
+    this.session = undefined
+  }
+
+  /** A line of an entry's own output under `-V`: `12: text`. */
+  private readLive(text: string, stamp: Stamp): boolean {
+    let number = 0
+    let at = 0
+    for (let digit; (digit = text.charCodeAt(at) - 48) >= 0 && digit <= 9; at++) number = number * 10 + digit
+    const entry = at > 0 && text[at] === ':' ? this.running.get(number) : undefined
+    if (!entry) return false
+    const own = text.slice(at + 2)
+    if (entry.output.tail.count <= 1 && PREAMBLE.test(own)) {
+      entry.limitMs ??= limitOf(own)
+      // A first, empty line dates the entry's start.
+      if (!entry.live) entry.output.read('', stamp)
+      return (entry.live = true)
+    }
+    if (!entry.live && this.ended?.status === 'failed') return false
+    entry.live = true
+    entry.output.read(own, stamp)
+    return true
+  }
+
+  private current(): TestSession {
+    if (this.session && !this.session.finished) return this.session
+    this.results = new Map()
+    this.listing = false
+    return (this.session = this.output.begin('ctest'))
+  }
+
+  private start(number: number, label: string, stamp: Stamp): boolean {
+    this.settle()
+    const session = this.current()
+    // Under --repeat until-fail, a pass is followed by another try.
+    if (this.results.get(number) === 'passed') session.repeated = true
+    if (!this.results.has(number) && session.unrun > 0) session.unrun--
+    this.lastStarted = new CtestEntry(this.output, detach(label.replace(/ \(run \d+\/\d+\)$/, '').trimEnd()), stamp)
+    this.running.set(number, this.lastStarted)
+    return true
+  }
+
+  private result([line, done, all, digits, rest = '']: RegExpExecArray, stamp: Stamp): boolean {
+    const seconds = /(\d{1,12}[.,]\d{1,6}) sec\s*$/.exec(rest)
+    if (!seconds) {
+      if (line.length < 2000 && /Exit code 0x|Regex=\[/.test(rest)) this.wrapped = line
+      return true
+    }
+    this.settle()
+    const number = Number(digits)
+    const known = this.running.get(number)
+    const name =
+      known && rest.startsWith(known.name) ? known.name : detach(rest.split(/ \.{2}|\*{3}| {3}Passed/)[0] ?? '')
+    const verdict = rest.slice(name.length, seconds.index).replace(/^ *(?:\(run \d+\/\d+\))? *\.*/, '')
+    const { status, reason } = parseVerdict(verdict)
+    const kind = status !== 'failed' ? undefined : verdict.includes('***Exception') ? 'crash' : kindOf(reason)
+    const session = this.current()
+    this.running.delete(number)
+    this.results.set(number, status)
+    if (all) session.unrun = Math.max(0, Number(all) - Number(done) - this.running.size)
+    const end = { kind, stamp, reason, elapsedMs: Number(seconds[1]?.replace(',', '.')) * 1000 || 0 }
+    const entry = known ?? new CtestEntry(this.output, name)
+    this.ended = { entry, status, end: entry.live ? end : { ...end, stamp: '' } }
+    if (status !== 'failed') this.settle()
+    return true
+  }
+
+  private settle(): void {
+    const { ended } = this
+    this.ended = undefined
+    ended?.entry.finish(this.current(), ended.status, ended.end)
+  }
+
+  private summary(): boolean {
+    this.settle()
+    const session = this.current()
+    this.running.clear()
+    Object.assign(session, { finished: true, passed: ![...this.results.values()].includes('failed') })
+    return true
+  }
+
+  /** The closing list names failures again; it matters where their own lines were lost. */
+  private readList(session: TestSession, line: string): boolean {
+    if (line.startsWith('The following tests ')) this.listing = line.includes('FAILED')
+    const [, digits, name, reason = ''] =
+      (this.listing && /^\s+(\d+) - (.+?) \(([^()]*)\)?(?: {2,}.*)?$/.exec(line)) || []
+    if (!name) return false
+    session.passed = false
+    const failure = (): ReturnType<typeof describe> =>
+      describe(kindOf(reason), [], reason === 'Failed' ? {} : { reason })
+    if (!this.results.has(Number(digits))) this.output.record(session, name, 'failed', undefined, failure())
+    return true
+  }
+}
+
+export const ctestConsole: ConsoleFormat = {
+  opens:
+    /^(?:Test project | {0,12}Start {1,8}\d+: | {0,8}\d{1,8}\/\d+ +Test +#\d|\d{1,3}% tests passed|No tests were found)/,
+  open: output => new CtestReader(output)
+}

@@ -1,0 +1,11 @@
+import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
+import { ctestConsole } from './console.ts'
+
+/** CMake's test driver. */
+export const ctest: Tool = {
+  name: 'ctest',
+  traits: { runsPrograms: true, isolatesTests: true },
+  console: ctestConsole,
+  commands
+}

@@ -1,0 +1,55 @@
+import { LineSplitter } from '../../output/lines.ts'
+import { KeptResults, Output, type ResultSource } from '../../output/output.ts'
+import { CtestEntry, kindOf } from './entry.ts'
+import type { FailureKind, Status, TestResults } from '../../model/tests.ts'
+import { IN_STEPS } from '../consoles.ts'
+
+/** A ctest entry as either of ctest's reports gives it. */
+export interface ReportedEntry {
+  name: string
+  status: Status
+  /** ctest's word for the failure. Version 3.25 leaves it out. */
+  reason: string
+  durationMs: number | undefined
+  output: string
+}
+
+const REMOVED = /(?:The rest|This part) of the test output was removed since it exceeds/
+const CRASH_TEXT = /Segmentation|terminate called|Assertion|Aborted|Sanitizer|fault|Fatal|: Failure$|FAILED|\berror\b/im
+
+/**
+ * ctest 3.25 writes a timeout like any other failure. It shows in a run time just past a round limit, with no word of
+ * an error in the last of the output.
+ */
+function looksTimedOut({ durationMs = 0, output }: ReportedEntry): boolean {
+  const seconds = Math.floor(durationMs / 1000)
+  const round = seconds >= 1 && (seconds <= 10 || seconds % 5 === 0)
+  const lastCase = output.slice(Math.max(output.lastIndexOf('[ RUN      ]'), output.length - 2000, 0))
+  return round && durationMs % 1000 < Math.min(500, 100 + seconds) && !CRASH_TEXT.test(lastCase)
+}
+
+function kindOfEntry(entry: ReportedEntry): FailureKind | undefined {
+  if (entry.status !== 'failed') return undefined
+  return entry.reason === '' && looksTimedOut(entry) ? 'timeout' : kindOf(entry.reason)
+}
+
+/** Reads the entries' output as a console's, to find the cases inside them. */
+export function readEntries(entries: ReportedEntry[], place: ResultSource): TestResults {
+  const parent = new Output(place, new KeptResults(), IN_STEPS)
+  const session = parent.begin('ctest')
+  for (const reported of entries) {
+    const entry = new CtestEntry(parent, reported.name)
+    const removed = reported.output.search(REMOVED)
+    entry.truncated = removed >= 0
+    const splitter = new LineSplitter(entry.output)
+    splitter.push(reported.output.replaceAll('[NON-XML-CHAR-0x1B]', '\u001b'))
+    splitter.end()
+    const kind = kindOfEntry(reported)
+    const reason = kind === 'timeout' ? 'Timeout' : reported.reason.replace(/^Failed$/, '')
+    // Each entry of a report is kept, however many cases have gone before.
+    parent.kept.passes = 0
+    entry.finish(session, reported.status, { kind, stamp: '', elapsedMs: reported.durationMs, reason })
+  }
+  Object.assign(session, { finished: true, passed: entries.every(({ status }) => status !== 'failed') })
+  return { testAttempts: parent.testAttempts, sessions: parent.sessions }
+}

@@ -1,0 +1,7 @@
+import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
+import { gtestConsole } from './console.ts'
+import { junit } from './junit.ts'
+
+/** GoogleTest. */
+export const gtest: Tool = { name: 'gtest', traits: { announcesCount: true }, console: gtestConsole, junit, commands }

@@ -1,0 +1,69 @@
+import type { TestSession } from '../../model/tests.ts'
+import { describe, errorLinesOf } from '../../output/describe.ts'
+import { interrupted, type InFlight } from '../../output/in-flight.ts'
+import type { Stamp } from '../../output/lines.ts'
+import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
+
+const MARKER = /\[( {3}RUN {4}| COMPLETE | {2}FAILED {2}| {2}SKIPPED |={10})\] (.*)/
+
+class MigraphxReader implements ConsoleReader {
+  private session: TestSession
+  private running: InFlight | undefined
+  private failures = 0
+
+  constructor(private readonly output: Output) {
+    this.session = output.begin('migraphx')
+  }
+
+  read(text: string, stamp: Stamp): boolean {
+    const [, marker, label = ''] = MARKER.exec(text) ?? []
+    const word = marker?.trim()
+    const { running, output } = this
+    if (word === 'RUN') {
+      this.interrupt({ kind: 'crash', stamp, elapsedMs: undefined })
+      if (this.session.finished) [this.session, this.failures] = [output.begin('migraphx'), 0]
+      output.inTest = true
+      this.running = { name: label.trim(), stamp, from: output.tail.count }
+    } else if (word && running && label.startsWith(running.name)) {
+      const [, ms, reason] = /^(?: \(([\d.e+]+)ms\))?(?:: (.*))?/.exec(label.slice(running.name.length)) ?? []
+      const status = word === 'COMPLETE' ? 'passed' : word === 'FAILED' ? 'failed' : 'skipped'
+      const own = status === 'failed' ? errorLinesOf(output.tail.since(running.from).slice(0, -1)) : undefined
+      if (own) this.failures++
+      output.record(
+        this.session,
+        running.name,
+        status,
+        ms ? Number(ms) : undefined,
+        own && describe('failure', own, { reason })
+      )
+      this.running = undefined
+    } else if (word && /^\d+ tests ran/.test(label)) {
+      Object.assign(this.session, { finished: true, passed: this.failures === 0 })
+    } else return false
+    return true
+  }
+
+  inFlight(): RunningTest[] {
+    return this.running ? [{ name: this.running.name, session: this.session }] : []
+  }
+
+  close(end: OutputEnd): void {
+    if (end.kind) this.interrupt(end)
+    // Older versions print no closing count.
+    if (!this.running && (!end.kind || end.kind === 'failure')) this.session.finished = true
+  }
+
+  private interrupt(end: OutputEnd): void {
+    if (!this.running) return
+    this.failures++
+    this.output.record(
+      this.session,
+      this.running.name,
+      'failed',
+      undefined,
+      interrupted(this.output, this.running, end)
+    )
+  }
+}
+
+export const migraphxConsole: ConsoleFormat = { opens: /^\[ {3}RUN {4}\] /, open: output => new MigraphxReader(output) }

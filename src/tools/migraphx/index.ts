@@ -1,0 +1,6 @@
+import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
+import { migraphxConsole } from './console.ts'
+
+/** The test harness of ROCm's MIGraphX. */
+export const migraphx: Tool = { name: 'migraphx', traits: {}, console: migraphxConsole, commands }

@@ -1,0 +1,170 @@
+import type { Failure } from '../../model/tests.ts'
+import { describe } from '../../output/describe.ts'
+import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
+import { detach, type Stamp } from '../../output/lines.ts'
+import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
+import { readStackDump, splitSummary } from './failures.ts'
+import { PytestSession } from './session.ts'
+
+const WORDS = 'PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN'
+const NODE = /^[^\s:]{1,400}\.\w{1,8}::[^\s[]+(?:\[.*?\](?= |$))?/
+const STATUS = new RegExp(
+  `(?:^| |\\(')(${WORDS})(?:', \\{[^}]*\\}\\))?(?: \\[([\\d.]+)s\\])?(?: \\(.*\\))? *(?:\\[[ \\d%/]+\\])?$`
+)
+const GLUED_STATUS = new RegExp(`(${WORDS}) +\\[[ \\d%/]+\\]$`)
+const WORKER_RESULT = new RegExp(`^\\[gw\\d+\\] (?:\\[[ \\d%/]+\\] )?(${WORDS}) (.*\\S)`)
+const SUMMARY_LINE = /^(FAILED|ERROR) (?:\[[\d.]+s\] )?([^\s:]+(?:::.*|\.py(?: - .*)?))$/
+const CLOSING = /^(?:=+ )?((?:\d+ [a-z ]{4,20}, ){0,12}\d+ [a-z ]{4,20}|no tests ran) in [\d.]+ ?s/
+const CAPTURED = /^-+ (?:Captured |generated xml|coverage: )/
+const BANNER = /^=+ (.+?) =+$/
+
+type Part = 'progress' | 'tracebacks' | 'summary' | 'other'
+const PARTS: Record<string, Part> = {
+  FAILURES: 'tracebacks',
+  ERRORS: 'tracebacks',
+  RERUNS: 'tracebacks',
+  'short test summary info': 'summary'
+}
+
+class PytestReader implements ConsoleReader {
+  private pytestRun: PytestSession | undefined
+  private part: Part = 'progress'
+  private running: InFlight | undefined
+  private traceback: string[] | undefined
+  /** Output that a failing test printed, which may look like anything, even another session. */
+  private captured = false
+  private nested = false
+  private dump: { reason: string; lines: string[] } | undefined
+  private parallel = false
+  private root = ''
+  private limitMs = 0
+
+  constructor(private readonly output: Output) {}
+
+  read(text: string, stamp: Stamp): boolean {
+    const banner = text[0] === '=' ? BANNER.exec(text)?.[1] : undefined
+    if (banner === 'test session starts') return this.captured ? (this.nested = true) : this.restart(stamp)
+    if (this.nested) return ((this.nested = !CLOSING.test(text)), true)
+    if (!this.pytestRun && !OPENS.test(text)) return false
+    const pytestRun = (this.pytestRun ??= new PytestSession(this.output))
+    const closing = text.endsWith('%]') ? undefined : CLOSING.exec(text)
+    if (closing) this.finish(closing[1])
+    else if (banner) this.enter(PARTS[banner] ?? 'other')
+    else if (this.part === 'progress') return this.readProgress(pytestRun, text, stamp)
+    else if (this.part === 'tracebacks') this.readTraceback(pytestRun, text)
+    else {
+      this.captured ||= CAPTURED.test(text)
+      const [, word, rest] = SUMMARY_LINE.exec(text) ?? []
+      const [nodeId, message] = splitSummary(rest ?? '')
+      if (word && this.part === 'summary') pytestRun.summarise(nodeId, word, message)
+    }
+    return true
+  }
+
+  inFlight(): RunningTest[] {
+    return this.running && this.pytestRun ? [{ name: this.running.name, session: this.pytestRun.session }] : []
+  }
+
+  close(end: OutputEnd): void {
+    const { pytestRun, running, output } = this
+    const dumped = this.dumped()
+    const name = running?.name ?? dumped?.nodeId
+    if (pytestRun && end.kind && dumped && name) {
+      pytestRun.result(name, 'FAILED', undefined, dumped.failure)
+    } else if (pytestRun && end.kind && running) {
+      pytestRun.result(running.name, 'FAILED', undefined, interrupted(output, running, end))
+    }
+    this.finish()
+  }
+
+  /** The crash or timeout that a dump of Python's stacks tells of. */
+  private dumped(): { nodeId?: string; failure: Failure } | undefined {
+    if (!this.dump) return undefined
+    const { reason, lines } = this.dump
+    const { nodeId, failure } = readStackDump(lines, this.root)
+    const stall = reason === 'Timeout' ? { idleMs: this.limitMs, elapsedMs: this.limitMs } : undefined
+    return {
+      nodeId,
+      failure: { ...describe(stall ? 'timeout' : 'crash', [], { reason, shown: lines }), ...failure, stall }
+    }
+  }
+
+  private restart(stamp: Stamp): boolean {
+    this.close({ kind: 'crash', stamp, elapsedMs: undefined })
+    this.pytestRun = new PytestSession(this.output)
+    return true
+  }
+
+  private finish(counts?: string): void {
+    this.pytestRun?.finish(counts)
+    this.pytestRun = undefined
+    this.parallel = false
+    this.enter('progress')
+  }
+
+  private enter(part: Part): void {
+    this.part = part
+    this.running = this.traceback = this.dump = undefined
+    this.captured = false
+  }
+
+  private readProgress(pytestRun: PytestSession, text: string, stamp: Stamp): boolean {
+    const worker = text[0] === '[' ? WORKER_RESULT.exec(text) : undefined
+    if (worker?.[1] && worker[2]) {
+      this.parallel = true
+      pytestRun.result(worker[2], worker[1], undefined, worker[1] === 'FAILED' ? this.dumped()?.failure : undefined)
+      this.running = undefined
+      if (worker[1] === 'FAILED') this.dump = undefined
+      return true
+    }
+    const nodeId = NODE.exec(text)?.[0]
+    const isNode = nodeId !== undefined
+    // Workers announce tests in any order, so with them the last one announced need not be the one at fault.
+    if (isNode && !this.parallel) this.running = { name: nodeId, stamp, from: this.output.tail.count }
+    const rest = isNode ? text.slice(nodeId.length) : text
+    const status = this.running && (STATUS.exec(rest) ?? GLUED_STATUS.exec(rest))
+    if (this.running && status?.[1] && (isNode || status.index === 0 || rest.endsWith(']'))) {
+      pytestRun.result(this.running.name, status[1], status[2] ? Number(status[2]) * 1000 : undefined)
+      this.running = this.dump = undefined
+      return true
+    }
+    const fatal = /Fatal Python error: .*|Windows fatal exception: .*|(?<=^\+{5,200} )Timeout(?= \+)/.exec(rest)
+    if (this.dump) gather(this.dump.lines, text)
+    else if (fatal) this.dump = { reason: fatal[0], lines: [] }
+    else if (!this.running) return this.readHeader(pytestRun, text)
+    return true
+  }
+
+  private readHeader({ session }: PytestSession, text: string): boolean {
+    const python = /^platform \S+ -- (Python \d+\.\d+)/.exec(text)
+    const collected = /collected (\d+) items?(?:.* (\d+) selected)?|^\d+ workers \[(\d+) items?\]/.exec(text)
+    const seed = /^Using --random(?:ly|-order)-seed=(\d+)/.exec(text)
+    if (python) session.scope = detach(`${session.scope}\n${python[1]}`)
+    if (collected) session.unrun = Number(collected[3] ?? collected[2] ?? collected[1])
+    if (seed) session.seed = Number(seed[1])
+    this.parallel ||= /^(?:gw0 |created: \d+\/\d+ worker|scheduling tests via)/.test(text)
+    this.root = /^rootdir: ([^,]+)/.exec(text)?.[1] ?? this.root
+    this.limitMs = Number(/^timeout: ([\d.]+)s/.exec(text)?.[1]) * 1000 || this.limitMs
+    return false
+  }
+
+  private readTraceback(pytestRun: PytestSession, text: string): void {
+    const title = /^_{1,200} ((?![_ ]*$).+) _{1,200}$/.exec(text)?.[1]
+    if (title) [this.traceback, this.captured] = [pytestRun.traceback(title), false]
+    // The error of a command that a test ran is only in that command's output.
+    else if (/^-+ Captured stderr/.test(text) && this.traceback?.some(line => /^E .*CalledProcessError/.test(line)))
+      this.traceback.push(text)
+    else if (CAPTURED.test(text)) [this.traceback, this.captured] = [undefined, true]
+    else if (this.traceback && !text.startsWith('[gw')) {
+      // The error stands at the end of a traceback, so a long one loses its start.
+      if (this.traceback.length >= 400) this.traceback.splice(0, 200)
+      this.traceback.push(detach(text))
+    }
+  }
+}
+
+const OPENS = new RegExp(
+  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^[\\w./\\\\-]{1,400}\\.py::\\S.* (?:${WORDS})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
+)
+
+export const pytestConsole: ConsoleFormat = { opens: OPENS, open: output => new PytestReader(output) }

@@ -1,0 +1,29 @@
+import type { Harness } from '../model/tests.ts'
+import type { ConsoleFormat } from '../output/output.ts'
+import type { Commands } from './commands.ts'
+import type { JunitStyle } from './junit-style.ts'
+
+/** What the rules need to know of a tool's behaviour. A trait that is left out is false. */
+export interface ToolTraits {
+  /** It says how many tests it will run, so the tests that an early end left out can be counted. */
+  announcesCount?: boolean
+  /** Each of its tests is an entry: another test program, whose own cases may be read from its output. */
+  runsPrograms?: boolean
+  /** Each test has a process of its own, so the order of tests leaves no state in memory. */
+  isolatesTests?: boolean
+  /** Its exit code is its number of failures, so a code such as 139 is no sign of a crash. */
+  exitsWithFailureCount?: boolean
+}
+
+/** All that is known of one test tool. Each folder of `tools/` exports one, and `tools/index.ts` lists them. */
+export interface Tool {
+  /** The `harness` of its tests in the JSON report and in digests. It never changes once released. */
+  name: Harness
+  traits: ToolTraits
+  /** How to read what it prints. */
+  console: ConsoleFormat
+  /** How its JUnit report differs from the common form. */
+  junit?: JunitStyle
+  /** How to run some of its tests, or leave them out. */
+  commands?: Commands
+}

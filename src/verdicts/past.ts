@@ -1,0 +1,35 @@
+import type { BaseView } from '../evidence/base.ts'
+import { Paces } from '../evidence/pace.ts'
+import { memoize } from '../model/collections.ts'
+import type { RunEvidence } from '../model/execution.ts'
+import { isoDay } from '../model/phrases.ts'
+import type { Past } from '../model/report.ts'
+import { wilson } from '../evidence/statistics.ts'
+
+/** A test's record over the base runs that showed it. An unread green job is no seen pass. */
+export function pastOf(views: BaseView[]): Past | undefined {
+  const shown = views.filter(view => view.failures.length + view.passes.length > 0).toReversed()
+  const [oldest] = shown
+  if (!oldest) return undefined
+  const trend = shown.map(view => view.failures.length > 0)
+  const failedRuns = trend.filter(Boolean).length
+  return {
+    failedRuns,
+    runs: shown.length,
+    since: isoDay(oldest.run.createdAt),
+    ...wilson(failedRuns, shown.length),
+    trend
+  }
+}
+
+/** Each execution's pace against what is usual for its lane over all the runs. */
+export const pacesOver = memoize(
+  (runs: RunEvidence[]) => new Paces({ executions: [], base: runs, baselineRuns: runs.length })
+)
+
+/** How often a host was slow in the base's executions whose pace is known. */
+export function hostPast(runs: RunEvidence[], host: string, slowPace: number): { slow: number; measured: number } {
+  const own = runs.flatMap(run => run.executions.filter(execution => execution.host.name === host))
+  const ratios = own.flatMap(execution => pacesOver(runs).of(execution)?.ratio ?? [])
+  return { slow: ratios.filter(ratio => ratio >= slowPace).length, measured: ratios.length }
+}

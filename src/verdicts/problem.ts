@@ -1,0 +1,59 @@
+import type { BaseView, Occurrence } from '../evidence/base.ts'
+import type { Observation, Observer } from '../evidence/observe.ts'
+import type { Paces } from '../evidence/pace.ts'
+import type { Config } from '../model/config.ts'
+import type { CauseKind, Evidence, Execution } from '../model/execution.ts'
+import type { Verdict } from '../model/report.ts'
+
+/** One thing that went wrong in one job, with all that bears on it. */
+export interface Problem {
+  job: string
+  lane: string
+  /** Null for a symptom of the job itself. */
+  test: string | null
+  /** For a symptom of the job. `pace` is a slow execution that hit no limit. */
+  cause?: CauseKind | 'pace'
+  step?: string
+  /** Oldest first. */
+  failures: Occurrence[]
+  last: Occurrence
+  /** The executions that it went wrong in. */
+  failedIn: Execution[]
+  failedAttempts: number
+  passes: Execution[]
+  /** Red executions of the job that could not be read, in which it may have failed too. */
+  unread: Execution[]
+  stillFailing: boolean
+  /** The test in each execution of the job. */
+  observations: Observation[]
+  /** Newest first, older runs included. */
+  history: BaseView[]
+  /** The part of the history that verdicts rest on. */
+  base: BaseView[]
+}
+
+export interface Context {
+  evidence: Evidence
+  config: Config
+  /** YYYY-MM-DD. */
+  today: string
+  observer: Observer
+  paces: Paces
+  jobs: Map<string, Execution[]>
+  lanes: Map<string, Execution[]>
+}
+
+export interface Ruling {
+  verdict: Verdict
+  reason: string
+  nextStep: string
+  clues?: string[]
+  suspects?: string[]
+  isNew?: boolean
+  /** Overrides the symptom's own state. */
+  stillFailing?: boolean
+  /** Rulings are one finding if they share this, which is the fingerprint unless given. */
+  groupBy?: string
+}
+
+export type Rule = (problem: Problem, context: Context) => Ruling | undefined

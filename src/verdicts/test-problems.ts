@@ -1,0 +1,89 @@
+import { viewOfTest, type Occurrence } from '../evidence/base.ts'
+import { isUnread, mayHideFailures, type FailedAttempt, type Observation } from '../evidence/observe.ts'
+import { unique } from '../model/collections.ts'
+import type { Execution } from '../model/execution.ts'
+import { slowHostOf } from './slowness.ts'
+import { isStalled } from './stalls.ts'
+import type { Context, Problem } from './problem.ts'
+
+export interface TestProblems {
+  problems: Problem[]
+  /** Timeouts that are no fault of the test in flight. */
+  limits: Occurrence[]
+  /** Green executions whose colour stands in for a pass that could not be seen. */
+  standIns: Execution[]
+}
+
+/** A green job's evidence is gone, or it keeps its reports only when it fails. */
+const canStandIn = (execution: Execution, { session }: FailedAttempt): boolean =>
+  execution.green &&
+  (isUnread(execution) ||
+    (session.origin === 'report' && execution.sessions.length === 0) ||
+    (execution.incomplete && !execution.sessions.some(({ origin }) => origin === 'log')))
+
+function isOnlyCutOff({ execution }: Observation, failed: FailedAttempt, context: Context): boolean {
+  if (failed.failure.kind !== 'timeout') return false
+  if (!isStalled(execution, failed, context)) return true
+  const lane = context.lanes.get(execution.lane) ?? []
+  return (
+    slowHostOf(execution, context) !== undefined &&
+    lane.some(other => other !== execution && context.observer.observe(other, failed.key, failed).passed)
+  )
+}
+
+function problemOf(key: string, executions: Execution[], context: Context, found: TestProblems): Problem | undefined {
+  const { observer, evidence } = context
+  const named = executions.map(execution => {
+    const seen = observer.observe(execution, key)
+    const failures = seen.failures.filter(of => {
+      const cutOff = isOnlyCutOff(seen, of, context)
+      if (cutOff) found.limits.push({ execution, failure: of.failure, of })
+      return !cutOff
+    })
+    return failures.length === seen.failures.length
+      ? seen
+      : { ...seen, failures, failedAttempts: failures.length, standing: seen.standing && failures.length > 0 }
+  })
+  const latest = named.findLast(one => one.failures.length > 0)
+  const failed = latest?.failures.at(-1)
+  if (!latest || !failed) return undefined
+  const observations = named.map(seen => {
+    if (seen.failures.length > 0) return seen
+    const { execution } = seen
+    const standsIn =
+      execution.attempt > latest.execution.attempt && seen.testAttempts.length === 0 && canStandIn(execution, failed)
+    const passed = observer.observeRetry(execution, latest).passed
+    if (!passed && standsIn) found.standIns.push(execution)
+    return { ...seen, passed: passed || standsIn }
+  })
+  const failures = observations.flatMap(({ execution, failures }) =>
+    failures.map(of => ({ execution, failure: of.failure, of }))
+  )
+  const history = evidence.base.map(run => viewOfTest(run, latest.execution, failed, observer))
+  return {
+    job: latest.execution.job,
+    lane: latest.execution.lane,
+    // A report spells a pytest or lit name by guesswork; the console has it exactly.
+    test: (failures.find(({ of }) => of.session.origin === 'log')?.of ?? failed).name,
+    failures,
+    last: { execution: latest.execution, failure: failed.failure, of: failed },
+    failedIn: unique(failures.map(({ execution }) => execution)),
+    failedAttempts: observations.reduce((sum, one) => sum + one.failedAttempts, 0),
+    passes: observations.filter(one => one.passed).map(one => one.execution),
+    unread: executions.filter(one => mayHideFailures(one) && observer.observe(one, key).testAttempts.length === 0),
+    stillFailing: latest.standing && !observations.slice(observations.indexOf(latest) + 1).some(one => one.passed),
+    observations,
+    history,
+    base: history.slice(0, evidence.baselineRuns)
+  }
+}
+
+/** One symptom for each test that failed in any of a job's executions. */
+export function testProblems(executions: Execution[], context: Context): TestProblems {
+  const found: TestProblems = { problems: [], limits: [], standIns: [] }
+  for (const key of new Set(executions.flatMap(execution => [...context.observer.keysIn(execution)]))) {
+    const problem = problemOf(key, executions, context, found)
+    if (problem) found.problems.push(problem)
+  }
+  return found
+}
