@@ -1,7 +1,9 @@
 export default {
   testMatch: ['<rootDir>/__tests__/**/*.test.js'],
   // These need programs besides Node.js; `npm run test:tools` runs them.
-  testPathIgnorePatterns: process.argv.includes('__tests__/installed') ? [] : ['<rootDir>/__tests__/installed/'],
+  testPathIgnorePatterns: process.argv.some(word => word.startsWith('__tests__/installed'))
+    ? []
+    : ['<rootDir>/__tests__/installed/'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: {
     '\\.ts$': [
