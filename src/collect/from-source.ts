@@ -96,6 +96,9 @@ export async function collectRun(
     baselineRuns: listing.readers.length,
     gaps: gaps.list(),
     skippedArtifacts,
-    pendingJobs
+    pendingJobs: listed
+      .filter(isRunning)
+      .map(({ name }) => name)
+      .slice(0, pendingJobs)
   }
 }

@@ -17,7 +17,7 @@ export interface Host {
   traits: Traits
 }
 
-/** Causes that lie with the machines and services. `infrastructure` is one of a project's own signatures. */
+/** Causes that are the fault of machines or services. `infrastructure` is one of a project's own signatures. */
 export const OUTAGES = [
   'rate-limit',
   'network',
@@ -58,7 +58,7 @@ export interface Execution extends TestResults {
   host: Host
   tools: Record<string, string>
   logRead: boolean
-  /** Some of its test results could not be read, so there may be failures that the tries do not show. */
+  /** Some of its test results could not be read, so there may be failures that `testAttempts` lacks. */
   incomplete: boolean
   causes: Cause[]
   reproduce?: string
@@ -69,6 +69,8 @@ export interface RunEvidence<R extends Run = Run> {
   run: R
   /** Oldest first. */
   executions: Execution[]
+  /** The names of the jobs that GitHub skipped in their last attempt. */
+  skippedJobs?: string[]
   /** Its jobs could not be listed, so it may have shown anything. */
   unlisted?: boolean
 }
@@ -85,5 +87,12 @@ export interface Evidence extends RunEvidence<Target> {
   baselineRuns: number
   gaps: Gap[]
   skippedArtifacts: string[]
-  pendingJobs?: number
+  /** The names of other jobs that were still queued or running. */
+  pendingJobs?: string[]
+  /** The result that the `needs` input gives for each job, by the job's id in the workflow file. */
+  needs?: Record<string, string>
+  /** Why there is no usable base, and which input would give one. */
+  baseNote?: string
+  /** The newest base run that is newer than this run, if one was read. It shows whether the base has been fixed since. */
+  mended?: RunEvidence
 }

@@ -1,6 +1,6 @@
 const MIB = 2 ** 20
 
-/** Input past these is refused as a gap, or clipped where it says so. docs/security.md lists them. */
+/** Input past a limit is refused and reported as a gap, unless its comment says otherwise. docs/security.md lists them. */
 export const LIMITS = {
   /** The largest artifact that is downloaded without being named in `artifacts`. */
   defaultArtifactBytes: 50 * MIB,
@@ -10,7 +10,7 @@ export const LIMITS = {
   xmlBytes: 256 * MIB,
   xmlDepth: 100,
   xmlElements: 3_000_000,
-  /** Of one tag, or of text that is no output or message. The parser needs 32 bytes for each character of that. */
+  /** The longest tag, or text outside outputs and messages. The parser needs 32 bytes for each such character. */
   xmlLooseChars: 4 * MIB,
   logBytes: 4096 * MIB,
   /** The middle of a longer line is dropped. */
@@ -23,7 +23,7 @@ export const LIMITS = {
   countedPasses: 2_000_000,
   failuresPerLog: 100_000,
   stepsPerLog: 10_000,
-  /** Starts of a test program. */
+  /** How often a log may start a test program. */
   sessionsPerLog: 500_000,
   digestBytes: 256 * MIB
 } as const

@@ -45,7 +45,7 @@ export interface Subject {
   reason: string
   executions: Sighting[]
   harness?: Harness
-  /** The ctest entry that holds the test. */
+  /** The entry that holds the test: a test program that a test driver ran. */
   entry?: string
   /** Where it failed, as the build machine spelt the path. */
   location?: Location
@@ -98,6 +98,8 @@ export interface Finding {
   command?: string
   /** The stacks of a hang, innermost first. */
   stack?: string
+  /** For a finding that stands only for work which an excused failure kept from running: that work, such as `12 tests`. */
+  untested?: string
   past?: Past
 }
 
@@ -115,7 +117,7 @@ export interface ExecutionSummary {
   url: string
   /** How many times as long its tests took as the same tests elsewhere. */
   pace?: number
-  /** The GPU label that ROCm's test runner picked. */
+  /** The GPU label that the project's test runner picked. */
   gpuLabel?: string
 }
 

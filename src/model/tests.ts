@@ -9,7 +9,7 @@ export type FailureKind = 'failure' | 'crash' | 'timeout' | 'cut-off' | 'unexpec
 export interface Stall {
   /** How long nothing had advanced when the end came. */
   idleMs: number
-  /** How long the ctest entry, test or step had run by then. */
+  /** How long the entry, test or step had run by then. */
   elapsedMs: number
 }
 
@@ -38,16 +38,16 @@ export interface TestSession {
   origin: 'log' | 'report'
   /** The step or report file that it was read from. */
   source: string
-  /** Tries of one name are tries of one test only within a scope: a ctest entry, a report file, an interpreter. */
+  /** Equal names mean the same test only within a scope, such as an entry, a report file or an interpreter. */
   scope: string
-  /** The ctest entry that holds it. */
+  /** The entry that holds it. An entry is a test program that a test driver runs as one of its tests. */
   entry?: string
   /** Whether the tool got to its closing summary. */
   finished: boolean
   passed: boolean
-  /** Whether every passing test is among the tries. Quiet modes name only failures. */
+  /** Whether every passing test is among the attempts. Quiet modes name only failures. */
   namesPasses: boolean
-  /** A deliberate repetition (`--gtest_repeat`), where a later pass does not undo a failure. */
+  /** The tests are repeated on purpose, so a later pass does not undo a failure. */
   repeated?: boolean
   skipped: number
   /** Tests that were announced and never started. */
@@ -69,19 +69,19 @@ export interface TestSession {
 
 export type Status = 'passed' | 'failed' | 'skipped'
 
-/** One go of one test. A retry is a further try. */
+/** One run of one test. A retry is a further attempt. */
 export interface TestAttempt {
   /** Equal for a test in a log and in a report, which may spell its name differently. */
   key: string
   name: string
   status: Status
   durationMs: number | undefined
-  /** Absent on a failed ctest entry whose own cases say what failed. */
+  /** Absent on a failed entry whose own cases say what failed. */
   failure: Failure | undefined
   session: TestSession
   /** False for an entry beside its cases in a log, and for cases inside an entry of a report. */
   counted: boolean
-  /** The timeout of a ctest entry, where the log gives it. */
+  /** The timeout of an entry, where the log gives it. */
   limitMs?: number
 }
 

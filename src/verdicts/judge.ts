@@ -94,7 +94,7 @@ export function judge(evidence: Evidence, config: Config, today: string): Report
       ...{
         attempts: run.attempt,
         jobs: context.jobs.size,
-        pendingJobs: evidence.pendingJobs ?? 0,
+        pendingJobs: evidence.pendingJobs?.length ?? 0,
         baseBranch: run.baseBranch,
         baseRuns: Math.min(base.length, baselineRuns)
       }
