@@ -48,7 +48,7 @@ export const BUILD_ERRORS: readonly BuildErrorRow[] = [
 const HINT = /rror|ERROR\]|ndefined |multiple def|cannot find|No rule/
 const MOST_LINES = 60
 
-/** The compiler, linker and CMake errors of one step, the first one first. */
+/** The compiler, linker and CMake errors of one step, in the order in which they were printed. */
 export class BuildErrors {
   private readonly lines: string[] = []
   private firstLength = 0

@@ -33,13 +33,13 @@ const HOST_LINES = 500
 export class FactReader {
   private readonly facts: Facts = { traits: {}, tools: {}, artifactIds: [] }
   private lines = 0
-  private ownNode: string | undefined
+  private configuredNode: string | undefined
 
   constructor(private readonly hostPatterns: readonly RegExp[]) {}
 
   read(text: string): void {
     if (this.lines++ < HOST_LINES)
-      for (const pattern of this.hostPatterns) this.ownNode ??= pattern.exec(redact(text))?.[1]
+      for (const pattern of this.hostPatterns) this.configuredNode ??= pattern.exec(redact(text))?.[1]
     if (!ANY_FACT.test(text)) return
     for (const row of FACTS) {
       const [, value, other = ''] = row.pattern.exec(text) ?? []
@@ -52,6 +52,6 @@ export class FactReader {
     const [processors, unit] = traits.computeUnits?.split(' ') ?? []
     // From gfx10 on, hipInfo counts pairs of compute units.
     if (unit) traits.computeUnits = String(Number(processors) * (/^gfx1\d{3}/.test(traits.architecture ?? '') ? 2 : 1))
-    return { ...this.facts, node: this.ownNode ?? this.facts.node }
+    return { ...this.facts, node: this.configuredNode ?? this.facts.node }
   }
 }

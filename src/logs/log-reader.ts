@@ -9,7 +9,7 @@ import { StepReader } from './step-reader.ts'
 
 export type LogOptions = Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'>
 
-/** The runner's own last words on a step. The group is the exit code. */
+/** The errors with which the runner ends a step. The group captures the exit code. */
 const RUNNER_ENDINGS: readonly [RegExp, Ending][] = [
   [
     /^(?:Process completed with exit code|Bash exited with code|Error: failed to run script step: .*exit code) '?(-?\d+)/,
@@ -36,19 +36,19 @@ export class LogReader {
   private readonly sections: StepOutput[] = []
   private readonly kept: KeptResults
   private readonly facts: FactReader
-  private section: StepReader
+  private step: StepReader
   private shape: LogReading['shape'] = 'plain'
-  /** The title of a `Run …` group, until the next line tells a step from a group that a script made. */
+  /** The title of a `Run …` group. The next line shows whether it opens a step or is a group that a script printed. */
   private heading: string | undefined
   private inHeader = false
-  /** The stamp of the latest error, while nothing but its own further lines has followed. */
+  /** The timestamp of the latest error, until other output follows it. */
   private errorAt: Stamp | undefined
   private stamp: Stamp = ''
 
   constructor(private readonly options: LogOptions) {
     this.kept = new KeptResults(options.namedPasses)
     this.facts = new FactReader(options.hostPatterns)
-    this.section = this.open('', '')
+    this.step = this.open('', '')
   }
 
   read(text: string, stamp: Stamp): void {
@@ -62,7 +62,7 @@ export class LogReader {
       // These start with a capital from A to P, which spares most lines the pattern.
       if (text.charCodeAt(0) >= 65 && text.charCodeAt(0) <= 80 && OUTSIDE_STEPS.test(text) && this.readFrame(text))
         return
-      if (!this.section.read(text, stamp)) this.facts.read(text)
+      if (!this.step.read(text, stamp)) this.facts.read(text)
     }
   }
 
@@ -75,12 +75,12 @@ export class LogReader {
     return new StepReader(title, stamp, this.kept, this.options.signatures)
   }
 
-  /** With no ending given, a step failed if an error was its last word, as when an action throws. */
+  /** Ends the step. If the runner gave no ending, it failed when its last line was an error, as when an action throws. */
   private close(ending?: Ending, line?: string, exitCode?: number): void {
-    const told = this.errorAt !== undefined && (!ending || ending === 'open') ? 'failed' : (ending ?? 'ok')
-    if (!this.section.isEmpty || line) this.sections.push(this.section.close(told, this.stamp, line, exitCode))
+    const actual = this.errorAt !== undefined && (!ending || ending === 'open') ? 'failed' : (ending ?? 'ok')
+    if (!this.step.isEmpty || line) this.sections.push(this.step.close(actual, this.stamp, line, exitCode))
     refusePast(LIMITS.stepsPerLog, this.sections.length, 'steps')
-    this.section = this.open('', this.stamp)
+    this.step = this.open('', this.stamp)
     this.errorAt = undefined
   }
 
@@ -89,19 +89,19 @@ export class LogReader {
     this.heading = undefined
     if (text.trim() !== title.trim() && !/^(?:with:|env:|shell: |##\[endgroup\])/.test(text)) return
     this.close()
-    this.section = this.open(title, this.stamp)
+    this.step = this.open(title, this.stamp)
     this.inHeader = true
     this.shape = 'cut'
   }
 
   private readCommand(text: string, stamp: Stamp): void {
     if (text.startsWith('##[group]Run ')) return void (this.heading = text.slice('##[group]Run '.length))
-    if (!text.startsWith('##[error]')) return void this.section.read(text, stamp)
+    if (!text.startsWith('##[error]')) return void this.step.read(text, stamp)
     // Problem matchers mark ordinary lines of a tool as errors too.
     const message = text.slice('##[error]'.length)
     if (this.endBy(RUNNER_ENDINGS, message)) return
-    this.section.read(message, stamp)
-    this.section.hadError = true
+    this.step.read(message, stamp)
+    this.step.hadError = true
     this.errorAt = stamp
   }
 
@@ -114,8 +114,8 @@ export class LogReader {
     if (this.shape === 'cut') return false
     if (text.startsWith('Finished: ')) this.shape = 'whole'
     // Jenkins gives its verdict again in each of several closing lines.
-    const told = this.sections.some(({ ending }) => ending !== 'ok')
-    return told || this.endBy(JENKINS_ENDINGS, text)
+    const hasEnded = this.sections.some(({ ending }) => ending !== 'ok')
+    return hasEnded || this.endBy(JENKINS_ENDINGS, text)
   }
 
   private endBy(endings: readonly [RegExp, Ending][], line: string): boolean {

@@ -42,9 +42,9 @@ const WIND_DOWN = new RegExp(
 const GAVE_UP =
   /^FAILED: Build did NOT complete|^ninja: build stopped|^-- Configuring incomplete|^\[INFO\] BUILD FAILURE/
 
-export function signatureOf(line: string, own: readonly Signature[]): OutageKind | undefined {
+export function signatureOf(line: string, configured: readonly Signature[]): OutageKind | undefined {
   const fits = ({ pattern }: Signature): boolean => pattern.test(line)
-  return own.find(fits)?.cause ?? (NO_OUTAGE.test(line) ? undefined : SIGNATURES.find(fits)?.cause)
+  return configured.find(fits)?.cause ?? (NO_OUTAGE.test(line) ? undefined : SIGNATURES.find(fits)?.cause)
 }
 
 export interface Outage {
@@ -54,7 +54,7 @@ export interface Outage {
 }
 
 /** The outage that ended a step: a signature in its last lines, with nothing after it but tools winding down. */
-export function findOutage(lines: string[], own: readonly Signature[]): Outage | undefined {
+export function findOutage(lines: string[], configured: readonly Signature[]): Outage | undefined {
   if (lines.some(line => TESTS_FAILED.test(line) && !GAVE_UP.test(line))) return undefined
   const gaveUp = lines.findLastIndex(line => GAVE_UP.test(line))
   // Maven explains itself after giving up.
@@ -62,7 +62,7 @@ export function findOutage(lines: string[], own: readonly Signature[]): Outage |
   let found: Outage | undefined
   for (let at = end - 1; at >= 0; at--) {
     const line = lines[at] ?? ''
-    const kind = signatureOf(line, own)
+    const kind = signatureOf(line, configured)
     // A wrapper may report as a container or network fault what began as a rate limit or a full disk.
     if (kind && (!found || kind === 'rate-limit' || kind === 'disk-full')) found = { kind, at }
     else if (!kind && (!WIND_DOWN.test(line) || (OTHER_ERROR.test(line) && !/^(?:tar|gzip|npm|\s)/.test(line)))) break

@@ -60,7 +60,7 @@ export class StepReader {
     const end: OutputEnd = { kind: IN_FLIGHT[ending], stamp, elapsedMs: msBetween(startedAt, stamp), reason }
     output.close(end)
     const { testAttempts, sessions } = output
-    const section = {
+    const step = {
       title,
       startedAt: timeOf(startedAt),
       endedAt: timeOf(stamp),
@@ -69,15 +69,15 @@ export class StepReader {
       testAttempts,
       sessions
     }
-    return ending === 'ok' && !this.hadError ? section : { ...section, ...this.diagnose(end, closingLine) }
+    return ending === 'ok' && !this.hadError ? step : { ...step, ...this.diagnose(end, closingLine) }
   }
 
   private diagnose(end: OutputEnd, closingLine: string): Partial<StepOutput> {
     const { output, buildErrors, signatures } = this
     const lines = output.tail.since()
     const stopped = end.kind === 'timeout' || end.kind === 'cut-off'
-    const telling = stopped ? lines.slice(-8) : errorLinesOf(lines).slice(-30)
-    const errorLines = describe('failure', telling, { reason: closingLine })
+    const lastErrors = stopped ? lines.slice(-8) : errorLinesOf(lines).slice(-30)
+    const errorLines = describe('failure', lastErrors, { reason: closingLine })
     const buildError = buildErrors.describe()
     if (stopped) return { errorLines, buildError, stall: output.stall(end) }
     // A build error stands, unless it is itself the outage: a compiler that cannot write, a download in CMake.

@@ -1,7 +1,7 @@
 import type { Cause, Traits } from './execution.ts'
 import type { Failure, Stall, TestResults } from './tests.ts'
 
-/** How a step's output ends. `open` is output that stops with no verdict of the runner. */
+/** How a step's output ends. `open` means that the output stops and the runner does not say how it ended. */
 export type Ending = 'ok' | 'open' | 'failed' | 'timeout' | 'cancelled' | 'runner-lost'
 
 /** The part of a log that one step wrote. */
@@ -11,12 +11,12 @@ export interface StepOutput extends TestResults {
   endedAt?: number
   ending: Ending
   exitCode?: number
-  /** The outage that ended it, by a signature. */
+  /** The outage that ended it, if a signature matches. */
   outage?: Omit<Cause, 'step'>
   buildError?: Failure
   /** What failed besides its tests: a build that stopped, or trouble after the last result. */
   otherFailure?: Failure
-  /** Its most telling lines, if it did not end well. */
+  /** The lines that best say what went wrong, if it did not end well. */
   errorLines?: Failure
   stall?: Stall
 }
@@ -27,7 +27,7 @@ export interface Facts {
   traits: Traits
   tools: Record<string, string>
   reproduce?: string
-  /** The GPU label that ROCm's test runner picked. */
+  /** The label by which the job's test script picked the tests for its GPU. */
   gpuLabel?: string
   artifactIds: number[]
 }
@@ -40,7 +40,7 @@ export interface LogReading extends Facts {
 
 export interface ReportReading extends TestResults {
   path: string
-  /** Only the complete cases of a report that is cut short are among the tries. */
+  /** Whether the file is cut short. Only its complete cases are then among the test attempts. */
   cut: boolean
 }
 

@@ -5,7 +5,7 @@ const RESULT = /\[(?: {7}OK | {2}FAILED {2}| COMPLETE )\] |^=* ?\d+ (?:passed|fa
 const FATAL =
   /^(?:==\d+==)?(?:ERROR|WARNING|SUMMARY): \w+Sanitizer|^!+ .*(?:outcomes\.Exit|KeyboardInterrupt)|^terminate called |Segmentation fault/
 
-/** Trouble after the last test's result, such as a leak at exit. The failed tests before it do not account for it. */
+/** A fatal error after the last test's result, such as a leak at exit. It is a failure apart from the failed tests. */
 export function troubleAfterTests(lines: string[]): Failure | undefined {
   const after = lines.slice(lines.findLastIndex(line => RESULT.test(line)) + 1)
   const at = after.findIndex(line => FATAL.test(line))

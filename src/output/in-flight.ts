@@ -17,18 +17,18 @@ export function interrupted(
   output: Output,
   test: InFlight,
   end: OutputEnd,
-  own = output.tail.since(test.from)
+  printed = output.tail.since(test.from)
 ): Failure {
   const kind = end.kind === 'timeout' || end.kind === 'cut-off' ? end.kind : 'crash'
   const shown = output.tail.since(test.from - 1).slice(-12)
-  if (kind === 'crash') return describe(kind, errorLinesOf(own), { reason: end.reason, shown })
+  if (kind === 'crash') return describe(kind, errorLinesOf(printed), { reason: end.reason, shown })
   const stall = output.stall(end, output.tail.lastProgress(test.from) ?? test.stamp)
   return { ...describe(kind, [], { reason: end.reason, shown }), stall }
 }
 
 const shapesOf = memoize((lines: string[]) => new Set(lines.map(shapeOf)))
 
-/** Gathers the lines of one failure. Past a bound only new kinds of line count, so that a loop cannot hide what follows it. */
+/** Adds a line to those of a failure. After 400, repeated lines are dropped, so that a loop cannot hide a later error. */
 export function gather(lines: string[], text: string): void {
   if (lines.length >= 400) {
     const [shapes, shape] = [shapesOf(lines), shapeOf(text)]

@@ -2,8 +2,8 @@ import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
 
 /**
- * A line as it was printed, timestamp first; empty if no time is known. It stands for its time, and is parsed only
- * for the few lines whose time matters.
+ * Text that starts with a line's timestamp, or is empty if no time is known. It stays text because parsing is slow and
+ * few lines' times are ever needed.
  */
 export type Stamp = string
 
@@ -20,7 +20,7 @@ const ESCAPES = /\x1b(?:\[8mha:[^\x1b]*|\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x0
 export const withoutColour = (text: string): string => text.replace(ESCAPES, '')
 
 function stampLength(line: string): number {
-  // GitHub's has a fixed width, and stands on nearly every line that is ever read.
+  // GitHub's timestamp has a fixed width and is by far the most common, so it is checked without the pattern.
   if (line.length > 28 && line[27] === 'Z' && line[28] === ' ' && line[10] === 'T' && line[19] === '.') return 29
   STAMP.lastIndex = 0
   return STAMP.test(line) ? STAMP.lastIndex : 0
@@ -39,7 +39,7 @@ export function msBetween(from: Stamp, to: Stamp): number | undefined {
   return end < start - DAY_MS / 2 ? end - start + DAY_MS : Math.max(0, end - start)
 }
 
-/** A copy of a slice, which would otherwise keep the whole chunk that it was cut from alive. */
+/** Copies a string. A slice that is kept without this holds the whole chunk that it was cut from in memory. */
 export const detach = (text: string): string => ` ${text}`.slice(1)
 
 /** Turns chunks of text into lines without timestamp, colour, BOM or trailing space. The result does not depend on the chunking. */
@@ -86,7 +86,7 @@ export class LineSplitter {
   }
 
   private emit(whole: string, dirty: boolean): void {
-    // Markers stand at a line's start or, glued to output with no newline, at its end.
+    // Keep both ends of a long line: a tool's marker is at its end when a test printed no newline.
     let line = whole.length > LIMITS.lineChars ? `${whole.slice(0, HALF)} … ${whole.slice(-HALF)}` : whole
     if (dirty && line.includes('\u001b')) line = withoutColour(line)
     if (dirty && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')

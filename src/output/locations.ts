@@ -9,7 +9,7 @@ interface LocationRow {
   example: string
 }
 
-/** In order of trust. */
+/** How programs print a source location. The first row that matches any line wins. */
 export const LOCATIONS: readonly LocationRow[] = [
   {
     pattern:
@@ -67,7 +67,7 @@ const CRASH_HANDLER =
 export const isStackLine = (line: string): boolean =>
   NATIVE_FRAME.test(line) || /^\s+(?:at \S|File "|\.\.\. \d+ more)/.test(line)
 
-/** The top frame of a crash, below those of the code that reports it. */
+/** The innermost frame of a crash, leaving out the frames of the crash handler. */
 export function findFrame(lines: string[]): string | undefined {
   for (const line of lines) {
     const frame = NATIVE_FRAME.exec(line)?.[1]

@@ -14,9 +14,9 @@ import type {
 import { detach, msBetween, type Stamp } from './lines.ts'
 import { Tail } from './tail.ts'
 
-/** How a step or a ctest entry ended. */
+/** How a step or an entry ended. An entry is a test program that another tool runs as one of its tests. */
 export interface OutputEnd {
-  /** What it means for a test in flight; undefined if it ended well. */
+  /** The kind of failure that a test in flight gets. Undefined if the step or entry ended well. */
   kind: FailureKind | undefined
   stamp: Stamp
   elapsedMs: number | undefined
@@ -32,15 +32,21 @@ export interface RunningTest {
 }
 
 export interface ConsoleReader {
-  /** Returns true if the line is this tool's, so that no other reader need see it. */
+  /**
+   * Returns true if the line is this tool's. No other reader sees it then, and it is not searched for other signs of
+   * failure, so a reader must not claim what follows its summary or comes from another program.
+   */
   read(text: string, stamp: Stamp): boolean
+  /** Called when the output ends, to record what is still open. */
   close(end: OutputEnd): void
+  /** True while the reader needs only lines that match its format's `opens`, so that other lines can be skipped. */
+  readonly idle?: boolean
   /** The tests that have started and have no result yet. A tool that names a test only at its end has none. */
   inFlight?(): RunningTest[]
 }
 
 export interface ConsoleFormat {
-  /** Matches, from its start, a line that shows the tool at work. */
+  /** Matches the start of a line that shows the tool is running. It takes no flags, lookbehind or backreference. */
   opens: RegExp
   open(output: Output): ConsoleReader
 }
@@ -62,30 +68,30 @@ export const consoleFormats = (tools: readonly ConsoleFormat[], inEntries?: Cons
 
 export type ResultSource = Pick<TestSession, 'origin' | 'source' | 'entry'>
 
-/** Tells most names apart for far less than hashing them would cost. */
-const sketch = (name: string): number =>
+/** A cheap hash of a few characters, which rules out most names before the slower lookup of the whole name. */
+const cheapHash = (name: string): number =>
   (name.length << 21) ^
   (name.charCodeAt(name.length - 1) << 14) ^
   (name.charCodeAt(name.length - 2) << 7) ^
   name.charCodeAt(name.length >> 1)
 
-/** What one log has kept so far, which bounds its memory. */
+/** Counts the results that one log has kept so far, so that limits can bound its memory. */
 export class KeptResults {
   passes = 0
   failures = 0
   sessions = 0
   private readonly failedNames = new Set<string>()
-  private readonly failedSketches = new Set<number>()
+  private readonly failedHashes = new Set<number>()
 
   constructor(readonly namedPasses: number = LIMITS.namedPasses) {}
 
   noteFailure(name: string): void {
     this.failedNames.add(name)
-    this.failedSketches.add(sketch(name))
+    this.failedHashes.add(cheapHash(name))
   }
 
   hasFailed(name: string): boolean {
-    return this.failedSketches.has(sketch(name)) && this.failedNames.has(name)
+    return this.failedHashes.has(cheapHash(name)) && this.failedNames.has(name)
   }
 }
 
@@ -95,12 +101,12 @@ export function newSession(harness: Harness, { origin, source, entry }: ResultSo
   return { harness, origin, source, scope, entry, finished: false, passed: false, namesPasses: true, ...counts }
 }
 
-/** The output of one step or one ctest entry. It hands each line to the readers of the tools that it has seen. */
+/** The output of one step or one entry. It hands each line to the readers of the tools that it has seen. */
 export class Output implements TestResults {
   testAttempts: TestAttempt[] = []
   readonly sessions: TestSession[] = []
   readonly tail = new Tail()
-  /** Whether a test is printing, whose compiler errors are its own. */
+  /** Whether a test is running. A compiler error that it prints is then no build error. */
   inTest = false
   private readonly readers: ConsoleReader[] = []
   private readonly opened: ConsoleFormat[] = []
@@ -115,7 +121,7 @@ export class Output implements TestResults {
     this.tail.add(text, stamp)
     for (const reader of this.readers) if (reader.read(text, stamp)) return true
     if (!this.formats.opensAny.test(text)) return false
-    const tool = this.formats.tools.find(each => each.opens.test(text) && !this.opened.includes(each))
+    const tool = this.formats.tools.find(format => format.opens.test(text) && !this.opened.includes(format))
     if (!tool) return false
     const reader = tool.open(this)
     this.opened.push(tool)
@@ -157,23 +163,26 @@ export class Output implements TestResults {
       if (status === 'passed') session.unnamedPasses++
       return undefined
     }
-    const ownName = detach(name)
-    const ownKey = keyOf ? keyOf(ownName) : ownName
-    if (status === 'failed') kept.noteFailure(ownName)
-    const shown = status === 'failed' ? redact(ownName) : ownName
-    const one: TestAttempt = { key: ownKey, name: shown, status, durationMs, failure, session, counted: true }
-    this.testAttempts.push(one)
-    return one
+    const keptName = detach(name)
+    const key = keyOf ? keyOf(keptName) : keptName
+    if (status === 'failed') kept.noteFailure(keptName)
+    const shown = status === 'failed' ? redact(keptName) : keptName
+    const attempt: TestAttempt = { key: key, name: shown, status, durationMs, failure, session, counted: true }
+    this.testAttempts.push(attempt)
+    return attempt
   }
 
-  /** How long nothing had advanced by `end`. Without timestamps, that is the time that no finished test accounts for. */
+  /** How long there had been no progress at `end`. Without timestamps, it is the time not spent in finished tests. */
   stall(end: OutputEnd, progressAt = this.tail.lastProgress() ?? ''): Stall | undefined {
     const { elapsedMs } = end
     if (elapsedMs === undefined) return undefined
-    const busyMs = this.testAttempts.reduce((sum, one) => sum + (one.counted ? (one.durationMs ?? 0) : 0), 0)
+    const busyMs = this.testAttempts.reduce(
+      (sum, attempt) => sum + (attempt.counted ? (attempt.durationMs ?? 0) : 0),
+      0
+    )
     const unaccountedMs = Math.max(0, elapsedMs - busyMs)
     const idleMs = msBetween(progressAt, end.stamp) ?? unaccountedMs
-    // Output that a pipe has buffered all arrives at the end; ctest's own clock still shows the wait.
+    // Buffered output all arrives at the end, so its timestamps hide the wait. The entry's duration still shows it.
     const buffered = this.place.entry !== undefined && idleMs < 1000 && unaccountedMs * 2 >= elapsedMs
     return { idleMs: buffered ? unaccountedMs : idleMs, elapsedMs }
   }

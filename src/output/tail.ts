@@ -1,6 +1,6 @@
 import type { Stamp } from './lines.ts'
 
-/** A power of two. */
+/** How many lines are kept. It must be a power of two. */
 const SIZE = 256
 
 /** Lines of resource monitors and keep-alive loops, which print whether or not the work advances. */

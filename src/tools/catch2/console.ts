@@ -47,7 +47,7 @@ class Catch2Reader implements ConsoleReader {
     const [summary, allPassed, counts = ''] = SUMMARY.exec(text) ?? []
     if (!summary) return
     const passed = !/\d failed(?! as)/.test(counts)
-    const countOf = (word: string): number => Number(new RegExp(`(\\d+) ${word}`).exec(counts)?.[1] ?? 0)
+    const countOf = (outcome: string): number => Number(new RegExp(`(\\d+) ${outcome}`).exec(counts)?.[1] ?? 0)
     // Cases tagged [!mayfail] print like any other failure.
     if (passed) this.failures.clear()
     const unnamedPasses = Number(allPassed ?? countOf('passed'))

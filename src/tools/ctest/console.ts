@@ -81,16 +81,16 @@ class CtestReader implements ConsoleReader {
     for (let digit; (digit = text.charCodeAt(at) - 48) >= 0 && digit <= 9; at++) number = number * 10 + digit
     const entry = at > 0 && text[at] === ':' ? this.running.get(number) : undefined
     if (!entry) return false
-    const own = text.slice(at + 2)
-    if (entry.output.tail.count <= 1 && PREAMBLE.test(own)) {
-      entry.limitMs ??= limitOf(own)
+    const entryLine = text.slice(at + 2)
+    if (entry.output.tail.count <= 1 && PREAMBLE.test(entryLine)) {
+      entry.limitMs ??= limitOf(entryLine)
       // A first, empty line dates the entry's start.
       if (!entry.live) entry.output.read('', stamp)
       return (entry.live = true)
     }
     if (!entry.live && this.ended?.status === 'failed') return false
     entry.live = true
-    entry.output.read(own, stamp)
+    entry.output.read(entryLine, stamp)
     return true
   }
 

@@ -5,7 +5,7 @@ import { describe, errorLinesOf } from '../../output/describe.ts'
 import type { Stamp } from '../../output/lines.ts'
 import { Output, type OutputEnd } from '../../output/output.ts'
 
-/** What ctest's word for a failure, on the console or in a report, says about it. */
+/** The kind of failure that ctest's reason stands for, on the console or in a report. */
 export function kindOf(reason: string): FailureKind {
   if (/^Timeout/.test(reason)) return 'timeout'
   if (
@@ -38,16 +38,17 @@ export class CtestEntry {
     this.output = new Output({ ...parent.place, entry: redact(name) }, parent.kept, parent.formats.inEntries)
   }
 
-  /** Adds the entry and its cases to the parent's tries. */
+  /** Adds the entry and its cases to the parent's test attempts. */
   finish(session: TestSession, status: Status, end: OutputEnd, durationMs = end.elapsedMs): void {
     const { output, parent, name } = this
     output.close(this.truncated ? { ...end, kind: undefined } : end)
     // An entry passes despite failing cases when it is meant to fail.
-    const cases = status === 'failed' ? output.testAttempts : output.testAttempts.filter(one => one.status !== 'failed')
+    const cases =
+      status === 'failed' ? output.testAttempts : output.testAttempts.filter(attempt => attempt.status !== 'failed')
     const inLog = parent.place.origin === 'log'
-    for (const one of cases) {
-      one.counted &&= inLog
-      parent.testAttempts.push(one)
+    for (const attempt of cases) {
+      attempt.counted &&= inLog
+      parent.testAttempts.push(attempt)
     }
     for (const inner of output.sessions) {
       if (this.truncated) inner.namesPasses = false
@@ -58,9 +59,9 @@ export class CtestEntry {
     }
     const failure = status === 'failed' && !this.isExplained(end) ? this.describe(end) : undefined
     const holdsCases = cases.length > 0 || output.sessions.some(inner => inner.unnamedPasses > 0)
-    const own = parent.record(session, name, status, durationMs, failure)
-    if (own && inLog && holdsCases && !failure) own.counted = false
-    if (own && this.limitMs) own.limitMs = this.limitMs
+    const recorded = parent.record(session, name, status, durationMs, failure)
+    if (recorded && inLog && holdsCases && !failure) recorded.counted = false
+    if (recorded && this.limitMs) recorded.limitMs = this.limitMs
   }
 
   /** A crash or timeout is a case's only if that case was in flight. */
@@ -83,14 +84,14 @@ export class CtestEntry {
     const { output } = this
     const kind = end.kind ?? 'failure'
     const lines = output.tail.since(this.live ? 1 : 0)
-    const told = { reason: end.reason, shown: lines.slice(-12) }
+    const details = { reason: end.reason, shown: lines.slice(-12) }
     if (kind === 'timeout' || kind === 'cut-off') {
       const progressAt = output.sessions.length > 0 ? undefined : (output.tail.lastProgress(0) ?? this.startedAt)
-      return { ...describe(kind, [], told), stall: output.stall(end, progressAt) }
+      return { ...describe(kind, [], details), stall: output.stall(end, progressAt) }
     }
-    const own = errorLinesOf(lines.filter(line => !/^\[[ A-Z=-]{10}\] /.test(line)))
+    const errorLines = errorLinesOf(lines.filter(line => !/^\[[ A-Z=-]{10}\] /.test(line)))
     // A bare "Test failed" says nothing of what differed.
-    const context = own.length <= 2 && output.sessions.length === 0 ? lines.slice(-12) : undefined
-    return describe(kind, own, kind === 'failure' ? { reason: end.reason, context } : told)
+    const context = errorLines.length <= 2 && output.sessions.length === 0 ? lines.slice(-12) : undefined
+    return describe(kind, errorLines, kind === 'failure' ? { reason: end.reason, context } : details)
   }
 }

@@ -79,9 +79,10 @@ class GtestReader implements ConsoleReader {
     for (const [name, { session, failure }] of this.abandoned)
       output.record(session, name, 'failed', undefined, failure)
     if (!running) return this.blameSuite()
-    const own = this.assertions.length > 0 ? this.assertions : undefined
+    const printed = this.assertions.length > 0 ? this.assertions : undefined
     // An assertion that failed before a limit struck is a failure whatever becomes of the limit.
-    const failure = own && end.kind === 'cut-off' ? describe('failure', own) : interrupted(output, running, end, own)
+    const failure =
+      printed && end.kind === 'cut-off' ? describe('failure', printed) : interrupted(output, running, end, printed)
     output.record(this.current(), running.name, 'failed', undefined, failure)
   }
 
@@ -126,8 +127,8 @@ class GtestReader implements ConsoleReader {
   }
 
   private abandon(test: InFlight): void {
-    const own = this.output.tail.since(test.from).slice(0, -1)
-    const failure = interrupted(this.output, test, { kind: 'crash', stamp: '', elapsedMs: undefined }, own)
+    const printed = this.output.tail.since(test.from).slice(0, -1)
+    const failure = interrupted(this.output, test, { kind: 'crash', stamp: '', elapsedMs: undefined }, printed)
     this.abandoned.set(detach(test.name), { session: this.current(), failure })
     this.running = undefined
     this.assertions = []

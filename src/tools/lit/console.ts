@@ -21,34 +21,34 @@ const LISTS: Record<string, FailureKind> = {
 }
 
 /** Neighbouring tests share their folder. */
-let lastOwner = { path: '', key: '' }
+let lastFolder = { path: '', key: '' }
 
 /** The `classname.name` that lit gives the test in its JUnit report. */
 function keyOf(name: string): string {
   const start = name.indexOf(' :: ') + 4
   const end = Math.max(start, name.lastIndexOf('/') + 1)
   const path = name.slice(0, end)
-  if (path !== lastOwner.path) {
+  if (path !== lastFolder.path) {
     const suite = name.slice(0, start - 4).replaceAll('.', '-')
-    lastOwner = { path, key: `${suite}.${path.slice(start, -1).replaceAll('.', '_') || suite}.` }
+    lastFolder = { path, key: `${suite}.${path.slice(start, -1).replaceAll('.', '_') || suite}.` }
   }
-  return lastOwner.key + name.slice(end)
+  return lastFolder.key + name.slice(end)
 }
 
 /** Describes the block that lit prints for a test, which its JUnit report holds too. */
-export function litFailure(said: FailureKind, lines: string[]): Failure {
-  if (said === 'unexpected-pass') return describe(said, [], { reason: 'passed, but is marked as expected to fail' })
+export function litFailure(kind: FailureKind, lines: string[]): Failure {
+  if (kind === 'unexpected-pass') return describe(kind, [], { reason: 'passed, but is marked as expected to fail' })
   const limit = lines.map(line => /^Timeout: Reached timeout of (\d+)/.exec(line)).find(Boolean)
-  if (limit || said === 'timeout') {
+  if (limit || kind === 'timeout') {
     const ms = Number(limit?.[1] ?? 0) * 1000
     return { ...describe('timeout', [], { reason: 'Timeout', shown: lines }), stall: { idleMs: ms, elapsedMs: ms } }
   }
   // FileCheck's dump of its input holds the program's whole output, which says nothing about the cause.
   const dump = lines.findIndex(line => /^(?:# \| )?Input file: /.test(line))
-  const own = (dump < 0 ? lines : lines.slice(0, dump)).filter(
+  const printed = (dump < 0 ? lines : lines.slice(0, dump)).filter(
     line => !/^(?:--$|Script:$|(?:# |: ')?RUN: |\+ |\$ )/.test(line)
   )
-  const failure = describe(said, errorLinesOf(own))
+  const failure = describe(kind, errorLinesOf(printed))
   return failure.frame ? { ...failure, kind: 'crash' } : failure
 }
 
@@ -75,8 +75,8 @@ class LitReader implements ConsoleReader {
   }
 
   close(): void {
-    const one = this.block && this.failed.get(this.block.name)
-    if (this.block && one?.failure) one.failure = litFailure(one.failure.kind, this.block.lines)
+    const attempt = this.block && this.failed.get(this.block.name)
+    if (this.block && attempt?.failure) attempt.failure = litFailure(attempt.failure.kind, this.block.lines)
     this.block = undefined
   }
 
@@ -91,18 +91,18 @@ class LitReader implements ConsoleReader {
     this.failed.set(detach(name), this.output.record(session, name, 'failed', undefined, litFailure(kind, []), keyOf))
   }
 
-  private result(word: string, name: string, left: number): boolean {
+  private result(result: string, name: string, left: number): boolean {
     const session = this.session && !this.session.finished ? this.session : this.begin()
-    const kind = word === 'PASS' ? undefined : FAILING[word]
+    const kind = result === 'PASS' ? undefined : FAILING[result]
     session.unrun = left
-    if (word === 'FLAKYPASS') this.output.record(session, name, 'failed', undefined, describe('failure', []), keyOf)
-    if (word === 'PASS') this.named++
+    if (result === 'FLAKYPASS') this.output.record(session, name, 'failed', undefined, describe('failure', []), keyOf)
+    if (result === 'PASS') this.named++
     if (kind) this.fail(session, name, kind)
     else
       this.output.record(
         session,
         name,
-        word === 'PASS' || word === 'XFAIL' || word === 'FLAKYPASS' ? 'passed' : 'skipped',
+        result === 'PASS' || result === 'XFAIL' || result === 'FLAKYPASS' ? 'passed' : 'skipped',
         undefined,
         undefined,
         keyOf

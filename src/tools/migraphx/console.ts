@@ -17,27 +17,27 @@ class MigraphxReader implements ConsoleReader {
 
   read(text: string, stamp: Stamp): boolean {
     const [, marker, label = ''] = MARKER.exec(text) ?? []
-    const word = marker?.trim()
+    const result = marker?.trim()
     const { running, output } = this
-    if (word === 'RUN') {
+    if (result === 'RUN') {
       this.interrupt({ kind: 'crash', stamp, elapsedMs: undefined })
       if (this.session.finished) [this.session, this.failures] = [output.begin('migraphx'), 0]
       output.inTest = true
       this.running = { name: label.trim(), stamp, from: output.tail.count }
-    } else if (word && running && label.startsWith(running.name)) {
+    } else if (result && running && label.startsWith(running.name)) {
       const [, ms, reason] = /^(?: \(([\d.e+]+)ms\))?(?:: (.*))?/.exec(label.slice(running.name.length)) ?? []
-      const status = word === 'COMPLETE' ? 'passed' : word === 'FAILED' ? 'failed' : 'skipped'
-      const own = status === 'failed' ? errorLinesOf(output.tail.since(running.from).slice(0, -1)) : undefined
-      if (own) this.failures++
+      const status = result === 'COMPLETE' ? 'passed' : result === 'FAILED' ? 'failed' : 'skipped'
+      const errorLines = status === 'failed' ? errorLinesOf(output.tail.since(running.from).slice(0, -1)) : undefined
+      if (errorLines) this.failures++
       output.record(
         this.session,
         running.name,
         status,
         ms ? Number(ms) : undefined,
-        own && describe('failure', own, { reason })
+        errorLines && describe('failure', errorLines, { reason })
       )
       this.running = undefined
-    } else if (word && /^\d+ tests ran/.test(label)) {
+    } else if (result && /^\d+ tests ran/.test(label)) {
       Object.assign(this.session, { finished: true, passed: this.failures === 0 })
     } else return false
     return true

@@ -6,13 +6,13 @@ import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } fro
 import { readStackDump, splitSummary } from './failures.ts'
 import { PytestSession } from './session.ts'
 
-const WORDS = 'PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN'
+const OUTCOMES = 'PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN'
 const NODE = /^[^\s:]{1,400}\.\w{1,8}::[^\s[]+(?:\[.*?\](?= |$))?/
 const STATUS = new RegExp(
-  `(?:^| |\\(')(${WORDS})(?:', \\{[^}]*\\}\\))?(?: \\[([\\d.]+)s\\])?(?: \\(.*\\))? *(?:\\[[ \\d%/]+\\])?$`
+  `(?:^| |\\(')(${OUTCOMES})(?:', \\{[^}]*\\}\\))?(?: \\[([\\d.]+)s\\])?(?: \\(.*\\))? *(?:\\[[ \\d%/]+\\])?$`
 )
-const GLUED_STATUS = new RegExp(`(${WORDS}) +\\[[ \\d%/]+\\]$`)
-const WORKER_RESULT = new RegExp(`^\\[gw\\d+\\] (?:\\[[ \\d%/]+\\] )?(${WORDS}) (.*\\S)`)
+const GLUED_STATUS = new RegExp(`(${OUTCOMES}) +\\[[ \\d%/]+\\]$`)
+const WORKER_RESULT = new RegExp(`^\\[gw\\d+\\] (?:\\[[ \\d%/]+\\] )?(${OUTCOMES}) (.*\\S)`)
 const SUMMARY_LINE = /^(FAILED|ERROR) (?:\[[\d.]+s\] )?([^\s:]+(?:::.*|\.py(?: - .*)?))$/
 const CLOSING = /^(?:=+ )?((?:\d+ [a-z ]{4,20}, ){0,12}\d+ [a-z ]{4,20}|no tests ran) in [\d.]+ ?s/
 const CAPTURED = /^-+ (?:Captured |generated xml|coverage: )/
@@ -54,9 +54,9 @@ class PytestReader implements ConsoleReader {
     else if (this.part === 'tracebacks') this.readTraceback(pytestRun, text)
     else {
       this.captured ||= CAPTURED.test(text)
-      const [, word, rest] = SUMMARY_LINE.exec(text) ?? []
+      const [, outcome, rest] = SUMMARY_LINE.exec(text) ?? []
       const [nodeId, message] = splitSummary(rest ?? '')
-      if (word && this.part === 'summary') pytestRun.summarise(nodeId, word, message)
+      if (outcome && this.part === 'summary') pytestRun.summarise(nodeId, outcome, message)
     }
     return true
   }
@@ -164,7 +164,7 @@ class PytestReader implements ConsoleReader {
 }
 
 const OPENS = new RegExp(
-  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^[\\w./\\\\-]{1,400}\\.py::\\S.* (?:${WORDS})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
+  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^[\\w./\\\\-]{1,400}\\.py::\\S.* (?:${OUTCOMES})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
 )
 
 export const pytestConsole: ConsoleFormat = { opens: OPENS, open: output => new PytestReader(output) }

@@ -3,15 +3,15 @@ import type { Failure } from '../../model/tests.ts'
 import { describe } from '../../output/describe.ts'
 
 /** Neighbouring tests share their file and class. */
-let lastOwner = { path: '', key: '' }
+let lastClass = { path: '', key: '' }
 
 /** The `classname.name` that pytest gives a node in its JUnit report. */
 export function keyOf(nodeId: string): string {
   const bracket = nodeId.indexOf('[')
   const split = nodeId.lastIndexOf('::', bracket < 0 ? nodeId.length : bracket)
   const path = split < 0 ? nodeId : nodeId.slice(0, split)
-  if (path !== lastOwner.path) lastOwner = { path, key: path.replace(/\.py(?=::|$)/, '').replace(/::|[\\/]/g, '.') }
-  return split < 0 ? lastOwner.key : `${lastOwner.key}.${nodeId.slice(split + 2)}`
+  if (path !== lastClass.path) lastClass = { path, key: path.replace(/\.py(?=::|$)/, '').replace(/::|[\\/]/g, '.') }
+  return split < 0 ? lastClass.key : `${lastClass.key}.${nodeId.slice(split + 2)}`
 }
 
 /** The heading of a node's traceback. */
@@ -31,8 +31,8 @@ export function splitSummary(text: string): [nodeId: string, message: string] {
 /** Describes a traceback, from the console or from a report. */
 export function pytestFailure(lines: string[], collecting = false): Failure {
   const stderr = lines.findIndex(line => /^-+ Captured stderr/.test(line))
-  const [own, context] = stderr < 0 ? [lines, []] : [lines.slice(0, stderr), lines.slice(stderr + 1).slice(-8)]
-  const failure = describe(collecting ? 'not-started' : 'failure', own, { context })
+  const [traceback, context] = stderr < 0 ? [lines, []] : [lines.slice(0, stderr), lines.slice(stderr + 1).slice(-8)]
+  const failure = describe(collecting ? 'not-started' : 'failure', traceback, { context })
   const limit = /^Failed: Timeout \(?>([\d.]+)s/.exec(failure.message)
   const ms = Number(limit?.[1]) * 1000
   if (limit) return { ...failure, kind: 'timeout', stall: { idleMs: ms, elapsedMs: ms } }

@@ -4,13 +4,17 @@ import { detach } from '../../output/lines.ts'
 import type { Output } from '../../output/output.ts'
 import { keyOf, pytestFailure, titleOf } from './failures.ts'
 
-const statusOf = (word: string): Status =>
-  word === 'PASSED' || word === 'XPASS' ? 'passed' : word === 'SKIPPED' || word === 'XFAIL' ? 'skipped' : 'failed'
+const statusOf = (outcome: string): Status =>
+  outcome === 'PASSED' || outcome === 'XPASS'
+    ? 'passed'
+    : outcome === 'SKIPPED' || outcome === 'XFAIL'
+      ? 'skipped'
+      : 'failed'
 
 const UNNAMED = '(tests that pytest did not name)'
 
 interface Failed {
-  word: string
+  outcome: string
   recorded: TestAttempt | undefined
   summary: string
 }
@@ -26,16 +30,16 @@ export class PytestSession {
     this.session = output.begin('pytest')
   }
 
-  result(nodeId: string, word: string, durationMs?: number, failure?: Failure): void {
-    const status = statusOf(word)
+  result(nodeId: string, outcome: string, durationMs?: number, failure?: Failure): void {
+    const status = statusOf(outcome)
     const earlier = status === 'failed' ? (this.failed.get(nodeId) ?? []) : []
     // An error in tear-down is part of the try that has just failed.
-    if (word === 'ERROR' && earlier.at(-1)?.word === 'FAILED') return
-    if (word !== 'RERUN' && this.session.unrun > 0) this.session.unrun--
-    if (word === 'PASSED') this.named++
+    if (outcome === 'ERROR' && earlier.at(-1)?.outcome === 'FAILED') return
+    if (outcome !== 'RERUN' && this.session.unrun > 0) this.session.unrun--
+    if (outcome === 'PASSED') this.named++
     const recorded = this.output.record(this.session, nodeId, status, durationMs, failure, keyOf)
     if (status === 'failed')
-      this.failed.set(detach(nodeId), [...earlier, { word: detach(word), recorded, summary: '' }])
+      this.failed.set(detach(nodeId), [...earlier, { outcome: detach(outcome), recorded, summary: '' }])
   }
 
   /** Returns the list to fill with the traceback's lines. */
@@ -46,15 +50,15 @@ export class PytestSession {
     return lines
   }
 
-  summarise(nodeId: string, word: string, message: string): void {
-    if (!this.failed.get(nodeId)?.some(one => one.word === word)) this.result(nodeId, word)
+  summarise(nodeId: string, outcome: string, message: string): void {
+    if (!this.failed.get(nodeId)?.some(attempt => attempt.outcome === outcome)) this.result(nodeId, outcome)
     const last = this.failed.get(nodeId)?.at(-1)
     if (last) last.summary ||= message
   }
 
   /** `counts` is the closing line, if the session got that far. */
   finish(counts?: string): void {
-    const countOf = (word: string): number => Number(new RegExp(`(\\d+) ${word}`).exec(counts ?? '')?.[1] ?? 0)
+    const countOf = (outcome: string): number => Number(new RegExp(`(\\d+) ${outcome}`).exec(counts ?? '')?.[1] ?? 0)
     const unnamed = countOf('passed') - this.named
     this.attachTracebacks()
     if (counts === undefined) return
@@ -73,25 +77,26 @@ export class PytestSession {
     if (unnamed > 0) Object.assign(session, { namesPasses: false, unnamedPasses: session.unnamedPasses + unnamed })
   }
 
-  private unnamedSkips(countOf: (word: string) => number): number {
+  private unnamedSkips(countOf: (outcome: string) => number): number {
     return this.named > 0 ? 0 : countOf('skipped') + countOf('xfailed') + countOf('xpassed')
   }
 
   private attachTracebacks(): void {
-    const rivals = new Map<string, number>()
-    for (const nodeId of this.failed.keys()) rivals.set(titleOf(nodeId), (rivals.get(titleOf(nodeId)) ?? 0) + 1)
+    const namesakes = new Map<string, number>()
+    for (const nodeId of this.failed.keys()) namesakes.set(titleOf(nodeId), (namesakes.get(titleOf(nodeId)) ?? 0) + 1)
     for (const [nodeId, testAttempts] of this.failed) {
       const title = titleOf(nodeId)
       const file = `${nodeId.split('::')[0]}:`
       const all = this.tracebacks.get(title) ?? []
       // Files may hold tests of the same name, and a heading does not say which file it is from.
-      const own = rivals.get(title) === 1 ? all : all.filter(lines => lines.some(line => line.startsWith(file)))
-      const lines = own.length > 0 ? own.slice(-2).flat() : [testAttempts.at(-1)?.summary ?? '']
+      const matching = namesakes.get(title) === 1 ? all : all.filter(lines => lines.some(line => line.startsWith(file)))
+      const lines = matching.length > 0 ? matching.slice(-2).flat() : [testAttempts.at(-1)?.summary ?? '']
       const failure = pytestFailure(lines, !nodeId.includes('::'))
       for (const { recorded } of testAttempts) if (recorded) recorded.failure ??= failure
     }
     for (const [title, [lines = []]] of this.tracebacks) {
-      if (rivals.has(title) || (title.endsWith('.py') && lines.some(line => line.includes('crashed while')))) continue
+      if (namesakes.has(title) || (title.endsWith('.py') && lines.some(line => line.includes('crashed while'))))
+        continue
       // With no summary (-rN), the traceback's own file is all that places the test.
       const file = lines.map(line => /^(\S+\.py):\d+: /.exec(line)?.[1]).find(Boolean)
       const isFile = title.endsWith('.py')
