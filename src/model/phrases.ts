@@ -1,9 +1,9 @@
-/** The small parts of the sentences that rules and renderers write. */
+/** Helpers for the sentences that rules and renderers write. */
 
 export const number = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ',')
 
-export const count = (value: number, one: string, many = `${one}s`): string =>
-  `${number(value)} ${value === 1 ? one : many}`
+export const count = (value: number, singular: string, plural = `${singular}s`): string =>
+  `${number(value)} ${value === 1 ? singular : plural}`
 
 export const clip = (text: string, chars: number): string =>
   text.length > chars ? `${text.slice(0, chars - 1)}…` : text

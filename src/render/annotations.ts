@@ -20,7 +20,7 @@ function levelOf({ verdict, yours }: Finding, stillFailing: boolean): Annotation
   return yours || (stillFailing && VERDICTS[verdict] === 'rerun-needed') ? 'warning' : 'notice'
 }
 
-/** One annotation for each finding and source line, the most important first; each finding's first before any second. */
+/** One annotation per finding and source line, sorted by level. Every finding gets one before any gets a second. */
 export function annotationsOf({ findings }: Report, mapPath: PathMapper): Annotation[] {
   const paths = new Map<string, string | undefined>()
   const mapped = (file: string): string | undefined =>
@@ -31,9 +31,9 @@ export function annotationsOf({ findings }: Report, mapPath: PathMapper): Annota
       return { subject, place: path ? { path, line: Math.max(1, subject.location?.line ?? 1) } : undefined }
     })
     const lines = [...groupBy(placed, ({ place }) => place && `${place.path}:${place.line}`).values()]
-    return lines.map((own, rank) => {
-      const [{ subject, place }] = own
-      const names = list([...new Set(own.map(one => nameOf(one.subject)))], 2)
+    return lines.map((group, rank) => {
+      const [{ subject, place }] = group
+      const names = list([...new Set(group.map(member => nameOf(member.subject)))], 2)
       const text = [
         subject.reason,
         `Next: ${finding.nextStep}`,
@@ -43,7 +43,7 @@ export function annotationsOf({ findings }: Report, mapPath: PathMapper): Annota
         .trim()
       const level = levelOf(
         finding,
-        own.some(one => one.subject.stillFailing)
+        group.some(member => member.subject.stillFailing)
       )
       return {
         rank,

@@ -25,13 +25,13 @@ function renderTest({ test, members, verdict, before, after, reason, p }: Compar
 }
 
 export function renderComparison({ verdict, tests, gaps }: Comparison, paint: Paint): string {
-  // A family speaks for its members, unless one is worse by itself.
-  const shown = tests.filter(one => one.family === undefined || one.verdict === 'worse').slice(0, MOST_TESTS)
+  // Members of a listed family are left out, unless they got worse.
+  const shown = tests.filter(test => test.family === undefined || test.verdict === 'worse').slice(0, MOST_TESTS)
   const others = tests.length - shown.length
   const headline = tests.length === 0 ? 'Inconclusive: no test was seen to fail on either side.' : HEADLINES[verdict]
   const lines = [
     paint([COLOURS[verdict], 'bold'], headline),
-    ...shown.flatMap(one => renderTest(one, paint)),
+    ...shown.flatMap(test => renderTest(test, paint)),
     ...(others > 0 ? ['', `  --json lists ${count(others, 'more test')}, members of families included.`] : []),
     ...section('Could not be read', items(gapSentences(gaps)), paint)
   ]

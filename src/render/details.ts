@@ -17,14 +17,14 @@ export interface Grid {
   rows: { host: string; cells: ({ result: Sighting['result']; url: string } | undefined)[] }[]
 }
 
-/** How a subject fared: hosts down, attempts across. */
+/** A test's results as a table, with a row per host and a column per attempt. */
 export function gridOf(sightings: Sighting[], { executions }: Report): Grid {
   const attempts = unique(sightings.map(({ attempt }) => attempt))
-  const rows = [...groupBy(sightings, ({ host }) => host)].map(([host, own]) => ({
+  const rows = [...groupBy(sightings, ({ host }) => host)].map(([host, group]) => ({
     host,
     cells: attempts.map(attempt => {
-      const one = own.find(sighting => sighting.attempt === attempt)
-      return one && { result: one.result, url: executions.find(({ id }) => id === one.id)?.url ?? '' }
+      const sighting = group.find(sighting => sighting.attempt === attempt)
+      return sighting && { result: sighting.result, url: executions.find(({ id }) => id === sighting.id)?.url ?? '' }
     })
   }))
   return { head: ['Host', ...attempts.map(attempt => `Attempt ${attempt}`)], rows }
@@ -32,7 +32,7 @@ export function gridOf(sightings: Sighting[], { executions }: Report): Grid {
 
 /** The sentences that a finding adds to its reason. */
 export function remarksOf({ past, clues }: Finding): string[] {
-  // A handful of clean runs says no more than the reason does.
+  // The reason already mentions a few clean base runs.
   if (!past || (past.failedRuns === 0 && past.runs <= 5)) return clues
   const since = past.since.startsWith('1970') ? '' : ` since ${shortDay(past.since)}`
   const interval = `${percent(past.low).slice(0, -1)} to ${percent(past.high)}`
@@ -42,12 +42,12 @@ export function remarksOf({ past, clues }: Finding): string[] {
   ]
 }
 
-/** One sentence for all the gaps that have one reason. */
+/** Gaps with the same reason share a sentence. */
 export const gapSentences = (gaps: Gap[]): string[] =>
   [...groupBy(gaps, ({ why }) => why)].map(
-    ([why, own]) =>
+    ([why, group]) =>
       `${list(
-        own.map(({ what }) => quote(what)),
+        group.map(({ what }) => quote(what)),
         3
       )}: ${quote(why)}`
   )

@@ -6,7 +6,7 @@ import type { Finding, Outcome, Report, Subject, Verdict } from '../model/report
 
 export const ICONS: Record<Outcome, string> = { passed: '✅', excused: '☑️', 'rerun-needed': '🔁', blocking: '❌' }
 
-const NOUNS: Record<Verdict, [one: string, many?: string]> = {
+const NOUNS: Record<Verdict, [singular: string, plural?: string]> = {
   regression: ['regression'],
   'order-dependent': ['order-dependent failure'],
   hang: ['hang'],
@@ -23,7 +23,7 @@ const NOUNS: Record<Verdict, [one: string, many?: string]> = {
 
 const tally = (findings: Finding[]): string =>
   list(
-    [...groupBy(findings, ({ verdict }) => verdict)].map(([verdict, own]) => count(own.length, ...NOUNS[verdict])),
+    [...groupBy(findings, ({ verdict }) => verdict)].map(([verdict, group]) => count(group.length, ...NOUNS[verdict])),
     5
   )
 
@@ -55,7 +55,7 @@ export function scopeLine({ run, totals }: Report): string {
   return [count(run.jobs, 'job'), count(run.attempts, 'attempt'), base, ...(read > 0 ? [tests] : [])].join(' · ')
 }
 
-/** The last part of a nested job's name, with the first where that is all that tells the platform. */
+/** Keeps the first part of a nested job's name, which often names the platform, and the last. */
 export function shortJob(job: string): string {
   const parts = job.split(' / ')
   return parts.length > 2 ? `${parts[0]?.replace(/::.*/, '')} / ${parts.at(-1)}` : job

@@ -2,7 +2,7 @@ import type { Flake, History, HostRecord, Quarantine, Trend } from '../model/his
 import { count, duration, number, percent, quote } from '../model/phrases.ts'
 import { rateText } from './rate.ts'
 
-/** What the terminal and the job summary both show. In every text, what came from outside stands between backticks. */
+/** The history's tables, for the terminal and the job summary. Text from logs and reports is between backticks. */
 
 export interface Row {
   name: string
@@ -14,7 +14,7 @@ export interface Table {
   title: string
   head: string[]
   rows: Row[]
-  /** The rows that are left to the JSON. */
+  /** How many more rows the JSON report has. */
   more: number
 }
 
@@ -60,7 +60,7 @@ const hostRow = ({ host, pooled, pace, slow, outages, causes }: HostRecord): Row
   ]
 })
 
-const isSick = ({ slow, outages }: HostRecord): boolean => slow.failures + outages.failures > 0
+const isUnhealthy = ({ slow, outages }: HostRecord): boolean => slow.failures + outages.failures > 0
 
 /** The tables that have rows. */
 export function historyTables({ flakes, families, breakages, hosts, creeping, quarantines }: History): Table[] {
@@ -71,37 +71,37 @@ export function historyTables({ flakes, families, breakages, hosts, creeping, qu
     tableOf(
       'Slow or failing hosts',
       ['Host', 'Pace', 'Slow executions', 'Infrastructure failures'],
-      hosts.filter(isSick),
+      hosts.filter(isUnhealthy),
       hostRow
     ),
-    tableOf('Near their time limit', ['Test', 'Job', 'Earlier', 'Now', 'Rests on', 'Outlook'], creeping, one => ({
-      name: quote(one.test),
+    tableOf('Near their time limit', ['Test', 'Job', 'Earlier', 'Now', 'Rests on', 'Outlook'], creeping, item => ({
+      name: quote(item.test),
       cells: [
-        quote(one.job),
-        duration(one.earlierMs),
-        `${duration(one.recentMs)}, ${percent(one.recentMs / one.limitMs)} of ${duration(one.limitMs)}`,
-        count(one.executions, 'pass', 'passes') + (one.timeouts > 0 ? `, ${count(one.timeouts, 'timeout')}` : ''),
-        one.runsLeft === undefined ? 'no growth seen' : `at the limit in about ${count(one.runsLeft, 'run')}`
+        quote(item.job),
+        duration(item.earlierMs),
+        `${duration(item.recentMs)}, ${percent(item.recentMs / item.limitMs)} of ${duration(item.limitMs)}`,
+        count(item.executions, 'pass', 'passes') + (item.timeouts > 0 ? `, ${count(item.timeouts, 'timeout')}` : ''),
+        item.runsLeft === undefined ? 'no growth seen' : `at the limit in about ${count(item.runsLeft, 'run')}`
       ]
     })),
     tableOf(
       'Known issues and quarantines',
       ['Entry', 'Advice', 'Clean runs', 'Failures', 'From'],
       quarantines,
-      one => ({
-        name: quote(one.pattern),
+      item => ({
+        name: quote(item.pattern),
         cells: [
-          STATES[one.state],
-          `${number(one.cleanRuns)} (${number(one.neededRuns)} needed)`,
-          rateText(one.rate),
-          quote(one.source)
+          STATES[item.state],
+          `${number(item.cleanRuns)} (${number(item.neededRuns)} needed)`,
+          rateText(item.rate),
+          quote(item.source)
         ]
       })
     ),
-    tableOf('Failures not shown to be flakes', ['Test', 'Last seen', 'Runs failed', 'Trend'], breakages, one => ({
-      name: quote(one.test),
-      url: one.url,
-      cells: [one.stillFailing ? 'failing' : 'passing', number(one.failedRuns), trendText(one.trend)]
+    tableOf('Failures not shown to be flakes', ['Test', 'Last seen', 'Runs failed', 'Trend'], breakages, item => ({
+      name: quote(item.test),
+      url: item.url,
+      cells: [item.stillFailing ? 'failing' : 'passing', number(item.failedRuns), trendText(item.trend)]
     }))
   ].filter(({ rows }) => rows.length > 0)
 }
@@ -112,7 +112,7 @@ export function historyHeadline({ runs, flakes, breakages, hosts, quarantines }:
   const lostMs = flakes.reduce((sum, flake) => sum + flake.lostMs, 0)
   const counts = [
     [breakages.filter(({ stillFailing }) => stillFailing).length, 'test', 'tests', 'failing when last seen'],
-    [hosts.filter(isSick).length, 'host', 'hosts', 'slow or failing'],
+    [hosts.filter(isUnhealthy).length, 'host', 'hosts', 'slow or failing'],
     [quarantines.filter(({ state }) => state === 'release').length, 'entry', 'entries', 'to release']
   ] as const
   const first =
@@ -121,7 +121,7 @@ export function historyHeadline({ runs, flakes, breakages, hosts, quarantines }:
       : 'No flake was seen'
   const rest = counts
     .filter(([value]) => value > 0)
-    .map(([value, one, many, state]) => `${count(value, one, many)} ${state}`)
+    .map(([value, singular, plural, state]) => `${count(value, singular, plural)} ${state}`)
   return `${[`${first} in ${count(runs.length, 'run')}`, ...rest].join('; ')}.`
 }
 

@@ -5,7 +5,7 @@ import { historyHeadline, historyScope, historyTables, TREND_LEGEND, type Table 
 import { plainSentence } from '../model/plain-text.ts'
 import { items, section, type Paint } from './terminal-text.ts'
 
-/** Names are long, so each stands on a line of its own above its figures. */
+/** Names are long, so each gets a separate line above its figures. */
 function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
   const [labels = [], ...figures] = [head.slice(1), ...rows.map(({ cells }) => cells.map(plainSentence))]
   const widths = labels.map((label, column) => Math.max(label.length, ...figures.map(row => row[column]?.length ?? 0)))

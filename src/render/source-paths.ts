@@ -25,20 +25,20 @@ export function pathMapper({ files, submodules }: Tree): PathMapper {
   const byName = groupBy(files, file => file.slice(file.lastIndexOf('/') + 1).toLowerCase())
   return buildPath => {
     const path = normalise(buildPath)
-    const namesakes = byName.get(posix.basename(path).toLowerCase()) ?? ([] as string[])
+    const sameName = byName.get(posix.basename(path).toLowerCase()) ?? ([] as string[])
     const onWindows = /^[A-Za-z]:|\\/.test(buildPath)
     const relative = !/^(?:\/|\w:)/.test(path)
     for (const suffix of suffixesOf(path)) {
-      const exact = namesakes.filter(file => file === suffix)
+      const exact = sameName.filter(file => file === suffix)
       const found =
-        exact.length > 0 || !onWindows ? exact : namesakes.filter(file => file.toLowerCase() === suffix.toLowerCase())
+        exact.length > 0 || !onWindows ? exact : sameName.filter(file => file.toLowerCase() === suffix.toLowerCase())
       const before = `/${path.slice(0, -suffix.length)}`.replace('//', '/')
-      // A submodule's or a dependency's file may have a namesake in the repository itself.
+      // A submodule's or a dependency's file may have the same name as a file of the repository.
       const foreign = FOREIGN.test(before) || submodules.some(module => before.includes(`/${module}/`))
       if (found.length > 0) return found.length === 1 && !foreign ? found[0] : undefined
     }
     // A relative path starts somewhere below the root.
-    const below = relative ? namesakes.filter(file => file.endsWith(`/${path}`)) : []
+    const below = relative ? sameName.filter(file => file.endsWith(`/${path}`)) : []
     return below.length === 1 ? below[0] : undefined
   }
 }

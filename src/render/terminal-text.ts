@@ -9,7 +9,7 @@ export const painter =
   (style, text) =>
     colour ? styleText(style, text, { validateStream: false }) : text
 
-/** Nothing, if it has no lines. */
+/** A titled block of lines. An empty section is left out. */
 export const section = (title: string, lines: string[], paint: Paint): string[] =>
   lines.length > 0 ? ['', paint(['bold', 'underline'], title), ...lines] : []
 

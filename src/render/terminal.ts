@@ -24,7 +24,7 @@ function renderFinding(finding: Finding, report: Report, paint: Paint): string[]
       .split('\n')
       .map(line => paint('dim', `│ ${line}`))
   const [first, ...others] = finding.subjects
-  const testAttempts = first?.executions.map(
+  const attempts = first?.executions.map(
     ({ attempt, host, result }) =>
       `${attempt} ${RESULT_WORDS[result]}${host === 'unknown host' ? '' : ` on ${oneLine(host)}`}`
   )
@@ -33,7 +33,7 @@ function renderFinding(finding: Finding, report: Report, paint: Paint): string[]
     sentence(finding.reason),
     ...remarksOf(finding).map(sentence),
     ...(first?.test === null || report.run.id === 0 ? [] : [`Job: ${oneLine(first?.job ?? '')}`]),
-    `Attempts: ${testAttempts?.join(', ')}`,
+    `Attempts: ${attempts?.join(', ')}`,
     ...others.slice(0, SUBJECTS).map(subject => `Also: ${oneLine(nameOf(subject))}`),
     ...(others.length > SUBJECTS ? [`And ${count(others.length - SUBJECTS, 'other')}; --json lists them.`] : []),
     ...(finding.excerpt ? block(finding.excerpt.split('\n').slice(-EXCERPT_LINES).join('\n')) : []),
@@ -56,12 +56,14 @@ export function renderTerminal(report: Report, paint: Paint): string {
     paint([COLOURS[report.outcome], 'bold'], headline(report)),
     paint('dim', scopeLine(report)),
     ...PARTS.flatMap(({ title, holds }) => {
-      const own = report.findings.filter(holds)
+      const findings = report.findings.filter(holds)
       const more =
-        own.length > FINDINGS ? ['', `  And ${count(own.length - FINDINGS, 'more finding')}; --json lists them.`] : []
+        findings.length > FINDINGS
+          ? ['', `  And ${count(findings.length - FINDINGS, 'more finding')}; --json lists them.`]
+          : []
       return section(
         title,
-        [...own.slice(0, FINDINGS).flatMap(finding => renderFinding(finding, report, paint)), ...more],
+        [...findings.slice(0, FINDINGS).flatMap(finding => renderFinding(finding, report, paint)), ...more],
         paint
       )
     }),

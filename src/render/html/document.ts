@@ -6,7 +6,7 @@ import { DATA_ID, type PageData } from './page-data.ts'
 
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`
 
-/** Nothing loads, only the page's own script runs, and not even that may turn a string into markup. */
+/** The page loads nothing and runs only its inline script, which may not turn a string into markup. */
 const POLICY = [
   "default-src 'none'",
   `script-src ${hashOf(script)}`,
@@ -23,7 +23,7 @@ const escape = (text: string): string => oneLine(text).replace(/[&<>]/g, char =>
 /** With no `<` in it, the data can neither end its element nor open a comment. */
 const embed = (data: PageData): string => JSON.stringify(data).replaceAll('<', '\\u003c')
 
-/** A whole page. The browser draws it from `data`, so that what is never opened costs nothing. */
+/** The HTML file. The browser builds the content from `data`, and only the parts that the reader opens. */
 export const renderDocument = (title: string, data: PageData): string => `<!doctype html>
 <html lang="en">
 <head>

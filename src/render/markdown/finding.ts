@@ -25,7 +25,7 @@ function grids({ subjects }: Finding, report: Report): string[] {
     const { head, rows } = gridOf(executions.slice(-GRID_ATTEMPTS), report)
     const marked = rows.map(({ host, cells }) => [
       code(host),
-      ...cells.map(one => (one ? link(`${MARKS[one.result]} ${RESULT_WORDS[one.result]}`, one.url) : ''))
+      ...cells.map(cell => (cell ? link(`${MARKS[cell.result]} ${RESULT_WORDS[cell.result]}`, cell.url) : ''))
     ])
     return [code(job), table(head, marked)]
   })

@@ -57,22 +57,24 @@ export function renderSummary(report: Report, { maxBytes, actions = [] }: Summar
   let room = maxBytes - Buffer.byteLength([...head, ...tail].join('\n\n')) - 500
   const fits = (block: string): boolean => (room -= Buffer.byteLength(block) + 20) >= 0
   const parts = PARTS.map(({ title, holds }) => {
-    const own = findings.filter(holds)
+    const members = findings.filter(holds)
     return {
       title,
-      own,
-      rows: own
+      members,
+      rows: members
         .slice(0, TABLE_ROWS)
         .map(row)
         .filter(cells => fits(cells.join('').replaceAll('|', '\\ \\|')))
     }
   })
-  const tables = parts.flatMap(({ title, own, rows }) => {
-    const more = own.length - rows.length
-    return own.length === 0 ? [] : [table([title], rows), ...(more > 0 ? [`And ${count(more, 'more finding')}.`] : [])]
+  const tables = parts.flatMap(({ title, members, rows }) => {
+    const more = members.length - rows.length
+    return members.length === 0
+      ? []
+      : [table([title], rows), ...(more > 0 ? [`And ${count(more, 'more finding')}.`] : [])]
   })
   const shown = parts
-    .flatMap(({ own }) => own)
+    .flatMap(({ members }) => members)
     .slice(0, DETAILED)
     .map(finding => findingDetails(finding, report))
     .filter(fits)

@@ -1,7 +1,7 @@
 import { clip } from '../../model/phrases.ts'
 import { inert, mapSentence, oneLine, safeUrl } from '../../model/plain-text.ts'
 
-/** Each of these keeps text from outside as text, at one place in a Markdown page. */
+/** Markdown building blocks. They escape text from logs and reports, so that it never becomes markup. */
 
 /** A code span, in which nothing is markup, a link or a mention. */
 export const code = (text: string): string => `\`${clip(oneLine(text), 300).replaceAll('`', "'") || '?'}\``

@@ -5,7 +5,7 @@ export interface Span {
   toMs: number
 }
 
-/** Puts executions on a clock that stops while no job runs: a re-run on the next day would flatten every bar. */
+/** Places executions on a time axis without idle periods. Otherwise a re-run on the next day would shrink every bar. */
 export function onBusyClock<T extends ExecutionSummary>(executions: T[]): (T & Span)[] {
   const timed = executions
     .map(execution => ({ execution, at: Date.parse(execution.startedAt) }))

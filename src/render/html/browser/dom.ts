@@ -20,7 +20,7 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
 
 export const code = (text: string): HTMLElement => el('code', {}, text)
 
-/** Text from outside stands between a sentence's backticks. */
+/** Shows the parts between backticks, which come from logs and reports, as code. */
 export const sentence = (text: string): Child[] =>
   text.split('`').map((part, index) => (index % 2 === 0 ? part : code(part)))
 
@@ -34,8 +34,8 @@ export const glyph = (symbol: string): HTMLElement => el('span', { class: 'glyph
 
 export const hint = (children: Child | Child[]): HTMLElement => el('p', { class: 'hint' }, children)
 
-/** A hint on a line of its own, where a paragraph may not stand. */
-export const aside = (children: Child | Child[]): HTMLElement => el('span', { class: 'hint line' }, children)
+/** A hint on a separate line, for places where HTML allows no paragraph. */
+export const subline = (children: Child | Child[]): HTMLElement => el('span', { class: 'hint line' }, children)
 
 export function button(label: string, act: () => void): HTMLButtonElement {
   const element = el('button', { type: 'button' }, label)
@@ -47,7 +47,7 @@ export function searchBox(label: string): HTMLInputElement {
   return el('input', { type: 'search', placeholder: label, 'aria-label': label, spellcheck: 'false' })
 }
 
-/** Its body is made when it is first opened. */
+/** A collapsible section, whose body is built when it is first opened. */
 export function disclosure(className: string, summary: Child | Child[], body: () => Child[]): HTMLDetailsElement {
   const details = el('details', { class: className }, el('summary', {}, summary))
   details.addEventListener('toggle', () => details.append(el('div', { class: 'body' }, body())), { once: true })

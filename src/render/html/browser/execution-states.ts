@@ -10,7 +10,7 @@ export interface MarkedExecution extends ExecutionSummary {
 
 /** The verdicts decide what is a hang or slow, so that the figures never disagree with the findings. */
 export function markExecutions({ findings, executions }: Report): MarkedExecution[] {
-  const struckBy = (verdict: string): Set<number> =>
+  const executionsWith = (verdict: string): Set<number> =>
     new Set(
       findings
         .filter(finding => finding.verdict === verdict)
@@ -18,7 +18,7 @@ export function markExecutions({ findings, executions }: Report): MarkedExecutio
         .filter(({ result }) => result === 'failed' || result === 'retried' || result === 'slow')
         .map(({ id }) => id)
     )
-  const [hung, slow] = [struckBy('hang'), struckBy('slow-runner')]
+  const [hung, slow] = [executionsWith('hang'), executionsWith('slow-runner')]
   return executions.map(execution => {
     const { id, green } = execution
     return { ...execution, state: hung.has(id) ? 'hang' : slow.has(id) ? 'slow' : green ? 'passed' : 'failed' }

@@ -48,7 +48,7 @@ export function figure<Row>({ description, noun, rows, textOf, chartOf, legend }
 
   query.addEventListener('input', () => show(0))
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => show(start))
-  // A chart takes its width from the page, which it joins only after this returns.
+  // The chart needs its width, which is known only once the caller has added the figure to the page.
   queueMicrotask(() => show(0))
   return el('figure', { class: 'card' }, [
     rows.length > PAGE_ROWS && el('div', { class: 'pager' }, [query, status, previous, next]),

@@ -16,7 +16,9 @@ function chip(value: string, total: number): { box: HTMLInputElement; label: HTM
 export function filterBar(findings: Finding[], apply: (filter: Filter) => void): HTMLElement {
   const query = searchBox('Search tests, jobs, hosts, errors')
   const failing = chip('still failing', findings.filter(({ outcome }) => outcome !== 'passed').length)
-  const verdicts = [...groupBy(findings, ({ verdict }) => verdict)].map(([verdict, own]) => chip(verdict, own.length))
+  const verdicts = [...groupBy(findings, ({ verdict }) => verdict)].map(([verdict, group]) =>
+    chip(verdict, group.length)
+  )
   const chips = [failing, ...verdicts].map(({ label }) => label)
   const bar = el('div', { class: 'filters', role: 'search' }, [
     query,

@@ -5,7 +5,7 @@ import { findingTitle, labelOf, nameOf, shortJob, stateOf } from '../../headline
 import { quarantineOffers } from '../../../advice/quarantine.ts'
 import { reproduceCommands } from '../../../advice/reproduce.ts'
 import { codeBlock, copyBlock } from './code-block.ts'
-import { aside, code, disclosure, el, hint, link, sentence, type Child } from './dom.ts'
+import { subline, code, disclosure, el, hint, link, sentence, type Child } from './dom.ts'
 import { grid } from './grid.ts'
 import { growingList } from './growing-list.ts'
 import { badge, OUTCOME_MARKS } from './marks.ts'
@@ -58,7 +58,7 @@ function body({ finding, subjects }: Match, report: Report): Child[] {
 function narrowing({ finding, subjects }: Match): Child {
   if (subjects.length === finding.subjects.length) return undefined
   const title = findingTitle({ ...finding, subjects }, name => name)
-  return aside(['Matching: ', code(title)])
+  return subline(['Matching: ', code(title)])
 }
 
 export function findingCard(match: Match, report: Report): HTMLElement {

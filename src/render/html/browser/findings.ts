@@ -10,9 +10,9 @@ import { search, type Match } from './search.ts'
 
 const parts = (matches: Match[], report: Report): HTMLElement[] =>
   PARTS.flatMap(({ title, holds }) => {
-    const own = matches.filter(({ finding }) => holds(finding))
-    if (own.length === 0) return []
-    const cards = growingList(el('div', { class: 'cards' }), own, match => findingCard(match, report))
+    const group = matches.filter(({ finding }) => holds(finding))
+    if (group.length === 0) return []
+    const cards = growingList(el('div', { class: 'cards' }), group, match => findingCard(match, report))
     return el('section', { 'aria-label': title }, [el('h3', {}, title), cards])
   })
 

@@ -9,7 +9,9 @@ export function grid({ job, executions }: Subject, report: Report): HTMLElement 
   const rows = shape.rows.map(({ host, cells }) =>
     el('tr', {}, [
       el('th', { scope: 'row' }, code(host)),
-      ...cells.map(one => el('td', {}, one && badge(RESULT_MARKS[one.result], link(RESULT_WORDS[one.result], one.url))))
+      ...cells.map(cell =>
+        el('td', {}, cell && badge(RESULT_MARKS[cell.result], link(RESULT_WORDS[cell.result], cell.url)))
+      )
     ])
   )
   const whole = el('table', { class: 'grid' }, [el('thead', {}, el('tr', {}, head)), el('tbody', {}, rows)])

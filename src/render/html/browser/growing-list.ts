@@ -12,7 +12,7 @@ export function growingList<T>(
   frame: HTMLElement = holder
 ): HTMLElement {
   const more = button('', () => {
-    // The button may vanish, so the keyboard goes on from the first new item.
+    // The button may disappear, so the focus moves to the first new item.
     const [first] = add(STEP)
     const target = first?.querySelector('summary') ?? first
     if (target === first) first?.setAttribute('tabindex', '-1')

@@ -1,6 +1,6 @@
 import type { History, HostRecord } from '../../../model/history.ts'
 import { number, shortDay } from '../../../model/phrases.ts'
-import { aside, code, hint } from './dom.ts'
+import { subline, code, hint } from './dom.ts'
 import type { Section } from './layout.ts'
 import { paceFigure, times, type PaceRow } from './pace-chart.ts'
 import { rateBar } from './rate.ts'
@@ -13,9 +13,13 @@ const paceRows = ({ hosts, runs, slowPace }: History): PaceRow[] =>
     .map(({ host, pace, paces }) => ({
       label: `${host} · median ${times(pace)}`,
       dots: runs.flatMap(({ id, createdAt }, index) => {
-        const own = paces[index]
-        if (typeof own !== 'number') return []
-        return { pace: own, slow: own >= slowPace, tip: [times(own), `run ${id}, ${shortDay(createdAt)}`] }
+        const paceInRun = paces[index]
+        if (typeof paceInRun !== 'number') return []
+        return {
+          pace: paceInRun,
+          slow: paceInRun >= slowPace,
+          tip: [times(paceInRun), `run ${id}, ${shortDay(createdAt)}`]
+        }
       })
     }))
 
@@ -29,10 +33,10 @@ export function hostSections(history: History): (Section | undefined)[] {
   if (hosts.length === 0) return []
   const rows = paceRows(history)
   const ranking = table('Hosts', hosts, [
-    ['Host', ({ host, pooled }) => [code(host), pooled && aside('a pool')]],
+    ['Host', ({ host, pooled }) => [code(host), pooled && subline('a pool')]],
     ['Pace', ({ pace }) => (pace === undefined ? 'unknown' : times(pace))],
     ['Slow executions', ({ slow }) => rateBar(slow)],
-    ['Outages', host => [...rateBar(host.outages), aside(causesOf(host))]]
+    ['Outages', host => [...rateBar(host.outages), subline(causesOf(host))]]
   ])
   const pace = (): Section => ({
     title: 'Pace per host',

@@ -1,7 +1,7 @@
 import type { Breakage, Creep, Flake, Quarantine, Trend } from '../../../model/history.ts'
 import { count, duration, list, number, percent } from '../../../model/phrases.ts'
 import { shortJob } from '../../headline.ts'
-import { aside, code, hint, link, type Child } from './dom.ts'
+import { subline, code, hint, link, type Child } from './dom.ts'
 import type { Section } from './layout.ts'
 import { badge, OUTCOME_MARKS, RESULT_MARKS, type Mark } from './marks.ts'
 import { rateBar, trendLegend, trendMarks } from './rate.ts'
@@ -16,8 +16,8 @@ const QUARANTINE_STATES: Record<Quarantine['state'], [Mark, string]> = {
 
 const testCell = ({ test, lanes, message, url }: Flake | Breakage): Child[] => [
   code(test),
-  aside(list(lanes.map(shortJob), 2)),
-  aside(link(message || 'Its latest failure', url))
+  subline(list(lanes.map(shortJob), 2)),
+  subline(link(message || 'Its latest failure', url))
 ]
 
 const TREND: Column<{ trend: Trend }> = ['Runs, oldest first', ({ trend }) => trendMarks(trend)]
@@ -34,13 +34,13 @@ export const flakesSection = (title: string, flakes: Flake[]): Section | undefin
     ],
     flakes,
     [
-      ['Test', flake => [...testCell(flake), flake.members > 1 && aside(`${number(flake.members)} members flaked`)]],
-      ['Cost', ({ lostMs, reruns }) => [duration(lostMs), aside(count(reruns, 're-run'))]],
+      ['Test', flake => [...testCell(flake), flake.members > 1 && subline(`${number(flake.members)} members flaked`)]],
+      ['Cost', ({ lostMs, reruns }) => [duration(lostMs), subline(count(reruns, 're-run'))]],
       [
         'Executions that flaked',
         ({ rate, confirmed, unread }) => [
           ...rateBar(rate),
-          aside(`${number(confirmed)} confirmed${unread > 0 ? `; ${count(unread, 'execution')} unread` : ''}`)
+          subline(`${number(confirmed)} confirmed${unread > 0 ? `; ${count(unread, 'execution')} unread` : ''}`)
         ]
       ],
       TREND
@@ -54,7 +54,7 @@ export const breakagesSection = (breakages: Breakage[]): Section | undefined =>
       'Last seen',
       ({ stillFailing, failedRuns }) => [
         stillFailing ? badge(RESULT_MARKS.failed, 'failing') : badge(RESULT_MARKS.passed, 'passing'),
-        aside(`failed ${count(failedRuns, 'run')}`)
+        subline(`failed ${count(failedRuns, 'run')}`)
       ]
     ],
     TREND
@@ -62,19 +62,19 @@ export const breakagesSection = (breakages: Breakage[]): Section | undefined =>
 
 export const creepSection = (creeping: Creep[]): Section | undefined =>
   ranking('Near their limit', [hint('Median times of the oldest and the latest passes.')], creeping, [
-    ['Test', ({ test, job }) => [code(test), aside(shortJob(job))]],
+    ['Test', ({ test, job }) => [code(test), subline(shortJob(job))]],
     [
       'Takes',
       ({ recentMs, earlierMs, executions }) => [
         `${duration(recentMs)}, was ${duration(earlierMs)}`,
-        aside(count(executions, 'timed pass', 'timed passes'))
+        subline(count(executions, 'timed pass', 'timed passes'))
       ]
     ],
     [
       'Limit',
       ({ limitMs, recentMs, timeouts }) => [
         `${duration(limitMs)}, ${percent(recentMs / limitMs)} used`,
-        timeouts > 0 && aside(count(timeouts, 'timeout'))
+        timeouts > 0 && subline(count(timeouts, 'timeout'))
       ]
     ],
     ['Reaches it', ({ runsLeft }) => (runsLeft === undefined ? 'no growth seen' : `in about ${count(runsLeft, 'run')}`)]
@@ -82,12 +82,12 @@ export const creepSection = (creeping: Creep[]): Section | undefined =>
 
 export const quarantinesSection = (quarantines: Quarantine[]): Section | undefined =>
   ranking('Known issues and quarantines', [], quarantines, [
-    ['Entry', ({ pattern, source }) => [code(pattern), aside(link(source, source))]],
+    ['Entry', ({ pattern, source }) => [code(pattern), subline(link(source, source))]],
     [
       'Advice',
       ({ state, cleanRuns, neededRuns }) => [
         badge(...QUARANTINE_STATES[state]),
-        aside(`${count(cleanRuns, 'clean run')}, ${number(neededRuns)} needed`)
+        subline(`${count(cleanRuns, 'clean run')}, ${number(neededRuns)} needed`)
       ]
     ],
     ['Executions that failed', ({ rate }) => rateBar(rate)],

@@ -16,7 +16,7 @@ const LEAST_PACE = 1 / 64
 
 export const times = (pace: number): string => `${Number(pace.toFixed(2))}×`
 
-/** Doubling from tick to tick, so that half and twice the usual time are equally far from it. */
+/** Each tick doubles the last, so that half and twice the usual time are equally far from it. */
 function paceAxis(rows: PaceRow[]): RowChart['axis'] {
   const powers = rows.flatMap(({ dots }) => dots.map(({ pace }) => Math.log2(Math.max(LEAST_PACE, pace))))
   const least = Math.floor(powers.reduce((a, b) => Math.min(a, b - 0.1), -1))
@@ -42,7 +42,7 @@ function chartOf(rows: PaceRow[], axis: RowChart['axis']): RowChart {
   }
 }
 
-/** Hosts down, in the order given, and pace across. */
+/** A chart with a row per host, in the order given, and the pace on the x axis. */
 export function paceFigure(rows: PaceRow[], words: { usual: string; slow: string }): HTMLElement {
   const axis = paceAxis(rows)
   const slow = rows.filter(({ dots }) => dots.some(dot => dot.slow)).length

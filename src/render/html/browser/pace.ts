@@ -13,9 +13,9 @@ export function paceSection(executions: MarkedExecution[]): Section | undefined 
     .flatMap(({ pace, ...rest }) => (pace === undefined ? [] : { ...rest, pace }))
     .sort((a, b) => b.pace - a.pace)
   if (measured.length === 0) return undefined
-  const rows = [...groupBy(measured, ({ host }) => host)].map(([host, own]) => ({
-    label: `${host} · ${own.length > 1 ? 'up to ' : ''}${times(own[0].pace)}`,
-    dots: own.map(({ pace, state, job, attempt }) => ({
+  const rows = [...groupBy(measured, ({ host }) => host)].map(([host, group]) => ({
+    label: `${host} · ${group.length > 1 ? 'up to ' : ''}${times(group[0].pace)}`,
+    dots: group.map(({ pace, state, job, attempt }) => ({
       pace,
       slow: state === 'slow',
       tip: [`${times(pace)} in attempt ${attempt}`, shortJob(job)]

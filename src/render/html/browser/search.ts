@@ -26,7 +26,7 @@ const subjectText = memoize(({ test, job, executions }: Subject) =>
 )
 
 function matchingSubjects(finding: Finding, { words, stillFailing }: Filter): Subject[] {
-  // The finding's own text may quote one subject's name or host, which must not let all the others through.
+  // A word that matches some tests selects only those, even if the finding's reason contains it too.
   const ofSubjects = words.filter(word => finding.subjects.some(subject => subjectText(subject).includes(word)))
   if (!words.every(word => ofSubjects.includes(word) || findingText(finding).includes(word))) return []
   return finding.subjects.filter(

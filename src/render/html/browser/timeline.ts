@@ -43,7 +43,7 @@ function markBars(chart: Chart, bars: Bar[]): void {
 }
 
 function chartOf(rows: Row[], shared: Pick<RowChart, 'axis' | 'guides'>): RowChart {
-  const bars = rows.flatMap(([, own], row) => own.map(bar => ({ ...bar, row })))
+  const bars = rows.flatMap(([, jobBars], row) => jobBars.map(bar => ({ ...bar, row })))
   return {
     ...shared,
     type: 'bar',
@@ -91,13 +91,13 @@ export function timelineSection(executions: MarkedExecution[]): Section | undefi
         description: `Timeline of ${count(bars.length, 'execution')}, with ${count(hangs, 'hang')}. A table follows.`,
         noun: 'jobs',
         rows,
-        textOf: ([job, own]) => [job, ...own.map(({ host }) => host)].join('\n'),
+        textOf: ([job, jobBars]) => [job, ...jobBars.map(({ host }) => host)].join('\n'),
         chartOf: page => chartOf(page, { axis: timeAxis(endMs), guides }),
         legend: STATES.filter(state => bars.some(bar => bar.state === state)).map(state =>
           badge(RESULT_MARKS[state], state)
         )
       }),
-      disclosure('as-table', 'The timeline as a table', () => [asTable(rows.flatMap(([, own]) => own))])
+      disclosure('as-table', 'The timeline as a table', () => [asTable(rows.flatMap(([, jobBars]) => jobBars))])
     ]
   }
 }

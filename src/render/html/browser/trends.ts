@@ -1,6 +1,6 @@
 import type { Report } from '../../../model/report.ts'
 import { labelOf, nameOf } from '../../headline.ts'
-import { aside, code, hint } from './dom.ts'
+import { subline, code, hint } from './dom.ts'
 import type { Section } from './layout.ts'
 import { rateBar, trendMarks } from './rate.ts'
 import { table } from './table.ts'
@@ -22,7 +22,7 @@ export function trendsSection({ findings }: Report): Section | undefined {
         'How these tests fared on the base branch. A tall mark is a run that failed. The dot is the failure rate, on a scale from 0 to 100%, and the band is its 95% Wilson interval.'
       ),
       table(title, rows, [
-        ['Test', ({ name, label }) => [code(name), aside(label)]],
+        ['Test', ({ name, label }) => [code(name), subline(label)]],
         ['Base runs, oldest first', ({ trend }) => trendMarks(trend.map(failed => (failed ? 'x' : 'p')).join(''))],
         [
           'Runs that failed',
