@@ -8,23 +8,24 @@ import { isUnread, type FailedAttempt, type Observer } from './observe.ts'
 export interface Occurrence {
   execution: Execution
   failure: Failure
-  /** The try, for a test's failure. */
+  /** The failed attempt, if the failure is a test's. */
   of?: FailedAttempt
 }
 
-/** What one base run says of a test or a job-level cause. */
+/** How a test, or a cause of a failed job, fared in one base run. */
 export interface BaseView {
   run: Run
   failures: Occurrence[]
   passes: Execution[]
   /** Executions that would have shown it, had they been read. */
   unread: Execution[]
-  /** `silent` is a run that did not run it, and so says nothing. */
+  /** `silent` means that the run did not run it. `unknown` means that the results could not be read. */
   state: 'failing' | 'passing' | 'unknown' | 'silent'
 }
 
 export const lanesOf = memoize((run: RunEvidence) => groupBy(run.executions, execution => execution.lane))
 
+/** How the test or cause fared in one execution. `standing` means that it was still failing at the end. */
 export interface Seen {
   execution: Execution
   failures: Occurrence[]
@@ -32,22 +33,22 @@ export interface Seen {
   standing: boolean
 }
 
-/** Sums up a lane of one base run. `job` is where the subject runs now; cases move between shards. */
+/** Sums up a lane of one base run. `job` is where the test runs now, since tests move between shards. */
 export function viewOf(base: RunEvidence, job: string, lane: string, see: (execution: Execution) => Seen): BaseView {
   const seen = (lanesOf(base).get(lane) ?? []).map(see)
-  const shown = seen.filter(one => one.passed || one.failures.length > 0)
-  const hidden = seen.map(one => one.execution).filter(one => isUnread(one) || one.incomplete)
-  const jobs = new Set([job, ...shown.map(one => one.execution.job)])
-  const unread = hidden.filter(one => jobs.has(one.job) && !shown.some(({ execution }) => execution === one))
-  const lasts = [...new Map(shown.map(one => [one.execution.job, one])).values()]
+  const shown = seen.filter(result => result.passed || result.failures.length > 0)
+  const hidden = seen.map(result => result.execution).filter(execution => isUnread(execution) || execution.incomplete)
+  const jobs = new Set([job, ...shown.map(result => result.execution.job)])
+  const unread = hidden.filter(other => jobs.has(other.job) && !shown.some(({ execution }) => execution === other))
+  const newestOfEachJob = [...new Map(shown.map(result => [result.execution.job, result])).values()]
   const superseded = ({ execution }: Seen): boolean =>
-    unread.some(one => one.job === execution.job && one.attempt > execution.attempt)
-  const failing = lasts.filter(one => one.standing)
+    unread.some(other => other.job === execution.job && other.attempt > execution.attempt)
+  const failing = newestOfEachJob.filter(result => result.standing)
   const unknown = shown.length === 0 ? hidden.length > 0 || base.unlisted : failing.some(superseded)
   return {
     run: base.run,
-    failures: shown.flatMap(one => one.failures),
-    passes: shown.filter(one => one.passed).map(one => one.execution),
+    failures: shown.flatMap(result => result.failures),
+    passes: shown.filter(result => result.passed).map(result => result.execution),
     unread,
     state: unknown ? 'unknown' : shown.length === 0 ? 'silent' : failing.length > 0 ? 'failing' : 'passing'
   }
@@ -60,7 +61,7 @@ export function viewOfTest(
   observer: Observer
 ): BaseView {
   return viewOf(base, job, lane, execution => {
-    // Only in the same shard does a passing entry surely hold the test.
+    // A passing test program is only known to contain the test if it ran in the same shard.
     const { failures, passed, standing } = observer.observe(
       execution,
       failed.key,

@@ -26,7 +26,7 @@ function isRollUp(execution: Execution, jobs: Map<string, Execution[]>): boolean
   const failures = execution.causes.map(cause => cause.failure)
   const mirrors = failures.some(({ message }) => MIRROR_ERROR.test(message))
   const named = ROLL_UP_NAME.test(execution.job.split(' / ').at(-1) ?? '')
-  // An error that points at a source line is the job's own.
+  // An error that points at a source line comes from the job itself.
   if ((!mirrors && !named) || failures.some(({ location }) => location)) return false
   return followsFailure(execution, jobs)
 }
@@ -34,15 +34,15 @@ function isRollUp(execution: Execution, jobs: Map<string, Execution[]>): boolean
 /** The triage job of an earlier attempt, red because of `fail-on`. */
 function isTriage(execution: Execution, jobs: Map<string, Execution[]>, ownJob: string | undefined): boolean {
   if (!failsWithoutTests(execution)) return false
-  const isOwn = execution.job === ownJob
+  const isThisJob = execution.job === ownJob
   const byTriage = ({ step, failure }: Cause): boolean =>
     (failure.message === '' && /^(?:Run )?(?:\S+\/)?flake-triage\b/i.test(step)) ||
     /^flake-triage: /m.test(failure.message) ||
-    (isOwn && /triage/i.test(`${ownJob} ${step}`))
-  return execution.causes.every(byTriage) && (isOwn || followsFailure(execution, jobs))
+    (isThisJob && /triage/i.test(`${ownJob} ${step}`))
+  return execution.causes.every(byTriage) && (isThisJob || followsFailure(execution, jobs))
 }
 
-/** Drops the executions whose colour says nothing about the change. */
+/** Drops the executions whose result says nothing about the change. */
 export function withoutBystanders(
   executions: Execution[],
   ignoredJobs: readonly string[],
@@ -50,6 +50,7 @@ export function withoutBystanders(
 ): Execution[] {
   const jobs = groupBy(executions, execution => execution.job)
   return executions.filter(
-    one => !isIgnored(one.job, ignoredJobs) && !isTriage(one, jobs, ownJob) && !isRollUp(one, jobs)
+    execution =>
+      !isIgnored(execution.job, ignoredJobs) && !isTriage(execution, jobs, ownJob) && !isRollUp(execution, jobs)
   )
 }

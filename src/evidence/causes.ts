@@ -16,37 +16,39 @@ const AFTERMATH =
 const CLOCK_SLACK_MS = 2000
 
 export function stopOf(job: Job, annotations: string[], sections: StepOutput[]): Stop | undefined {
-  const said = annotations.join('\n')
+  const annotated = annotations.join('\n')
   if (job.conclusion === 'success') return undefined
   if (
     job.conclusion === 'timed_out' ||
-    (job.conclusion === 'cancelled' && /exceeded the maximum execution time/.test(said))
+    (job.conclusion === 'cancelled' && /exceeded the maximum execution time/.test(annotated))
   )
     return 'job-timeout'
-  if (RUNNER_LOST.test(said) || sections.some(({ ending }) => ending === 'runner-lost')) return 'runner-lost'
+  if (RUNNER_LOST.test(annotated) || sections.some(({ ending }) => ending === 'runner-lost')) return 'runner-lost'
   if (job.conclusion !== 'cancelled') return undefined
-  return /strategy configuration was canceled|job was canceled because ".*" failed/.test(said)
+  return /strategy configuration was canceled|job was canceled because ".*" failed/.test(annotated)
     ? 'fail-fast'
     : 'cancelled'
 }
 
-/** Whether the stop, and not the step's own work, ended this output. */
+/** Whether this step's output ends because the job was stopped from outside. */
 export const wasStoppedFromOutside = ({ ending, exitCode }: StepOutput, stop: Stop | undefined): boolean =>
   ending === 'cancelled' || ending === 'runner-lost' || (stop !== undefined && (ending === 'open' || exitCode === 143))
 
-/** Pairs each step that did not succeed with its output. A step that may fail is a success to GitHub. */
+/** Pairs each failed step with its output. GitHub reports a `continue-on-error` step as a success. */
 function failedSteps(job: Job, sections: StepOutput[]): [Step, StepOutput | undefined][] {
-  const left = sections.filter(({ errorLines }) => errorLines)
+  const unpaired = sections.filter(({ errorLines }) => errorLines)
   const steps = job.steps.filter(
     step => !/^(?:success|skipped|neutral)$/.test(step.conclusion ?? '') && (step.conclusion ?? step.startedAt)
   )
   if (job.steps.length === 0)
-    return left.filter(({ ending }) => ending !== 'ok').map(one => [{ name: one.title, conclusion: 'failure' }, one])
+    return unpaired
+      .filter(({ ending }) => ending !== 'ok')
+      .map(section => [{ name: section.title, conclusion: 'failure' }, section])
   return steps.map(step => {
     const [from = -Infinity, to = Infinity] = [step.startedAt, step.completedAt]
-    const during = left.filter(({ endedAt = from }) => endedAt >= from && endedAt <= to + CLOCK_SLACK_MS)
+    const during = unpaired.filter(({ endedAt = from }) => endedAt >= from && endedAt <= to + CLOCK_SLACK_MS)
     const failed = during.filter(({ ending }) => ending !== 'ok')
-    // Of several, those before the last were allowed to fail, unless they are the next steps' in the same second.
+    // If several outputs failed, the last is this step's, unless the next step started in the same second.
     const next = steps.some(
       other =>
         other.startedAt !== undefined &&
@@ -54,23 +56,24 @@ function failedSteps(job: Job, sections: StepOutput[]): [Step, StepOutput | unde
         other.startedAt >= to &&
         other.startedAt <= to + CLOCK_SLACK_MS
     )
-    const own = failed.filter(
+    const candidates = failed.filter(
       ({ title, testAttempts }, index) => index === 0 || title !== '' || testAttempts.length > 0
     )
-    const section = (next ? own[0] : own.at(-1)) ?? during.at(-1)
-    if (section) left.splice(left.indexOf(section), 1)
+    const section = (next ? candidates[0] : candidates.at(-1)) ?? during.at(-1)
+    if (section) unpaired.splice(unpaired.indexOf(section), 1)
     return [step, section]
   })
 }
 
 const isCrashCode = ({ exitCode = 0, sessions }: StepOutput): boolean =>
-  // Catch2 exits with its number of failures.
+  // Some tools exit with their number of failures, which can look like a signal.
   exitCode < 0 ||
   exitCode > 255 ||
-  (exitCode >= 132 && exitCode <= 139 && !sessions.some(one => traitsOf(one).exitsWithFailureCount))
+  (exitCode >= 132 && exitCode <= 139 && !sessions.some(session => traitsOf(session).exitsWithFailureCount))
 
 function limitCause(step: string, section: StepOutput | undefined): Cause | undefined {
-  const inFlight = section?.testAttempts.findLast(one => one.failure ?? one.status === 'passed')?.failure?.kind
+  const inFlight = section?.testAttempts.findLast(attempt => attempt.failure ?? attempt.status === 'passed')?.failure
+    ?.kind
   if (inFlight === 'timeout' || inFlight === 'cut-off') return undefined
   const failure = { ...(section?.errorLines ?? plainFailure('')), kind: 'timeout' as const, stall: section?.stall }
   const name = /^The action '(.*)' has timed out/m.exec(failure.message)?.[1] ?? step
@@ -78,7 +81,7 @@ function limitCause(step: string, section: StepOutput | undefined): Cause | unde
   return { kind: settingUp ? 'setup-timeout' : 'limit', step, failure }
 }
 
-function ownCause(step: string, section: StepOutput | undefined, reportsExplain: boolean): Cause | undefined {
+function causeOfStep(step: string, section: StepOutput | undefined, reportsExplain: boolean): Cause | undefined {
   if (!section?.errorLines) return reportsExplain ? undefined : { kind: 'unread', step, failure: plainFailure('') }
   const { outage, buildError, errorLines, testAttempts, exitCode } = section
   if (section.ending === 'timeout') return limitCause(step, section)
@@ -97,32 +100,35 @@ function ownCause(step: string, section: StepOutput | undefined, reportsExplain:
   return reportsExplain && !crashed && !otherFailure ? undefined : { kind: 'step', step, failure: errorLines }
 }
 
-/** Why a red job is red, where its failed tests do not say. `reportsFail` is for failures that only reports show. */
+/** Why a job failed, apart from its failed tests. `reportsFail` says that reports hold failures that the log does not. */
 export function causesOf(job: Job, sections: StepOutput[], stop: Stop | undefined, reportsFail: boolean): Cause[] {
   const causes: Cause[] = []
   const pairs = failedSteps(job, sections)
-  let struck: [string, StepOutput | undefined] | undefined
+  let interrupted: [string, StepOutput | undefined] | undefined
   let reportsExplain = reportsFail
   for (const [index, [{ name, conclusion }, section]] of pairs.entries()) {
     if (stop && (section ? wasStoppedFromOutside(section, stop) : conclusion !== 'failure')) {
-      struck ??= [name, section]
+      interrupted ??= [name, section]
       continue
     }
     const afterOutage = causes.some(({ kind }) => isOutage(kind))
     if (
       index > 0 &&
-      (struck || afterOutage || (AFTERMATH.test(name) && !section?.buildError && !section?.errorLines?.location))
+      (interrupted || afterOutage || (AFTERMATH.test(name) && !section?.buildError && !section?.errorLines?.location))
     )
       continue
-    const cause = ownCause(name, section, reportsExplain)
+    const cause = causeOfStep(name, section, reportsExplain)
     if (cause) causes.push(cause)
     else if (!section || !hasStandingFailure(section.testAttempts)) reportsExplain = false
   }
-  const [step = '', section] = struck ?? []
+  const [step = '', section] = interrupted ?? []
   const failure = section?.errorLines ?? plainFailure('')
   const last = stop === 'job-timeout' ? limitCause(step, section) : stop && { kind: stop, step, failure }
   if (last) causes.push(last)
   const explained =
-    stop !== undefined || pairs.length > 0 || reportsFail || sections.some(one => hasStandingFailure(one.testAttempts))
+    stop !== undefined ||
+    pairs.length > 0 ||
+    reportsFail ||
+    sections.some(section => hasStandingFailure(section.testAttempts))
   return explained ? causes : [{ kind: 'unread', step: '', failure }]
 }

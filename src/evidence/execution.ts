@@ -20,28 +20,28 @@ export interface Readings {
 
 export const noReadings = (): Readings => ({ annotations: [], reports: [], lostReports: false })
 
-/** A test that a stop found in flight has timed out if the stop was a limit, and otherwise has no result. */
+/** A test that was running when its job was stopped has timed out if a time limit stopped it. Otherwise it has no result. */
 function attemptsOf(section: StepOutput, stop: Stop | undefined): TestAttempt[] {
   if (!wasStoppedFromOutside(section, stop)) return section.testAttempts
   const inFlight = ({ failure, session }: TestAttempt): boolean =>
     failure?.kind === 'cut-off' ||
     (failure?.kind === 'crash' && !session.finished && session.entry === undefined && !traitsOf(session).runsPrograms)
-  if (stop !== 'job-timeout') return section.testAttempts.filter(one => !inFlight(one))
-  return section.testAttempts.map(one =>
-    one.failure && inFlight(one) ? { ...one, failure: { ...one.failure, kind: 'timeout' } } : one
+  if (stop !== 'job-timeout') return section.testAttempts.filter(attempt => !inFlight(attempt))
+  return section.testAttempts.map(attempt =>
+    attempt.failure && inFlight(attempt) ? { ...attempt, failure: { ...attempt.failure, kind: 'timeout' } } : attempt
   )
 }
 
-/** A job's log and its reports describe the same execution. */
+/** Combines a job's log and its reports into one execution. */
 export function buildExecution(job: Job, readings: Readings, hostPatterns: readonly RegExp[]): Execution {
   const { log, reports } = readings
   const sections = log?.sections ?? []
   const stop = stopOf(job, readings.annotations, sections)
   const fromLog = ([] as TestAttempt[]).concat(...sections.map(section => attemptsOf(section, stop)))
   const fromReports = ([] as TestAttempt[]).concat(...reports.map(report => report.testAttempts))
-  const loggedFailures = new Set(fromLog.filter(one => one.failure).map(one => one.key))
+  const loggedFailures = new Set(fromLog.filter(attempt => attempt.failure).map(attempt => attempt.key))
   const reportsFail = hasStandingFailure(
-    loggedFailures.size > 0 ? fromReports.filter(one => !loggedFailures.has(one.key)) : fromReports
+    loggedFailures.size > 0 ? fromReports.filter(attempt => !loggedFailures.has(attempt.key)) : fromReports
   )
   const green = isGreen(job)
   const causes = green ? [] : causesOf(job, sections, stop, reportsFail)
@@ -68,7 +68,10 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     causes,
     reproduce: log?.reproduce,
     gpuLabel: log?.gpuLabel,
-    testAttempts: gpuless.size === 0 ? all : all.map(one => (gpuless.has(one) ? { ...one, failure: undefined } : one)),
+    testAttempts:
+      gpuless.size === 0
+        ? all
+        : all.map(attempt => (gpuless.has(attempt) ? { ...attempt, failure: undefined } : attempt)),
     sessions
   }
 }

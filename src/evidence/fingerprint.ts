@@ -19,7 +19,7 @@ const NOISE: readonly [RegExp, string][] = [
     /(?<=\b(?:at|address|addr|ptr|pointer|handle)[ :=]{1,3})0x[\da-f]+|\b0x(?![\da-f]{8}\b)[\da-f]{5,}\b|(?<![\w.])(?=[a-f]{0,20}\d)[\da-f]{12,}\b(?!\.\d)/g,
     '<address>'
   ],
-  // A temporary file keeps its name only if that is no random one.
+  // A temporary file's name is kept unless it looks random.
   [
     /(?<![\w.-])(?:[a-z]:)?(?:[\\/][\w.~-]{1,60}){0,6}[\\/](?:_?te?mp|var[\\/]folders)(?=[\\/])[^\s'":]*?([\\/](?!tmp)[a-z_]{1,40}\.[a-z]{1,5})?(?![^\s'":])/g,
     '<temporary>$1'
@@ -33,15 +33,15 @@ const NOISE: readonly [RegExp, string][] = [
   ]
 ]
 const NUMBER = /(?<![\w.])(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?:( ?(?:ms|us|ns|s|sec|seconds)\b)|(?!\w|\.\d))/g
-/** A time on such a line is what the test measures; on any other it only says when. */
+/** On a line with these words, a time is a measured value. On any other line it is noise. */
 const COMPARES = / [<>]=? |assert|expect|exceed|budget|too slow/
 /** Whole numbers in a message with these words are codes: 404 is not nearly 500. */
 const CODES =
   /status|(?<![a-z])(?:error|exit|return)?code(?![a-z])|errno|signal|http|== 20[0-4]\b|(?:hip|cuda|cu)[a-z]{0,12}(?:error|success)|\berror[ :=#]+\d/
 const SAYS_NOTHING = /^(?:|failed|(?:exit code:?|exited with error code) -?\d+)$/
 
-/** The first two, which are the two sides of an equality, and the range over all. */
-const summed = (rows: number[][]): number[] =>
+/** Sums up the values of a repeated line: the first two (the sides of an equality), the least and the greatest. */
+const summarise = (rows: number[][]): number[] =>
   (rows[0] ?? []).flatMap((first, column) => {
     const all = rows.map(row => row[column] ?? NaN)
     return [first, all[1] ?? first, Math.min(...all), Math.max(...all)]
@@ -61,7 +61,7 @@ function mask(message: string): Omit<Fingerprint, 'blank'> {
     })
     lines.set(masked, [...(lines.get(masked) ?? []), values])
   }
-  return { text: [...lines.keys()].join('\n'), values: [...lines.values()].flatMap(summed) }
+  return { text: [...lines.keys()].join('\n'), values: [...lines.values()].flatMap(summarise) }
 }
 
 const partsOf = ({ location }: Failure): string[] => location?.file.toLowerCase().split(/[\\/]+/) ?? []
@@ -71,7 +71,7 @@ export const fingerprintOf = memoize((failure: Failure): Fingerprint => {
   if (kind === 'timeout') return { text: [kind, frame].join('\n'), values: [], blank: false }
   const { text, values } = mask(message)
   const file = partsOf(failure).at(-1) ?? ''
-  // pytest's summary cuts a message to the terminal's width.
+  // Some tools' summaries cut a message to the terminal's width and end it with dots.
   const blank =
     !frame &&
     !(kind === 'crash' && text) &&
@@ -86,7 +86,7 @@ const near = (a: number, b: number): boolean => a === b || (a / b >= 0.5 && a / 
 const agree = (a: Omit<Fingerprint, 'blank'>, b: Omit<Fingerprint, 'blank'>): boolean =>
   a.text === b.text && a.values.every((value, index) => near(value, b.values[index] ?? NaN))
 
-/** Whether one failure may stand as the excuse for another: the same fingerprint and context, and values within 2×. */
+/** Whether two failures are the same: equal fingerprints and context, and measured values within 2×. */
 export function isSameFailure(a: Failure, b: Failure): boolean {
   if (fingerprintOf(a).blank || !agree(fingerprintOf(a), fingerprintOf(b))) return false
   const [folder, other] = [partsOf(a).at(-2), partsOf(b).at(-2)]

@@ -2,7 +2,7 @@ import type { Host } from '../model/execution.ts'
 import type { Facts } from '../model/reading.ts'
 import type { Job } from '../model/run.ts'
 
-/** GitHub's own runners, and the pods of actions-runner-controller. */
+/** Names of single-use machines: GitHub-hosted runners, and the pods of actions-runner-controller. */
 const THROW_AWAY = /^(?:GitHub Actions|Hosted Agent)\b|-runner-[a-z\d]{5}$/
 
 export function hostOf(job: Job, facts: Facts | undefined, patterns: readonly RegExp[]): Host {

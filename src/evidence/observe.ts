@@ -10,30 +10,31 @@ export interface Observation {
   execution: Execution
   testAttempts: TestAttempt[]
   failures: FailedAttempt[]
-  /** How often it failed. Two reports of one run do not make two tries. */
+  /** How often it failed. A failure that is in both the log and a report counts once. */
   failedAttempts: number
-  /** Whether it passed where it has failed, in this execution or another. */
+  /** Whether it passed in the scope in which it failed. */
   passed: boolean
   /** Whether it was failing when the execution ended. */
   standing: boolean
 }
 
-export const isFailed = (one: TestAttempt): one is FailedAttempt => one.failure !== undefined
+export const isFailed = (attempt: TestAttempt): attempt is FailedAttempt => attempt.failure !== undefined
 
-/** Nothing was read that could show its tests. */
+/** Whether neither its log nor any test result was read. */
 export const isUnread = ({ logRead, testAttempts }: Execution): boolean => !logRead && testAttempts.length === 0
 
-/** It is red, and what could not be read of it may hold any failure. */
+/** Whether it failed and some of its results are unread, so that more failures may be hidden. */
 export const mayHideFailures = ({ green, incomplete, causes }: Execution): boolean =>
   !green && (incomplete || causes.some(({ kind }) => kind === 'unread'))
 
 export function failedKeys(executions: Iterable<Execution>): Set<string> {
   const keys = new Set<string>()
-  for (const { testAttempts } of executions) for (const one of testAttempts) if (one.failure) keys.add(one.key)
+  for (const { testAttempts } of executions)
+    for (const attempt of testAttempts) if (attempt.failure) keys.add(attempt.key)
   return keys
 }
 
-/** A rerun of only what failed, in quiet mode, names no test; the job's colour says that it passed. */
+/** Whether a later quiet re-run passed in the same job. Such a re-run names no tests. */
 const passedQuietlyLater = ({ sessions }: Execution, { session }: TestAttempt): boolean =>
   sessions
     .slice(sessions.indexOf(session) + 1)
@@ -47,21 +48,22 @@ const passedQuietlyLater = ({ sessions }: Execution, { session }: TestAttempt): 
 
 function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Observation {
   const failures = testAttempts.filter(isFailed)
-  const passes = testAttempts.filter(one => one.status === 'passed')
+  const passes = testAttempts.filter(attempt => attempt.status === 'passed')
   const result = { execution, testAttempts, failures, failedAttempts: 0, passed: passes.length > 0, standing: false }
   if (failures.length === 0) return result
   result.passed = false
-  for (const own of groupBy(testAttempts, one => one.session.scope).values()) {
-    const last = own.findLast(isFailed)
+  for (const attempts of groupBy(testAttempts, attempt => attempt.session.scope).values()) {
+    const last = attempts.findLast(isFailed)
     if (!last) continue
-    const repeated = own.some(one => one.session.repeated)
-    // The same name in another scope is another test, unless the job took its pass for a retry.
+    const repeated = attempts.some(attempt => attempt.session.repeated)
+    // The same name in another scope is another test, unless the job went green after it.
     const elsewhere =
       execution.green &&
-      (passes.some(one => one.session.scope !== last.session.scope) || passedQuietlyLater(execution, last))
-    const recovered = own.slice(own.lastIndexOf(last)).some(one => one.status === 'passed') || elsewhere
-    result.failedAttempts = Math.max(result.failedAttempts, own.filter(isFailed).length)
-    if (recovered || (repeated && own.some(one => one.status === 'passed'))) result.passed = true
+      (passes.some(attempt => attempt.session.scope !== last.session.scope) || passedQuietlyLater(execution, last))
+    const recovered =
+      attempts.slice(attempts.lastIndexOf(last)).some(attempt => attempt.status === 'passed') || elsewhere
+    result.failedAttempts = Math.max(result.failedAttempts, attempts.filter(isFailed).length)
+    if (recovered || (repeated && attempts.some(attempt => attempt.status === 'passed'))) result.passed = true
     else return { ...result, passed: false, standing: true, failedAttempts: mostFailures(testAttempts) }
     result.standing ||= !recovered || (repeated && !execution.green)
   }
@@ -69,54 +71,60 @@ function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Obser
 }
 
 const mostFailures = (testAttempts: TestAttempt[]): number =>
-  Math.max(...[...groupBy(testAttempts.filter(isFailed), one => one.session.scope).values()].map(own => own.length))
+  Math.max(
+    ...[...groupBy(testAttempts.filter(isFailed), attempt => attempt.session.scope).values()].map(
+      attempts => attempts.length
+    )
+  )
 
-/** A log and a report tell of the same tries; the one with the worse story is believed. */
+/** A log and a report describe the same attempts. The source with the worse result wins. */
 function observeIn(execution: Execution, testAttempts: TestAttempt[]): Observation {
   const [first = judgeAttempts(execution, []), second] = [
-    ...groupBy(testAttempts, one => one.session.origin).values()
-  ].map(own => judgeAttempts(execution, own))
+    ...groupBy(testAttempts, attempt => attempt.session.origin).values()
+  ].map(attempts => judgeAttempts(execution, attempts))
   if (!second) return first
-  const weight = (one: Observation): number =>
-    Number(one.standing) * 1e6 +
-    one.failedAttempts * 10 +
-    Number(one.failures.some(({ failure }) => failure.message !== '')) * 2 +
-    Number(one.passed)
+  const weight = (observation: Observation): number =>
+    Number(observation.standing) * 1e6 +
+    observation.failedAttempts * 10 +
+    Number(observation.failures.some(({ failure }) => failure.message !== '')) * 2 +
+    Number(observation.passed)
   return weight(second) > weight(first) ? second : first
 }
 
-const holdersOf = memoize((execution: Execution) => ({
+const indexSessions = memoize((execution: Execution) => ({
   byScope: groupBy(execution.sessions, session => session.scope),
   byEntry: groupBy(execution.sessions, session => session.entry),
   entries: new Map(
-    execution.testAttempts.filter(one => traitsOf(one.session).runsPrograms).map(one => [one.key, one.status])
+    execution.testAttempts
+      .filter(attempt => traitsOf(attempt.session).runsPrograms)
+      .map(attempt => [attempt.key, attempt.status])
   )
 }))
 
 /** Every suite, class and file in which a test ran. */
-const ownersOf = memoize(({ testAttempts }: Execution): Set<string> => {
-  const owners = new Set<string>()
+const suitesOf = memoize(({ testAttempts }: Execution): Set<string> => {
+  const suites = new Set<string>()
   for (const { key, status } of testAttempts) {
     if (status === 'skipped') continue
-    for (let dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) owners.add(key.slice(0, dot))
+    for (let dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) suites.add(key.slice(0, dot))
   }
-  return owners
+  return suites
 })
 
-/** Whether a test that is not named passed all the same, inside the passing ctest entry or quiet run that holds it. */
+/** Whether a test passed without being named, as part of a passing entry or quiet run. */
 function passedUnnamed(execution: Execution, failed: FailedAttempt): boolean {
   const { session, key, failure } = failed
-  if (failure.kind === 'not-started' && ownersOf(execution).has(key)) return true
-  const { byScope, byEntry, entries } = holdersOf(execution)
-  const holds = (other: TestSession): boolean =>
+  if (failure.kind === 'not-started' && suitesOf(execution).has(key)) return true
+  const { byScope, byEntry, entries } = indexSessions(execution)
+  const containsTest = (other: TestSession): boolean =>
     other.harness === session.harness &&
     other.passed &&
     !other.namesPasses &&
     other.skipped <= session.skipped &&
     (other.origin === 'report' || other.unnamedPasses > session.unnamedPasses)
-  if (session.entry === undefined) return byScope.get(session.scope)?.some(holds) ?? false
+  if (session.entry === undefined) return byScope.get(session.scope)?.some(containsTest) ?? false
   const inner = byEntry.get(session.entry)
-  return entries.get(session.entry) === 'passed' && (!inner || inner.some(holds))
+  return entries.get(session.entry) === 'passed' && (!inner || inner.some(containsTest))
 }
 
 /** Answers how the tests with the given keys fared. Indexing only those keeps a large green run cheap. */
@@ -128,8 +136,8 @@ export class Observer {
       groupBy(
         keys.size === 0
           ? []
-          : testAttempts.filter(one => keys.has(one.key) && (one.failure ?? one.status !== 'failed')),
-        one => one.key
+          : testAttempts.filter(attempt => keys.has(attempt.key) && (attempt.failure ?? attempt.status !== 'failed')),
+        attempt => attempt.key
       )
     )
   }
@@ -147,21 +155,25 @@ export class Observer {
       : seen
   }
 
-  /** Like `observe`, for clearing a failure: a pass of the same name in another scope does not count. */
+  /** Like `observe`, but a pass counts only if it clears the given failure: a namesake in another scope does not. */
   observeRetry(execution: Execution, failing: Observation): Observation {
     const failed = failing.failures.at(-1)
     if (!failed) return this.observe(execution, '')
     const seen = this.observe(execution, failed.key, failed)
     if (seen.testAttempts.length === 0 || seen.failures.length > 0) return seen
-    const failedIn = new Set(failing.failures.map(one => one.session.scope))
-    const siblings = new Set(failing.testAttempts.map(one => one.session.scope).filter(scope => !failedIn.has(scope)))
+    const failedIn = new Set(failing.failures.map(attempt => attempt.session.scope))
+    const siblings = new Set(
+      failing.testAttempts.map(attempt => attempt.session.scope).filter(scope => !failedIn.has(scope))
+    )
     const all = this.index(execution).get(failed.key) ?? []
-    const clears = ({ session: own }: TestAttempt): boolean => {
-      const same = all.filter(one => one.session.scope === own.scope)
+    const clears = ({ session: failedSession }: TestAttempt): boolean => {
+      const same = all.filter(attempt => attempt.session.scope === failedSession.scope)
       const others = all.filter(
-        ({ session }) => !siblings.has(session.scope) && (session.entry ?? own.entry) === (own.entry ?? session.entry)
+        ({ session }) =>
+          !siblings.has(session.scope) &&
+          (session.entry ?? failedSession.entry) === (failedSession.entry ?? session.entry)
       )
-      return (same.length > 0 ? same : others).some(one => one.status === 'passed')
+      return (same.length > 0 ? same : others).some(attempt => attempt.status === 'passed')
     }
     return { ...seen, passed: failing.failures.every(clears) }
   }

@@ -25,7 +25,7 @@ const FEWEST_TESTS = 5
 const LEAST_WORK_MS = 10_000
 const SLOW_START_MS = 120_000
 
-/** The time of each passing test. A ctest entry does other work in each shard, so it is its job's own. */
+/** The time of each passing test. An entry runs other cases in each shard, so its key includes the job. */
 const durationsOf = memoize((execution: Execution): Durations => {
   const durations: Durations = new Map()
   const holders = new Set(execution.sessions.map(session => session.entry))
@@ -37,20 +37,21 @@ const durationsOf = memoize((execution: Execution): Durations => {
   return durations
 })
 
-function compare(own: Durations, reference: Durations): { ratio: number; tests: number } | undefined {
+function compare(durations: Durations, reference: Durations): { ratio: number; tests: number } | undefined {
   const ratios: number[] = []
-  let [ownMs, referenceMs, entries] = [0, 0, 0]
-  for (const [key, ms] of own) {
+  let [totalMs, referenceMs, entries] = [0, 0, 0]
+  for (const [key, ms] of durations) {
     const usual = reference.get(key)
     if (usual === undefined || Math.max(ms, usual) < SHORTEST_MS) continue
     ratios.push(Math.max(1, ms) / Math.max(1, usual))
-    ownMs += ms
+    totalMs += ms
     referenceMs += usual
     if (entries === 0 && key.includes('\n')) entries++
   }
-  if ((ratios.length < FEWEST_TESTS && entries === 0) || Math.max(ownMs, referenceMs) < LEAST_WORK_MS) return undefined
+  if ((ratios.length < FEWEST_TESTS && entries === 0) || Math.max(totalMs, referenceMs) < LEAST_WORK_MS)
+    return undefined
   // Many quick tests may slow down while the work as a whole does not.
-  return { ratio: Math.min(median(ratios), (1.5 * ownMs) / Math.max(1, referenceMs)), tests: ratios.length }
+  return { ratio: Math.min(median(ratios), (1.5 * totalMs) / Math.max(1, referenceMs)), tests: ratios.length }
 }
 
 function usualDurations(executions: Execution[]): Durations {
@@ -77,10 +78,10 @@ export class Paces {
   private readonly usualIn = memoize(usualDurations)
 
   constructor({ executions, base, baselineRuns }: Pick<Evidence, 'executions' | 'base' | 'baselineRuns'>) {
-    this.attempts = groupBy(executions, one => one.job)
+    this.attempts = groupBy(executions, execution => execution.job)
     this.baseLanes = groupBy(
       base.slice(0, baselineRuns).flatMap(run => run.executions),
-      one => one.lane
+      execution => execution.lane
     )
   }
 
@@ -112,7 +113,9 @@ export class Paces {
   /** How long a test takes when it passes, on the base or in another attempt. */
   usualTime(execution: Execution, key: string): number | undefined {
     const references = [this.onBase(execution), ...this.others(execution).map(durationsOf)]
-    return references.map(one => one.get(key) ?? one.get(`${key}\n${execution.job}`)).find(ms => ms !== undefined)
+    return references
+      .map(durations => durations.get(key) ?? durations.get(`${key}\n${execution.job}`))
+      .find(ms => ms !== undefined)
   }
 
   /** The tests that gained the most time, and how many the reference does not have. */
@@ -132,7 +135,7 @@ export class Paces {
   }
 
   private usualStart(execution: Execution): number {
-    const times = (executions: Execution[]): number[] => executions.flatMap(one => startupOf(one) ?? [])
+    const times = (executions: Execution[]): number[] => executions.flatMap(execution => startupOf(execution) ?? [])
     const onBase = times(this.baseLanes.get(execution.lane) ?? [])
     return onBase.length > 0 ? median(onBase) : Math.min(...times(this.others(execution)))
   }

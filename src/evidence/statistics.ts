@@ -35,8 +35,8 @@ export function fisher(high: Counts, low: Counts): number {
   const failures = high.failures + low.failures
   const ways = logChoose(high.executions + low.executions, failures)
   let chance = 0
-  for (let own = high.failures; own <= Math.min(failures, high.executions); own++)
-    chance += Math.exp(logChoose(high.executions, own) + logChoose(low.executions, failures - own) - ways)
+  for (let share = high.failures; share <= Math.min(failures, high.executions); share++)
+    chance += Math.exp(logChoose(high.executions, share) + logChoose(low.executions, failures - share) - ways)
   return Math.min(1, chance)
 }
 

@@ -2,7 +2,7 @@ import { groupBy } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { Status, Totals, TestAttempt } from '../model/tests.ts'
 
-/** The runs of tries that count for themselves: each report file, and then the log. */
+/** Splits the attempts by their source: each report file, and then the log. */
 function sourcesOf({ testAttempts }: Execution): TestAttempt[][] {
   const sources = groupBy(testAttempts, ({ session }) => (session.origin === 'log' ? undefined : session.source))
   const log = sources.get(undefined)
@@ -40,6 +40,6 @@ function countJob(executions: Execution[], totals: Totals): void {
 /** Distinct tests of each job, by their last result. */
 export function totalsOf(executions: Execution[]): Totals {
   const totals = { passed: 0, failed: 0, skipped: 0 }
-  for (const own of groupBy(executions, one => one.job).values()) countJob(own, totals)
+  for (const attempts of groupBy(executions, execution => execution.job).values()) countJob(attempts, totals)
   return totals
 }

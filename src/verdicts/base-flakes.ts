@@ -17,10 +17,10 @@ export interface BaseFlake {
 }
 
 const failuresByFamily = memoize(({ testAttempts }: Execution) =>
-  groupBy(testAttempts.filter(isFailed), one => familyOf(one.name))
+  groupBy(testAttempts.filter(isFailed), attempt => familyOf(attempt.name))
 )
 
-/** Whether the base flakes as the symptom does, and how likely that makes its failures in a row. */
+/** Whether the base flakes in the same way, and how likely that makes this many failures in a row. */
 export function baseFlakeOf(
   { test, last, failures, failedAttempts, lane, base, unread }: Problem,
   { evidence, observer }: Context
@@ -32,8 +32,8 @@ export function baseFlakeOf(
     new Set(
       failuresByFamily(execution)
         .get(family)
-        ?.filter(one => isSameFailure(last.failure, one.failure))
-        .map(one => one.key)
+        ?.filter(attempt => isSameFailure(last.failure, attempt.failure))
+        .map(attempt => attempt.key)
     )
   const runs = base.map((view, index) => {
     const run = evidence.base[index]
@@ -44,7 +44,11 @@ export function baseFlakeOf(
         other => other.job === execution.job && [...keys].some(key => observer.observe(other, key, last.of).passed)
       )
     )
-    const ran = new Set([...view.passes, ...view.unread, ...[...view.failures, ...showing].map(one => one.execution)])
+    const ran = new Set([
+      ...view.passes,
+      ...view.unread,
+      ...[...view.failures, ...showing].map(occurrence => occurrence.execution)
+    ])
     return { view, showing, recovered, ran: ran.size + Number(view.state === 'unknown' && ran.size === 0) }
   })
   const showing = runs.flatMap(run => run.showing)
@@ -60,7 +64,7 @@ export function baseFlakeOf(
   if (!runs.some(run => run.recovered) && !/x\.+x/.test(course) && !wandering) return undefined
   const { key } = last.of
   const inFamilyOnly = !showing.some(({ keys }) => keys.has(key))
-  // A race that wanders does not strike one member twice, nor many more members at once than it ever has.
+  // A race that moves between a family's tests rarely hits the same test twice, or many more at once than ever before.
   const extraMembers = Math.max(0, alike(last.execution).size - Math.max(...showing.map(({ keys }) => keys.size)))
   const streak = failedAttempts + extraMembers
   const executions = runs.reduce((sum, run) => sum + run.ran, 0)

@@ -10,15 +10,15 @@ export function identicalValues({ problem: { failures, history, last, test }, ru
   const measured = values.some(value => !Number.isInteger(value)) || (values.length > 0 && ruling.verdict === 'flaky')
   if (test === null || !measured) return undefined
   const alike = [...failures, ...history.flatMap(view => view.failures)].filter(
-    one => fingerprintOf(one.failure).text === text
+    occurrence => fingerprintOf(occurrence.failure).text === text
   )
-  const executions = new Set(alike.map(one => one.execution)).size
-  if (executions < 2 || alike.some(one => String(fingerprintOf(one.failure).values) !== String(values)))
+  const executions = new Set(alike.map(occurrence => occurrence.execution)).size
+  if (executions < 2 || alike.some(occurrence => String(fingerprintOf(occurrence.failure).values) !== String(values)))
     return undefined
   return `The values repeat exactly: ${executions} executions print identical numbers, which points to a fixed wrong path and not to noise.`
 }
 
-export function oneBuild({ problem: { failedIn, test, job }, ruling }: Judged, { jobs }: Context): string[] {
+export function sharedBuild({ problem: { failedIn, test, job }, ruling }: Judged, { jobs }: Context): string[] {
   const [first, second] = failedIn
   if (test === null || ruling.verdict !== 'regression' || !first || !second) return []
   const builds = [...jobs].filter(

@@ -6,7 +6,7 @@ import { byText, groupBy, unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { clip, count } from '../model/phrases.ts'
 import { severity, VERDICTS, type Finding, type Sighting, type Subject } from '../model/report.ts'
-import { identicalValues, oneBuild } from './clues.ts'
+import { identicalValues, sharedBuild } from './clues.ts'
 import type { Judged } from './guards.ts'
 import type { Context } from './problem.ts'
 import { hostNames } from './wording.ts'
@@ -30,8 +30,8 @@ function sightingOf(execution: Execution, group: Group): Sighting {
   return { id: execution.id, attempt: execution.attempt, host: execution.host.name, result }
 }
 
-/** The one to tell of: the latest that still fails. */
-const leadOf = (group: Group): Judged => group.findLast(one => one.stillFailing) ?? group.at(-1) ?? group[0]
+/** The member that a finding describes: the latest that still fails. */
+const leadOf = (group: Group): Judged => group.findLast(member => member.stillFailing) ?? group.at(-1) ?? group[0]
 
 function subjectOf(group: Group, { jobs }: Context): Subject {
   const { problem, ruling } = leadOf(group)
@@ -40,7 +40,7 @@ function subjectOf(group: Group, { jobs }: Context): Subject {
   return {
     job,
     test,
-    stillFailing: group.some(one => one.stillFailing),
+    stillFailing: group.some(member => member.stillFailing),
     reason: ruling.reason,
     executions: (jobs.get(job) ?? []).map(execution => sightingOf(execution, group)),
     harness: session?.harness,
@@ -51,7 +51,7 @@ function subjectOf(group: Group, { jobs }: Context): Subject {
 
 function findingOf(groups: [Group, ...Group[]], key: string, context: Context): Finding {
   const all = groups.flat()
-  const first = groups.find(group => group.some(one => one.stillFailing)) ?? groups[0]
+  const first = groups.find(group => group.some(member => member.stillFailing)) ?? groups[0]
   const lead = leadOf(first)
   const { ruling, problem } = lead
   const { failure, execution, of } = problem.last
@@ -62,20 +62,21 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
     problem.test === null
       ? `${count(jobs, 'job')} share this cause.`
       : `${count(subjects.length, 'failure')} in ${count(jobs, 'job')} share this cause.`
-  // Each slow host has its own numbers.
-  const siblings = ruling.verdict === 'slow-runner' ? all.filter(one => one !== lead).map(one => one.ruling.reason) : []
-  const isNew = all.some(one => one.ruling.isNew)
+  // Each slow host has different numbers, so each gets a line.
+  const siblings =
+    ruling.verdict === 'slow-runner' ? all.filter(member => member !== lead).map(member => member.ruling.reason) : []
+  const isNew = all.some(member => member.ruling.isNew)
   const clues = [
     ...siblings.slice(0, MOST_CLUES),
-    ...(siblings.length > 0 ? all : [lead]).flatMap(one => one.ruling.clues ?? []).slice(0, MOST_CLUES)
+    ...(siblings.length > 0 ? all : [lead]).flatMap(member => member.ruling.clues ?? []).slice(0, MOST_CLUES)
   ]
   return {
     verdict: ruling.verdict,
     reason: [ruling.reason, identicalValues(lead), subjects.length > 1 && shared].filter(Boolean).join(' '),
     nextStep: ruling.nextStep,
-    clues: unique([...clues, ...oneBuild(lead, context)]),
-    hosts: hostNames(unique(all.flatMap(one => one.problem.failedIn))).sort(byText),
-    suspects: unique(all.flatMap(one => one.ruling.suspects ?? [])),
+    clues: unique([...clues, ...sharedBuild(lead, context)]),
+    hosts: hostNames(unique(all.flatMap(member => member.problem.failedIn))).sort(byText),
+    suspects: unique(all.flatMap(member => member.ruling.suspects ?? [])),
     subjects,
     outcome,
     yours:

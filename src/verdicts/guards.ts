@@ -29,14 +29,14 @@ const isFailFast = ({ causes }: Execution): boolean => causes.some(({ kind }) =>
 export function guardJob(executions: Execution[], judged: Judged[], context: Context): Judged[] {
   const latest = executions.at(-1)
   if (!latest || latest.green || isFailFast(latest)) return []
-  const standing = judged.filter(one => one.stillFailing)
+  const standing = judged.filter(member => member.stillFailing)
   const outcomes = new Set(standing.map(({ ruling }) => VERDICTS[ruling.verdict]))
-  const own = standing.filter(({ problem }) => problem.failedIn.includes(latest))
+  const inLatest = standing.filter(({ problem }) => problem.failedIn.includes(latest))
   const unrun = latest.sessions.reduce((sum, session) => sum + session.unrun, 0)
   const stoppedIn = new Set(
-    own.flatMap(({ problem: { last } }) => (last.failure.kind === 'failure' ? [] : last.of?.session))
+    inLatest.flatMap(({ problem: { last } }) => (last.failure.kind === 'failure' ? [] : last.of?.session))
   )
-  // Only GoogleTest and lit announce a count, which covers the tests after one that was in flight.
+  // Only some tools announce a count, which covers the tests after the one that was running.
   const uncounted = latest.sessions.some(
     session =>
       !session.finished && session.origin === 'log' && !(stoppedIn.has(session) && traitsOf(session).announcesCount)
@@ -45,18 +45,18 @@ export function guardJob(executions: Execution[], judged: Judged[], context: Con
     ({ name, conclusion }) =>
       conclusion === 'skipped' && /\btests?$|^(?:run )?tests?\b(?! (?:report|result))/i.test(name)
   )
-  const excusedStop = own.some(
+  const excusedStop = inLatest.some(
     ({ ruling, problem }) => VERDICTS[ruling.verdict] === 'excused' && problem.last.failure.kind !== 'failure'
   )
   if (
-    (excusedStop || (own.length > 0 && outcomes.size === 1 && outcomes.has('excused'))) &&
+    (excusedStop || (inLatest.length > 0 && outcomes.size === 1 && outcomes.has('excused'))) &&
     (unrun > 0 || uncounted || (excusedStop && skippedSteps))
   ) {
     const reason = `An excused failure kept ${unrun > 0 ? count(unrun, 'other test') : 'the tests after it'} from running, so nothing is known of them.`
     return [doubt(latest, reason, 'Run the job with the excused test filtered out.', 'unrun', context)]
   }
   if (outcomes.has('blocking')) return []
-  if (own.length === 0)
+  if (inLatest.length === 0)
     return [
       doubt(
         latest,

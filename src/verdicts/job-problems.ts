@@ -74,19 +74,19 @@ export function jobProblem(
     last,
     failedIn,
     failedAttempts: failedIn.length,
-    passes: executions.filter(one => !failedIn.includes(one) && passedStep(one, step)),
-    unread: executions.filter(one => mayHideFailures(one) && !failedIn.includes(one)),
-    stillFailing: kind !== 'pace' && !last.execution.green && !later.some(one => gotPast(one, kind, step)),
+    passes: executions.filter(execution => !failedIn.includes(execution) && passedStep(execution, step)),
+    unread: executions.filter(execution => mayHideFailures(execution) && !failedIn.includes(execution)),
+    stillFailing: kind !== 'pace' && !last.execution.green && !later.some(execution => gotPast(execution, kind, step)),
     observations: [],
     history,
     base: history.slice(0, context.evidence.baselineRuns)
   }
 }
 
-/** The symptoms of a job apart from its tests. Each limit is one of its own, since each host has its own pace. */
+/** A job's problems apart from its tests. Each timeout is a separate problem, since each host has its own speed. */
 export function jobProblems(executions: Execution[], limits: Occurrence[], context: Context): Problem[] {
   const causes = executions.flatMap(execution => execution.causes.map(cause => ({ ...cause, execution })))
-  for (const [execution, [limit]] of groupBy(limits, one => one.execution)) {
+  for (const [execution, [limit]] of groupBy(limits, limit => limit.execution)) {
     const step =
       execution.steps.find(({ conclusion }) => conclusion === 'failure' || conclusion === 'cancelled')?.name ?? ''
     causes.push({ ...limit, kind: 'limit', step })
@@ -103,7 +103,7 @@ export function jobProblems(executions: Execution[], limits: Occurrence[], conte
       keyOf
     ).values()
   ]
-    .map(own => jobProblem(own[0].kind, own.at(-1)?.step ?? '', own, context))
+    .map(group => jobProblem(group[0].kind, group.at(-1)?.step ?? '', group, context))
     .filter(({ cause, stillFailing }) => cause !== 'cancelled' || stillFailing)
   const limited = new Set(causes.filter(({ kind }) => kind === 'limit').map(({ execution }) => execution))
   const slow = executions.filter(execution => !limited.has(execution) && slowHostOf(execution, context))

@@ -40,7 +40,7 @@ const RULES: readonly Rule[] = [
 
 function rule(problem: Problem, context: Context): Judged {
   let ruling: Ruling | undefined
-  for (const each of RULES) ruling ??= each(problem, context)
+  for (const candidate of RULES) ruling ??= candidate(problem, context)
   ruling ??= unconfirmed(problem)
   return { problem, ruling, stillFailing: ruling.stillFailing ?? problem.stillFailing }
 }
@@ -60,28 +60,28 @@ function summarise(execution: Execution, { paces }: Context): ExecutionSummary {
 export function judge(evidence: Evidence, config: Config, today: string): Report {
   const { run, base, baselineRuns } = evidence
   const executions = evidence.executions.toSorted((a, b) => byText(a.job, b.job) || a.attempt - b.attempt)
-  const watched = failedKeys([...executions, ...base.flatMap(one => one.executions)])
+  const watched = failedKeys([...executions, ...base.flatMap(baseRun => baseRun.executions)])
   const context: Context = {
     evidence: { ...evidence, executions },
     config,
     today,
     observer: new Observer(watched),
     paces: new Paces({ executions, base, baselineRuns }),
-    jobs: groupBy(executions, one => one.job),
-    lanes: groupBy(executions, one => one.lane)
+    jobs: groupBy(executions, execution => execution.job),
+    lanes: groupBy(executions, execution => execution.lane)
   }
   const gaps: Gap[] = []
-  const ofJobs = [...context.jobs.values()].flatMap(own => {
-    const tests = testProblems(own, context)
+  const ofJobs = [...context.jobs.values()].flatMap(attempts => {
+    const tests = testProblems(attempts, context)
     for (const { job, attempt } of unique(tests.standIns))
       gaps.push({
         what: `the test results of ${job}, attempt ${attempt}`,
         why: 'they are gone, so its green conclusion stands in for a seen pass'
       })
-    const judged = [...tests.problems, ...jobProblems(own, tests.limits, context)].map(problem =>
+    const judged = [...tests.problems, ...jobProblems(attempts, tests.limits, context)].map(problem =>
       rule(problem, context)
     )
-    return [...judged, ...guardJob(own, judged, context)]
+    return [...judged, ...guardJob(attempts, judged, context)]
   })
   const judged = [...ofJobs, ...guardCancelled(ofJobs, context)]
   const findings = findingsOf(judged, context)

@@ -29,7 +29,7 @@ export const pacesOver = memoize(
 
 /** How often a host was slow in the base's executions whose pace is known. */
 export function hostPast(runs: RunEvidence[], host: string, slowPace: number): { slow: number; measured: number } {
-  const own = runs.flatMap(run => run.executions.filter(execution => execution.host.name === host))
-  const ratios = own.flatMap(execution => pacesOver(runs).of(execution)?.ratio ?? [])
+  const onHost = runs.flatMap(run => run.executions.filter(execution => execution.host.name === host))
+  const ratios = onHost.flatMap(execution => pacesOver(runs).of(execution)?.ratio ?? [])
   return { slow: ratios.filter(ratio => ratio >= slowPace).length, measured: ratios.length }
 }

@@ -9,9 +9,9 @@ import type { Verdict } from '../model/report.ts'
 export interface Problem {
   job: string
   lane: string
-  /** Null for a symptom of the job itself. */
+  /** Null for a problem of the job itself. */
   test: string | null
-  /** For a symptom of the job. `pace` is a slow execution that hit no limit. */
+  /** For a problem of the job itself. `pace` is a slow execution that hit no time limit. */
   cause?: CauseKind | 'pace'
   step?: string
   /** Oldest first. */
@@ -50,9 +50,9 @@ export interface Ruling {
   clues?: string[]
   suspects?: string[]
   isNew?: boolean
-  /** Overrides the symptom's own state. */
+  /** Overrides the problem's `stillFailing`. */
   stillFailing?: boolean
-  /** Rulings are one finding if they share this, which is the fingerprint unless given. */
+  /** Rulings that share this become one finding. The default is the fingerprint. */
   groupBy?: string
 }
 

@@ -24,8 +24,8 @@ export const isSlow = (execution: Execution, context: Context): boolean => slown
 export const slowHosts = (executions: Execution[], context: Context): string[] =>
   unique(
     executions
-      .filter(one => isSlow(one, context))
-      .map(one => (one.host.anonymous ? `${one.host.name} ${one.id}` : one.host.name))
+      .filter(execution => isSlow(execution, context))
+      .map(execution => (execution.host.anonymous ? `${execution.host.name} ${execution.id}` : execution.host.name))
   )
 
 /** A slow execution is the host's fault only if another host ran this commit at a healthy pace. */
@@ -40,16 +40,16 @@ export function slowHostOf(execution: Execution, context: Context): SlowHost | u
     const quick = measured ? pace.health < config.thresholds.healthyPace : !slowness.pace
     return quick && !isSlow(other, context) && (!slowness.start || paces.startedPromptly(other))
   }
-  const isOwnHost = ({ host }: Execution): boolean => !host.anonymous && host.name === execution.host.name
+  const isSameHost = ({ host }: Execution): boolean => !host.anonymous && host.name === execution.host.name
   const witnessIn = (executions: Execution[] = []): Execution | undefined =>
-    executions.find(other => other !== execution && !isOwnHost(other) && isHealthy(other))
-  const own = jobs.get(execution.job) ?? []
-  let witness = witnessIn(own)
-  // The change may slow one job or one lane alone, so the further away the witness, the less it can clear.
+    executions.find(other => other !== execution && !isSameHost(other) && isHealthy(other))
+  const attempts = jobs.get(execution.job) ?? []
+  let witness = witnessIn(attempts)
+  // The change may slow just one job or lane, so a healthy host elsewhere proves less.
   if (
     !witness &&
-    slowHosts(own, context).length < 3 &&
-    !evidence.executions.some(other => isOwnHost(other) && other.job !== execution.job && isHealthy(other))
+    slowHosts(attempts, context).length < 3 &&
+    !evidence.executions.some(other => isSameHost(other) && other.job !== execution.job && isHealthy(other))
   ) {
     const lane = lanes.get(execution.lane) ?? []
     witness = witnessIn(lane) ?? (slowHosts(lane, context).length < 3 ? witnessIn(evidence.executions) : undefined)

@@ -17,7 +17,7 @@ const slowestPeers = memoize(({ testAttempts }: Execution): Map<TestSession, num
   return slowest
 })
 
-/** Whether a test that a limit ended had stopped making progress. If not, the limit merely fell on it. */
+/** Whether a test had stopped making progress when a time limit ended it. If not, it just happened to be running. */
 export function isStalled(
   execution: Execution,
   { key, session, failure }: FailedAttempt,

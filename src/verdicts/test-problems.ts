@@ -10,11 +10,11 @@ export interface TestProblems {
   problems: Problem[]
   /** Timeouts that are no fault of the test in flight. */
   limits: Occurrence[]
-  /** Green executions whose colour stands in for a pass that could not be seen. */
+  /** Green executions that count as a pass although their test results could not be seen. */
   standIns: Execution[]
 }
 
-/** A green job's evidence is gone, or it keeps its reports only when it fails. */
+/** Whether a green job counts as a pass: its results are gone, or it keeps reports only when it fails. */
 const canStandIn = (execution: Execution, { session }: FailedAttempt): boolean =>
   execution.green &&
   (isUnread(execution) ||
@@ -44,7 +44,7 @@ function problemOf(key: string, executions: Execution[], context: Context, found
       ? seen
       : { ...seen, failures, failedAttempts: failures.length, standing: seen.standing && failures.length > 0 }
   })
-  const latest = named.findLast(one => one.failures.length > 0)
+  const latest = named.findLast(observation => observation.failures.length > 0)
   const failed = latest?.failures.at(-1)
   if (!latest || !failed) return undefined
   const observations = named.map(seen => {
@@ -63,22 +63,25 @@ function problemOf(key: string, executions: Execution[], context: Context, found
   return {
     job: latest.execution.job,
     lane: latest.execution.lane,
-    // A report spells a pytest or lit name by guesswork; the console has it exactly.
+    // A report's spelling of a name is partly guessed, so the log's is preferred.
     test: (failures.find(({ of }) => of.session.origin === 'log')?.of ?? failed).name,
     failures,
     last: { execution: latest.execution, failure: failed.failure, of: failed },
     failedIn: unique(failures.map(({ execution }) => execution)),
-    failedAttempts: observations.reduce((sum, one) => sum + one.failedAttempts, 0),
-    passes: observations.filter(one => one.passed).map(one => one.execution),
-    unread: executions.filter(one => mayHideFailures(one) && observer.observe(one, key).testAttempts.length === 0),
-    stillFailing: latest.standing && !observations.slice(observations.indexOf(latest) + 1).some(one => one.passed),
+    failedAttempts: observations.reduce((sum, observation) => sum + observation.failedAttempts, 0),
+    passes: observations.filter(observation => observation.passed).map(observation => observation.execution),
+    unread: executions.filter(
+      execution => mayHideFailures(execution) && observer.observe(execution, key).testAttempts.length === 0
+    ),
+    stillFailing:
+      latest.standing && !observations.slice(observations.indexOf(latest) + 1).some(observation => observation.passed),
     observations,
     history,
     base: history.slice(0, evidence.baselineRuns)
   }
 }
 
-/** One symptom for each test that failed in any of a job's executions. */
+/** One problem for each test that failed in any attempt of a job. */
 export function testProblems(executions: Execution[], context: Context): TestProblems {
   const found: TestProblems = { problems: [], limits: [], standIns: [] }
   for (const key of new Set(executions.flatMap(execution => [...context.observer.keysIn(execution)]))) {

@@ -21,7 +21,7 @@ export const inStep = ({ step }: Pick<Problem, 'step'>): string => (step ? ` in 
 export const runName = ({ id, sha, createdAt }: Run): string =>
   sha ? `run ${id} (${quote(sha.slice(0, 7))}, ${shortDay(isoDay(createdAt))})` : `base run ${id}`
 
-/** The newest base run that says anything of a subject, or might have. */
+/** The newest base run that ran the test or job, or that may have run it. */
 export const newestBaseView = (base: BaseView[]): BaseView | undefined => base.find(({ state }) => state !== 'silent')
 
 export const RERUN = 'Re-run the failed jobs.'

@@ -18,7 +18,7 @@ const hardware = (key: keyof Execution['host']['traits'], named: Trait['named'])
   hardware: true
 })
 
-/** Hardware comes first: a lucky host must not be able to clear a fault on a kind of machine. */
+/** Hardware comes first, so that a pass on other hardware cannot clear a failure on one kind of machine. */
 const TRAITS: readonly Trait[] = [
   hardware('architecture', name => `a ${quote(name)} GPU`),
   hardware('computeUnits', units => `${units} CUs`),
@@ -36,20 +36,24 @@ function followedTrait(
   const failedIn = unique(failures.map(({ execution }) => execution))
   const testAttempts = Math.max(
     failedIn.length,
-    ...observations.filter(one => failedIn.includes(one.execution)).map(one => one.failedAttempts)
+    ...observations
+      .filter(observation => failedIn.includes(observation.execution))
+      .map(observation => observation.failedAttempts)
   )
   if (testAttempts + unread.length < 2) return undefined
   for (const trait of TRAITS) {
-    const value = failedIn.map(one => trait.of(one)).findLast(Boolean)
+    const value = failedIn.map(execution => trait.of(execution)).findLast(Boolean)
     const has = (execution: Execution): boolean => trait.of(execution) === value
     // A job whose log is gone may have had the trait or not. That matters only where it would make a regression.
-    const isHidden = (one: Execution): boolean => !one.logRead && one.steps.length > 0 && trait.of(one) === undefined
+    const isHidden = (execution: Execution): boolean =>
+      !execution.logRead && execution.steps.length > 0 && trait.of(execution) === undefined
     const others = passes.filter(
-      one => trait.of(one) !== undefined || (isHidden(one) && !hostNames(failedIn).includes(one.host.name))
+      execution =>
+        trait.of(execution) !== undefined || (isHidden(execution) && !hostNames(failedIn).includes(execution.host.name))
     )
     if (
       value === undefined ||
-      !failedIn.every(one => has(one) || isHidden(one)) ||
+      !failedIn.every(execution => has(execution) || isHidden(execution)) ||
       passes.some(has) ||
       others.length === 0
     )
@@ -57,20 +61,20 @@ function followedTrait(
     const baseHasIt = base.some(
       view =>
         view.state === 'unknown' ||
-        [...view.passes, ...view.unread].some(one => has(one) || trait.of(one) === undefined)
+        [...view.passes, ...view.unread].some(execution => has(execution) || trait.of(execution) === undefined)
     )
     const baseLacksFailure = !base.some(view =>
       view.failures.some(({ execution, failure }) => has(execution) && isSameFailure(last.failure, failure))
     )
-    const unlucky = trait.hardware && baseHasIt && baseLacksFailure
-    if (!unlucky && (testAttempts < 2 || failedIn.some(isHidden) || others.every(isHidden))) continue
-    const other = others.map(one => trait.of(one)).find(Boolean)
+    const brokenByChange = trait.hardware && baseHasIt && baseLacksFailure
+    if (!brokenByChange && (testAttempts < 2 || failedIn.some(isHidden) || others.every(isHidden))) continue
+    const other = others.map(execution => trait.of(execution)).find(Boolean)
     const [bad, good] = [hostNames(failedIn).length, hostNames(others).length]
     const contrast = trait.hardware
       ? `It failed on ${bad} of ${count(bad, 'host')} with ${trait.named(value)}, and passed on ${good} of ${good} with ${other ? trait.named(other) : 'hardware that could not be read'}`
       : `It failed in ${testAttempts} of ${testAttempts} tries on ${trait.named(value)}, and passed on ${count(good, 'other host')}`
     const key = `${value}\n${fingerprintOf(last.failure).text}`
-    if (!unlucky) {
+    if (!brokenByChange) {
       const nextStep = trait.hardware
         ? `Fix it for hosts with ${trait.named(value)}, or quarantine it there.`
         : "Ask the runners' owners to check that host."

@@ -16,22 +16,22 @@ const CAUSES: Partial<Record<NonNullable<Problem['cause']>, { happened: string; 
 }
 const SUSPICIOUS_HOSTS = 3
 
-const struckHosts = (executions: Execution[] = [], kind: Problem['cause']): number =>
+const countAffectedHosts = (executions: Execution[] = [], kind: Problem['cause']): number =>
   unique(
     executions
       .filter(({ causes }) => causes.some(cause => cause.kind === kind))
       .map(({ host, id }) => (host.anonymous ? id : host.name))
   ).length
 
-/** With no base for the lane, only one job that is struck again and again points at the change. */
+/** How many hosts had a fault that the base does not have. With no base, only attempts of the same job count. */
 function hostsAgainstChange({ cause, job, lane, base }: Problem, { jobs, lanes }: Context): number {
-  const told = base.filter(({ state }) => state !== 'silent')
-  const own = (told.length > 0 ? lanes.get(lane) : jobs.get(job)) ?? []
-  const hosts = struckHosts(own, cause)
-  const struck = told.flatMap(view => view.failures).length
-  // The base suffers it too if it is struck at least half as often.
-  const baseShare = struck / (struck + told.flatMap(view => view.passes).length)
-  return baseShare * 2 >= hosts / own.length ? 0 : hosts
+  const baseViews = base.filter(({ state }) => state !== 'silent')
+  const executions = (baseViews.length > 0 ? lanes.get(lane) : jobs.get(job)) ?? []
+  const hosts = countAffectedHosts(executions, cause)
+  const baseFailures = baseViews.flatMap(view => view.failures).length
+  // The base has the fault too if it is hit at least half as often.
+  const baseShare = baseFailures / (baseFailures + baseViews.flatMap(view => view.passes).length)
+  return baseShare * 2 >= hosts / executions.length ? 0 : hosts
 }
 
 /** A fault of the machines, unless the change may well have brought it about. */

@@ -3,7 +3,7 @@ import { fits } from '../../model/names.ts'
 import { quote } from '../../model/phrases.ts'
 import type { Rule, Problem } from '../problem.ts'
 
-/** An entry covers a symptom only if it covers each of its failures. */
+/** An entry covers a problem only if it covers each of its failures. */
 export const covers = ({ test, lane, message }: KnownIssue, problem: Problem): boolean =>
   problem.cause !== 'pace' &&
   problem.cause !== 'unread' &&
@@ -14,7 +14,7 @@ export const covers = ({ test, lane, message }: KnownIssue, problem: Problem): b
 
 /** A failure with a ticket, until the entry expires. */
 export const knownIssue: Rule = (problem, { config, today }) => {
-  const entry = config.knownIssues.find(one => one.expiry >= today && covers(one, problem))
+  const entry = config.knownIssues.find(issue => issue.expiry >= today && covers(issue, problem))
   return (
     entry && {
       verdict: 'known-issue',

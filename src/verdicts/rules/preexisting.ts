@@ -20,40 +20,43 @@ function toolChanges(good: Execution | undefined, bad: Execution | undefined): s
   })
 }
 
-/** A ctest entry that printed nothing may have failed in any of the cases inside it. */
+/** An entry that crashed without output may have failed in any of the cases inside it. */
 const isOpaque = ({ failure, of }: Problem['last']): boolean =>
   of !== undefined &&
   traitsOf(of.session).runsPrograms === true &&
   failure.kind === 'crash' &&
   !failure.message.includes('\n')
 
-/** Whether the base's last word is the same failure, and not that of a namesake in another ctest entry. */
+/** Whether the base run ends with the same failure, and not that of a namesake in another entry. */
 function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence, observer: Observer): boolean {
-  const lasts = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
-  const same = failures.filter(one => lasts.has(one.execution) && isSameFailure(failure, one.failure))
+  const newestOfEachJob = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
+  const same = failures.filter(
+    occurrence => newestOfEachJob.has(occurrence.execution) && isSameFailure(failure, occurrence.failure)
+  )
   const entry = of?.session.entry
-  if (!of || entry === undefined || same.some(one => (one.of?.session.entry ?? entry) === entry)) return same.length > 0
-  const ranInEntry = [...lasts, ...passes].some(one =>
-    observer.observe(one, of.key).testAttempts.some(({ session }) => session.entry === entry)
+  if (!of || entry === undefined || same.some(occurrence => (occurrence.of?.session.entry ?? entry) === entry))
+    return same.length > 0
+  const ranInEntry = [...newestOfEachJob, ...passes].some(execution =>
+    observer.observe(execution, of.key).testAttempts.some(({ session }) => session.entry === entry)
   )
   return same.length > 0 && !ranInEntry
 }
 
 /** The same test and fingerprint still fail on the base's latest run. */
 export const preexisting: Rule = ({ cause, failures, unread, base, history }, { observer }) => {
-  // A failed step of no known kind shows only its last lines, and a limit hides what would have come after it.
+  // A failed step of unknown cause shows only its last lines. A timeout stops the run, so later tests may fail unseen.
   if ((cause && cause !== 'build') || failures.some(isOpaque)) return undefined
   // In an attempt that could not be read, it may have failed in another way.
   if (unread.length > 0) return undefined
   const showsIt = (view: BaseView): boolean =>
-    view.state === 'failing' && failures.every(own => stillShows(view, own, observer))
+    view.state === 'failing' && failures.every(occurrence => stillShows(view, occurrence, observer))
   const latest = newestBaseView(base)
   if (!latest || !showsIt(latest)) return undefined
-  const told = history.filter(({ state }) => state !== 'silent')
-  const end = told.findIndex(view => !showsIt(view))
-  const streak = end < 0 ? told : told.slice(0, end)
+  const ranIt = history.filter(({ state }) => state !== 'silent')
+  const end = ranIt.findIndex(view => !showsIt(view))
+  const streak = end < 0 ? ranIt : ranIt.slice(0, end)
   const firstBad = streak.at(-1) ?? latest
-  const lastGood = told[end]?.state === 'passing' ? told[end] : undefined
+  const lastGood = ranIt[end]?.state === 'passing' ? ranIt[end] : undefined
   const changes = toolChanges(lastGood?.passes.at(-1), firstBad.failures[0]?.execution)
   const since = `${lastGood ? 'since' : 'at least since'} ${runName(firstBad.run)}${changes.length > 0 ? `, when ${list(changes)}` : ''}`
   return {

@@ -3,12 +3,13 @@ import { baseFlakeOf } from '../base-flakes.ts'
 import type { Rule } from '../problem.ts'
 import { inStep, newestBaseView, onHosts } from '../wording.ts'
 
-/** It fails on every try, two or more; or once where the base passes. */
+/** It failed in every attempt, of two or more. Or it failed once where the base passes. */
 export const regression: Rule = (problem, context) => {
   const { cause, failedAttempts, failedIn, base, last } = problem
-  const word = newestBaseView(base)
-  const greenUnread = word?.state === 'unknown' && word.unread.length > 0 && word.unread.every(({ green }) => green)
-  const state = greenUnread ? 'passing' : word?.state
+  const newest = newestBaseView(base)
+  const greenUnread =
+    newest?.state === 'unknown' && newest.unread.length > 0 && newest.unread.every(({ green }) => green)
+  const state = greenUnread ? 'passing' : newest?.state
   if ((cause && cause !== 'build') || (failedAttempts < 2 && state !== 'passing')) return undefined
   const passing = base.filter(view => view.state === 'passing').length
   const flake = baseFlakeOf(problem, context)
