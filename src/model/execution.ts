@@ -1,5 +1,6 @@
 import type { Run, Step, Target } from './run.ts'
 import type { Failure, TestResults } from './tests.ts'
+import type { LoggedStep } from './logged-step.ts'
 
 export interface Traits {
   architecture?: string
@@ -25,6 +26,7 @@ export const OUTAGES = [
   'memory',
   'container',
   'runner-lost',
+  'no-runner',
   'no-gpu',
   'setup-timeout',
   'infrastructure'
@@ -61,16 +63,25 @@ export interface Execution extends TestResults {
   /** Some of its test results could not be read, so there may be failures that `testAttempts` lacks. */
   incomplete: boolean
   causes: Cause[]
+  /** What its log shows of each step. Absent if the log was not read, and in a digest of format 1. */
+  loggedSteps?: LoggedStep[]
+  /** Its log stops before the end of the job. */
+  logCut?: boolean
   reproduce?: string
   gpuLabel?: string
+}
+
+export interface SkippedJob {
+  name: string
+  skippedAt: number
 }
 
 export interface RunEvidence<R extends Run = Run> {
   run: R
   /** Oldest first. */
   executions: Execution[]
-  /** The names of the jobs that GitHub skipped in their last attempt. */
-  skippedJobs?: string[]
+  /** The jobs that GitHub skipped in their last attempt. */
+  skippedJobs?: SkippedJob[]
   /** Its jobs could not be listed, so it may have shown anything. */
   unlisted?: boolean
 }
@@ -89,6 +100,8 @@ export interface Evidence extends RunEvidence<Target> {
   skippedArtifacts: string[]
   /** The names of other jobs that were still queued or running. */
   pendingJobs?: string[]
+  /** The names of all other jobs that are not green in their latest attempt, roll-ups and ignored jobs included. */
+  redJobs?: string[]
   /** The result that the `needs` input gives for each job, by the job's id in the workflow file. */
   needs?: Record<string, string>
   /** Why there is no usable base, and which input would give one. */
