@@ -60,7 +60,10 @@ export class StepReader {
     const end: OutputEnd = { kind: IN_FLIGHT[ending], stamp, elapsedMs: msBetween(startedAt, stamp), reason }
     output.close(end)
     const { testAttempts, sessions } = output
+    const endedWell = ending === 'ok' && !this.hadError
+    const afterTests = sessions.length > 0 ? output.tail.since(output.testsEndAt) : []
     const step = {
+      otherOutput: output.signs.end(afterTests, !endedWell),
       title,
       startedAt: timeOf(startedAt),
       endedAt: timeOf(stamp),
@@ -69,7 +72,7 @@ export class StepReader {
       testAttempts,
       sessions
     }
-    return ending === 'ok' && !this.hadError ? step : { ...step, ...this.diagnose(end, closingLine) }
+    return endedWell ? step : { ...step, ...this.diagnose(end, closingLine) }
   }
 
   private diagnose(end: OutputEnd, closingLine: string): Partial<StepOutput> {

@@ -22,6 +22,8 @@ export const LIMITS = {
   /** The same for the local logs of `compare` and `export`, which count every pass. */
   countedPasses: 2_000_000,
   failuresPerLog: 100_000,
+  /** Different signs of failure outside the tests of one step. A step with more is never excused. */
+  signsPerStep: 2000,
   stepsPerLog: 10_000,
   /** How often a log may start a test program. */
   sessionsPerLog: 500_000,

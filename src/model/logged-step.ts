@@ -6,7 +6,7 @@ export interface FailureSign {
   hash: number
   /** The first such line. Empty in a digest, which keeps only hashes. */
   text: string
-  /** How many lines had it, if it points at source code, where each is a fault of its own. Otherwise 1. */
+  /** How many faults it stands for: the number that it states, or how many such lines point at source code, or 1. */
   count: number
   /** The line's numbers, if it says that a threshold was missed. */
   values?: number[]

@@ -1,5 +1,6 @@
 import type { Cause, Traits } from './execution.ts'
 import type { Failure, Stall, TestResults } from './tests.ts'
+import type { OtherOutput } from './logged-step.ts'
 
 /** How a step's output ends. `open` means that the output stops and the runner does not say how it ended. */
 export type Ending = 'ok' | 'open' | 'failed' | 'timeout' | 'cancelled' | 'runner-lost'
@@ -19,6 +20,7 @@ export interface StepOutput extends TestResults {
   /** The lines that best say what went wrong, if it did not end well. */
   errorLines?: Failure
   stall?: Stall
+  otherOutput: OtherOutput
 }
 
 export interface Facts {

@@ -13,6 +13,7 @@ import type {
 } from '../model/tests.ts'
 import { detach, msBetween, type Stamp } from './lines.ts'
 import { Tail } from './tail.ts'
+import { FailureSigns } from './failure-signs.ts'
 
 /** How a step or an entry ended. An entry is a test program that another tool runs as one of its tests. */
 export interface OutputEnd {
@@ -106,6 +107,9 @@ export class Output implements TestResults {
   testAttempts: TestAttempt[] = []
   readonly sessions: TestSession[] = []
   readonly tail = new Tail()
+  readonly signs = new FailureSigns()
+  /** The position in the tail after the last line that a tool claimed. */
+  testsEndAt = 0
   /** Whether a test is running. A compiler error that it prints is then no build error. */
   inTest = false
   private readonly readers: ConsoleReader[] = []
@@ -119,6 +123,13 @@ export class Output implements TestResults {
 
   read(text: string, stamp: Stamp): boolean {
     this.tail.add(text, stamp)
+    const claimed = this.offer(text, stamp)
+    if (claimed) this.testsEndAt = this.tail.count
+    else if (!this.inTest) this.signs.read(text)
+    return claimed
+  }
+
+  private offer(text: string, stamp: Stamp): boolean {
     for (const reader of this.readers) if (reader.read(text, stamp)) return true
     if (!this.formats.opensAny.test(text)) return false
     const tool = this.formats.tools.find(format => format.opens.test(text) && !this.opened.includes(format))

@@ -45,6 +45,7 @@ export class CtestEntry {
     // An entry passes despite failing cases when it is meant to fail.
     const cases =
       status === 'failed' ? output.testAttempts : output.testAttempts.filter(attempt => attempt.status !== 'failed')
+    if (status === 'failed' && cases.length > 0) parent.signs.include(output.signs)
     const inLog = parent.place.origin === 'log'
     for (const attempt of cases) {
       attempt.counted &&= inLog
