@@ -1,0 +1,31 @@
+/** The numbers in a failure's text, in order. */
+export interface Values {
+  values: number[]
+  /** For each value, whether it is a count. The others are measured. */
+  isCount?: boolean[]
+}
+
+const MOST_RATIO = 2
+const MOST_GROWTH_OF_MISS = 5
+
+const isNear = (a: number, b: number): boolean => a / b >= 1 / MOST_RATIO && a / b <= MOST_RATIO
+
+/**
+ * Whether the numbers of a failure show the same fault as before. Counts must be equal. A measured value must be
+ * within 2×, and must not have moved five times as far from the limit that it misses.
+ */
+export function valuesAgree(now: Values, before: Values): boolean {
+  const limits = now.values.filter((value, index) => value === before.values[index])
+  return now.values.every((value, index) => {
+    const earlier = before.values[index] ?? NaN
+    if (value === earlier) return true
+    if ((now.isCount?.[index] && before.isCount?.[index]) || !isNear(value, earlier)) return false
+    // The text does not say which number is the limit, so it is taken to be the unchanged number nearest to the value.
+    const [limit] = limits.toSorted((a, b) => Math.abs(a - earlier) - Math.abs(b - earlier))
+    return (
+      limit === undefined ||
+      limit === earlier ||
+      Math.abs(value - limit) < MOST_GROWTH_OF_MISS * Math.abs(earlier - limit)
+    )
+  })
+}
