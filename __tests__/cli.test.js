@@ -79,6 +79,13 @@ test.each(['actions/runs/ID/job/5', 'pull/77/checks'])(
 test.each([
   [[], 'Give a URL'],
   [['--nope'], "Unknown option '--nope'"],
+  [['bad.xml', '--jsno'], 'Did you mean --json?'],
+  [['histroy', 'acme/libs'], 'Did you mean history?'],
+  [['bad.xml', '--html', '--no-digests'], 'Give --html a value'],
+  [['bad.xml', '--html', '.'], '--html needs a file name, and . is a folder'],
+  [['bad.xml', '--html', 'bad.xml/page.html'], 'a part of its path is a file'],
+  [['bad.xml', '--config', '.'], 'The config file . cannot be read: it is a folder'],
+  [['--branch', 'main', 'compare', 'a', 'b'], '--branch does not apply to compare'],
   [['missing.log'], 'There is no file or folder missing.log'],
   [['bad.xml', '--fail-on', 'red'], '--fail-on must be one of'],
   [['bad.xml', '--save', 'x'], '--save does not apply'],
@@ -152,4 +159,14 @@ test('--version and --help answer', async () => {
     JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).version
   )
   expect(await runCli(['--help'])).toMatchObject({ code: 0, stdout: expect.stringContaining('Examples') })
+})
+
+test('each command has its own help, which lists only its flags', async () => {
+  const { code, stdout } = await runCli(['compare', '--help'])
+  expect([code, stdout.match(/--[a-z-]+/g)]).toEqual([0, ['--json', '--config', '--help']])
+})
+
+test('a file whose name is close to a command is triaged', async () => {
+  const cwd = folder({ exports: FILES['bad.xml'] })
+  expect((await runCli(['exports', '--json'], { cwd })).json.outcome).toBe('blocking')
 })

@@ -39,3 +39,10 @@ test.each([
 ])('%s is refused with the reason', async (name, text, reason) => {
   await expect(read(name, text)).rejects.toThrow(reason)
 })
+
+test.each([
+  ['q.txt', '# flaky\rA.b\rA.c\r'],
+  ['q.yml', '# flaky\rexclude:\r  - A.b\r  - A.c\r']
+])('%s is read with CR line ends', async (name, text) => {
+  expect((await read(name, text)).map(({ pattern }) => pattern)).toEqual(['A.b', 'A.c'])
+})

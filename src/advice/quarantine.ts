@@ -2,7 +2,7 @@ import { unique } from '../model/collections.ts'
 import { familyOf } from '../model/names.ts'
 import { isoDay, list } from '../model/phrases.ts'
 import type { ExecutionSummary, Finding, Report, Subject } from '../model/report.ts'
-import { inert, oneLine } from '../model/plain-text.ts'
+import { inert } from '../model/plain-text.ts'
 import { PROFILES } from '../profiles/index.ts'
 import type { Offer } from '../tools/commands.ts'
 import { toolNamed } from '../tools/index.ts'
@@ -12,7 +12,7 @@ const QUARANTINED = ['hang', 'flaky', 'environment']
 const MOST_TESTS = 25
 const EXPIRY_MS = 30 * 86_400_000
 
-const yamlText = (text: string): string => JSON.stringify(oneLine(text))
+const yamlText = (text: string): string => inert(JSON.stringify(text))
 
 function knownIssueOffer(
   subjects: Subject[],
@@ -65,7 +65,7 @@ export function quarantineOffers(finding: Finding, report: Report): Offer[] {
   const executions = new Map(report.executions.map(execution => [execution.id, execution]))
   const ofProject = PROFILES.flatMap(profile => profile.quarantineOffer(subjects, executions) ?? [])
   const testsOf = (harness: Subject['harness']): string[] =>
-    unique(subjects.filter(one => one.harness === harness).map(({ test }) => test ?? ''))
+    unique(subjects.filter(subject => subject.harness === harness).map(({ test }) => test ?? ''))
   const filters =
     ofProject.length > 0
       ? ofProject

@@ -4,25 +4,11 @@ import type { Reading } from '../collect/run-reader.ts'
 import type { Run } from '../model/run.ts'
 import { loadConfig } from '../pipeline.ts'
 import { DEFAULT_CONFIG_PATH } from '../settings/settings.ts'
-import type { Arguments, Flags } from './arguments.ts'
+import type { Arguments } from './arguments.ts'
 import { localConfig } from './config.ts'
 import { progressBar } from './console.ts'
 
 const ADDRESS = /^(?:https?:\/\/([^/]+)\/)?(\w[\w.-]*\/[\w.-]+?)(?:\.git)?\/?$/i
-
-/** The flags of the commands that read the runs of a branch. */
-export const BRANCH_FLAGS: (keyof Flags)[] = [
-  'workflow',
-  'branch',
-  'history-runs',
-  'config',
-  'logs',
-  'artifacts',
-  'no-digests',
-  'max-requests',
-  'max-minutes',
-  'api-url'
-]
 
 export interface RepositoryAddress {
   name: string
@@ -43,7 +29,7 @@ export async function openRuns(
 ): Promise<{ reading: Reading; runs: Run[] }> {
   const { flags, settings } = args
   const [{ connect }, { openBranch }] = await Promise.all([import('./connect.ts'), import('../sources/branch.ts')])
-  const workflows = (flags.workflow ?? []).flatMap(one => one.split(',')).map(one => basename(one.trim()))
+  const workflows = (flags.workflow ?? []).flatMap(list => list.split(',')).map(path => basename(path.trim()))
   const { source, runs } = await openBranch(
     connect(name, args, host),
     { name: flags.branch, workflows, most: settings.historyRuns },

@@ -4,7 +4,7 @@ import { Tally } from '../compare/tally.ts'
 import { UserError } from '../model/errors.ts'
 import { renderComparison } from '../render/comparison.ts'
 import { renderJson } from '../render/json.ts'
-import { allowFlags, type Arguments } from './arguments.ts'
+import type { Arguments } from './arguments.ts'
 import { paint, print } from './console.ts'
 import { runsAt, wholeRunsAt } from './executions.ts'
 import { isUrl } from './triage.ts'
@@ -12,7 +12,6 @@ import { isUrl } from './triage.ts'
 export async function compareCommand(args: Arguments): Promise<number> {
   const { operands, flags } = args
   const [before, after] = operands
-  allowFlags(flags, ['json', 'config'], 'compare')
   if (before === undefined || after === undefined || operands.length > 2)
     throw new UserError('Give compare two sides, before and after. Put many runs of one side in a folder.')
   if (operands.some(isUrl)) throw new UserError('compare reads no URL. Keep the run with --save DIR --logs all first.')
@@ -20,7 +19,8 @@ export async function compareCommand(args: Arguments): Promise<number> {
   const byLane = (await wholeRunsAt(before)).length > 0 && (await wholeRunsAt(after)).length > 0
   const tallyOf = async (operand: string): Promise<Tally> => {
     const tally = new Tally(byLane)
-    for await (const { executions } of runsAt(operand, args, gaps)) for (const one of executions) tally.add(one)
+    for await (const { executions } of runsAt(operand, args, gaps))
+      for (const execution of executions) tally.add(execution)
     return tally
   }
   const comparison = compare(await tallyOf(before), await tallyOf(after), gaps.list())

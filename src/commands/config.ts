@@ -1,14 +1,15 @@
 import { readFile } from 'node:fs/promises'
-import { messageOf, UserError } from '../model/errors.ts'
+import { UserError } from '../model/errors.ts'
 import type { ConfigFile } from '../pipeline.ts'
 import { DEFAULT_CONFIG_PATH, type Settings } from '../settings/settings.ts'
+import { causeOf } from './files.ts'
 
-/** The file of `--config`, which must exist, or else the default one under the current folder, which need not. */
+/** The config file on this machine. A file given with `--config` must exist; the default file is optional. */
 export const localConfig = ({ config }: Settings): ConfigFile => ({
   path: config || DEFAULT_CONFIG_PATH,
   read: () =>
     readFile(config || DEFAULT_CONFIG_PATH).catch((error: unknown) => {
-      if (config) throw new UserError(`The config file cannot be read: ${messageOf(error)}`)
+      if (config) throw new UserError(`The config file ${config} cannot be read: ${causeOf(error)}.`)
       return undefined
     })
 })

@@ -2,7 +2,7 @@ import { Repository } from '../github/repository.ts'
 import { UserError } from '../model/errors.ts'
 import type { Arguments } from './arguments.ts'
 
-/** Opens a repository. `host` is that of the URL that the user gave, which alone never decides where a token goes. */
+/** Opens a repository. The token goes to github.com or to an API that the user set, never to the `host` of a pasted URL. */
 export function connect(name: string, { flags, settings }: Arguments, host = 'github.com'): Repository {
   const { GH_TOKEN, GITHUB_TOKEN, GITHUB_API_URL } = process.env
   const apiUrl =

@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises'
-import { dirname } from 'node:path'
 import { inert } from '../model/plain-text.ts'
 import { painter, type Paint } from '../render/terminal-text.ts'
 import type { Progress } from '../sources/github-source.ts'
@@ -16,11 +14,6 @@ export function paint(): Paint {
 export const print = (text: string): void => void process.stdout.write(text)
 
 export const tell = (text: string): void => void process.stderr.write(`${inert(text)}\n`)
-
-export async function save(path: string, content: string): Promise<void> {
-  await mkdir(dirname(path), { recursive: true })
-  await writeFile(path, content)
-}
 
 /** One bar on standard error for all downloads together, if that is a terminal. */
 export function progressBar(): Progress | undefined {

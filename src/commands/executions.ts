@@ -22,8 +22,8 @@ export async function wholeRunsAt(operand: string): Promise<string[]> {
 }
 
 async function readWholeRun(operand: string, args: Arguments, gaps: Gaps): Promise<RunEvidence> {
-  const { run, executions, gaps: own } = (await triageOperands([operand], args)).evidence
-  for (const { what, why } of own) if (!/base run \d|the base's/.test(what)) gaps.add(`${what} (${operand})`, why)
+  const { run, executions, gaps: runGaps } = (await triageOperands([operand], args)).evidence
+  for (const { what, why } of runGaps) if (!/base run \d|the base's/.test(what)) gaps.add(`${what} (${operand})`, why)
   const unread = executions.filter(isUnread).length
   if (unread > 0)
     gaps.add(`${count(unread, 'job')} of ${operand}`, 'not read, and so in no count; --logs all fetches every log')
@@ -45,7 +45,7 @@ async function identify(files: LocalFile[]): Promise<{ id: number; changedAt: nu
 /** The runs that an operand holds, one at a time, so that only one need be in memory. */
 export async function* runsAt(operand: string, args: Arguments, gaps: Gaps): AsyncGenerator<RunEvidence, void> {
   const whole = await wholeRunsAt(operand)
-  for (const one of whole) yield await readWholeRun(one, args, gaps)
+  for (const run of whole) yield await readWholeRun(run, args, gaps)
   if (whole.length > 0) return
   const config = { ...(await loadConfig(localConfig(args.settings), gaps)), namedPasses: LIMITS.countedPasses }
   for (const files of runsAmong(await filesAt(operand))) {

@@ -9,15 +9,16 @@ import type { Run } from '../model/run.ts'
 import { gapSentences } from '../render/details.ts'
 import { renderJson } from '../render/json.ts'
 import { plainSentence } from '../model/plain-text.ts'
-import { allowFlags, refuseFlags, type Arguments } from './arguments.ts'
-import { BRANCH_FLAGS, openRuns, repositoryAt, type RepositoryAddress } from './branch.ts'
+import { refuseFlags, type Arguments } from './arguments.ts'
+import { openRuns, repositoryAt, type RepositoryAddress } from './branch.ts'
 import { tell } from './console.ts'
 import { runsAt } from './executions.ts'
+import { BRANCH_FLAGS } from './flags.ts'
 import { isUrl } from './triage.ts'
 
 const CHUNK_CHARS = 64 * 1024
 
-/** A path that exists wins over a repository of the same name, and one that ends like a log's is never a repository. */
+/** An operand is a file, and no repository, if it exists or has the extension of a log or report. */
 const repositoryOf = (operand: string): RepositoryAddress | undefined =>
   existsSync(operand) || /\.(?:log|xml|txt|out|zip|json)$/i.test(operand) ? undefined : repositoryAt(operand)
 
@@ -46,19 +47,20 @@ async function writeRows(run: Run, execution: Execution): Promise<void> {
   await write(chunk)
 }
 
-/** A report names the passes that its job's log does not. */
+/** Passes that a log only counts. If the job also has a report, that names them. */
 const unnamedPassesOf = ({ sessions }: Execution): number =>
   sessions.every(({ origin }) => origin === 'log')
     ? sessions.reduce((sum, session) => sum + session.unnamedPasses, 0)
     : 0
 
 export async function exportCommand({ operands, flags, settings }: Arguments): Promise<number> {
-  allowFlags(flags, [...BRANCH_FLAGS, 'json'], 'export')
   if (operands.length === 0) throw new UserError('Give export a repository, a URL, a saved run, or logs and reports.')
-  if (!operands.some(repositoryOf)) refuseFlags(flags, ['workflow', 'branch', 'history-runs'], 'one run or local files')
-  const missing = operands.find(one => !isUrl(one) && !repositoryOf(one) && !existsSync(one))
+  if (!operands.some(repositoryOf)) refuseFlags(flags, BRANCH_FLAGS, 'one run or local files')
+  const missing = operands.find(
+    operand => operand !== '-' && !isUrl(operand) && !repositoryOf(operand) && !existsSync(operand)
+  )
   if (missing !== undefined) throw new UserError(`There is no file or folder ${missing}.`)
-  // A rate needs the passes too, and nothing here needs a base.
+  // Failure rates need the green jobs' logs too. No base run is needed.
   const scope = { ...settings.scope, logs: flags.logs ? settings.scope.logs : ('all' as const), baselineRuns: 0 }
   const args = { operands, flags, settings: { ...settings, scope } }
   const gaps = new Gaps()

@@ -5,15 +5,16 @@ import { today } from '../pipeline.ts'
 import { renderHistoryTerminal } from '../render/history-terminal.ts'
 import { renderJson } from '../render/json.ts'
 import { readQuarantineFiles } from '../sources/quarantine-files.ts'
-import { allowFlags, type Arguments } from './arguments.ts'
-import { BRANCH_FLAGS, openRuns, repositoryAt } from './branch.ts'
-import { paint, print, save } from './console.ts'
+import type { Arguments } from './arguments.ts'
+import { openRuns, repositoryAt } from './branch.ts'
+import { paint, print } from './console.ts'
+import { checkOutputFile, save } from './files.ts'
 
 export async function historyCommand(args: Arguments): Promise<number> {
   const { operands, flags, settings } = args
-  allowFlags(flags, [...BRANCH_FLAGS, 'quarantine', 'json', 'html'], 'history')
   const address = operands.length === 1 && repositoryAt(operands[0] ?? '')
   if (!address) throw new UserError('Give history one repository, as owner/name or as its URL.')
+  await checkOutputFile('--html', flags.html, 'history.html')
   const quarantined = await readQuarantineFiles(flags.quarantine ?? [], '.')
   const { reading, runs } = await openRuns(address, args, new Gaps())
   const history = await collectHistory(reading, { runs, scope: settings.scope, quarantined, date: today() })

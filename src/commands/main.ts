@@ -1,33 +1,19 @@
-import manifest from '../../package.json' with { type: 'json' }
-import { messageOf, UserError } from '../model/errors.ts'
+import { messageOf } from '../model/errors.ts'
 import { redact } from '../model/secrets.ts'
-import { readArguments, type Arguments } from './arguments.ts'
-import { print, tell } from './console.ts'
-import { HELP } from './help.ts'
-import { triageCommand } from './triage.ts'
+import { tell } from './console.ts'
+import { parseCommandLine } from './parse.ts'
 
-/** Takes the arguments after its name, and returns the exit code. */
-type Command = (args: Arguments) => Promise<number>
-
-const COMMANDS = new Map<string, () => Promise<Command>>([
-  ['history', async () => (await import('./history.ts')).historyCommand],
-  ['compare', async () => (await import('./compare.ts')).compareCommand],
-  ['export', async () => (await import('./export.ts')).exportCommand]
-])
-
+/** Runs the command line and returns its exit code. */
 export async function run(argv: string[]): Promise<number> {
-  // A reader such as `head` may leave early.
+  // A reader such as `head` may close the pipe early, which is no error.
   process.stdout.on('error', (error: NodeJS.ErrnoException) =>
     process.exit(error.code === 'EPIPE' ? process.exitCode : 2)
   )
   try {
-    const args = readArguments(argv)
-    const [name, ...operands] = args.operands
-    if (args.flags.help || args.flags.version) return (print(args.flags.help ? HELP : `${manifest.version}\n`), 0)
-    if (name === undefined)
-      throw new UserError('Give a URL, a saved run, or logs and reports. See flake-triage --help.')
-    const command = await COMMANDS.get(name)?.()
-    return await (command ? command({ ...args, operands }) : triageCommand(args))
+    const invocation = parseCommandLine(argv)
+    if (!invocation) return 0
+    const execute = await invocation.command.load()
+    return await execute(invocation.args)
   } catch (error) {
     tell(`flake-triage: ${redact(messageOf(error))}`)
     return 2

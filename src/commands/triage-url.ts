@@ -24,7 +24,7 @@ export async function triageUrl(url: string, args: Arguments): Promise<Triage> {
   const repository = connect(name, args, host?.toLowerCase())
   const ids = runId ? [Number(runId)] : (await runsOfPull(repository, Number(pull))).map(({ id }) => id)
 
-  const triageOne = async (id: number): Promise<Triage> => {
+  const triageById = async (id: number): Promise<Triage> => {
     const options = { configPath: DEFAULT_CONFIG_PATH, configRequired: false, progress: progressBar() }
     const github: Source = new GithubSource(repository, await findTarget(repository, id, {}), options)
     if (settings.config) github.config = localConfig(settings).read
@@ -41,9 +41,9 @@ export async function triageUrl(url: string, args: Arguments): Promise<Triage> {
     return triage
   }
 
-  let worst = await triageOne(ids[0] ?? 0)
+  let worst = await triageById(ids[0] ?? 0)
   for (const id of ids.slice(1)) {
-    const next = await triageOne(id)
+    const next = await triageById(id)
     if (severity(next.report.outcome) > severity(worst.report.outcome)) worst = next
   }
   return worst

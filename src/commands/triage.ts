@@ -8,7 +8,9 @@ import { shouldFail } from '../settings/settings.ts'
 import { filesAt } from '../sources/local-files.ts'
 import { refuseFlags, type Arguments } from './arguments.ts'
 import { localConfig } from './config.ts'
-import { paint, print, save } from './console.ts'
+import { paint, print } from './console.ts'
+import { checkOutputFile, save } from './files.ts'
+import { FETCH_FLAGS } from './flags.ts'
 
 export const isUrl = (operand: string): boolean => /^https?:\/\//i.test(operand)
 
@@ -19,11 +21,7 @@ export function savedRunAt(operand: string): string | undefined {
 }
 
 async function triageSaved(folder: string, { settings, flags }: Arguments): Promise<Triage> {
-  refuseFlags(
-    flags,
-    ['base', 'save', 'logs', 'artifacts', 'baseline-runs', 'baseline-workflows'],
-    'a saved run, which holds what was fetched'
-  )
+  refuseFlags(flags, ['base', 'save', ...FETCH_FLAGS], 'a saved run, which holds what was fetched')
   const source = await (await import('../sources/saved-run.ts')).SavedRun.open(folder)
   const { scope, date, note } = source.manifest
   const config = settings.config
@@ -42,7 +40,7 @@ export async function triageOperands(operands: string[], args: Arguments): Promi
   if (isUrl(first)) return (await import('./triage-url.ts')).triageUrl(first, args)
   const folder = savedRunAt(first)
   if (folder) return triageSaved(folder, args)
-  refuseFlags(args.flags, ['save', 'logs', 'artifacts', 'baseline-runs', 'baseline-workflows'], 'local files')
+  refuseFlags(args.flags, ['save', ...FETCH_FLAGS], 'local files')
   const [attempts, base] = [
     await Promise.all(operands.map(filesAt)),
     await Promise.all((args.flags.base ?? []).map(filesAt))
@@ -52,7 +50,9 @@ export async function triageOperands(operands: string[], args: Arguments): Promi
 
 export async function triageCommand(args: Arguments): Promise<number> {
   const { operands, flags, settings } = args
-  refuseFlags(flags, ['workflow', 'branch', 'history-runs', 'quarantine'], 'a triage')
+  if (operands.length === 0)
+    throw new UserError('Give a URL, a saved run, or logs and reports. See flake-triage --help.')
+  await checkOutputFile('--html', flags.html, 'report.html')
   const { report } = await triageOperands(operands, args)
   print(flags.json ? renderJson(report) : renderTerminal(report, paint()))
   if (flags.html) await save(flags.html, (await import('../render/html/page.ts')).renderReportPage(report))

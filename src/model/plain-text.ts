@@ -1,7 +1,7 @@
-/** Control characters but tab and newline, and those that reorder text. */
+/** Control characters other than tab and newline, and the characters that change the direction of text. */
 const HIDDEN = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\u2028\u2029]/gu
 
-/** Text that neither a terminal nor a runner acts on. A runner obeys `##[` anywhere, and `::` at a line's start. */
+/** Makes text safe to print: a terminal obeys control characters, and a runner obeys `##[` and a leading `::`. */
 export const inert = (text: string): string =>
   text
     .replace(HIDDEN, '')
@@ -10,20 +10,20 @@ export const inert = (text: string): string =>
 
 export const oneLine = (text: string): string => inert(text.replace(/\s+/g, ' ').trim())
 
-/** Maps a sentence's own words, and the text from outside that stands between its backticks. */
+/** Maps the two kinds of text in a sentence: its plain words, and the log text that it quotes between backticks. */
 export const mapSentence = (
   sentence: string,
-  own: (text: string) => string,
+  plain: (text: string) => string,
   quoted: (text: string) => string
 ): string =>
   sentence
     .split('`')
-    .map((part, index) => (index % 2 === 0 ? own(part) : quoted(part)))
+    .map((part, index) => (index % 2 === 0 ? plain(part) : quoted(part)))
     .join('')
 
-/** One word of a POSIX shell, whatever it holds. */
+/** Quotes text as one word of a POSIX shell, on one line and safe to print. Spaces are kept as they are. */
 export const shellWord = (text: string): string =>
-  /^[\w./=:@%+,-]+$/.test(text) ? text : `'${oneLine(text).replaceAll("'", "'\\''")}'`
+  /^[\w./=:@%+,-]+$/.test(text) ? text : `'${inert(text.replace(/[\r\n]/g, ' ')).replaceAll("'", "'\\''")}'`
 
 export const regexOf = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
 

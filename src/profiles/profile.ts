@@ -6,6 +6,8 @@ import type { Offer } from '../tools/commands.ts'
 export interface Profile {
   /** Lines of its logs that tell of the host or the job. */
   facts: readonly FactRow[]
+  /** Whether a job's name marks it as expected to fail, so that its result is ignored. */
+  isExpectedToFail(job: string): boolean
   /** The command that a job's log gave to run the job again, quoted anew; empty if it cannot be vouched for. */
   reproduceJob(logged: string): string
   /** The block for its quarantine file, if that covers all the subjects. */

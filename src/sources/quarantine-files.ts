@@ -31,7 +31,7 @@ function inTree(node: unknown, keys: string[], file: string): QuarantineEntry[] 
 
 const inLines = (text: string, source: string): QuarantineEntry[] =>
   text
-    .split('\n')
+    .split(/\r\n?|\n/)
     .map(line => line.replace(/(?:^|\s)#(?:\s.*)?$|^#.*/s, '').trim())
     .filter(Boolean)
     .map(pattern => ({ pattern, source }))
@@ -40,7 +40,11 @@ async function readList(file: string, cwd: string): Promise<QuarantineEntry[]> {
   if (/\.(?:py|cmake|toml)$/i.test(file)) throw new Error('give YAML, JSON, or a list with one name a line')
   const text = decodeBuffer(await readFile(resolve(cwd, file)), { defaultEncoding: 'utf-8' })
   if (!/\.(?:ya?ml|json)$/i.test(file)) return inLines(text, file)
-  return inTree(parse(text, { merge: true, maxAliasCount: 10_000, logLevel: 'error' }), [], file)
+  return inTree(
+    parse(text.replace(/\r\n?/g, '\n'), { merge: true, maxAliasCount: 10_000, logLevel: 'error' }),
+    [],
+    file
+  )
 }
 
 export async function readQuarantineFiles(files: string[], cwd: string): Promise<QuarantineEntry[]> {
@@ -49,5 +53,7 @@ export async function readQuarantineFiles(files: string[], cwd: string): Promise
       throw new UserError(`The quarantine file ${file} cannot be read: ${messageOf(error).split(/:?\n/)[0]}.`)
     })
   )
-  return [...new Map((await Promise.all(lists)).flat().map(one => [`${one.source}\n${one.pattern}`, one])).values()]
+  return [
+    ...new Map((await Promise.all(lists)).flat().map(entry => [`${entry.source}\n${entry.pattern}`, entry])).values()
+  ]
 }

@@ -19,10 +19,10 @@ export function quarantineOffer(subjects: Subject[], executions: Map<number, Exe
     )
     const key = failed && subject.harness === 'gtest' && subject.entry?.endsWith('_suite') ? rocmKey(failed) : undefined
     if (!key) return undefined
-    const own = families.get(key.family) ?? { systems: new Set(), patterns: new Set() }
-    own.systems.add(key.os)
-    own.patterns.add(gtestPattern(subject.test ?? '').replaceAll('?', '*'))
-    families.set(key.family, own)
+    const block = families.get(key.family) ?? { systems: new Set(), patterns: new Set() }
+    block.systems.add(key.os)
+    block.patterns.add(gtestPattern(subject.test ?? '').replaceAll('?', '*'))
+    families.set(key.family, block)
   }
   const blocks = [...families].flatMap(([family, { systems, patterns }]) => [
     `  exclude_gpu_${family}${systems.size === 1 ? [...systems].join('') : ''}:`,

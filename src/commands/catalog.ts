@@ -1,0 +1,64 @@
+import type { Arguments } from './arguments.ts'
+import { API_FLAGS, BRANCH_FLAGS, FETCH_FLAGS, type FlagName } from './flags.ts'
+
+export interface CommandSpec {
+  name: string
+  /** What follows the name and the flags, as the help shows it. */
+  operands: string
+  /** One line for the list of commands. */
+  summary: string
+  /** More about the command, for its help. */
+  details: string
+  flags: FlagName[]
+  /** Each follows the word `flake-triage`. */
+  examples: string[]
+  /** Imports the command's code, so that no other command pays for it at start-up. It returns the exit code. */
+  load(): Promise<(args: Arguments) => Promise<number>>
+}
+
+/** What runs when no command is named. */
+export const TRIAGE: CommandSpec = {
+  name: 'a triage',
+  operands: '<URL | saved run | file or folder...>',
+  summary: 'flake-triage tells real regressions from flakes, hangs, slow runners and outages.',
+  details:
+    'Give it the URL of a run or a pull request, a run kept with --save, or logs and reports. Each file or folder is one attempt, oldest first, and - is standard input.',
+  flags: ['json', 'html', 'fail-on', 'config', 'base', 'save', ...FETCH_FLAGS, ...API_FLAGS],
+  examples: [
+    'https://github.com/acme/libs/pull/77',
+    'https://github.com/acme/libs/actions/runs/123 --save run-123 --html run.html',
+    'first-try.log second-try.log --base main.log',
+    'build/reports --json --fail-on blocking'
+  ],
+  load: async () => (await import('./triage.ts')).triageCommand
+}
+
+export const COMMANDS: CommandSpec[] = [
+  {
+    name: 'history',
+    operands: '<owner/name>',
+    summary: 'list the flakiest tests, sickest hosts and stale quarantines',
+    details: "It reads the latest runs of a repository's branch.",
+    flags: ['json', 'html', 'config', 'quarantine', ...BRANCH_FLAGS, 'logs', 'artifacts', ...API_FLAGS],
+    examples: ['history acme/libs --workflow ci.yml --html history.html'],
+    load: async () => (await import('./history.ts')).historyCommand
+  },
+  {
+    name: 'compare',
+    operands: '<before> <after>',
+    summary: 'tell from two sets of results whether a fix worked',
+    details: 'Each side is a file, a folder or a saved run. Put many runs of one side in a folder.',
+    flags: ['json', 'config'],
+    examples: ['compare runs-before runs-after'],
+    load: async () => (await import('./compare.ts')).compareCommand
+  },
+  {
+    name: 'export',
+    operands: '<source...>',
+    summary: 'print one line of JSON for each test result',
+    details: 'A source is a repository as owner/name, the URL of a run, a saved run, or logs and reports.',
+    flags: ['json', 'config', ...BRANCH_FLAGS, 'logs', 'artifacts', ...API_FLAGS],
+    examples: ['export acme/libs --history-runs 10 > tests.ndjson'],
+    load: async () => (await import('./export.ts')).exportCommand
+  }
+]

@@ -1,0 +1,58 @@
+export interface Flag {
+  /** What its value is called in the help. A flag without a value is a switch. */
+  value?: string
+  /** It may be given several times. */
+  repeats?: boolean
+  /** It is listed among the options for GitHub. */
+  github?: boolean
+  help: string
+}
+
+/** Every flag of the command line. `catalog.ts` says which command takes which. */
+// prettier-ignore
+export const FLAGS = {
+  json: { help: 'print JSON in place of text' },
+  html: { value: 'file', help: 'also write one self-contained page' },
+  'fail-on': { value: 'outcome', help: 'exit 1 from this outcome on: excused, rerun-needed or blocking' },
+  config: { value: 'file', help: 'known issues, signatures and thresholds' },
+  base: { value: 'path', repeats: true, help: 'add a base run to local files; repeat it, oldest first' },
+  quarantine: { value: 'file', repeats: true, help: 'a list of quarantined tests, to find those that pass again' },
+
+  'dump-after': { value: 'time', help: 'write the stacks of a test that makes no progress for this long (5m)' },
+  stall: { value: 'time', help: 'stop a test that makes no progress for this long, and go on with the rest' },
+  retries: { value: 'n', help: 'run a failed test again, up to this many times' },
+  report: { value: 'file', help: 'write the JSON report' },
+  test: { value: 'name', help: 'the test that fails' },
+  rounds: { value: 'n', help: 'the most rounds to run' },
+
+  workflow: { value: 'file', repeats: true, github: true, help: 'only this workflow, such as ci.yml' },
+  branch: { value: 'name', github: true, help: 'the branch to read (the default branch)' },
+  'history-runs': { value: 'n', github: true, help: 'how many runs to look at (60)' },
+  save: { value: 'dir', github: true, help: 'keep the evidence, to triage it offline' },
+  logs: { value: 'failed|all', github: true, help: 'which job logs to read (failed; for export, all)' },
+  artifacts: { value: 'glob', repeats: true, github: true, help: 'artifacts to read (small ones that look like test results)' },
+  'baseline-runs': { value: 'n', github: true, help: 'base runs to compare with (5)' },
+  'baseline-workflows': { value: 'file', repeats: true, github: true, help: "take base runs from this workflow (the run's own)" },
+  'no-digests': { github: true, help: 'read base runs from their logs only' },
+  'max-requests': { value: 'n', github: true, help: 'the budget of API requests (200)' },
+  'max-minutes': { value: 'n', github: true, help: 'the time allowed (10)' },
+  'api-url': { value: 'url', github: true, help: 'for GitHub Enterprise Server; or set GITHUB_API_URL' }
+} as const satisfies Record<string, Flag>
+
+export type FlagName = keyof typeof FLAGS
+
+export const FLAG_NAMES = Object.keys(FLAGS) as FlagName[]
+
+type ValueOf<F> = F extends { repeats: true } ? string[] : F extends { value: string } ? string : true
+
+/** The flags that the user gave, by their names on the command line. */
+export type Flags = { [Name in FlagName]?: ValueOf<(typeof FLAGS)[Name]> }
+
+/** The flags that say what to fetch of a run. */
+export const FETCH_FLAGS: FlagName[] = ['logs', 'artifacts', 'baseline-runs', 'baseline-workflows']
+
+/** The flags that pick the runs of a branch. */
+export const BRANCH_FLAGS: FlagName[] = ['workflow', 'branch', 'history-runs']
+
+/** The flags that say how to reach GitHub, and how much to ask of it. */
+export const API_FLAGS: FlagName[] = ['no-digests', 'max-requests', 'max-minutes', 'api-url']
