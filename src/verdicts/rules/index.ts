@@ -1,0 +1,26 @@
+import type { Rule } from '../problem.ts'
+import { environment } from './environment.ts'
+import { flakyHere, flakyOnBase } from './flaky.ts'
+import { hang } from './hang.ts'
+import { infrastructure } from './infrastructure.ts'
+import { knownIssue } from './known-issue.ts'
+import { overBudget } from './over-budget.ts'
+import { preexisting } from './preexisting.ts'
+import { rateLimit } from './rate-limit.ts'
+import { regression } from './regression.ts'
+import { slowRunner } from './slow-runner.ts'
+
+/** The first rule that fits a problem decides its verdict. */
+export const RULES: readonly Rule[] = [
+  knownIssue,
+  rateLimit,
+  infrastructure,
+  slowRunner,
+  preexisting,
+  hang,
+  overBudget,
+  environment,
+  flakyHere,
+  flakyOnBase,
+  regression
+]
