@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { parse } from 'yaml'
-import { OPTIONS } from '../src/commands/arguments.ts'
-import { HELP } from '../src/commands/help.ts'
+import { COMMANDS } from '../src/commands/catalog.ts'
+import { FLAG_NAMES } from '../src/commands/flags.ts'
 import { LIMITS, mebibytes } from '../src/model/limits.ts'
 import { number } from '../src/model/phrases.ts'
 import { VERDICTS } from '../src/model/report.ts'
@@ -20,8 +20,8 @@ const PAGES = [
 ]
 
 /** The rows of the tables under a heading of the reference, as lists of cells. */
-const rowsUnder = heading =>
-  file('docs/reference.md')
+const rowsUnder = (heading, page = 'docs/reference.md') =>
+  file(page)
     .split(`\n## ${heading}\n`)[1]
     .split('\n## ')[0]
     .split('\n')
@@ -76,12 +76,18 @@ test.each(Object.entries(VERDICTS))('%s is listed with its outcome', (verdict, o
   expect(file('docs/verdicts.md')).toMatch(new RegExp(`^\\| \\[\`${verdict}\`\\]\\(.*\\) \\| \`${outcome}\` \\|`, 'm'))
 })
 
-test.each(Object.entries(LIMITS))('the limit %s is stated', (_, value) => {
-  expect(file('docs/security.md')).toContain(value % 2 ** 20 === 0 ? mebibytes(value) : number(value))
+test('the table of limits gives each limit with its value', () => {
+  const stated = rowsUnder('Limits', 'docs/security.md').map(([name, value]) => [name, value])
+  const limits = Object.entries(LIMITS).map(([name, value]) => [
+    name,
+    value % 2 ** 20 === 0 ? mebibytes(value) : number(value)
+  ])
+  expect(Object.fromEntries(stated)).toEqual(Object.fromEntries(limits))
 })
 
-test('--help names every flag', () => {
-  expect(Object.keys(OPTIONS).filter(name => name !== 'help' && !HELP.includes(`--${name}`))).toEqual([])
+test('the manual of the command line names every command and flag', () => {
+  const named = [...COMMANDS.slice(1).map(({ name }) => `flake-triage ${name}`), ...FLAG_NAMES.map(name => `--${name}`)]
+  expect(named.filter(name => !file('docs/command.md').includes(name))).toEqual([])
 })
 
 test('the example workflows use only declared inputs', () => {

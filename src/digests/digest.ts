@@ -8,6 +8,7 @@ import { redact } from '../model/secrets.ts'
 import { RUN } from '../model/stored.ts'
 import type { Failure, Status, TestAttempt } from '../model/tests.ts'
 import { DIGEST, DIGEST_FORMAT, type Digest, type ReadExecution, type StoredExecution } from './format.ts'
+import type { LoggedStep } from '../model/logged-step.ts'
 
 export const DIGEST_FILE = 'digest.json.gz'
 
@@ -16,7 +17,15 @@ const STATUSES: Record<string, Status> = { p: 'passed', f: 'failed', s: 'skipped
 /** A fingerprint is made from these parts, so a later release can match them by its own rules. */
 const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'message'> => ({
   ...failure,
-  excerpt: undefined
+  excerpt: undefined,
+  stack: undefined
+})
+
+/** A step's script and lines are not kept, only the hashes that a later run is compared with. */
+const storedStep = ({ signs, ...step }: LoggedStep): NonNullable<StoredExecution['loggedSteps']>[number] => ({
+  ...step,
+  ...{ script: undefined, shell: undefined },
+  signs: signs.map(({ hash, count, values }) => ({ hash, count: count === 1 ? undefined : count, values }))
 })
 
 const oneLine = (text: string): string => text.replace(/[\t\n]/g, ' ')
@@ -24,21 +33,21 @@ const oneLine = (text: string): string => text.replace(/[\t\n]/g, ' ')
 function pack(execution: Execution, tests: Map<string, number>): StoredExecution {
   const { id, job, attempt, url, green, startedAt, completedAt, steps, host, tools, logRead, incomplete, sessions } =
     execution
-  const batchIndex = new Map(sessions.map((session, index) => [session, index]))
+  const sessionIndexes = new Map(sessions.map((session, index) => [session, index]))
   const testAttempts: StoredExecution['tries'] = { tests: [], batches: [], statuses: '', durationsMs: [], failures: {} }
-  let [lastTest, lastBatch] = [0, 0]
-  for (const [position, one] of execution.testAttempts.entries()) {
-    const { key, name, status, durationMs, failure, session, counted, limitMs } = one
+  let [lastTest, lastSession] = [0, 0]
+  for (const [position, attempt] of execution.testAttempts.entries()) {
+    const { key, name, status, durationMs, failure, session, counted, limitMs } = attempt
     const label = key === name ? oneLine(key) : `${oneLine(key)}\t${oneLine(name)}`
     const test = tests.get(label) ?? tests.set(label, tests.size).size - 1
-    const own = batchIndex.get(session) ?? 0
+    const sessionIndex = sessionIndexes.get(session) ?? 0
     testAttempts.tests.push(test - lastTest)
-    testAttempts.batches.push(own - lastBatch)
+    testAttempts.batches.push(sessionIndex - lastSession)
     testAttempts.statuses += counted ? status.charAt(0) : status.charAt(0).toUpperCase()
     testAttempts.durationsMs.push(durationMs === undefined ? -1 : Math.round(Number(durationMs.toPrecision(2))))
     if (failure) testAttempts.failures[position] = stored(failure)
     if (limitMs) (testAttempts.limitsMs ??= {})[position] = limitMs
-    ;[lastTest, lastBatch] = [test, own]
+    ;[lastTest, lastSession] = [test, sessionIndex]
   }
   const causes = execution.causes.map(cause => ({ ...cause, failure: stored(cause.failure) }))
   const briefSteps = steps.map(({ name, conclusion }) => ({ name, conclusion }))
@@ -56,18 +65,21 @@ function pack(execution: Execution, tests: Map<string, number>): StoredExecution
     logRead,
     incomplete,
     causes,
-    batches: sessions,
+    loggedSteps: execution.loggedSteps?.map(storedStep),
+    logCut: execution.logCut,
+    batches: sessions.map(session => ({ ...session, invocation: undefined })),
     tries: testAttempts
   }
 }
 
-/** What a triage learnt of one run, for later ones to read in place of its logs. */
-export function writeDigest({ run, executions }: RunEvidence): Buffer {
+/** Packs what a triage read of a run, so that later triages can read it in place of the logs. */
+export function writeDigest({ run, executions, skippedJobs }: RunEvidence): Buffer {
   const tests = new Map<string, number>()
   const packed = executions.map(execution => pack(execution, tests))
   const digest: Digest = {
     format: DIGEST_FORMAT,
     run: v.parse(RUN, run),
+    skippedJobs,
     tests: redact([...tests.keys()].join('\n')),
     executions: packed
   }
@@ -75,10 +87,10 @@ export function writeDigest({ run, executions }: RunEvidence): Buffer {
 }
 
 function unpack({ tries: columns, batches: sessions, ...rest }: ReadExecution, labels: string[]): Execution {
-  let [test, own] = [0, 0]
+  let [test, sessionIndex] = [0, 0]
   const testAttempts = columns.tests.map((step, position): TestAttempt => {
     const label = labels[(test += step)]
-    const session = sessions[(own += columns.batches[position] ?? NaN)]
+    const session = sessions[(sessionIndex += columns.batches[position] ?? NaN)]
     const letter = columns.statuses.charAt(position)
     const status = STATUSES[letter.toLowerCase()]
     if (label === undefined || !session || !status) throw new Unreadable('it is corrupt: its columns do not agree')
@@ -86,7 +98,7 @@ function unpack({ tries: columns, batches: sessions, ...rest }: ReadExecution, l
     const ms = columns.durationsMs[position] ?? -1
     const failure = status === 'failed' ? columns.failures[position] : undefined
     const limitMs = columns.limitsMs?.[position]
-    const one: TestAttempt = {
+    const attempt: TestAttempt = {
       key: tab < 0 ? label : label.slice(0, tab),
       name: label.slice(tab + 1),
       status,
@@ -95,8 +107,8 @@ function unpack({ tries: columns, batches: sessions, ...rest }: ReadExecution, l
       session,
       counted: letter >= 'a'
     }
-    if (limitMs) one.limitMs = limitMs
-    return one
+    if (limitMs) attempt.limitMs = limitMs
+    return attempt
   })
   return { ...rest, lane: laneOf(rest.job), sessions, testAttempts }
 }
@@ -116,6 +128,7 @@ export function readDigest(bytes: Uint8Array, wanted: (lane: string) => boolean 
   const labels = output.tests.split('\n')
   return {
     run: output.run,
-    executions: output.executions.filter(({ job }) => wanted(laneOf(job))).map(one => unpack(one, labels))
+    skippedJobs: output.skippedJobs,
+    executions: output.executions.filter(({ job }) => wanted(laneOf(job))).map(execution => unpack(execution, labels))
   }
 }

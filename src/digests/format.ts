@@ -2,8 +2,10 @@ import * as v from 'valibot'
 import { CAUSES } from '../model/execution.ts'
 import type { TestSession, Failure } from '../model/tests.ts'
 import { RUN, STEP } from '../model/stored.ts'
+import type { LoggedStep } from '../model/logged-step.ts'
 
-export const DIGEST_FORMAT = 1
+/** Format 2 adds what the accounting needs, all of it optional here, so one schema reads both formats. */
+export const DIGEST_FORMAT = 2
 
 const optionalText = v.optional(v.string())
 const optionalNumber = v.optional(v.number())
@@ -32,26 +34,47 @@ const SESSION = v.object({
   repeated: v.optional(v.boolean()),
   skipped: v.number(),
   unrun: v.number(),
+  stoppedEarly: v.optional(v.boolean()),
+  unnamedFailures: optionalNumber,
+  filter: optionalText,
   unnamedPasses: v.number(),
   seed: optionalNumber,
   startupMs: optionalNumber
 }) satisfies v.GenericSchema<TestSession>
 
-/** The tries of one execution, as columns. */
-const TRIES = v.object({
-  /** Each test's index in the digest's `tests`, less that of the try before. */
+/** The test attempts of one execution, as columns. */
+const TEST_ATTEMPTS = v.object({
+  /** Each test's index in the digest's `tests`, less that of the attempt before. */
   tests: numbers,
-  /** Each try's index in `batches`, less that of the try before. */
+  /** Each attempt's index in `batches`, less that of the attempt before. */
   batches: numbers,
-  /** `p`, `f` or `s` for each try; a capital if it is not counted. */
+  /** `p`, `f` or `s` for each attempt; a capital if it is not counted. */
   statuses: v.string(),
   /** To two significant digits; -1 if unknown. */
   durationsMs: numbers,
-  /** By the try's position. */
+  /** By the attempt's position. */
   failures: v.record(v.string(), FAILURE),
-  /** By the try's position. */
+  /** By the attempt's position. */
   limitsMs: v.optional(v.record(v.string(), v.number()))
 })
+
+const LOGGED_STEP = v.object({
+  title: v.string(),
+  name: optionalText,
+  failed: v.boolean(),
+  exitCode: optionalNumber,
+  harnesses: v.array(v.string()),
+  signs: v.array(
+    v.object({
+      hash: v.number(),
+      text: v.optional(v.literal(''), ''),
+      count: v.optional(v.number(), 1),
+      values: v.optional(numbers)
+    })
+  ),
+  overflowed: v.optional(v.boolean()),
+  afterTests: numbers
+}) satisfies v.GenericSchema<unknown, LoggedStep>
 
 const EXECUTION = v.object({
   id: v.number(),
@@ -83,13 +106,16 @@ const EXECUTION = v.object({
       failure: FAILURE
     })
   ),
+  loggedSteps: v.optional(v.array(LOGGED_STEP)),
+  logCut: v.optional(v.boolean()),
   batches: v.array(SESSION),
-  tries: TRIES
+  tries: TEST_ATTEMPTS
 })
 
 export const DIGEST = v.object({
-  format: v.literal(DIGEST_FORMAT),
+  format: v.picklist([1, DIGEST_FORMAT]),
   run: RUN,
+  skippedJobs: v.optional(v.array(v.object({ name: v.string(), skippedAt: v.number() }))),
   /** A test's key, then a tab and its name if that differs; one test a line. */
   tests: v.string(),
   executions: v.array(EXECUTION)

@@ -1,23 +1,25 @@
 import { isOutage, type Cause } from '../model/execution.ts'
 import type { StepOutput } from '../model/reading.ts'
-import type { Job, Step } from '../model/run.ts'
+import type { Job } from '../model/run.ts'
 import { hasStandingFailure, plainFailure } from './results.ts'
 import { traitsOf } from '../tools/index.ts'
+import { failedSteps } from './logged-steps.ts'
 
 /** What stopped a job from outside. */
-export type Stop = 'runner-lost' | 'job-timeout' | 'fail-fast' | 'cancelled'
+export type Stop = 'runner-lost' | 'no-runner' | 'job-timeout' | 'fail-fast' | 'cancelled'
 
-const RUNNER_LOST = /lost communication with the server|received a shutdown signal|was not acquired by Runner/
+const RUNNER_LOST = /lost communication with the server|received a shutdown signal/
+const NO_RUNNER = /while awaiting a runner|repeatedly failed to be acquired|was not acquired by Runner/
 const SET_UP = /set ?up|sanity|check ?out|fetch|download|install|initiali[sz]e|\bpull\b|cache|clone|log ?in/i
-const REAL_WORK = /\b(?:tests|build|compile|pytest|ctest|bench\w*|lint)\b|\btest$|^(?:run )?test\b/i
+const REAL_WORK = /\b(?:tests|build|compile|\w+test(?<!latest)|bench\w*|lint)\b|\btest$|^(?:run )?test\b/i
 /** Steps that fail because an earlier one did. */
 const AFTERMATH =
   /upload|publish|report|summar|clean ?up|^post |^stop containers|^complete job|reproduc|notif|annotat|triage/i
-const CLOCK_SLACK_MS = 2000
 
 export function stopOf(job: Job, annotations: string[], sections: StepOutput[]): Stop | undefined {
   const annotated = annotations.join('\n')
   if (job.conclusion === 'success') return undefined
+  if (NO_RUNNER.test(annotated)) return 'no-runner'
   if (
     job.conclusion === 'timed_out' ||
     (job.conclusion === 'cancelled' && /exceeded the maximum execution time/.test(annotated))
@@ -33,37 +35,6 @@ export function stopOf(job: Job, annotations: string[], sections: StepOutput[]):
 /** Whether this step's output ends because the job was stopped from outside. */
 export const wasStoppedFromOutside = ({ ending, exitCode }: StepOutput, stop: Stop | undefined): boolean =>
   ending === 'cancelled' || ending === 'runner-lost' || (stop !== undefined && (ending === 'open' || exitCode === 143))
-
-/** Pairs each failed step with its output. GitHub reports a `continue-on-error` step as a success. */
-function failedSteps(job: Job, sections: StepOutput[]): [Step, StepOutput | undefined][] {
-  const unpaired = sections.filter(({ errorLines }) => errorLines)
-  const steps = job.steps.filter(
-    step => !/^(?:success|skipped|neutral)$/.test(step.conclusion ?? '') && (step.conclusion ?? step.startedAt)
-  )
-  if (job.steps.length === 0)
-    return unpaired
-      .filter(({ ending }) => ending !== 'ok')
-      .map(section => [{ name: section.title, conclusion: 'failure' }, section])
-  return steps.map(step => {
-    const [from = -Infinity, to = Infinity] = [step.startedAt, step.completedAt]
-    const during = unpaired.filter(({ endedAt = from }) => endedAt >= from && endedAt <= to + CLOCK_SLACK_MS)
-    const failed = during.filter(({ ending }) => ending !== 'ok')
-    // If several outputs failed, the last is this step's, unless the next step started in the same second.
-    const next = steps.some(
-      other =>
-        other.startedAt !== undefined &&
-        other !== step &&
-        other.startedAt >= to &&
-        other.startedAt <= to + CLOCK_SLACK_MS
-    )
-    const candidates = failed.filter(
-      ({ title, testAttempts }, index) => index === 0 || title !== '' || testAttempts.length > 0
-    )
-    const section = (next ? candidates[0] : candidates.at(-1)) ?? during.at(-1)
-    if (section) unpaired.splice(unpaired.indexOf(section), 1)
-    return [step, section]
-  })
-}
 
 const isCrashCode = ({ exitCode = 0, sessions }: StepOutput): boolean =>
   // Some tools exit with their number of failures, which can look like a signal.

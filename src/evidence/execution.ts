@@ -8,6 +8,7 @@ import { hostOf } from './host.ts'
 import { isGreen } from './jobs.ts'
 import { failuresForWantOfGpu, hasStandingFailure, preferCases } from './results.ts'
 import { traitsOf } from '../tools/index.ts'
+import { loggedStepsOf } from './logged-steps.ts'
 
 /** All that has been read of one job. */
 export interface Readings {
@@ -66,6 +67,8 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     logRead: log !== undefined,
     incomplete: readings.lostReports || reports.some(report => report.cut),
     causes,
+    loggedSteps: log && loggedStepsOf(job, sections),
+    logCut: log?.shape === 'cut' || undefined,
     reproduce: log?.reproduce,
     gpuLabel: log?.gpuLabel,
     testAttempts:

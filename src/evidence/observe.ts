@@ -2,6 +2,7 @@ import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { TestSession, Failure, TestAttempt } from '../model/tests.ts'
 import { traitsOf } from '../tools/index.ts'
+import { leftOutEarlierTests } from './filtered-pass.ts'
 
 export type FailedAttempt = TestAttempt & { failure: Failure }
 
@@ -60,8 +61,11 @@ function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Obser
     const elsewhere =
       execution.green &&
       (passes.some(attempt => attempt.session.scope !== last.session.scope) || passedQuietlyLater(execution, last))
-    const recovered =
-      attempts.slice(attempts.lastIndexOf(last)).some(attempt => attempt.status === 'passed') || elsewhere
+    // A green job has taken a narrower re-run for its own retry.
+    const clears = (attempt: TestAttempt): boolean =>
+      attempt.status === 'passed' &&
+      (execution.green || !leftOutEarlierTests({ execution, attempt }, { execution, attempt: last }))
+    const recovered = attempts.slice(attempts.lastIndexOf(last)).some(clears) || elsewhere
     result.failedAttempts = Math.max(result.failedAttempts, attempts.filter(isFailed).length)
     if (recovered || (repeated && attempts.some(attempt => attempt.status === 'passed'))) result.passed = true
     else return { ...result, passed: false, standing: true, failedAttempts: mostFailures(testAttempts) }
@@ -155,7 +159,7 @@ export class Observer {
       : seen
   }
 
-  /** Like `observe`, but a pass counts only if it clears the given failure: a namesake in another scope does not. */
+  /** Like `observe`, but a pass counts only if it clears the given failure: a namesake or a narrower run does not. */
   observeRetry(execution: Execution, failing: Observation): Observation {
     const failed = failing.failures.at(-1)
     if (!failed) return this.observe(execution, '')
@@ -166,14 +170,19 @@ export class Observer {
       failing.testAttempts.map(attempt => attempt.session.scope).filter(scope => !failedIn.has(scope))
     )
     const all = this.index(execution).get(failed.key) ?? []
-    const clears = ({ session: failedSession }: TestAttempt): boolean => {
+    const clears = (failure: TestAttempt): boolean => {
+      const failedSession = failure.session
       const same = all.filter(attempt => attempt.session.scope === failedSession.scope)
       const others = all.filter(
         ({ session }) =>
           !siblings.has(session.scope) &&
           (session.entry ?? failedSession.entry) === (failedSession.entry ?? session.entry)
       )
-      return (same.length > 0 ? same : others).some(attempt => attempt.status === 'passed')
+      return (same.length > 0 ? same : others).some(
+        attempt =>
+          attempt.status === 'passed' &&
+          !leftOutEarlierTests({ execution, attempt }, { execution: failing.execution, attempt: failure })
+      )
     }
     return { ...seen, passed: failing.failures.every(clears) }
   }

@@ -51,6 +51,8 @@ export interface Execution extends TestResults {
   id: number
   job: string
   lane: string
+  /** The real name of a base job that was matched to a job with another name. `job` and `lane` are then that job's. */
+  matchedFrom?: string
   attempt: number
   url: string
   green: boolean

@@ -21,6 +21,8 @@ export interface StepOutput extends TestResults {
   errorLines?: Failure
   stall?: Stall
   otherOutput: OtherOutput
+  script?: string[]
+  shell?: string
 }
 
 export interface Facts {

@@ -49,6 +49,8 @@ export interface Subject {
   entry?: string
   /** Where it failed, as the build machine spelt the path. */
   location?: Location
+  /** One shell line that runs just this test, and fails if it runs nothing. */
+  command?: string
 }
 
 /** How a test or host fared on the base branch. Runs that did not show the test are in no count. */
@@ -100,6 +102,10 @@ export interface Finding {
   stack?: string
   /** For a finding that stands only for work which an excused failure kept from running: that work, such as `12 tests`. */
   untested?: string
+  /** The flake-triage command that the next step names, ready to paste. */
+  nextCommand?: string
+  /** For a faulty host: a note to paste for whoever runs the machines, as plain text. */
+  fleetNote?: string
   past?: Past
 }
 

@@ -32,6 +32,22 @@ export interface Failure {
 /** The `name` of a test tool, or of the report format where the tool is not known. */
 export type Harness = string
 
+/** What a log shows of how a test program was started. It is the log's text, redacted and not yet checked. */
+export interface Invocation {
+  /** The script of the step. */
+  script?: string
+  /** The step's variables, each as NAME=value. */
+  stepVariables?: string[]
+  /** The build folder of the test driver that ran the program. */
+  project?: string
+  /** The program's command line, as the test driver printed it. */
+  command?: string
+  /** The folder that the program ran in, or that its test names are relative to. */
+  folder?: string
+  /** The variables that the test driver set for the program, each as NAME=value. */
+  variables?: string[]
+}
+
 /** One start of a test program, or one report file. */
 export interface TestSession {
   harness: Harness
@@ -65,6 +81,7 @@ export interface TestSession {
   seed?: number
   /** The silence before the program's first line. */
   startupMs?: number
+  invocation?: Invocation
 }
 
 export type Status = 'passed' | 'failed' | 'skipped'

@@ -1,5 +1,5 @@
 import { fingerprintOf } from '../evidence/fingerprint.ts'
-import type { Judged } from './guards.ts'
+import type { Judged } from './problem.ts'
 import type { Context } from './problem.ts'
 
 /** What a person would notice about a failure, whatever its verdict. */

@@ -7,7 +7,7 @@ import type { Execution } from '../model/execution.ts'
 import { clip, count } from '../model/phrases.ts'
 import { severity, VERDICTS, type Finding, type Sighting, type Subject } from '../model/report.ts'
 import { identicalValues, sharedBuild } from './clues.ts'
-import type { Judged } from './guards.ts'
+import type { Judged } from './problem.ts'
 import type { Context } from './problem.ts'
 import { hostNames } from './wording.ts'
 
@@ -56,7 +56,7 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
   const { ruling, problem } = lead
   const { failure, execution, of } = problem.last
   const subjects = [first, ...groups.filter(group => group !== first)].map(group => subjectOf(group, context))
-  const outcome = lead.stillFailing ? VERDICTS[ruling.verdict] : 'passed'
+  const outcome = lead.stillFailing && !lead.mayFail ? VERDICTS[ruling.verdict] : 'passed'
   const jobs = new Set(subjects.map(({ job }) => job)).size
   const shared =
     problem.test === null
@@ -72,7 +72,14 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
   ]
   return {
     verdict: ruling.verdict,
-    reason: [ruling.reason, identicalValues(lead), subjects.length > 1 && shared].filter(Boolean).join(' '),
+    reason: [
+      ruling.reason,
+      identicalValues(lead),
+      lead.mayFail && lead.stillFailing && 'The job is allowed to fail.',
+      subjects.length > 1 && shared
+    ]
+      .filter(Boolean)
+      .join(' '),
     nextStep: ruling.nextStep,
     clues: unique([...clues, ...sharedBuild(lead, context)]),
     hosts: hostNames(unique(all.flatMap(member => member.problem.failedIn))).sort(byText),
@@ -92,6 +99,7 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
     url: execution.url,
     seed: of?.session.seed,
     reproduce: execution.reproduce,
+    untested: ruling.untested,
     past: problem.test === null ? undefined : pastOf(problem.history)
   }
 }
@@ -100,8 +108,8 @@ function findingOf(groups: [Group, ...Group[]], key: string, context: Context): 
 export function findingsOf(judged: Judged[], context: Context): Finding[] {
   const subjects = groupBy(judged, ({ problem, ruling }) => `${problem.job}\n${problem.test}\n${ruling.verdict}`)
   const causeOf = (group: Group): string => {
-    const { ruling, problem } = leadOf(group)
-    return `${ruling.verdict}\n${ruling.groupBy ?? `${problem.step ?? ''}\n${fingerprintOf(problem.last.failure).text}`}`
+    const { ruling, problem, mayFail } = leadOf(group)
+    return `${ruling.verdict}${mayFail ? ' allowed' : ''}\n${ruling.groupBy ?? `${problem.step ?? ''}\n${fingerprintOf(problem.last.failure).text}`}`
   }
   return [...groupBy(subjects.values(), causeOf)]
     .map(([key, groups]) => findingOf(groups, key.slice(key.indexOf('\n')), context))

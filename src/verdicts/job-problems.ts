@@ -3,9 +3,10 @@ import { isFailed, mayHideFailures } from '../evidence/observe.ts'
 import { plainFailure } from '../evidence/results.ts'
 import { groupBy, unique } from '../model/collections.ts'
 import { isOutage, type CauseKind, type Execution } from '../model/execution.ts'
-import { slowHostOf } from './slowness.ts'
+import { isSlow } from './slowness.ts'
 import { idledMostOfLimit } from './stalls.ts'
 import type { Context, Problem } from './problem.ts'
+import { withNewLinesFirst } from './new-lines.ts'
 
 type Kind = NonNullable<Problem['cause']>
 
@@ -85,7 +86,13 @@ export function jobProblem(
 
 /** A job's problems apart from its tests. Each timeout is a separate problem, since each host has its own speed. */
 export function jobProblems(executions: Execution[], limits: Occurrence[], context: Context): Problem[] {
-  const causes = executions.flatMap(execution => execution.causes.map(cause => ({ ...cause, execution })))
+  const causes = executions.flatMap(execution =>
+    execution.causes.map(cause => ({
+      ...cause,
+      execution,
+      failure: cause.kind === 'step' ? withNewLinesFirst(cause, execution, context) : cause.failure
+    }))
+  )
   for (const [execution, [limit]] of groupBy(limits, limit => limit.execution)) {
     const step =
       execution.steps.find(({ conclusion }) => conclusion === 'failure' || conclusion === 'cancelled')?.name ?? ''
@@ -106,7 +113,7 @@ export function jobProblems(executions: Execution[], limits: Occurrence[], conte
     .map(group => jobProblem(group[0].kind, group.at(-1)?.step ?? '', group, context))
     .filter(({ cause, stillFailing }) => cause !== 'cancelled' || stillFailing)
   const limited = new Set(causes.filter(({ kind }) => kind === 'limit').map(({ execution }) => execution))
-  const slow = executions.filter(execution => !limited.has(execution) && slowHostOf(execution, context))
+  const slow = executions.filter(execution => !limited.has(execution) && isSlow(execution, context))
   return [
     ...problems,
     ...slow.map(execution => jobProblem('pace', '', [{ execution, failure: plainFailure('') }], context))

@@ -6,37 +6,13 @@ import type { Config } from '../model/config.ts'
 import type { Evidence, Execution, Gap } from '../model/execution.ts'
 import type { ExecutionSummary, Report } from '../model/report.ts'
 import { findingsOf } from './findings.ts'
-import { guardCancelled, guardJob, type Judged } from './guards.ts'
+import { account } from './accounting/index.ts'
 import { jobProblems } from './job-problems.ts'
 import { notesOf } from './notes.ts'
-import { environment } from './rules/environment.ts'
-import { flakyHere, flakyOnBase } from './rules/flaky.ts'
-import { hang } from './rules/hang.ts'
-import { infrastructure } from './rules/infrastructure.ts'
-import { knownIssue } from './rules/known-issue.ts'
-import { overBudget } from './rules/over-budget.ts'
-import { preexisting } from './rules/preexisting.ts'
-import { rateLimit } from './rules/rate-limit.ts'
-import { regression } from './rules/regression.ts'
-import { slowRunner } from './rules/slow-runner.ts'
+import { RULES } from './rules/index.ts'
 import { unconfirmed } from './rules/unconfirmed.ts'
-import type { Context, Rule, Ruling, Problem } from './problem.ts'
+import type { Context, Judged, Ruling, Problem } from './problem.ts'
 import { testProblems } from './test-problems.ts'
-
-/** The first that fits wins. */
-const RULES: readonly Rule[] = [
-  knownIssue,
-  rateLimit,
-  infrastructure,
-  slowRunner,
-  preexisting,
-  hang,
-  overBudget,
-  environment,
-  flakyHere,
-  flakyOnBase,
-  regression
-]
 
 function rule(problem: Problem, context: Context): Judged {
   let ruling: Ruling | undefined
@@ -47,7 +23,7 @@ function rule(problem: Problem, context: Context): Judged {
 
 function summarise(execution: Execution, { paces }: Context): ExecutionSummary {
   const { id, job, lane, attempt, host, green, startedAt, completedAt, url, gpuLabel } = execution
-  const pace = paces.of(execution)?.health
+  const pace = paces.of(execution)?.ratio
   return {
     ...{ id, job, lane, attempt, host: host.name, traits: host.traits, green, url, gpuLabel },
     startedAt: startedAt > 0 ? new Date(startedAt).toISOString() : '',
@@ -78,12 +54,9 @@ export function judge(evidence: Evidence, config: Config, today: string): Report
         what: `the test results of ${job}, attempt ${attempt}`,
         why: 'they are gone, so its green conclusion stands in for a seen pass'
       })
-    const judged = [...tests.problems, ...jobProblems(attempts, tests.limits, context)].map(problem =>
-      rule(problem, context)
-    )
-    return [...judged, ...guardJob(attempts, judged, context)]
+    return [...tests.problems, ...jobProblems(attempts, tests.limits, context)].map(problem => rule(problem, context))
   })
-  const judged = [...ofJobs, ...guardCancelled(ofJobs, context)]
+  const judged = account(ofJobs, context)
   const findings = findingsOf(judged, context)
   return {
     schemaVersion: 1,

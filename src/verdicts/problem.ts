@@ -50,10 +50,25 @@ export interface Ruling {
   clues?: string[]
   suspects?: string[]
   isNew?: boolean
+  /** Lists the finding for the change's author to look at, whatever its verdict. */
+  yours?: boolean
+  /** A note to paste for whoever runs the machines. */
+  fleetNote?: string
   /** Overrides the problem's `stillFailing`. */
   stillFailing?: boolean
   /** Rulings that share this become one finding. The default is the fingerprint. */
   groupBy?: string
+  /** The work that an excused failure kept from running. */
+  untested?: string
+}
+
+/** A problem with its verdict. */
+export interface Judged {
+  problem: Problem
+  ruling: Ruling
+  stillFailing: boolean
+  /** Its job is allowed to fail, so it has no effect on the run's outcome. */
+  mayFail?: boolean
 }
 
 export type Rule = (problem: Problem, context: Context) => Ruling | undefined

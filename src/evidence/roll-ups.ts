@@ -1,0 +1,55 @@
+import type { Execution } from '../model/execution.ts'
+import type { LoggedStep } from '../model/logged-step.ts'
+import { namesChecks } from './kinds-of-work.ts'
+import { commandsOf } from './script.ts'
+
+const BRIEF_MS = 5 * 60_000
+const ROLL_UP_NAME =
+  /(?:^|[\s_-])(?:(?:ci|workflow|pipeline|checks?|jobs?|tests?|build|pr|merge)[\s_-](?:summary|status|results?|gate|ok|success|passed|complete)|roll-?up|alls?[\s_-](?:green|checks|jobs|tests|builds)(?:[\s_-]\w+)?|required[\s_-]checks?|status[\s_-]check)$|^(?:summary|status|conclusion|results?|gate|required)$/i
+const failureOf = (things: string): RegExp =>
+  new RegExp(
+    String.raw`\b(?:following|some|one or more|required|dependent|upstream|needed) (?:of the )?(?:\w+ ){0,3}(?:${things})\b.{0,40}\b(?:fail|did not|cancel|not succe)|\bfailed (?:${things}):`,
+    'i'
+  )
+const JOBS_FAILED = failureOf('jobs?')
+/** A linter may say this too, so it counts only from a script that runs no program. */
+const CHECKS_FAILED = failureOf('checks?|tests?|builds?|dependencies')
+const READS_RESULTS = /\b(?:success|failure|cancelled|needs|results?)\b|_results?\b/i
+const ROLL_UP_ACTION = /^\S+\/\S*(?:alls?-green|workflow-conclusion|wait-for-(?:jobs|status))\S*@/
+const SHELL_ONLY =
+  /^(?:\w+=.*|[[\]{}():",$]+|echo|printf|exit|set|test|true|false|jq|for|case|esac|fi|done|then|else|do|"?\w+"?:.*)$/
+const OWN_ERROR = /\w(?:Error|Exception)\b|command not found|no such file/i
+
+function stepReadsResults(
+  { title, signs, script = [], shell = '' }: LoggedStep,
+  job: string,
+  message: string
+): boolean {
+  if (signs.some(({ location, text }) => location ?? OWN_ERROR.test(text))) return false
+  const printed = [message, ...signs.map(({ text }) => text)].join('\n')
+  if (JOBS_FAILED.test(printed) || ROLL_UP_ACTION.test(title)) return true
+  const commands = commandsOf(script, shell)
+  if (commands.length === 0 || !commands.every(({ words: [program = ''] }) => SHELL_ONLY.test(program))) return false
+  if (READS_RESULTS.test(script.join('\n')) || CHECKS_FAILED.test(printed)) return true
+  // A bare `exit 1` has its test in the step's `if`, which the log does not show.
+  return (
+    commands.every(({ words }) => /^(?:echo|exit|false)$/.test(words[0] ?? '')) &&
+    ROLL_UP_NAME.test(job.split(' / ').at(-1) ?? '')
+  )
+}
+
+/** Whether all that a red job did was to read the results of other jobs. Its name alone never shows that. */
+export function onlyReadResults({ job, startedAt, completedAt, loggedSteps = [], steps, causes }: Execution): boolean {
+  const failed = loggedSteps.filter(step => step.failed)
+  const message = causes.map(({ failure }) => failure.message).join('\n')
+  const skippedChecks = steps.some(
+    ({ name, conclusion }) => conclusion === 'skipped' && namesChecks(name) && !/pass|success|status|result/i.test(name)
+  )
+  return (
+    completedAt - startedAt <= BRIEF_MS &&
+    !skippedChecks &&
+    failed.length > 0 &&
+    causes.every(({ failure }) => !failure.location) &&
+    failed.every(step => stepReadsResults(step, job, message))
+  )
+}

@@ -1,0 +1,40 @@
+import type { Execution } from '../../model/execution.ts'
+import { quote } from '../../model/phrases.ts'
+import type { RedJob } from './doubt.ts'
+import { namesHousekeeping } from '../../evidence/kinds-of-work.ts'
+
+/** Whether a step checks the change. What it did when the job was last green tells more than its name. */
+export function isRealStep(name: string, green: Execution | undefined): boolean {
+  const logged = green?.loggedSteps?.filter(step => (step.name ?? step.title) === name) ?? []
+  if (logged.some(({ harnesses }) => harnesses.length > 0)) return true
+  const usesHousekeepingAction =
+    logged.length > 0 && logged.every(({ title }) => /^\S+\/\S+@\S+$/.test(title) && namesHousekeeping(title))
+  return !usesHousekeepingAction && !namesHousekeeping(name)
+}
+
+/** The steps that GitHub skipped after the first failed one, except those that it also skips when the job is green. */
+function skippedSteps({ steps }: Execution, green: Execution | undefined): string[] {
+  const alwaysSkipped = new Set(
+    green?.steps.filter(({ conclusion }) => conclusion === 'skipped').map(({ name }) => name)
+  )
+  const failedAt = steps.findIndex(({ conclusion }) => conclusion !== 'success' && conclusion !== 'skipped')
+  return steps
+    .slice(failedAt < 0 ? steps.length : failedAt)
+    .filter(({ name, conclusion }) => conclusion === 'skipped' && !alwaysSkipped.has(name))
+    .map(({ name }) => name)
+}
+
+/** A log alone shows no skipped steps. They are those that follow the failed step in a green log and are missing here. */
+function stepsMissingFromLog({ loggedSteps = [] }: Execution, green: Execution | undefined): string[] {
+  const failed = loggedSteps.find(step => step.failed)
+  const titles = green?.loggedSteps?.map(({ title }) => title) ?? []
+  if (!failed || failed.name !== undefined || !titles.includes(failed.title)) return []
+  const present = new Set(loggedSteps.map(({ title }) => title))
+  return titles.slice(titles.indexOf(failed.title)).filter(title => title !== '' && !present.has(title))
+}
+
+/** The steps that would have checked the change, had the job not failed before them. */
+export const untestedSteps = ({ execution, lastGreen }: RedJob): string[] =>
+  [...skippedSteps(execution, lastGreen), ...stepsMissingFromLog(execution, lastGreen)]
+    .filter(name => isRealStep(name, lastGreen))
+    .map(name => `the step ${quote(name)}`)

@@ -1,0 +1,52 @@
+import type { Execution } from '../../model/execution.ts'
+import { count } from '../../model/phrases.ts'
+import { traitsOf } from '../../tools/index.ts'
+import type { Judged } from '../problem.ts'
+import type { RedJob } from './doubt.ts'
+
+/** A type checker reports on every file and builds nothing, so its errors leave nothing out. */
+const TYPE_ERROR = /\berror TS\d+:/
+
+/**
+ * How many tests came after a failed test on the last green base run and did not run here. A report does not say
+ * that its tool stopped at the first failure, but then it ends with that failure.
+ */
+function testsAfterOnBase({ problem: { last } }: Judged, execution: Execution, lastGreen: Execution): number {
+  const failed = last.of
+  if (failed?.session.origin !== 'report') return 0
+  const sameSession = execution.testAttempts.filter(({ session }) => session === failed.session)
+  if (sameSession.at(-1)?.key !== failed.key) return 0
+  const onBase = lastGreen.testAttempts.find(({ key }) => key === failed.key)
+  const inOrder = lastGreen.testAttempts.filter(({ session }) => session === onBase?.session)
+  const later = inOrder.slice(inOrder.findIndex(({ key }) => key === failed.key) + 1)
+  const ran = new Set(execution.testAttempts.map(({ key }) => key))
+  return later.some(({ key }) => ran.has(key)) ? 0 : later.filter(({ status }) => status !== 'skipped').length
+}
+
+/** The tests that did not run because of the failures, by the tools' own counts or by the last green base run. */
+export function untestedTests({ execution, failures, lastGreen }: RedJob): string[] {
+  const unrun = execution.sessions.reduce((sum, session) => sum + session.unrun, 0)
+  if (unrun > 0) return [count(unrun, 'other test')]
+  const crashedIn = new Set(
+    failures.flatMap(({ problem: { last } }) => (last.failure.kind === 'failure' ? [] : last.of?.session))
+  )
+  // Where a tool announces a count, the zero above shows that the test which ended it was its last.
+  const endedEarly = execution.sessions.some(
+    session =>
+      session.stoppedEarly ||
+      (!session.finished && session.origin === 'log' && !(crashedIn.has(session) && traitsOf(session).announcesCount))
+  )
+  if (endedEarly) return ['the tests after it']
+  const lastOfEachSession = new Map(failures.map(failure => [failure.problem.last.of?.session, failure]))
+  const missing = [...lastOfEachSession.values()].reduce(
+    (sum, failure) => sum + (lastGreen ? testsAfterOnBase(failure, execution, lastGreen) : 0),
+    0
+  )
+  return missing > 0 ? [count(missing, 'other test')] : []
+}
+
+/** A build error keeps all that depends on the broken file from being built. */
+export const unbuiltTargets = ({ failures }: RedJob): string[] =>
+  failures.some(({ problem }) => problem.cause === 'build' && !TYPE_ERROR.test(problem.last.failure.message))
+    ? ['the rest of the build']
+    : []
