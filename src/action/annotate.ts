@@ -13,7 +13,7 @@ import { BRIEF_BYTES, renderSummary } from '../render/markdown/summary.ts'
 import { normalise, pathMapper, suffixesOf } from '../render/source-paths.ts'
 
 const COMMANDS = { failure: core.error, warning: core.warning, notice: core.notice }
-/** The runner shows ten of each level for a step; one is left for the action's own word. */
+/** The runner shows ten of each level for a step; one is kept for the action's closing message. */
 const COMMANDS_PER_LEVEL = 9
 
 const forCheck = ({ level, title, message, place }: Annotation): CheckAnnotation[] =>
@@ -22,8 +22,8 @@ const forCheck = ({ level, title, message, place }: Annotation): CheckAnnotation
     : []
 
 function annotateByCommands(annotations: Annotation[]): void {
-  for (const [level, own] of groupBy(annotations, ({ level }) => level))
-    for (const { title, message, place } of own.slice(0, COMMANDS_PER_LEVEL))
+  for (const [level, ofLevel] of groupBy(annotations, ({ level }) => level))
+    for (const { title, message, place } of ofLevel.slice(0, COMMANDS_PER_LEVEL))
       COMMANDS[level](message, { title, file: place?.path, startLine: place?.line })
 }
 
@@ -33,7 +33,7 @@ export interface CheckOptions {
   actions: string[]
 }
 
-/** Publishes the check, or failing that its annotations. Returns sentences on what did not work. */
+/** Publishes the check, or writes its annotations to this job if that fails. Returns sentences on what did not work. */
 export async function annotate(
   repository: Repository,
   report: Report,

@@ -14,7 +14,7 @@ import { identityOf, type Identity } from './identity.ts'
 import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
 import type { Connect } from './triage.ts'
 
-/** Runs one way of publishing. Its failure becomes a sentence, and stops no other. */
+/** Publishes one thing. If that fails, it returns a sentence that says so, and the rest is still published. */
 export async function guarded(what: string, work: () => Promise<string[] | void>, advice = ''): Promise<string[]> {
   try {
     return (await work()) ?? []

@@ -20,8 +20,8 @@ async function ownJobName({ here, check, comment }: ActionSettings, connect: Con
   const jobs = await connect()
     .then(repository => repository.jobs(here.runId, 'evidence'))
     .catch(() => [])
-  const [own, rival] = jobs.filter(({ runner, conclusion }) => runner === here.runner && conclusion === null)
-  return rival ? undefined : own?.name
+  const [job, another] = jobs.filter(({ runner, conclusion }) => runner === here.runner && conclusion === null)
+  return another ? undefined : job?.name
 }
 
 export async function identityOf(

@@ -25,7 +25,7 @@ export async function run(): Promise<void> {
     const triage = await (settings.paths.length > 0 ? triagePaths : triageThroughApi)(settings, connect)
     await deliver(triage, settings, connect)
     if (!shouldFail(triage.report.outcome, settings.failOn)) return
-    // With `paths` the failure is this job's own, and no mirror of others.
+    // With `paths` this job's own tests failed, so it must not look like a triage job.
     if (settings.paths.length > 0) core.setFailed(headline(triage.report))
     else fail(headline(triage.report))
   } catch (error) {

@@ -1,123 +1,78 @@
-import { viewOfTest } from '../evidence/base.ts'
-import { withoutBystanders } from '../evidence/bystanders.ts'
-import { distinctJobs, isGreen, isRunning } from '../evidence/jobs.ts'
+import { viewOfTest, type BaseView } from '../evidence/base.ts'
 import { failedKeys, isFailed, Observer, type FailedAttempt } from '../evidence/observe.ts'
-import { groupBy } from '../model/collections.ts'
-import type { Scope } from '../model/config.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
-import { laneOf } from '../model/names.ts'
-import type { Job, Run } from '../model/run.ts'
-import { chooseArtifacts } from '../sources/artifact-choice.ts'
-import { possibleUploaders } from '../sources/plan.ts'
-import { RunReader, type Reading } from './run-reader.ts'
+import type { RunReader } from './run-reader.ts'
 
-export interface Question {
+/** A test's failure, for which the base is asked how the test fares there. */
+export interface FailedTest {
   execution: Execution
   failed: FailedAttempt
 }
 
-/** One failure of each failing test of each job. */
-export const questionsOf = (executions: Execution[]): Question[] => [
-  ...new Map(
-    executions.flatMap(execution =>
-      execution.testAttempts
-        .filter(isFailed)
-        .map(failed => [`${execution.job}\n${failed.key}`, { execution, failed }] as const)
-    )
-  ).values()
-]
+/** One failure for each failing test of each job. */
+export function failedTestsOf(executions: Execution[]): FailedTest[] {
+  const tests = new Map<string, FailedTest>()
+  for (const execution of executions)
+    for (const failed of execution.testAttempts.filter(isFailed))
+      tests.set(`${execution.job}\n${failed.key}`, { execution, failed })
+  return [...tests.values()]
+}
 
-/** One base run, of which only what bears on the target is read. */
+/** Its log names no tests although it failed or was a retry, so only its reports can tell what happened. */
+const needsReports = ({ causes, green, attempt, logRead, sessions }: Execution): boolean =>
+  causes.some(({ kind }) => kind === 'step' || kind === 'unread') ||
+  (green && attempt > 1 && logRead && sessions.length === 0)
+
+/** Reads the parts of one base run that bear on given jobs and tests. */
 export class BaseReader {
-  private constructor(
-    private readonly reading: Reading,
-    private readonly scope: Scope,
-    readonly run: Run,
-    private readonly reader: RunReader | undefined
+  constructor(
+    readonly reader: RunReader,
+    private readonly artifactGlobs: string[]
   ) {}
 
-  static async list(reading: Reading, scope: Scope, run: Run): Promise<BaseReader> {
-    const listed = await reading.gaps.around(`the jobs of base run ${run.id}`, () => reading.source.jobs(run))
-    return new BaseReader(
-      reading,
-      scope,
-      run,
-      listed &&
-        new RunReader(
-          reading,
-          run,
-          distinctJobs(listed).filter(job => !isRunning(job))
-        )
-    )
-  }
-
-  get jobs(): Job[] {
-    return this.reader?.jobs ?? []
-  }
-
-  useDigest(digest: RunEvidence | undefined): void {
-    if (digest) this.reader?.useDigest(digest.executions)
-  }
-
   evidence(): RunEvidence {
-    const executions = withoutBystanders(this.reader?.executions() ?? [], this.reading.config.ignoredJobs)
-    return { run: this.run, executions, unlisted: !this.reader }
+    return this.reader.evidence()
   }
 
-  /** Reads the same jobs, and those of their lanes that ever failed. */
-  async readLike(executions: Execution[]): Promise<void> {
-    const names = new Set(executions.map(({ job }) => job))
-    const lanes = new Set(executions.filter(({ green }) => !green).map(({ lane }) => lane))
-    const present = new Set(this.jobs.map(({ name }) => name))
-    // With another number of shards, no job has the same name.
-    const renamed = new Set(executions.filter(({ job }) => !present.has(job)).map(({ lane }) => lane))
-    for (const job of this.jobs)
-      if (renamed.has(laneOf(job.name)) || (!isGreen(job) && lanes.has(laneOf(job.name)))) names.add(job.name)
-    await this.reader?.readLogs(this.jobs.filter(({ name }) => names.has(name)))
+  /** Reads the jobs of the same names, and every job that failed in the lane of a red one. */
+  async readSameJobs(wanted: Execution[]): Promise<void> {
+    const { executions } = this.evidence()
+    const names = new Set(wanted.map(({ job }) => job))
+    const redLanes = new Set(wanted.filter(({ green }) => !green).map(({ lane }) => lane))
+    const present = new Set(executions.map(({ job }) => job))
+    // When the number of shards has changed, no job has the same name and the whole lane is read.
+    const resharded = new Set(wanted.filter(({ job }) => !present.has(job)).map(({ lane }) => lane))
+    for (const { job, lane, green } of executions)
+      if (resharded.has(lane) || (!green && redLanes.has(lane))) names.add(job)
+    await this.reader.readLogs(executions.filter(({ job }) => names.has(job)))
   }
 
-  /** Looks for tests that those logs did not show: in reports, and then in other shards, since cases move. */
-  async seek(questions: Question[]): Promise<void> {
-    const { reader, reading } = this
-    if (!reader) return
-    const jobsFor = (open: Question[]): Job[] => {
-      const lanes = groupBy(open, ({ execution }) => execution.lane)
-      return this.jobs.filter(job => lanes.has(laneOf(job.name)) && !reader.isDigested(job))
-    }
-    // Logs that name no tests, of a job that failed or of its retry, leave the answer to the reports.
-    const unexplained = reader
-      .executions()
-      .filter(
-        ({ causes, green, attempt, logRead, sessions }) =>
-          causes.some(({ kind }) => kind === 'step' || kind === 'unread') ||
-          (green && attempt > 1 && logRead && sessions.length === 0)
-      )
-    const reported = [
-      ...jobsFor(this.unanswered(questions)),
-      ...jobsFor(questions).filter(job => unexplained.some(execution => execution.job === job.name))
-    ]
-    if (reported.length > 0) {
-      const artifacts = await reading.gaps.around(`the artifacts of base run ${this.run.id}`, () =>
-        reading.source.artifacts(this.run)
-      )
-      const { chosen } = chooseArtifacts(artifacts ?? [], this.scope.artifacts)
-      await reader.readArtifacts(
-        chosen.filter(({ createdAt }) => possibleUploaders(this.jobs, createdAt).some(job => reported.includes(job)))
-      )
-    }
-    await reader.readLogs(jobsFor(this.unanswered(questions)))
+  /** Looks for tests that those logs did not show: first in reports, then in other shards, since tests move. */
+  async searchFor(tests: FailedTest[]): Promise<void> {
+    const unseen = (): FailedTest[] => this.inState(tests, 'unknown', 'silent')
+    const inLanes = this.inLanesOf(tests)
+    const unexplained = new Set(inLanes.filter(needsReports).map(({ job }) => job))
+    await this.reader.readReportsOf(
+      [...this.inLanesOf(unseen()), ...inLanes.filter(({ job }) => unexplained.has(job))],
+      this.artifactGlobs
+    )
+    await this.reader.readLogs(this.inLanesOf(unseen()))
   }
 
-  /** The questions whose test is in one of the given states in this run. */
-  inState(questions: Question[], ...states: string[]): Question[] {
+  /** The tests that are in one of the given states in this run. */
+  inState(tests: FailedTest[], ...states: BaseView['state'][]): FailedTest[] {
     const evidence = this.evidence()
-    const observer = new Observer(failedKeys(new Set(questions.map(({ execution }) => execution))))
-    return questions.filter(({ execution, failed }) =>
+    const observer = new Observer(failedKeys(new Set(tests.map(({ execution }) => execution))))
+    return tests.filter(({ execution, failed }) =>
       states.includes(viewOfTest(evidence, execution, failed, observer).state)
     )
   }
 
-  private unanswered(questions: Question[]): Question[] {
-    return this.inState(questions, 'unknown', 'silent')
+  /** The executions in the tests' lanes that no digest covers. */
+  private inLanesOf(tests: FailedTest[]): Execution[] {
+    const lanes = new Set(tests.map(({ execution }) => execution.lane))
+    return this.evidence().executions.filter(
+      execution => lanes.has(execution.lane) && !this.reader.isDigested(execution)
+    )
   }
 }

@@ -7,7 +7,7 @@ import { listArchive } from '../formats/archive.ts'
 import type { Source } from '../sources/source.ts'
 import type { Gaps } from './gaps.ts'
 
-/** The digests of a base branch's runs. One counts only for a run of that branch, and for the commit that it names. */
+/** The digests of a base branch's runs. A digest is used only if it names such a run and its commit. */
 export class DigestStore {
   private listing: Promise<Artifact[]> | undefined
   private readonly opened = new Set<Artifact>()
@@ -26,7 +26,7 @@ export class DigestStore {
     return this.found.get(run.id)?.evidence
   }
 
-  /** Hands a digest over and forgets it, so that many runs need not be held unpacked. */
+  /** Returns a digest and forgets it, to keep few unpacked runs in memory. */
   take(run: Run): { evidence: RunEvidence; bytes: Uint8Array } | undefined {
     const digest = this.found.get(run.id)
     this.found.delete(run.id)
@@ -46,11 +46,16 @@ export class DigestStore {
       .around("the list of the base's digests", () => this.source.digests(workflowIds, this.runs.size * 2 + 20))
       .then(list => list ?? [])
     const listing = await this.listing
-    const own = runs.flatMap(({ id }) => listing.find(({ runId }) => runId === id) ?? [])
+    const fromTheRuns = runs.flatMap(({ id }) => listing.find(({ runId }) => runId === id) ?? [])
     // A `workflow_run` triage uploads from a run of its own, so only its time hints at the run that it is about.
     const since = Math.min(...runs.map(run => run.createdAt))
-    const others = listing.filter(one => !this.runs.has(one.runId) && one.createdAt >= since).toReversed()
-    const chosen = [...own, ...others.filter(one => !this.opened.has(one)).slice(0, (runs.length - own.length) * 2)]
+    const others = listing
+      .filter(artifact => !this.runs.has(artifact.runId) && artifact.createdAt >= since)
+      .toReversed()
+    const chosen = [
+      ...fromTheRuns,
+      ...others.filter(artifact => !this.opened.has(artifact)).slice(0, (runs.length - fromTheRuns.length) * 2)
+    ]
     await Promise.all(
       chosen.map(artifact => gaps.around(`the digest in artifact ${artifact.id}`, () => this.open(artifact)))
     )

@@ -1,59 +1,38 @@
-import { isIgnored, withoutBystanders } from '../evidence/bystanders.ts'
-import { buildExecution, noReadings } from '../evidence/execution.ts'
-import { distinctJobs, isCheckRun, isRunning } from '../evidence/jobs.ts'
+import { isIgnored } from '../evidence/bystanders.ts'
+import { unique } from '../model/collections.ts'
 import type { Config, Scope } from '../model/config.ts'
-import type { Evidence, Execution } from '../model/execution.ts'
-import { count } from '../model/phrases.ts'
-import type { Job, Run } from '../model/run.ts'
+import { type Evidence, type Execution, type RunEvidence } from '../model/execution.ts'
 import { chooseArtifacts } from '../sources/artifact-choice.ts'
-import { Plan, possibleUploaders } from '../sources/plan.ts'
 import type { Source } from '../sources/source.ts'
-import { listBase, readBase } from './base.ts'
+import { listBase, readOlderRuns, readRecentRuns } from './base.ts'
+import { ofFailedJobs, ofSlowJobs, paceControls, usualTimesOf } from './choose-logs.ts'
 import type { Gaps } from './gaps.ts'
 import { RunReader } from './run-reader.ts'
+import { sortOutJobs, unexplainedFailure } from './target-jobs.ts'
 
-/** Artifacts of green jobs past this many wait until the base has been read, in case the budget runs out. */
+/** Further artifacts of green jobs wait until the base has been read, in case the budget runs out. */
 const EARLY_ARTIFACTS = 40
+const BASE_RUNS_FOR_PACE = 3
+/** Causes that the base can say nothing about. */
+const PLAIN_CAUSES = [
+  'rate-limit',
+  'network',
+  'container',
+  'setup-timeout',
+  'infrastructure',
+  'step',
+  'cancelled',
+  'fail-fast',
+  'unread'
+]
 
-/** Jobs that are still running are left out, unless a step of theirs has failed already. */
-function finishedJobs(listed: Job[], gaps: Gaps, ownJob: string | undefined): { jobs: Job[]; pendingJobs: number } {
-  for (const { name } of listed.filter(
-    job => isCheckRun(job) && job.conclusion === 'failure' && !job.name.startsWith('flake-triage ')
-  ))
-    gaps.add(name, 'it failed with no runner or step, so it was taken for a check run and not for a job')
-  const jobs = distinctJobs(listed).map(job =>
-    isRunning(job) && job.steps.some(({ conclusion }) => conclusion === 'failure')
-      ? { ...job, conclusion: 'failure', completedAt: Date.now() }
-      : job
-  )
-  const running = jobs.filter(isRunning)
-  // Inside the run, one of them is the triage job itself.
-  const pendingJobs = Math.max(0, running.length - Number(ownJob !== undefined))
-  if (pendingJobs > 0) gaps.add(`${count(pendingJobs, 'job')} of this run`, 'still queued or running')
-  return { jobs: jobs.filter(job => !isRunning(job)), pendingJobs }
-}
+const needsBase = ({ testAttempts, causes }: Execution): boolean =>
+  testAttempts.some(attempt => attempt.failure) || causes.some(({ kind }) => !PLAIN_CAUSES.includes(kind))
 
-/** A run can be red with no red job, as when its workflow file is invalid. */
-function unexplainedRun(run: Run, executions: Execution[]): Execution[] {
-  const latest = new Map(executions.map(execution => [execution.job, execution]))
-  const red = run.status === 'completed' && !['success', 'skipped', 'neutral'].includes(run.conclusion ?? '')
-  if (!red || [...latest.values()].some(({ green }) => !green)) return []
-  const times = { createdAt: run.createdAt, startedAt: run.createdAt, completedAt: run.createdAt }
-  const job: Job = {
-    id: run.id,
-    name: `workflow ${run.workflowName}`,
-    attempt: run.attempt,
-    conclusion: 'failure',
-    ...times,
-    runner: '',
-    labels: [],
-    url: run.url,
-    steps: []
-  }
-  return [buildExecution(job, noReadings(), [])]
-}
-
-/** `ownJob` is the id of the job that the triage runs in, if that is a job of the target. */
+/**
+ * Collects the evidence for one run, the most useful first, since the budget may run out at any step.
+ * `ownJob` is the id of the job that the triage runs in, if that is a job of the target.
+ */
 export async function collectRun(
   source: Source,
   scope: Scope,
@@ -61,6 +40,7 @@ export async function collectRun(
   gaps: Gaps,
   ownJob?: string
 ): Promise<Evidence> {
+  // 1. List the run's jobs and artifacts.
   const { target: run } = source
   const [config, listed, artifacts = []] = await Promise.all([
     pendingConfig,
@@ -68,37 +48,54 @@ export async function collectRun(
     gaps.around('the list of artifacts', () => source.artifacts(run))
   ])
   const reading = { source, config, gaps }
-  const { jobs, pendingJobs } = finishedJobs(listed, gaps, ownJob)
+  const { jobs, pendingJobs } = sortOutJobs(listed, gaps, ownJob)
   const target = new RunReader(reading, run, jobs)
-  const counting = target.jobs.filter(({ name }) => !isIgnored(name, config.ignoredJobs))
-  const failed = new Plan(counting).failed()
   const { chosen, skipped } = chooseArtifacts(artifacts, scope.artifacts)
-  const telling = chosen.filter(({ createdAt }) => possibleUploaders(failed, createdAt).length > 0)
 
-  const [, , listing] = await Promise.all([
+  // 2. Read the jobs that failed, and meanwhile list the base.
+  const counted = target.executions().filter(({ job }) => !isIgnored(job, config.ignoredJobs))
+  const failed = ofFailedJobs(counted)
+  const ofFailed = target.possiblyFrom(failed, chosen)
+  const ofGreen = chosen.filter(artifact => !ofFailed.includes(artifact))
+  const [, , base] = await Promise.all([
     target.readLogs(failed),
-    target.readArtifacts([...telling, ...chosen.filter(one => !telling.includes(one)).slice(0, EARLY_ARTIFACTS)]),
+    target.readArtifacts([...ofFailed, ...ofGreen.slice(0, EARLY_ARTIFACTS)]),
     listBase(reading, scope)
   ])
-  if (scope.logs === 'all') await target.readLogs(counting)
-  await target.traceUploads()
-  const own = (): Execution[] => withoutBystanders(target.executions(), config.ignoredJobs, ownJob)
-  const base = await readBase(reading, scope, listing, target, own)
+  const recentRuns = (): RunEvidence[] => base.recent.map(baseRun => baseRun.evidence())
+
+  // 3. Read the jobs that took much longer than usual.
+  const usualTimes = usualTimesOf(recentRuns())
+  const slow = ofSlowJobs(counted, usualTimes)
+  await Promise.all([target.readLogs(scope.logs === 'all' ? counted : slow), target.traceUploads()])
+
+  // 4. Read the same jobs on the base.
+  const { executions } = target.evidence(ownJob)
+  const slowIds = new Set(slow.map(({ id }) => id))
+  const wanted = executions.filter(
+    execution => needsBase(execution) || (slowIds.has(execution.id) && execution.testAttempts.length > 0)
+  )
+  await readRecentRuns(reading, base, wanted)
+
+  // 5. Read a few healthy jobs, to tell a slow host from a slow change.
+  const controls = paceControls(executions, recentRuns(), usualTimes, config.thresholds)
+  await Promise.all([
+    target.readLogs(controls),
+    ...base.recent.slice(0, BASE_RUNS_FOR_PACE).map(baseRun => baseRun.readSameJobs(controls))
+  ])
+
+  // 6. Date the base's failures, and read the remaining artifacts.
+  const olderRuns = await readOlderRuns(reading, scope, base, wanted)
   await target.readArtifacts(chosen)
   await target.traceUploads()
 
-  const executions = [...own(), ...unexplainedRun(run, target.executions())]
-  const skippedArtifacts = scope.artifacts.length > 0 ? [] : [...new Set(skipped.map(({ name }) => name))]
   return {
     run,
-    executions,
-    base,
-    baselineRuns: listing.readers.length,
+    executions: [...target.evidence(ownJob).executions, ...unexplainedFailure(run, target.executions())],
+    base: [...recentRuns(), ...olderRuns],
+    baselineRuns: base.recent.length,
     gaps: gaps.list(),
-    skippedArtifacts,
-    pendingJobs: listed
-      .filter(isRunning)
-      .map(({ name }) => name)
-      .slice(0, pendingJobs)
+    skippedArtifacts: scope.artifacts.length > 0 ? [] : unique(skipped.map(({ name }) => name)),
+    pendingJobs
   }
 }

@@ -11,7 +11,7 @@ export class Gaps {
     this.found.set(what, { what: redact(what), why: redact(why) })
   }
 
-  /** The result of the work, or undefined and a gap. A fault of the user's stays an error. */
+  /** Returns the work's result. If it fails, notes a gap and returns undefined, except that a `UserError` is thrown on. */
   async around<T>(what: string, work: () => T | Promise<T>): Promise<T | undefined> {
     try {
       return await work()

@@ -10,7 +10,7 @@ import type { QuarantineEntry } from '../model/quarantine-list.ts'
 import type { Run } from '../model/run.ts'
 import { BaseReader } from './base-reader.ts'
 import { inGroups, readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
-import type { Reading } from './run-reader.ts'
+import { RunReader, type Reading } from './run-reader.ts'
 
 type PackedRun = Omit<BranchRun, 'executions'> & { bytes: Uint8Array }
 
@@ -43,22 +43,24 @@ async function withPasses(
   let fresh: Execution[] = []
   if (scope.logs === 'all' && unread.length > 0) fresh = (await readRun(reading, scope, run, executions)).executions
   else {
-    const questions = failureIndex.questionsFor(run, new Set(unread.map(({ lane }) => lane)))
-    if (questions.length > 0) {
-      const reader = await BaseReader.list(reading, scope, run)
-      reader.useDigest({ run, executions })
-      await reader.readLike([...new Set(questions.map(({ execution }) => execution))])
-      await reader.seek(questions)
+    const tests = failureIndex.questionsFor(run, new Set(unread.map(({ lane }) => lane)))
+    if (tests.length > 0) {
+      const reader = await RunReader.open(reading, run)
+      reader.useDigest(executions)
+      const baseRun = new BaseReader(reader, scope.artifacts)
+      await baseRun.readSameJobs([...new Set(tests.map(({ execution }) => execution))])
+      await baseRun.searchFor(tests)
       fresh = reader.evidence().executions
     }
   }
-  const byId = new Map(fresh.map(one => [one.id, one]))
-  return { run, digested, unlisted, executions: executions.map(one => (isUnread(one) && byId.get(one.id)) || one) }
+  const byId = new Map(fresh.map(execution => [execution.id, execution]))
+  const merged = executions.map(execution => (isUnread(execution) && byId.get(execution.id)) || execution)
+  return { run, digested, unlisted, executions: merged }
 }
 
 /**
  * Two passes, between which each run is kept as a packed digest. The first spends the budget on failures and learns
- * which tests to watch; the second spends the rest on their passes, and folds each run into the history.
+ * which tests to watch; the second spends the rest on their passes, and adds each run to the history.
  */
 export async function collectHistory(
   given: Reading,
@@ -67,14 +69,19 @@ export async function collectHistory(
   const reading = rememberingJobs(given)
   const failureIndex = new FailureIndex()
   const packed: PackedRun[] = []
-  for await (const one of readBranchRuns(reading, { ...scope, logs: 'failed' }, runs)) {
-    failureIndex.add(one)
-    packed.push({ run: one.run, digested: one.digested, unlisted: one.unlisted, bytes: one.bytes ?? writeDigest(one) })
+  for await (const branchRun of readBranchRuns(reading, { ...scope, logs: 'failed' }, runs)) {
+    failureIndex.add(branchRun)
+    packed.push({
+      run: branchRun.run,
+      digested: branchRun.digested,
+      unlisted: branchRun.unlisted,
+      bytes: branchRun.bytes ?? writeDigest(branchRun)
+    })
   }
-  const fold = new HistoryBuilder(runs.toReversed(), failureIndex, reading.config, quarantined)
-  for (const session of inGroups(packed))
-    for (const one of await Promise.all(session.map(run => withPasses(reading, scope, failureIndex, run))))
-      fold.add(one, one.digested)
+  const builder = new HistoryBuilder(runs.toReversed(), failureIndex, reading.config, quarantined)
+  for (const group of inGroups(packed))
+    for (const branchRun of await Promise.all(group.map(run => withPasses(reading, scope, failureIndex, run))))
+      builder.add(branchRun, branchRun.digested)
   const { repository, baseBranch: branch } = reading.source.target
-  return { schemaVersion: 1, date, repository, branch, ...fold.result(), gaps: reading.gaps.list() }
+  return { schemaVersion: 1, date, repository, branch, ...builder.result(), gaps: reading.gaps.list() }
 }

@@ -1,61 +1,81 @@
-import { stopOf } from '../evidence/causes.ts'
+import { withoutBystanders } from '../evidence/bystanders.ts'
 import { buildExecution, noReadings, type Readings } from '../evidence/execution.ts'
+import { distinctJobs, isRunning, standInJob } from '../evidence/jobs.ts'
 import { isUnread } from '../evidence/observe.ts'
 import { hasStandingFailure } from '../evidence/results.ts'
-import { readLog } from '../logs/read-log.ts'
 import { entryOf } from '../model/collections.ts'
 import type { Config } from '../model/config.ts'
-import type { Execution } from '../model/execution.ts'
+import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { Artifact, Job, Run } from '../model/run.ts'
-import { possibleUploaders } from '../sources/plan.ts'
+import { chooseArtifacts } from '../sources/artifact-choice.ts'
 import type { Source } from '../sources/source.ts'
 import type { Gaps } from './gaps.ts'
+import { readJob } from './read-job.ts'
 import { addPackedReports, type Reports } from './report-files.ts'
+import { possibleUploaders } from './uploaders.ts'
 
+/** What every step of collecting needs: where to read from, how to read, and where to note what is missing. */
 export interface Reading {
   source: Source
   config: Config
   gaps: Gaps
 }
 
-/** To learn who uploaded an artifact that holds failures, at most this many logs are read. */
-const MOST_SUSPECTS = 8
+type Upload = [Artifact, Reports]
 
-/** Gathers the evidence of one run, piece by piece and each piece once. */
+/** At most this many logs are read to learn which job uploaded an artifact with failures. */
+const MOST_UPLOADERS = 8
+
+/** Downloads the logs and reports of one run on request, each once, and gives the executions as read so far. */
 export class RunReader {
-  private readonly logs = new Map<number, Promise<void>>()
+  private readonly downloads = new Map<number, Promise<void>>()
   private readonly readings = new Map<number, Readings>()
   private readonly uploads = new Map<Artifact, Reports>()
   private readonly built = new Map<number, { state: string; execution: Execution }>()
-  private digested = new Map<number, Execution>()
-  private readonly suffix: string
+  private readonly digested = new Map<number, Execution>()
+  private readonly jobs: Map<number, Job>
+  /** Ends the name of each gap, to say which run it is in. */
+  private readonly ofRun: string
 
+  /** `listed` is undefined if the run's jobs could not be listed. */
   constructor(
     private readonly reading: Reading,
     readonly run: Run,
-    readonly jobs: Job[]
+    private readonly listed: Job[] | undefined
   ) {
-    this.suffix = run.id === reading.source.target.id ? '' : ` of base run ${run.id}`
+    const finished = distinctJobs(listed ?? []).filter(job => !isRunning(job))
+    this.jobs = new Map(finished.map(job => [job.id, job]))
+    this.ofRun = run.id === reading.source.target.id ? '' : ` of base run ${run.id}`
   }
 
-  /** What a digest has read need not be read again. */
-  useDigest(executions: Execution[]): void {
-    this.digested = new Map(executions.filter(one => !isUnread(one)).map(one => [one.id, one]))
+  /** Lists the jobs of a base run. */
+  static async open(reading: Reading, run: Run): Promise<RunReader> {
+    const listed = await reading.gaps.around(`the jobs of base run ${run.id}`, () => reading.source.jobs(run))
+    return new RunReader(reading, run, listed)
   }
 
-  isDigested({ id }: Job): boolean {
+  /** Takes the executions that a digest has read, so that their logs need no download. */
+  useDigest(executions: Execution[] = []): void {
+    for (const execution of executions) if (!isUnread(execution)) this.digested.set(execution.id, execution)
+  }
+
+  isDigested({ id }: Execution): boolean {
     return this.digested.has(id)
   }
 
-  async readLogs(jobs: Job[]): Promise<void> {
-    const start = (job: Job): Promise<void> => entryOf(this.logs, job.id, () => this.readJob(job))
-    await Promise.all(jobs.filter(job => !this.isDigested(job)).map(start))
+  /** Downloads start in the order given. */
+  async readLogs(wanted: { id: number }[]): Promise<void> {
+    const read = async (job: Job): Promise<void> => {
+      this.readings.set(job.id, await readJob(this.reading, job, `${job.name}, attempt ${job.attempt}${this.ofRun}`))
+    }
+    const jobs = wanted.filter(({ id }) => !this.digested.has(id)).flatMap(({ id }) => this.jobs.get(id) ?? [])
+    await Promise.all(jobs.map(job => entryOf(this.downloads, job.id, () => read(job))))
   }
 
   async readArtifacts(artifacts: Artifact[]): Promise<void> {
     const { source, gaps } = this.reading
     const read = async (artifact: Artifact): Promise<void> => {
-      const what = `the artifact ${artifact.name} (${artifact.id})${this.suffix}`
+      const what = `the artifact ${artifact.name} (${artifact.id})${this.ofRun}`
       const found: Reports = { reports: [], lostReports: false }
       this.uploads.set(artifact, found)
       const bytes = await gaps.around(what, () => source.artifact(artifact))
@@ -65,29 +85,51 @@ export class RunReader {
     await Promise.all(artifacts.filter(artifact => !this.uploads.has(artifact)).map(read))
   }
 
-  /** Reads the logs that tell who uploaded an artifact with failures, where its time does not. */
-  async traceUploads(): Promise<void> {
-    const failing = [...this.uploads].filter(([, { reports }]) =>
-      reports.some(({ testAttempts }) => testAttempts.some(one => one.failure))
-    )
-    const doubtful = failing.map(([artifact]) => this.uploadersOf(artifact)).filter(jobs => jobs.length > 1)
-    await this.readLogs(doubtful.flatMap(jobs => jobs.slice(0, MOST_SUSPECTS)))
+  /** Lists the run's artifacts, and reads those that match the globs and may come from the given executions. */
+  async readReportsOf(executions: Execution[], globs: string[]): Promise<void> {
+    if (executions.length === 0) return
+    const { source, gaps } = this.reading
+    const artifacts = await gaps.around(`the artifacts${this.ofRun}`, () => source.artifacts(this.run))
+    await this.readArtifacts(this.possiblyFrom(executions, chooseArtifacts(artifacts ?? [], globs).chosen))
   }
 
-  /** Oldest first. Reports that no job can be tied to stand as a job of their own, and so clear no other's failure. */
+  /** The artifacts that one of the executions may have uploaded, going by their times. */
+  possiblyFrom(executions: Execution[], artifacts: Artifact[]): Artifact[] {
+    const ids = new Set(executions.map(({ id }) => id))
+    const jobs = [...this.jobs.values()]
+    return artifacts.filter(({ createdAt }) => possibleUploaders(jobs, createdAt).some(({ id }) => ids.has(id)))
+  }
+
+  /** Reads the logs that show which job uploaded an artifact with failures, where its time fits several. */
+  async traceUploads(): Promise<void> {
+    const failing = [...this.uploads].filter(([, { reports }]) =>
+      reports.some(({ testAttempts }) => testAttempts.some(attempt => attempt.failure))
+    )
+    const ambiguous = failing.map(([artifact]) => this.uploadersOf(artifact)).filter(jobs => jobs.length > 1)
+    await this.readLogs(ambiguous.flatMap(jobs => jobs.slice(0, MOST_UPLOADERS)))
+  }
+
+  /** Oldest first. Reports that fit no single job become a job of their own, so they clear no other job's failure. */
   executions(): Execution[] {
-    const owned = new Map<Job, [Artifact, Reports][]>(this.jobs.map(job => [job, []]))
+    const uploadsOf = new Map<Job, Upload[]>([...this.jobs.values()].map(job => [job, []]))
     for (const upload of [...this.uploads].sort(([a], [b]) => a.createdAt - b.createdAt || a.id - b.id)) {
-      const [only, rival] = this.uploadersOf(upload[0])
-      if (only && !rival) owned.get(only)?.push(upload)
-      else if (upload[1].reports.length > 0) owned.set(this.standIn(...upload), [upload])
+      const [uploader, another] = this.uploadersOf(upload[0])
+      if (uploader && !another) uploadsOf.get(uploader)?.push(upload)
+      else if (upload[1].reports.length > 0) uploadsOf.set(this.jobFor(upload), [upload])
     }
-    return [...owned]
+    return [...uploadsOf]
       .map(([job, uploads]) => this.digested.get(job.id) ?? this.build(job, uploads))
       .sort((a, b) => a.attempt - b.attempt)
   }
 
-  private build(job: Job, uploads: [Artifact, Reports][]): Execution {
+  /** The run without the jobs whose result says nothing about the code. `ownJob` is the triage job's name. */
+  evidence(ownJob?: string): RunEvidence {
+    const executions = withoutBystanders(this.executions(), this.reading.config.ignoredJobs, ownJob)
+    return { run: this.run, executions, unlisted: !this.listed }
+  }
+
+  /** An execution is built again only when more of it has been read. */
+  private build(job: Job, uploads: Upload[]): Execution {
     const readings = this.readings.get(job.id)
     const state = `${Boolean(readings)} ${uploads.map(([{ id }]) => id).join()}`
     const known = this.built.get(job.id)
@@ -103,50 +145,26 @@ export class RunReader {
     return execution
   }
 
-  private async readJob(job: Job): Promise<void> {
-    const { source, config, gaps } = this.reading
-    const name = `${job.name}, attempt ${job.attempt}${this.suffix}`
-    const readings = noReadings()
-    const readAnnotations = async (): Promise<void> => {
-      readings.annotations = (await gaps.around(`the annotations of ${name}`, () => source.annotations(job))) ?? []
-    }
-    // Only an annotation tells a job's timeout from fail-fast, and that a runner was lost.
-    const stopped =
-      job.conclusion !== 'success' &&
-      !(job.conclusion === 'failure' && job.steps.some(step => step.conclusion === 'failure'))
-    if (stopped) await readAnnotations()
-    if (stopOf(job, readings.annotations, []) !== 'fail-fast' && (job.steps.length > 0 || job.runner !== '')) {
-      readings.log = await gaps.around(`the log of ${name}`, () => source.log(job, bytes => readLog(bytes, config)))
-      if (!stopped && job.conclusion !== 'success' && readings.log?.shape !== 'whole') await readAnnotations()
-    }
-    this.readings.set(job.id, readings)
-  }
-
+  /** The job whose log names the artifact, or else those that were running when it was made. */
   private uploadersOf({ id, createdAt }: Artifact): Job[] {
-    const logged = (job: Job): number[] => this.readings.get(job.id)?.log?.artifactIds ?? []
-    const named = this.jobs.find(job => logged(job).includes(id))
-    return named
-      ? [named]
-      : possibleUploaders(
-          this.jobs.filter(job => logged(job).length === 0),
-          createdAt
-        )
+    const loggedIds = (job: Job): number[] => this.readings.get(job.id)?.log?.artifactIds ?? []
+    const jobs = [...this.jobs.values()]
+    const named = jobs.find(job => loggedIds(job).includes(id))
+    if (named) return [named]
+    return possibleUploaders(
+      jobs.filter(job => loggedIds(job).length === 0),
+      createdAt
+    )
   }
 
-  private standIn({ id, name, createdAt }: Artifact, { reports }: Reports): Job {
-    const attempt = this.jobs.findLast(job => job.startedAt <= createdAt)?.attempt ?? 1
-    const conclusion = reports.some(({ testAttempts }) => hasStandingFailure(testAttempts)) ? 'failure' : 'success'
-    const times = { createdAt, startedAt: createdAt, completedAt: createdAt }
-    return {
+  private jobFor([{ id, name, createdAt }, { reports }]: Upload): Job {
+    return standInJob({
       id,
       name: `artifact ${name}`,
-      attempt,
-      conclusion,
-      ...times,
-      runner: '',
-      labels: [],
-      url: this.run.url,
-      steps: []
-    }
+      attempt: [...this.jobs.values()].findLast(job => job.startedAt <= createdAt)?.attempt ?? 1,
+      conclusion: reports.some(({ testAttempts }) => hasStandingFailure(testAttempts)) ? 'failure' : 'success',
+      createdAt,
+      url: this.run.url
+    })
   }
 }

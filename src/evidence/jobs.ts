@@ -12,8 +12,8 @@ export const isCheckRun = (job: Job): boolean =>
 const identity = (job: Job): string => [job.name, job.startedAt, job.completedAt, job.runner].join('\n')
 
 /**
- * The real runs of jobs, oldest first, without the copies that GitHub puts into later attempts. Jobs that share a name
- * are numbered, the red ones first, so that one's pass never clears the other's failure.
+ * The jobs that really ran, oldest first, without the copies that GitHub puts into later attempts. Jobs that share a
+ * name are numbered, red ones first, so that a pass of one job never clears a failure of another.
  */
 export function distinctJobs(listed: Job[]): Job[] {
   const ran = listed.filter(job => !isCheckRun(job) && job.conclusion !== 'skipped' && job.conclusion !== 'neutral')
@@ -22,10 +22,10 @@ export function distinctJobs(listed: Job[]): Job[] {
       a.attempt - b.attempt || Number(isGreen(a)) - Number(isGreen(b)) || a.startedAt - b.startedAt || a.id - b.id
   )
   const known = new Map<string, Job>()
-  for (const twins of groupBy(sorted, job => `${job.attempt}\n${job.name}`).values()) {
-    const taken = new Set(twins.map(job => known.get(identity(job))?.name))
+  for (const namesakes of groupBy(sorted, job => `${job.attempt}\n${job.name}`).values()) {
+    const taken = new Set(namesakes.map(job => known.get(identity(job))?.name))
     let number = 1
-    for (const job of twins) {
+    for (const job of namesakes) {
       if (known.has(identity(job))) continue
       let name = job.name
       while (taken.has(name)) name = `${job.name} [${++number}]`
@@ -34,4 +34,11 @@ export function distinctJobs(listed: Job[]): Job[] {
     }
   }
   return [...known.values()].sort((a, b) => a.attempt - b.attempt || byText(a.name, b.name))
+}
+
+/** A job for something that GitHub lists no job for, such as a workflow that could not start. */
+export function standInJob(facts: Pick<Job, 'id' | 'name' | 'attempt' | 'conclusion' | 'createdAt' | 'url'>): Job {
+  const { id, name, attempt, conclusion, createdAt, url } = facts
+  const times = { createdAt, startedAt: createdAt, completedAt: createdAt }
+  return { id, name, attempt, conclusion, url, ...times, runner: '', labels: [], steps: [] }
 }

@@ -58,7 +58,7 @@ export class Client {
     )
   }
 
-  /** Each try asks for a new signed URL, which gets no token, and starts `consume` afresh. */
+  /** Each attempt asks for a new signed URL, which gets no token, and starts `consume` afresh. */
   download<T>(path: string, consume: Consumer<T>): Promise<T> {
     return this.attempt('evidence', RETRIES, async exchange => {
       const answer = await this.send('GET', path, {}, exchange, 'manual')

@@ -42,11 +42,11 @@ export function classify(error: unknown): Error {
     status === 429 ||
     (status === 403 && (after !== undefined || exhausted || /rate limit/i.test(messageOf(error))))
   ) {
-    const told =
+    const resumeAt =
       after === undefined
         ? Number(exhausted ? headers['x-ratelimit-reset'] : NaN) * 1000
         : Date.now() + Number(after) * 1000
-    return new RateLimited(told || Date.parse(after ?? '') || Date.now() + 60_000)
+    return new RateLimited(resumeAt || Date.parse(after ?? '') || Date.now() + 60_000)
   }
   const message = `HTTP ${status}: ${safeMessage(error)}`
   return status >= 500 || status === 408 ? new Error(message) : new Refused(status, message)

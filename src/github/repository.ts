@@ -6,12 +6,12 @@ import { hasStatus } from './failures.ts'
 import { toArtifact, toJob, toRun, type ArtifactJson, type JobJson, type PullJson, type RunJson } from './payloads.ts'
 
 const PAGE = 100
-/** Large pages of jobs can get 502 on every try. */
+/** Large pages of jobs can get 502 on every retry. */
 const SMALL_PAGE = 30
 
 const encodePath = (path: string): string => path.split('/').map(encodeURIComponent).join('/')
 
-/** The reads of one repository, and the door for writes to it. */
+/** Reads from and writes to one repository. */
 export class Repository {
   private readonly client: Client
   private readonly root: string
@@ -132,7 +132,7 @@ export class Repository {
     type Page = { total_count: number } & Record<string, T[]>
     const { size = PAGE, most, retries } = paging
     const fetchPage = (page: number): Promise<Page> => {
-      // Lists of a whole repository change as they are read, so only a run's own must add up.
+      // Lists of a whole repository change as they are read, so only the lists of one run must match their count.
       const isWhole = (body: Page): boolean =>
         Array.isArray(body?.[key]) &&
         (most !== undefined || body[key].length >= Math.min(size, body.total_count - (page - 1) * size))

@@ -22,7 +22,7 @@ export async function treeOf(
   const files: string[] = []
   let probes = 0
   for (const spellings of candidates) {
-    for (const path of spellings.filter(one => top.has(one.split('/')[0] ?? ''))) {
+    for (const path of spellings.filter(spelling => top.has(spelling.split('/')[0] ?? ''))) {
       if (probes++ >= MOST_PROBES) break
       if (!(await repository.file(path, sha, 'evidence').catch(() => undefined))) continue
       files.push(path)

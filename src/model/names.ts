@@ -13,8 +13,8 @@ export const laneOf = (job: string): string =>
 export function familyOf(test: string): string {
   const bracket = test.indexOf('[')
   if (bracket > 0 && test.endsWith(']')) return test.slice(0, bracket)
-  const gtest = /^((?:\w+\/)?[A-Za-z_]\w*)(\/\d+)?(\.\w+)(\/\w+)?$/.exec(test)
-  return gtest ? `${gtest[1]}${gtest[2] ? '/*' : ''}${gtest[3]}${gtest[4] ? '/*' : ''}` : test
+  const parts = /^((?:\w+\/)?[A-Za-z_]\w*)(\/\d+)?(\.\w+)(\/\w+)?$/.exec(test)
+  return parts ? `${parts[1]}${parts[2] ? '/*' : ''}${parts[3]}${parts[4] ? '/*' : ''}` : test
 }
 
 /** Whether `text` fits `pattern`, where `*` stands for any text and all else is literal: test names hold `[` and `/`. */
@@ -30,4 +30,14 @@ export function fits(pattern: string, text: string): boolean {
     from += part.length
   }
   return text.length - last.length >= from && text.endsWith(last)
+}
+
+/** How a project names its jobs, beyond what is common to all projects. */
+export interface JobNaming {
+  /** Matches each GPU family or architecture in a job's name or labels. It has the global flag. */
+  gpu: RegExp
+  /** Spells a GPU so that names of one family are equal. */
+  gpuFamily(name: string): string
+  /** Parts of a name that change from run to run although the work stays the same. Each has the global flag. */
+  changingParts: readonly RegExp[]
 }

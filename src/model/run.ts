@@ -22,7 +22,7 @@ export interface Target extends Run {
   baseBranch: string
   defaultBranch: string
   pull?: number
-  /** Why the base branch is only a guess, from which nothing may be excused. */
+  /** Set, with the reason, when the base branch is only a guess. Nothing may then be excused by the base. */
   baseDoubt?: string
 }
 

@@ -19,7 +19,7 @@ export interface Check {
   summary: string
   url: string
   annotations: CheckAnnotation[]
-  /** Jobs of one attempt that share a check, as those of a matrix do, give the same id. The worst of them stands. */
+  /** Jobs of one attempt that share a check, as those of a matrix do, give the same id. The worst result is kept. */
   sharedId?: string
 }
 
@@ -60,8 +60,8 @@ async function bringUpToDate(repository: Repository, check: Check): Promise<void
   if (shared && BY_SEVERITY.indexOf(latest.conclusion ?? '') > BY_SEVERITY.indexOf(conclusion)) return
   // An annotation cannot be taken back. A new check of the same name replaces one that holds any that are now wrong.
   const current = new Set(wanted.map(identity))
-  let id = shared || [...present].every(one => current.has(one)) ? latest?.id : undefined
-  const missing = id === undefined ? wanted : wanted.filter(one => !present.has(identity(one)))
+  let id = shared || [...present].every(key => current.has(key)) ? latest?.id : undefined
+  const missing = id === undefined ? wanted : wanted.filter(annotation => !present.has(identity(annotation)))
   do {
     const output = { title, summary, annotations: missing.splice(0, PER_REQUEST) }
     const body = { name, external_id, status: 'completed', conclusion, details_url: check.url || undefined, output }

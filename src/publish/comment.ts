@@ -7,7 +7,7 @@ export interface Comment {
   /** Tells this workflow's comment from another's. */
   key: string
   body: string
-  /** Whether the run gives cause for a comment where there is none yet. */
+  /** Whether to create the comment if there is none yet. */
   worthStarting: boolean
 }
 
@@ -22,18 +22,18 @@ export async function publishComment(
   repository: Repository,
   { pull, sha, key, body, worthStarting }: Comment
 ): Promise<void> {
-  // A slow triage of an earlier push must not overwrite the word on the latest.
+  // A slow triage of an earlier push must not overwrite the comment about the latest push.
   if ((await repository.pull(pull)).head.sha !== sha) return
   const marker = `<!-- flake-triage ${key.replace(/[^\w.]/g, '_')} -->\n`
   const text = marker + body
   await sync(async () => {
-    const marked = (await repository.list<CommentJson>(`/issues/${pull}/comments`)).filter(one =>
-      one.body?.startsWith(marker)
+    const marked = (await repository.list<CommentJson>(`/issues/${pull}/comments`)).filter(comment =>
+      comment.body?.startsWith(marker)
     )
     // Anyone can write the marker. With a person's token, that person's comment is ours.
     const self = marked.some(({ user }) => user?.type !== 'Bot') ? await repository.ownLogin() : undefined
-    const own = marked.find(({ user }) => (self ? user?.login === self : user?.type === 'Bot'))
-    if (own && own.body !== text) await repository.write('PATCH', `/issues/comments/${own.id}`, { body: text })
-    if (!own && worthStarting) await repository.write('POST', `/issues/${pull}/comments`, { body: text })
+    const ours = marked.find(({ user }) => (self ? user?.login === self : user?.type === 'Bot'))
+    if (ours && ours.body !== text) await repository.write('PATCH', `/issues/comments/${ours.id}`, { body: text })
+    if (!ours && worthStarting) await repository.write('POST', `/issues/${pull}/comments`, { body: text })
   })
 }

@@ -44,7 +44,9 @@ export async function rerun(repository: Repository, run: Target, report: Report,
     if (why) return `Not re-run: ${why}.`
     await repository.write('POST', `/actions/runs/${run.id}/rerun-failed-jobs`)
     const jobs = unique(
-      report.findings.flatMap(({ subjects }) => subjects.filter(one => one.stillFailing).map(({ job }) => quote(job)))
+      report.findings.flatMap(({ subjects }) =>
+        subjects.filter(subject => subject.stillFailing).map(({ job }) => quote(job))
+      )
     )
     return `Re-ran the failed jobs as attempt ${run.attempt + 1}: ${list(jobs)}.`
   } catch (error) {

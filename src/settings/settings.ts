@@ -15,7 +15,7 @@ export interface Settings {
   config: string
 }
 
-/** Checks values given by name, and words its errors for inputs or for flags. */
+/** Checks values given by name, and names the input or the flag in its errors. */
 export class Values {
   constructor(
     private readonly get: (name: string) => string | undefined,

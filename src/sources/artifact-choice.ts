@@ -21,10 +21,10 @@ export function chooseArtifacts(artifacts: Artifact[], globs: string[]): { chose
     sizeBytes <= LIMITS.defaultArtifactBytes &&
     RESULTS.test(name.replaceAll('_', '-')) &&
     (/junit|test-results/i.test(name) || !NOT_RESULTS.test(name))
-  const isChosen = (one: Artifact): boolean =>
-    !isExcluded(one.name) && (inclusions.length > 0 ? isNamed(one.name) : looksRight(one))
+  const isChosen = (artifact: Artifact): boolean =>
+    !isExcluded(artifact.name) && (inclusions.length > 0 ? isNamed(artifact.name) : looksRight(artifact))
   const others = artifacts
     .filter(({ name }) => !name.startsWith('flake-triage-'))
     .sort((a, b) => a.createdAt - b.createdAt || a.id - b.id)
-  return { chosen: others.filter(isChosen), skipped: others.filter(one => !isChosen(one)) }
+  return { chosen: others.filter(isChosen), skipped: others.filter(artifact => !isChosen(artifact)) }
 }

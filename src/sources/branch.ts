@@ -5,13 +5,13 @@ import type { Run, Target } from '../model/run.ts'
 import { GithubSource, type GithubOptions } from './github-source.ts'
 import type { Source } from './source.ts'
 
-/** Runs of other events, such as a triage's `workflow_run`, stand on the default branch without testing it. */
+/** Runs of other events, such as a triage's `workflow_run`, belong to the default branch but do not test it. */
 const TESTING_EVENTS = ['push', 'schedule', 'workflow_dispatch', 'repository_dispatch']
 /** GitHub lists no more than this many runs for one query. */
 const MOST_LISTED = 1000
 
 export interface Branch {
-  /** Its target is no run, but the branch as it is now: every run so far is of its base. */
+  /** Its target stands for the branch as it is now, so every run so far counts as a base run. */
   source: Source
   /** Newest first. */
   runs: Run[]

@@ -90,7 +90,7 @@ export class GithubSource implements Source {
       !fromFork && (branch === baseBranch || branch === defaultBranch)
     return lists
       .flat()
-      .filter(one => isTrusted(one) && !one.expired)
+      .filter(artifact => isTrusted(artifact) && !artifact.expired)
       .sort((a, b) => b.createdAt - a.createdAt || b.id - a.id)
   }
 

@@ -6,7 +6,7 @@ import type { Artifact, Job, Run, Target } from '../model/run.ts'
 import { FILES, MANIFEST, SAVED_RUN_FORMAT, type Manifest } from './saved-run.ts'
 import type { Bytes, Source } from './source.ts'
 
-/** Keeps all that a source answers, refusals too, as a saved run. */
+/** Passes a source's answers and refusals through, and writes them to a saved run. */
 export class Recorder implements Source {
   readonly target: Target
   private readonly manifest: Manifest

@@ -1,0 +1,23 @@
+import { stopOf } from '../evidence/causes.ts'
+import { noReadings, type Readings } from '../evidence/execution.ts'
+import { readLog } from '../logs/read-log.ts'
+import type { Job } from '../model/run.ts'
+import type { Reading } from './run-reader.ts'
+
+/** Reads a job's log and, where the log cannot say how it ended, its annotations. `label` names the job in gaps. */
+export async function readJob({ source, config, gaps }: Reading, job: Job, label: string): Promise<Readings> {
+  const readings = noReadings()
+  const readAnnotations = async (): Promise<void> => {
+    readings.annotations = (await gaps.around(`the annotations of ${label}`, () => source.annotations(job))) ?? []
+  }
+  const red = job.conclusion !== 'success'
+  const stepFailed = job.conclusion === 'failure' && job.steps.some(step => step.conclusion === 'failure')
+  // Only an annotation tells a job's timeout from fail-fast, or shows that a runner was lost.
+  if (red && !stepFailed) await readAnnotations()
+
+  const started = job.steps.length > 0 || job.runner !== ''
+  if (!started || stopOf(job, readings.annotations, []) === 'fail-fast') return readings
+  readings.log = await gaps.around(`the log of ${label}`, () => source.log(job, bytes => readLog(bytes, config)))
+  if (stepFailed && readings.log?.shape !== 'whole') await readAnnotations()
+  return readings
+}
