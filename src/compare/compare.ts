@@ -18,59 +18,59 @@ interface Side extends Counts {
 }
 
 /** One test in one lane. */
-interface Cell {
+interface TestInLane {
   key: string
   name: string
   before: Side
   after: Side
 }
 
-function sideOf(lane: LaneTally | undefined, key: string, { holder }: TestTally): Side {
+function sideOf(lane: LaneTally | undefined, key: string, { program }: TestTally): Side {
   const { failures = 0, executions = 0, skipped = 0 } = lane?.tests.get(key) ?? {}
-  return { failures, executions, skipped, unnamed: lane?.quietRuns.get(holder) ?? 0 }
+  return { failures, executions, skipped, unnamed: lane?.quietRuns.get(program) ?? 0 }
 }
 
 /** Every member of each family that failed, in the lanes where it did: a pass on another GPU shows no fix. */
-function cellsOf(before: Tally, after: Tally): Cell[] {
+function testsInLanes(before: Tally, after: Tally): TestInLane[] {
   return unique([...before.lanes.keys(), ...after.lanes.keys()]).flatMap(lane => {
     const [earlier, later] = [before.lanes.get(lane), after.lanes.get(lane)]
     const tests = [...(earlier?.tests ?? []), ...(later?.tests ?? [])]
-    const families = new Set(tests.filter(([, one]) => one.failures > 0).map(([, one]) => familyOf(one.name)))
-    const members = new Map(tests.filter(([, one]) => one.standsAlone && families.has(familyOf(one.name))))
-    return [...members].map(([key, one]) => ({
+    const families = new Set(tests.filter(([, tally]) => tally.failures > 0).map(([, tally]) => familyOf(tally.name)))
+    const members = new Map(tests.filter(([, tally]) => tally.standsAlone && families.has(familyOf(tally.name))))
+    return [...members].map(([key, tally]) => ({
       key,
-      name: redact(one.name),
-      before: sideOf(earlier, key, one),
-      after: sideOf(later, key, one)
+      name: redact(tally.name),
+      before: sideOf(earlier, key, tally),
+      after: sideOf(later, key, tally)
     }))
   })
 }
 
-const sum = (cells: Cell[], valueOf: (cell: Cell) => number): number =>
+const sum = (cells: TestInLane[], valueOf: (cell: TestInLane) => number): number =>
   cells.reduce((total, cell) => total + valueOf(cell), 0)
 
-const totalOf = (cells: Cell[], side: 'before' | 'after'): Side => ({
+const totalOf = (cells: TestInLane[], side: 'before' | 'after'): Side => ({
   failures: sum(cells, cell => cell[side].failures),
   executions: sum(cells, cell => cell[side].executions),
   skipped: sum(cells, cell => cell[side].skipped),
   unnamed: sum(cells, cell => cell[side].unnamed)
 })
 
-/** Takes every quiet run for a pass, which is the reading that is least kind to a verdict. */
+/** Counts every quiet run as a pass, which is the cautious reading. */
 const withUnnamed = ({ failures, executions, unnamed }: Side): Counts => ({
   failures,
   executions: executions + unnamed
 })
 
-/** The executions after, scaled down if the cells that failed were run less than the rest. */
-function exposureOf(cells: Cell[], before: Side, after: Side): number {
+/** The number of executions after, scaled down if the tests that failed were run less often than the rest. */
+function exposureOf(cells: TestInLane[], before: Side, after: Side): number {
   const weighted = sum(cells, cell =>
     cell.before.failures === 0 ? 0 : (cell.before.failures * cell.after.executions) / cell.before.executions
   )
   return Math.min(after.executions, Math.round((weighted / before.failures) * before.executions))
 }
 
-function whyMissing(missing: Cell[], cells: Cell[]): string {
+function whyMissing(missing: TestInLane[], cells: TestInLane[]): string {
   const { skipped, unnamed } = totalOf(missing, 'after')
   const names = unique(missing.map(({ name }) => name))
   const who = cells.length === 1 ? 'It' : list(names.map(quote), 3)
@@ -98,7 +98,7 @@ function judgeFailing(before: Side, after: Side): Judgement {
   return { verdict: 'inconclusive', reason, p: less }
 }
 
-function judgeClean(cells: Cell[], before: Side, after: Side, unreadable: number): Judgement {
+function judgeClean(cells: TestInLane[], before: Side, after: Side, unreadable: number): Judgement {
   const exposure = exposureOf(cells, before, after)
   const p = fisher(withUnnamed(before), { failures: 0, executions: exposure })
   const missing = cells.filter(cell => cell.before.failures > 0 && cell.after.executions === 0)
@@ -113,7 +113,7 @@ function judgeClean(cells: Cell[], before: Side, after: Side, unreadable: number
   return { verdict: 'fixed', reason: 'It has stopped failing, for longer than chance explains.', p }
 }
 
-function compareCells(test: string, cells: Cell[], unreadable: number): ComparedTest {
+function compareTests(test: string, cells: TestInLane[], unreadable: number): ComparedTest {
   const [before, after] = [totalOf(cells, 'before'), totalOf(cells, 'after')]
   return {
     test,
@@ -123,21 +123,25 @@ function compareCells(test: string, cells: Cell[], unreadable: number): Compared
   }
 }
 
-const failuresOf = ({ before, after }: Cell | ComparedTest): number => before.failures + after.failures
+const failuresOf = ({ before, after }: TestInLane | ComparedTest): number => before.failures + after.failures
 
 /** Whether each test and family that failed on either side is fixed. */
 export function compare(before: Tally, after: Tally, gaps: Gap[]): Comparison {
-  const tests = [...groupBy(cellsOf(before, after), cell => familyOf(cell.name))].flatMap(([family, cells]) => {
+  const tests = [...groupBy(testsInLanes(before, after), cell => familyOf(cell.name))].flatMap(([family, cells]) => {
     const failing = cells.filter(cell => failuresOf(cell) > 0)
-    const own = [...groupBy(failing, cell => cell.key).values()].map(lanes =>
-      compareCells(lanes[0].name, lanes, after.unreadable)
+    const eachTest = [...groupBy(failing, cell => cell.key).values()].map(lanes =>
+      compareTests(lanes[0].name, lanes, after.unreadable)
     )
     const members = new Set(cells.map(cell => cell.key)).size
-    if (members === 1 || own.length === 0) return own
-    return [{ ...compareCells(family, cells, after.unreadable), members }, ...own.map(one => ({ ...one, family }))]
+    if (members === 1 || eachTest.length === 0) return eachTest
+    return [
+      { ...compareTests(family, cells, after.unreadable), members },
+      ...eachTest.map(compared => ({ ...compared, family }))
+    ]
   })
-  const rank = (one: ComparedTest): number => ORDER.indexOf(one.verdict) + (one.family === undefined ? 0 : ORDER.length)
+  const rank = (compared: ComparedTest): number =>
+    ORDER.indexOf(compared.verdict) + (compared.family === undefined ? 0 : ORDER.length)
   tests.sort((a, b) => rank(a) - rank(b) || failuresOf(b) - failuresOf(a) || byText(a.test, b.test))
-  const verdict = tests.some(one => one.verdict === 'worse') ? 'worse' : (tests[0]?.verdict ?? 'inconclusive')
+  const verdict = tests.some(compared => compared.verdict === 'worse') ? 'worse' : (tests[0]?.verdict ?? 'inconclusive')
   return { schemaVersion: 1, verdict, tests, gaps }
 }

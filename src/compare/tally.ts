@@ -2,30 +2,30 @@ import { entryOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { TestSession } from '../model/tests.ts'
 import type { Counts } from '../evidence/statistics.ts'
-import { isHolderIn, distinctAttempts } from '../evidence/log-or-report.ts'
+import { isWrapperIn, distinctAttempts } from '../evidence/log-or-report.ts'
 import { traitsOf } from '../tools/index.ts'
 
 export interface TestTally extends Counts {
   name: string
   skipped: number
-  /** The ctest entry or the harness, whose quiet runs may hold passes of it. */
-  holder: string
-  /** False for a ctest entry whose cases were always named. */
+  /** The entry that holds it, or else its tool. Quiet runs of that may hold passes of the test. */
+  program: string
+  /** False for an entry that only wraps cases which were named. */
   standsAlone: boolean
 }
 
 export interface LaneTally {
   tests: Map<string, TestTally>
-  /** By holder, the runs that did not name all of their passes. */
+  /** For each program, the number of runs that did not name all of their passes. */
   quietRuns: Map<string, number>
 }
 
-const holderOf = ({ entry, harness }: TestSession): string => entry ?? harness
+const programOf = ({ entry, harness }: TestSession): string => entry ?? harness
 
-/** Counts the tries of one side of a comparison. Every try is an execution of its test, but a skip is none. */
+/** Counts the results of one side of a comparison. Every attempt of a test is an execution of it, and a skip is not. */
 export class Tally {
   readonly lanes = new Map<string, LaneTally>()
-  /** Executions that may hold a failure that no try shows. */
+  /** Executions that may hold a failure that was not read. */
   unreadable = 0
 
   /** Lanes can be told apart only if both sides have them. */
@@ -36,27 +36,29 @@ export class Tally {
       tests: new Map(),
       quietRuns: new Map()
     }))
-    const isHolder = isHolderIn(execution)
-    const reported = new Set(execution.sessions.filter(({ origin }) => origin === 'report').map(one => one.harness))
-    const addQuiet = (holder: string): void => void quietRuns.set(holder, (quietRuns.get(holder) ?? 0) + 1)
+    const isWrapper = isWrapperIn(execution)
+    const reported = new Set(
+      execution.sessions.filter(({ origin }) => origin === 'report').map(session => session.harness)
+    )
+    const addQuiet = (program: string): void => void quietRuns.set(program, (quietRuns.get(program) ?? 0) + 1)
     for (const session of execution.sessions)
       if (!session.namesPasses && (session.origin === 'report' || !reported.has(session.harness)))
-        addQuiet(holderOf(session))
+        addQuiet(programOf(session))
 
-    for (const one of distinctAttempts(execution)) {
-      const { key, name, status, failure, session } = one
+    for (const attempt of distinctAttempts(execution)) {
+      const { key, name, status, failure, session } = attempt
       // Its failure was put down to a host with no GPU.
       if (status === 'failed' && !failure && !traitsOf(session).runsPrograms) continue
-      let own = tests.get(key)
-      if (!own) {
-        own = { name, failures: 0, executions: 0, skipped: 0, holder: holderOf(session), standsAlone: false }
-        tests.set(key, own)
+      let tally = tests.get(key)
+      if (!tally) {
+        tally = { name, failures: 0, executions: 0, skipped: 0, program: programOf(session), standsAlone: false }
+        tests.set(key, tally)
       }
-      if (status === 'skipped') own.skipped++
-      else own.executions++
-      if (status === 'failed') own.failures++
-      if (isHolder(one)) continue
-      own.standsAlone = true
+      if (status === 'skipped') tally.skipped++
+      else tally.executions++
+      if (status === 'failed') tally.failures++
+      if (isWrapper(attempt)) continue
+      tally.standsAlone = true
       if (traitsOf(session).runsPrograms && status === 'passed') addQuiet(key)
     }
     if (execution.incomplete || execution.causes.some(({ kind }) => kind === 'unread')) this.unreadable++

@@ -1,27 +1,45 @@
+import { groupBy } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { TestAttempt } from '../model/tests.ts'
 import { traitsOf } from '../tools/index.ts'
 
-/** A failure outweighs any number of passes. */
-const weightOf = ({ status }: TestAttempt): number => (status === 'failed' ? 2 ** 24 : 1)
+/** What counts when two sources are compared, the weightiest first. */
+function weightsOf(attempts: TestAttempt[]): number[] {
+  const failed = attempts.filter(({ status }) => status === 'failed')
+  const lastOfEachScope = new Map(attempts.map(({ session, status }) => [session.scope, status]))
+  return [
+    Number([...lastOfEachScope.values()].includes('failed')),
+    Math.max(0, ...[...groupBy(failed, ({ session }) => session.scope).values()].map(({ length }) => length)),
+    Number(failed.some(({ failure }) => failure?.message)),
+    attempts.filter(({ status }) => status === 'passed').length,
+    attempts.length
+  ]
+}
 
-/** Lists each attempt once. If a log and a report both hold a test, the source with more failures, then more attempts, wins. */
+/**
+ * A log and a report describe the same attempts of a test, so only one of them is used. The source in which the test
+ * ends in failure wins, then the source with more failures, with a message, or with more passes, and then the log.
+ */
+export function fromOneSource(attemptsOfTest: TestAttempt[]): TestAttempt[] {
+  const origin = attemptsOfTest[0]?.session.origin
+  if (attemptsOfTest.every(({ session }) => session.origin === origin)) return attemptsOfTest
+  const logged = attemptsOfTest.filter(({ session }) => session.origin === 'log')
+  const reported = attemptsOfTest.filter(({ session }) => session.origin === 'report')
+  const reportWeights = weightsOf(reported)
+  const logLead = weightsOf(logged).map((weight, index) => weight - (reportWeights[index] ?? 0))
+  return (logLead.find(lead => lead !== 0) ?? 0) >= 0 ? logged : reported
+}
+
+/** Lists each attempt of an execution once, in its order. */
 export function distinctAttempts({ testAttempts }: Execution): TestAttempt[] {
   const origin = testAttempts[0]?.session.origin
-  if (testAttempts.every(attempt => attempt.session.origin === origin)) return testAttempts
-  const lead = new Map<string, number>()
-  for (const attempt of testAttempts)
-    lead.set(
-      attempt.key,
-      (lead.get(attempt.key) ?? 0) + weightOf(attempt) * (attempt.session.origin === 'log' ? 1 : -1)
-    )
-  return testAttempts.filter(
-    attempt => attempt.session.origin === ((lead.get(attempt.key) ?? 0) >= 0 ? 'log' : 'report')
-  )
+  if (testAttempts.every(({ session }) => session.origin === origin)) return testAttempts
+  const kept = new Set([...groupBy(testAttempts, ({ key }) => key).values()].flatMap(fromOneSource))
+  return testAttempts.filter(attempt => kept.has(attempt))
 }
 
 /** Recognises an entry that only wraps a test program. It counts as a test only if it failed apart from its cases. */
-export function isHolderIn({ sessions }: Execution): (attempt: TestAttempt) => boolean {
+export function isWrapperIn({ sessions }: Execution): (attempt: TestAttempt) => boolean {
   const entries = new Set(sessions.map(session => session.entry))
   return ({ key, session, failure }) => traitsOf(session).runsPrograms === true && !failure && entries.has(key)
 }

@@ -1,5 +1,6 @@
 import { entryOf, groupBy, median, memoize } from '../model/collections.ts'
-import type { Evidence, Execution } from '../model/execution.ts'
+import type { Thresholds } from '../model/config.ts'
+import type { Evidence, Execution, RunEvidence } from '../model/execution.ts'
 import { traitsOf } from '../tools/index.ts'
 
 export interface Pace {
@@ -24,6 +25,9 @@ const SHORTEST_MS = 20
 const FEWEST_TESTS = 5
 const LEAST_WORK_MS = 10_000
 const SLOW_START_MS = 120_000
+
+/** What counts as slow, for triage and history alike. */
+export const isSlowPace = (ratio: number, { slowPace }: Thresholds): boolean => ratio >= slowPace
 
 /** The time of each passing test. An entry runs other cases in each shard, so its key includes the job. */
 const durationsOf = memoize((execution: Execution): Durations => {
@@ -149,3 +153,8 @@ export class Paces {
     return executions ? this.usualIn(executions) : new Map<string, number>()
   }
 }
+
+/** Each execution's pace against what is usual for its lane over all the runs. */
+export const pacesOver = memoize(
+  (runs: RunEvidence[]) => new Paces({ executions: [], base: runs, baselineRuns: runs.length })
+)

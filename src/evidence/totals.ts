@@ -1,14 +1,23 @@
-import { groupBy } from '../model/collections.ts'
+import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { Status, Totals, TestAttempt } from '../model/tests.ts'
 
-/** Splits the attempts by their source: each report file, and then the log. */
+/** Splits the attempts into groups that are counted apart: each scope of the reports, and then the log. */
 function sourcesOf({ testAttempts }: Execution): TestAttempt[][] {
-  const sources = groupBy(testAttempts, ({ session }) => (session.origin === 'log' ? undefined : session.source))
+  const sources = groupBy(testAttempts, ({ session }) => (session.origin === 'log' ? undefined : session.scope))
   const log = sources.get(undefined)
   sources.delete(undefined)
   return [...sources.values(), ...(log ? [log] : [])]
 }
+
+const passedKeysOf = memoize(
+  ({ testAttempts }: Execution) =>
+    new Set(testAttempts.filter(({ status }) => status === 'passed').map(({ key }) => key))
+)
+
+/** In a green job, a failure in a report was a first attempt if the same name passed. The pass is counted instead. */
+const wasRetriedElsewhere = (execution: Execution, [first]: TestAttempt[], key: string): boolean =>
+  execution.green && first?.session.origin === 'report' && passedKeysOf(execution).has(key)
 
 function countJob(executions: Execution[], totals: Totals): void {
   const seen = new Set<string>()
@@ -24,7 +33,8 @@ function countJob(executions: Execution[], totals: Totals): void {
       const last = new Map<string, Status>()
       for (const { key, status, counted } of testAttempts)
         if (counted && !(seen.size > 0 && seen.has(key))) last.set(key, status)
-      for (const status of last.values()) totals[status]++
+      for (const [key, status] of last)
+        if (!(status === 'failed' && wasRetriedElsewhere(execution, testAttempts, key))) totals[status]++
       unseen.push(testAttempts)
     }
   }

@@ -8,7 +8,7 @@ import type { Run } from '../model/run.ts'
 import { redact } from '../model/secrets.ts'
 import type { JobColumns, AttemptColumns } from '../model/test-row.ts'
 import type { Failure } from '../model/tests.ts'
-import { isHolderIn, distinctAttempts } from '../evidence/log-or-report.ts'
+import { isWrapperIn, distinctAttempts } from '../evidence/log-or-report.ts'
 
 const MESSAGE_CHARS = 1000
 
@@ -32,21 +32,21 @@ export const jobColumnsOf = (run: Run, { id, attempt, job, lane, startedAt, host
   architecture: host.traits.architecture ?? ''
 })
 
-/** One for each try that was read by name. */
+/** A row for each attempt that was read by name. */
 export function* attemptColumnsOf(execution: Execution): Generator<AttemptColumns> {
-  const isHolder = isHolderIn(execution)
+  const isWrapper = isWrapperIn(execution)
   const tests = new Map<string, { family: string; testAttempts: number }>()
-  for (const one of distinctAttempts(execution)) {
-    if (isHolder(one)) continue
-    const { name, status, durationMs, failure, session } = one
+  for (const attempt of distinctAttempts(execution)) {
+    if (isWrapper(attempt)) continue
+    const { name, status, durationMs, failure, session } = attempt
     // Names that differ only in a secret share their count, since the table tells rows apart by it.
     const test = tests.has(name) ? name : redact(name)
-    const own = entryOf(tests, test, () => ({ family: familyOf(test), testAttempts: 0 }))
+    const counter = entryOf(tests, test, () => ({ family: familyOf(test), testAttempts: 0 }))
     yield {
       harness: session.harness,
       test,
-      family: own.family,
-      try_number: ++own.testAttempts,
+      family: counter.family,
+      try_number: ++counter.testAttempts,
       status,
       duration_ms: durationMs === undefined ? null : Math.max(0, Math.round(durationMs)),
       failure_kind: failure?.kind ?? '',

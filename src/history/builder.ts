@@ -5,17 +5,17 @@ import type { History, HistoryRun, Quarantine } from '../model/history.ts'
 import { count, number } from '../model/phrases.ts'
 import type { QuarantineEntry } from '../model/quarantine-list.ts'
 import type { Run } from '../model/run.ts'
-import { CreepLedger } from './creep.ts'
+import { CreepRecords } from './creep.ts'
 import { flakesIn } from './flake-or-break.ts'
-import { rankFailures } from './flakes.ts'
-import { HostLedger } from './hosts.ts'
-import { Ledger } from './ledger.ts'
+import { rankFailures } from './ranking.ts'
+import { HostRecords } from './hosts.ts'
+import { TestRecords } from './test-records.ts'
 import { judgeQuarantines } from './quarantines.ts'
 import type { FailureIndex } from './failure-index.ts'
 import { Watchlist } from './watchlist.ts'
 
 function summaryOf({ run, executions, unlisted }: RunEvidence, digested: boolean): HistoryRun {
-  const executionsRead = executions.filter(one => !isUnread(one)).length
+  const executionsRead = executions.filter(execution => !isUnread(execution)).length
   return {
     id: run.id,
     workflow: run.workflowName,
@@ -43,16 +43,16 @@ function notesOf(runs: HistoryRun[], quarantines: Quarantine[]): string[] {
   ].filter(note => note !== false)
 }
 
-/** Makes a history from its runs, which it takes one by one, newest first, and does not keep. */
+/** Builds a history from its runs. It takes them one at a time, newest first, and keeps only what it needs. */
 export class HistoryBuilder {
-  private readonly places: Map<number, number>
+  private readonly indexOfRun: Map<number, number>
   private readonly summaries: HistoryRun[]
-  /** Runs that may hide any failure. */
+  /** Red or re-run runs whose jobs could not be listed, so that any test may have failed in them. */
   private readonly unlisted: number[] = []
   private readonly watchlist: Watchlist
-  private readonly tests: Ledger
-  private readonly creep: CreepLedger
-  private readonly hosts = new HostLedger()
+  private readonly tests: TestRecords
+  private readonly creep: CreepRecords
+  private readonly hosts = new HostRecords()
 
   /** `runs` are oldest first. */
   constructor(
@@ -63,26 +63,26 @@ export class HistoryBuilder {
   ) {
     const watchlist = (this.watchlist = new Watchlist(config.knownIssues, quarantined))
     const isWatched = (name: string): boolean => watchlist.matching(name).length > 0
-    this.places = new Map(runs.map(({ id }, index) => [id, index]))
+    this.indexOfRun = new Map(runs.map(({ id }, index) => [id, index]))
     this.summaries = runs.map(run => summaryOf({ run, executions: [], unlisted: true }, false))
-    this.tests = new Ledger(runs.length, failureIndex, watchlist.entries.length > 0 ? isWatched : undefined)
-    this.creep = new CreepLedger(runs.length, failureIndex)
+    this.tests = new TestRecords(runs.length, failureIndex, watchlist.entries.length > 0 ? isWatched : undefined)
+    this.creep = new CreepRecords(runs.length, failureIndex)
   }
 
   add(evidence: RunEvidence, digested: boolean): void {
     const { run, unlisted } = evidence
-    const index = this.places.get(run.id)
+    const index = this.indexOfRun.get(run.id)
     if (index === undefined) return
     this.summaries[index] = summaryOf(evidence, digested)
     if (unlisted && (run.conclusion !== 'success' || run.attempt > 1)) this.unlisted.push(index)
-    for (const ledger of [this.tests, this.creep, this.hosts]) ledger.add(index, evidence)
+    for (const records of [this.tests, this.creep, this.hosts]) records.add(index, evidence)
   }
 
   result(): Omit<History, 'schemaVersion' | 'date' | 'repository' | 'branch' | 'gaps'> {
     const { summaries: runs } = this
-    const { slowPace, flakeProbability } = this.config.thresholds
+    const { thresholds } = this.config
     const lanes = [...this.tests.lanes.values()]
-    const flaky = new Set(lanes.flatMap(lane => flakesIn(lane, flakeProbability)))
+    const flaky = new Set(lanes.flatMap(lane => flakesIn(lane, thresholds)))
     const quarantines = judgeQuarantines(this.watchlist, lanes, runs.length, this.unlisted, flaky)
     return {
       runs,
@@ -91,8 +91,8 @@ export class HistoryBuilder {
         runs.length,
         flaky
       ),
-      hosts: this.hosts.result(runs.length, slowPace),
-      slowPace,
+      hosts: this.hosts.result(runs.length, thresholds),
+      slowPace: thresholds.slowPace,
       creeping: this.creep.result(),
       quarantines,
       notes: notesOf(runs, quarantines)

@@ -2,9 +2,9 @@ import { byText, entryOf, median } from '../model/collections.ts'
 import type { RunEvidence } from '../model/execution.ts'
 import type { Creep } from '../model/history.ts'
 import { redact } from '../model/secrets.ts'
-import { copyOf, placeOf, type FailureIndex } from './failure-index.ts'
+import { copyOf, inWorkflow, type FailureIndex } from './failure-index.ts'
 
-/** A test is listed from this share of its limit; from the lower one if it is growing. */
+/** A test is listed once it takes this share of its time limit, or the lower share if it is getting slower. */
 const NEAR = 0.8
 const NEAR_IF_GROWING = 0.5
 const GROWTH = 1.2
@@ -29,7 +29,7 @@ function creepOf({ test, durationsMs, ...rest }: Timed): Creep[] {
   const [earlierMs, recentMs] = [timeOf(earlier), timeOf(recent)]
   const growing = size >= 3 && recentMs >= earlierMs * GROWTH
   const share = recentMs / rest.limitMs
-  // It cannot pass above its limit, give or take a digest's rounding, unless the limit has been raised.
+  // A time above the limit, beyond a digest's rounding, means that the limit has been raised since.
   if (!(share >= (growing ? NEAR_IF_GROWING : NEAR) && share <= 1.05)) return []
   const msPerRun = (recentMs - earlierMs) / (median(recent) - median(earlier))
   return [
@@ -44,8 +44,8 @@ function creepOf({ test, durationsMs, ...rest }: Timed): Creep[] {
   ]
 }
 
-/** Folds runs into the times of the tests whose limit is known. Give it the newest first, whose limits are in force. */
-export class CreepLedger {
+/** Records the times of the tests whose limit is known. Add the newest run first, since its limits are the current ones. */
+export class CreepRecords {
   private readonly jobs = new Map<string, Map<string, Timed>>()
 
   constructor(
@@ -55,28 +55,28 @@ export class CreepLedger {
 
   add(index: number, { run, executions }: RunEvidence): void {
     for (const { job, testAttempts } of executions) {
-      const tests = entryOf(this.jobs, placeOf(run, job), () => new Map<string, Timed>())
+      const tests = entryOf(this.jobs, inWorkflow(run, job), () => new Map<string, Timed>())
       const shown = this.failureIndex.limitsIn(run, job)
       const counted = new Set<Timed>()
       for (const { key, name, status, durationMs, limitMs: stated } of testAttempts) {
         const limitMs = stated ?? (shown?.size ? shown.get(key) : undefined)
         if (!limitMs) continue
-        let own = tests.get(key)
-        if (!own) {
+        let timed = tests.get(key)
+        if (!timed) {
           const durationsMs = new Float32Array(this.runs)
-          own = { test: copyOf(name), job, limitMs, durationsMs, executions: 0, timeouts: 0 }
-          tests.set(copyOf(key), own)
+          timed = { test: copyOf(name), job, limitMs, durationsMs, executions: 0, timeouts: 0 }
+          tests.set(copyOf(key), timed)
         }
-        if (status !== 'passed' || !durationMs || counted.has(own)) continue
-        counted.add(own)
-        own.executions++
+        if (status !== 'passed' || !durationMs || counted.has(timed)) continue
+        counted.add(timed)
+        timed.executions++
         // Of several attempts, the quickest is the one least slowed by its host.
-        own.durationsMs[index] = Math.min(own.durationsMs[index] || Infinity, durationMs)
+        timed.durationsMs[index] = Math.min(timed.durationsMs[index] || Infinity, durationMs)
       }
       const timedOut = testAttempts.filter(({ failure }) => failure?.kind === 'timeout')
-      for (const key of new Set(timedOut.map(one => one.session.entry ?? one.key))) {
-        const own = tests.get(key)
-        if (own) own.timeouts++
+      for (const key of new Set(timedOut.map(attempt => attempt.session.entry ?? attempt.key))) {
+        const timed = tests.get(key)
+        if (timed) timed.timeouts++
       }
     }
   }

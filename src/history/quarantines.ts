@@ -1,37 +1,36 @@
 import { byText, entryOf, unique } from '../model/collections.ts'
 import type { Quarantine } from '../model/history.ts'
-import { fits } from '../model/names.ts'
-import type { Failure } from '../model/tests.ts'
-import { trendOf } from './flakes.ts'
-import type { Lane, Series, FailureRecord } from './ledger.ts'
+import { matchesJob, matchesMessage } from '../evidence/known-issues.ts'
+import { trendOf } from './ranking.ts'
+import type { Lane, TestRecord, FailureRecord } from './test-records.ts'
 import { rateOf } from '../evidence/statistics.ts'
 import type { Entry, Watchlist } from './watchlist.ts'
 
 const FEWEST_CLEAN_RUNS = 20
-/** A release takes so many clean runs that the old failure rate would leave only this chance of them. */
+/** A release needs enough clean runs that, at the old failure rate, they would have at most this chance. */
 const CHANCE = 0.05
 const STATES: Quarantine['state'][] = ['release', 'passing', 'failing', 'unseen']
 
-const isGpu = (wanted: string, { job, traits }: Series): boolean =>
+/** In a GPU family's name, an X after a digit stands for the rest of the model number. */
+const isGpu = (wanted: string, { job, traits }: TestRecord): boolean =>
   job.toLowerCase().includes(wanted.toLowerCase()) ||
-  new RegExp(`^${wanted.replace(/(?<=gfx.*)x/gi, '.*')}$`, 'i').test(traits.architecture ?? '')
+  new RegExp(`^${wanted.replace(/(?<=\dx*)x/gi, '.*')}$`, 'i').test(traits.architecture ?? '')
 
 /** A pass where the entry does not apply says nothing of the place where it does. */
-const applies = ({ lane, gpu, os }: Entry, series: Series): boolean =>
-  (lane === undefined || fits(lane, series.lane.name) || fits(lane, series.job)) &&
-  (gpu === undefined || isGpu(gpu, series)) &&
-  (os === undefined || os === series.traits.os)
+const applies = (entry: Entry, testRecord: TestRecord): boolean =>
+  matchesJob(entry, { job: testRecord.job, lane: testRecord.lane.name }) &&
+  (entry.gpu === undefined || isGpu(entry.gpu, testRecord)) &&
+  (entry.os === undefined || entry.os === testRecord.traits.os)
 
-const says = ({ message = '' }: Entry, failure: Failure): boolean =>
-  failure.message.toLowerCase().includes(message.toLowerCase())
-
-/** An entry that names no test is about whole jobs: in the lanes that showed its message, or else in all. */
-function asSeries(entry: Entry, lanes: Lane[]): Series[] {
-  const all = lanes.map((lane): Series => {
-    const failures = [...lane.causes, ...[...lane.tests.values()].flatMap(({ strikes }) => strikes)]
-    const runs = new Map(failures.filter(({ failure }) => says(entry, failure)).map(one => [one.run, one.failure]))
+/** An entry that names no test is judged by whole jobs: in the lanes that showed its message, or else in all. */
+function asJobRecords(entry: Entry, lanes: Lane[]): TestRecord[] {
+  const all = lanes.map((lane): TestRecord => {
+    const inLane = [...lane.causes, ...[...lane.tests.values()].flatMap(({ failures }) => failures)]
+    const runs = new Map(
+      inLane.filter(({ failure }) => matchesMessage(entry, failure)).map(found => [found.run, found.failure])
+    )
     const blank = { executionId: 0, job: lane.name, url: '', confirmed: false, lostMs: 0, rerun: false }
-    const strikes = [...runs].map(([run, failure]): FailureRecord => ({ ...blank, run, failure }))
+    const failures = [...runs].map(([run, failure]): FailureRecord => ({ ...blank, run, failure }))
     return {
       name: '',
       lane,
@@ -39,11 +38,13 @@ function asSeries(entry: Entry, lanes: Lane[]): Series[] {
       job: lane.name,
       traits: {},
       passes: lane.green,
-      strikes
+      failures
     }
   })
-  const own = all.filter(series => applies(entry, series))
-  return own.some(({ strikes }) => strikes.length > 0) ? own.filter(({ strikes }) => strikes.length > 0) : own
+  const inScope = all.filter(testRecord => applies(entry, testRecord))
+  return inScope.some(({ failures }) => failures.length > 0)
+    ? inScope.filter(({ failures }) => failures.length > 0)
+    : inScope
 }
 
 const highest = (values: Iterable<number>): number => [...values].reduce((most, value) => Math.max(most, value), -1)
@@ -52,38 +53,45 @@ const passesAfter = (passes: Uint16Array, run: number): number => passes.subarra
 
 function judge(
   entry: Entry,
-  matched: Series[],
+  matched: TestRecord[],
   runs: number,
   unlisted: number[],
   flaky: ReadonlySet<FailureRecord>
 ): Quarantine {
-  const all = matched.map(one => ({ ...one, strikes: one.strikes.filter(({ failure }) => says(entry, failure)) }))
+  const all = matched.map(testRecord => ({
+    ...testRecord,
+    failures: testRecord.failures.filter(({ failure }) => matchesMessage(entry, failure))
+  }))
   const trend = trendOf(all, runs, flaky)
   const lastFailure = Math.max(trend.lastIndexOf('f'), trend.lastIndexOf('x'))
   const lastDoubt = highest([
     lastFailure,
     ...unlisted,
-    ...unique(all.map(({ lane }) => lane)).map(lane => highest(lane.blindRuns))
+    ...unique(all.map(({ lane }) => lane)).map(lane => highest(lane.unreadRuns))
   ])
   // Each member that failed, or that the quarantine skipped, must earn its own release in its own lane.
-  const skippedIn = (one: Series): number => (entry.kind === 'quarantine' ? (one.skippedIn ?? -1) : -1)
-  const troubled = all.filter(one => one.strikes.length > 0 || skippedIn(one) >= 0)
-  const cleanRuns = troubled.reduce(
-    (fewest, one) => Math.min(fewest, passesAfter(one.passes, Math.max(lastDoubt, skippedIn(one)))),
+  const skippedIn = (testRecord: TestRecord): number =>
+    entry.kind === 'quarantine' ? (testRecord.skippedIn ?? -1) : -1
+  const mustEarnRelease = all.filter(testRecord => testRecord.failures.length > 0 || skippedIn(testRecord) >= 0)
+  const cleanRuns = mustEarnRelease.reduce(
+    (fewest, testRecord) =>
+      Math.min(fewest, passesAfter(testRecord.passes, Math.max(lastDoubt, skippedIn(testRecord)))),
     trend.slice(lastDoubt + 1).replaceAll('-', '').length
   )
   const seen = trend.slice(0, lastFailure + 1).replaceAll('-', '')
   const oldRate = seen.replaceAll('p', '').length / seen.length
   const neededRuns = Math.max(FEWEST_CLEAN_RUNS, Math.ceil(Math.log(CHANCE) / Math.log(1 - oldRate)) || 0)
-  const failing = troubled.some(
-    ({ passes, strikes }) => strikes.length > 0 && passesAfter(passes, highest(strikes.map(({ run }) => run))) === 0
+  const failing = mustEarnRelease.some(
+    ({ passes, failures }) => failures.length > 0 && passesAfter(passes, highest(failures.map(({ run }) => run))) === 0
   )
-  const failures = all.reduce((sum, one) => sum + one.strikes.length, 0)
-  const passes = all.reduce((sum, one) => one.passes.reduce((total, own) => total + own, sum), 0)
+  const failures = all.reduce((sum, testRecord) => sum + testRecord.failures.length, 0)
+  const passes = all.reduce((sum, testRecord) => testRecord.passes.reduce((total, count) => total + count, sum), 0)
   return {
     kind: entry.kind,
     pattern: entry.test ?? entry.message ?? '',
     source: entry.source,
+    lane: entry.lane,
+    message: entry.message,
     state: failing ? 'failing' : passes === 0 ? 'unseen' : cleanRuns >= neededRuns ? 'release' : 'passing',
     rate: rateOf(failures, failures + passes),
     cleanRuns,
@@ -100,16 +108,16 @@ export function judgeQuarantines(
   unlisted: number[],
   flaky: ReadonlySet<FailureRecord>
 ): Quarantine[] {
-  const matched = new Map<Entry, Series[]>()
+  const matched = new Map<Entry, TestRecord[]>()
   for (const { tests } of watchlist.entries.length > 0 ? lanes : [])
-    for (const series of tests.values())
-      for (const entry of watchlist.matching(series.name))
-        if (applies(entry, series)) entryOf(matched, entry, () => []).push(series)
+    for (const testRecord of tests.values())
+      for (const entry of watchlist.matching(testRecord.name))
+        if (applies(entry, testRecord)) entryOf(matched, entry, () => []).push(testRecord)
   return watchlist.entries
     .map(entry =>
       judge(
         entry,
-        entry.test === undefined ? asSeries(entry, lanes) : (matched.get(entry) ?? []),
+        entry.test === undefined ? asJobRecords(entry, lanes) : (matched.get(entry) ?? []),
         runs,
         unlisted,
         flaky

@@ -1,7 +1,7 @@
+import { matchesTest } from '../evidence/known-issues.ts'
 import { groupBy } from '../model/collections.ts'
 import type { KnownIssue } from '../model/config.ts'
 import type { Quarantine } from '../model/history.ts'
-import { fits } from '../model/names.ts'
 import type { QuarantineEntry } from '../model/quarantine-list.ts'
 
 /** A known issue or a quarantined name. */
@@ -14,8 +14,8 @@ export interface Entry
 export class Watchlist {
   readonly entries: Entry[]
   private readonly exact: Map<string | undefined, Entry[]>
-  /** Each with its longest literal part, which rules out most names at a glance. */
-  private readonly patterns: { entry: Entry; test: string; part: string }[]
+  /** Each pattern has its longest literal part, which rules out most names quickly. */
+  private readonly patterns: { entry: Entry; part: string }[]
 
   constructor(knownIssues: KnownIssue[], quarantined: QuarantineEntry[]) {
     this.entries = [
@@ -34,19 +34,19 @@ export class Watchlist {
     )
     this.patterns = this.entries.flatMap(entry => {
       const { test } = entry
-      return test?.includes('*')
-        ? [{ entry, test, part: test.split('*').sort((a, b) => b.length - a.length)[0] ?? '' }]
-        : []
+      return test?.includes('*') ? [{ entry, part: test.split('*').sort((a, b) => b.length - a.length)[0] ?? '' }] : []
     })
   }
 
   matching(name: string): Entry[] {
-    // Skip lists give a pytest case without its file, and a lit test without its suite.
+    // Skip lists often name a test without the file or suite before its `::`.
     const tail = name.includes('::') ? name.slice(name.lastIndexOf('::') + 2).trim() : ''
     return [
       ...(this.exact.get(name) ?? []),
       ...(this.exact.get(tail) ?? []).filter(({ kind }) => kind === 'quarantine'),
-      ...this.patterns.filter(({ test, part }) => name.includes(part) && fits(test, name)).map(({ entry }) => entry)
+      ...this.patterns
+        .filter(({ entry, part }) => name.includes(part) && matchesTest(entry, name))
+        .map(({ entry }) => entry)
     ]
   }
 }

@@ -46,7 +46,7 @@ export interface Flake {
   confirmed: number
   /** The jobs that were run again after it had made them red. */
   reruns: number
-  /** The runner time of the executions that it made red. Flakes that struck together share it. */
+  /** The runner time of the executions that it made red. Flakes that failed together share it. */
   lostMs: number
   /** The first line of its latest failure's message, and the job that it is from. */
   message: string
@@ -104,6 +104,9 @@ export interface Quarantine {
   pattern: string
   /** The ticket, or the file. */
   source: string
+  /** The `lane` and `message` of a known issue, if it has them. */
+  lane?: string
+  message?: string
   /** `release` has passed long enough; `passing` not yet; `failing` failed when last seen; `unseen` never ran. */
   state: 'release' | 'passing' | 'failing' | 'unseen'
   /** Its failures, of all the executions in which it was seen to run. */

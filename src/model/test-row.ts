@@ -28,7 +28,7 @@ export interface AttemptColumns {
   harness: Harness
   test: string
   family: string
-  /** Counts the tries of this test in this job, from 1. */
+  /** Counts the attempts of this test in this job, from 1. */
   try_number: number
   status: Status
   duration_ms: number | null

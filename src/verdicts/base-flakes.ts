@@ -1,5 +1,6 @@
 import { lanesOf } from '../evidence/base.ts'
 import { isSameFailure } from '../evidence/fingerprint.ts'
+import { chanceOfStreak, hitsAboutAsMany } from '../evidence/flakiness.ts'
 import { isFailed } from '../evidence/observe.ts'
 import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
@@ -65,10 +66,11 @@ export function baseFlakeOf(
   const { key } = last.of
   const inFamilyOnly = !showing.some(({ keys }) => keys.has(key))
   // A race that moves between a family's tests rarely hits the same test twice, or many more at once than ever before.
-  const extraMembers = Math.max(0, alike(last.execution).size - Math.max(...showing.map(({ keys }) => keys.size)))
-  const streak = failedAttempts + extraMembers
+  const members = alike(last.execution).size
+  const membersOnBase = Math.max(...showing.map(({ keys }) => keys.size))
+  const streak = failedAttempts + Math.max(0, members - membersOnBase)
   const executions = runs.reduce((sum, run) => sum + run.ran, 0)
-  const implausible = (inFamilyOnly && failedAttempts > 1) || extraMembers > 2
-  const probability = implausible ? 0 : (showing.length / executions) ** streak
+  const implausible = (inFamilyOnly && failedAttempts > 1) || !hitsAboutAsMany(members, membersOnBase)
+  const probability = implausible ? 0 : chanceOfStreak({ failures: showing.length, executions }, streak)
   return { shown: showing.length, executions, streak, probability, family: inFamilyOnly ? family : undefined }
 }

@@ -1,6 +1,6 @@
 import type { BaseView } from '../evidence/base.ts'
-import { Paces } from '../evidence/pace.ts'
-import { memoize } from '../model/collections.ts'
+import { isSlowPace, pacesOver } from '../evidence/pace.ts'
+import type { Thresholds } from '../model/config.ts'
 import type { RunEvidence } from '../model/execution.ts'
 import { isoDay } from '../model/phrases.ts'
 import type { Past } from '../model/report.ts'
@@ -22,14 +22,13 @@ export function pastOf(views: BaseView[]): Past | undefined {
   }
 }
 
-/** Each execution's pace against what is usual for its lane over all the runs. */
-export const pacesOver = memoize(
-  (runs: RunEvidence[]) => new Paces({ executions: [], base: runs, baselineRuns: runs.length })
-)
-
 /** How often a host was slow in the base's executions whose pace is known. */
-export function hostPast(runs: RunEvidence[], host: string, slowPace: number): { slow: number; measured: number } {
+export function hostPast(
+  runs: RunEvidence[],
+  host: string,
+  thresholds: Thresholds
+): { slow: number; measured: number } {
   const onHost = runs.flatMap(run => run.executions.filter(execution => execution.host.name === host))
   const ratios = onHost.flatMap(execution => pacesOver(runs).of(execution)?.ratio ?? [])
-  return { slow: ratios.filter(ratio => ratio >= slowPace).length, measured: ratios.length }
+  return { slow: ratios.filter(ratio => isSlowPace(ratio, thresholds)).length, measured: ratios.length }
 }

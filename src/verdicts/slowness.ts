@@ -1,4 +1,4 @@
-import type { Pace, SlowStart } from '../evidence/pace.ts'
+import { isSlowPace, type Pace, type SlowStart } from '../evidence/pace.ts'
 import { unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { Context } from './problem.ts'
@@ -14,7 +14,7 @@ function slownessOf(execution: Execution, { paces, config }: Context): Omit<Slow
   const { slowPace } = config.thresholds
   const pace = paces.of(execution)
   const start = paces.slowStart(execution, slowPace)
-  const slow = pace !== undefined && pace.ratio >= slowPace
+  const slow = pace !== undefined && isSlowPace(pace.ratio, config.thresholds)
   return slow || start ? { pace: slow ? pace : undefined, start } : undefined
 }
 

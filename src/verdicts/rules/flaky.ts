@@ -1,4 +1,5 @@
 import { isSameFailure } from '../../evidence/fingerprint.ts'
+import { isPlausible } from '../../evidence/flakiness.ts'
 import { count, list, percent, quote } from '../../model/phrases.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
 import { suspectsOf } from '../test-order.ts'
@@ -44,7 +45,7 @@ export const flakyHere: Rule = (problem, context) => {
 /** The base flakes the same way, often enough for this many failures in a row to be plausible. */
 export const flakyOnBase: Rule = (problem, context) => {
   const flake = baseFlakeOf(problem, context)
-  if (!flake || flake.probability < context.config.thresholds.flakeProbability) return undefined
+  if (!flake || !isPlausible(flake.probability, context.config.thresholds)) return undefined
   const where = flake.family ? `, in its family ${quote(flake.family)}` : ''
   return {
     verdict: 'flaky',

@@ -16,7 +16,7 @@ export const slowRunner: Rule = ({ cause, job, last: { execution }, stillFailing
     start && `took ${duration(start.ms)} to start the test program, not ${duration(start.usualMs)}`,
     cause === 'limit' && 'hit the time limit'
   ]
-  const past = hostPast(context.evidence.base, execution.host.name, context.config.thresholds.slowPace)
+  const past = hostPast(context.evidence.base, execution.host.name, context.config.thresholds)
   return {
     verdict: 'slow-runner',
     reason: `${host} ${did.filter(Boolean).join(' and ')}; ${quote(witness.host.name)} ran this commit at a healthy pace.`,

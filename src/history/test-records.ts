@@ -4,7 +4,7 @@ import type { Execution, RunEvidence, Traits } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
 import type { Run } from '../model/run.ts'
 import type { Failure, TestAttempt } from '../model/tests.ts'
-import { copyOf, placeOf, type FailureIndex } from './failure-index.ts'
+import { copyOf, inWorkflow, type FailureIndex } from './failure-index.ts'
 
 /** A test's failure in one execution. */
 export interface FailureRecord {
@@ -30,38 +30,38 @@ export interface Family {
 /** One lane of one workflow. */
 export interface Lane {
   name: string
-  /** By job, the executions that were not read. */
+  /** The number of unread executions of each job. */
   unread: Map<string, number>
   /** The runs in which a red execution was not read in full, and so may hide any failure. */
-  blindRuns: Set<number>
-  /** By run, the green executions. */
+  unreadRuns: Set<number>
+  /** The number of green executions in each run. */
   green: Uint16Array
   /** What made its jobs red, apart from tests. */
   causes: { run: number; failure: Failure }[]
-  tests: Map<string, Series>
+  tests: Map<string, TestRecord>
   families: Map<string, Family>
 }
 
 /** How one test fared in one lane. */
-export interface Series {
+export interface TestRecord {
   name: string
   lane: Lane
   family: Family
-  /** Those of the first execution that showed it. */
+  /** The job and the host traits of the first execution that showed it. */
   job: string
   traits: Traits
-  /** By run, the executions in which it was seen to pass and did not fail. */
+  /** For each run, the number of executions in which it passed and did not fail. */
   passes: Uint16Array
-  strikes: FailureRecord[]
+  failures: FailureRecord[]
   /** The latest run that skipped it. */
   skippedIn?: number
 }
 
-export const executionsOf = ({ passes, strikes }: Series): number =>
-  passes.reduce((sum, own) => sum + own, strikes.length)
+export const executionsOf = ({ passes, failures }: TestRecord): number =>
+  passes.reduce((sum, count) => sum + count, failures.length)
 
-/** Folds runs, in any order, into the record of each test that ever failed or that `isWatched` by its name. */
-export class Ledger {
+/** Builds the record of each test that ever failed, or that `isWatched` by its name. Runs may come in any order. */
+export class TestRecords {
   readonly lanes = new Map<string, Lane>()
   private readonly watched: Set<string>
   private readonly asked = new Set<string>()
@@ -81,7 +81,7 @@ export class Ledger {
       const lane = this.laneOf(run, attempts[0].lane)
       for (const execution of attempts) {
         const { job, green, incomplete, causes } = execution
-        if (!green && (isUnread(execution) || incomplete)) lane.blindRuns.add(index)
+        if (!green && (isUnread(execution) || incomplete)) lane.unreadRuns.add(index)
         if (green) lane.green[index] = (lane.green[index] ?? 0) + 1
         for (const { failure } of causes) lane.causes.push({ run: index, failure })
         if (isUnread(execution)) lane.unread.set(job, (lane.unread.get(job) ?? 0) + 1)
@@ -95,17 +95,17 @@ export class Ledger {
       // A log that is read only now may hold a failure that left its job green.
       if (failure && !this.watched.has(key)) this.watched.add(copyOf(key))
       if (!this.isWatched || this.asked.has(key)) continue
-      const own = copyOf(key)
-      this.asked.add(own)
-      if (this.isWatched(name)) this.watched.add(own)
+      const keyCopy = copyOf(key)
+      this.asked.add(keyCopy)
+      if (this.isWatched(name)) this.watched.add(keyCopy)
     }
   }
 
   private laneOf(run: Run, name: string): Lane {
-    return entryOf(this.lanes, placeOf(run, name), (): Lane => ({
+    return entryOf(this.lanes, inWorkflow(run, name), (): Lane => ({
       name,
       unread: new Map(),
-      blindRuns: new Set(),
+      unreadRuns: new Set(),
       green: new Uint16Array(this.runs),
       causes: [],
       tests: new Map(),
@@ -113,48 +113,48 @@ export class Ledger {
     }))
   }
 
-  private seriesOf(lane: Lane, { key, name }: TestAttempt, { job, host }: Execution): Series {
+  private recordOf(lane: Lane, { key, name }: TestAttempt, { job, host }: Execution): TestRecord {
     const known = lane.tests.get(key)
     if (known) return known
-    const own = copyOf(name)
-    const family = entryOf(lane.families, familyOf(own), () => ({ name: familyOf(own), executions: 0 }))
+    const nameCopy = copyOf(name)
+    const family = entryOf(lane.families, familyOf(nameCopy), () => ({ name: familyOf(nameCopy), executions: 0 }))
     const passes = new Uint16Array(this.runs)
-    const series: Series = { name: own, lane, family, job, traits: host.traits, passes, strikes: [] }
-    lane.tests.set(key === name ? own : copyOf(key), series)
-    return series
+    const testRecord: TestRecord = { name: nameCopy, lane, family, job, traits: host.traits, passes, failures: [] }
+    lane.tests.set(key === name ? nameCopy : copyOf(key), testRecord)
+    return testRecord
   }
 
   private addTests(index: number, run: Run, execution: Execution, attempts: Execution[], observer: Observer): void {
     const lane = this.laneOf(run, execution.lane)
     const failedHere = this.failureIndex.failuresIn(run, execution.job)
-    const failing: [Series, Observation][] = []
+    const failing: [TestRecord, Observation][] = []
     for (const key of new Set([...observer.keysIn(execution), ...(failedHere?.keys() ?? [])])) {
       const failed = failedHere?.get(key)
       const seen = observer.observe(execution, key, failed)
-      const one = seen.testAttempts[0] ?? (seen.passed ? failed : undefined)
-      if (!one) continue
-      const series = this.seriesOf(lane, failed ?? one, execution)
-      if (seen.failures.length > 0) failing.push([series, seen])
-      else if (seen.passed) series.passes[index] = (series.passes[index] ?? 0) + 1
+      const attempt = seen.testAttempts[0] ?? (seen.passed ? failed : undefined)
+      if (!attempt) continue
+      const testRecord = this.recordOf(lane, failed ?? attempt, execution)
+      if (seen.failures.length > 0) failing.push([testRecord, seen])
+      else if (seen.passed) testRecord.passes[index] = (testRecord.passes[index] ?? 0) + 1
       else {
-        series.skippedIn = Math.max(index, series.skippedIn ?? 0)
+        testRecord.skippedIn = Math.max(index, testRecord.skippedIn ?? 0)
         continue
       }
-      if (series.family.lastExecutionId !== execution.id) series.family.executions++
-      series.family.lastExecutionId = execution.id
+      if (testRecord.family.lastExecutionId !== execution.id) testRecord.family.executions++
+      testRecord.family.lastExecutionId = execution.id
     }
-    const culprits = failing.filter(([, seen]) => seen.standing).length + execution.causes.length
-    for (const [series, seen] of failing) {
+    const reasonsForRed = failing.filter(([, seen]) => seen.standing).length + execution.causes.length
+    for (const [testRecord, seen] of failing) {
       const { failure } = seen.failures.at(-1) ?? {}
       if (!failure) continue
       const madeRed = seen.standing && !execution.green
-      series.strikes.push({
+      testRecord.failures.push({
         ...{ run: index, executionId: execution.id, job: execution.job, url: execution.url, failure },
         confirmed:
           seen.passed || attempts.some(other => other !== execution && observer.observeRetry(other, seen).passed),
         lostMs: madeRed
-          ? Math.max(0, execution.completedAt - execution.startedAt) / culprits
-          : seen.failures.reduce((sum, one) => sum + (one.durationMs ?? 0), 0),
+          ? Math.max(0, execution.completedAt - execution.startedAt) / reasonsForRed
+          : seen.failures.reduce((sum, attempt) => sum + (attempt.durationMs ?? 0), 0),
         rerun: madeRed && execution !== attempts.at(-1)
       })
     }
