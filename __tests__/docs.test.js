@@ -20,8 +20,8 @@ const PAGES = [
 ]
 
 /** The rows of the tables under a heading of the reference, as lists of cells. */
-const rowsUnder = (heading, page = 'docs/reference.md') =>
-  file(page)
+const rowsUnder = heading =>
+  file('docs/reference.md')
     .split(`\n## ${heading}\n`)[1]
     .split('\n## ')[0]
     .split('\n')
@@ -76,13 +76,31 @@ test.each(Object.entries(VERDICTS))('%s is listed with its outcome', (verdict, o
   expect(file('docs/verdicts.md')).toMatch(new RegExp(`^\\| \\[\`${verdict}\`\\]\\(.*\\) \\| \`${outcome}\` \\|`, 'm'))
 })
 
-test('the table of limits gives each limit with its value', () => {
-  const stated = rowsUnder('Limits', 'docs/security.md').map(([name, value]) => [name, value])
-  const limits = Object.entries(LIMITS).map(([name, value]) => [
-    name,
-    value % 2 ** 20 === 0 ? mebibytes(value) : number(value)
-  ])
-  expect(Object.fromEntries(stated)).toEqual(Object.fromEntries(limits))
+/** The row of the table in docs/security.md that states each limit. */
+const LIMIT_ROWS = {
+  defaultArtifactBytes: 'An artifact that `artifacts` does not name',
+  artifactBytes: 'Any artifact',
+  unpackedBytes: 'An archive, unpacked',
+  archiveEntries: 'Files in an archive',
+  xmlBytes: 'A report, or the compressed output in it',
+  xmlDepth: 'Levels of XML',
+  xmlElements: 'XML elements',
+  xmlLooseChars: 'One XML tag, or text that is no output or message',
+  logBytes: 'A log',
+  lineChars: 'Characters kept of a line; its middle is dropped',
+  longestLineChars: 'A line',
+  namedPasses: 'Passes kept by name in a log; the rest are counted',
+  countedPasses: 'The same for `compare` and `export`',
+  failuresPerLog: 'Failures in a log',
+  signsPerStep: 'Different error lines outside the tests of a step; with more, it is never excused',
+  stepsPerLog: 'Steps in a log',
+  sessionsPerLog: 'Starts of a test program in a log',
+  digestBytes: 'A digest, unpacked'
+}
+
+test.each(Object.entries(LIMITS))('the limit %s is stated in its row', (name, value) => {
+  const stated = value % 2 ** 20 === 0 ? mebibytes(value) : number(value)
+  expect(file('docs/security.md')).toContain(`\n| ${LIMIT_ROWS[name]} | ${stated} |\n`)
 })
 
 test('the manual of the command line names every command and flag', () => {

@@ -1,9 +1,36 @@
-// Bundles the action and the command into dist/, or into the folder given.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+// Bundles the actions and the command into dist/, or into the folder given.
+// All of the project's code goes into one file, whose modules are evaluated on first use. Large packages have files of
+// their own, which are read only when needed and change only with the package.
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
 const outdir = process.argv[2] ?? 'dist'
+
+/** Each is started as `dist/<name>.js`. */
+const ENTRIES = Object.entries({
+  main: 'src/main.ts',
+  'run-main': 'src/run-main.ts',
+  cli: 'src/cli.ts',
+  'file-worker': 'src/collect/file-worker.ts',
+  'upload-worker': 'src/publish/upload-worker.ts'
+}).filter(([, path]) => existsSync(path))
+
+/** The packages with a file of their own in `dist/vendor/`, and what the project imports of each. */
+const LARGE_PACKAGES = {
+  '@actions/artifact': '{ DefaultArtifactClient }',
+  '@actions/github': '*',
+  yaml: '*'
+}
+const vendorFile = name => `vendor/${name.replace('@', '').replaceAll('/', '-')}.js`
+
+const largePackagesApart = {
+  name: 'large-packages-apart',
+  setup: bundler =>
+    bundler.onResolve({ filter: /^[@a-z]/ }, ({ path }) =>
+      path in LARGE_PACKAGES ? { path: `./${vendorFile(path)}`, external: true, sideEffects: false } : undefined
+    )
+}
 
 /** These packages do not declare that their modules are pure, so their unused HTTP clients would load at each start. */
 const pureToolkit = {
@@ -20,14 +47,14 @@ const pureToolkit = {
   }
 }
 
-/** The files that went into the HTML page, which the outer build sees only as text. */
-const inlined = []
+/** Every file that went into the bundle, for the list of licences. */
+const inputs = []
 
 /** `import text from 'inline:./file'` gives a script or style sheet, built for a browser, as a string. */
 const inlineForBrowser = {
   name: 'inline-for-browser',
   setup(bundler) {
-    // A relative path keeps the checkout's place out of the output and its chunk names.
+    // A relative path keeps the checkout's place out of the output.
     bundler.onResolve({ filter: /^inline:/ }, ({ path, resolveDir }) => ({
       path: relative('.', resolve(resolveDir, path.slice('inline:'.length))).replaceAll('\\', '/'),
       namespace: 'inline'
@@ -45,49 +72,63 @@ const inlineForBrowser = {
       })
       const contents = outputFiles[0].text
       if (/<!--|<\/(?:script|style)/i.test(contents)) throw new Error(`${path} holds text that would end its element.`)
-      inlined.push(...Object.keys(metafile.inputs))
-      return { contents, loader: 'text' }
+      inputs.push(...Object.keys(metafile.inputs))
+      // The page's script is large and seldom needed, so it is read from a file when its module is first used.
+      const file = `page.${path.endsWith('.css') ? 'css' : 'js'}`
+      writeFileSync(`${outdir}/${file}`, contents)
+      return { contents: `export default require('node:fs').readFileSync(__dirname + '/${file}', 'utf8')` }
     })
   }
 }
 
-function licences(inputs) {
+function licences() {
   const packages = new Set(inputs.flatMap(path => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []))
   return [...packages].sort().map(folder => {
     const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'))
     const file = readdirSync(folder)
       .sort()
-      .find(one => /^licen[cs]e/i.test(one))
+      .find(entry => /^licen[cs]e/i.test(entry))
     return `${name} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8').replaceAll('\r', '').trim() : ''}\n`
   })
 }
 
+async function bundle(contents, file, plugins) {
+  const { metafile } = await build({
+    stdin: { contents, resolveDir: '.' },
+    outfile: `${outdir}/${file}`,
+    bundle: true,
+    minify: !process.env.READABLE,
+    // CommonJS starts sooner than ES modules do, and lets a module load its packages on first use.
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20.19',
+    legalComments: 'none',
+    lineLimit: 500,
+    metafile: true,
+    plugins,
+    define: { 'import.meta.url': '__moduleUrl' },
+    banner: { js: "'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" }
+  })
+  inputs.push(...Object.keys(metafile.inputs))
+}
+
 rmSync(outdir, { recursive: true, force: true })
-const { metafile } = await build({
-  entryPoints: {
-    main: 'src/main.ts',
-    cli: 'src/cli.ts',
-    'file-worker': 'src/collect/file-worker.ts',
-    'upload-worker': 'src/publish/upload-worker.ts'
-  },
-  outdir,
-  chunkNames: '[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  minify: !process.env.READABLE,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  legalComments: 'none',
-  metafile: true,
-  plugins: [pureToolkit, inlineForBrowser],
-  // Bundled CommonJS packages still call require() for Node's own modules.
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);"
-  }
-})
-writeFileSync(`${outdir}/cli.js`, `#!/usr/bin/env node\n${readFileSync(`${outdir}/cli.js`, 'utf8')}`)
-writeFileSync(`${outdir}/package.json`, '{ "type": "module" }\n')
+mkdirSync(outdir, { recursive: true })
+const starters = ENTRIES.map(([name, path]) => `'${name}': () => import('./${path}')`)
+await Promise.all([
+  bundle(`export const start = { ${starters} }`, 'flake-triage.js', [
+    largePackagesApart,
+    pureToolkit,
+    inlineForBrowser
+  ]),
+  ...Object.entries(LARGE_PACKAGES).map(([name, names]) =>
+    bundle(`export ${names} from '${name}'`, vendorFile(name), [pureToolkit])
+  )
+])
+for (const [name] of ENTRIES) {
+  const shebang = name === 'cli' ? '#!/usr/bin/env node\n' : ''
+  writeFileSync(`${outdir}/${name}.js`, `${shebang}require('./flake-triage.js').start['${name}']()\n`)
+}
 chmodSync(`${outdir}/cli.js`, 0o755)
-const credits = licences([...Object.keys(metafile.inputs), ...inlined])
-writeFileSync(`${outdir}/licenses.txt`, credits.join(`\n${'-'.repeat(80)}\n\n`))
+writeFileSync(`${outdir}/package.json`, '{ "type": "commonjs" }\n')
+writeFileSync(`${outdir}/licenses.txt`, licences().join(`\n${'-'.repeat(80)}\n\n`))

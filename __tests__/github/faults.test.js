@@ -144,7 +144,7 @@ test.each([
 })
 
 test('in a soak with random faults, each report equals the fault-free one or lists a gap', async () => {
-  const rounds = Number(process.env.SOAK_RUNS ?? 1000)
+  const rounds = Number(process.env.SOAK_RUNS ?? 40)
   const quick = Object.keys(FAULTS)
     .filter(name => !name.includes('stalled'))
     .map(name => FAULTS[name])

@@ -1,4 +1,4 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { drain, type Queue } from './file-queue.ts'
 
-parentPort?.postMessage(await drain(workerData as Queue))
+void drain(workerData as Queue).then(readings => parentPort?.postMessage(readings))

@@ -3,5 +3,4 @@ import { DefaultArtifactClient } from '@actions/artifact'
 import type { Upload } from './upload.ts'
 
 const { name, folder, path } = workerData as Upload
-await new DefaultArtifactClient().uploadArtifact(name, [path], folder)
-parentPort?.postMessage('uploaded')
+void new DefaultArtifactClient().uploadArtifact(name, [path], folder).then(() => parentPort?.postMessage('uploaded'))
