@@ -22,12 +22,12 @@ export async function readExecution(
 ): Promise<Execution> {
   const read = await readLocalFiles(files, config, lone)
   const readings = {
-    logs: read.flatMap(one => one.logs),
-    reports: read.flatMap(one => one.reports),
-    lostReports: read.some(one => one.lostReports)
+    logs: read.flatMap(reading => reading.logs),
+    reports: read.flatMap(reading => reading.reports),
+    lostReports: read.some(reading => reading.lostReports)
   }
-  const { execution, gaps: own } = buildLocalExecution(job, readings, config.hostPatterns)
-  for (const { what, why } of [...read.flatMap(one => one.gaps), ...own]) gaps.add(what, why)
+  const { execution, gaps: logGaps } = buildLocalExecution(job, readings, config.hostPatterns)
+  for (const { what, why } of [...read.flatMap(reading => reading.gaps), ...logGaps]) gaps.add(what, why)
   if (execution.sessions.length === 0 && !execution.logRead && !execution.incomplete)
     gaps.add(
       files.length === 1 ? basename(files[0]?.path ?? '') : `the files of attempt ${job.attempt}`,

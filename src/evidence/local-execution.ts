@@ -12,7 +12,7 @@ export interface LocalReadings extends Omit<Readings, 'log' | 'annotations'> {
 /** Output with no runner's verdict has ended well if its test tools got to their summaries. */
 function settle(section: StepOutput): StepOutput {
   const { ending, sessions, outage, buildError, testAttempts } = section
-  const failing = new Set(testAttempts.filter(one => one.status === 'failed').map(one => one.session))
+  const failing = new Set(testAttempts.filter(item => item.status === 'failed').map(item => item.session))
   const finished =
     sessions.length > 0 && sessions.every(session => session.finished && (session.passed || failing.has(session)))
   return ending === 'open' &&
@@ -27,7 +27,7 @@ function settle(section: StepOutput): StepOutput {
 
 const saysAnything = ({ shape, sections }: LogReading): boolean =>
   shape !== 'plain' ||
-  sections.some(one => one.ending !== 'open' || one.sessions.length > 0 || one.outage || one.buildError)
+  sections.some(item => item.ending !== 'open' || item.sessions.length > 0 || item.outage || item.buildError)
 
 /** Local files have no job record: their own text gives the steps and the conclusion. */
 export function buildLocalExecution(
@@ -47,13 +47,13 @@ export function buildLocalExecution(
   const ended = sections.filter(({ ending }) => ending !== 'ok')
   const reportsFail = readings.reports.some(report => hasStandingFailure(report.testAttempts))
   const hasResults =
-    sections.some(one => one.sessions.length > 0) ||
+    sections.some(item => item.sessions.length > 0) ||
     readings.reports.some(
-      one =>
-        one.testAttempts.length > 0 ||
-        one.sessions.some(session => session.unnamedPasses + (session.unnamedSkips ?? 0) > 0)
+      item =>
+        item.testAttempts.length > 0 ||
+        item.sessions.some(session => session.unnamedPasses + (session.unnamedSkips ?? 0) > 0)
     )
-  const vouched = logs.some(one => one.log.shape === 'whole')
+  const vouched = logs.some(item => item.log.shape === 'whole')
   const green = ended.length === 0 && !incomplete && (vouched || (hasResults && !reportsFail))
   const times = sections.flatMap(({ startedAt, endedAt }) => [startedAt ?? [], endedAt ?? []].flat())
   const [startedAt = 0, completedAt = 0] = [times[0], times.at(-1)]
@@ -72,7 +72,7 @@ export function buildLocalExecution(
   const execution = buildExecution(record, { ...readings, log, annotations: [] }, hostPatterns)
   const steps = sections
     .filter(({ title }) => title)
-    .map(one => ({ name: one.title, conclusion: one.ending === 'ok' ? 'success' : 'failure' }))
+    .map(item => ({ name: item.title, conclusion: item.ending === 'ok' ? 'success' : 'failure' }))
   // Where a log just stops, nothing shows that its step failed.
   const unended = new Set(ended.filter(({ ending }) => ending === 'open').map(({ errorLines }) => errorLines))
   const causes = execution.causes.map((cause): Cause =>

@@ -5,12 +5,15 @@ import type { Status } from '../model/tests.ts'
 export function condense(report: ReportReading): ReportReading {
   const [session] = report.sessions
   if (!session) return report
-  const failed = new Set(report.testAttempts.filter(one => one.status === 'failed').map(one => one.key))
+  const failed = new Set(report.testAttempts.filter(attempt => attempt.status === 'failed').map(attempt => attempt.key))
   const last = new Map<string, Status>()
   for (const { key, status, counted } of report.testAttempts) if (counted) last.set(key, status)
   for (const key of failed) last.delete(key)
   let skips = 0
   for (const status of last.values()) if (status === 'skipped') skips++
   Object.assign(session, { unnamedPasses: session.unnamedPasses + last.size - skips, unnamedSkips: skips })
-  return { ...report, testAttempts: failed.size > 0 ? report.testAttempts.filter(one => failed.has(one.key)) : [] }
+  return {
+    ...report,
+    testAttempts: failed.size > 0 ? report.testAttempts.filter(attempt => failed.has(attempt.key)) : []
+  }
 }

@@ -4,7 +4,7 @@ import { kindOf } from '../tools/ctest/entry.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Status } from '../model/tests.ts'
 import { readEntries, type ReportedEntry } from '../tools/ctest/reported-entries.ts'
-import type { XmlFormat } from './xml-format.ts'
+import { xmlFormat, type XmlReader } from './xml/format.ts'
 
 interface Test {
   status: string
@@ -22,8 +22,7 @@ function toEntry({ name, status, measurements, output }: Test): ReportedEntry {
   return { name, status: result, reason, durationMs: seconds >= 0 ? seconds * 1000 : undefined, output }
 }
 
-/** ctest's `Testing/<tag>/Test.xml`. */
-export function testXml(place: ResultSource): XmlFormat {
+function openReader(source: ResultSource): XmlReader {
   const tests: Test[] = []
   let measurement: string | undefined
   let unpacked = 0
@@ -34,7 +33,6 @@ export function testXml(place: ResultSource): XmlFormat {
     return bytes.toString()
   }
   return {
-    caseTag: 'Test',
     textTags: ['Name', 'Value', 'FullCommandLine'],
     open(tag, depth, attribute) {
       const status = tag === 'Test' ? attribute('Status') : undefined
@@ -48,6 +46,15 @@ export function testXml(place: ResultSource): XmlFormat {
       const packed = attribute('compression') !== undefined
       return text => (test.output = packed ? inflate(text()) : text())
     },
-    results: () => readEntries(tests.map(toEntry), place)
+    results: () => readEntries(tests.map(toEntry), source)
   }
 }
+
+/** ctest's `Testing/<tag>/Test.xml`. */
+export const ctestXml = xmlFormat({
+  roots: ['Site'],
+  // Build.xml and Coverage.xml have the same root. A file that is cut short may have been any of them.
+  holdsTests: xml => xml.includes('<Testing>') || !xml.includes('</Site>'),
+  caseTag: 'Test',
+  open: openReader
+})

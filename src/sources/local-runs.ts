@@ -6,24 +6,24 @@ const isReport = ({ path }: LocalFile): boolean => /\.(?:xml|zip)$/i.test(path)
 
 const isMixed = (files: LocalFile[]): boolean => files.some(isReport) && !files.every(isReport)
 
-/** `console-7.log` and `results_007.xml` are marked alike, and so are `first.log` and `first.xml`. */
-const markOf = ({ name }: LocalFile): string =>
+/** The numbers in a file's name, or else its stem: equal for `console-7.log` and `results_007.xml`. */
+const runLabelOf = ({ name }: LocalFile): string =>
   name.match(/\d+/g)?.map(Number).join() ?? basename(name).replace(/\..*/, '')
 
-/** Takes out the groups that hold both a log and a report. */
+/** Returns the groups that hold both a log and a report, and then the remaining files. */
 function pairOff(files: LocalFile[], keyOf: (file: LocalFile) => unknown): [LocalFile[][], LocalFile[]] {
   const groups = [...groupBy(files, keyOf).values()]
   return [groups.filter(isMixed), groups.filter(group => !isMixed(group)).flat()]
 }
 
 /**
- * Splits a folder of repeated runs into the files of each. A log and a report are of one run if their names are marked
- * alike, or else if they share a folder: any subfolder, or the top if no other log is there. Any other file is a run.
+ * Splits a folder of repeated runs into the files of each. A log and a report belong to one run if they share a
+ * subfolder, if their names have the same label, or if there is only one log. Every other file is a run by itself.
  */
 export function runsAmong(files: LocalFile[]): LocalFile[][] {
   const logs = files.filter(file => !isReport(file))
   if (logs.length === 1) return [files]
   const [inFolders, loose] = pairOff(files, file => (dirname(file.name) === '.' ? file : file.name.split('/')[0]))
-  const [alike, single] = pairOff(loose, markOf)
+  const [alike, single] = pairOff(loose, runLabelOf)
   return [...inFolders, ...alike, ...single.map(file => [file])]
 }

@@ -25,7 +25,7 @@ function keyOf(reported: JunitCase, style: JunitStyle | undefined): string {
   return style?.keyOf?.(reported) ?? (owner === name ? name : owner && name ? `${owner}.${name}` : owner || name)
 }
 
-function failureOf(one: JunitCase, problems: ProblemElement[], style: JunitStyle | undefined): Failure {
+function failureOf(item: JunitCase, problems: ProblemElement[], style: JunitStyle | undefined): Failure {
   const said = problems.flatMap(({ message, text }) => {
     const body = text?.() ?? ''
     const [headline = ''] = message.split('\n')
@@ -33,9 +33,9 @@ function failureOf(one: JunitCase, problems: ProblemElement[], style: JunitStyle
   })
   // Bazel and others say only that the program failed, and put the reason in its output.
   const bare = said.join('').length < 40 && !problems.some(({ text }) => text?.().trim())
-  const outputs = bare ? (one.details?.outputs.length ? one.details : one.suite).outputs : []
+  const outputs = bare ? (item.details?.outputs.length ? item.details : item.suite).outputs : []
   const lines = [...errorLinesOf(outputs.flatMap(text => linesOf(text()))), ...said]
-  const unstarted = one.name === '' || problems.some(({ message }) => message === 'collection failure')
+  const unstarted = item.name === '' || problems.some(({ message }) => message === 'collection failure')
   const failure = style?.describe?.(lines, unstarted) ?? describe(unstarted ? 'not-started' : 'failure', lines)
   const { file, line } = problems[0] ?? {}
   failure.location ??= file && line ? { file: redact(detach(file)), line } : undefined
@@ -43,7 +43,7 @@ function failureOf(one: JunitCase, problems: ProblemElement[], style: JunitStyle
     /^(?:.*TestTimedOutException|(?:Error: )?(?:Test )?timed out (?:after|in)|.*Exceeded timeout of|test timeout)/i
   if (style || !problems.some(({ type, message }) => timedOut.test(`${type} ${message}`.trim().slice(0, 200))))
     return failure
-  return { ...failure, kind: 'timeout', stall: { idleMs: one.durationMs ?? 0, elapsedMs: one.durationMs ?? 0 } }
+  return { ...failure, kind: 'timeout', stall: { idleMs: item.durationMs ?? 0, elapsedMs: item.durationMs ?? 0 } }
 }
 
 /**
@@ -51,14 +51,14 @@ function failureOf(one: JunitCase, problems: ProblemElement[], style: JunitStyle
  * therefore failed tries, except for the one that an error in tear-down belongs to.
  */
 function failBareRepeats(testAttempts: TestAttempt[]): void {
-  const failedKeys = new Set(testAttempts.filter(one => one.status === 'failed').map(one => one.key))
+  const failedKeys = new Set(testAttempts.filter(item => item.status === 'failed').map(item => item.key))
   const finals = new Map<string, TestAttempt>()
-  for (const one of failedKeys.size > 0 ? testAttempts.toReversed() : []) {
-    if (!failedKeys.has(one.key)) continue
-    const final = finals.get(one.key)
-    if (!final) finals.set(one.key, one)
-    else if (final.status === 'failed' && one.status === 'passed')
-      Object.assign(one, { status: 'failed', failure: final.failure })
+  for (const item of failedKeys.size > 0 ? testAttempts.toReversed() : []) {
+    if (!failedKeys.has(item.key)) continue
+    const final = finals.get(item.key)
+    if (!final) finals.set(item.key, item)
+    else if (final.status === 'failed' && item.status === 'passed')
+      Object.assign(item, { status: 'failed', failure: final.failure })
   }
 }
 
@@ -68,52 +68,52 @@ export function toAttempts(cases: JunitCase[], place: ResultSource, rootName: st
   const session: TestSession = { ...newSession(tool?.name ?? UNKNOWN_TOOL, place), finished: true, passed: true }
   const testAttempts: TestAttempt[] = []
   let suite = cases[0]?.suite
-  let own = session
+  let suiteSession = session
   const sessions = new Map([[suite?.name, session]])
-  const add = (one: JunitCase, key: string, status: Status, problems?: ProblemElement[]): void => {
-    const failure = problems && failureOf(one, problems, style)
-    const printed = style?.nameOf?.(one) ?? (key || '(unnamed test)')
+  const add = (item: JunitCase, key: string, status: Status, problems?: ProblemElement[]): void => {
+    const failure = problems && failureOf(item, problems, style)
+    const printed = style?.nameOf?.(item) ?? (key || '(unnamed test)')
     const name = failure ? redact(detach(printed)) : printed
     testAttempts.push({
       key: failure ? detach(key) : key,
       name,
       status,
-      durationMs: one.durationMs,
+      durationMs: item.durationMs,
       failure,
-      session: own,
+      session: suiteSession,
       counted: true
     })
   }
-  for (const one of cases) {
+  for (const item of cases) {
     // Suites that share a classname, such as one per browser, hold different tests.
-    if (!style && one.suite !== suite) {
-      suite = one.suite
-      own = sessions.get(suite.name) ?? {
+    if (!style && item.suite !== suite) {
+      suite = item.suite
+      suiteSession = sessions.get(suite.name) ?? {
         ...session,
         passed: true,
         skipped: 0,
         scope: redact(detach(`${session.scope}\n${suite.name}`))
       }
-      sessions.set(suite.name, own)
+      sessions.set(suite.name, suiteSession)
     }
-    const key = keyOf(one, style)
-    if (!one.details && one.status === 'passed') {
-      add(one, key, 'passed')
+    const key = keyOf(item, style)
+    if (!item.details && item.status === 'passed') {
+      add(item, key, 'passed')
       continue
     }
-    const problems = one.details?.problems ?? []
+    const problems = item.details?.problems ?? []
     const previous = testAttempts.at(-1)
     if (previous?.key === key && previous.failure && problems[0]?.message.startsWith('failed on teardown')) {
-      previous.failure.message += `\n${failureOf(one, problems, style).message}`
+      previous.failure.message += `\n${failureOf(item, problems, style).message}`
       continue
     }
     // Catch2 writes a failure that it expects beside a skip.
-    if (one.details?.skipMessage?.includes('!mayfail')) one.status = 'skipped'
+    if (item.details?.skipMessage?.includes('!mayfail')) item.status = 'skipped'
     const final = problems.filter(({ tag }) => tag === 'failure' || tag === 'error')
-    for (const retry of problems) if (!final.includes(retry)) add(one, key, 'failed', [retry])
-    add(one, key, one.status, one.status === 'failed' ? final : undefined)
-    if (one.status === 'failed') own.passed = false
-    if (one.status === 'skipped') own.skipped++
+    for (const retry of problems) if (!final.includes(retry)) add(item, key, 'failed', [retry])
+    add(item, key, item.status, item.status === 'failed' ? final : undefined)
+    if (item.status === 'failed') suiteSession.passed = false
+    if (item.status === 'skipped') suiteSession.skipped++
   }
   failBareRepeats(testAttempts)
   return { testAttempts, sessions: [...sessions.values()] }

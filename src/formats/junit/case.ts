@@ -1,5 +1,5 @@
 import type { Status } from '../../model/tests.ts'
-import type { LazyText } from '../xml.ts'
+import type { LazyText } from '../xml/walk.ts'
 
 /** A `failure`, `error` or retry element. */
 export interface ProblemElement {
@@ -11,7 +11,7 @@ export interface ProblemElement {
   text?: LazyText
 }
 
-/** What few cases have. */
+/** The child elements of a case. Most cases have none. */
 export interface Details {
   problems: ProblemElement[]
   skipMessage?: string

@@ -1,7 +1,7 @@
 import type { ResultSource } from '../../output/output.ts'
 import { kindOf } from '../../tools/ctest/entry.ts'
 import { readEntries, type ReportedEntry } from '../../tools/ctest/reported-entries.ts'
-import type { XmlFormat } from '../xml-format.ts'
+import { xmlFormat, type XmlReader } from '../xml/format.ts'
 import { durationOf, statusOf, type Details, type JunitCase, type JunitSuite, type ProblemElement } from './case.ts'
 import { toAttempts } from './attempts.ts'
 
@@ -9,7 +9,7 @@ const FINAL = ['failure', 'error']
 const PROBLEMS = new Set([...FINAL, 'flakyFailure', 'flakyError', 'rerunFailure', 'rerunError', 'rerun'])
 const OUTPUTS = ['system-out', 'system-err']
 
-const detailsOf = (one: JunitCase): Details => (one.details ??= { problems: [], outputs: [] })
+const detailsOf = (reported: JunitCase): Details => (reported.details ??= { problems: [], outputs: [] })
 
 /** ctest gives each entry its own name as `classname`, and one of these as `status`. */
 const CTEST_WORDS = ['run', 'fail', 'notrun', 'disabled']
@@ -24,7 +24,7 @@ function toEntry({ name, status, durationMs, details }: JunitCase): ReportedEntr
 }
 
 /** JUnit XML. Header counts are never read: every tool gets them wrong in its own way. */
-export function junit(place: ResultSource): XmlFormat {
+function openReader(place: ResultSource): XmlReader {
   const cases: JunitCase[] = []
   const suites: (JunitSuite & { depth: number })[] = []
   const outside: JunitSuite = { name: '', outputs: [] }
@@ -43,7 +43,7 @@ export function junit(place: ResultSource): XmlFormat {
         .join('.')
     // Neighbours share one string.
     if (owner !== lastOwner) lastOwner = owner
-    const one: JunitCase = {
+    const reported: JunitCase = {
       owner: lastOwner,
       name,
       suite: suites.at(-1) ?? outside,
@@ -52,22 +52,21 @@ export function junit(place: ResultSource): XmlFormat {
       durationMs: undefined,
       details: undefined
     }
-    cases.push(one)
-    return one
+    cases.push(reported)
+    return reported
   }
 
   return {
-    caseTag: 'testcase',
     textTags: [...PROBLEMS, ...OUTPUTS, 'skipped'],
     open(tag, depth, attribute) {
       if (depth <= caseDepth) caseDepth = Infinity
       while (suites.length > 0 && (suites.at(-1)?.depth ?? 0) >= depth) suites.pop()
       if (tag === 'testcase') {
-        const one = add(attribute('classname') ?? attribute('class'), attribute('name') ?? '')
+        const reported = add(attribute('classname') ?? attribute('class'), attribute('name') ?? '')
         const word = attribute('status')
-        one.isEntry = one.owner === one.name && CTEST_WORDS.includes(word ?? '')
-        one.status = statusOf(word) ?? statusOf(attribute('result')) ?? 'passed'
-        one.durationMs = durationOf(attribute('time'))
+        reported.isEntry = reported.owner === reported.name && CTEST_WORDS.includes(word ?? '')
+        reported.status = statusOf(word) ?? statusOf(attribute('result')) ?? 'passed'
+        reported.durationMs = durationOf(attribute('time'))
         caseFile = attribute('file')
         caseLine = attribute('line')
         caseDepth = depth
@@ -86,7 +85,7 @@ export function junit(place: ResultSource): XmlFormat {
       }
       if (!PROBLEMS.has(tag)) return undefined
       // A problem outside any case is the suite's own, such as a failure to load.
-      const one = current ?? add(undefined, '')
+      const reported = current ?? add(undefined, '')
       const [message = '', type = '', file = current && caseFile, line = current && caseLine] = [
         'message',
         'type',
@@ -94,8 +93,8 @@ export function junit(place: ResultSource): XmlFormat {
         'line'
       ].map(attribute)
       const problem: ProblemElement = { tag, message, type, file, line: Number(line) || undefined }
-      if (FINAL.includes(tag)) one.status = 'failed'
-      detailsOf(one).problems.push(problem)
+      if (FINAL.includes(tag)) reported.status = 'failed'
+      detailsOf(reported).problems.push(problem)
       return text => (problem.text = text)
     },
     results: () =>
@@ -104,3 +103,5 @@ export function junit(place: ResultSource): XmlFormat {
         : toAttempts(cases, place, rootName)
   }
 }
+
+export const junit = xmlFormat({ roots: ['testsuites', 'testsuite'], caseTag: 'testcase', open: openReader })

@@ -8,7 +8,7 @@ import { IN_STEPS } from '../consoles.ts'
 export interface ReportedEntry {
   name: string
   status: Status
-  /** ctest's word for the failure. Version 3.25 leaves it out. */
+  /** What ctest calls the failure, such as `Timeout`. Version 3.25 leaves it out. */
   reason: string
   durationMs: number | undefined
   output: string
@@ -18,8 +18,8 @@ const REMOVED = /(?:The rest|This part) of the test output was removed since it 
 const CRASH_TEXT = /Segmentation|terminate called|Assertion|Aborted|Sanitizer|fault|Fatal|: Failure$|FAILED|\berror\b/im
 
 /**
- * ctest 3.25 writes a timeout like any other failure. It shows in a run time just past a round limit, with no word of
- * an error in the last of the output.
+ * ctest 3.25 writes a timeout like any other failure. It is recognized by a run time just past a round number of
+ * seconds, with no error near the end of the output.
  */
 function looksTimedOut({ durationMs = 0, output }: ReportedEntry): boolean {
   const seconds = Math.floor(durationMs / 1000)
@@ -33,7 +33,7 @@ function kindOfEntry(entry: ReportedEntry): FailureKind | undefined {
   return entry.reason === '' && looksTimedOut(entry) ? 'timeout' : kindOf(entry.reason)
 }
 
-/** Reads the entries' output as a console's, to find the cases inside them. */
+/** Reads each entry's output with the console readers, to find the cases inside it. */
 export function readEntries(entries: ReportedEntry[], place: ResultSource): TestResults {
   const parent = new Output(place, new KeptResults(), IN_STEPS)
   const session = parent.begin('ctest')
@@ -46,7 +46,7 @@ export function readEntries(entries: ReportedEntry[], place: ResultSource): Test
     splitter.end()
     const kind = kindOfEntry(reported)
     const reason = kind === 'timeout' ? 'Timeout' : reported.reason.replace(/^Failed$/, '')
-    // Each entry of a report is kept, however many cases have gone before.
+    // The limit on passes that are kept by name applies to each entry, so that no entry is dropped.
     parent.kept.passes = 0
     entry.finish(session, reported.status, { kind, stamp: '', elapsedMs: reported.durationMs, reason })
   }

@@ -1,7 +1,7 @@
 import { decodeXML } from 'entities/decode'
 import { XMLParser, type MatcherView } from 'fast-xml-parser'
-import { refusePast, Unreadable } from '../model/errors.ts'
-import { LIMITS, mebibytes } from '../model/limits.ts'
+import { refusePast, Unreadable } from '../../model/errors.ts'
+import { LIMITS, mebibytes } from '../../model/limits.ts'
 
 /** The text of an element, decoded only if it is asked for: most captured output never is. */
 export type LazyText = () => string
@@ -9,7 +9,7 @@ export type LazyText = () => string
 export interface Visitor {
   /** The elements whose text is wanted. Their content is not parsed further. */
   textTags: readonly string[]
-  /** Called at each opening tag; the root has depth 1. It may return a taker for the element's text. */
+  /** Called at each opening tag; the root has depth 1. It may return a function that receives the element's text. */
   open(tag: string, depth: number, attribute: (name: string) => string | undefined): ((text: LazyText) => void) | void
 }
 
@@ -34,10 +34,10 @@ function decodeText(raw: string): string {
     .join('')
 }
 
-/** Refuses a long stretch that the parser would take in character by character. It skips over CDATA and text tags. */
+/** Refuses very long text outside CDATA and text tags, which the parser would gather one character at a time. */
 function refuseLooseText(xml: string, textTags: ReadonlySet<string>): void {
   const most = LIMITS.xmlLooseChars
-  // A stretch that long must cover one of these points.
+  // Text that long must cover a multiple of the limit, so only those places are checked.
   for (let point = most; point < xml.length; point += most) {
     const start = xml.lastIndexOf('<', point)
     const end = xml.indexOf('<', point) + 1 || xml.length
@@ -54,7 +54,7 @@ function refuseLooseText(xml: string, textTags: ReadonlySet<string>): void {
   }
 }
 
-/** Walks a document, and tells whether it was whole. Entities of a DOCTYPE are never expanded. */
+/** Walks a document, and returns false if it is cut short. Entities of a DOCTYPE are never expanded. */
 export function walkXml(xml: string, visitor: Visitor): boolean {
   const textTags = new Set(visitor.textTags)
   refuseLooseText(xml, textTags)
@@ -63,7 +63,7 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
   let last = { tag: '', isText: false }
   const isTextTag = (tag: string): boolean =>
     (tag === last.tag ? last : (last = { tag, isText: textTags.has(tag) })).isText
-  const takers: ReturnType<Visitor['open']>[] = []
+  const receivers: ReturnType<Visitor['open']>[] = []
   let path: MatcherView | undefined
   const attribute = (name: string): string | undefined => {
     const raw = path?.getAttrValue(name) as string | undefined
@@ -86,7 +86,7 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
       path = matcher as MatcherView
       if (!isTextTag(tag)) return (visitor.open(tag, path.getDepth(), attribute), 'branch')
       // The parser has already left an element that it does not look into.
-      takers.push(visitor.open(tag, path.getDepth() + 1, name => attributes?.[name] && unescape(attributes[name])))
+      receivers.push(visitor.open(tag, path.getDepth() + 1, name => attributes?.[name] && unescape(attributes[name])))
       return 'leaf'
     }
   }).parse(xml) as Node[]
@@ -94,10 +94,10 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
   let index = 0
   const deliver = (nodes: Node[]): void => {
     for (const { branch, leaf } of nodes) {
-      if (leaf) takers[index++]?.(() => decodeText(leaf[0]?.['#text'] ?? ''))
+      if (leaf) receivers[index++]?.(() => decodeText(leaf[0]?.['#text'] ?? ''))
       else if (branch?.length) deliver(branch)
     }
   }
-  if (takers.length > 0) deliver(tree)
+  if (receivers.length > 0) deliver(tree)
   return path?.getDepth() === 0
 }
