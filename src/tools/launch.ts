@@ -1,0 +1,75 @@
+/** One start of a program: all that is needed to start it again. */
+export interface Program {
+  argv: string[]
+  cwd: string
+  env: Record<string, string | undefined>
+}
+
+/** A program to start, with the files that it expects in its scratch folder, by name. */
+export interface Launch extends Program {
+  files?: Record<string, string>
+}
+
+/** Some tests of a program, to run in the order that they had. */
+export interface Subset {
+  tests: string[]
+  /** The shuffle seed of that order. */
+  seed?: number
+  /** A folder for files that hold a long selection. Without it, the tests are named on the command line. */
+  scratch?: string
+  /** Goes into the name of each report file, so that the first run's stays. Without it, no report is written. */
+  reportSuffix?: string
+}
+
+/** Follows a tool that prints a letter for each finished test and no name. */
+export interface QuietProgress {
+  read(line: string): void
+  /** For each run that never got to its summary, oldest first: whether each finished test failed. */
+  unfinished(): boolean[][]
+}
+
+/** How to recognise a tool's process, list its tests and start some of them. */
+export interface Launcher {
+  /** Whether these arguments start the tool. */
+  recognises?(argv: string[]): boolean
+  /** Text of which one piece is in every executable that is built with the tool. */
+  executableMarks?: string[]
+  /** The signals that make a hung process say where it is, in the order to try them. */
+  stopSignals: NodeJS.Signals[]
+  /** Whether it prints its closing summary even when a test kills it. */
+  summarisesCrash?: boolean
+  /** Whether a listing has the order of a shuffled run. */
+  listsShuffled: boolean
+  /** The option that makes it print each test as it goes. */
+  verboseOption?: string
+  /** Ways to list the tests that the program would run. The first that gives any is used. */
+  list(program: Program, scratch: string, seed?: number): Launch[]
+  readList(stdout: string, program: Program): string[]
+  select(program: Program, subset: Subset): Launch
+  /** The same program, bound to the order of a seed. */
+  withSeed(program: Program, seed: number): Program
+  /** Variables that bind the tool to a seed when a script starts it. */
+  seedVariables?(seed: number): Record<string, string>
+  /** The stacks in what the tool printed as it was stopped, innermost first. */
+  readStack?(lines: string[]): string[]
+  followQuiet?(): QuietProgress
+}
+
+/** One test program of a tool that runs others. */
+export interface Entry {
+  name: string
+  program: Program
+  /** False if the tool changes the environment in a way that `program` does not show. */
+  exact: boolean
+}
+
+/** How to ask a tool that runs other programs what it starts. */
+export interface EntryLister {
+  recognises(argv: string[]): boolean
+  verboseOption: string
+  list(runner: Program, scratch: string): Launch
+  readList(stdout: string, runner: Program): Entry[]
+}
+
+/** `out/report.xml` with the suffix `resumed-1` is `out/report.resumed-1.xml`. */
+export const withSuffix = (path: string, suffix: string): string => path.replace(/(\.\w+)?$/, `.${suffix}$1`)
