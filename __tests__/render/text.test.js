@@ -98,6 +98,6 @@ test('a summary of thousands of findings keeps to its size, worst first', async 
   for (const maxBytes of [BRIEF_BYTES, SUMMARY_BYTES]) {
     const summary = renderSummary(report, { maxBytes })
     expect(Buffer.byteLength(summary)).toBeLessThanOrEqual(maxBytes)
-    expect(summary).toContain('And 2,985 more findings.')
+    expect(summary).toContain('And 2,975 more findings.')
   }
 })

@@ -1,7 +1,8 @@
 import type { Change, ComparedTest, Comparison } from '../model/comparison.ts'
 import { count } from '../model/phrases.ts'
 import { gapSentences } from './details.ts'
-import { oneLine, plainSentence } from '../model/plain-text.ts'
+import { plainSentence } from '../model/plain-text.ts'
+import { exactName } from './names.ts'
 import { rateText } from './rate.ts'
 import { items, section, type Paint } from './terminal-text.ts'
 
@@ -18,7 +19,7 @@ function renderTest({ test, members, verdict, before, after, reason, p }: Compar
   const chance = p < 1e-6 ? 'p < 0.000001' : `p = ${Number(p.toPrecision(2))}`
   return [
     '',
-    `  ${paint([COLOURS[verdict], 'bold'], verdict)}  ${oneLine(test)}${family}`,
+    `  ${paint([COLOURS[verdict], 'bold'], verdict)}  ${exactName(test)}${family}`,
     `    Failures before: ${rateText(before)}. After: ${rateText(after)}. ${chance}`,
     `    ${plainSentence(reason)}`
   ]

@@ -1,12 +1,13 @@
 import { groupBy } from '../model/collections.ts'
-import { count, list, number } from '../model/phrases.ts'
-import type { Finding, Outcome, Report, Subject, Verdict } from '../model/report.ts'
+import { count, list, number, quote } from '../model/phrases.ts'
+import { plainSentence } from '../model/plain-text.ts'
+import type { Finding, Report, Verdict } from '../model/report.ts'
 
-/** The words that the summary, the terminal, the check and the page share. */
+/** The lines about the whole run, which the summary, the terminal, the check and the page share. */
 
-export const ICONS: Record<Outcome, string> = { passed: '✅', excused: '☑️', 'rerun-needed': '🔁', blocking: '❌' }
+type Noun = [singular: string, plural?: string]
 
-const NOUNS: Record<Verdict, [singular: string, plural?: string]> = {
+const NOUNS: Record<Verdict, Noun> = {
   regression: ['regression'],
   'order-dependent': ['order-dependent failure'],
   hang: ['hang'],
@@ -17,63 +18,79 @@ const NOUNS: Record<Verdict, [singular: string, plural?: string]> = {
   'slow-runner': ['slow runner'],
   infrastructure: ['infrastructure fault'],
   'rate-limit': ['rate limit'],
-  preexisting: ['failure that the base has too', 'failures that the base has too'],
+  preexisting: ['failure that the base branch has too', 'failures that the base branch has too'],
   'known-issue': ['known issue']
 }
 
-const tally = (findings: Finding[]): string =>
-  list(
-    [...groupBy(findings, ({ verdict }) => verdict)].map(([verdict, group]) => count(group.length, ...NOUNS[verdict])),
-    5
-  )
+/** A suite that passes has hit no limit, and is listed because it became slower. */
+const SLOWER: Noun = ['suite that got slower', 'suites that got slower']
 
-/** The outcome and the next step, in one line. */
-export function headline({ outcome, findings, run }: Report): string {
+const nounOf = ({ verdict, outcome }: Finding): Noun =>
+  verdict === 'over-budget' && outcome === 'passed' ? SLOWER : NOUNS[verdict]
+
+function tally(findings: Finding[]): string {
+  const counts = [...groupBy(findings, nounOf)].map(([noun, group]) => count(group.length, ...noun))
+  return list(counts, 5)
+}
+
+/** Joins the work that did not run, and adds up the counts of tests. */
+function untestedWork(findings: Finding[]): string {
+  const others = new Set<string>()
+  let tests = 0
+  for (const { untested = '' } of findings) {
+    const digits = /^([\d,]+) tests?$/.exec(untested)?.[1]
+    if (digits) tests += Number(digits.replaceAll(',', ''))
+    else others.add(untested)
+  }
+  return list([...(tests > 0 ? [count(tests, 'test')] : []), ...others], 2)
+}
+
+function blockingHeadline(blocking: Finding[]): string {
+  const failures = blocking.filter(({ untested }) => !untested)
+  const work = untestedWork(blocking.filter(({ untested }) => untested))
+  if (failures.length === 0) return `Blocking: the failure is not yours, but it left ${work} untested`
+  const action = failures.every(({ verdict }) => verdict === 'unconfirmed') ? 'look at' : 'fix'
+  return `Blocking: ${action} ${tally(failures)}${work && `; a failure that is not yours also left ${work} untested`}`
+}
+
+/** The outcome and the next step, in one line. Text from logs and reports is between backticks. */
+export function headlineSentence({ outcome, findings, run }: Report): string {
   if (run.pendingJobs > 0 && (outcome === 'passed' || outcome === 'excused'))
     return `Nothing blocks so far: wait for ${count(run.pendingJobs, 'more job')}`
   const worst = findings.filter(finding => finding.outcome === outcome)
   const yours = findings.filter(finding => finding.yours)
   switch (outcome) {
     case 'blocking':
-      return worst.every(({ verdict }) => verdict === 'unconfirmed')
-        ? `Blocking: look at ${tally(worst)}`
-        : `Blocking: fix ${tally(worst)}`
+      return blockingHeadline(worst)
     case 'rerun-needed':
-      return `Re-run the failed jobs: only ${tally(worst)} in the way`
+      return yours.length > 0
+        ? `Re-run the failed jobs, and look at ${tally(yours)}`
+        : `Re-run the failed jobs: not your change, only ${tally(worst)}`
     case 'excused':
-      return `Excused, nothing to do: only ${tally(worst)}`
+      return yours.length > 0
+        ? `Nothing blocks, but look at ${tally(yours)}`
+        : `Not your change, nothing to do: only ${tally(worst)}`
     case 'passed':
       if (yours.length > 0) return `Passed, but look at ${tally(yours)}`
       return findings.length > 0 ? `Passed, nothing to do: it got past ${tally(findings)}` : 'Passed: nothing to do'
   }
 }
 
+/** The headline as plain text, for a title. */
+export const headline = (report: Report): string => plainSentence(headlineSentence(report))
+
+/** What was read. Text from logs and reports is between backticks. */
 export function scopeLine({ run, totals }: Report): string {
-  const read = totals.passed + totals.failed + totals.skipped
-  const tests = `tests read: ${number(totals.passed)} passed, ${number(totals.failed)} failed, ${number(totals.skipped)} skipped`
-  const base = run.baseRuns > 0 ? count(run.baseRuns, 'base run') : 'no base run'
-  return [count(run.jobs, 'job'), count(run.attempts, 'attempt'), base, ...(read > 0 ? [tests] : [])].join(' · ')
+  const tests = (['passed', 'failed', 'skipped'] as const)
+    .filter(result => totals[result] > 0)
+    .map(result => `${number(totals[result])} ${result}`)
+  const base = run.baseBranch ? quote(run.baseBranch) : 'the base branch'
+  return [
+    run.id > 0 && count(run.jobs, 'job'),
+    run.attempts > 1 && count(run.attempts, 'attempt'),
+    tests.length > 0 && `tests read: ${tests.join(', ')}`,
+    run.baseRuns > 0 ? `compared with ${count(run.baseRuns, 'run')} of ${base}` : 'no base run to compare with'
+  ]
+    .filter(Boolean)
+    .join(' · ')
 }
-
-/** Keeps the first part of a nested job's name, which often names the platform, and the last. */
-export function shortJob(job: string): string {
-  const parts = job.split(' / ')
-  return parts.length > 2 ? `${parts[0]?.replace(/::.*/, '')} / ${parts.at(-1)}` : job
-}
-
-export const nameOf = ({ test, job }: Subject): string => test ?? shortJob(job)
-
-export function findingTitle({ subjects }: Finding, show: (text: string) => string): string {
-  const [first] = subjects
-  const more = subjects.length - 1
-  return `${first ? show(nameOf(first)) : ''}${more > 0 ? ` and ${count(more, 'other')}` : ''}`
-}
-
-export const labelOf = ({ verdict, isNew }: Finding): string => (isNew ? `${verdict} (new)` : verdict)
-
-export const stateOf = ({ outcome }: Finding): string => (outcome === 'passed' ? 'passes now' : 'still failing')
-
-export const PARTS = [
-  { title: 'Look at these', holds: (finding: Finding): boolean => finding.yours },
-  { title: 'Not your change', holds: (finding: Finding): boolean => !finding.yours }
-] as const

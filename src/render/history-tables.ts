@@ -21,14 +21,14 @@ export interface Table {
 const MOST_ROWS = 15
 const TREND_RUNS = 30
 const MARKS: Record<string, string> = { p: '.', '-': '_' }
-const STATES: Record<Quarantine['state'], string> = {
+export const QUARANTINE_ADVICE: Record<Quarantine['state'], string> = {
   release: 'release it',
   passing: 'keep it',
   failing: 'still fails',
   unseen: 'not seen to run'
 }
 
-export const TREND_LEGEND = `Trends show the last ${TREND_RUNS} runs, oldest first: \`.\` passed, \`f\` flaked, \`x\` failed, \`_\` not seen. In brackets are 95% Wilson intervals.`
+export const TREND_LEGEND = `Trends show the last ${TREND_RUNS} runs, oldest first: \`.\` passed, \`f\` flaked, \`x\` failed, \`_\` not seen. A range in brackets is where the true rate probably lies (95% confidence).`
 
 const trendText = (trend: Trend): string =>
   quote(trend.slice(-TREND_RUNS).replace(/[p-]/g, mark => MARKS[mark] ?? mark))
@@ -44,7 +44,7 @@ const flakeRow = ({ test, members, url, rate, unread, lostMs, reruns, trend }: F
   name: quote(test) + (members > 1 ? ` (${number(members)} members)` : ''),
   url,
   cells: [
-    rateText(rate) + (unread > 0 ? `, ${number(unread)} unread` : ''),
+    rateText(rate) + (unread > 0 ? `, ${number(unread)} not read` : ''),
     duration(lostMs),
     number(reruns),
     trendText(trend)
@@ -60,21 +60,21 @@ const hostRow = ({ host, pooled, pace, slow, outages, causes }: HostRecord): Row
   ]
 })
 
-const isUnhealthy = ({ slow, outages }: HostRecord): boolean => slow.failures + outages.failures > 0
+export const isUnhealthy = ({ slow, outages }: HostRecord): boolean => slow.failures + outages.failures > 0
 
 /** The tables that have rows. */
 export function historyTables({ flakes, families, breakages, hosts, creeping, quarantines }: History): Table[] {
-  const cost = ['Executions that flaked', 'Runner time lost', 'Re-runs', 'Trend']
+  const cost = ['Job runs that flaked', 'Runner time lost', 'Re-runs', 'Trend']
   return [
     tableOf('Flaky tests, the costliest first', ['Test', ...cost], flakes, flakeRow),
     tableOf('Flaky families', ['Family', ...cost], families, flakeRow),
     tableOf(
       'Slow or failing hosts',
-      ['Host', 'Pace', 'Slow executions', 'Infrastructure failures'],
+      ['Host', 'Time against usual', 'Slow job runs', 'Infrastructure failures'],
       hosts.filter(isUnhealthy),
       hostRow
     ),
-    tableOf('Near their time limit', ['Test', 'Job', 'Earlier', 'Now', 'Rests on', 'Outlook'], creeping, item => ({
+    tableOf('Near their time limit', ['Test', 'Job', 'Earlier', 'Now', 'Measured from', 'Outlook'], creeping, item => ({
       name: quote(item.test),
       cells: [
         quote(item.job),
@@ -91,7 +91,7 @@ export function historyTables({ flakes, families, breakages, hosts, creeping, qu
       item => ({
         name: quote(item.pattern),
         cells: [
-          STATES[item.state],
+          QUARANTINE_ADVICE[item.state],
           `${number(item.cleanRuns)} (${number(item.neededRuns)} needed)`,
           rateText(item.rate),
           quote(item.source)
@@ -104,33 +104,4 @@ export function historyTables({ flakes, families, breakages, hosts, creeping, qu
       cells: [item.stillFailing ? 'failing' : 'passing', number(item.failedRuns), trendText(item.trend)]
     }))
   ].filter(({ rows }) => rows.length > 0)
-}
-
-export function historyHeadline({ runs, flakes, breakages, hosts, quarantines }: History): string {
-  if (runs.length === 0) return 'No finished run was found.'
-  if (runs.every(({ executions }) => executions === 0)) return `None of ${count(runs.length, 'run')} could be read.`
-  const lostMs = flakes.reduce((sum, flake) => sum + flake.lostMs, 0)
-  const counts = [
-    [breakages.filter(({ stillFailing }) => stillFailing).length, 'test', 'tests', 'failing when last seen'],
-    [hosts.filter(isUnhealthy).length, 'host', 'hosts', 'slow or failing'],
-    [quarantines.filter(({ state }) => state === 'release').length, 'entry', 'entries', 'to release']
-  ] as const
-  const first =
-    flakes.length > 0
-      ? `${count(flakes.length, 'flaky test')} cost ${duration(lostMs)} of runner time`
-      : 'No flake was seen'
-  const rest = counts
-    .filter(([value]) => value > 0)
-    .map(([value, singular, plural, state]) => `${count(value, singular, plural)} ${state}`)
-  return `${[`${first} in ${count(runs.length, 'run')}`, ...rest].join('; ')}.`
-}
-
-export function historyScope({ repository, branch, runs, hosts }: History): string {
-  const where = `${quote(branch)} of ${quote(repository)}`
-  const [first, last] = [runs[0], runs.at(-1)]
-  if (!first || !last) return `Looked at ${where}.`
-  const read = runs.reduce((sum, run) => sum + run.executionsRead, 0)
-  const all = runs.reduce((sum, run) => sum + run.executions, 0)
-  const digests = runs.filter(({ readFrom }) => readFrom === 'digest').length
-  return `${where}, ${first.createdAt.slice(0, 10)} to ${last.createdAt.slice(0, 10)}. Read ${number(read)} of ${count(all, 'job execution')} on ${count(hosts.length, 'host or pool', 'hosts and pools')}; ${count(digests, 'run')} came from digests.`
 }

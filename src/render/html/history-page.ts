@@ -1,5 +1,5 @@
 import type { History } from '../../model/history.ts'
-import { historyHeadline } from '../history-tables.ts'
+import { historyHeadline } from '../history-headline.ts'
 import { renderDocument } from './document.ts'
 
 /** Many runs of one branch as a self-contained page. */

@@ -1,15 +1,20 @@
 import { groupBy } from '../../model/collections.ts'
-import { number } from '../../model/phrases.ts'
-import type { Finding, Report, Sighting } from '../../model/report.ts'
-import { gridOf, remarksOf, RESULT_WORDS } from '../details.ts'
-import { findingTitle, labelOf, shortJob } from '../headline.ts'
-import { quarantineOffers } from '../../advice/quarantine.ts'
-import { reproduceCommands } from '../../advice/reproduce.ts'
-import { bullets, code, details, fence, htmlCode, link, sentence, table } from './text.ts'
+import { count, number } from '../../model/phrases.ts'
+import type { Finding, Outcome, Report, Sighting, Subject } from '../../model/report.ts'
+import { adviceOf, type Advice, type Snippet } from '../advice.ts'
+import { attemptsSentence, gridOf, RESULT_WORDS } from '../attempts.ts'
+import { causeOf, outputOf } from '../cause.ts'
+import { remarksOf } from '../details.ts'
+import { blameOf, labelOf } from '../labels.ts'
+import { jobOf, nameOf, othersOf, shorten } from '../names.ts'
+import { bullets, code, details, fence, htmlCode, htmlText, link, sentence, table } from './text.ts'
+
+export const ICONS: Record<Outcome, string> = { passed: '✅', excused: '☑️', 'rerun-needed': '🔁', blocking: '❌' }
 
 const GRID_JOBS = 4
 const GRID_ATTEMPTS = 8
 const LISTED_SUBJECTS = 30
+const NAME_CHARS = 160
 const MARKS: Record<Sighting['result'], string> = {
   failed: '❌',
   passed: '✅',
@@ -19,50 +24,105 @@ const MARKS: Record<Sighting['result'], string> = {
   unread: '❔'
 }
 
-/** One grid for each job, of its first subject. */
-function grids({ subjects }: Finding, report: Report): string[] {
-  return [...groupBy(subjects, ({ job }) => job)].slice(0, GRID_JOBS).flatMap(([job, [{ executions }]]) => {
-    const { head, rows } = gridOf(executions.slice(-GRID_ATTEMPTS), report)
-    const marked = rows.map(({ host, cells }) => [
-      code(host),
-      ...cells.map(cell => (cell ? link(`${MARKS[cell.result]} ${RESULT_WORDS[cell.result]}`, cell.url) : ''))
-    ])
-    return [code(job), table(head, marked)]
-  })
+/** A report, with the names in the titles of its findings. A title that is cut must still differ from those. */
+export interface Page {
+  report: Report
+  titles: string[]
 }
 
-function subjectList({ subjects }: Finding): string[] {
+const iconOf = ({ outcome, yours }: Finding): string => (outcome === 'passed' && yours ? '⚠️' : ICONS[outcome])
+
+function titleOf(finding: Finding, { report, titles }: Page, asCode: (text: string) => string): string {
+  const [first] = finding.subjects
+  if (!first) return ''
+  const inOneJob = finding.subjects.every(({ job }) => job === first.job)
+  const sameTest = finding.subjects.every(({ test }) => test === first.test)
+  const job = (inOneJob || sameTest) && jobOf(first, report)
+  const [name, where] = [asCode(shorten(nameOf(first, report), titles, NAME_CHARS)), job ? ` in ${asCode(job)}` : '']
+  return sameTest ? name + where + othersOf(finding) : name + othersOf(finding) + where
+}
+
+function attempts({ executions }: Subject, report: Report): string {
+  if (executions.length < 2 || report.run.id === 0) return sentence(attemptsSentence(executions))
+  const { head, rows } = gridOf(executions.slice(-GRID_ATTEMPTS), report)
+  const marked = rows.map(({ host, cells }) => [
+    code(host),
+    ...cells.map(cell => (cell ? link(`${MARKS[cell.result]} ${RESULT_WORDS[cell.result]}`, cell.url) : ''))
+  ])
+  return table(head, marked)
+}
+
+/** The attempts of the first subject in each job, under the job's full name. */
+const attemptsByJob = ({ subjects }: Finding, report: Report): string[] =>
+  [...groupBy(subjects, ({ job }) => job)]
+    .slice(0, GRID_JOBS)
+    .flatMap(([job, [subject]]) => [report.run.id > 0 ? `In ${code(job)}:` : '', attempts(subject, report)])
+
+function subjectList({ subjects }: Finding, report: Report): string[] {
   if (subjects.length < 2) return []
-  const items = subjects
-    .slice(0, LISTED_SUBJECTS)
-    .map(
-      ({ test, job, stillFailing }) =>
-        `${test === null ? code(job) : `${code(test)} in ${code(shortJob(job))}`}${stillFailing ? '' : ' (passes now)'}`
-    )
+  const listed = subjects.slice(0, LISTED_SUBJECTS)
+  const names = listed.map(subject => nameOf(subject, report))
+  const items = listed.map((subject, index) => {
+    const [name, job] = [shorten(names[index] ?? '', names, NAME_CHARS), jobOf(subject, report)]
+    return `${code(name)}${job ? ` in ${code(job)}` : ''}${subject.stillFailing ? '' : ' (passes now)'}`
+  })
   const more = subjects.length - items.length
+  const rest = more > 0 ? [`${number(more)} more are in the JSON report`] : []
+  return [details(`All ${count(subjects.length, 'failure')} with this cause`, [bullets([...items, ...rest])])]
+}
+
+const snippet = ({ title, text, language, note }: Snippet): string[] => [
+  `${sentence(title)}:`,
+  fence(text, language),
+  sentence(note ?? '')
+]
+
+/** The line that says why, how that was judged, and what to do. */
+function essentials(finding: Finding, { command }: Advice): string[] {
+  const { reason, nextStep, url } = finding
+  const cause = causeOf(finding).map(code).join('<br>')
+  const log = link('Open the log', url)
   return [
-    details(`All ${number(subjects.length)}`, [
-      bullets(more > 0 ? [...items, `${number(more)} more are in the JSON report`] : items)
-    ])
+    // A code span wraps on a phone, while a fenced block scrolls sideways.
+    cause && `> ${cause}`,
+    sentence(reason) + (log.startsWith('[') ? ` ${log}` : ''),
+    `**Next:** ${sentence(nextStep)}`,
+    command ? fence(command, 'sh') : ''
   ]
 }
 
-export function findingDetails(finding: Finding, report: Report): string {
-  const commands = reproduceCommands(finding)
-  const remarks = remarksOf(finding)
-  const offers = quarantineOffers(finding, report).flatMap(({ title, text, language, note }) => [
-    `${sentence(title)}:`,
-    fence(text, language),
-    ...(note ? [sentence(note)] : [])
-  ])
-  return details(`<b>${labelOf(finding)}</b> ${findingTitle(finding, htmlCode)}`, [
-    sentence(finding.reason),
-    `**Next:** ${sentence(finding.nextStep)}`,
-    ...(remarks.length > 0 ? [bullets(remarks.map(sentence))] : []),
-    ...grids(finding, report),
-    ...subjectList(finding),
-    ...(finding.excerpt ? [`From ${link("the job's output", finding.url)}:`, fence(finding.excerpt)] : []),
-    ...(commands.length > 0 ? ['To reproduce it:', fence(commands.join('\n'), 'sh')] : []),
-    ...(offers.length > 0 ? [details('Quarantine', offers)] : [])
+function evidence(finding: Finding, report: Report, { more, quarantine }: Advice): string[] {
+  const output = outputOf(finding)
+  return [
+    bullets(remarksOf(finding).map(sentence)),
+    ...(finding.stack ? ['Where it was stuck:', fence(finding.stack)] : []),
+    ...(output ? ["From the job's output:", fence(output)] : []),
+    ...attemptsByJob(finding, report),
+    ...subjectList(finding, report),
+    ...more.flatMap(snippet),
+    quarantine.length > 0 ? details('Quarantine', quarantine.flatMap(snippet)) : ''
+  ].filter(Boolean)
+}
+
+/** A finding whose essentials are in sight. With `withEvidence`, the rest follows in a collapsed block. */
+export function openFinding(finding: Finding, page: Page, withEvidence: boolean): string {
+  const advice = adviceOf(finding, page.report)
+  const blocks = withEvidence ? evidence(finding, page.report, advice) : []
+  return [
+    `${iconOf(finding)} **${labelOf(finding)}** · ${sentence(blameOf(finding))}<br>${titleOf(finding, page, code)}`,
+    ...essentials(finding, advice),
+    blocks.length > 0 && details(finding.stack ? 'Stack, output and attempts' : 'Output and attempts', blocks)
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+/** A finding as a single line that opens to the rest. */
+export function collapsedFinding(finding: Finding, page: Page, withEvidence: boolean): string {
+  const advice = adviceOf(finding, page.report)
+  const label = `${iconOf(finding)} <b>${labelOf(finding)}</b> · ${htmlText(blameOf(finding))}`
+  return details(`${label}: ${titleOf(finding, page, htmlCode)}`, [
+    ...essentials(finding, advice),
+    ...(withEvidence ? evidence(finding, page.report, advice) : [])
   ])
 }

@@ -1,7 +1,8 @@
 import type { History } from '../../model/history.ts'
 import { number } from '../../model/phrases.ts'
 import { gapSentences } from '../details.ts'
-import { historyHeadline, historyScope, historyTables, TREND_LEGEND, type Table } from '../history-tables.ts'
+import { historyHeadline, historyScope } from '../history-headline.ts'
+import { historyTables, TREND_LEGEND, type Table } from '../history-tables.ts'
 import { bullets, link, sentence, table } from './text.ts'
 
 const MOST_GAPS = 20

@@ -1,34 +1,28 @@
-import { count, number } from '../../model/phrases.ts'
+import { count } from '../../model/phrases.ts'
 import type { Finding, Report } from '../../model/report.ts'
 import { gapSentences } from '../details.ts'
-import { findingTitle, headline, ICONS, labelOf, PARTS, scopeLine, shortJob, stateOf } from '../headline.ts'
-import { findingDetails } from './finding.ts'
-import { bullets, code, details, link, sentence, table } from './text.ts'
+import { headlineSentence, scopeLine } from '../headline.ts'
+import { PARTS } from '../labels.ts'
+import { nameOf } from '../names.ts'
+import { collapsedFinding, ICONS, openFinding, type Page } from './finding.ts'
+import { bullets, details, link, sentence } from './text.ts'
 
 /** GitHub drops a job summary above 1 MiB whole; some room is left for notes on publishing. */
 export const SUMMARY_BYTES = 1_000_000
 /** For a check's summary and for a comment. */
 export const BRIEF_BYTES = 64_000
 
-const TABLE_ROWS = 15
-const DETAILED = 50
+/** These two limits hold for each part. */
+const OPEN_FINDINGS = 5
+const LISTED_FINDINGS = 25
 const CLOSING_ITEMS = 12
+/** Room for the parts' headings and the lines that count what is left out. */
+const RESERVED_BYTES = 500
 
 export interface SummaryOptions {
   maxBytes: number
   /** Sentences on what the triage did, such as a re-run. */
   actions?: string[]
-}
-
-/** One column, and no unbroken word wider than a phone; the details have the whole name. */
-function row(finding: Finding): string[] {
-  const [first] = finding.subjects
-  const icon = finding.outcome === 'passed' && finding.yours ? '⚠️' : ICONS[finding.outcome]
-  const narrow = (name: string): string => code(name.replace(/(?<!\S)(\S{16})\S{4,}(\S{25})/g, '$1…$2'))
-  const where = first?.test ? ` in ${code(shortJob(first.job))}` : ''
-  return [
-    `${icon} **${labelOf(finding)}**, ${stateOf(finding)}<br>${findingTitle(finding, narrow)}${finding.subjects.length > 1 ? '' : where}<br>${sentence(finding.reason)}`
-  ]
 }
 
 function closing({ gaps, notes }: Report): string[] {
@@ -43,45 +37,58 @@ function closing({ gaps, notes }: Report): string[] {
   ]
 }
 
-export const titleLine = (report: Report): string =>
-  `${report.outcome === 'passed' && report.run.pendingJobs > 0 ? '⏳' : ICONS[report.outcome]} ${headline(report)}`
+/** The headline with its icon, in Markdown. */
+export function titleLine(report: Report): string {
+  const icon = report.outcome === 'passed' && report.run.pendingJobs > 0 ? '⏳' : ICONS[report.outcome]
+  return `${icon} ${sentence(headlineSentence(report))}`
+}
 
-/** The page for the job summary, the check and the comment. To fit `maxBytes`, the least important goes first. */
-export function renderSummary(report: Report, { maxBytes, actions = [] }: SummaryOptions): string {
-  const { run, findings } = report
-  const where = run.id > 0 ? `${link(`Run ${run.id}`, run.url)} · ` : ''
-  const head = [`## ${titleLine(report)}`, where + scopeLine(report), ...actions.map(sentence)]
-  if (findings.length === 0 && report.gaps.length + report.notes.length === 0)
-    return `${[...head, 'No failure in any attempt, in what was read.'].slice(0, Math.max(3, head.length)).join('\n\n')}\n`
-  const tail = closing(report)
-  let room = maxBytes - Buffer.byteLength([...head, ...tail].join('\n\n')) - 500
-  const fits = (block: string): boolean => (room -= Buffer.byteLength(block) + 20) >= 0
-  const parts = PARTS.map(({ title, holds }) => {
-    const members = findings.filter(holds)
-    return {
-      title,
-      members,
-      rows: members
-        .slice(0, TABLE_ROWS)
-        .map(row)
-        .filter(cells => fits(cells.join('').replaceAll('|', '\\ \\|')))
+/** Renders the findings that fit in `room` bytes. All get their essentials first, and then their evidence, worst first. */
+function fitFindings(parts: Finding[][], report: Report, room: number): Map<Finding, string> {
+  const listed = parts.flatMap(findings =>
+    findings.slice(0, LISTED_FINDINGS).map((finding, rank) => {
+      const matters = finding.yours || finding.outcome !== 'passed'
+      return { finding, render: matters && rank < OPEN_FINDINGS ? openFinding : collapsedFinding }
+    })
+  )
+  const titles = listed.flatMap(({ finding }) => finding.subjects.slice(0, 1).map(first => nameOf(first, report)))
+  const page: Page = { report, titles }
+  const blocks = new Map<Finding, string>()
+  const sizeOf = (block?: string): number => (block ? Buffer.byteLength(block) + 10 : 0)
+  for (const withEvidence of [false, true])
+    for (const { finding, render } of listed) {
+      const block = render(finding, page, withEvidence)
+      const growth = sizeOf(block) - sizeOf(blocks.get(finding))
+      if (growth > room) continue
+      room -= growth
+      blocks.set(finding, block)
     }
+  return blocks
+}
+
+/** The Markdown for the job summary, the check and the comment. To fit `maxBytes`, the least important is dropped. */
+export function renderSummary(report: Report, { maxBytes, actions = [] }: SummaryOptions): string {
+  const { run, findings, gaps, notes } = report
+  const head = [`## ${titleLine(report)}`, ...actions.map(sentence)]
+  if (findings.length + gaps.length + notes.length + actions.length === 0)
+    head.push('No failure in any attempt, in what was read.')
+  const scope = (run.id > 0 ? `${link(`Run ${run.id}`, run.url)} · ` : '') + sentence(scopeLine(report))
+  const tail = [...closing(report), `<sub>${scope}</sub>`]
+  const room = maxBytes - Buffer.byteLength([...head, ...tail].join('\n\n')) - RESERVED_BYTES
+  const parts = PARTS.map(({ holds }) => findings.filter(holds))
+  const blocks = fitFindings(parts, report, room)
+  const body = parts.flatMap((members, index) => {
+    if (members.length === 0) return []
+    const shown = members.slice(0, LISTED_FINDINGS).flatMap(finding => blocks.get(finding) ?? [])
+    const more = members.length - shown.length
+    return [
+      `### ${PARTS[index]?.title}`,
+      // A rule sets each open finding apart from the one before it.
+      ...shown.flatMap((block, rank) =>
+        rank > 0 && !shown[rank - 1]?.startsWith('<details>') ? ['---', block] : block
+      ),
+      ...(more > 0 ? [`And ${count(more, 'more finding')}. The JSON report has them all.`] : [])
+    ]
   })
-  const tables = parts.flatMap(({ title, members, rows }) => {
-    const more = members.length - rows.length
-    return members.length === 0
-      ? []
-      : [table([title], rows), ...(more > 0 ? [`And ${count(more, 'more finding')}.`] : [])]
-  })
-  const shown = parts
-    .flatMap(({ members }) => members)
-    .slice(0, DETAILED)
-    .map(finding => findingDetails(finding, report))
-    .filter(fits)
-  const rest = findings.length - shown.length
-  const evidence = [
-    ...(shown.length > 0 ? ['### Details', ...shown] : []),
-    ...(rest > 0 ? [`Details of ${number(rest)} more are in the JSON report.`] : [])
-  ]
-  return `${[...head, ...tables, ...evidence, ...tail].join('\n\n')}\n`
+  return `${[...head, ...body, ...tail].join('\n\n')}\n`
 }

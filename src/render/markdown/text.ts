@@ -1,10 +1,20 @@
 import { clip } from '../../model/phrases.ts'
-import { inert, mapSentence, oneLine, safeUrl } from '../../model/plain-text.ts'
+import { inert, mapSentence, safeUrl } from '../../model/plain-text.ts'
+import { exactName } from '../names.ts'
 
 /** Markdown building blocks. They escape text from logs and reports, so that it never becomes markup. */
 
+const CODE_CHARS = 600
+
+const longestBackticks = (text: string): number =>
+  (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0)
+
 /** A code span, in which nothing is markup, a link or a mention. */
-export const code = (text: string): string => `\`${clip(oneLine(text), 300).replaceAll('`', "'") || '?'}\``
+export function code(text: string): string {
+  const body = clip(exactName(text), CODE_CHARS) || '?'
+  const marks = '`'.repeat(longestBackticks(body) + 1)
+  return marks.length > 1 ? `${marks} ${body} ${marks}` : `${marks}${body}${marks}`
+}
 
 const escape = (text: string): string => inert(text).replace(/[\\*_[\]<>&~@$]/g, '\\$&')
 
@@ -17,12 +27,14 @@ export const table = (head: string[], rows: string[][]): string =>
   [head, head.map(() => ':--'), ...rows].map(row => `| ${row.map(cell).join(' | ')} |`).join('\n')
 
 /** For the inside of an HTML element, where Markdown is not read. */
-export const htmlCode = (text: string): string =>
-  `<code>${clip(oneLine(text), 200).replace(/[&<>"`]/g, char => `&#${char.charCodeAt(0)};`)}</code>`
+export const htmlText = (text: string): string =>
+  clip(exactName(text), CODE_CHARS).replace(/[&<>"`]/g, char => `&#${char.charCodeAt(0)};`)
+
+export const htmlCode = (text: string): string => `<code>${htmlText(text)}</code>`
 
 export function fence(text: string, language = 'text'): string {
   const body = inert(text)
-  const marks = '`'.repeat((body.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
+  const marks = '`'.repeat(Math.max(3, longestBackticks(body) + 1))
   return `${marks}${language}\n${body}\n${marks}`
 }
 
@@ -31,6 +43,6 @@ export const link = (label: string, url: string): string => (safeUrl(url) ? `[${
 
 /** `summary` is HTML already. */
 export const details = (summary: string, blocks: string[]): string =>
-  `<details><summary>${summary}</summary>\n\n${blocks.join('\n\n')}\n\n</details>`
+  `<details><summary>${summary}</summary>\n\n${blocks.filter(Boolean).join('\n\n')}\n\n</details>`
 
 export const bullets = (items: string[]): string => items.map(item => `- ${item}`).join('\n')

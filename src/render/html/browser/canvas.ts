@@ -1,4 +1,4 @@
-import { oneLine } from '../../../model/plain-text.ts'
+import { exactName, shorten } from '../../names.ts'
 import type { Tone } from './marks.ts'
 
 export const FONT = '12px system-ui, sans-serif'
@@ -7,11 +7,11 @@ export const FONT = '12px system-ui, sans-serif'
 export const colour = (name: Tone | 'text' | 'line' | 'card'): string =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`)
 
-/** Drops the middle of a text that is too wide: jobs and hosts differ at their ends. */
-export function fitText(context: CanvasRenderingContext2D, text: string, width: number): string {
-  const whole = oneLine(text)
+/** Shortens a text to a width in pixels, and keeps what tells it from the `others`. */
+export function fitText(context: CanvasRenderingContext2D, text: string, width: number, others: string[] = []): string {
+  const [whole, rivals] = [exactName(text), others.map(exactName)]
   let shown = whole
-  for (let kept = Math.min(whole.length, 300); kept > 4 && context.measureText(shown).width > width; kept -= 2)
-    shown = `${whole.slice(0, kept >> 2)}…${whole.slice((kept >> 2) - kept)}`
+  for (let chars = Math.min(whole.length, 300); chars > 4 && context.measureText(shown).width > width; chars -= 2)
+    shown = shorten(whole, rivals, chars)
   return shown
 }

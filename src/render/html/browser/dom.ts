@@ -44,12 +44,11 @@ export function button(label: string, act: () => void): HTMLButtonElement {
 }
 
 export function searchBox(label: string): HTMLInputElement {
-  return el('input', { type: 'search', placeholder: label, 'aria-label': label, spellcheck: 'false' })
-}
-
-/** A collapsible section, whose body is built when it is first opened. */
-export function disclosure(className: string, summary: Child | Child[], body: () => Child[]): HTMLDetailsElement {
-  const details = el('details', { class: className }, el('summary', {}, summary))
-  details.addEventListener('toggle', () => details.append(el('div', { class: 'body' }, body())), { once: true })
-  return details
+  return el('input', {
+    type: 'search',
+    placeholder: label,
+    'aria-label': label,
+    spellcheck: 'false',
+    autocomplete: 'off'
+  })
 }

@@ -48,6 +48,8 @@ export function figure<Row>({ description, noun, rows, textOf, chartOf, legend }
 
   query.addEventListener('input', () => show(0))
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => show(start))
+  // Paper is always light, and has another width.
+  matchMedia('print').addEventListener('change', () => show(start))
   // The chart needs its width, which is known only once the caller has added the figure to the page.
   queueMicrotask(() => show(0))
   return el('figure', { class: 'card' }, [

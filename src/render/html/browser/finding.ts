@@ -1,81 +1,93 @@
-import { list, number } from '../../../model/phrases.ts'
-import type { Finding, Report, Subject } from '../../../model/report.ts'
+import { count, number } from '../../../model/phrases.ts'
+import type { Report } from '../../../model/report.ts'
+import type { Snippet } from '../../advice.ts'
+import { causeOf, outputOf } from '../../cause.ts'
 import { remarksOf } from '../../details.ts'
-import { findingTitle, labelOf, nameOf, shortJob, stateOf } from '../../headline.ts'
-import { quarantineOffers } from '../../../advice/quarantine.ts'
-import { reproduceCommands } from '../../../advice/reproduce.ts'
+import { blameOf, labelOf } from '../../labels.ts'
+import { jobOf, nameOf, othersOf } from '../../names.ts'
+import type { PageFinding, PageSubject } from '../page-data.ts'
+import { attemptsOf } from './attempts.ts'
 import { codeBlock, copyBlock } from './code-block.ts'
-import { subline, code, disclosure, el, hint, link, sentence, type Child } from './dom.ts'
-import { grid } from './grid.ts'
+import { disclosure } from './disclosure.ts'
+import { code, el, hint, link, sentence, type Child } from './dom.ts'
 import { growingList } from './growing-list.ts'
-import { badge, OUTCOME_MARKS } from './marks.ts'
+import { badge, OUTCOME_MARKS, type Mark } from './marks.ts'
 import type { Match } from './search.ts'
 
-const block = (title: Child | Child[], body: Child[]): Child[] =>
-  body.some(Boolean) ? [el('h4', {}, title), ...body] : []
+const WORTH_A_LOOK: Mark = { tone: 'warn', symbol: '!' }
 
-function subjectRow(subject: Subject, report: Report): HTMLElement {
-  const { test, job, stillFailing, reason } = subject
-  const where = test !== null && report.run.id > 0 ? ` in ${shortJob(job)}` : ''
-  const summary = [code(nameOf(subject)), el('span', { class: 'hint' }, where + (stillFailing ? '' : ' (passes now)'))]
-  return disclosure('subject', summary, () => [el('p', {}, sentence(reason)), grid(subject, report)])
-}
+/** Lets a long name wrap after a dot, slash or colon, and not in the middle of a word. */
+const breakable = (name: string): Child[] => name.split(/(?<=[./:])(?=\w)/).flatMap(part => [part, el('wbr', {})])
 
-function quarantine(finding: Finding, report: Report): Child {
-  const offers = quarantineOffers(finding, report).flatMap(({ title, text, language, note }) => [
-    el('p', {}, sentence(`${title}:`)),
-    copyBlock(text, language),
-    note && hint(sentence(note))
+const titled = (title: Child | Child[], body: Child | Child[]): Child[] =>
+  [body].flat().some(Boolean) ? [el('h4', {}, title), ...[body].flat()] : []
+
+const snippet = ({ title, text, note }: Snippet): Child[] => [
+  el('p', {}, sentence(`${title}:`)),
+  copyBlock(text),
+  note && hint(sentence(note))
+]
+
+function subjectRow(subject: PageSubject, report: Report): HTMLElement {
+  const { stillFailing, reason, command } = subject
+  const job = jobOf(subject, report)
+  const note = (job ? ` in ${job}` : '') + (stillFailing ? '' : ' (passes now)')
+  return disclosure('subject', [code(nameOf(subject, report)), el('span', { class: 'hint' }, note)], () => [
+    el('p', {}, sentence(reason)),
+    command && copyBlock(command),
+    attemptsOf(subject, report)
   ])
-  return offers.length > 0 && disclosure('quarantine', 'Quarantine', () => offers)
 }
 
-function body({ finding, subjects }: Match, report: Report): Child[] {
-  const { nextStep, excerpt, url, suspects } = finding
-  const [lead] = finding.subjects
-  const several = finding.subjects.length > 1
+/** The output, stack and advice are those of the finding's first test, so their headings name it if there are more. */
+function evidence(finding: PageFinding, lead: PageSubject, report: Report): Child[] {
+  const { subjects, subjectCount, stack, advice } = finding
+  const [first = lead] = subjects
+  const of = (subject: PageSubject): Child[] => (subjectCount > 1 ? [' of ', code(nameOf(subject, report))] : [])
   const remarks = remarksOf(finding).map(remark => el('li', {}, sentence(remark)))
-  const shown = subjects.length === finding.subjects.length ? 'All' : `${number(subjects.length)} of`
+  const output = outputOf(finding)
   return [
-    el('p', { class: 'next' }, [el('strong', {}, 'Next: '), ...sentence(nextStep)]),
     remarks.length > 0 && el('ul', {}, remarks),
-    ...block('Likely polluters', [suspects.length > 0 && el('p', {}, code(list(suspects, 10)))]),
-    ...block(several && lead ? ['Attempts of ', code(nameOf(lead))] : 'Attempts', [lead && grid(lead, report)]),
-    ...block(['From ', link("the job's output", url)], [excerpt && codeBlock(excerpt)]),
-    !excerpt && url && el('p', {}, link("The job's output", url)),
-    ...block(
-      'To reproduce it',
-      reproduceCommands(finding).map(command => copyBlock(command, 'sh'))
-    ),
-    quarantine(finding, report),
-    ...block(`${shown} ${number(finding.subjects.length)} with this cause`, [
-      several && growingList(el('div', {}), subjects, subject => subjectRow(subject, report))
-    ])
+    ...titled(['Stack', ...of(first)], stack && codeBlock(stack)),
+    ...titled(['Output', ...of(first)], output && codeBlock(output)),
+    ...titled(['Attempts', ...of(lead)], attemptsOf(lead, report)),
+    ...titled(['Going further', ...of(first)], lead === first && advice.more.flatMap(snippet))
   ]
 }
 
-/** Tells why a finding is listed when its title names a subject that the filter does not let through. */
-function narrowing({ finding, subjects }: Match): Child {
-  if (subjects.length === finding.subjects.length) return undefined
-  const title = findingTitle({ ...finding, subjects }, name => name)
-  return subline(['Matching: ', code(title)])
+function subjectList({ finding, subjects }: Match, report: Report): Child {
+  if (finding.subjectCount < 2) return undefined
+  const share = subjects.length === finding.subjectCount ? 'All' : `${number(subjects.length)} of`
+  return disclosure('subjects', `${share} ${count(finding.subjectCount, 'failure')} with this cause`, () => [
+    growingList(el('div', {}), subjects, subject => subjectRow(subject, report))
+  ])
 }
 
+/** The name, reason and command are those of the first test that the filter lets through. */
 export function findingCard(match: Match, report: Report): HTMLElement {
-  const { finding } = match
-  const mark = OUTCOME_MARKS[finding.outcome]
-  const summary = [
-    el('span', { class: 'title' }, [
-      badge(mark, labelOf(finding)),
-      el(
-        'strong',
-        {},
-        findingTitle(finding, name => name)
-      ),
-      el('span', { class: 'hint' }, stateOf(finding))
+  const { finding, subjects } = match
+  const { message, nextStep, outcome, yours, url, stack, advice } = finding
+  const [lead] = subjects
+  const isFirst = lead === finding.subjects[0]
+  const others = subjects.length === finding.subjects.length ? finding.others : othersOf(match)
+  const job = jobOf(lead, report)
+  const mark = outcome === 'passed' && yours ? WORTH_A_LOOK : OUTCOME_MARKS[outcome]
+  const log = isFirst && url ? [' ', link('Open the log', url)] : []
+  const body = (): Child[] => evidence(finding, lead, report)
+  return el('article', { class: `finding ${mark.tone}` }, [
+    el('p', { class: 'verdict' }, [badge(mark, labelOf(finding)), el('span', {}, blameOf(finding))]),
+    el('h3', {}, [
+      el('span', { class: 'name' }, breakable(nameOf(lead, report))),
+      el('span', { class: 'hint' }, others)
     ]),
-    el('span', { class: 'line' }, sentence(finding.reason)),
-    narrowing(match)
-  ]
-  return disclosure(`finding ${mark.tone}`, summary, () => body(match, report))
+    job && hint(`in ${job}`),
+    message && el('div', { class: 'cause' }, codeBlock(isFirst ? causeOf(finding).join('\n') : `Like: ${message}`)),
+    el('p', {}, [...sentence(isFirst ? finding.reason : lead.reason), ...log]),
+    el('p', { class: 'next' }, [el('strong', {}, 'Next: '), ...sentence(nextStep)]),
+    lead.command && others && hint(['To run ', code(nameOf(lead, report)), ':']),
+    lead.command && copyBlock(lead.command),
+    body().some(Boolean) && disclosure('evidence', stack ? 'Stack, output and attempts' : 'Output and attempts', body),
+    subjectList(match, report),
+    advice.quarantine.length > 0 && disclosure('quarantine', 'Quarantine', () => advice.quarantine.flatMap(snippet))
+  ])
 }

@@ -1,32 +1,34 @@
 import { count, number } from '../../../model/phrases.ts'
-import type { Report } from '../../../model/report.ts'
-import { PARTS } from '../../headline.ts'
-import { el, hint } from './dom.ts'
+import { PARTS } from '../../labels.ts'
+import type { PageReport } from '../page-data.ts'
+import { el, hint, type Child } from './dom.ts'
 import { filterBar } from './filter-bar.ts'
 import { findingCard } from './finding.ts'
 import { growingList } from './growing-list.ts'
-import type { Section } from './layout.ts'
-import { search, type Match } from './search.ts'
+import { NO_FILTER, search, type Filter, type Match } from './search.ts'
 
-const parts = (matches: Match[], report: Report): HTMLElement[] =>
+const parts = (matches: Match[], report: PageReport): HTMLElement[] =>
   PARTS.flatMap(({ title, holds }) => {
-    const group = matches.filter(({ finding }) => holds(finding))
-    if (group.length === 0) return []
-    const cards = growingList(el('div', { class: 'cards' }), group, match => findingCard(match, report))
-    return el('section', { 'aria-label': title }, [el('h3', {}, title), cards])
+    const members = matches.filter(({ finding }) => holds(finding))
+    if (members.length === 0) return []
+    const cards = growingList(el('div', { class: 'cards' }), members, match => findingCard(match, report))
+    return el('section', { 'aria-label': title }, [el('h2', {}, title), cards])
   })
 
-export function findingsSection(report: Report): Section {
-  const { findings } = report
-  const title = 'Findings'
-  if (findings.length === 0) return { title, body: [hint('No failure in any attempt, in what was read.')] }
+/** The findings under their two headings, with a search box if there is more than a single failure. */
+export function findingsView(report: PageReport): Child[] {
+  const { findings, omitted } = report
+  if (findings.length === 0) return [hint('No failure in any attempt, in what was read.')]
   const status = el('p', { class: 'hint', role: 'status' })
   const results = el('div', {})
-  const bar = filterBar(findings, filter => {
+  function show(filter: Filter): void {
     const matches = search(findings, filter)
-    const all = count(findings.length, 'finding')
-    status.textContent = matches.length === findings.length ? all : `${number(matches.length)} of ${all}`
+    const filtered = filter.words.length + filter.verdicts.length > 0 || filter.stillFailing
+    status.textContent = filtered ? `${number(matches.length)} of ${count(findings.length, 'finding')}` : ''
     results.replaceChildren(...parts(matches, report))
-  })
-  return { title, body: [bar, status, results] }
+  }
+  if (findings.length > 1 || findings[0]?.subjectCount !== 1)
+    return [filterBar(findings, show), status, omitted && hint(omitted), results]
+  show(NO_FILTER)
+  return [results]
 }

@@ -34,16 +34,19 @@ export function hostSections(history: History): (Section | undefined)[] {
   const rows = paceRows(history)
   const ranking = table('Hosts', hosts, [
     ['Host', ({ host, pooled }) => [code(host), pooled && subline('a pool')]],
-    ['Pace', ({ pace }) => (pace === undefined ? 'unknown' : times(pace))],
-    ['Slow executions', ({ slow }) => rateBar(slow)],
+    ['Time against usual', ({ pace }) => (pace === undefined ? 'unknown' : times(pace))],
+    ['Slow job runs', ({ slow }) => rateBar(slow)],
     ['Outages', host => [...rateBar(host.outages), subline(causesOf(host))]]
   ])
   const pace = (): Section => ({
-    title: 'Pace per host',
+    title: 'Host speed',
     body: [
-      hint('How many times as long the same tests took as is usual. Slowest first.'),
+      hint('How long each host took over the same tests: 2× is twice as long as usual. Slowest first.'),
       paceFigure(rows, { usual: 'median in one run', slow: `${times(slowPace)} or more` })
     ]
   })
-  return [rows.length > 0 ? pace() : undefined, { title: 'Hosts', body: [hint('The sickest first.'), ranking] }]
+  return [
+    rows.length > 0 ? pace() : undefined,
+    { title: 'Hosts', body: [hint('Those with the most trouble first.'), ranking] }
+  ]
 }

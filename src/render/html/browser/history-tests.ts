@@ -1,22 +1,23 @@
 import type { Breakage, Creep, Flake, Quarantine, Trend } from '../../../model/history.ts'
 import { count, duration, list, number, percent } from '../../../model/phrases.ts'
-import { shortJob } from '../../headline.ts'
+import { QUARANTINE_ADVICE } from '../../history-tables.ts'
+import type { JobNamer } from '../../names.ts'
 import { subline, code, hint, link, type Child } from './dom.ts'
 import type { Section } from './layout.ts'
 import { badge, OUTCOME_MARKS, RESULT_MARKS, type Mark } from './marks.ts'
 import { rateBar, trendLegend, trendMarks } from './rate.ts'
 import { table, type Column } from './table.ts'
 
-const QUARANTINE_STATES: Record<Quarantine['state'], [Mark, string]> = {
-  release: [OUTCOME_MARKS.passed, 'release it'],
-  passing: [OUTCOME_MARKS.excused, 'keep it'],
-  failing: [OUTCOME_MARKS.blocking, 'still fails'],
-  unseen: [RESULT_MARKS.unread, 'not seen to run']
+const QUARANTINE_MARKS: Record<Quarantine['state'], Mark> = {
+  release: OUTCOME_MARKS.passed,
+  passing: OUTCOME_MARKS.excused,
+  failing: OUTCOME_MARKS.blocking,
+  unseen: RESULT_MARKS.unread
 }
 
-const testCell = ({ test, lanes, message, url }: Flake | Breakage): Child[] => [
+const testCell = ({ test, lanes, message, url }: Flake | Breakage, jobName: JobNamer): Child[] => [
   code(test),
-  subline(list(lanes.map(shortJob), 2)),
+  subline(list(lanes.map(jobName), 2)),
   subline(link(message || 'Its latest failure', url))
 ]
 
@@ -25,31 +26,36 @@ const TREND: Column<{ trend: Trend }> = ['Runs, oldest first', ({ trend }) => tr
 const ranking = <T>(title: string, intro: Child[], items: T[], columns: Column<T>[]): Section | undefined =>
   items.length === 0 ? undefined : { title, body: [...intro, table(title, items, columns)] }
 
-export const flakesSection = (title: string, flakes: Flake[]): Section | undefined =>
+export const flakesSection = (title: string, flakes: Flake[], jobName: JobNamer): Section | undefined =>
   ranking(
     title,
     [
-      hint('The costliest first. The dot is the rate, from 0 to 100%, and the band its 95% Wilson interval.'),
+      hint(
+        'The costliest first. The dot is the rate, from 0 to 100%, and the band is where the true rate probably lies (95% confidence).'
+      ),
       trendLegend()
     ],
     flakes,
     [
-      ['Test', flake => [...testCell(flake), flake.members > 1 && subline(`${number(flake.members)} members flaked`)]],
+      [
+        'Test',
+        flake => [...testCell(flake, jobName), flake.members > 1 && subline(`${number(flake.members)} members flaked`)]
+      ],
       ['Cost', ({ lostMs, reruns }) => [duration(lostMs), subline(count(reruns, 're-run'))]],
       [
-        'Executions that flaked',
+        'Job runs that flaked',
         ({ rate, confirmed, unread }) => [
           ...rateBar(rate),
-          subline(`${number(confirmed)} confirmed${unread > 0 ? `; ${count(unread, 'execution')} unread` : ''}`)
+          subline(`${number(confirmed)} passed on a re-run${unread > 0 ? `; ${number(unread)} not read` : ''}`)
         ]
       ],
       TREND
     ]
   )
 
-export const breakagesSection = (breakages: Breakage[]): Section | undefined =>
+export const breakagesSection = (breakages: Breakage[], jobName: JobNamer): Section | undefined =>
   ranking('Failures not shown to be flakes', [], breakages, [
-    ['Test', testCell],
+    ['Test', breakage => testCell(breakage, jobName)],
     [
       'Last seen',
       ({ stillFailing, failedRuns }) => [
@@ -60,9 +66,9 @@ export const breakagesSection = (breakages: Breakage[]): Section | undefined =>
     TREND
   ])
 
-export const creepSection = (creeping: Creep[]): Section | undefined =>
+export const creepSection = (creeping: Creep[], jobName: JobNamer): Section | undefined =>
   ranking('Near their limit', [hint('Median times of the oldest and the latest passes.')], creeping, [
-    ['Test', ({ test, job }) => [code(test), subline(shortJob(job))]],
+    ['Test', ({ test, job }) => [code(test), subline(jobName(job))]],
     [
       'Takes',
       ({ recentMs, earlierMs, executions }) => [
@@ -86,10 +92,10 @@ export const quarantinesSection = (quarantines: Quarantine[]): Section | undefin
     [
       'Advice',
       ({ state, cleanRuns, neededRuns }) => [
-        badge(...QUARANTINE_STATES[state]),
+        badge(QUARANTINE_MARKS[state], QUARANTINE_ADVICE[state]),
         subline(`${count(cleanRuns, 'clean run')}, ${number(neededRuns)} needed`)
       ]
     ],
-    ['Executions that failed', ({ rate }) => rateBar(rate)],
+    ['Job runs that failed', ({ rate }) => rateBar(rate)],
     TREND
   ])

@@ -15,17 +15,16 @@ const sentences = (title: string, items: string[]): Section | undefined =>
     ? undefined
     : { title, body: [growingList(el('ul', {}), items, item => el('li', {}, sentence(item)))] }
 
-export const closingSections = (gaps: Gap[], notes: string[]): (Section | undefined)[] => [
-  sentences('Could not be read', gapSentences(gaps)),
-  sentences('Notes', notes)
-]
+export const gapsSection = (gaps: Gap[]): Section | undefined => sentences('Could not be read', gapSentences(gaps))
 
-/** A header, links to the sections that have anything to show, and those sections. */
-export function layout(header: HTMLElement, candidates: (Section | undefined)[]): HTMLElement {
+export const notesSection = (notes: string[]): Section | undefined => sentences('Notes', notes)
+
+/** What the reader came for, then links to the sections that have anything to show, and those sections. */
+export function layout(top: Child[], candidates: (Section | undefined)[]): HTMLElement {
   const sections = candidates.filter(section => section !== undefined)
   const links = sections.map(({ title }) => el('a', { href: `#${idOf(title)}` }, title))
   return el('main', {}, [
-    header,
+    ...top,
     links.length > 1 && el('nav', { 'aria-label': 'Sections' }, links),
     ...sections.map(({ title, body }) => el('section', { id: idOf(title) }, [el('h2', {}, title), ...body]))
   ])

@@ -31,7 +31,7 @@ function chartOf(rows: PaceRow[], axis: RowChart['axis']): RowChart {
     type: 'scatter',
     axis,
     labels: rows.map(({ label }) => label),
-    guides: [{ x: 1, label: 'usual pace' }],
+    guides: [{ x: 1, label: 'usual time' }],
     dataset: {
       data: dots.map(({ pace, y, tip }) => ({ x: Math.max(LEAST_PACE, pace), y, tip })),
       pointStyle: dots.map(({ slow }) => (slow ? 'rectRot' : 'circle')),
@@ -47,7 +47,7 @@ export function paceFigure(rows: PaceRow[], words: { usual: string; slow: string
   const axis = paceAxis(rows)
   const slow = rows.filter(({ dots }) => dots.some(dot => dot.slow)).length
   return figure({
-    description: `Pace of ${count(rows.length, 'host')}, ${slow} of them slow. A table follows.`,
+    description: `Speed of ${count(rows.length, 'host')}, ${slow} of them slow. A table follows.`,
     noun: 'hosts',
     rows,
     textOf: ({ label }) => label,

@@ -1,14 +1,15 @@
 import { groupBy } from '../../../model/collections.ts'
-import { shortJob } from '../../headline.ts'
-import { code, disclosure, hint, link } from './dom.ts'
-import type { MarkedExecution } from './execution-states.ts'
+import type { JobNamer } from '../../names.ts'
+import { disclosure } from './disclosure.ts'
+import { code, hint, link } from './dom.ts'
+import type { MarkedExecution } from '../execution-states.ts'
 import type { Section } from './layout.ts'
 import { badge, RESULT_MARKS } from './marks.ts'
 import { paceFigure, times } from './pace-chart.ts'
 import { table } from './table.ts'
 
 /** The run's hosts by their slowest execution. With nothing to compare there is no pace, and no section. */
-export function paceSection(executions: MarkedExecution[]): Section | undefined {
+export function paceSection(executions: MarkedExecution[], jobName: JobNamer): Section | undefined {
   const measured = executions
     .flatMap(({ pace, ...rest }) => (pace === undefined ? [] : { ...rest, pace }))
     .sort((a, b) => b.pace - a.pace)
@@ -18,22 +19,24 @@ export function paceSection(executions: MarkedExecution[]): Section | undefined 
     dots: group.map(({ pace, state, job, attempt }) => ({
       pace,
       slow: state === 'slow',
-      tip: [`${times(pace)} in attempt ${attempt}`, shortJob(job)]
+      tip: [`${times(pace)} in attempt ${attempt}`, jobName(job)]
     }))
   }))
   return {
-    title: 'Pace per host',
+    title: 'Host speed',
     body: [
-      hint('How many times as long the same tests took as on the base, or else in another attempt. Slowest first.'),
-      paceFigure(rows, { usual: 'one execution', slow: 'judged a slow runner' }),
-      disclosure('as-table', 'The paces as a table', () => [
-        table('Paces', measured, [
+      hint(
+        'How long each host took over the same tests: 2× is twice as long as on the base branch, or else as in another attempt. Slowest first.'
+      ),
+      paceFigure(rows, { usual: 'a job run', slow: 'judged a slow runner' }),
+      disclosure('as-table', 'Host speed as a table', () => [
+        table('Host speed', measured, [
           ['Host', ({ host }) => code(host)],
           [
-            'Pace',
+            'Time taken',
             ({ pace, state }) => (state === 'slow' ? badge(RESULT_MARKS.slow, `${times(pace)} slow`) : times(pace))
           ],
-          ['Job', ({ job, url }) => link(shortJob(job), url)],
+          ['Job', ({ job, url }) => link(jobName(job), url)],
           ['Attempt', ({ attempt }) => String(attempt)]
         ])
       ])

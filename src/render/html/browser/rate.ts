@@ -10,8 +10,8 @@ const MOST_MARKS = 100
 /** The CSS class for each letter of a trend. The classes differ in shape as well as colour. */
 const MARKS: Record<string, string> = { p: 'passed', f: 'flaked', x: 'failed', '-': 'unseen' }
 
-/** One mark per run, oldest first. */
-export function trendMarks(trend: Trend): HTMLElement {
+/** One mark per run, oldest first, and a note if older runs are left out. */
+export function trendMarks(trend: Trend): Child[] {
   const runs = [...trend.slice(-MOST_MARKS)].map((letter, index) => ({ result: MARKS[letter] ?? '', place: index + 1 }))
   const descriptions = [...groupBy(runs, ({ result }) => result)].map(([result, group]) =>
     result === 'failed' || result === 'flaked'
@@ -23,7 +23,10 @@ export function trendMarks(trend: Trend): HTMLElement {
   )
   const label = `The last ${count(runs.length, 'run')}, oldest first: ${descriptions.join('; ')}`
   const marks = runs.map(({ result }) => el('span', { class: result }))
-  return el('span', { class: 'trend', role: 'img', 'aria-label': label }, marks)
+  return [
+    el('span', { class: 'trend', role: 'img', 'aria-label': label }, marks),
+    trend.length > MOST_MARKS && subline(`the last ${MOST_MARKS} of ${count(trend.length, 'run')}`)
+  ]
 }
 
 export const trendLegend = (): HTMLElement =>

@@ -61,14 +61,14 @@ function drawGuides({ ctx, chartArea, scales }: Chart, guides: RowChart['guides'
 function drawLabels({ ctx, chartArea, scales }: Chart, labels: string[]): void {
   const [paper, ink, rule] = [colour('card'), colour('text'), colour('line')]
   labels.forEach((label, index) => {
-    const text = fitText(ctx, label, chartArea.width - 4)
+    const text = fitText(ctx, label, chartArea.width - 4, labels)
     const y = scales.y?.getPixelForValue(index + 0.26) ?? 0
     ctx.fillStyle = rule
     ctx.fillRect(chartArea.left, Math.round(scales.y?.getPixelForValue(index) ?? 0), chartArea.width, 1)
     ctx.fillStyle = paper
     ctx.fillRect(chartArea.left - 1, y - 7, ctx.measureText(text).width + 4, 14)
     ctx.fillStyle = ink
-    ctx.fillText(text, chartArea.left, y)
+    ctx.fillText(text, chartArea.left, y, chartArea.width)
   })
 }
 

@@ -1,6 +1,6 @@
 import { memoize } from '../../../model/collections.ts'
-import type { Finding, Subject } from '../../../model/report.ts'
-import { labelOf } from '../../headline.ts'
+import { labelOf } from '../../labels.ts'
+import type { PageFinding, PageSubject } from '../page-data.ts'
 
 export interface Filter {
   words: string[]
@@ -9,23 +9,27 @@ export interface Filter {
   stillFailing: boolean
 }
 
+export const NO_FILTER: Filter = { words: [], verdicts: [], stillFailing: false }
+
 /** A finding, and those of its subjects that the filter lets through. */
 export interface Match {
-  finding: Finding
-  subjects: Subject[]
+  finding: PageFinding
+  subjects: [PageSubject, ...PageSubject[]]
 }
 
 export const wordsOf = (query: string): string[] => query.toLowerCase().split(/\s+/).filter(Boolean)
 
-const findingText = memoize((finding: Finding) =>
-  [labelOf(finding), finding.reason, finding.message, finding.excerpt, finding.fingerprint].join('\n').toLowerCase()
+const findingText = memoize((finding: PageFinding) =>
+  [labelOf(finding), finding.reason, finding.message, finding.excerpt, finding.stack, finding.fingerprint]
+    .join('\n')
+    .toLowerCase()
 )
 
-const subjectText = memoize(({ test, job, executions }: Subject) =>
+const subjectText = memoize(({ test, job, executions }: PageSubject) =>
   [test, job, ...executions.map(({ host }) => host)].join('\n').toLowerCase()
 )
 
-function matchingSubjects(finding: Finding, { words, stillFailing }: Filter): Subject[] {
+function matchingSubjects(finding: PageFinding, { words, stillFailing }: Filter): PageSubject[] {
   // A word that matches some tests selects only those, even if the finding's reason contains it too.
   const ofSubjects = words.filter(word => finding.subjects.some(subject => subjectText(subject).includes(word)))
   if (!words.every(word => ofSubjects.includes(word) || findingText(finding).includes(word))) return []
@@ -34,8 +38,10 @@ function matchingSubjects(finding: Finding, { words, stillFailing }: Filter): Su
   )
 }
 
-export const search = (findings: Finding[], filter: Filter): Match[] =>
+export const search = (findings: PageFinding[], filter: Filter): Match[] =>
   findings
     .filter(({ verdict }) => filter.verdicts.length === 0 || filter.verdicts.includes(verdict))
-    .map(finding => ({ finding, subjects: matchingSubjects(finding, filter) }))
-    .filter(({ subjects }) => subjects.length > 0)
+    .flatMap((finding): Match[] => {
+      const [first, ...rest] = matchingSubjects(finding, filter)
+      return first ? [{ finding, subjects: [first, ...rest] }] : []
+    })

@@ -1,11 +1,12 @@
 import type { BarElement, Chart } from 'chart.js'
 import { byText, groupBy } from '../../../model/collections.ts'
 import { count, duration } from '../../../model/phrases.ts'
-import { shortJob } from '../../headline.ts'
+import type { JobNamer } from '../../names.ts'
 import { onBusyClock, type Span } from './busy-time.ts'
 import { colour } from './canvas.ts'
-import { code, disclosure, hint, link } from './dom.ts'
-import { STATES, type MarkedExecution } from './execution-states.ts'
+import { disclosure } from './disclosure.ts'
+import { code, hint, link } from './dom.ts'
+import { STATES, type MarkedExecution } from '../execution-states.ts'
 import { figure } from './figure.ts'
 import type { Section } from './layout.ts'
 import { badge, RESULT_MARKS } from './marks.ts'
@@ -42,12 +43,12 @@ function markBars(chart: Chart, bars: Bar[]): void {
   })
 }
 
-function chartOf(rows: Row[], shared: Pick<RowChart, 'axis' | 'guides'>): RowChart {
+function chartOf(rows: Row[], jobName: JobNamer, shared: Pick<RowChart, 'axis' | 'guides'>): RowChart {
   const bars = rows.flatMap(([, jobBars], row) => jobBars.map(bar => ({ ...bar, row })))
   return {
     ...shared,
     type: 'bar',
-    labels: rows.map(([job]) => shortJob(job)),
+    labels: rows.map(([job]) => jobName(job)),
     dataset: {
       data: bars.map(bar => ({
         x: [bar.fromMs, bar.toMs],
@@ -62,9 +63,9 @@ function chartOf(rows: Row[], shared: Pick<RowChart, 'axis' | 'guides'>): RowCha
   }
 }
 
-const asTable = (bars: Bar[]): HTMLElement =>
-  table('Executions', bars, [
-    ['Job', ({ job, url }) => link(shortJob(job), url)],
+const asTable = (bars: Bar[], jobName: JobNamer): HTMLElement =>
+  table('Job runs', bars, [
+    ['Job', ({ job, url }) => link(jobName(job), url)],
     ['Attempt', ({ attempt }) => String(attempt)],
     ['Result', ({ state }) => badge(RESULT_MARKS[state], state)],
     ['Host', ({ host }) => code(host)],
@@ -72,11 +73,11 @@ const asTable = (bars: Bar[]): HTMLElement =>
     ['Took', ({ durationMs }) => duration(durationMs)]
   ])
 
-/** When each execution ran. Local files with no times have no timeline. */
-export function timelineSection(executions: MarkedExecution[]): Section | undefined {
+/** When each execution ran. A single job run, or local files with no times, have no timeline. */
+export function timelineSection(executions: MarkedExecution[], jobName: JobNamer): Section | undefined {
   const bars = onBusyClock(executions)
   const endMs = bars.reduce((most, { toMs }) => Math.max(most, toMs), 0)
-  if (endMs === 0) return undefined
+  if (endMs === 0 || bars.length < 2) return undefined
   const rows = [...groupBy(bars, ({ job }) => job)].sort((a, b) => rankOf(a) - rankOf(b) || byText(a[0], b[0]))
   const guides = [...groupBy(bars, ({ attempt }) => attempt)].map(([attempt, [first]]) => ({
     x: first.fromMs,
@@ -86,18 +87,23 @@ export function timelineSection(executions: MarkedExecution[]): Section | undefi
   return {
     title: 'Timeline',
     body: [
-      hint('One bar for each execution, jobs with trouble first. Time in which no job ran is left out.'),
+      hint('One bar for each time a job ran, jobs with trouble first. Time in which no job ran is left out.'),
       figure({
-        description: `Timeline of ${count(bars.length, 'execution')}, with ${count(hangs, 'hang')}. A table follows.`,
+        description: `Timeline of ${count(bars.length, 'job run')}, with ${count(hangs, 'hang')}. A table follows.`,
         noun: 'jobs',
         rows,
         textOf: ([job, jobBars]) => [job, ...jobBars.map(({ host }) => host)].join('\n'),
-        chartOf: page => chartOf(page, { axis: timeAxis(endMs), guides }),
+        chartOf: page => chartOf(page, jobName, { axis: timeAxis(endMs), guides }),
         legend: STATES.filter(state => bars.some(bar => bar.state === state)).map(state =>
           badge(RESULT_MARKS[state], state)
         )
       }),
-      disclosure('as-table', 'The timeline as a table', () => [asTable(rows.flatMap(([, jobBars]) => jobBars))])
+      disclosure('as-table', 'The timeline as a table', () => [
+        asTable(
+          rows.flatMap(([, jobBars]) => jobBars),
+          jobName
+        )
+      ])
     ]
   }
 }

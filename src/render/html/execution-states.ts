@@ -1,4 +1,4 @@
-import type { ExecutionSummary, Report } from '../../../model/report.ts'
+import type { ExecutionSummary, Report } from '../../model/report.ts'
 
 /** From worst to best. */
 export const STATES = ['hang', 'slow', 'failed', 'passed'] as const

@@ -1,0 +1,30 @@
+import type { Finding, Verdict } from '../model/report.ts'
+
+/** The few words that say what a finding is and whose it is. */
+
+/** Verdicts that point at the change when the base branch passes the same test. */
+const POINT_AT_CHANGE: readonly Verdict[] = ['regression', 'order-dependent', 'hang']
+
+export const labelOf = ({ verdict, isNew }: Finding): string => (isNew ? `${verdict} (new)` : verdict)
+
+function pointsAtChange({ verdict, past, subjects }: Finding): boolean {
+  const failures = subjects[0]?.executions.filter(({ result }) => result === 'failed').length ?? 0
+  const basePasses = past?.trend.at(-1) === false
+  // A single hang is often the machine's.
+  return POINT_AT_CHANGE.includes(verdict) && basePasses && (verdict !== 'hang' || failures > 1)
+}
+
+/** Answers "is it mine?" without claiming more than the evidence shows. */
+export function blameOf(finding: Finding): string {
+  const { outcome, yours, untested } = finding
+  if (untested) return `${untested.replaceAll('`', '')} did not run`
+  if (outcome === 'passed') return yours ? 'passes now, but may be your change' : 'passes now'
+  if (!yours) return 'not your change'
+  return pointsAtChange(finding) ? 'probably your change' : 'may be your change'
+}
+
+/** Every view lists the findings under these headings. */
+export const PARTS = [
+  { title: 'Look at these', holds: (finding: Finding): boolean => finding.yours },
+  { title: 'Not your change', holds: (finding: Finding): boolean => !finding.yours }
+] as const

@@ -1,0 +1,90 @@
+import { count } from '../model/phrases.ts'
+import { inert, mapSentence, oneLine } from '../model/plain-text.ts'
+import type { Finding, Outcome, Report } from '../model/report.ts'
+import { adviceOf, type Snippet } from './advice.ts'
+import { attemptsSentence } from './attempts.ts'
+import { causeOf, lineWith, outputOf } from './cause.ts'
+import { remarksOf } from './details.ts'
+import { blameOf, labelOf } from './labels.ts'
+import { jobOf, nameOf } from './names.ts'
+import type { Paint, Style } from './terminal-text.ts'
+
+export const OUTCOME_COLOURS = {
+  passed: 'green',
+  excused: 'cyan',
+  'rerun-needed': 'yellow',
+  blocking: 'red'
+} as const satisfies Record<Outcome, Style>
+
+const MOST_OTHERS = 5
+const OUTPUT_LINES = 10
+const STACK_LINES = 16
+/** How many lines of output are shown above the line that says why. */
+const LEAD_IN_LINES = 2
+
+const sentence = (text: string, paint: Paint): string => mapSentence(text, inert, part => paint('bold', oneLine(part)))
+
+const quoted = (lines: string[], paint: Paint): string[] =>
+  lines.map(line => paint('dim', `│ ${inert(line)}`.trimEnd()))
+
+/** At most `most` lines of a text, around the first that holds `message`, and how many are left out. */
+function someLines(text: string, most: number, message = ''): string[] {
+  const lines = text.split('\n')
+  if (lines.length <= most + 1) return lines
+  const cause = lineWith(message, lines)
+  const start = Math.max(0, Math.min(cause - LEAD_IN_LINES, lines.length - most))
+  return [...lines.slice(start, start + most), `… --json has all ${lines.length} lines`]
+}
+
+function snippet({ title, language, text, note }: Snippet, paint: Paint): string[] {
+  const body = language === 'sh' ? [`$ ${inert(text)}`] : quoted(text.split('\n'), paint)
+  return [`${sentence(title, paint)}:`, ...body, ...(note ? [paint('dim', sentence(note, paint))] : [])]
+}
+
+function otherSubjects({ subjects }: Finding, report: Report): string[] {
+  const lines = subjects.slice(1, 1 + MOST_OTHERS).map(subject => {
+    const job = subject.job !== subjects[0]?.job && jobOf(subject, report)
+    const state = subject.stillFailing === subjects[0]?.stillFailing ? '' : ' (passes now)'
+    return `Also: ${nameOf(subject, report)}${job ? ` in ${oneLine(job)}` : ''}${state}`
+  })
+  const more = subjects.length - 1 - lines.length
+  return more > 0 ? [...lines, `And ${count(more, 'other')}; --json lists them.`] : lines
+}
+
+function evidence(finding: Finding, report: Report, paint: Paint): string[] {
+  const { subjects, stack, message, reason, outcome } = finding
+  const { more, quarantine } = adviceOf(finding, report)
+  const [output, attempts] = [outputOf(finding), attemptsSentence(subjects[0]?.executions ?? [], reason)]
+  const offers = outcome === 'passed' ? [] : quarantine.slice(0, 1)
+  return [
+    ...more.flatMap(item => snippet(item, paint)),
+    ...remarksOf(finding).map(remark => sentence(remark, paint)),
+    ...(attempts ? [sentence(attempts, paint)] : []),
+    ...(stack ? ['Where it was stuck:', ...quoted(someLines(stack, STACK_LINES), paint)] : []),
+    ...(output ? ['Output:', ...quoted(someLines(output, OUTPUT_LINES, message), paint)] : []),
+    ...offers.flatMap(offer => snippet({ ...offer, title: `Quarantine. ${offer.title}` }, paint))
+  ]
+}
+
+/** Whose it is, which test, the line that says why and what to do. With `full`, the evidence follows. */
+export function renderFinding(
+  finding: Finding,
+  report: Report,
+  { paint, full }: { paint: Paint; full: boolean }
+): string[] {
+  const [first] = finding.subjects
+  const job = first && jobOf(first, report)
+  const { command } = adviceOf(finding, report)
+  const label = paint([OUTCOME_COLOURS[finding.outcome], 'bold'], labelOf(finding))
+  const body = [
+    ...(job ? [paint('dim', `in ${oneLine(job)}`)] : []),
+    ...causeOf(finding).map(line => paint(OUTCOME_COLOURS[finding.outcome], `> ${inert(line)}`)),
+    sentence(finding.reason, paint),
+    ...otherSubjects(finding, report),
+    `${paint('bold', 'Next:')} ${sentence(finding.nextStep, paint)}`,
+    ...(command ? [`$ ${inert(command)}`] : []),
+    ...(full ? evidence(finding, report, paint) : [])
+  ]
+  const name = first ? paint('bold', nameOf(first, report)) : ''
+  return ['', `  ${label}  ${name}  (${oneLine(blameOf(finding))})`, ...body.map(line => `    ${line}`)]
+}
