@@ -10,7 +10,7 @@ const outdir = process.argv[2] ?? 'dist'
 /** Each is started as `dist/<name>.js`. */
 const ENTRIES = Object.entries({
   main: 'src/main.ts',
-  'run-main': 'src/run-main.ts',
+  run: 'src/run-action.ts',
   cli: 'src/cli.ts',
   'file-worker': 'src/collect/file-worker.ts',
   'upload-worker': 'src/publish/upload-worker.ts'

@@ -92,7 +92,7 @@ describe('a build error', () => {
         {},
         baseOf(() => compile('stride'))
       )
-    ).toEqual(['preexisting job'])
+    ).toEqual(['preexisting job', 'unconfirmed job'])
     expect(
       await judge(
         { Build: [compile('pitch')] },
@@ -165,15 +165,12 @@ test('a red run with no red job is not passed', async () => {
 describe('jobs that give no finding', () => {
   const last = name => ({ last: [name] })
 
-  test('a roll-up, by its name or by its error', async () => {
+  test('a roll-up, by its error and never by its name alone', async () => {
     expect(
       await judge({ [A]: [limited()], 'CI Summary': [step('Evaluate', failing('exit'))] }, last('CI Summary'))
-    ).toEqual(['rate-limit job'])
+    ).toEqual(['rate-limit job', 'unconfirmed job'])
     expect(
-      await judge(
-        { [A]: [limited()], OutputEnd: [step('Evaluate', failing('The following jobs failed: a'))] },
-        last('End')
-      )
+      await judge({ [A]: [limited()], End: [step('Evaluate', failing('The following jobs failed: a'))] }, last('End'))
     ).toEqual(['rate-limit job'])
   })
 

@@ -19,6 +19,7 @@ const FAILURE = v.object({
   excerpt: v.optional(v.string(), ''),
   location: v.optional(v.object({ file: v.string(), line: v.number() })),
   frame: optionalText,
+  passedAlone: v.optional(v.boolean()),
   stall: v.optional(v.object({ idleMs: v.number(), elapsedMs: v.number() }))
 }) satisfies v.GenericSchema<unknown, Failure>
 

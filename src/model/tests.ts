@@ -27,6 +27,8 @@ export interface Failure {
   stall?: Stall
   /** The stacks of a hung process, innermost first, as `flake-triage run` took them. */
   stack?: string
+  /** Whether the test passed when `flake-triage run` retried it alone. That pass clears nothing. */
+  passedAlone?: boolean
 }
 
 /** The `name` of a test tool, or of the report format where the tool is not known. */

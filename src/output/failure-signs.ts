@@ -36,7 +36,7 @@ const HARMLESS =
 
 /** What wrappers and summaries print because something else has failed. */
 const ECHO =
-  /^g?make(?:\[\d+\])?: |^ninja: build stopped|^FAILED: \S+(?: \S+)*$|^npm (?:ERR!|error)|ELIFECYCLE|^Errors while running |exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|^Traceback |^\s+raise |^\[ERROR\] *$|BUILD FAIL|^FAILURE: Build|\btests?\b.{0,30}\bfail|\bfail\w*\b.{0,12}\btests?\b|\b\d+ (?:failed|failing)\b|To reproduce this failure|^FAIL(?:ED)?$/i
+  /^g?make(?:\[\d+\])?: |^ninja: build stopped|^FAILED: \S+(?: \S+)*$|^npm (?:ERR!|error)|ELIFECYCLE|^Errors while running |exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|^Traceback |^\s+raise |^\[ERROR\] *$|BUILD FAIL|^FAILURE: Build|(?<![\w./])tests?:? (?:\S+ ){0,3}fail|\bfail\w* (?:\w+ )?tests?(?![\w./])|\b\d+ (?:failed|failing)\b|To reproduce this failure|^FAIL(?:ED)?$/i
 const FAULT_COUNT =
   /\b(\d{1,9}) (?:error|problem|offense|issue|violation|fail)|\b(?:failures|errors)[=:] ?([1-9]\d{0,8})/i
 const THRESHOLD = /coverage|minimum|maximum|threshold|limit|budget/i

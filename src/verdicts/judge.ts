@@ -17,7 +17,7 @@ import { testProblems } from './test-problems.ts'
 function rule(problem: Problem, context: Context): Judged {
   let ruling: Ruling | undefined
   for (const candidate of RULES) ruling ??= candidate(problem, context)
-  ruling ??= unconfirmed(problem)
+  ruling ??= unconfirmed(problem, context)
   return { problem, ruling, stillFailing: ruling.stillFailing ?? problem.stillFailing }
 }
 

@@ -31,7 +31,8 @@ function tellsOfAny(failures: Judged[]): (sign: FailureSign) => boolean {
 function unexplainedSigns(step: LoggedStep, references: StepReferences, failures: Judged[]): FailureSign[] {
   const isExplained = tellsOfAny(failures)
   const signs = newSigns(step, references).filter(sign => !isExplained(sign))
-  // A wrapper echoes any failure. Only the name of a further failed target says something new.
+  if (references.red.length > 0) return signs
+  // With no failed step to compare with, a wrapper's echo is expected. Only a second failed target says something new.
   const targets = step.signs.filter(({ text }) => FAILED_TARGET.test(text))
   return signs.filter(sign => !sign.echo || (targets.length > 1 && targets.includes(sign)))
 }

@@ -1,11 +1,14 @@
-import type { BaseView, Occurrence } from '../../evidence/base.ts'
+import { lanesOf, viewOfTest, type BaseView, type Occurrence } from '../../evidence/base.ts'
 import { isSameFailure } from '../../evidence/fingerprint.ts'
 import type { Observer } from '../../evidence/observe.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../model/phrases.ts'
-import type { Rule, Problem } from '../problem.ts'
+import type { Context, Problem, Rule } from '../problem.ts'
 import { newestBaseView, runName } from '../wording.ts'
 import { traitsOf } from '../../tools/index.ts'
+import { groupBy, unique } from '../../model/collections.ts'
+import type { Run } from '../../model/run.ts'
+import { baseDroppedTest } from '../dropped-test.ts'
 
 const versionsOf = ({ tools, host }: Execution): Record<string, string | undefined> => ({
   ...tools,
@@ -27,7 +30,7 @@ const isOpaque = ({ failure, of }: Problem['last']): boolean =>
   failure.kind === 'crash' &&
   !failure.message.includes('\n')
 
-/** Whether the base run ends with the same failure, and not that of a namesake in another entry. */
+/** Whether the base run ends with the same failure. A test of the same name in another entry does not count. */
 function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence, observer: Observer): boolean {
   const newestOfEachJob = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
   const same = failures.filter(
@@ -42,16 +45,49 @@ function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence,
   return same.length > 0 && !ranInEntry
 }
 
-/** The same test and fingerprint still fail on the base's latest run. */
-export const preexisting: Rule = ({ cause, failures, unread, base, history }, { observer }) => {
+/** Tests that share a name have a scope each. One more of them failing is a new failure. */
+const mostScopes = (failures: Occurrence[]): number =>
+  Math.max(
+    ...[...groupBy(failures, ({ execution }) => execution).values()].map(
+      same => unique(same.map(({ of }) => of?.session.scope)).length
+    )
+  )
+
+function baseJobClue({ failures }: BaseView): string[] {
+  const name = failures.find(({ execution }) => execution.matchedFrom)?.execution.matchedFrom
+  return name ? [`It was compared with the base's job ${quote(name)}.`] : []
+}
+
+function breakingCommits(good: Run, bad: Run): string {
+  const repository = /^https?:\/\/[^/]+\/[\w.-]+\/[\w.-]+(?=\/actions\/runs\/)/.exec(bad.url)?.[0]
+  const lastGood = `The last good one was ${runName(good)}.`
+  if (!repository || good.sha === bad.sha || !/^[\da-f]+$/.test(good.sha + bad.sha)) return lastGood
+  return `${lastGood} The base broke with a commit in ${repository}/compare/${good.sha.slice(0, 12)}...${bad.sha.slice(0, 12)}`
+}
+
+/** Whether a base run that is newer than this run passes what fails here. */
+function isMendedOnBase(
+  { last: { execution, of }, step }: Problem,
+  { evidence: { mended }, observer }: Context
+): boolean {
+  if (!mended) return false
+  if (of) return viewOfTest(mended, execution, of, observer).state === 'passing'
+  const newest = lanesOf(mended).get(execution.lane)?.at(-1)
+  return newest?.steps.some(({ name, conclusion }) => name === step && conclusion === 'success') ?? false
+}
+
+/** The newest base run that ran the job fails in the same way. */
+export const preexisting: Rule = (problem, context) => {
+  const { cause, failures, unread, base, history } = problem
   // A failed step of unknown cause shows only its last lines. A timeout stops the run, so later tests may fail unseen.
   if ((cause && cause !== 'build') || failures.some(isOpaque)) return undefined
   // In an attempt that could not be read, it may have failed in another way.
   if (unread.length > 0) return undefined
   const showsIt = (view: BaseView): boolean =>
-    view.state === 'failing' && failures.every(occurrence => stillShows(view, occurrence, observer))
+    view.state === 'failing' && failures.every(occurrence => stillShows(view, occurrence, context.observer))
   const latest = newestBaseView(base)
-  if (!latest || !showsIt(latest)) return undefined
+  if (!latest || !showsIt(latest) || baseDroppedTest(problem, context)) return undefined
+  if (mostScopes(failures) > mostScopes(latest.failures)) return undefined
   const ranIt = history.filter(({ state }) => state !== 'silent')
   const end = ranIt.findIndex(view => !showsIt(view))
   const streak = end < 0 ? ranIt : ranIt.slice(0, end)
@@ -59,10 +95,13 @@ export const preexisting: Rule = ({ cause, failures, unread, base, history }, { 
   const lastGood = ranIt[end]?.state === 'passing' ? ranIt[end] : undefined
   const changes = toolChanges(lastGood?.passes.at(-1), firstBad.failures[0]?.execution)
   const since = `${lastGood ? 'since' : 'at least since'} ${runName(firstBad.run)}${changes.length > 0 ? `, when ${list(changes)}` : ''}`
+  const runs = streak.length === 1 ? 'last run' : `last ${count(streak.length, 'run')}`
   return {
     verdict: 'preexisting',
-    reason: `It fails the same way on the base's last ${count(streak.length, 'run')}, ${since}.`,
-    nextStep: 'Nothing for this change; the base branch needs the fix.',
-    clues: lastGood ? [`The last good one was ${runName(lastGood.run)}.`] : []
+    reason: `It fails the same way on the base's ${runs}, ${since}.`,
+    nextStep: isMendedOnBase(problem, context)
+      ? 'Update your branch: the base has been fixed since this run.'
+      : 'Nothing for this change; the base branch needs the fix.',
+    clues: [...(lastGood ? [breakingCommits(lastGood.run, firstBad.run)] : []), ...baseJobClue(latest)]
   }
 }

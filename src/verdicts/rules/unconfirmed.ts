@@ -1,14 +1,31 @@
-import type { Ruling, Problem } from '../problem.ts'
+import type { FailureKind } from '../../model/tests.ts'
+import { baseDroppedTest } from '../dropped-test.ts'
+import type { Context, Problem, Ruling } from '../problem.ts'
 import { inStep, newestBaseView, onHosts, times } from '../wording.ts'
 
-const HAPPENED = {
+const HAPPENED: Partial<Record<FailureKind, string>> = {
   crash: 'crashed',
   'unexpected-pass': 'passed unexpectedly',
   'not-started': 'could not start'
-} as Record<string, string>
+}
 
-/** What is left when no rule fits: nothing excuses it, and nothing proves it. */
-export function unconfirmed(problem: Problem): Ruling {
+function comparisonWithBase(problem: Problem, context: Context): string {
+  if (baseDroppedTest(problem, context)) return 'the base no longer runs this test, so the change brought it back'
+  const state = newestBaseView(problem.base)?.state
+  if (state === 'failing') return 'the base fails too, but not provably in the same way'
+  if (state === 'unknown') return "the base's latest run could not be read"
+  return problem.base.length > 0 ? 'the base did not run it' : 'there is nothing to compare with'
+}
+
+const STEP_ON_BASE = {
+  passing: ' The step passes on the base.',
+  failing: ' The step fails on the base too, but perhaps not in the same way.',
+  unknown: '',
+  silent: ''
+}
+
+/** What is left when no rule fits: nothing excuses the failure, and nothing proves that the change caused it. */
+export function unconfirmed(problem: Problem, context: Context): Ruling {
   const { cause, failedAttempts, failedIn, base, last } = problem
   const where = `${times(failedAttempts)}${inStep(problem)}${onHosts(failedIn)}`
   const ruling = (reason: string, nextStep: string, groupBy?: string): Ruling => ({
@@ -25,21 +42,17 @@ export function unconfirmed(problem: Problem): Ruling {
     )
   if (cause === 'unread')
     return ruling(
-      `No result could be read that shows the job ended well, or why it did not${inStep(problem)}.`,
+      `Nothing that could be read shows how the job ended${inStep(problem)}.`,
       'Open the job, or run it again for fresh evidence.',
       cause
     )
   if (cause === 'step')
-    return ruling(`The job failed ${where}, for no cause that is known here.`, "Read the step's last lines.")
-  const state = newestBaseView(base)?.state
-  const comparison =
-    state === 'failing'
-      ? 'the base fails too, but not provably in the same way'
-      : state === 'unknown'
-        ? "the base's latest run could not be read"
-        : 'there is nothing to compare with'
+    return ruling(
+      `The job failed ${where}, with no failed test and no sign of an outage.${STEP_ON_BASE[newestBaseView(base)?.state ?? 'silent']}`,
+      'Fix the error shown. If it does not look like your change, one re-run tells.'
+    )
   return ruling(
-    `${cause ? 'The build' : 'It'} ${HAPPENED[last.failure.kind] ?? 'failed'} ${where}, and ${comparison}.`,
+    `${cause ? 'The build' : 'It'} ${HAPPENED[last.failure.kind] ?? 'failed'} ${where}, and ${comparisonWithBase(problem, context)}.`,
     'Read the failure. If it does not look like your change, one re-run tells a flake from a regression.'
   )
 }
