@@ -1,18 +1,33 @@
-import type { Finding } from '../model/report.ts'
+import type { Finding, Subject, Verdict } from '../model/report.ts'
 import { PROFILES } from '../profiles/index.ts'
-import { ENTRY_RUNNER, toolNamed } from '../tools/index.ts'
+import { hasPlaceholder, shellLine } from './shell-line.ts'
+import { entryCommand, testCommand, type FailedTest } from './test-command.ts'
 
-function testCommand({ subjects: [subject], seed, suspects }: Finding): string {
-  if (!subject?.test) return ''
-  const { test, harness, entry } = subject
-  const entryCommand = entry && ENTRY_RUNNER.commands?.select({ test: entry, suspects: [] })
-  return toolNamed(harness)?.commands?.select({ test, suspects, seed, entryCommand }) ?? entryCommand ?? ''
+/** The machine is at fault in these, so running the test elsewhere shows nothing. */
+const OF_MACHINES: Verdict[] = ['rate-limit', 'infrastructure', 'slow-runner']
+
+/** The `command` of a subject: one shell line that runs just this failure, and fails if it runs nothing. */
+export function commandOf(verdict: Verdict, failed: FailedTest): string | undefined {
+  // Such a test passes alone, so with no suspects there is no short way to make it fail.
+  if (OF_MACHINES.includes(verdict) || (verdict === 'order-dependent' && failed.suspects.length === 0)) return undefined
+  const command = testCommand(failed)
+  return command && !hasPlaceholder(command) ? shellLine(command) : undefined
 }
 
-/** Commands that run the failure again: the job's own for the same shard, and the test's with its order and seed. */
-export function reproduceCommands(finding: Finding): string[] {
-  const ofMachines = ['rate-limit', 'infrastructure', 'slow-runner'].includes(finding.verdict)
-  return ofMachines
-    ? []
-    : [...PROFILES.map(profile => profile.reproduceJob(finding.reproduce ?? '')), testCommand(finding)].filter(Boolean)
+/** The next best thing to a `command`: the test's whole entry, or a line in which the user fills in the program. */
+function roughCommand({ test, harness, entry }: Subject, { suspects, seed }: Partial<Finding>): string | undefined {
+  if (!test) return undefined
+  const failed = { test, suspects: suspects ?? [], session: { harness, entry, seed } }
+  const command = entryCommand(failed) ?? testCommand(failed)
+  return command && shellLine({ ...command, unset: undefined, ranMark: undefined })
+}
+
+/** Commands to show for one subject of a finding: the job's command for the same shard, then the test's. */
+export function reproduceCommands(finding: Finding, subject = finding.subjects[0]): string[] {
+  if (OF_MACHINES.includes(finding.verdict)) return []
+  // A finding's seed, suspects and job command are those of its first subject.
+  const details: Partial<Finding> = subject === finding.subjects[0] ? finding : {}
+  const ofJob = PROFILES.map(profile => profile.reproduceJob(details.reproduce ?? ''))
+  const ofTest = subject && (subject.command ?? roughCommand(subject, details))
+  return [...ofJob, ofTest ?? ''].filter(Boolean)
 }

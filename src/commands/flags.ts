@@ -23,7 +23,8 @@ export const FLAGS = {
   retries: { value: 'n', help: 'run a failed test again, up to this many times' },
   report: { value: 'file', help: 'write the JSON report' },
   test: { value: 'name', help: 'the test that fails' },
-  rounds: { value: 'n', help: 'the most rounds to run' },
+  suspect: { value: 'name', repeats: true, help: 'an earlier test to try first, as a triage names it' },
+  rounds: { value: 'n', help: 'the most rounds to run (100)' },
 
   workflow: { value: 'file', repeats: true, github: true, help: 'only this workflow, such as ci.yml' },
   branch: { value: 'name', github: true, help: 'the branch to read (the default branch)' },
@@ -33,6 +34,7 @@ export const FLAGS = {
   artifacts: { value: 'glob', repeats: true, github: true, help: 'artifacts to read (small ones that look like test results)' },
   'baseline-runs': { value: 'n', github: true, help: 'base runs to compare with (5)' },
   'baseline-workflows': { value: 'file', repeats: true, github: true, help: "take base runs from this workflow (the run's own)" },
+  'baseline-repository': { value: 'owner/name', github: true, help: 'take base runs from another repository' },
   'no-digests': { github: true, help: 'read base runs from their logs only' },
   'max-requests': { value: 'n', github: true, help: 'the budget of API requests (200)' },
   'max-minutes': { value: 'n', github: true, help: 'the time allowed (10)' },
@@ -49,7 +51,13 @@ type ValueOf<F> = F extends { repeats: true } ? string[] : F extends { value: st
 export type Flags = { [Name in FlagName]?: ValueOf<(typeof FLAGS)[Name]> }
 
 /** The flags that say what to fetch of a run. */
-export const FETCH_FLAGS: FlagName[] = ['logs', 'artifacts', 'baseline-runs', 'baseline-workflows']
+export const FETCH_FLAGS: FlagName[] = [
+  'logs',
+  'artifacts',
+  'baseline-runs',
+  'baseline-workflows',
+  'baseline-repository'
+]
 
 /** The flags that pick the runs of a branch. */
 export const BRANCH_FLAGS: FlagName[] = ['workflow', 'branch', 'history-runs']

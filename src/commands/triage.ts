@@ -41,6 +41,8 @@ export async function triageOperands(operands: string[], args: Arguments): Promi
   const folder = savedRunAt(first)
   if (folder) return triageSaved(folder, args)
   refuseFlags(args.flags, ['save', ...FETCH_FLAGS], 'local files')
+  if ([...operands, ...(args.flags.base ?? [])].filter(path => path === '-').length > 1)
+    throw new UserError('Standard input can be read only once, so give - once.')
   const [attempts, base] = [
     await Promise.all(operands.map(filesAt)),
     await Promise.all((args.flags.base ?? []).map(filesAt))

@@ -1,3 +1,4 @@
+import type { JobNaming } from '../model/names.ts'
 import type { FactRow } from '../model/reading.ts'
 import type { ExecutionSummary, Subject } from '../model/report.ts'
 import type { Offer } from '../tools/commands.ts'
@@ -6,6 +7,8 @@ import type { Offer } from '../tools/commands.ts'
 export interface Profile {
   /** Lines of its logs that tell of the host or the job. */
   facts: readonly FactRow[]
+  /** How its jobs are named. */
+  jobNames: JobNaming
   /** Whether a job's name marks it as expected to fail, so that its result is ignored. */
   isExpectedToFail(job: string): boolean
   /** The command that a job's log gave to run the job again, quoted anew; empty if it cannot be vouched for. */

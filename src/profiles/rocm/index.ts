@@ -1,8 +1,9 @@
 import type { Profile } from '../profile.ts'
 import { isExpectedToFail } from './expected-failure.ts'
 import { facts } from './facts.ts'
+import { jobNames } from './job-names.ts'
 import { quarantineOffer } from './quarantine-offer.ts'
 import { reproduceJob } from './reproduce.ts'
 
 /** ROCm's GPU CI: TheRock and rocm-libraries. */
-export const rocm: Profile = { facts, isExpectedToFail, reproduceJob, quarantineOffer }
+export const rocm: Profile = { facts, jobNames, isExpectedToFail, reproduceJob, quarantineOffer }

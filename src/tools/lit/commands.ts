@@ -3,9 +3,29 @@ import type { Commands } from '../commands.ts'
 
 const pathOf = (test: string): string => test.slice(test.indexOf(' :: ') + 4)
 
+const LIT = /(?:^|[\\/])(?:llvm-)?lit(?:-\d+|\.py|\.exe)?$/
+const PYTHON = /(?:^|[\\/])python[\d.]*(?:\.exe)?$/
+/** Options that select tests or write reports. Each takes a value. */
+const LEFT_OUT = /^(?:--(?:filter|filter-out|num-shards|run-shard|max-tests|xunit-xml-output|output)|-o)$/
+
+const startsLit = ([program = '', script = '']: string[]): boolean =>
+  LIT.test(program) || (PYTHON.test(program) && LIT.test(script))
+
+const withoutSelection = (words: string[]): string[] =>
+  words.filter((word, index) => !LEFT_OUT.test(word.split('=')[0] ?? '') && !LEFT_OUT.test(words[index - 1] ?? ''))
+
 export const commands: Commands = {
-  select: ({ test, entryCommand }) =>
-    entryCommand ?? `lit -v --filter=${shellWord(`${regexOf(pathOf(test))}$`)} "$TEST_FOLDER"`,
+  isStartedBy: startsLit,
+  // lit exits 2 when its filter matches nothing.
+  select: ({ test, started }) => ({
+    words: [
+      ...(started ? withoutSelection(started.words) : ['lit', { variable: 'TEST_FOLDER' }]),
+      '-v',
+      `--filter=^${regexOf(test)}$`
+    ],
+    variables: { LIT_OPTS: undefined },
+    unset: ['LIT_NUM_SHARDS', 'LIT_RUN_SHARD']
+  }),
   exclude(tests, hang) {
     const skip = `LIT_FILTER_OUT=${shellWord(tests.map(test => `${regexOf(pathOf(test))}$`).join('|'))}`
     if (hang) return { title: "In lit's environment", language: 'sh', text: skip }

@@ -1,7 +1,7 @@
-import { shellWord } from '../../model/plain-text.ts'
-import type { Commands } from '../commands.ts'
+import { startsBuiltProgram, TEST_BINARY, type Commands } from '../commands.ts'
 
 export const commands: Commands = {
-  select: ({ test, entryCommand }) =>
-    entryCommand ?? (test.startsWith('-') ? undefined : `"$TEST_BINARY" ${shellWord(test)}`)
+  isStartedBy: startsBuiltProgram,
+  select: ({ test, started }) =>
+    test.startsWith('-') ? undefined : { words: [started?.words[0] ?? TEST_BINARY, test], ranMark: /\[ +RUN +\]/ }
 }

@@ -1,0 +1,23 @@
+import type { Finding } from '../model/report.ts'
+import { nextCommandOf } from './next-command.ts'
+import { commandOf } from './reproduce.ts'
+import type { FailedTest } from './test-command.ts'
+
+/** A broken build can fail thousands of tests, and a command for each would swell the report. */
+const MOST_COMMANDS = 100
+
+/** Adds the commands to a finding. `failedTests` has an item for each subject, undefined where that is a job. */
+export function withAdvice(finding: Finding, failedTests: (FailedTest | undefined)[], runUrl: string): Finding {
+  const subjects = finding.subjects.map((subject, index) => {
+    const failed = index < MOST_COMMANDS ? failedTests[index] : undefined
+    return failed ? { ...subject, command: commandOf(finding.verdict, failed) } : subject
+  })
+  const next = nextCommandOf(finding, failedTests[0], runUrl)
+  return {
+    ...finding,
+    subjects,
+    command: subjects[0]?.command,
+    nextStep: next ? `${finding.nextStep} ${next.sentence}` : finding.nextStep,
+    nextCommand: next?.line
+  }
+}
