@@ -272,8 +272,8 @@ function execute(name, spec, start) {
     if (conclusion !== 'success' && !always) return Object.assign(record, { conclusion: 'skipped' })
     if (command)
       [
-        `##[group]Run ${command}`,
-        `\u001b[36;1m${command}\u001b[0m`,
+        `##[group]Run ${command.split('\n')[0]}`,
+        ...command.split('\n').map(row => `\u001b[36;1m${row}\u001b[0m`),
         'shell: bash --noprofile --norc -e -o pipefail {0}',
         '##[endgroup]'
       ].forEach(row => say(row))

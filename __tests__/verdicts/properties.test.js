@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { severity } from '../../src/model/report.ts'
+import { severity, VERDICTS } from '../../src/model/report.ts'
 import { A, B, limited, navi, suite } from '../support/scenes.js'
 import { cases, gtest, gtestXml, on, reseed, run, silent } from '../support/simulate.js'
 import { triage } from '../support/triage.js'
@@ -107,15 +107,19 @@ test('losing evidence never turns a regression into an excuse', async () => {
       }
       const report = await triage(world)
       // The one exception: a later green job whose evidence is gone is believed, and a gap says so.
-      fc.pre(!report.gaps.some(({ why }) => why.includes('stands in')))
-      regressions += before.length
-      for (const { job, test } of before) {
+      const isBelieved = job => report.gaps.some(({ what, why }) => why.includes('stands in') && what.includes(job))
+      for (const { job, test } of before.filter(subject => !isBelieved(subject.job))) {
+        regressions++
         const now = subjects(report).find(one => one.job === job && one.test === test)
-        if (now?.stillFailing) expect(now.verdict).not.toMatch(/preexisting|known-issue/)
+        if (now?.stillFailing) expect(severity(VERDICTS[now.verdict])).toBeGreaterThan(severity('excused'))
         // Before a green attempt, all trace of the failures, or of the hardware that they shared, may be gone.
         const own = report.executions.filter(one => one.job === job)
         if (own.at(-1).green && (!now || own.every(one => one.green || !one.traits.computeUnits)))
-          expect(report.gaps).not.toEqual([])
+          expect(
+            report.gaps.filter(
+              ({ what }) => !what.includes('base run') && (what.includes(job) || what.includes('artifact'))
+            )
+          ).not.toEqual([])
         else expect(report.outcome).toBe('blocking')
       }
     }),

@@ -1,4 +1,4 @@
-import type { Execution, RunEvidence } from '../model/execution.ts'
+import { isOutage, type Execution, type RunEvidence } from '../model/execution.ts'
 import type { FailureSign, LoggedStep } from '../model/logged-step.ts'
 import { lanesOf } from './base.ts'
 import { valuesAgree } from './values.ts'
@@ -23,8 +23,16 @@ export function referencesOf(step: LoggedStep, attempts: Execution[], base: RunE
   const lane = attempts[0]?.lane ?? ''
   const onBase = base.map(run => lanesOf(run).get(lane) ?? [])
   const green = twinsIn([...attempts, ...onBase.flat()], step).filter(twin => !twin.failed)
-  const newest = onBase.find(executions => twinsIn(executions, step).length > 0) ?? []
-  return { green, red: twinsIn(newest, step).filter(twin => twin.failed) }
+  // A step that failed before its tests, as in an outage, does not show what it prints with them.
+  const gotAsFar = (twin: LoggedStep): boolean =>
+    !twin.failed || twin.harnesses.length > 0 || step.harnesses.length === 0
+  const twinsOfEachRun = onBase.map(executions =>
+    twinsIn(
+      executions.filter(({ causes }) => !causes.some(({ kind }) => isOutage(kind))),
+      step
+    ).filter(gotAsFar)
+  )
+  return { green, red: twinsOfEachRun.find(twins => twins.length > 0)?.filter(twin => twin.failed) ?? [] }
 }
 
 const isNoWorse = (sign: FailureSign, known: FailureSign): boolean =>

@@ -1,0 +1,27 @@
+import { isSameFailure } from '../../src/evidence/fingerprint.ts'
+import { FailureSigns, lineHash, SIGNS } from '../../src/output/failure-signs.ts'
+
+test.each(SIGNS.map(row => [row.example, row]))('%s is a sign of failure', (example, { pattern }) => {
+  const signs = new FailureSigns()
+  signs.read(example)
+  expect(example).toMatch(pattern)
+  expect(signs.end([], true).signs).toMatchObject([{ text: example }])
+})
+
+test('the hash of a line is the one that stored digests hold', () => {
+  expect(lineHash('/home/ci/shop/label.py:12: error: 3 bad types at 10:15:02')).toBe(3368321810)
+})
+
+test.each([
+  ['accuracy 0.94 is below 0.95', 'accuracy 0.93 is below 0.95', true],
+  ['accuracy 0.5 is below 0.95', 'accuracy 0.949 is below 0.95', false],
+  ['accuracy 0.949 is below 0.95', 'accuracy 0.5 is below 0.95', true],
+  ['Expected: >= 0.95\nReceived: 0.6', 'Expected: >= 0.95\nReceived: 0.94', false],
+  ['assert 160 < 100', 'assert 140 < 100', true],
+  ['expected 100 items, got 98', 'expected 100 items, got 99', false],
+  ['FAILED (failures=2)', 'FAILED (failures=1)', false],
+  ['no answer from localhost:41234', 'no answer from localhost:8080', true]
+])('%j is the same failure as %j: %s', (now, before, same) => {
+  const failure = message => ({ kind: 'failure', message, excerpt: '' })
+  expect(isSameFailure(failure(now), failure(before))).toBe(same)
+})

@@ -1,0 +1,334 @@
+import { DEFAULT_CONFIG } from '../../src/model/config.ts'
+import { triageRun } from '../../src/pipeline.ts'
+import { judge } from '../../src/verdicts/judge.ts'
+import {
+  followedBy,
+  job,
+  OLD_FAILURE,
+  OLD_TEST,
+  onBrokenBase,
+  quiet,
+  skipped,
+  testsWithOld
+} from '../support/broken-base.js'
+import {
+  cases,
+  ctest,
+  failing,
+  gtest,
+  gtestXml,
+  history,
+  host,
+  on,
+  reseed,
+  run,
+  silent,
+  text
+} from '../support/simulate.js'
+import { SCOPE, sourceOf, TODAY, triage, verdicts } from '../support/triage.js'
+
+beforeEach(() => reseed(5))
+
+const outcomeOf = async world => (await triage(world)).outcome
+const doubtOf = async world => (await triage(world)).findings.find(({ verdict }) => verdict === 'unconfirmed')
+const TICKET = `known-issues: [{ test: ${OLD_TEST}, ticket: T-1, expiry: 2099-01-01 }]`
+
+describe("a failed step's other output", () => {
+  const printing = (onChange, onBase = '', options = { brokenRuns: 3 }) =>
+    onBrokenBase(
+      ({ unit, isChange }) => ({
+        Linux: [job(['Check', 'make -k check', followedBy(unit, isChange ? onChange : onBase)])]
+      }),
+      options
+    )
+
+  test.each([
+    'shop/label.py:2: error: Incompatible return value type',
+    "shop/label.py:1:1: F401 'os' imported but unused",
+    'would reformat shop/label.py',
+    '[warn] Code style issues found in 2 files.',
+    'diff --git a/api.json b/api.json',
+    'Coverage for lines (57%) does not meet the threshold (90%)',
+    './check.sh: line 9: linkcheck: command not found',
+    'make: *** [Makefile:6: spelling] Error 1'
+  ])('blocks on the new line %s, and shows it', async line => {
+    const report = await triage(printing(line))
+    expect(verdicts(report)).toEqual([`preexisting ${OLD_TEST}`, 'unconfirmed job'])
+    expect(report.findings[0].message).toBe(line)
+  })
+
+  test.each([
+    ['the same error on another line', 'a.py:9: error: bad type', 'a.py:4: error: bad type'],
+    ['a new warning', "a.c:3:1: warning: unused variable 'error'", ''],
+    ['a count of no errors', 'Checked 7 files: 0 errors, no failures', ''],
+    ['a file named after errors', '[3/9] Building src/error.cpp.o with -Werror', ''],
+    ['a retry that is logged more often', 'error: busy, pid 41\nerror: busy, pid 42', 'error: busy, pid 7'],
+    ['fewer errors', 'Found 1 error', 'Found 3 errors']
+  ])('excuses beside %s', async (_, onChange, onBase) => {
+    expect(await outcomeOf(printing(onChange, onBase))).toBe('excused')
+  })
+
+  test.each([
+    ['one more error of the same text', 'a.py:4: error: bad type\na.py:9: error: bad type', 'a.py:4: error: bad type'],
+    ['a higher count', 'Found 4 errors', 'Found 3 errors'],
+    [
+      'a threshold missed by far more',
+      'FAIL coverage 61% is below the minimum 80%',
+      'FAIL coverage 79% is below the minimum 80%'
+    ]
+  ])('blocks on %s than the base has', async (_, onChange, onBase) => {
+    expect(await outcomeOf(printing(onChange, onBase))).toBe('blocking')
+  })
+
+  test('blocks on an error that the base has fixed since', async () => {
+    const world = printing('a.py:4: error: bad type')
+    world.base[1] = { ...printing('', 'a.py:4: error: bad type').base[1] }
+    expect(await outcomeOf(world)).toBe('blocking')
+  })
+
+  test('is looked at inside a failed entry', async () => {
+    const inEntry = onBrokenBase(({ unit, isChange }) => ({
+      Linux: [job(['Check', 'ctest', ctest({ all: followedBy(unit, isChange ? 'KeyError: stride' : 'fine') })])]
+    }))
+    expect((await doubtOf(inEntry)).message).toBe('KeyError: stride')
+  })
+
+  test('blocks on another exit code, as from a second tool that prints nothing', async () => {
+    const world = onBrokenBase(({ unit, isChange }) => ({
+      Linux: [job(['Check', './check.sh', { ...unit, exit: isChange ? 3 : 1 }])]
+    }))
+    expect((await doubtOf(world)).reason).toContain('exit code 3, and on the base with 1')
+  })
+
+  test("lets a wrapper echo a known issue, but not a second failed target's name", async () => {
+    const world = lines => ({ ...printing(lines, '', { baseRuns: 0 }), config: TICKET })
+    const echo = 'make: *** [Makefile:2: unit] Error 1\nnpm error Lifecycle script `test` failed'
+    expect(await outcomeOf(world(echo))).toBe('excused')
+    expect(await outcomeOf(world(`${echo}\nmake: *** [Makefile:4: spelling] Error 1`))).toBe('blocking')
+  })
+
+  test('gives a step of no known kind the line that its green runs lack', async () => {
+    const noise = 'fatal error: cannot open the optional cache'
+    const attempt = stream => ({ Docs: [job(['Links', './links.sh', stream])] })
+    const report = await triage({
+      run: run(attempt(failing(`${noise}\npage intro: 1 problem`))),
+      base: history(1, () => attempt(text(noise)))
+    })
+    expect(report.findings.map(({ message }) => message)).toEqual(['page intro: 1 problem'])
+  })
+})
+
+describe('work that an old failure kept from running', () => {
+  const scripted = script => onBrokenBase(({ unit }) => ({ Linux: [job(['Check', script, unit])] }))
+
+  test.each([
+    ['./unit && ./e2e', 'the command `./e2e`'],
+    ['cmake --build build\n./build/unit\nmypy shop', 'the command `mypy shop`'],
+    ['./unit \\\n  --fast || exit 1\nmake lint', 'the command `make lint`'],
+    ['set +e\n./unit && ./e2e\nmypy shop', 'the command `./e2e`'],
+    ['for t in a b; do\n  ./unit $t\ndone', "the rest of the script's loop"]
+  ])('in the script %j is %s', async (script, untested) => {
+    expect(await doubtOf(scripted(script))).toMatchObject({ untested, reason: expect.stringContaining('not yours') })
+  })
+
+  test.each([
+    './prepare.sh && cmake --build build --target tests && ./unit 2>&1 | tee unit.log',
+    'rc=0\n./unit || rc=1\nmypy shop || rc=1\nexit $rc',
+    './unit\ncoverage xml\necho done\nrm -rf scratch',
+    'if [ -n "$GPU" ]; then\n  ./unit --gpu\nelse\n  ./unit\nfi',
+    'set +e\n./unit\nrc=$?\nmypy shop\nexit $rc'
+  ])('is none in the script %j', async script => {
+    expect(await outcomeOf(scripted(script))).toBe('excused')
+  })
+
+  test('inside a called script shows in what the green base went on to print', async () => {
+    const world = more =>
+      onBrokenBase(({ unit, broken }) => ({ Linux: [job(['Check', './ci.sh', broken ? unit : more(unit)])] }))
+    const second = unit =>
+      followedBy(
+        unit,
+        gtest(cases(2, 1))
+          .lines.map(([, row]) => row)
+          .join('\n')
+      )
+    expect((await doubtOf(world(second))).untested).toBe('1 other test program')
+    expect((await doubtOf(world(unit => followedBy(unit, 'Success: no issues found')))).untested).toBe(
+      'the commands after the tests'
+    )
+    expect(await outcomeOf(world(unit => followedBy(unit, 'Done in 3 s\nUploading coverage\nsent 9 files')))).toBe(
+      'excused'
+    )
+  })
+
+  test("includes the tests that a report lacks after its last one, by the green base's order", async () => {
+    const tests = Array.from({ length: 13 }, (_, n) => ({ name: n === 6 ? OLD_TEST : `Shelf.Case${n}`, ms: 5 }))
+    const reporting = (list, options) => {
+      const stream = gtest(list, options)
+      return {
+        Linux: [on(host('hosted'), silent(stream), { upload: { name: 'junit', files: { 'a.xml': gtestXml(stream) } } })]
+      }
+    }
+    const stopped = () => reporting(tests.slice(0, 7), OLD_FAILURE)
+    const world = { run: run(stopped()), base: history(2, age => (age === 0 ? stopped() : reporting(tests))) }
+    expect((await doubtOf(world)).untested).toBe('6 other tests')
+  })
+
+  const withStep = step => onBrokenBase(({ unit }) => ({ Linux: [job(['Unit', './unit', unit], step)] }))
+  test.each([
+    ['Two GPUs', './e2e', quiet, 'blocking'],
+    ['Build the docs', 'make html', quiet, 'blocking'],
+    ['Publish', './publish.sh', () => gtest(cases(3, 1)), 'blocking'],
+    ['Enforce the coverage threshold', './covered.sh', quiet, 'blocking'],
+    ['Upload test results', 'actions/upload-artifact@v7', quiet, 'excused'],
+    ['Keep the wheels', 'actions/upload-artifact@v7', quiet, 'excused'],
+    ['Clean up', './tidy.sh', quiet, 'excused']
+  ])('in the skipped step %s (%s) is judged by what it did on the base', async (name, command, stream, outcome) => {
+    expect(await outcomeOf(withStep([name, command, stream()]))).toBe(outcome)
+  })
+
+  test('is not a step that the green base skips too', async () => {
+    const world = withStep(['Windows tests', './e2e', quiet()])
+    world.base[2].jobs[0].record.steps.find(({ name }) => name === 'Windows tests').conclusion = 'skipped'
+    expect(await outcomeOf(world)).toBe('excused')
+  })
+
+  const withJob = (name, step) =>
+    onBrokenBase(({ unit }) => ({ Linux: [job(['Unit', './unit', unit])], [name]: [job(step)] }), {
+      last: [name],
+      skip: true
+    })
+  test.each([
+    ['GPU', ['Go', './go.sh', quiet()], 'blocking'],
+    ['Release', ['Smoke tests', './smoke.sh', quiet()], 'blocking'],
+    ['Release', ['Go', './go.sh', gtest(cases(3, 1))], 'blocking'],
+    ['Deploy docs', ['Deploy', 'actions/deploy-pages@v4', quiet()], 'excused'],
+    ['After', ['Notify the channel', './tell.sh', quiet()], 'excused']
+  ])('in the skipped job %s is judged by what it did on the base', async (name, step, outcome) => {
+    expect(await outcomeOf(withJob(name, step))).toBe(outcome)
+  })
+
+  test('is not a job that was skipped before the failure, or on the green base too', async () => {
+    const early = withJob('GPU', ['Go', './go.sh', quiet()])
+    const [linux, gpu] = early.run.jobs.map(({ record }) => record)
+    gpu.started_at = gpu.completed_at = linux.started_at
+    const always = withJob('GPU', ['Go', './go.sh', quiet()])
+    skipped(always.base[2], ['GPU'])
+    expect([await outcomeOf(early), await outcomeOf(always)]).toEqual(['excused', 'excused'])
+  })
+})
+
+describe('evidence', () => {
+  const plain = () => onBrokenBase(({ unit }) => ({ Linux: [job(['Unit', './unit', unit])] }))
+
+  test('that stops before the end of the job excuses nothing', async () => {
+    const world = plain()
+    expect(await outcomeOf(world)).toBe('excused')
+    world.run.jobs[0].log = world.run.jobs[0].log.replace(/.*Cleaning up orphan.*\n/, '')
+    expect((await doubtOf(world)).reason).toContain("stops before the job's end")
+  })
+
+  test('in a report does not stand in for the lost log of a red job', async () => {
+    const world = onBrokenBase(({ unit }) => ({
+      Linux: [on(host('hosted'), silent(unit), { upload: { name: 'junit', files: { 'a.xml': gtestXml(unit) } } })]
+    }))
+    expect(await outcomeOf(world)).toBe('excused')
+    world.run.jobs[0].log = null
+    expect(await outcomeOf(world)).toBe('blocking')
+  })
+
+  test('of a base that has dropped the test excuses nothing, unless that run never got to the tests', async () => {
+    const world = newest => ({
+      ...plain(),
+      base: [run({ Linux: [job(['Unit', './unit', newest])] }, { daysAgo: 0.5, base: true }), ...plain().base]
+    })
+    expect((await doubtOf(world(gtest(cases(5, 1))))).reason).toContain('the change brought it back')
+    expect(await outcomeOf(world(failing('curl: (6) Could not resolve host: example.org')))).toBe('excused')
+  })
+})
+
+describe("the run's jobs", () => {
+  const green = () => ({ run: run({ plan: [job(['Plan', './plan.sh', quiet()])] }) })
+  const red = () => ({
+    run: run({ 'Unit tests (3.13)': [job(['Unit', './unit', gtest(testsWithOld(), OLD_FAILURE)])] })
+  })
+  async function judgeWith(world, facts) {
+    const source = sourceOf(world)
+    const { evidence } = await triageRun(source, {
+      scope: SCOPE,
+      config: { path: '', read: source.config },
+      date: TODAY
+    })
+    return judge(
+      { ...evidence, ...facts, run: { ...evidence.run, status: 'in_progress', conclusion: null } },
+      DEFAULT_CONFIG,
+      TODAY
+    )
+  }
+
+  test('that are still going keep it from passing', async () => {
+    expect((await judgeWith(green(), { pendingJobs: ['test'] })).findings).toMatchObject([
+      { outcome: 'blocking', subjects: [{ job: 'test' }] }
+    ])
+  })
+
+  test('that only `needs` knows to have failed block it', async () => {
+    const needs = { plan: 'success', test: 'failure' }
+    expect(verdicts(await judgeWith(green(), { needs }))).toEqual(['unconfirmed job'])
+    expect(verdicts(await judgeWith(red(), { needs }))).toEqual([`unconfirmed ${OLD_TEST}`])
+    expect(verdicts(await judgeWith(red(), { needs: { ...needs, lint: 'cancelled' } }))).toHaveLength(2)
+  })
+
+  test('that may fail do not block a run that GitHub or `needs` calls green', async () => {
+    const world = red()
+    expect((await judgeWith(world, { needs: { 'unit-tests': 'success' } })).outcome).toBe('passed')
+    expect((await judgeWith(world, { needs: { other: 'success' } })).outcome).toBe('blocking')
+    world.run.attempts[0].conclusion = 'success'
+    expect(await triage(world)).toMatchObject({
+      outcome: 'passed',
+      findings: [{ yours: true, subjects: [{ stillFailing: true }] }]
+    })
+  })
+
+  test.each([
+    ['if [ "failure" != "success" ]; then exit 1; fi', '', 'excused'],
+    ['exit 1', '', 'excused'],
+    ['re-actors/alls-green@release/v1', '', 'excused'],
+    ['python summary.py', 'The following jobs failed: linux', 'excused'],
+    ['./all.sh', 'Some checks failed', 'blocking'],
+    ['test -f dist/app.js', '', 'blocking'],
+    ['python summary.py', 'KeyError: jobs\nThe following jobs failed: linux', 'blocking']
+  ])('are roll-ups by what they do: %s printing %j', async (script, printed, outcome) => {
+    const jobs = ({ unit }) => ({
+      Linux: [job(['Unit', './unit', unit])],
+      'CI Summary': [job(['Evaluate', script, failing(printed)])]
+    })
+    expect(await outcomeOf(onBrokenBase(jobs, { last: ['CI Summary'] }))).toBe(outcome)
+  })
+})
+
+describe('a pass in a narrower run', () => {
+  const tests = testsWithOld()
+  const alone = tests.filter(({ name }) => name === OLD_TEST)
+
+  test('does not clear a failure that came after other tests', async () => {
+    const attempts = retry => ({
+      run: run({ Linux: [job(['Unit', './unit', gtest(tests, OLD_FAILURE)]), job(['Unit', './unit', gtest(retry)])] })
+    })
+    expect(await outcomeOf(attempts(alone))).toBe('blocking')
+    expect(await outcomeOf(attempts(tests.slice(0, 7)))).toBe('passed')
+  })
+
+  test("does when it is a green job's own retry", async () => {
+    const retried = {
+      ...followedBy(
+        gtest(tests, OLD_FAILURE),
+        gtest(alone)
+          .lines.map(([, row]) => row)
+          .join('\n')
+      ),
+      status: 'Passed'
+    }
+    const report = await triage({ run: run({ Linux: [job(['Unit', './retry.sh', retried])] }) }, { logs: 'all' })
+    expect(verdicts(report)).toEqual([`flaky ${OLD_TEST} (passes now)`])
+  })
+})
