@@ -12,6 +12,8 @@ inputs:
     description: The run to triage. By default the `workflow_run` event's, else the current one.
   repository:
     description: The repository of the run, as owner/name. By default the current one.
+  needs:
+    description: In a job of the run, the JSON of its `needs` context. A needed job that failed or was cancelled must then be accounted for.
   artifacts:
     description: Globs of artifact names to read, one a line; `!` excludes. By default small ones that look like test results.
   paths:
@@ -25,7 +27,7 @@ inputs:
   baseline-workflows:
     description: File names of the workflows to take base runs from, such as a nightly. By default the run's own.
   fail-on:
-    description: The outcome from which the step fails. One of `none`, `excused`, `rerun-needed`, `blocking`.
+    description: The outcome from which the step fails. One of `none`, `excused`, `rerun-needed`, `blocking`. With any but `none`, a job that is still going fails it too.
     default: none
   check:
     description: Publish a check run with annotations on the head commit. Without permission, annotations go to this job.

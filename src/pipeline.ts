@@ -1,6 +1,7 @@
 import type { LocalInput } from './collect/from-files.ts'
 import { collectFiles } from './collect/from-files.ts'
 import { Gaps } from './collect/gaps.ts'
+import type { InsideRun } from './collect/settle.ts'
 import { DEFAULT_CONFIG, type Config, type Scope } from './model/config.ts'
 import type { Evidence } from './model/execution.ts'
 import { isoDay } from './model/phrases.ts'
@@ -33,15 +34,15 @@ export interface RunOptions {
   scope: Scope
   config: ConfigFile
   date: string
-  /** The id of the job that the triage runs in, if that is a job of the run. */
-  ownJob?: string
+  /** Set if the triage is a job of the run. */
+  inside?: InsideRun
 }
 
-export async function triageRun(source: Source, { scope, config: file, date, ownJob }: RunOptions): Promise<Triage> {
+export async function triageRun(source: Source, { scope, config: file, date, inside }: RunOptions): Promise<Triage> {
   const { collectRun } = await import('./collect/from-source.ts')
   const gaps = new Gaps()
   const config = loadConfig(file, gaps)
-  const evidence = await collectRun(source, scope, config, gaps, ownJob)
+  const evidence = await collectRun(source, scope, config, gaps, inside)
   return { evidence, report: judge(evidence, await config, date) }
 }
 

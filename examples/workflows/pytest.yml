@@ -30,7 +30,8 @@ jobs:
 
   triage:
     needs: test
-    if: ${{ !cancelled() }}
+    # A cancelled run may hold failures too.
+    if: ${{ always() }}
     runs-on: ubuntu-24.04
     permissions:
       actions: read
@@ -38,3 +39,5 @@ jobs:
       contents: read
     steps:
       - uses: OWNER/flake-triage@v1
+        with:
+          needs: ${{ toJSON(needs) }}

@@ -25,7 +25,7 @@ jobs:
       - run: ctest --test-dir build --output-on-failure -I ${{ matrix.shard }},,2
 
   gate:
-    # List every job here: one that is still running is left out of the triage.
+    # List every job here: one that is still running fails the gate.
     needs: [test]
     # Not `!cancelled()`: GitHub counts a skipped required check as passed.
     if: ${{ always() }}
@@ -37,4 +37,5 @@ jobs:
     steps:
       - uses: OWNER/flake-triage@v1
         with:
+          needs: ${{ toJSON(needs) }}
           fail-on: rerun-needed

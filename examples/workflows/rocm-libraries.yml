@@ -15,7 +15,8 @@ jobs:
 
   triage:
     needs: therock_ci_summary
-    if: ${{ !cancelled() }}
+    # A cancelled run may hold failures too.
+    if: ${{ always() }}
     runs-on: ubuntu-24.04
     permissions:
       actions: read
@@ -25,6 +26,7 @@ jobs:
     steps:
       - uses: OWNER/flake-triage@v1
         with:
+          needs: ${{ toJSON(needs) }}
           comment: true
           # A push builds only what it touches, so a lane may be absent from the last few base runs.
           baseline-runs: 10

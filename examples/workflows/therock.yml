@@ -15,7 +15,8 @@ jobs:
 
   triage:
     needs: ci_summary
-    if: ${{ !cancelled() }}
+    # A cancelled run may hold failures too.
+    if: ${{ always() }}
     runs-on: ubuntu-24.04
     permissions:
       actions: read
@@ -24,6 +25,7 @@ jobs:
     steps:
       - uses: OWNER/flake-triage@v1
         with:
+          needs: ${{ toJSON(needs) }}
           # On main, read every log, so that the digest gives later runs a complete base.
           logs: ${{ github.event_name == 'push' && 'all' || 'failed' }}
           max-requests: 300

@@ -1,7 +1,7 @@
 import * as core from '@actions/core'
 import { messageOf } from '../model/errors.ts'
 import { quote } from '../model/phrases.ts'
-import { digestName, isProposal } from '../model/run.ts'
+import { awaitsApproval, digestName, isProposal } from '../model/run.ts'
 import { redact } from '../model/secrets.ts'
 import type { Triage } from '../pipeline.ts'
 import { BRIEF_BYTES, renderSummary, SUMMARY_BYTES, titleLine } from '../render/markdown/summary.ts'
@@ -13,6 +13,8 @@ import type { ActionSettings } from '../settings/action-settings.ts'
 import { identityOf, type Identity } from './identity.ts'
 import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
 import type { Connect } from './triage.ts'
+
+const AWAITING_APPROVAL = 'The run awaits approval and has not started, so nothing was published.'
 
 /** Publishes one thing. If that fails, it returns a sentence that says so, and the rest is still published. */
 export async function guarded(what: string, work: () => Promise<string[] | void>, advice = ''): Promise<string[]> {
@@ -71,6 +73,12 @@ async function uploadPage({ report }: Triage, { here }: ActionSettings): Promise
 /** Puts the result everywhere that is asked for. The summary and the report come first, so that nothing can lose them. */
 export async function deliver(triage: Triage, settings: ActionSettings, connect: Connect): Promise<void> {
   const { report, evidence } = triage
+  if (awaitsApproval(evidence.run)) {
+    core.info(AWAITING_APPROVAL)
+    await addToSummary(`${AWAITING_APPROVAL}\n`)
+    setOutputs(report)
+    return writeReportFile(settings.reportFile, report)
+  }
   const local = settings.paths.length > 0
   const actions: string[] = []
   if (settings.rerun && local) actions.push('Not re-run: with `paths` the run is still active.')

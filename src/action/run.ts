@@ -24,7 +24,8 @@ export async function run(): Promise<void> {
     if (settings.mode === 'history') return await (await import('./history.ts')).runHistory(settings, connect)
     const triage = await (settings.paths.length > 0 ? triagePaths : triageThroughApi)(settings, connect)
     await deliver(triage, settings, connect)
-    if (!shouldFail(triage.report.outcome, settings.failOn)) return
+    const isUnfinished = settings.failOn !== 'none' && triage.report.run.pendingJobs > 0
+    if (!isUnfinished && !shouldFail(triage.report.outcome, settings.failOn)) return
     // With `paths` this job's own tests failed, so it must not look like a triage job.
     if (settings.paths.length > 0) core.setFailed(headline(triage.report))
     else fail(headline(triage.report))

@@ -9,6 +9,9 @@ import type { ActionSettings } from '../settings/action-settings.ts'
 import { DEFAULT_CONFIG_PATH } from '../settings/settings.ts'
 import { filesMatching } from '../sources/local-files.ts'
 
+/** The share of `max-minutes` that GitHub gets to catch up with jobs that have just ended: 30 s by default. */
+const SETTLE_SHARE = 1 / 20
+
 /** Opens the API on first use: reading files needs none. */
 export type Connect = () => Promise<Repository>
 
@@ -37,14 +40,19 @@ export async function triagePaths(settings: ActionSettings, connect: Connect): P
 }
 
 export async function triageThroughApi(settings: ActionSettings, connect: Connect): Promise<Triage> {
-  const { here, runId, scope } = settings
+  const { here, runId, scope, needs, maxMs } = settings
   const [repository, { findTarget }, { GithubSource }] = await Promise.all([
     connect(),
     import('../github/target.ts'),
     import('../sources/github-source.ts')
   ])
   const options = configOptions(settings)
-  const source = new GithubSource(repository, await findTarget(repository, runId, here), options)
+  const source = new GithubSource(
+    repository,
+    await findTarget(repository, runId, { ...here, workflowName: settings.workflowName }),
+    options
+  )
   const config = { path: options.configPath, read: (): ReturnType<typeof source.config> => source.config() }
-  return triageRun(source, { scope, config, date: today(), ownJob: runId === here.runId ? here.job : undefined })
+  const inside = { job: here.job, runner: here.runner, needs, settleMs: maxMs * SETTLE_SHARE }
+  return triageRun(source, { scope, config, date: today(), inside: settings.insideRun ? inside : undefined })
 }

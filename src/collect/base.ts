@@ -41,7 +41,7 @@ export async function readRecentRuns({ gaps }: Reading, { recent, digests }: Bas
     recent.map(({ reader }) => reader.run),
     gaps
   )
-  for (const { reader } of recent) reader.useDigest(digests?.get(reader.run)?.executions)
+  for (const { reader } of recent) reader.useDigestAsProof(digests?.get(reader.run)?.executions)
   await Promise.all(recent.map(run => run.readSameJobs(wanted)))
   const tests = failedTestsOf(wanted)
   await Promise.all(recent.map(run => run.searchFor(tests)))

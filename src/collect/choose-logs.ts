@@ -5,8 +5,9 @@ import { Paces } from '../evidence/pace.ts'
 
 /** Picks the logs of a run that a verdict needs. Nothing here downloads anything. */
 
-/** A step holds more than tests, so its time grows a little less than the tests' pace. */
-const SUSPECT_RATIO = 1.7
+/** A step holds more than tests, so it gains only about this share of the time that their pace would give. */
+const SUSPECT_SHARE = 0.7
+const HIGHEST_SUSPECT_RATIO = 1.7
 const SUSPECT_EXTRA_MS = 60_000
 const MOST_CONTROLS = 2
 
@@ -38,11 +39,12 @@ export function ofFailedJobs(executions: Execution[]): Execution[] {
 }
 
 /** Every execution of each job that once took much longer than in another attempt or on the base. */
-export function ofSlowJobs(executions: Execution[], usualTimes: UsualTimes): Execution[] {
+export function ofSlowJobs(executions: Execution[], usualTimes: UsualTimes, slowPace: number): Execution[] {
+  const suspectRatio = Math.min(HIGHEST_SUSPECT_RATIO, 1 + (slowPace - 1) * SUSPECT_SHARE)
   return [...groupBy(executions, execution => execution.job)].flatMap(([job, attempts]) => {
     const greenTimes = attempts.filter(({ green }) => green).map(longestStepMs)
     const usualMs = Math.min(...greenTimes, usualTimes.get(job) || Infinity)
-    const suspectMs = Math.max(usualMs * SUSPECT_RATIO, usualMs + SUSPECT_EXTRA_MS)
+    const suspectMs = Math.max(usualMs * suspectRatio, usualMs + SUSPECT_EXTRA_MS)
     return attempts.some(attempt => longestStepMs(attempt) >= suspectMs) ? attempts : []
   })
 }

@@ -2,13 +2,15 @@ import { isIgnored } from '../evidence/bystanders.ts'
 import { unique } from '../model/collections.ts'
 import type { Config, Scope } from '../model/config.ts'
 import { type Evidence, type Execution, type RunEvidence } from '../model/execution.ts'
+import type { Artifact } from '../model/run.ts'
 import { chooseArtifacts } from '../sources/artifact-choice.ts'
 import type { Source } from '../sources/source.ts'
 import { listBase, readOlderRuns, readRecentRuns } from './base.ts'
 import { ofFailedJobs, ofSlowJobs, paceControls, usualTimesOf } from './choose-logs.ts'
 import type { Gaps } from './gaps.ts'
 import { RunReader } from './run-reader.ts'
-import { sortOutJobs, unexplainedFailure } from './target-jobs.ts'
+import { listSettledJobs, logPauses, type InsideRun } from './settle.ts'
+import { sortOutJobs } from './target-jobs.ts'
 
 /** Further artifacts of green jobs wait until the base has been read, in case the budget runs out. */
 const EARLY_ARTIFACTS = 40
@@ -29,27 +31,30 @@ const PLAIN_CAUSES = [
 const needsBase = ({ testAttempts, causes }: Execution): boolean =>
   testAttempts.some(attempt => attempt.failure) || causes.some(({ kind }) => !PLAIN_CAUSES.includes(kind))
 
-/**
- * Collects the evidence for one run, the most useful first, since the budget may run out at any step.
- * `ownJob` is the id of the job that the triage runs in, if that is a job of the target.
- */
+/** Collects the evidence for one run, the most useful first, since the budget may run out at any step. */
 export async function collectRun(
   source: Source,
   scope: Scope,
   pendingConfig: Promise<Config>,
   gaps: Gaps,
-  ownJob?: string
+  inside?: InsideRun
 ): Promise<Evidence> {
   // 1. List the run's jobs and artifacts.
   const { target: run } = source
-  const [config, listed, artifacts = []] = await Promise.all([
-    pendingConfig,
-    source.jobs(run),
+  const listArtifacts = (): Promise<Artifact[] | undefined> =>
     gaps.around('the list of artifacts', () => source.artifacts(run))
+  const [config, listed, earlyArtifacts] = await Promise.all([
+    pendingConfig,
+    listSettledJobs(source, inside),
+    listArtifacts()
   ])
   const reading = { source, config, gaps }
-  const { jobs, pendingJobs } = sortOutJobs(listed, gaps, ownJob)
-  const target = new RunReader(reading, run, jobs)
+  const { jobs, workflowFailure, pendingJobs, redJobs } = sortOutJobs(run, listed, gaps)
+  const ownJob = listed.ownJob?.name ?? inside?.job
+  const isActive = inside !== undefined && run.status !== 'completed'
+  const target = new RunReader(reading, run, jobs, isActive ? logPauses(listed.jobs, inside.settleMs) : undefined)
+  // A job that ended during the wait may have uploaded more.
+  const artifacts = (listed.waited ? await listArtifacts() : earlyArtifacts) ?? []
   const { chosen, skipped } = chooseArtifacts(artifacts, scope.artifacts)
 
   // 2. Read the jobs that failed, and meanwhile list the base.
@@ -66,7 +71,7 @@ export async function collectRun(
 
   // 3. Read the jobs that took much longer than usual.
   const usualTimes = usualTimesOf(recentRuns())
-  const slow = ofSlowJobs(counted, usualTimes)
+  const slow = ofSlowJobs(counted, usualTimes, config.thresholds.slowPace)
   await Promise.all([target.readLogs(scope.logs === 'all' ? counted : slow), target.traceUploads()])
 
   // 4. Read the same jobs on the base.
@@ -91,11 +96,14 @@ export async function collectRun(
 
   return {
     run,
-    executions: [...target.evidence(ownJob).executions, ...unexplainedFailure(run, target.executions())],
+    executions: [...target.evidence(ownJob).executions, ...workflowFailure],
+    skippedJobs: target.evidence().skippedJobs,
     base: [...recentRuns(), ...olderRuns],
     baselineRuns: base.recent.length,
     gaps: gaps.list(),
     skippedArtifacts: scope.artifacts.length > 0 ? [] : unique(skipped.map(({ name }) => name)),
-    pendingJobs
+    pendingJobs,
+    redJobs,
+    needs: inside?.needs
   }
 }

@@ -3,9 +3,18 @@ import { noReadings, type Readings } from '../evidence/execution.ts'
 import { readLog } from '../logs/read-log.ts'
 import type { Job } from '../model/run.ts'
 import type { Reading } from './run-reader.ts'
+import { untilFound } from './settle.ts'
 
-/** Reads a job's log and, where the log cannot say how it ended, its annotations. `label` names the job in gaps. */
-export async function readJob({ source, config, gaps }: Reading, job: Job, label: string): Promise<Readings> {
+/**
+ * Reads a job's log and, where the log cannot say how it ended, its annotations. `label` names the job in gaps.
+ * A log that is not there yet is asked for again after each of the `pauses`.
+ */
+export async function readJob(
+  { source, config, gaps }: Reading,
+  job: Job,
+  label: string,
+  pauses: number[]
+): Promise<Readings> {
   const readings = noReadings()
   const readAnnotations = async (): Promise<void> => {
     readings.annotations = (await gaps.around(`the annotations of ${label}`, () => source.annotations(job))) ?? []
@@ -17,7 +26,9 @@ export async function readJob({ source, config, gaps }: Reading, job: Job, label
 
   const started = job.steps.length > 0 || job.runner !== ''
   if (!started || stopOf(job, readings.annotations, []) === 'fail-fast') return readings
-  readings.log = await gaps.around(`the log of ${label}`, () => source.log(job, bytes => readLog(bytes, config)))
+  readings.log = await gaps.around(`the log of ${label}`, () =>
+    untilFound(() => source.log(job, bytes => readLog(bytes, config)), pauses)
+  )
   if (stepFailed && readings.log?.shape !== 'whole') await readAnnotations()
   return readings
 }

@@ -1,6 +1,6 @@
 import { withoutBystanders } from '../evidence/bystanders.ts'
 import { buildExecution, noReadings, type Readings } from '../evidence/execution.ts'
-import { distinctJobs, isRunning, standInJob } from '../evidence/jobs.ts'
+import { distinctJobs, isRunning, skippedJobsOf, standInJob } from '../evidence/jobs.ts'
 import { isUnread } from '../evidence/observe.ts'
 import { hasStandingFailure } from '../evidence/results.ts'
 import { entryOf } from '../model/collections.ts'
@@ -33,6 +33,8 @@ export class RunReader {
   private readonly uploads = new Map<Artifact, Reports>()
   private readonly built = new Map<number, { state: string; execution: Execution }>()
   private readonly digested = new Map<number, Execution>()
+  /** Used only for jobs whose logs are not read or are gone. */
+  private readonly fallbacks = new Map<number, Execution>()
   private readonly jobs: Map<number, Job>
   /** Ends the name of each gap, to say which run it is in. */
   private readonly ofRun: string
@@ -41,7 +43,8 @@ export class RunReader {
   constructor(
     private readonly reading: Reading,
     readonly run: Run,
-    private readonly listed: Job[] | undefined
+    private readonly listed: Job[] | undefined,
+    private readonly logPauses: (job: Job) => number[] = () => []
   ) {
     const finished = distinctJobs(listed ?? []).filter(job => !isRunning(job))
     this.jobs = new Map(finished.map(job => [job.id, job]))
@@ -59,6 +62,18 @@ export class RunReader {
     for (const execution of executions) if (!isUnread(execution)) this.digested.set(execution.id, execution)
   }
 
+  /** The same, but a red job's log is still preferred if the digest is too old to hold what its steps printed. */
+  useDigestAsProof(executions: Execution[] = []): void {
+    const lacksProof = ({ green, logRead, loggedSteps }: Execution): boolean => !green && logRead && !loggedSteps
+    for (const execution of executions.filter(lacksProof)) this.fallbacks.set(execution.id, execution)
+    this.useDigest(executions.filter(execution => !lacksProof(execution)))
+  }
+
+  /** Whether reading its log would take a request. */
+  needsDownload({ id }: Execution): boolean {
+    return !this.digested.has(id) && !this.downloads.has(id) && this.jobs.has(id)
+  }
+
   isDigested({ id }: Execution): boolean {
     return this.digested.has(id)
   }
@@ -66,7 +81,8 @@ export class RunReader {
   /** Downloads start in the order given. */
   async readLogs(wanted: { id: number }[]): Promise<void> {
     const read = async (job: Job): Promise<void> => {
-      this.readings.set(job.id, await readJob(this.reading, job, `${job.name}, attempt ${job.attempt}${this.ofRun}`))
+      const label = `${job.name}, attempt ${job.attempt}${this.ofRun}`
+      this.readings.set(job.id, await readJob(this.reading, job, label, this.logPauses(job)))
     }
     const jobs = wanted.filter(({ id }) => !this.digested.has(id)).flatMap(({ id }) => this.jobs.get(id) ?? [])
     await Promise.all(jobs.map(job => entryOf(this.downloads, job.id, () => read(job))))
@@ -118,14 +134,18 @@ export class RunReader {
       else if (upload[1].reports.length > 0) uploadsOf.set(this.jobFor(upload), [upload])
     }
     return [...uploadsOf]
-      .map(([job, uploads]) => this.digested.get(job.id) ?? this.build(job, uploads))
+      .map(([job, uploads]) => this.storedFor(job) ?? this.build(job, uploads))
       .sort((a, b) => a.attempt - b.attempt)
   }
 
   /** The run without the jobs whose result says nothing about the code. `ownJob` is the triage job's name. */
   evidence(ownJob?: string): RunEvidence {
     const executions = withoutBystanders(this.executions(), this.reading.config.ignoredJobs, ownJob)
-    return { run: this.run, executions, unlisted: !this.listed }
+    return { run: this.run, executions, skippedJobs: skippedJobsOf(this.listed ?? []), unlisted: !this.listed }
+  }
+
+  private storedFor({ id }: Job): Execution | undefined {
+    return this.digested.get(id) ?? (this.readings.get(id)?.log ? undefined : this.fallbacks.get(id))
   }
 
   /** An execution is built again only when more of it has been read. */

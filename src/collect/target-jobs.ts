@@ -1,41 +1,52 @@
 import { buildExecution, noReadings } from '../evidence/execution.ts'
-import { distinctJobs, isCheckRun, isRunning, standInJob } from '../evidence/jobs.ts'
+import { distinctJobs, isCheckRun, isGreen, isRunning, standInJob } from '../evidence/jobs.ts'
 import type { Execution } from '../model/execution.ts'
 import { count } from '../model/phrases.ts'
-import type { Job, Run } from '../model/run.ts'
+import { awaitsApproval, type Job, type Run } from '../model/run.ts'
 import type { Gaps } from './gaps.ts'
+import type { JobList } from './settle.ts'
 
 export interface TargetJobs {
+  /** The records to read. A job that is still running counts as failed once one of its steps has failed. */
   jobs: Job[]
-  /** The names of the jobs that are still queued or running. */
+  /** The names of the other jobs that are still queued or running. */
   pendingJobs: string[]
+  /** The names of the other jobs that are not green in their latest attempt. */
+  redJobs: string[]
+  /** A red execution for the workflow itself, if its jobs do not account for the run. */
+  workflowFailure: Execution[]
 }
 
-/** A job that is still running counts as failed once one of its steps has failed. */
 const withEarlyFailure = (job: Job): Job =>
   isRunning(job) && job.steps.some(({ conclusion }) => conclusion === 'failure')
     ? { ...job, conclusion: 'failure', completedAt: Date.now() }
     : job
 
-export function sortOutJobs(listed: Job[], gaps: Gaps, ownJob: string | undefined): TargetJobs {
+const isRed = ({ status, conclusion }: Run): boolean =>
+  status === 'completed' && !['success', 'skipped', 'neutral'].includes(conclusion ?? '')
+
+function workflowFailureOf(run: Run): Execution {
+  const job = standInJob({ ...run, name: `workflow ${run.workflowName}`, conclusion: 'failure' })
+  return buildExecution(job, noReadings(), [])
+}
+
+/** Sorts the target's job list, and notes as gaps what it leaves unknown. */
+export function sortOutJobs(run: Run, { jobs: listed, ownJob }: JobList, gaps: Gaps): TargetJobs {
   for (const { name, conclusion } of listed.filter(isCheckRun))
     if (conclusion === 'failure' && !name.startsWith('flake-triage '))
       gaps.add(name, 'it failed with no runner or step, so it was taken for a check run and not for a job')
-  const jobs = listed.map(withEarlyFailure)
-  // Inside the run, one of them is the triage job itself.
-  const pendingJobs = distinctJobs(jobs)
-    .filter(isRunning)
-    .slice(Number(ownJob !== undefined))
-    .map(({ name }) => name)
-  if (pendingJobs.length > 0) gaps.add(`${count(pendingJobs.length, 'job')} of this run`, 'still queued or running')
-  return { jobs, pendingJobs }
-}
 
-/** A red execution for the workflow itself, if the run is red and no job is, as when its file is invalid. */
-export function unexplainedFailure(run: Run, executions: Execution[]): Execution[] {
-  const latest = new Map(executions.map(execution => [execution.job, execution]))
-  const red = run.status === 'completed' && !['success', 'skipped', 'neutral'].includes(run.conclusion ?? '')
-  if (!red || [...latest.values()].some(({ green }) => !green)) return []
-  const job = standInJob({ ...run, name: `workflow ${run.workflowName}`, conclusion: 'failure' })
-  return [buildExecution(job, noReadings(), [])]
+  const latest = new Map(distinctJobs(listed).map(job => [job.name, job]))
+  const others = [...latest.values()].filter(({ id }) => id !== ownJob?.id)
+  const pendingJobs = others.filter(isRunning).map(({ name }) => name)
+  const redJobs = others.filter(job => !isGreen(job)).map(({ name }) => name)
+  if (pendingJobs.length > 0) gaps.add(`${count(pendingJobs.length, 'job')} of this run`, 'still queued or running')
+
+  const jobs = listed.map(withEarlyFailure)
+  const nothingRan = distinctJobs(jobs).every(({ id, conclusion }) => id === ownJob?.id && conclusion === null)
+  const isEmpty = nothingRan && run.conclusion !== 'skipped' && !listed.some(job => job.conclusion === 'skipped')
+  if (isEmpty) gaps.add('the jobs of this run', awaitsApproval(run) ? 'it awaits approval' : 'GitHub lists none')
+  // A run is red with no red job when, for example, its workflow file is invalid.
+  const unexplained = isEmpty || (isRed(run) && redJobs.length === 0)
+  return { jobs, pendingJobs, redJobs, workflowFailure: unexplained ? [workflowFailureOf(run)] : [] }
 }

@@ -1,4 +1,5 @@
 import { byText, groupBy } from '../model/collections.ts'
+import type { SkippedJob } from '../model/execution.ts'
 import type { Job } from '../model/run.ts'
 
 export const isGreen = (job: Job): boolean => job.conclusion === 'success'
@@ -41,4 +42,26 @@ export function standInJob(facts: Pick<Job, 'id' | 'name' | 'attempt' | 'conclus
   const { id, name, attempt, conclusion, createdAt, url } = facts
   const times = { createdAt, startedAt: createdAt, completedAt: createdAt }
   return { id, name, attempt, conclusion, url, ...times, runner: '', labels: [], steps: [] }
+}
+
+/** The jobs that GitHub skipped in their last attempt. */
+export function skippedJobsOf(listed: Job[]): SkippedJob[] {
+  const lastAttempt = Math.max(...listed.map(({ attempt }) => attempt))
+  // A job that a later attempt runs may have other names there, since only then is its matrix filled in.
+  const wasRunLater = (skipped: Job): boolean =>
+    listed.some(job => job.attempt > skipped.attempt && isRunOf(skipped.name, job.name))
+  return listed
+    .filter(job => job.conclusion === 'skipped' && (job.attempt === lastAttempt || !wasRunLater(job)))
+    .map(({ name, completedAt, createdAt }) => ({ name, skippedAt: completedAt || createdAt }))
+}
+
+/** A skipped job keeps the name in the workflow file: its matrix is not filled in, and the jobs that it calls are missing. */
+export function isRunOf(skipped: string, job: string): boolean {
+  const [start = ''] = skipped.split('${{')
+  return (
+    job === skipped ||
+    job.startsWith(`${skipped} (`) ||
+    job.startsWith(`${skipped} / `) ||
+    (start !== skipped && start !== '' && job.startsWith(start))
+  )
 }

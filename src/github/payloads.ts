@@ -18,7 +18,11 @@ export interface PullJson {
 
 export interface RunJson {
   id: number
+  /** The `run-name`, if the workflow sets one, and else the workflow's name. */
   name?: string | null
+  /** The `run-name`, or else the title of the commit or pull request. */
+  display_title?: string
+  path?: string
   workflow_id: number
   html_url: string
   head_sha: string

@@ -7,6 +7,7 @@ import type { Repository } from './repository.ts'
 /** What the event that started the triage already says. */
 export interface Hints {
   defaultBranch?: string
+  workflowName?: string
   pull?: { number: number; sha: string; baseBranch: string }
 }
 
@@ -40,17 +41,28 @@ export async function defaultBranchOf(repository: Repository): Promise<string> {
   return (await repository.get<{ default_branch: string }>('')).default_branch
 }
 
+/** The workflow's name, which is the same for all its runs. A run's name follows `run-name`. */
+async function workflowNameOf(repository: Repository, json: RunJson): Promise<string> {
+  const { name, display_title: title, path } = json
+  if (name && title !== undefined && title !== name) return name
+  const workflow = await repository
+    .get<{ name: string }>(`/actions/workflows/${json.workflow_id}`)
+    .catch(() => undefined)
+  return workflow?.name ?? path?.replace(/^.*\/|@.*/g, '') ?? name ?? ''
+}
+
 /** The run, with the branch that its change is aimed at: its pull request's or queue's, else the default branch. */
 export async function findTarget(repository: Repository, runId: number, hints: Hints): Promise<Target> {
   try {
     const json = await repository.run(runId)
     const run = toRun(json)
     let why = 'none has its branch as head'
-    const [pull, defaultBranch] = await Promise.all([
+    const [pull, defaultBranch, workflowName] = await Promise.all([
       pullOf(repository, json, run, hints).catch(
         (error: unknown) => void (why = `${messageOf(error)}; that needs pull-requests: read`)
       ),
-      json.repository.default_branch ?? hints.defaultBranch ?? defaultBranchOf(repository)
+      json.repository.default_branch ?? hints.defaultBranch ?? defaultBranchOf(repository),
+      hints.workflowName || workflowNameOf(repository, json)
     ])
     const queued = run.event === 'merge_group' ? /^gh-readonly-queue\/(.+)\/pr-\d+/.exec(run.branch)?.[1] : undefined
     const baseDoubt =
@@ -59,6 +71,7 @@ export async function findTarget(repository: Repository, runId: number, hints: H
         : undefined
     return {
       ...run,
+      workflowName,
       baseDoubt,
       defaultBranch,
       pull: pull?.number,

@@ -65,6 +65,9 @@ export interface Artifact {
 export const isProposal = ({ event, repository, headRepository }: Run): boolean =>
   /^(?:pull_request|merge_group)/.test(event) || headRepository.toLowerCase() !== repository.toLowerCase()
 
+/** A fork's run that a maintainer has not yet allowed to start. */
+export const awaitsApproval = ({ conclusion }: Run): boolean => conclusion === 'action_required'
+
 /** One artifact name per workflow and branch, so that one request lists the digests of a base. */
 export const digestName = (workflowId: number, branch: string | undefined): string =>
   `flake-triage-digest-${workflowId}-${branch?.replace(/[^\w.-]/g, '_').slice(0, 100) ?? 'proposal'}`

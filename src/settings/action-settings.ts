@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { UserError } from '../model/errors.ts'
+import { readNeeds } from './needs.ts'
 import { readSettings, REPOSITORY_NAME, Values, type Settings } from './settings.ts'
 
 interface Payload {
@@ -9,6 +10,8 @@ interface Payload {
   pull_request?: { number: number; head: { sha: string }; base: { ref: string } }
   merge_group?: { base_ref: string }
   workflow_run?: { id: number }
+  /** In a `workflow_run` event, the workflow that ran. Other events give a path or nothing. */
+  workflow?: { id?: number; name?: string }
 }
 
 /** The job that the action runs in. */
@@ -35,6 +38,10 @@ export interface ActionSettings extends Settings {
   apiUrl: string
   repository: string
   runId: number
+  /** Whether the action runs in a job of the run that it triages. */
+  insideRun: boolean
+  /** The result of each needed job, by its id. */
+  needs?: Record<string, string>
   paths: string[]
   quarantine: string[]
   check: boolean
@@ -43,6 +50,8 @@ export interface ActionSettings extends Settings {
   html: boolean
   maxAttempts: number
   reportFile: string
+  /** The name of the run's workflow, if the event gives it. */
+  workflowName?: string
   here: Here
 }
 
@@ -83,11 +92,15 @@ export function readActionSettings(getInput: (name: string) => string, env: Node
   } else if (values.text('run-id') || mode === 'history') {
     throw new UserError('The input `paths` reads files in place of a run. Leave out `run-id` and `mode`, or `paths`.')
   }
+  const runId = paths.length > 0 ? here.runId : values.whole('run-id', payload.workflow_run?.id ?? here.runId, 1)
+  const insideRun = !elsewhere && runId === here.runId
+  const needs = readNeeds(values.text('needs'))
+  if (Object.keys(needs ?? {}).length > 0 && (!insideRun || paths.length > 0 || mode === 'history'))
+    throw new UserError('The input `needs` is only for a job that triages its own run. Leave it out here.')
   return {
     ...readSettings(values),
-    ...{ mode, token, repository, paths },
+    ...{ mode, token, repository, paths, runId, insideRun, needs },
     apiUrl: env.GITHUB_API_URL ?? 'https://api.github.com',
-    runId: paths.length > 0 ? here.runId : values.whole('run-id', payload.workflow_run?.id ?? here.runId, 1),
     quarantine: values.list('quarantine'),
     check: values.flag('check', true),
     comment: values.flag('comment', false),
@@ -95,6 +108,7 @@ export function readActionSettings(getInput: (name: string) => string, env: Node
     html: values.flag('html', false),
     maxAttempts: values.whole('max-attempts', 3, 1, 50),
     reportFile: resolve(here.workspace, values.text('report-file') || join(here.temp, 'flake-triage-report.json')),
+    workflowName: insideRun ? here.workflow : runId === payload.workflow_run?.id ? payload.workflow?.name : undefined,
     here: elsewhere ? { ...here, defaultBranch: undefined, pull: undefined } : here
   }
 }

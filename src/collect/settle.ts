@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { distinctJobs, isRunning } from '../evidence/jobs.ts'
+import { hasStatus } from '../github/failures.ts'
+import type { Job } from '../model/run.ts'
+import type { Source } from '../sources/source.ts'
+import { findOwnJob, guessOwnJob, type OwnJobSigns } from './own-job.ts'
+
+/** For some seconds after a job has ended, GitHub may list it as running and answer 404 for its log. */
+
+/** A triage that is a job of the run that it reads. */
+export interface InsideRun extends OwnJobSigns {
+  /** The result of each needed job, by its id. */
+  needs?: Record<string, string>
+  /** How long to wait for the job list, and then for a log. */
+  settleMs: number
+}
+
+export interface JobList {
+  jobs: Job[]
+  ownJob?: Job
+  /** Whether the first list was not the last. */
+  waited?: boolean
+}
+
+/** The pauses between requests, as shares of the whole wait. */
+const PAUSES = [1 / 30, 2 / 30, 4 / 30, 8 / 30, 15 / 30]
+/** Only the logs of jobs that ended this close to the last one get the whole wait. */
+const JUST_ENDED_MS = 120_000
+
+/** Lists the target's jobs. Inside the run it asks again, for a limited time, while other jobs look unfinished. */
+export async function listSettledJobs(source: Source, inside: InsideRun | undefined): Promise<JobList> {
+  let jobs = await source.jobs(source.target)
+  if (!inside) return { jobs }
+  const isSettled = (): boolean => {
+    const ownJob = findOwnJob(jobs, inside)
+    return jobs.length > 0 && distinctJobs(jobs).every(job => !isRunning(job) || job.id === ownJob?.id)
+  }
+  const waited = !isSettled()
+  for (const share of PAUSES) {
+    if (isSettled()) break
+    await sleep(inside.settleMs * share)
+    // If the list cannot be had again, the last one still shows what is unfinished.
+    jobs = await source.jobs(source.target).catch(() => jobs)
+  }
+  return { jobs, waited, ownJob: findOwnJob(jobs, inside) ?? guessOwnJob(jobs) }
+}
+
+/** The pauses after which to ask again for each job's log, if it is not there. */
+export function logPauses(jobs: Job[], settleMs: number): (job: Job) => number[] {
+  const ended = new Map(jobs.filter(job => !isRunning(job)).map(job => [job.id, job.completedAt]))
+  const lastEnd = Math.max(...ended.values())
+  return ({ id, steps }) => {
+    // A lost runner leaves a step unfinished, and never sends its log.
+    const logMayCome = ended.has(id) && !steps.some(step => step.startedAt && step.conclusion === null)
+    const pauses = PAUSES.map(share => share * settleMs)
+    return !logMayCome ? [] : (ended.get(id) ?? 0) >= lastEnd - JUST_ENDED_MS ? pauses : pauses.slice(0, 1)
+  }
+}
+
+/** Does the work, and again after each pause for as long as it gets 404. */
+export async function untilFound<T>(work: () => Promise<T>, [pause, ...later]: number[]): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    if (pause === undefined || !hasStatus(error, 404)) throw error
+    await sleep(pause)
+    return untilFound(work, later)
+  }
+}
