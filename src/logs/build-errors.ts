@@ -1,5 +1,8 @@
 import type { Failure } from '../model/tests.ts'
+import { causeScore, ERROR_SCORE, isErrorAbovePlace } from '../output/cause.ts'
 import { describe } from '../output/describe.ts'
+import { withoutLabel } from '../output/labels.ts'
+import { detach } from '../output/lines.ts'
 
 const SOURCE = String.raw`\.(?:c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl|ipp|def|td|cu|cuh|hip|cl|m|mm|s|f|f90|java|kt|swift|cs|ts|tsx)`
 
@@ -12,7 +15,7 @@ interface BuildErrorRow {
 
 export const BUILD_ERRORS: readonly BuildErrorRow[] = [
   {
-    pattern: new RegExp(String.raw`^\S.{0,400}${SOURCE}(?::\d+(?::\d+)?|\(\d+,\d+\)): (?:fatal )?error: `, 'i'),
+    pattern: new RegExp(String.raw`^ {0,8}\S.{0,400}${SOURCE}(?::\d+(?::\d+)?|\(\d+,\d+\)): (?:fatal )?error: `, 'i'),
     example: "/src/conv.cpp:41:9: error: use of undeclared identifier 'stride'"
   },
   {
@@ -30,7 +33,7 @@ export const BUILD_ERRORS: readonly BuildErrorRow[] = [
     example: "clang++: error: unknown argument: '-fno-such'"
   },
   {
-    pattern: /^CMake Error(?: at | in |: )/,
+    pattern: /^ {0,8}CMake Error(?: at | in |: )/,
     continues: 12,
     example: 'CMake Error at CMakeLists.txt:12 (find_package):'
   },
@@ -42,30 +45,46 @@ export const BUILD_ERRORS: readonly BuildErrorRow[] = [
   {
     pattern: /^\[ERROR\] \S{1,400}\.(?:java|kt):\[\d+,\d+\] /,
     example: '[ERROR] /src/post/Sorter.java:[12,8] cannot find symbol'
-  }
+  },
+  { pattern: /^e: \S{1,400}\.kts?:/, example: "e: file:///src/Cart.kt:143:33 Unresolved reference 'notIn'." }
 ]
 
-const HINT = /rror|ERROR\]|ndefined |multiple def|cannot find|No rule/
+export const BUILD_HINT = /rror|ERROR\]|ndefined |multiple def|cannot find|No rule|\.kts?:/
 const MOST_LINES = 60
+const SHOWN_LINES = 14
 
 /** The compiler, linker and CMake errors of one step, in the order in which they were printed. */
 export class BuildErrors {
   private readonly lines: string[] = []
   private firstLength = 0
+  /** How many more indented lines belong to the last error. */
   private following = 0
+  /** The last line, if the next may show it to be a compiler's error. */
+  private previous = ''
 
-  read(text: string): void {
-    if (this.lines.length >= MOST_LINES) return
+  get wantsNextLine(): boolean {
+    return (this.following > 0 || this.previous !== '') && this.lines.length < MOST_LINES
+  }
+
+  read(line: string): void {
+    if (this.lines.length >= MOST_LINES || !(this.wantsNextLine || BUILD_HINT.test(line))) return
+    const text = withoutLabel(line)
+    if (isErrorAbovePlace(this.previous, text)) this.add(this.previous, 1)
+    this.previous = text.startsWith('error: ') ? text : ''
     if (this.following > 0 && /^(?:\s|$)/.test(text)) {
       if (this.firstLength === this.lines.length) this.firstLength += Number(text !== '')
-      if (text !== '') this.lines.push(text)
+      if (text !== '') this.lines.push(detach(text))
       this.following -= Number(text !== '')
       return
     }
-    const row = HINT.test(text) ? BUILD_ERRORS.find(({ pattern }) => pattern.test(text)) : undefined
-    this.following = row?.continues ?? 0
-    if (!row) return
-    this.lines.push(text)
+    const row = BUILD_ERRORS.find(({ pattern }) => pattern.test(text))
+    if (row) this.add(text, row.continues ?? 0)
+    else this.following = 0
+  }
+
+  private add(text: string, continues: number): void {
+    this.following = continues
+    this.lines.push(detach(text))
     this.firstLength ||= 1
   }
 
@@ -73,8 +92,14 @@ export class BuildErrors {
     return this.lines.slice(0, this.firstLength)
   }
 
-  describe(): Failure | undefined {
-    if (this.lines.length === 0) return undefined
-    return { ...describe('failure', this.lines), location: describe('failure', this.first).location }
+  /** `stepError` is the step's likeliest error. It is shown too if it is none of these, which the build may have survived. */
+  describe(stepError?: Failure): Failure | undefined {
+    const { lines, first } = this
+    if (lines.length === 0) return undefined
+    const cause = /^\s*CMake Error (?:at|in) /.test(first[0] ?? '') ? first[1] : undefined
+    const [likeliest = ''] = stepError?.message.split('\n') ?? []
+    const isOther = causeScore(likeliest) >= ERROR_SCORE && !lines.some(line => line.includes(likeliest.slice(0, 80)))
+    const shown = [...lines.slice(0, SHOWN_LINES), ...(isOther ? ['…', likeliest] : [])]
+    return { ...describe('failure', lines, { cause, shown }), location: describe('failure', first).location }
   }
 }

@@ -2,129 +2,164 @@ import type { Config } from '../model/config.ts'
 import { refusePast } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Ending, LogReading, StepOutput } from '../model/reading.ts'
-import { FactReader } from './facts.ts'
 import type { Stamp } from '../output/lines.ts'
 import { KeptResults } from '../output/output.ts'
+import { ANY_OTHER_ENDING, findEnding, FOLD_MARKS, OTHER_ENDINGS, RUNNER_ENDINGS } from './endings.ts'
+import { FactReader } from './facts.ts'
+import { JobServices } from './services.ts'
+import { StepHeader } from './step-header.ts'
 import { StepReader } from './step-reader.ts'
 
 export type LogOptions = Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'>
 
-/** The errors with which the runner ends a step. The group captures the exit code. */
-const RUNNER_ENDINGS: readonly [RegExp, Ending][] = [
-  [
-    /^(?:Process completed with exit code|Bash exited with code|Error: failed to run script step: .*exit code) '?(-?\d+)/,
-    'failed'
-  ],
-  [/^The action (?:'.*' )?has timed out/, 'timeout'],
-  [/^The runner has received a shutdown signal/, 'runner-lost'],
-  [/^The operation was canceled\.$/, 'cancelled']
-]
-
-const JENKINS_ENDINGS: readonly [RegExp, Ending][] = [
-  [/^(?:Build timed out \(after|Cancelling nested steps due to timeout)/, 'timeout'],
-  [/^ERROR: script returned exit code (\d+)|^Build step '.*' marked build as failure/, 'failed'],
-  [/^Aborted by \S/, 'cancelled'],
-  [/^Finished: SUCCESS$/, 'ok'],
-  [/^Finished: (?:FAILURE|UNSTABLE)$/, 'failed'],
-  [/^Finished: ABORTED$/, 'cancelled']
-]
-const OUTSIDE_STEPS =
-  /^(?:Post job cleanup\.$|Cleaning up orphan processes$|Build (?:timed|step)|Cancelling nested|ERROR: script|Aborted by|Finished: )/
+const STEP_HEADING = '##[group]Run '
+const ERROR_MARK = '##[error]'
+const POST_STEP = 'Post job cleanup.'
+const JOB_END = 'Cleaning up orphan processes'
 
 /** Cuts a job's log into the output of its steps. */
 export class LogReader {
   private readonly sections: StepOutput[] = []
-  private readonly kept: KeptResults
   private readonly facts: FactReader
+  private readonly services = new JobServices()
   private step: StepReader
   private shape: LogReading['shape'] = 'plain'
   /** The title of a `Run …` group. The next line shows whether it opens a step or is a group that a script printed. */
   private heading: string | undefined
-  private inHeader = false
-  /** The timestamp of the latest error, until other output follows it. */
-  private errorAt: Stamp | undefined
+  /** The header that is being read. */
+  private header: StepHeader | undefined
+  /** For each open step of a composite action, how many steps had ended before it. */
+  private readonly actionStarts: number[] = []
+  /** Whether the log is a list of some steps, as `gh run view` prints it. */
+  private listsSteps = false
+  private sawJobStart = false
   private stamp: Stamp = ''
 
-  constructor(private readonly options: LogOptions) {
-    this.kept = new KeptResults(options.namedPasses)
+  constructor(
+    private readonly options: LogOptions,
+    private readonly kept = new KeptResults(options.namedPasses)
+  ) {
     this.facts = new FactReader(options.hostPatterns)
-    this.step = this.open('', '')
+    this.step = this.open(new StepHeader(''))
   }
 
   read(text: string, stamp: Stamp): void {
     if (this.heading !== undefined) this.readHeading(this.heading, text)
     this.stamp = stamp
-    // The header repeats the step's script, which is no output.
-    if (this.inHeader) this.inHeader = text !== '##[endgroup]'
+    if (this.header) this.readHeader(this.header, text)
     else if (text[0] === '#' && text.startsWith('##[')) this.readCommand(text, stamp)
-    else {
-      if (this.errorAt !== undefined && text !== '' && stamp !== this.errorAt) this.errorAt = undefined
-      // These start with a capital from A to P, which spares most lines the pattern.
-      if (text.charCodeAt(0) >= 65 && text.charCodeAt(0) <= 80 && OUTSIDE_STEPS.test(text) && this.readFrame(text))
-        return
-      if (!this.step.read(text, stamp)) this.facts.read(text)
+    else if (!this.readFrame(text) && !this.step.read(text, stamp)) {
+      this.facts.read(text)
+      this.services.read(text)
     }
   }
 
+  /** For logs that name the step beside each line, when that name changes. */
+  enterListedStep(name: string): void {
+    this.listsSteps = true
+    this.sawJobStart ||= name === 'Set up job'
+    this.header = undefined
+    if (!this.step.isEmpty) this.closeByErrors(true)
+  }
+
   end(): LogReading {
-    this.close(this.shape === 'whole' ? undefined : 'open')
+    // A list of the failed steps has no end of the job, so it is whole if its last step has ended.
+    const lastStepEnded = this.step.isEmpty || this.step.errors.isLastOutput
+    if (this.listsSteps && !this.sawJobStart && lastStepEnded) {
+      this.closeByErrors(false)
+      if (this.hasFailedSince(0)) this.shape = 'whole'
+    }
+    if (this.shape === 'whole') this.closeByErrors(false)
+    else this.close(this.step.errors.isLastOutput ? 'failed' : 'open')
     return { ...this.facts.end(), sections: this.sections, shape: this.shape }
   }
 
-  private open(title: string, stamp: Stamp): StepReader {
-    return new StepReader(title, stamp, this.kept, this.options.signatures)
+  private open(header: StepHeader): StepReader {
+    return new StepReader(header, this.stamp, this.kept, this.options.signatures, this.services)
   }
 
-  /** Ends the step. If the runner gave no ending, it failed when its last line was an error, as when an action throws. */
-  private close(ending?: Ending, line?: string, exitCode?: number): void {
-    const actual = this.errorAt !== undefined && (!ending || ending === 'open') ? 'failed' : (ending ?? 'ok')
-    if (!this.step.isEmpty || line) this.sections.push(this.step.close(actual, this.stamp, line, exitCode))
+  private close(ending: Ending, line?: string, exitCode?: number): void {
+    if (!this.step.isEmpty || line) this.sections.push(this.step.close(ending, this.stamp, line, exitCode))
     refusePast(LIMITS.stepsPerLog, this.sections.length, 'steps')
-    this.step = this.open('', this.stamp)
-    this.errorAt = undefined
+    this.step = this.open(new StepHeader(''))
+  }
+
+  /** Ends a step for which the runner gave no ending. */
+  private closeByErrors(jobWentOn: boolean): void {
+    const { errors, header } = this.step
+    this.close(errors.failStep(header.shell !== undefined, jobWentOn) ? 'failed' : 'ok')
+  }
+
+  private hasFailedSince(index: number): boolean {
+    return this.sections.slice(index).some(({ ending }) => ending !== 'ok')
   }
 
   private readHeading(title: string, text: string): void {
     if (text.trim() === '') return
     this.heading = undefined
     if (text.trim() !== title.trim() && !/^(?:with:|env:|shell: |##\[endgroup\])/.test(text)) return
-    this.close()
-    this.step = this.open(title, this.stamp)
-    this.inHeader = true
+    this.closeByErrors(true)
+    this.header = new StepHeader(title)
+    this.step = this.open(this.header)
     this.shape = 'cut'
   }
 
-  private readCommand(text: string, stamp: Stamp): void {
-    if (text.startsWith('##[group]Run ')) return void (this.heading = text.slice('##[group]Run '.length))
-    if (!text.startsWith('##[error]')) return void this.step.read(text, stamp)
-    // Problem matchers mark ordinary lines of a tool as errors too.
-    const message = text.slice('##[error]'.length)
-    if (this.endBy(RUNNER_ENDINGS, message)) return
-    this.step.read(message, stamp)
-    this.step.hadError = true
-    this.errorAt = stamp
+  private readHeader(header: StepHeader, text: string): void {
+    if (text === '##[endgroup]') this.header = undefined
+    else header.add(text)
+    this.services.readScript(text)
   }
 
+  private readCommand(text: string, stamp: Stamp): void {
+    if (text.startsWith(STEP_HEADING)) this.heading = text.slice(STEP_HEADING.length)
+    else if (text.startsWith('##[start-action ')) this.startAction()
+    else if (text.startsWith('##[end-action ')) this.endAction(text)
+    else if (text.startsWith(ERROR_MARK)) this.readError(text.slice(ERROR_MARK.length), stamp)
+    else if (text.startsWith('##[section]Starting: ')) this.closeByErrors(true)
+    else {
+      this.services.read(text)
+      this.step.readMark(text, stamp)
+    }
+  }
+
+  private readError(message: string, stamp: Stamp): void {
+    const found = findEnding(RUNNER_ENDINGS, message)
+    if (found) this.close(found.ending, message, found.exitCode)
+    else this.step.readError(message, stamp)
+  }
+
+  private startAction(): void {
+    if (!this.step.isEmpty) this.closeByErrors(true)
+    this.actionStarts.push(this.sections.length)
+    refusePast(LIMITS.stepsPerLog, this.actionStarts.length, 'steps')
+  }
+
+  /** The mark after a step of a composite action says how it ended. `conclusion` heeds `continue-on-error`. */
+  private endAction(mark: string): void {
+    const [, outcome, conclusion] = /;outcome=(\w+);conclusion=(\w+)/.exec(mark) ?? []
+    const first = this.actionStarts.pop() ?? this.sections.length
+    if (outcome === 'success') this.close('ok')
+    else if (outcome === 'failure' || outcome === 'cancelled') {
+      const isSaid = this.step.isEmpty && this.hasFailedSince(first)
+      if (!isSaid) this.close(outcome === 'failure' ? 'failed' : outcome, this.step.isEmpty ? 'A step failed.' : '')
+      if (conclusion === 'success') for (const section of this.sections.slice(first)) section.ending = 'ok'
+    }
+  }
+
+  /** Returns true for a line that a CI service printed around the steps. */
   private readFrame(text: string): boolean {
-    if (/^(?:Post job|Cleaning up)/.test(text)) {
-      this.close()
-      if (text.startsWith('Cleaning')) this.shape = 'whole'
+    if (text === POST_STEP || text === JOB_END) {
+      this.closeByErrors(false)
+      if (text === JOB_END) this.shape = 'whole'
       return true
     }
     if (this.shape === 'cut') return false
-    if (text.startsWith('Finished: ')) this.shape = 'whole'
-    // Jenkins gives its verdict again in each of several closing lines.
-    const hasEnded = this.sections.some(({ ending }) => ending !== 'ok')
-    return hasEnded || this.endBy(JENKINS_ENDINGS, text)
-  }
-
-  private endBy(endings: readonly [RegExp, Ending][], line: string): boolean {
-    for (const [pattern, ending] of endings) {
-      const match = pattern.exec(line)
-      if (!match) continue
-      this.close(ending, line, match[1] ? Number(match[1]) : undefined)
-      return true
-    }
-    return false
+    const found = ANY_OTHER_ENDING.test(text) ? findEnding(OTHER_ENDINGS, text) : undefined
+    if (!found) return FOLD_MARKS.test(text)
+    if (found.endsJob) this.shape = 'whole'
+    // A service gives its verdict again in each of several closing lines.
+    const repeats = this.hasFailedSince(0) && (found.exitCode === undefined || found.endsJob || this.step.isEmpty)
+    if (!repeats) this.close(found.ending, text, found.exitCode)
+    return true
   }
 }

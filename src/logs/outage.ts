@@ -6,6 +6,8 @@ import { SIGNATURES } from './signatures.ts'
 const NO_OUTAGE =
   /assert|expect(?:ed|ing)?\b(?<!unexpected)|\bshould\b|\bmock|^\s*(?:[✓✔✕✗●]|(?:not )?ok \d|PASS|[-+] |> (?!Could not)|npm (?:warn|http)|##\[(?:warning|debug)\])|\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|ENOTFOUND \w+$|\bretrying\b(?! \(Retry\(total=0)|[;{]$|will retry|back off|^\s*warning\b(?!: Retrying)/i
 
+const LOOPBACK = /localhost|127\.0\.0\.1|0\.0\.0\.0/
+
 /** Signs that a program, or the tests of a tool with no reader, failed. An error that follows is theirs. */
 const TESTS_FAILED =
   /^\s*--- FAIL: |^FAIL\b|^FAILED \((?:failures|errors)=|^test result: FAILED|^Tests: .*\d failed|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|^\s*\d+ failing$|\d tests? completed, \d+ failed|^Failed! +- Failed|^\d+ examples?, [1-9]\d* failures?|^not ok \d|^FAILURES!|AssertionError|Segmentation fault|core dumped|^\[rank\d+\]:/
@@ -29,6 +31,9 @@ const WIND_DOWN = new RegExp(
     /^(?:tar|gzip|xz|zstd|unzip)\b.{0,12}: /,
     /^(?:fatal: (?:early EOF|fetch-pack|index-pack|the remote end|expected flush|could not (?:fetch|read from remote)|clone of|run_command)|error: \d+ bytes of body)/,
     /exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|did not complete successfully|build aborted|giving up/,
+    // BuildKit's progress and its listing of the Dockerfile.
+    /^#\d+ (?:DONE|CANCELED|CACHED|\.\.\.|\[|sha256:|extracting|resolve|transferring)|^\S*Dockerfile\S*:\d+$|^View build details|^ERROR: (?:failed to build: )?failed to solve: (?:process|executor)/,
+    /^(?:Check(?:out)? your internet|E: (?:Unable to fetch some|Some index files)|W: Some index files|go: downloading |\* What went wrong:|FAILURE: Build failed|\d+ actionable task|Execution failed for task|A problem occurred configuring)/,
     /^ERROR: (?:Could not find a version.*from versions: none|No matching distribution)/,
     /\b(?:failed|unable|could not|couldn't|cannot|error)\b.{0,40}\b(?:download|fetch|clon|pull|retriev|upload|connect|restor|resolv|load the service index)/,
     /\b(?:download|fetch|clone|pull|upload|restore|request)\w*\b.{0,60}\bfailed\b/
@@ -44,7 +49,9 @@ const GAVE_UP =
 
 export function signatureOf(line: string, configured: readonly Signature[]): OutageKind | undefined {
   const fits = ({ pattern }: Signature): boolean => pattern.test(line)
-  return configured.find(fits)?.cause ?? (NO_OUTAGE.test(line) ? undefined : SIGNATURES.find(fits)?.cause)
+  // A package or file may be named after any word, such as `assert` or `mock`.
+  const withoutPaths = line.replace(/[\w@.-]{0,100}\/[\w@./-]+/g, path => (LOOPBACK.test(path) ? path : 'path'))
+  return configured.find(fits)?.cause ?? (NO_OUTAGE.test(withoutPaths) ? undefined : SIGNATURES.find(fits)?.cause)
 }
 
 export interface Outage {
@@ -62,6 +69,9 @@ export function findOutage(lines: string[], configured: readonly Signature[]): O
   let found: Outage | undefined
   for (let at = end - 1; at >= 0; at--) {
     const line = lines[at] ?? ''
+    // A script that traces its commands prints each `echo` twice, and its words are no error.
+    if (lines[at - 1]?.startsWith('+ echo ') && lines[at - 1]?.includes(line.trim()) && !/error|fail/i.test(line))
+      continue
     const kind = signatureOf(line, configured)
     // A wrapper may report as a container or network fault what began as a rate limit or a full disk.
     if (kind && (!found || kind === 'rate-limit' || kind === 'disk-full')) found = { kind, at }

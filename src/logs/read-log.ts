@@ -4,16 +4,19 @@ import { tooLarge } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { LogReading } from '../model/reading.ts'
 import { LineSplitter } from '../output/lines.ts'
-import { LogReader, type LogOptions } from './log-reader.ts'
+import { JobSplitter, type JobLog } from './job-splitter.ts'
+import type { LogOptions } from './log-reader.ts'
 
 const BOM_BYTES = 3
 
-/** Reads a log in one pass, holding only a bounded part of it. A chunk may be reused once the next is asked for. */
-export async function readLog(
-  bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  options: LogOptions
-): Promise<LogReading> {
-  const reader = new LogReader(options)
+type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>
+
+/**
+ * Reads a file of one or more jobs' logs in one pass, holding only a bounded part of it. A chunk may be reused once the
+ * next is asked for.
+ */
+export async function readJobLogs(bytes: Chunks, options: LogOptions): Promise<JobLog[]> {
+  const reader = new JobSplitter(options)
   const splitter = new LineSplitter(reader)
   let head = Buffer.alloc(0)
   let decoder: InstanceType<typeof TextDecoder> | undefined
@@ -32,4 +35,14 @@ export async function readLog(
   splitter.push(decoder?.decode() ?? '')
   splitter.end()
   return reader.end()
+}
+
+/** Reads the log of one job. If the file holds several, their steps follow each other. */
+export async function readLog(bytes: Chunks, options: LogOptions): Promise<LogReading> {
+  const logs = (await readJobLogs(bytes, options)).map(({ log }) => log)
+  return logs.reduce((all, { sections, shape }) => ({
+    ...all,
+    sections: all.sections.concat(sections),
+    shape: shape === 'whole' ? all.shape : shape
+  }))
 }

@@ -1,4 +1,5 @@
 import type { Signature } from '../model/config.ts'
+import { DISK_FULL } from '../output/disk-full.ts'
 import { NO_GPU } from '../model/no-gpu.ts'
 
 export interface SignatureRow extends Signature {
@@ -15,8 +16,8 @@ export const SIGNATURES: readonly SignatureRow[] = [
   { cause: 'rate-limit', pattern: /^npm (?:ERR!|error) code E429\b|ERR_PNPM_FETCH_429|too many 429 error responses/, example: 'npm ERR! code E429' },
   { cause: 'rate-limit', pattern: /An error occurred \((?:SlowDown|Throttling\w*|TooManyRequestsException|RequestLimitExceeded)\)|<Code>SlowDown<\/Code>|Please reduce your request rate/, example: 'An error occurred (SlowDown) when calling the GetObject operation: Please reduce your request rate.' },
 
-  { cause: 'disk-full', pattern: /No space left on device|\bcode:? '?ENOSPC\b|You don't have enough free space in|Disk quota exceeded/i, example: "OSError: [Errno 28] No space left on device: 'build'" },
-  { cause: 'disk-full', pattern: /not enough space on the disk|\[WinError 112\]/, example: 'System.IO.IOException: There is not enough space on the disk.' },
+  { cause: 'disk-full', pattern: DISK_FULL, example: "OSError: [Errno 28] No space left on device: 'build'" },
+  { cause: 'disk-full', pattern: DISK_FULL, example: 'System.IO.IOException: There is not enough space on the disk.' },
 
   { cause: 'memory', pattern: /Killed signal terminated program|unable to execute command: Killed|\bOOMKilled\b/, example: 'c++: fatal error: Killed signal terminated program cc1plus' },
 
@@ -29,9 +30,12 @@ export const SIGNATURES: readonly SignatureRow[] = [
   { cause: 'network', pattern: /(?:returned error|Unexpected HTTP response|HTTP error|RPC failed; HTTP):? 50[0234]\b|\(HTTP 50[0234]\)|^npm (?:ERR!|error) code E50[0234]\b/i, example: "fatal: unable to access 'https://example.com/libs/': The requested URL returned error: 503" },
   { cause: 'network', pattern: /Could(?: not|n't) resolve (?:host|proxy)|Temporary failure (?:in name resolution|resolving)|Name or service not known|getaddrinfo (?:EAI_AGAIN|ENOTFOUND|failed)|No such host is known|dial tcp: lookup /i, example: 'curl: (6) Could not resolve host: github.com' },
   { cause: 'network', pattern: /curl: \((?:7|18|28|35|52|55|56|92)\) |RPC failed; curl |unexpected disconnect while reading|Failed to connect to \S+ port \d|status_string: "(?:Transferred a partial|Timeout was|Couldn't connect|Failure when|SSL connect)/, example: 'error: RPC failed; curl 56 Recv failure: Connection timed out' },
-  { cause: 'network', pattern: /Connection (?:reset by peer|timed out)|(?:\bcode:? '?|\b(?:read|write|connect|errno) |: )E(?:CONNRESET|(?:SOCKET)?TIMEDOUT|NETUNREACH)\b|Network is unreachable|TLS handshake timeout|\bi\/o timeout\b|Read timed out|socket hang up|Connection broken: |Could not connect to the endpoint URL|Client\.Timeout exceeded/, example: 'npm error code ECONNRESET' },
+  { cause: 'network', pattern: /[Cc]onnection (?:reset by peer|timed out)|(?:\bcode:? '?|\b(?:read|write|connect|errno) |: )E(?:CONNRESET|(?:SOCKET)?TIMEDOUT|NETUNREACH)\b|Network is unreachable|TLS handshake timeout|\bi\/o timeout\b|Read timed out|socket hang up|Connection broken: |Could not connect to the endpoint URL|Client\.Timeout exceeded/, example: 'npm error code ECONNRESET' },
   { cause: 'network', pattern: /\bstatus code:? 50[0234]\b|successful HTTP response from .{1,300}, got 50[0234]\b|An error occurred \(50[0234]\) when calling/, example: 'fatal error: An error occurred (503) when calling the HeadObject operation: Service Unavailable' },
   { cause: 'network', pattern: /INTERNAL_ERROR; received from peer|^error connecting to \S+$|Failed to make request after \d+ attempts: Request timeout/, example: 'error connecting to api.github.com' },
+  { cause: 'network', pattern: /Server returned HTTP response code: 50[0234]\b|java\.net\.(?:UnknownHostException: \S+\.\S|SocketException: (?:Connection reset|Unexpected end of file)|SocketTimeoutException: [Cc]onnect timed out)|Downloading from \S+ failed: timeout|Remote host terminated the handshake|Premature end of Content-Length/, example: 'Exception in thread "main" java.io.IOException: Server returned HTTP response code: 503 for URL: https://example.com/gradle-8.5-bin.zip' },
+  { cause: 'network', pattern: /We couldn't connect to '?https?:|LocalEntryNotFoundError: (?:An error happened|Connection error)|\bIncompleteRead\(\d|RemoteDisconnected|Remote end closed connection|ContentTooShortError|CondaHTTPError: HTTP (?:000|50[0234])/, example: "OSError: We couldn't connect to 'https://example.com' to load this file" },
+  { cause: 'network', pattern: /(?:Get|Head|read) "https:\S{1,600}": (?:unexpected )?EOF|http2: (?:server sent GOAWAY|client connection lost)|unexpected (?:HTTP )?status.{0,400}: 5(?:0[0234]|2\d)\b|File has unexpected size .{0,60}Mirror sync|^(?:E: Failed to fetch|Err:\d+) .{1,600}(?:Connection failed|Could not connect|Unable to connect|\b50[0234] {2}\w)|GnuTLS recv error/, example: 'go: example.com/kiln@v1.2.0: Get "https://example.com/kiln/@v/v1.2.0.zip": unexpected EOF' },
 
   { cause: 'container', pattern: /Docker (?:network create|start|create) fail(?:ed)? with exit code|Cannot connect to the Docker daemon|trying to connect to the docker (?:API|daemon)|daemon: cannot (?:remove|kill|stop) container|Failed to initialize (?:\S+ service )?container/i, example: 'Error: Docker network create failed with exit code 1' },
   { cause: 'container', pattern: /error gathering device information while adding custom device|could not select device driver|failed to create shim task: (?!OCI runtime create failed: .*exec)/, example: 'docker: Error response from daemon: error gathering device information while adding custom device "/dev/kfd": no such file or directory' }

@@ -1,18 +1,24 @@
 import type { Signature } from '../model/config.ts'
 import type { Ending, StepOutput } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
-import type { FailureKind } from '../model/tests.ts'
-import { troubleAfterTests } from '../output/after-tests.ts'
-import { BuildErrors } from './build-errors.ts'
-import { describe, errorLinesOf } from '../output/describe.ts'
+import type { FailureKind, Stall } from '../model/tests.ts'
 import { detach, msBetween, timeOf, type Stamp } from '../output/lines.ts'
-import { findOutage, signatureOf } from './outage.ts'
-import { Output, type OutputEnd, type KeptResults } from '../output/output.ts'
+import { Output, type KeptResults, type OutputEnd } from '../output/output.ts'
 import { IN_STEPS } from '../tools/consoles.ts'
+import { MarkedOutput } from '../tools/launch-log.ts'
+import { BuildErrors } from './build-errors.ts'
+import { ContainerPrefixes } from './container-prefixes.ts'
+import { diagnose } from './diagnose.ts'
+import { EarlierErrors } from './earlier-errors.ts'
+import { MarkedErrors } from './marked-errors.ts'
+import type { JobServices } from './services.ts'
+import { watchdogStall } from './stalls.ts'
+import type { StepHeader } from './step-header.ts'
 
-/** An outage ends its step at once. After a longer silence, something else has run and failed. */
-const WIND_DOWN_MS = 120_000
-const BUILD_STOPPED = /^g?make(?:\[\d+\])?: \*\*\* |^ninja: build stopped/
+/** A log that just stops after this long of nothing but heartbeats was stopped because it hung. */
+const HUNG_MS = 20 * 60_000
+
+/** What each ending of a step means for a test that is still running. */
 const IN_FLIGHT: Record<Ending, FailureKind | undefined> = {
   ok: undefined,
   open: 'crash',
@@ -24,79 +30,98 @@ const IN_FLIGHT: Record<Ending, FailureKind | undefined> = {
 
 /** Reads the output of one step. */
 export class StepReader {
-  /** Whether the runner marked any line as an error; such a step may have failed with no closing line. */
-  hadError = false
-  private readonly output: Output
+  readonly errors = new MarkedErrors()
+  readonly output: Output
+  private readonly prefixes = new ContainerPrefixes()
   private readonly buildErrors = new BuildErrors()
+  private readonly earlierErrors: EarlierErrors
+  private readonly liveMarks: MarkedOutput
   private readonly title: string
 
   constructor(
-    title: string,
+    readonly header: StepHeader,
     private startedAt: Stamp,
     kept: KeptResults,
-    private readonly signatures: readonly Signature[]
+    private readonly signatures: readonly Signature[],
+    private readonly services: JobServices
   ) {
-    this.title = detach(redact(title))
+    this.title = detach(redact(header.title))
     // Long numbers in a command, such as a run's id, differ between runs of the same step.
     this.output = new Output({ origin: 'log', source: this.title.replace(/\d{5,}/g, '#') }, kept, IN_STEPS)
-  }
-
-  /** Returns true if a test tool took the line. */
-  read(text: string, stamp: Stamp): boolean {
-    this.startedAt ||= stamp
-    if (this.output.read(text, stamp)) return true
-    if (!this.output.inTest) this.buildErrors.read(text)
-    return false
+    this.liveMarks = new MarkedOutput(this.output)
+    this.earlierErrors = new EarlierErrors(this.output.tail)
   }
 
   get isEmpty(): boolean {
     return this.output.tail.count === 0 && this.title === ''
   }
 
-  close(ending: Ending, closedAt: Stamp, closingLine = '', exitCode?: number): StepOutput {
-    const { output, title, startedAt } = this
-    const stamp = closingLine ? closedAt : output.tail.stamp(0) || closedAt
-    const reason = ending === 'timeout' ? 'Timeout' : exitCode === undefined ? undefined : `exit code ${exitCode}`
-    const end: OutputEnd = { kind: IN_FLIGHT[ending], stamp, elapsedMs: msBetween(startedAt, stamp), reason }
-    output.close(end)
-    const { testAttempts, sessions } = output
-    const endedWell = ending === 'ok' && !this.hadError
-    const afterTests = sessions.length > 0 ? output.tail.since(output.testsEndAt) : []
-    const step = {
-      otherOutput: output.signs.end(afterTests, !endedWell),
-      title,
-      startedAt: timeOf(startedAt),
-      endedAt: timeOf(stamp),
-      ending,
-      exitCode,
-      testAttempts,
-      sessions
-    }
-    return endedWell ? step : { ...step, ...this.diagnose(end, closingLine) }
+  /** Returns true if a test tool took the line. */
+  read(line: string, stamp: Stamp): boolean {
+    this.errors.noteOutput(line, stamp)
+    return this.readLine(line, stamp, false)
   }
 
-  private diagnose(end: OutputEnd, closingLine: string): Partial<StepOutput> {
-    const { output, buildErrors, signatures } = this
-    const lines = output.tail.since()
-    const stopped = end.kind === 'timeout' || end.kind === 'cut-off'
-    const lastErrors = stopped ? lines.slice(-8) : errorLinesOf(lines).slice(-30)
-    const errorLines = describe('failure', lastErrors, { reason: closingLine })
-    const buildError = buildErrors.describe()
-    if (stopped) return { errorLines, buildError, stall: output.stall(end) }
-    // A build error stands, unless it is itself the outage: a compiler that cannot write, a download in CMake.
-    const inBuild = buildErrors.first.map(line => signatureOf(line, signatures)).find(Boolean)
-    const stoppedBuild = lines.some(line => BUILD_STOPPED.test(line)) && lines.includes(buildErrors.first[0] ?? '\n')
-    const otherFailure = stoppedBuild ? buildError : output.sessions.length > 0 ? troubleAfterTests(lines) : undefined
-    if (buildError)
-      return inBuild
-        ? { errorLines, otherFailure, outage: { kind: inBuild, failure: buildError } }
-        : { errorLines, otherFailure, buildError }
-    if (otherFailure) return { errorLines, otherFailure }
-    const found = findOutage(lines, signatures)
-    if (!found || (msBetween(output.tail.stamp(lines.length - 1 - found.at), end.stamp) ?? 0) > WIND_DOWN_MS)
-      return { errorLines }
-    const shown = lines.slice(Math.max(0, found.at - 3), found.at + 6)
-    const failure = describe('failure', lines.slice(found.at, found.at + 1), { shown })
-    return { errorLines, outage: { kind: found.kind, failure } }
+  /** Reads a mark of the runner, such as the end of a group. It may follow the error that failed the step. */
+  readMark(line: string, stamp: Stamp): void {
+    this.readLine(line, stamp, false)
+  }
+
+  /** Reads a line that the runner shows as an error. */
+  readError(message: string, stamp: Stamp): void {
+    this.errors.add(message, stamp)
+    this.readLine(message, stamp, true)
+  }
+
+  close(ending: Ending, closedAt: Stamp, closingLine = '', exitCode?: number): StepOutput {
+    const { output, title, header, startedAt } = this
+    const stamp = closingLine ? closedAt : output.tail.stamp(0) || closedAt
+    const end = { ...this.endOf(ending, closingLine, exitCode), stamp, elapsedMs: msBetween(startedAt, stamp) }
+    output.close(end)
+    const { testAttempts, sessions } = output
+    const invocation = sessions.length > 0 ? header.invocation() : {}
+    if (invocation.script ?? invocation.stepVariables)
+      for (const session of sessions) session.invocation = { ...invocation, ...session.invocation }
+    const endedWell = ending === 'ok' && this.errors.lines.size === 0
+    const afterTests = sessions.length > 0 ? output.tail.since(output.testsEndAt) : []
+    const { script, shell } = header
+    const step = {
+      ...{ title, script, shell, ending, exitCode, testAttempts, sessions },
+      startedAt: timeOf(startedAt),
+      endedAt: timeOf(stamp),
+      otherOutput: output.signs.end(afterTests, !endedWell)
+    }
+    if (endedWell) return this.liveMarks.amend(step)
+    const { buildErrors, signatures, services } = this
+    const lines = this.earlierErrors.lines()
+    const marked = this.errors.lines
+    const diagnosis = diagnose({ output, lines, marked, buildErrors, end, closingLine, script, signatures, services })
+    return this.liveMarks.amend({ ...step, ...diagnosis })
+  }
+
+  private readLine(line: string, stamp: Stamp, isMarked: boolean): boolean {
+    const { output } = this
+    this.startedAt ||= stamp
+    const inContainer = this.prefixes.split(line)
+    if (inContainer === null) return true
+    const text = inContainer?.text ?? line
+    output.task = inContainer?.label ?? ''
+    if (this.liveMarks.read(text, stamp)) return true
+    if (output.inTest) return false
+    this.buildErrors.read(text)
+    this.earlierErrors.read(text, isMarked)
+    return false
+  }
+
+  private endOf(ending: Ending, closingLine: string, exitCode?: number): Pick<OutputEnd, 'kind' | 'reason' | 'stall'> {
+    const timedOut = (stall: Stall | undefined): ReturnType<StepReader['endOf']> => ({
+      kind: 'timeout',
+      reason: 'Timeout',
+      stall
+    })
+    if (ending === 'timeout') return timedOut(watchdogStall([...this.earlierErrors.lines(), closingLine]))
+    const idleMs = ending === 'open' ? this.output.tail.heartbeatMs() : 0
+    if (idleMs >= HUNG_MS) return timedOut({ idleMs, elapsedMs: idleMs })
+    return { kind: IN_FLIGHT[ending], reason: exitCode === undefined ? undefined : `exit code ${exitCode}` }
   }
 }

@@ -1,12 +1,18 @@
+import { unique } from '../model/collections.ts'
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
 import type { Failure, FailureKind } from '../model/tests.ts'
+import { callSitesOf } from './call-sites.ts'
+import { rankCauses, shapeOf } from './cause.ts'
+import { blockAt, EXCERPT_LINES, excerptOfCauses, shorten, withoutNoise } from './excerpt.ts'
+import { withoutLabel } from './labels.ts'
 import { detach } from './lines.ts'
 import { findFrame, findLocation, isStackLine } from './locations.ts'
 import { isMonitorLine } from './tail.ts'
 
+export { shapeOf }
+
 const MESSAGE_LINES = 60
-const EXCERPT_LINES = 20
 const LINE_CHARS = 500
 
 /** The location that C++ test tools print before an assertion's message, on the console and in reports. */
@@ -35,9 +41,6 @@ export function errorLinesOf(output: string[]): string[] {
   return errorLines.length > 0 ? errorLines : lines.slice(-8)
 }
 
-/** Equal for lines that differ only in their numbers. */
-export const shapeOf = (line: string): string => line.replace(/\d+/g, '0')
-
 const joined = (lines: string[], maxLines: number): string =>
   detach(
     lines
@@ -49,6 +52,8 @@ const joined = (lines: string[], maxLines: number): string =>
 export interface FailureDetails {
   /** What the tool itself calls the failure, such as a signal. */
   reason?: string
+  /** The line that says why, if that is not the first. The message opens with it. */
+  cause?: string
   /** The lines for the excerpt, if they differ from those that make the message. */
   shown?: string[]
   /** Further lines that must agree before another failure counts as the same. */
@@ -56,29 +61,46 @@ export interface FailureDetails {
 }
 
 const cleaned = (lines: string[]): string[] =>
-  redact(lines.join('\n'))
-    .split('\n')
-    .filter(line => line.trim() !== '')
+  lines.length === 0
+    ? lines
+    : redact(lines.join('\n'))
+        .split('\n')
+        .filter(line => line.trim() !== '')
 
 /** Builds a failure from the lines that a tool printed for it, with credentials masked. */
 export function describe(kind: FailureKind, printed: string[], details: FailureDetails = {}): Failure {
   const lines = cleaned(printed)
   const reason = details.reason ? [redact(details.reason)] : []
-  const messageLines = messageOf(lines).map(line => line.trim())
-  const message = [...new Set([...messageLines, ...reason])].filter(Boolean)
-  // The source line that is marked with `>` tells two bare `assert False` apart.
-  const marked = lines.some(line => line.startsWith('E ')) ? lines.filter(line => line.startsWith('> ')) : []
+  const cause = details.cause ? messageOf(cleaned([withoutLabel(details.cause)])) : []
+  const message = unique([...cause, ...messageOf(lines), ...reason].map(line => line.trim())).filter(Boolean)
   const overflow = new Map(message.slice(MESSAGE_LINES).map(line => [shapeOf(line), line]))
-  const context = [...marked, ...overflow.values(), ...(details.context ? cleaned(details.context) : [])]
-  const shown = details.shown ? cleaned(details.shown) : lines
-  const half = EXCERPT_LINES / 2
-  const excerpt = shown.length > EXCERPT_LINES ? [...shown.slice(0, half), '…', ...shown.slice(-half)] : shown
+  const context = [...callSitesOf(lines), ...overflow.values(), ...cleaned(details.context ?? [])]
+  const shown = withoutNoise(details.shown ? cleaned(details.shown) : lines, kind !== 'failure')
+  const focus = shown.findIndex(line => line.includes(message[0] ?? ''))
   return {
     kind,
     message: joined(message, MESSAGE_LINES),
     context: context.length > 0 ? joined(context, MESSAGE_LINES) : undefined,
-    excerpt: joined([...excerpt, ...reason], EXCERPT_LINES + 2),
+    excerpt: joined([...shorten(shown, focus), ...reason], EXCERPT_LINES + 1),
     location: findLocation(lines),
     frame: findFrame(lines)
   }
+}
+
+export interface OutputDetails extends FailureDetails {
+  /** Lines that are known to be errors. */
+  marked?: ReadonlySet<string>
+  /** The lines that make the message after its first. By default, all that look like errors. */
+  errorLines?: string[]
+}
+
+/** Builds a failure from output of any kind, in which the cause must first be found. */
+export function describeOutput(kind: FailureKind, output: string[], details: OutputDetails = {}): Failure {
+  const { marked, errorLines = errorLinesOf(output) } = details
+  const causes = rankCauses(output, marked)
+  const [best] = causes
+  if (!best) return describe(kind, errorLines, details)
+  const shown = details.shown ?? excerptOfCauses(output, causes)
+  const failure = describe(kind, errorLines, { ...details, cause: output[best.saysWhy], shown })
+  return { ...failure, location: findLocation(cleaned(blockAt(output, best, 2))) ?? failure.location }
 }

@@ -1,6 +1,7 @@
 import { memoize } from '../model/collections.ts'
 import type { Failure } from '../model/tests.ts'
-import { describe, shapeOf, errorLinesOf } from './describe.ts'
+import { causeScore, ERROR_SCORE, shapeOf } from './cause.ts'
+import { describe, describeOutput } from './describe.ts'
 import { detach, type Stamp } from './lines.ts'
 import type { OutputEnd, Output } from './output.ts'
 
@@ -21,18 +22,21 @@ export function interrupted(
 ): Failure {
   const kind = end.kind === 'timeout' || end.kind === 'cut-off' ? end.kind : 'crash'
   const shown = output.tail.since(test.from - 1).slice(-12)
-  if (kind === 'crash') return describe(kind, errorLinesOf(printed), { reason: end.reason, shown })
+  if (kind === 'crash') return describeOutput(kind, printed, { reason: end.reason, shown })
   const stall = output.stall(end, output.tail.lastProgress(test.from) ?? test.stamp)
   return { ...describe(kind, [], { reason: end.reason, shown }), stall }
 }
 
 const shapesOf = memoize((lines: string[]) => new Set(lines.map(shapeOf)))
 
-/** Adds a line to those of a failure. After 400, repeated lines are dropped, so that a loop cannot hide a later error. */
+/**
+ * Adds a line to those of a failure. After 400 lines repeated ones are dropped, and after 500 all but errors, so that
+ * long output cannot hide a later error.
+ */
 export function gather(lines: string[], text: string): void {
   if (lines.length >= 400) {
     const [shapes, shape] = [shapesOf(lines), shapeOf(text)]
-    if (lines.length >= 500 || shapes.has(shape)) return
+    if (lines.length >= 600 || shapes.has(shape) || (lines.length >= 500 && causeScore(text) < ERROR_SCORE)) return
     shapes.add(shape)
   }
   lines.push(detach(text))

@@ -7,19 +7,19 @@ import { LIMITS, mebibytes } from '../model/limits.ts'
  */
 export type Stamp = string
 
-/** GitHub's timestamps, and the two that Jenkins writes. */
+/** The timestamps of GitHub, Azure and GitLab; of Jenkins, Buildkite and Taskcluster; and of a browser's copy. */
 const STAMP =
-  /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z ?|\[\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] ?|\d\d:\d\d:\d\d(?:\.\d{3})?(?: {1,2}|$)/y
+  /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z(?: \d\d[OE](?:[ +]|$)| ?)|\[(?:task\w{0,7} )?\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] ?|\d\d:\d\d:\d\d(?:\.\d{3})?(?: {1,2}|$)|\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT(?: |$)/y
 const DAY_MS = 86_400_000
 const HALF = LIMITS.lineChars / 2
 
-/** Node's `stripVTControlCharacters` takes quadratic time on some lines, and leaves Jenkins' hidden notes in. */
+/** Node's `stripVTControlCharacters` takes quadratic time on some lines, and leaves Jenkins' and Buildkite's notes in. */
 // eslint-disable-next-line no-control-regex
-const ESCAPES = /\x1b(?:\[8mha:[^\x1b]*|\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])?/g
+const ESCAPES = /\x1b(?:\[8mha:[^\x1b]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])?/g
 
 export const withoutColour = (text: string): string => text.replace(ESCAPES, '')
 
-function stampLength(line: string): number {
+export function stampLength(line: string): number {
   // GitHub's timestamp has a fixed width and is by far the most common, so it is checked without the pattern.
   if (line.length > 28 && line[27] === 'Z' && line[28] === ' ' && line[10] === 'T' && line[19] === '.') return 29
   STAMP.lastIndex = 0
@@ -27,8 +27,8 @@ function stampLength(line: string): number {
 }
 
 export function timeOf(stamp: Stamp): number | undefined {
-  const time = /^\[?([\d:.TZ-]+)/.exec(stamp)?.[1]
-  const at = time ? Date.parse(time.endsWith('Z') ? time : `1970-01-01T${time}Z`) : NaN
+  const time = /^(?:\[(?:task\w* )?)?(\w{3}, .{20} GMT|[\d:.TZ-]+)/.exec(stamp)?.[1]
+  const at = time ? Date.parse(/(?:Z|GMT)$/.test(time) ? time : `1970-01-01T${time}Z`) : NaN
   return Number.isNaN(at) ? undefined : at
 }
 

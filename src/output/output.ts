@@ -1,100 +1,18 @@
 import { refusePast } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import { redact } from '../model/secrets.ts'
-import type {
-  TestSession,
-  Failure,
-  FailureKind,
-  Harness,
-  Stall,
-  Status,
-  TestResults,
-  TestAttempt
-} from '../model/tests.ts'
+import type { Failure, Harness, Stall, Status, TestAttempt, TestResults, TestSession } from '../model/tests.ts'
 import { detach, msBetween, type Stamp } from './lines.ts'
 import { Tail } from './tail.ts'
+import { ToolReaders } from './tool-readers.ts'
+import type { ConsoleFormats, OutputEnd, RunningTest } from './console-format.ts'
+import { KeptResults } from './kept-results.ts'
 import { FailureSigns } from './failure-signs.ts'
 
-/** How a step or an entry ended. An entry is a test program that another tool runs as one of its tests. */
-export interface OutputEnd {
-  /** The kind of failure that a test in flight gets. Undefined if the step or entry ended well. */
-  kind: FailureKind | undefined
-  stamp: Stamp
-  elapsedMs: number | undefined
-  reason?: string
-}
-
-/** A test that has started and has no result yet. */
-export interface RunningTest {
-  name: string
-  session: TestSession
-  /** The output of an entry, in which a case of its own may be running. */
-  inner?: Output
-}
-
-export interface ConsoleReader {
-  /**
-   * Returns true if the line is this tool's. No other reader sees it then, and it is not searched for other signs of
-   * failure, so a reader must not claim what follows its summary or comes from another program.
-   */
-  read(text: string, stamp: Stamp): boolean
-  /** Called when the output ends, to record what is still open. */
-  close(end: OutputEnd): void
-  /** True while the reader needs only lines that match its format's `opens`, so that other lines can be skipped. */
-  readonly idle?: boolean
-  /** The tests that have started and have no result yet. A tool that names a test only at its end has none. */
-  inFlight?(): RunningTest[]
-}
-
-export interface ConsoleFormat {
-  /** Matches the start of a line that shows the tool is running. It takes no flags, lookbehind or backreference. */
-  opens: RegExp
-  open(output: Output): ConsoleReader
-}
-
-export interface ConsoleFormats {
-  tools: readonly ConsoleFormat[]
-  opensAny: RegExp
-  /** The formats that may appear in the output of an entry. */
-  inEntries: ConsoleFormats
-}
-
-export const consoleFormats = (tools: readonly ConsoleFormat[], inEntries?: ConsoleFormats): ConsoleFormats => ({
-  tools,
-  opensAny: new RegExp(`^(?:${tools.map(({ opens }) => opens.source).join('|')})`),
-  get inEntries() {
-    return inEntries ?? this
-  }
-})
+export * from './console-format.ts'
+export { KeptResults }
 
 export type ResultSource = Pick<TestSession, 'origin' | 'source' | 'entry'>
-
-/** A cheap hash of a few characters, which rules out most names before the slower lookup of the whole name. */
-const cheapHash = (name: string): number =>
-  (name.length << 21) ^
-  (name.charCodeAt(name.length - 1) << 14) ^
-  (name.charCodeAt(name.length - 2) << 7) ^
-  name.charCodeAt(name.length >> 1)
-
-/** Counts the results that one log has kept so far, so that limits can bound its memory. */
-export class KeptResults {
-  passes = 0
-  failures = 0
-  sessions = 0
-  private readonly failedNames = new Set<string>()
-  private readonly failedHashes = new Set<number>()
-
-  constructor(readonly namedPasses: number = LIMITS.namedPasses) {}
-
-  noteFailure(name: string): void {
-    this.failedNames.add(name)
-    this.failedHashes.add(cheapHash(name))
-  }
-
-  hasFailed(name: string): boolean {
-    return this.failedHashes.has(cheapHash(name)) && this.failedNames.has(name)
-  }
-}
 
 export function newSession(harness: Harness, { origin, source, entry }: ResultSource): TestSession {
   const scope = entry === undefined ? source : `${source}\n${entry}`
@@ -112,46 +30,42 @@ export class Output implements TestResults {
   testsEndAt = 0
   /** Whether a test is running. A compiler error that it prints is then no build error. */
   inTest = false
-  private readonly readers: ConsoleReader[] = []
-  private readonly opened: ConsoleFormat[] = []
+  /** The container that prints the lines to come, if its prefix has been taken off them. */
+  task = ''
+  private readonly readers: ToolReaders
 
   constructor(
     readonly place: ResultSource,
     readonly kept: KeptResults,
     readonly formats: ConsoleFormats
-  ) {}
+  ) {
+    this.readers = new ToolReaders(this)
+  }
 
-  read(text: string, stamp: Stamp): boolean {
+  /** Returns true if a tool claimed the line. */
+  read(line: string, stamp: Stamp): boolean {
+    const text = this.readers.select(line, this.task)
     this.tail.add(text, stamp)
-    const claimed = this.offer(text, stamp)
+    const claimed = this.readers.read(text, stamp)
     if (claimed) this.testsEndAt = this.tail.count
     else if (!this.inTest) this.signs.read(text)
     return claimed
   }
 
-  private offer(text: string, stamp: Stamp): boolean {
-    for (const reader of this.readers) if (reader.read(text, stamp)) return true
-    if (!this.formats.opensAny.test(text)) return false
-    const tool = this.formats.tools.find(format => format.opens.test(text) && !this.opened.includes(format))
-    if (!tool) return false
-    const reader = tool.open(this)
-    this.opened.push(tool)
-    this.readers.unshift(reader)
-    return reader.read(text, stamp)
-  }
-
   /** The tests that are running now. Those that have finished are in `testAttempts`. */
   inFlight(): RunningTest[] {
-    return this.readers.flatMap(reader => reader.inFlight?.() ?? [])
+    return this.readers.inFlight()
   }
 
   close(end: OutputEnd): void {
-    for (const reader of this.readers) reader.close(end)
+    this.readers.close(end)
   }
 
   begin(harness: Harness): TestSession {
     refusePast(LIMITS.sessionsPerLog, ++this.kept.sessions, 'starts of a test program')
     const session = newSession(harness, this.place)
+    // Two packages may each have a test of one name. A numbered build stage is no package, and its number may change.
+    if (/^[^#]/.test(this.readers.task)) session.scope += `\n${this.readers.task}`
     this.sessions.push(session)
     return session
   }
@@ -186,7 +100,7 @@ export class Output implements TestResults {
   /** How long there had been no progress at `end`. Without timestamps, it is the time not spent in finished tests. */
   stall(end: OutputEnd, progressAt = this.tail.lastProgress() ?? ''): Stall | undefined {
     const { elapsedMs } = end
-    if (elapsedMs === undefined) return undefined
+    if (end.stall || elapsedMs === undefined) return end.stall
     const busyMs = this.testAttempts.reduce(
       (sum, attempt) => sum + (attempt.counted ? (attempt.durationMs ?? 0) : 0),
       0

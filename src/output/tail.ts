@@ -1,4 +1,4 @@
-import type { Stamp } from './lines.ts'
+import { msBetween, type Stamp } from './lines.ts'
 
 /** How many lines are kept. It must be a power of two. */
 const SIZE = 256
@@ -7,6 +7,7 @@ const SIZE = 256
 const MONITOR =
   /\b(?:mem(?:ory)?|cpu|gpu|disk|load|vram|temp)\b[^:=]{0,12}[:=] {0,4}\d.{0,60}[%|]|\b(?:still (?:running|waiting|alive|working)|heartbeat|keep-?alive|waiting (?:for|on)|load average)\b|^[\s.]*$/i
 const COUNTER = /\b\d+ ?(?:\/|of) ?\d+\b|\b(?:iter(?:ation)?|step|epoch|batch) #?\d/i
+const PRINTED_TIME = /(?:(\d{4}-\d\d-\d\d)[ T])?\b(\d\d:\d\d:\d\d)\b/
 
 export const isMonitorLine = (text: string): boolean => MONITOR.test(text)
 
@@ -32,6 +33,18 @@ export class Tail {
   /** When the line `back` lines before the newest was printed. */
   stamp(back: number): Stamp {
     return back < Math.min(SIZE, this.count) ? (this.stamps[(this.count - 1 - back) % SIZE] ?? '') : ''
+  }
+
+  /** How long the output has ended in nothing but heartbeats, by their timestamps or by the times that they print. */
+  heartbeatMs(): number {
+    const lines = this.since()
+    const from = lines.findLastIndex(text => !isMonitorLine(text)) + 1
+    const times = lines.slice(from).flatMap((text, at) => {
+      const [, day, time] = PRINTED_TIME.exec(text) ?? []
+      const stamp = time && day ? `${day}T${time}Z` : (time ?? this.stamp(lines.length - 1 - from - at))
+      return text === '' ? [] : [stamp]
+    })
+    return msBetween(times[0] ?? '', times.at(-1) ?? '') ?? 0
   }
 
   /** When the last line that shows progress was printed. Inside a test, only a rising counter shows any. */

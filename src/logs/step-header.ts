@@ -1,0 +1,58 @@
+import { LIMITS } from '../model/limits.ts'
+import { redact } from '../model/secrets.ts'
+import type { Invocation } from '../model/tests.ts'
+import { detach } from '../output/lines.ts'
+
+const MAX_LINES = 1000
+const SCRIPT_LINES = 200
+const SCRIPT_CHARS = 8000
+const MAX_VARIABLES = 100
+const VARIABLE = /^ {2}([A-Za-z_][\w.-]*):(?: (.*))?$/
+
+const isClipped = (line: string): boolean => line.length > LIMITS.lineChars - 200 && line.includes(' … ')
+
+/** The group in which the runner repeats a step's script, shell, inputs and variables before the step's output. */
+export class StepHeader {
+  private readonly lines: string[] = []
+
+  constructor(readonly title: string) {}
+
+  add(line: string): void {
+    if (this.lines.length < MAX_LINES) this.lines.push(detach(line))
+  }
+
+  /** Only a `run:` step has a shell. A step that uses an action has none. */
+  get shell(): string | undefined {
+    const line = this.lines[this.shellAt]
+    return line && redact(line.slice('shell: '.length))
+  }
+
+  get script(): string[] | undefined {
+    const lines = this.lines.slice(0, Math.min(Math.max(0, this.shellAt), SCRIPT_LINES))
+    return lines.length > 0 ? redact(lines.join('\n')).split('\n') : undefined
+  }
+
+  /** The script and variables, as far as they are whole. */
+  invocation(): Invocation {
+    const lines = this.script ?? []
+    const script = lines.join('\n')
+    const isWhole = this.shellAt <= SCRIPT_LINES && script.length <= SCRIPT_CHARS && !lines.some(isClipped)
+    return { script: script && isWhole ? script : undefined, stepVariables: this.variables() }
+  }
+
+  private get shellAt(): number {
+    return this.lines.findLastIndex(line => line.startsWith('shell: '))
+  }
+
+  private variables(): string[] | undefined {
+    const start = this.lines.indexOf('env:', Math.max(0, this.shellAt))
+    const lines = start < 0 ? [] : this.lines.slice(start + 1)
+    const variables = lines.flatMap((line, at) => {
+      const [, name, value = ''] = VARIABLE.exec(line) ?? []
+      const next = lines[at + 1]
+      const continues = next !== undefined && !VARIABLE.test(next)
+      return name && !continues && !isClipped(line) ? [redact(`${name}=${value}`)] : []
+    })
+    return variables.length > 0 && variables.length <= MAX_VARIABLES ? variables : undefined
+  }
+}

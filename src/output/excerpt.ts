@@ -1,0 +1,72 @@
+import { FOOTER, PASSING } from './cause-rows.ts'
+import { shapeOf, type CauseCandidate } from './cause.ts'
+import { withoutLabel } from './labels.ts'
+import { isStackLine } from './locations.ts'
+import { isMonitorLine } from './tail.ts'
+
+export const EXCERPT_LINES = 20
+const GAP = '…'
+/** A crash or a hang has no other evidence than its stack, so its excerpt keeps this many frames. */
+const CRASH_FRAMES = 8
+const PYTHON_FRAME = /^\s+File ".*", line \d+/
+const RUNNER_MARK = /^##\[(?:group|endgroup|debug)\]/
+
+const indentOf = (line: string): number => line.search(/\S|$/)
+
+/** Leaves out stack frames, footers, passing tests and repeated lines. */
+export function withoutNoise(lines: readonly string[], keepsFrames = false): string[] {
+  const kept: string[] = []
+  const lastPythonFrame = lines.findLastIndex(line => PYTHON_FRAME.test(line))
+  let framesLeft = keepsFrames ? CRASH_FRAMES : 0
+  // Python prints a frame's source under it, indented further.
+  let sourceIndent = Infinity
+  for (const [at, line] of lines.entries()) {
+    const text = withoutLabel(line)
+    if (indentOf(text) > sourceIndent) continue
+    sourceIndent = Infinity
+    if (isStackLine(text) && at !== lastPythonFrame && framesLeft-- <= 0) {
+      if (PYTHON_FRAME.test(text)) sourceIndent = indentOf(text)
+    } else if (text.trim() && line !== kept.at(-1) && ![PASSING, FOOTER, RUNNER_MARK].some(noise => noise.test(text)))
+      kept.push(line)
+  }
+  return kept
+}
+
+/** Shortens lines to an excerpt that holds the line at `focus`, what follows it, and the last lines. */
+export function shorten(lines: string[], focus: number): string[] {
+  if (lines.length <= EXCERPT_LINES) return lines
+  const rest = lines.slice(Math.min(Math.max(0, focus - 4), lines.length - EXCERPT_LINES))
+  return rest.length <= EXCERPT_LINES ? rest : [...rest.slice(0, EXCERPT_LINES - 6), GAP, ...rest.slice(-5)]
+}
+
+/** A line that names the file of the errors under it, as linters print it. */
+const FILE_HEADING = /^\s{0,4}(?:In |FILE: )?[^\s:]*(?::\\\S*)?\.\w{1,8}(?::\d+:\d+| line \d+:)?$/
+
+/** An error with the lines that explain it: the file above it, if that stands alone, and up to `after` lines below. */
+export function blockAt(lines: readonly string[], { at, saysWhy }: CauseCandidate, after: number): string[] {
+  const above = lines.slice(Math.max(0, at - 12), at)
+  const nearby = /^\s+(?:[✖×] +)?\d+:\d+ /.test(lines[at] ?? '') ? above : above.slice(-2)
+  const below = lines.slice(saysWhy + 1, saysWhy + 40).filter(line => !isMonitorLine(line))
+  return [
+    ...nearby.filter(line => FILE_HEADING.test(line)).slice(-1),
+    ...lines.slice(at, saysWhy + 1).filter(line => line.trim()),
+    ...withoutNoise(below).slice(0, after)
+  ]
+}
+
+/** The likeliest cause with its explanation, then the other errors in brief. */
+export function excerptOfCauses(lines: readonly string[], [best, ...others]: CauseCandidate[]): string[] {
+  if (!best) return []
+  const excerpt = blockAt(lines, best, 6)
+  const shown = new Set(excerpt.map(shapeOf))
+  for (const candidate of others) {
+    if (excerpt.length > EXCERPT_LINES - 3 || candidate.score < Math.min(best.score / 2, 25)) break
+    if (shown.has(shapeOf(lines[candidate.saysWhy] ?? ''))) continue
+    const explains = /:$/.test(lines[candidate.saysWhy] ?? '')
+    const block = blockAt(lines, candidate, Number(explains)).filter(line => !shown.has(shapeOf(line)))
+    for (const line of block) shown.add(shapeOf(line))
+    if (!excerpt.includes(GAP)) excerpt.push(GAP)
+    excerpt.push(...block)
+  }
+  return excerpt
+}

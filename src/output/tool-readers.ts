@@ -1,0 +1,90 @@
+import { entryOf } from '../model/collections.ts'
+import type { ConsoleFormat, ConsoleReader, OutputEnd, RunningTest } from './console-format.ts'
+import { splitLabel } from './labels.ts'
+import { detach, type Stamp } from './lines.ts'
+import type { Output } from './output.ts'
+
+/** Further tasks in one output share the readers of the unlabelled lines. */
+const MAX_TASKS = 500
+
+/** The readers that the lines of one task have opened, the newest first. */
+interface Task {
+  name: string
+  readers: ConsoleReader[]
+  formats: ConsoleFormat[]
+}
+
+const newTask = (name: string): Task => ({ name, readers: [], formats: [] })
+
+/**
+ * Opens a reader for each tool that shows itself in some output, and offers each line to the open readers. Tasks that
+ * run side by side put a label before each line, and each task gets readers of its own.
+ */
+export class ToolReaders {
+  private readonly unlabelled = newTask('')
+  private readonly tasks = new Map<string, Task>()
+  /** What looks like a label but is part of a tool's own lines. */
+  private readonly toolsOwnLabels = new Set<string>()
+  private current = this.unlabelled
+
+  constructor(private readonly output: Output) {}
+
+  /** The name of the task whose line is being read; empty if it has none. */
+  get task(): string {
+    return this.current.name
+  }
+
+  /** Picks the task that a line belongs to, and returns the line without its label. */
+  select(line: string, task: string): string {
+    this.current = task === '' ? this.unlabelled : this.taskNamed(task)
+    const labelled = splitLabel(line)
+    if (!labelled || !(this.tasks.has(labelled.label) || this.provesLabel(line, labelled.label, labelled.text)))
+      return line
+    this.current = this.taskNamed(labelled.label)
+    return labelled.text
+  }
+
+  /** Returns true if a reader claimed the line. */
+  read(text: string, stamp: Stamp): boolean {
+    const { readers, formats } = this.current
+    for (const reader of readers) if (reader.read(text, stamp)) return true
+    const { opensAny, tools } = this.output.formats
+    if (!opensAny.test(text)) return false
+    for (const format of tools) {
+      if (formats.includes(format) || !format.opens.test(text)) continue
+      const reader = format.open(this.output)
+      formats.push(format)
+      readers.unshift(reader)
+      const label = splitLabel(text)?.label
+      if (label) this.toolsOwnLabels.add(detach(label))
+      if (reader.read(text, stamp)) return true
+    }
+    return false
+  }
+
+  inFlight(): RunningTest[] {
+    const readers = [this.unlabelled, ...this.tasks.values()].flatMap(task => task.readers)
+    return readers.flatMap(reader => reader.inFlight?.() ?? [])
+  }
+
+  close(end: OutputEnd): void {
+    for (const task of [...this.tasks.values(), this.unlabelled]) {
+      this.current = task
+      for (const reader of task.readers) reader.close(end)
+    }
+  }
+
+  /** Ordinary output can look like a label. It is taken for one once a tool's first line follows it. */
+  private provesLabel(line: string, label: string, text: string): boolean {
+    const { inTest, formats } = this.output
+    if (inTest && this.tasks.size === 0) return false
+    return formats.opensAny.test(text) && !formats.opensAny.test(line) && !this.toolsOwnLabels.has(label)
+  }
+
+  private taskNamed(name: string): Task {
+    const known = this.tasks.get(name)
+    if (known || this.tasks.size >= MAX_TASKS) return known ?? this.unlabelled
+    const keptName = detach(name)
+    return entryOf(this.tasks, keptName, () => newTask(keptName))
+  }
+}
