@@ -132,6 +132,70 @@ export const litLog = (dir, { megabytes }) =>
     }
   )
 
+/** A log of blocks of a thousand tests, of which the first fails. */
+const blocksOf =
+  (linesOf, ends) =>
+  (dir, { megabytes }) =>
+    log(dir, megabytes, n => ({ lines: linesOf(n), passed: 999, failed: 1 }), ends)
+
+export const jestLog = blocksOf(
+  n => [
+    `FAIL src/kiln${n}.test.js`,
+    '  kiln',
+    ...thousand(k => `    ${k ? '✓' : '✕'} holds the temperature of shelf ${k} within its band (${k % 40} ms)`),
+    '',
+    '  ● kiln › holds the temperature of shelf 0 within its band',
+    '',
+    '    expect(received).toBe(expected)',
+    ''
+  ],
+  {
+    tail: ({ passed, failed }) => [
+      `Test Suites: ${failed} failed, ${failed} total`,
+      `Tests:       ${failed} failed, ${passed} passed, ${passed + failed} total`
+    ]
+  }
+)
+
+export const goLog = blocksOf(n => [
+  ...thousand(k => [
+    `=== RUN   TestHoldsTemperature${k}`,
+    ...(k ? [] : ['    kiln_test.go:21: got 3, want 4']),
+    `--- ${k ? 'PASS' : 'FAIL'}: TestHoldsTemperature${k} (0.01s)`
+  ]).flat(),
+  'FAIL',
+  `FAIL\texample.com/kiln/shelf${n}\t9.000s`
+])
+
+export const cargoLog = blocksOf(n => [
+  `     Running tests/shelf${n}.rs (target/debug/deps/shelf${n}-0123456789abcdef)`,
+  'running 1000 tests',
+  ...thousand(k => `test kiln::shelf${n}::holds_temperature_${k} ... ${k ? 'ok' : 'FAILED'}`),
+  'test result: FAILED. 999 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; finished in 9.00s'
+])
+
+export const mavenLog = blocksOf(
+  n => [
+    `[INFO] Running post.Sorter${n}Test`,
+    ...thousand(k => `12:00:01.${k} [main] INFO  post.Sorter - parcel ${k} went to its bin in 12 ms`),
+    `[ERROR] Tests run: 1000, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 9 s <<< FAILURE! -- in post.Sorter${n}Test`,
+    `[ERROR] post.Sorter${n}Test.sortsParcels -- Time elapsed: 0.01 s <<< FAILURE!`,
+    'java.lang.AssertionError: wrong bin',
+    ''
+  ],
+  {
+    tail: ({ passed, failed }) => [
+      '[INFO] Results:',
+      `[ERROR] Tests run: ${passed + failed}, Failures: ${failed}, Errors: 0, Skipped: 0`
+    ]
+  }
+)
+
+export const tapLog = blocksOf(n => [
+  '1..1000',
+  ...thousand(k => `${k ? 'ok' : 'not ok'} ${k + 1} kiln ${n} holds the temperature of shelf ${k}`)
+])
+
 export const buildLog = (dir, { megabytes }) =>
   log(dir, megabytes, n => ({
     lines: thousand(k => `[${k}/9000] Building CXX object src/CMakeFiles/kiln.dir/solver/conv_${n}_${k}.cpp.o`),

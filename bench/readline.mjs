@@ -4,5 +4,7 @@ import { createInterface } from 'node:readline'
 
 let failed = 0
 const lines = createInterface({ input: createReadStream(process.argv[2]), crlfDelay: Infinity })
-for await (const line of lines) if (/FAILED {2}\] .* ms\)| FAILED +\[|Z FAIL: /.test(line)) failed++
+for await (const line of lines)
+  if (/FAILED {2}\] .* ms\)| FAILED +\[|Z FAIL: |✕|--- FAIL|\.\.\. FAILED|s <<< FAILURE!$|Z not ok /.test(line))
+    failed++
 console.log(failed)

@@ -8,7 +8,7 @@ import { namesChecks, namesHousekeeping } from '../../evidence/kinds-of-work.ts'
 /** Commands of the shell and the system that check nothing. */
 const TRIVIAL =
   /^(?:\$?\w+=.*|\$[\w:]+|[[\]{}:.]+|echo|printf|cd|pushd|popd|export|unset|set|source|exit|return|true|false|test|trap|for|case|esac|fi|done|then|else|do|mkdir|rm|cp|mv|ln|ls|cat|tee|tail|head|find|touch|chmod|tar|zip|gzip|sleep|wait|kill|pkill|date|env|pwd|which|df|du|free|ulimit|[cs]?cache|ccache|sccache|lcov|genhtml)$/i
-const BUILD_COMMAND = /^(?:c?make|ninja|\.\/configure|g\+\+|gcc)$|\bbuild\b/
+const BUILD_COMMAND = /^(?:c?make|ninja|\.\/configure|g\+\+|gcc)$|(?:^|\/|--)build(?:[.:-]\w+)?$/
 
 const textOf = ({ words }: ScriptCommand): string => words.join(' ')
 /** The words that say what a command does, without its options and the folders of its paths. */

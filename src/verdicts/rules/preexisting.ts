@@ -9,6 +9,7 @@ import { traitsOf } from '../../tools/index.ts'
 import { groupBy, unique } from '../../model/collections.ts'
 import type { Run } from '../../model/run.ts'
 import { baseDroppedTest } from '../dropped-test.ts'
+import type { TestSession } from '../../model/tests.ts'
 
 const versionsOf = ({ tools, host }: Execution): Record<string, string | undefined> => ({
   ...tools,
@@ -45,13 +46,17 @@ function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence,
   return same.length > 0 && !ranInEntry
 }
 
-/** Tests that share a name have a scope each. One more of them failing is a new failure. */
-const mostScopes = (failures: Occurrence[]): number =>
-  Math.max(
-    ...[...groupBy(failures, ({ execution }) => execution).values()].map(
-      same => unique(same.map(({ of }) => of?.session.scope)).length
-    )
+function mostScopes(failures: Occurrence[], origin: TestSession['origin']): number {
+  const byExecution = groupBy(
+    failures.filter(({ of }) => of?.session.origin === origin),
+    ({ execution }) => execution
   )
+  return Math.max(0, ...[...byExecution.values()].map(same => unique(same.map(({ of }) => of?.session.scope)).length))
+}
+
+/** Tests that share a name have a scope each, such as one for each browser. One more of them failing is a new failure. */
+const failsInMoreScopes = (failures: Occurrence[], onBase: Occurrence[]): boolean =>
+  (['log', 'report'] as const).some(origin => mostScopes(failures, origin) > (mostScopes(onBase, origin) || Infinity))
 
 function baseJobClue({ failures }: BaseView): string[] {
   const name = failures.find(({ execution }) => execution.matchedFrom)?.execution.matchedFrom
@@ -87,7 +92,7 @@ export const preexisting: Rule = (problem, context) => {
     view.state === 'failing' && failures.every(occurrence => stillShows(view, occurrence, context.observer))
   const latest = newestBaseView(base)
   if (!latest || !showsIt(latest) || baseDroppedTest(problem, context)) return undefined
-  if (mostScopes(failures) > mostScopes(latest.failures)) return undefined
+  if (failsInMoreScopes(failures, latest.failures)) return undefined
   const ranIt = history.filter(({ state }) => state !== 'silent')
   const end = ranIt.findIndex(view => !showsIt(view))
   const streak = end < 0 ? ranIt : ranIt.slice(0, end)
