@@ -1,15 +1,19 @@
 // Opens pages that the built command wrote, from simulated runs, in headless Chromium.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
+import { execFileSync } from 'node:child_process'
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { basename, delimiter, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals'
 import { chromium } from 'playwright-core'
+import { parse } from 'yaml'
 import { CLI, folder, ROOT, runCli } from '../support/cli.js'
 import { REPO, serve } from '../support/github.js'
 import { A, B, bump, fails, navi, ran, shard, suite } from '../support/scenes.js'
 import { cases, history, host, on, reseed, run } from '../support/simulate.js'
 
 const PHONE = { viewport: { width: 320, height: 640 } }
+const DESKTOP = { viewport: { width: 1280, height: 720 } }
+const CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] }
 const EXAMPLE = join(ROOT, 'examples/submodule-bump')
 
 function findChromium() {
@@ -51,6 +55,16 @@ async function pageOfWorld(world, argsOf = github => [github.workflowRun.html_ur
   return pageOf(argsOf(github), { github }).finally(github.close)
 }
 
+/** A copy of a page whose data `edit` has changed, for data that would take long to simulate. */
+function edited(file, edit) {
+  const html = readFileSync(file, 'utf8').replace(/(?<=id="page-data">)[^<]*/, json => {
+    const data = JSON.parse(json)
+    edit(data.report ?? data.history)
+    return JSON.stringify(data).replaceAll('<', '\\u003c')
+  })
+  return join(folder({ 'page.html': html }), 'page.html')
+}
+
 async function open(file, options) {
   const page = await browser.newPage({ offline: true, ...options })
   const [url, problems] = [pathToFileURL(file).href, []]
@@ -64,9 +78,17 @@ async function open(file, options) {
 }
 
 const texts = (within, selector) => within.locator(selector).allTextContents()
-const verdicts = page => texts(page, '.finding > summary .badge')
+const verdicts = page => texts(page, '.verdict .badge')
 const searchFor = (page, words) => page.getByRole('searchbox', { name: 'Search tests' }).fill(words)
 const overflow = page => page.evaluate(() => document.documentElement.scrollWidth - innerWidth)
+
+const clipboard = page => page.evaluate(() => navigator.clipboard.readText())
+
+async function copyFrom(page, within) {
+  await within.getByRole('button', { name: 'Copy' }).first().click()
+  await within.getByRole('button', { name: 'Copied' }).waitFor()
+  return clipboard(page)
+}
 
 async function expand(details) {
   await details.locator('> summary').click()
@@ -106,21 +128,22 @@ describe('a red run', () => {
   test('gives the headline, and the findings in two parts', async () => {
     const page = await open(example)
     expect(await page.getByRole('heading', { level: 1 }).textContent()).toContain('fix 1 regression and 1 hang')
-    const part = name => texts(page.getByRole('region', { name }), 'summary .badge')
-    expect(await part('Look at these')).toEqual(['✕regression', '✕hang', '✓flaky (new)'])
+    const part = name => texts(page.getByRole('region', { name }), '.verdict .badge')
+    expect(await part('Look at these')).toEqual(['✕regression', '✕hang', '!flaky (new)'])
     expect(await part('Not your change')).toEqual(['✓slow-runner', '✓rate-limit'])
     expect(await page.locator('#notes').textContent()).toContain('is simulated')
   })
 
   test('opens a finding to its evidence', async () => {
     const page = await open(example)
-    const flake = await expand(page.locator('.finding', { hasText: 'flaky' }))
+    const flake = page.locator('.finding', { hasText: 'flaky (new)' })
+    await expand(flake.locator('.evidence'))
     expect(await texts(flake, '.grid tr > *')).toEqual([
       ...['Host', 'Attempt 1', 'Attempt 2'],
       ...['lab-navi-70', '✕failed', ''],
       ...['lab-navi-71', '', '✓passed']
     ])
-    const log = await flake.getByRole('link', { name: "the job's output" }).getAttribute('href')
+    const log = await flake.getByRole('link', { name: 'Open the log' }).getAttribute('href')
     expect(log).toMatch(/\/job\/\d+$/)
     expect(await flake.getByRole('link', { name: 'failed' }).getAttribute('href')).toBe(log)
     await expand(flake.locator('.quarantine'))
@@ -129,12 +152,73 @@ describe('a red run', () => {
       expect(shown).toContain(part)
   })
 
+  test.each([
+    ['phone', 'light', { viewport: { width: 360, height: 640 } }],
+    ['phone', 'dark', { viewport: { width: 360, height: 640 } }],
+    ['desktop', 'light', DESKTOP],
+    ['desktop', 'dark', DESKTOP]
+  ])(
+    'says whose it is, which test, why and what to do on the first screen of a %s, %s',
+    async (_, colorScheme, size) => {
+      const page = await open(example, { ...size, colorScheme })
+      const parts = {
+        '.verdict': 'probably your change',
+        h3: 'LoadsBundledModels',
+        '.cause': 'no model files',
+        '.next': 'Next:'
+      }
+      for (const [selector, text] of Object.entries(parts)) {
+        const part = page.locator(`.finding ${selector}`).first()
+        const { y, height } = await part.boundingBox()
+        expect(await part.textContent()).toContain(text)
+        expect(y + height).toBeLessThanOrEqual(size.viewport.height)
+      }
+    }
+  )
+
+  test('shows the stack of a hang, and a note for the fleet to copy', async () => {
+    const fleetNote = 'lab-navi-85 hangs.\n  Please take it out of the pool.'
+    const file = edited(example, ({ findings }) => Object.assign(findings[1], { stack: '#0 wait_for_gpu', fleetNote }))
+    const page = await open(file, CLIPBOARD)
+    const hang = page.locator('.finding').nth(1)
+    expect(await (await expand(hang.locator('.evidence'))).textContent()).toContain('Stack#0 wait_for_gpu')
+    expect(await copyFrom(page, await expand(hang.locator('.fleet-note')))).toBe(fleetNote)
+  })
+
   test('copies a command', async () => {
-    const page = await open(example, { permissions: ['clipboard-read', 'clipboard-write'] })
-    const finding = await expand(page.locator('.finding').first())
-    await finding.getByRole('button', { name: 'Copy' }).click()
-    await finding.getByRole('button', { name: 'Copied' }).waitFor()
-    expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^GTEST_FILTER=GPU_ConvModel.* ctest /)
+    const page = await open(example, CLIPBOARD)
+    expect(await copyFrom(page, page.locator('.finding').first())).toMatch(/GTEST_FILTER=GPU_ConvModel.* ctest [^\n]*$/)
+  })
+
+  test.each([
+    ['Back', page => page.goto('about:blank').then(() => page.goBack())],
+    ['Reload', page => page.reload()]
+  ])('shows and applies the same filters after %s', async (_, leaveAndReturn) => {
+    const page = await open(example)
+    await searchFor(page, 'linux')
+    await page.getByRole('checkbox', { name: 'hang' }).check()
+    await page.getByRole('link', { name: 'Timeline' }).click()
+    await leaveAndReturn(page)
+    expect(await page.getByRole('searchbox').inputValue()).toBe('linux')
+    expect(await page.locator('input:checked').evaluateAll(boxes => boxes.map(box => box.value))).toEqual(['hang'])
+    expect(await verdicts(page)).toEqual(['✕hang'])
+  })
+
+  test('prints whole charts in light colours, and the evidence', async () => {
+    const page = await open(example, { ...DESKTOP, colorScheme: 'dark' })
+    await page.evaluate(() => addEventListener('beforeprint', () => (window.printed = document.body.innerText)))
+    await page.pdf()
+    expect(await page.evaluate(() => window.printed)).toContain('conv_model.cpp:88')
+    expect(await page.locator('details[open]').count()).toBe(0)
+
+    // A browser lays the paper out without giving the charts a turn to redraw, so the test measures at once too.
+    await page.emulateMedia({ media: 'print' })
+    const widths = await page.evaluate(() => {
+      document.body.style.width = '600px'
+      return [...document.querySelectorAll('canvas')].map(canvas => canvas.getBoundingClientRect().width)
+    })
+    expect(widths.map(width => width > 500 && width < 600)).toEqual([true, true])
+    expect(await page.evaluate(() => getComputedStyle(document.body).color)).toBe('rgb(31, 35, 40)')
   })
 
   test('draws hangs and the slow host, and draws them anew in the dark', async () => {
@@ -147,7 +231,7 @@ describe('a red run', () => {
       grounds.add(await ground())
       for (const tone of ['hang', 'warn', 'bad', 'good'])
         expect(await pixels(page, 'timeline', tone)).toBeGreaterThan(500)
-      for (const tone of ['warn', 'calm']) expect(await pixels(page, 'pace-per-host', tone)).toBeGreaterThan(50)
+      for (const tone of ['warn', 'calm']) expect(await pixels(page, 'host-speed', tone)).toBeGreaterThan(50)
     }
     expect(grounds.size).toBe(2)
   })
@@ -157,13 +241,13 @@ describe('a red run', () => {
     const timeline = await expand(page.locator('#timeline .as-table'))
     expect(await timeline.locator('tbody tr').count()).toBe(14)
     expect(await texts(timeline, 'tr:has(.hang) code')).toEqual(['lab-navi-85', 'lab-navi-86', 'lab-navi-87'])
-    const paces = await expand(page.locator('#pace-per-host .as-table'))
+    const paces = await expand(page.locator('#host-speed .as-table'))
     expect(await paces.locator('tbody tr').first().textContent()).toMatch(/^windows-strix-halo-2◆6\.\d+× slow/)
   })
 
   test.each([
     ['SOFTMAX', ['✕hang']],
-    ['lab-navi-71', ['✓flaky (new)']],
+    ['lab-navi-71', ['!flaky (new)']],
     ['no model files', ['✕regression']],
     ['windows 429', ['✓rate-limit']],
     ['.*', []]
@@ -179,7 +263,7 @@ describe('a red run', () => {
     const box = name => page.getByRole('checkbox', { name })
     await box('hang').check()
     await box('flaky').check()
-    expect(await verdicts(page)).toEqual(['✕hang', '✓flaky (new)'])
+    expect(await verdicts(page)).toEqual(['✕hang', '!flaky (new)'])
     await box('still failing').check()
     expect(await verdicts(page)).toEqual(['✕hang'])
     await box('hang').uncheck()
@@ -187,32 +271,79 @@ describe('a red run', () => {
     expect(await verdicts(page)).toEqual(['✕regression', '✕hang'])
   })
 
-  test('works from the keyboard', async () => {
-    const page = await open(example)
-    await page.getByRole('searchbox').focus()
+  test.each([
+    // On a phone the first two keys open the filters.
+    ['phone', PHONE, ['Tab', 'Enter']],
+    ['desktop', DESKTOP, []]
+  ])('works from the keyboard on a %s', async (_, size, openFilters) => {
+    const page = await open(example, { ...size, ...CLIPBOARD })
+    const press = async keys => {
+      for (const key of keys) await page.keyboard.press(key)
+    }
+    await press(['Tab', 'Tab'])
     await page.keyboard.type('miopen')
-    // Past "still failing", which it ticks, and five verdicts.
-    for (const key of ['Tab', 'Space', ...Array(6).fill('Tab'), 'Enter']) await page.keyboard.press(key)
-    expect(await verdicts(page)).toHaveLength(2)
-    expect(await page.locator('.finding[open] .next').textContent()).toContain('Fix the change')
+    await press([...openFilters, 'Tab', 'Space'])
+    expect(await verdicts(page)).toEqual(['✕regression', '✕hang'])
+    // Past five verdicts and the link to the log.
+    await press([...Array(7).fill('Tab'), 'Enter'])
+    await page.getByRole('button', { name: 'Copied' }).waitFor()
+    expect(await clipboard(page)).toContain('LoadsBundledModels')
+    await press(['Tab', 'Enter'])
+    expect(await page.locator('.evidence[open] pre').first().textContent()).toContain('conv_model.cpp:88')
+    expect(await page.evaluate(() => getComputedStyle(document.activeElement).outlineStyle)).toBe('solid')
   })
 
-  test('fits a phone with everything open', async () => {
-    const page = await open(example, PHONE)
+  test('fits a phone with everything open, and clips no block', async () => {
+    const page = await open(example, { ...PHONE, ...CLIPBOARD })
     await expandAll(page)
     expect(await overflow(page)).toBe(0)
+    const clipped = await page.locator('pre').evaluateAll(all => all.filter(pre => pre.scrollWidth > pre.clientWidth))
+    expect(clipped).toEqual([])
+    const yaml = page.locator('.copy', { hasText: 'known-issues:' }).first()
+    expect(parse(await copyFrom(page, yaml))['known-issues'][0].test).toBe('GPU_Softmax_FP16.BackwardLogChannel')
   })
 
   test('fits a window that narrows', async () => {
     const page = await open(example)
     await page.setViewportSize(PHONE.viewport)
-    await page.waitForFunction(() => [...document.querySelectorAll('canvas')].every(one => one.clientWidth < 320))
+    await page.waitForFunction(() => [...document.querySelectorAll('canvas')].every(canvas => canvas.clientWidth < 320))
     expect(await overflow(page)).toBe(0)
   })
 
   test('still gives the headline with scripts off', async () => {
     const page = await open(example, { javaScriptEnabled: false })
     expect(await page.locator('h1').textContent()).toBe('Blocking: fix 1 regression and 1 hang')
+  })
+})
+
+describe('a finding of several tests', () => {
+  const ids = ['test_glaze[a b]', 'test_glaze[a  b]', 'test_glaze[a   b]']
+  const report = () =>
+    folder({
+      'results.xml': `<testsuite name="pytest">${ids.map(id => `<testcase classname="kiln" name="${id}"><failure message="too cold"/></testcase>`).join('')}</testsuite>`
+    })
+
+  test('gives each test its command, with the spaces of its name', async () => {
+    const page = await open(await pageOf([report()]), CLIPBOARD)
+    await expandAll(page)
+    for (const [index, id] of ids.entries()) {
+      const row = page.locator('.subject').nth(index)
+      expect(await row.locator('summary').innerText()).toBe(`kiln.py::${id}`)
+      expect(await row.locator('pre').innerText()).toContain(`kiln.py::${id}'`)
+      expect(await copyFrom(page, row)).toContain(`kiln.py::${id}'`)
+    }
+  })
+
+  test('copies the command of the test that was searched for', async () => {
+    const list = cases(12)
+    const world = { run: run({ [A]: [ran(list, fails(list[2].name, list[7].name))] }) }
+    const page = await open(await pageOfWorld(world), CLIPBOARD)
+    const [first] = await texts(page, '.finding .name')
+    const other = [list[2].name, list[7].name].find(name => name !== first)
+    await searchFor(page, other)
+    expect(await texts(page, '.finding .name')).toEqual([other])
+    const command = await copyFrom(page, page.locator('.finding'))
+    expect([command.includes(other), command.includes(first)]).toEqual([true, false])
   })
 })
 
@@ -224,13 +355,28 @@ describe('a flake with a past', () => {
 
   test('shows its trend and interval', async () => {
     const page = await open(await pageOfWorld({ run: run({ [A]: flaked() }), base: base() }))
-    const trends = page.locator('#flake-trends')
+    const trends = page.locator('#on-the-base-branch')
     const marks = await trends.locator('.trend span').evaluateAll(all => all.map(mark => mark.className))
     expect(marks).toEqual(['passed', 'passed', 'passed', 'failed', 'passed'])
     expect(await trends.getByRole('img').getAttribute('aria-label')).toContain('failed in run 4')
     expect(await trends.textContent()).toContain('1 of 5 (3.6 to 62.4%)')
-    const finding = await expand(page.locator('.finding'))
+    const finding = await expand(page.locator('.evidence'))
     expect(await finding.locator('ul').textContent()).toContain('It failed 1 of 5 runs on the base')
+  })
+
+  test('says when a trend leaves out older runs', async () => {
+    const file = edited(example, ({ findings }) => (findings[0].past.trend = Array(250).fill(false)))
+    const trends = (await open(file)).locator('#on-the-base-branch')
+    expect(await texts(trends, 'td:has(.trend)')).toEqual(['the last 100 of 250 runs', '', ''])
+  })
+
+  test('names the jobs of each known issue', async () => {
+    const entry = lane => `  - { test: "${name}", lane: "${lane}", ticket: T-1, expiry: 2999-01-01 }`
+    const config = ['known-issues:', entry('*gfx94X*'), entry('*gfx1151*')].join('\n')
+    const args = ['history', REPO, '--config', join(folder({ 'c.yml': config }), 'c.yml')]
+    const file = await pageOfWorld({ run: run({ [A]: flaked() }), base: base() }, () => args)
+    const rows = await texts(await open(file), '#known-issues-and-quarantines tbody th')
+    expect(rows.sort()).toEqual([`${name} in *gfx1151*T-1`, `${name} in *gfx94X*T-1`])
   })
 
   test('is ranked on the history page, which fits a phone', async () => {
@@ -240,7 +386,7 @@ describe('a flake with a past', () => {
     expect(await row.textContent()).toContain(name)
     expect(await row.textContent()).toContain('1 of 6 (')
     expect(await row.locator('.trend .flaked').count()).toBe(1)
-    expect(await pixels(page, 'pace-per-host', 'calm')).toBeGreaterThan(50)
+    expect(await pixels(page, 'host-speed', 'calm')).toBeGreaterThan(50)
     expect(await overflow(page)).toBe(0)
   })
 })
@@ -257,7 +403,7 @@ describe('little to show', () => {
 
   test('local files with no times have no empty charts', async () => {
     const page = await open(await pageOfReport([['adds', 'wrong sum'], ['subtracts']]))
-    expect(await texts(page, 'h2')).toEqual(['Findings'])
+    expect(await texts(page, 'h2')).toEqual(['Look at these'])
     await expandAll(page)
     expect(await page.locator('main').textContent()).not.toMatch(/undefined|NaN|null|1970/)
     expect(await page.locator('a').count()).toBe(0)
@@ -277,7 +423,7 @@ describe('text from outside', () => {
     const name = `${MARKUP}${'Long'.repeat(40)}`
     const page = await open(await pageOfReport([[name, `[x](javascript:alert(3)) ${MARKUP}\u202e`]]), PHONE)
     await expandAll(page)
-    expect(await page.locator('.title strong').textContent()).toContain(name)
+    expect(await page.locator('.finding .name').textContent()).toContain(name)
     expect(await page.locator('pre').first().textContent()).toContain(`[x](javascript:alert(3)) ${MARKUP}`)
     expect(await page.locator('main').textContent()).not.toContain('\u202e')
     expect([await foreign(page), await page.locator('script').count(), await overflow(page)]).toEqual([0, 2, 0])
@@ -300,7 +446,7 @@ describe('text from outside', () => {
 
     const page = await open(await pageOf([saved]), PHONE)
     await expandAll(page)
-    expect(await page.locator('.finding figcaption').textContent()).toBe(MARKUP)
+    expect(await page.locator('.evidence figcaption').textContent()).toBe(MARKUP)
     expect(await page.locator('.grid tbody th').textContent()).toBe(where.name)
     expect([await foreign(page), await overflow(page)]).toEqual([0, 0])
   })
@@ -323,25 +469,31 @@ describe('a large run', () => {
 
   test('finds one of 2,000 failures with one cause', async () => {
     const page = await open(await many(() => 'the device is wrong'))
-    const finding = await expand(page.locator('.finding'))
+    const finding = await expand(page.locator('.subjects'))
     expect(await finding.locator('.subject').count()).toBe(25)
     await finding.getByRole('button', { name: 'Show 100 more of 1,975' }).click()
     expect(await finding.locator('.subject').count()).toBe(125)
 
     await searchFor(page, `case_${word(1999)}`)
-    expect(await finding.locator('> summary').textContent()).toContain(`Matching: Suite.case_${word(1999)}`)
-    const subject = await expand((await expand(finding)).locator('.subject'))
-    expect(await texts(subject, '.grid td')).toEqual(['✕failed'])
+    expect(await texts(page, '.finding h3')).toEqual([`Suite.case_${word(1999)}`])
+    expect(await finding.locator('> summary').textContent()).toBe('1 of 2,000 failures with this cause')
   })
 
   test('finds one of 2,000 findings', async () => {
     const page = await open(await many(n => `the ${word(n)} part is wrong`))
-    expect(await page.locator('#findings [role=status]').textContent()).toBe('2,000 findings')
+    expect(await page.getByRole('button', { name: 'Show 100 more of 1,975' }).count()).toBe(1)
     await page.getByRole('button', { name: /^Show 100 more/ }).press('Enter')
     expect(await page.locator('.finding').count()).toBe(125)
-    expect(await page.locator('.finding:nth-child(26) > summary:focus').count()).toBe(1)
+    expect(await page.locator('.finding:nth-child(26):focus').count()).toBe(1)
     await searchFor(page, word(1234))
-    expect(await texts(page, '.title strong')).toEqual([`Suite.case_${word(1234)}`])
+    expect(await texts(page, '.finding .name')).toEqual([`Suite.case_${word(1234)}`])
+  })
+
+  test('keeps to 10,000 failures, and says so', async () => {
+    const rows = Array.from({ length: 12_000 }, (_, n) => [`case_${n}`, n === 0 ? 'a lone cause' : 'a shared cause'])
+    const page = await open(await pageOfReport(rows))
+    expect(await page.locator('#findings').textContent()).toMatch(/searches 9,\d{3} of 12,000 failures/)
+    expect(await texts(page, '.finding h3')).toEqual([expect.stringMatching(/and 11,998 other tests$/), 'Suite.case_0'])
   })
 
   test('pages through 1,100 executions, the hang first', async () => {
@@ -350,7 +502,7 @@ describe('a large run', () => {
     const hung = [ran(list, { hang: list[1].name }), ran(list, { hang: list[1].name })]
     const page = await open(await pageOfWorld({ run: run({ ...Object.fromEntries(jobs), [B]: hung }) }), PHONE)
     const timeline = page.locator('#timeline')
-    expect(await timeline.getByRole('img').getAttribute('aria-label')).toContain('1,100 executions, with 2 hangs')
+    expect(await timeline.getByRole('img').getAttribute('aria-label')).toContain('1,100 job runs, with 2 hangs')
     expect(await pixels(page, 'timeline', 'hang')).toBeGreaterThan(500)
     await timeline.getByRole('button', { name: 'Next' }).click()
     expect(await timeline.getByRole('status').textContent()).toBe('16 to 30 of 1,099 jobs')
@@ -368,15 +520,18 @@ describe('the bundle', () => {
   const read = path => readFileSync(join(dist, path), 'utf8')
 
   test('keeps the chart library off the start-up path', () => {
-    const loaded = new Set(['main.js', 'cli.js'])
-    for (const file of loaded)
-      for (const [, path] of read(file).matchAll(/(?:from|import) ?"(\.[^"]+\.js)"/g))
-        loaded.add(join(dirname(file), path))
-    const chunks = readdirSync(dist, { recursive: true }).filter(name => name.endsWith('.js'))
-    const holders = chunks.filter(file => read(file).includes('Chart.js'))
-    expect(loaded.size).toBeGreaterThan(2)
-    expect(holders).toHaveLength(1)
-    expect([...loaded]).not.toContain(holders[0])
+    const scripts = readdirSync(dist, { recursive: true }).filter(name => name.endsWith('.js'))
+    const holders = scripts.filter(file => read(file).includes('Chart.js'))
+    expect(holders).toEqual(['page.js'])
+    const copy = folder()
+    cpSync(dist, copy, { recursive: true, filter: path => basename(path) !== 'page.js' })
+    expect(String(execFileSync(process.execPath, [join(copy, 'cli.js'), EXAMPLE]))).toMatch(/^Blocking/)
+  })
+
+  test("keeps the test tools' readers out of the page's script", () => {
+    const [, script] = /<script>([^]*)<\/script>/.exec(readFileSync(example, 'utf8'))
+    expect(script).toContain('Chart.js')
+    expect(script).not.toMatch(/gtest|pytest|ctest/i)
   })
 
   test('credits what it inlines', () => {

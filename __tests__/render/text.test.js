@@ -66,7 +66,10 @@ describe.each(HOSTILE)('%j', hostile => {
     expect(JSON.parse(renderJson(report))).toEqual(report)
   })
 
-  test('stays one word in a command and one value in YAML', () => {
+  test('stays one word in a command and one value in YAML, or gets neither', () => {
+    // A name that cannot be shown as it is would select another test.
+    if (/\p{Cc}/u.test(hostile))
+      return expect([reproduceCommands(flake), quarantineOffers(flake, report)]).toEqual([[], []])
     const [deselect, entry] = quarantineOffers(flake, report)
     for (const words of [reproduceCommands(flake)[0], deselect.text]) {
       const printed = execFileSync('sh', ['-c', `printf '%s\\n' ${words}`], { encoding: 'utf8' })

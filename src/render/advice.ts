@@ -13,28 +13,28 @@ export interface Snippet {
 }
 
 export interface Advice {
-  /** The shell line that runs the finding's first test. */
+  /** The shell line to show under the next step: the command that it names, or else the one that runs the failure. */
   command?: string
-  /** Further commands and notes, the most useful first. */
+  /** The other commands. */
   more: Snippet[]
   quarantine: Snippet[]
 }
 
+/** The shell line that comes closest to running just this subject. */
+export const commandOf = (subject: Subject, finding: Finding): string | undefined =>
+  reproduceCommands(finding, subject).at(-1)
+
 export function adviceOf(finding: Finding, report: Report): Advice {
   const commands = reproduceCommands(finding)
-  const command = finding.command ?? commands.at(-1)
+  const ofTest = finding.command ?? commands.at(-1)
+  const ofJob = commands.slice(0, -1)
+  const shell = (title: string, text: string): Snippet => ({ title, language: 'sh', text })
   return {
-    command,
-    more: commands
-      .filter(text => text !== command)
-      .map(text => ({ title: 'To run the whole job again', language: 'sh', text })),
+    command: finding.nextCommand ?? ofTest,
+    more: [
+      ...(finding.nextCommand && ofTest ? [shell('To reproduce it', ofTest)] : []),
+      ...ofJob.map(text => shell("To run the job's tests as CI did", text))
+    ],
     quarantine: quarantineOffers(finding, report)
   }
-}
-
-/** The shell line that runs any test of a finding. The finding's seed and suspects belong to its first test only. */
-export function commandOf(subject: Subject, finding: Finding): string | undefined {
-  if (subject === finding.subjects[0]) return finding.command ?? reproduceCommands(finding).at(-1)
-  const unset = { command: undefined, reproduce: undefined, seed: undefined }
-  return reproduceCommands({ ...finding, ...unset, subjects: [subject], suspects: [] }).at(-1)
 }

@@ -1,5 +1,6 @@
 import type { Flake, History, HostRecord, Quarantine, Trend } from '../model/history.ts'
 import { count, duration, number, percent, quote } from '../model/phrases.ts'
+import { exactName, shorten } from './names.ts'
 import { rateText } from './rate.ts'
 
 /** The history's tables, for the terminal and the job summary. Text from logs and reports is between backticks. */
@@ -19,6 +20,7 @@ export interface Table {
 }
 
 const MOST_ROWS = 15
+const NAME_CHARS = 160
 const TREND_RUNS = 30
 const MARKS: Record<string, string> = { p: '.', '-': '_' }
 export const QUARANTINE_ADVICE: Record<Quarantine['state'], string> = {
@@ -33,15 +35,23 @@ export const TREND_LEGEND = `Trends show the last ${TREND_RUNS} runs, oldest fir
 const trendText = (trend: Trend): string =>
   quote(trend.slice(-TREND_RUNS).replace(/[p-]/g, mark => MARKS[mark] ?? mark))
 
-const tableOf = <T>(title: string, head: string[], items: T[], rowOf: (item: T) => Row): Table => ({
-  title,
-  head,
-  rows: items.slice(0, MOST_ROWS).map(rowOf),
-  more: Math.max(0, items.length - MOST_ROWS)
-})
+/** A row whose name is still whole, with the words that follow the name. */
+type DraftRow = Row & { suffix?: string }
 
-const flakeRow = ({ test, members, url, rate, unread, lostMs, reruns, trend }: Flake): Row => ({
-  name: quote(test) + (members > 1 ? ` (${number(members)} members)` : ''),
+function tableOf<T>(title: string, head: string[], items: T[], rowOf: (item: T) => DraftRow): Table {
+  const drafts = items.slice(0, MOST_ROWS).map(rowOf)
+  const names = drafts.map(({ name }) => name)
+  const rows = drafts.map(({ name, suffix = '', url, cells }) => ({
+    name: `\`${exactName(shorten(name, names, NAME_CHARS)).replaceAll('`', "'")}\`${suffix}`,
+    url,
+    cells
+  }))
+  return { title, head, rows, more: items.length - rows.length }
+}
+
+const flakeRow = ({ test, members, url, rate, unread, lostMs, reruns, trend }: Flake): DraftRow => ({
+  name: test,
+  suffix: members > 1 ? ` (${number(members)} members)` : '',
   url,
   cells: [
     rateText(rate) + (unread > 0 ? `, ${number(unread)} not read` : ''),
@@ -51,14 +61,19 @@ const flakeRow = ({ test, members, url, rate, unread, lostMs, reruns, trend }: F
   ]
 })
 
-const hostRow = ({ host, pooled, pace, slow, outages, causes }: HostRecord): Row => ({
-  name: (pooled ? 'the pool ' : '') + quote(host),
+const hostRow = ({ host, pooled, pace, slow, outages, causes }: HostRecord): DraftRow => ({
+  name: host,
+  suffix: pooled ? ' (a pool)' : '',
   cells: [
     pace === undefined ? 'not measured' : `${pace.toFixed(1)}×`,
     rateText(slow),
     [rateText(outages), ...Object.entries(causes).map(([kind, times]) => `${number(times)} ${kind}`)].join(', ')
   ]
 })
+
+/** Where a known issue applies. Without it, two entries for one test would look alike. */
+export const scopeOf = ({ lane, message }: Quarantine): string =>
+  (lane ? ` in ${quote(lane)}` : '') + (message ? ` with the message ${quote(message)}` : '')
 
 export const isUnhealthy = ({ slow, outages }: HostRecord): boolean => slow.failures + outages.failures > 0
 
@@ -75,7 +90,7 @@ export function historyTables({ flakes, families, breakages, hosts, creeping, qu
       hostRow
     ),
     tableOf('Near their time limit', ['Test', 'Job', 'Earlier', 'Now', 'Measured from', 'Outlook'], creeping, item => ({
-      name: quote(item.test),
+      name: item.test,
       cells: [
         quote(item.job),
         duration(item.earlierMs),
@@ -89,7 +104,8 @@ export function historyTables({ flakes, families, breakages, hosts, creeping, qu
       ['Entry', 'Advice', 'Clean runs', 'Failures', 'From'],
       quarantines,
       item => ({
-        name: quote(item.pattern),
+        name: item.pattern,
+        suffix: scopeOf(item),
         cells: [
           QUARANTINE_ADVICE[item.state],
           `${number(item.cleanRuns)} (${number(item.neededRuns)} needed)`,
@@ -99,7 +115,7 @@ export function historyTables({ flakes, families, breakages, hosts, creeping, qu
       })
     ),
     tableOf('Failures not shown to be flakes', ['Test', 'Last seen', 'Runs failed', 'Trend'], breakages, item => ({
-      name: quote(item.test),
+      name: item.test,
       url: item.url,
       cells: [item.stillFailing ? 'failing' : 'passing', number(item.failedRuns), trendText(item.trend)]
     }))

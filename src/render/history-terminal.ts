@@ -14,7 +14,7 @@ function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
     `      ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('   ')}`.trimEnd()
   return [
     paint('dim', aligned(labels)),
-    ...rows.flatMap(({ name }, index) => [`  ${paint('bold', plainSentence(name))}`, aligned(figures[index])]),
+    ...rows.flatMap(({ name }, index) => [`  ${paint('bold', name.replaceAll('`', ''))}`, aligned(figures[index])]),
     ...(more > 0 ? [`  And ${number(more)} more; --json lists them.`] : [])
   ]
 }

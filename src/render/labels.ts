@@ -23,6 +23,8 @@ export function blameOf(finding: Finding): string {
   return pointsAtChange(finding) ? 'probably your change' : 'may be your change'
 }
 
+export const FLEET_NOTE_TITLE = 'A note for whoever runs the machines'
+
 /** Every view lists the findings under these headings. */
 export const PARTS = [
   { title: 'Look at these', holds: (finding: Finding): boolean => finding.yours },

@@ -5,7 +5,7 @@ import { adviceOf, type Snippet } from './advice.ts'
 import { attemptsSentence } from './attempts.ts'
 import { causeOf, lineWith, outputOf } from './cause.ts'
 import { remarksOf } from './details.ts'
-import { blameOf, labelOf } from './labels.ts'
+import { blameOf, FLEET_NOTE_TITLE, labelOf } from './labels.ts'
 import { jobOf, nameOf } from './names.ts'
 import type { Paint, Style } from './terminal-text.ts'
 
@@ -52,7 +52,7 @@ function otherSubjects({ subjects }: Finding, report: Report): string[] {
 }
 
 function evidence(finding: Finding, report: Report, paint: Paint): string[] {
-  const { subjects, stack, message, reason, outcome } = finding
+  const { subjects, stack, message, reason, outcome, fleetNote } = finding
   const { more, quarantine } = adviceOf(finding, report)
   const [output, attempts] = [outputOf(finding), attemptsSentence(subjects[0]?.executions ?? [], reason)]
   const offers = outcome === 'passed' ? [] : quarantine.slice(0, 1)
@@ -62,6 +62,7 @@ function evidence(finding: Finding, report: Report, paint: Paint): string[] {
     ...(attempts ? [sentence(attempts, paint)] : []),
     ...(stack ? ['Where it was stuck:', ...quoted(someLines(stack, STACK_LINES), paint)] : []),
     ...(output ? ['Output:', ...quoted(someLines(output, OUTPUT_LINES, message), paint)] : []),
+    ...(fleetNote ? snippet({ title: FLEET_NOTE_TITLE, language: 'text', text: fleetNote }, paint) : []),
     ...offers.flatMap(offer => snippet({ ...offer, title: `Quarantine. ${offer.title}` }, paint))
   ]
 }

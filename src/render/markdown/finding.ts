@@ -5,7 +5,7 @@ import { adviceOf, type Advice, type Snippet } from '../advice.ts'
 import { attemptsSentence, gridOf, RESULT_WORDS } from '../attempts.ts'
 import { causeOf, outputOf } from '../cause.ts'
 import { remarksOf } from '../details.ts'
-import { blameOf, labelOf } from '../labels.ts'
+import { blameOf, FLEET_NOTE_TITLE, labelOf } from '../labels.ts'
 import { jobOf, nameOf, othersOf, shorten } from '../names.ts'
 import { bullets, code, details, fence, htmlCode, htmlText, link, sentence, table } from './text.ts'
 
@@ -79,7 +79,7 @@ const snippet = ({ title, text, language, note }: Snippet): string[] => [
 
 /** The line that says why, how that was judged, and what to do. */
 function essentials(finding: Finding, { command }: Advice): string[] {
-  const { reason, nextStep, url } = finding
+  const { reason, nextStep, url, fleetNote } = finding
   const cause = causeOf(finding).map(code).join('<br>')
   const log = link('Open the log', url)
   return [
@@ -87,7 +87,8 @@ function essentials(finding: Finding, { command }: Advice): string[] {
     cause && `> ${cause}`,
     sentence(reason) + (log.startsWith('[') ? ` ${log}` : ''),
     `**Next:** ${sentence(nextStep)}`,
-    command ? fence(command, 'sh') : ''
+    command ? fence(command, 'sh') : '',
+    fleetNote ? details(FLEET_NOTE_TITLE, [fence(fleetNote)]) : ''
   ]
 }
 

@@ -3,7 +3,7 @@ import type { Report } from '../../../model/report.ts'
 import type { Snippet } from '../../advice.ts'
 import { causeOf, outputOf } from '../../cause.ts'
 import { remarksOf } from '../../details.ts'
-import { blameOf, labelOf } from '../../labels.ts'
+import { blameOf, FLEET_NOTE_TITLE, labelOf } from '../../labels.ts'
 import { jobOf, nameOf, othersOf } from '../../names.ts'
 import type { PageFinding, PageSubject } from '../page-data.ts'
 import { attemptsOf } from './attempts.ts'
@@ -51,7 +51,7 @@ function evidence(finding: PageFinding, lead: PageSubject, report: Report): Chil
     ...titled(['Stack', ...of(first)], stack && codeBlock(stack)),
     ...titled(['Output', ...of(first)], output && codeBlock(output)),
     ...titled(['Attempts', ...of(lead)], attemptsOf(lead, report)),
-    ...titled(['Going further', ...of(first)], lead === first && advice.more.flatMap(snippet))
+    ...titled('More commands', lead === first && advice.more.flatMap(snippet))
   ]
 }
 
@@ -66,13 +66,14 @@ function subjectList({ finding, subjects }: Match, report: Report): Child {
 /** The name, reason and command are those of the first test that the filter lets through. */
 export function findingCard(match: Match, report: Report): HTMLElement {
   const { finding, subjects } = match
-  const { message, nextStep, outcome, yours, url, stack, advice } = finding
+  const { message, nextStep, outcome, yours, url, stack, advice, fleetNote } = finding
   const [lead] = subjects
   const isFirst = lead === finding.subjects[0]
   const others = subjects.length === finding.subjects.length ? finding.others : othersOf(match)
   const job = jobOf(lead, report)
   const mark = outcome === 'passed' && yours ? WORTH_A_LOOK : OUTCOME_MARKS[outcome]
   const log = isFirst && url ? [' ', link('Open the log', url)] : []
+  const command = isFirst ? advice.command : lead.command
   const body = (): Child[] => evidence(finding, lead, report)
   return el('article', { class: `finding ${mark.tone}` }, [
     el('p', { class: 'verdict' }, [badge(mark, labelOf(finding)), el('span', {}, blameOf(finding))]),
@@ -84,8 +85,9 @@ export function findingCard(match: Match, report: Report): HTMLElement {
     message && el('div', { class: 'cause' }, codeBlock(isFirst ? causeOf(finding).join('\n') : `Like: ${message}`)),
     el('p', {}, [...sentence(isFirst ? finding.reason : lead.reason), ...log]),
     el('p', { class: 'next' }, [el('strong', {}, 'Next: '), ...sentence(nextStep)]),
-    lead.command && others && hint(['To run ', code(nameOf(lead, report)), ':']),
-    lead.command && copyBlock(lead.command),
+    command && others && hint(['For ', code(nameOf(lead, report)), ':']),
+    command && copyBlock(command),
+    fleetNote && disclosure('fleet-note', FLEET_NOTE_TITLE, () => [copyBlock(fleetNote)]),
     body().some(Boolean) && disclosure('evidence', stack ? 'Stack, output and attempts' : 'Output and attempts', body),
     subjectList(match, report),
     advice.quarantine.length > 0 && disclosure('quarantine', 'Quarantine', () => advice.quarantine.flatMap(snippet))

@@ -14,7 +14,7 @@ export function growingList<T>(
   const more = button('', () => {
     // The button may disappear, so the focus moves to the first new item.
     const [first] = add(STEP)
-    const target = first?.querySelector('summary') ?? first
+    const target = first?.querySelector<HTMLElement>(':scope > summary') ?? first
     if (target === first) first?.setAttribute('tabindex', '-1')
     target?.focus()
   })

@@ -1,8 +1,8 @@
 import type { Breakage, Creep, Flake, Quarantine, Trend } from '../../../model/history.ts'
 import { count, duration, list, number, percent } from '../../../model/phrases.ts'
-import { QUARANTINE_ADVICE } from '../../history-tables.ts'
+import { QUARANTINE_ADVICE, scopeOf } from '../../history-tables.ts'
 import type { JobNamer } from '../../names.ts'
-import { subline, code, hint, link, type Child } from './dom.ts'
+import { subline, code, hint, link, sentence, type Child } from './dom.ts'
 import type { Section } from './layout.ts'
 import { badge, OUTCOME_MARKS, RESULT_MARKS, type Mark } from './marks.ts'
 import { rateBar, trendLegend, trendMarks } from './rate.ts'
@@ -88,7 +88,10 @@ export const creepSection = (creeping: Creep[], jobName: JobNamer): Section | un
 
 export const quarantinesSection = (quarantines: Quarantine[]): Section | undefined =>
   ranking('Known issues and quarantines', [], quarantines, [
-    ['Entry', ({ pattern, source }) => [code(pattern), subline(link(source, source))]],
+    [
+      'Entry',
+      entry => [code(entry.pattern), subline(sentence(scopeOf(entry))), subline(link(entry.source, entry.source))]
+    ],
     [
       'Advice',
       ({ state, cleanRuns, neededRuns }) => [
