@@ -25,7 +25,7 @@ import {
   silent,
   text
 } from '../support/simulate.js'
-import { SCOPE, sourceOf, TODAY, triage, verdicts } from '../support/triage.js'
+import { SCOPE, sourceOf, TODAY, triage, triageText, verdicts } from '../support/triage.js'
 
 beforeEach(() => reseed(5))
 
@@ -234,6 +234,12 @@ describe('evidence', () => {
     expect(await outcomeOf(world)).toBe('excused')
     world.run.jobs[0].log = null
     expect(await outcomeOf(world)).toBe('blocking')
+  })
+
+  test('in a local file that is cut short is not made up for by a later attempt', async () => {
+    const xml = gtestXml(gtest(cases(20, 1)))
+    expect((await triageText(xml, xml)).outcome).toBe('passed')
+    expect((await triageText(xml.slice(0, xml.length >> 1), xml)).outcome).toBe('blocking')
   })
 
   test('of a base that has dropped the test excuses nothing, unless that run never got to the tests', async () => {

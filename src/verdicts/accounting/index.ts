@@ -83,25 +83,34 @@ function placeholder(job: string, { evidence: { run } }: Context): Execution {
   }
 }
 
+const UNREAD_FILES: Doubt = {
+  reason: 'Some of the files that were given could not be read, so there may be failures in them.',
+  nextStep: 'Give the files again, whole, or leave out those that are no test results.',
+  groupBy: 'unread files'
+}
+
 /** What keeps a run from being `passed` or `excused` although each of its finished jobs is accounted for. */
 function doubtsAboutRun(red: Execution[], context: Context): Judged[] {
-  const { pendingJobs = [] } = context.evidence
+  const { run, executions, pendingJobs = [] } = context.evidence
   const failed = red.filter(execution => !wasCancelledByFailFast(execution))
   const cancelled: Doubt = {
     reason: 'Fail-fast cancelled the job because of a failure that is now excused or gone, so its work is not done.',
     nextStep: 'Run the job to its end, with `fail-fast: false` if need be.',
     groupBy: 'fail-fast',
-    untested: count(red.length - failed.length, 'cancelled job')
+    untested: failed.length > 0 ? count(red.length - failed.length, 'cancelled job') : undefined
   }
   const pending: Doubt = {
     reason: `${count(pendingJobs.length, 'job')} had not finished (${list(pendingJobs.map(quote), 3)}), so the run's result is not known yet.`,
     nextStep: 'Triage the run when it is over. Inside a run, list every other job under `needs`.',
     groupBy: 'pending'
   }
+  // With local files, no record of GitHub's vouches for a later attempt, so every file that was given must be read.
+  const unread = run.id === 0 ? executions.filter(execution => execution.incomplete && !red.includes(execution)) : []
   const skipped = untestedDoubt(untestedJobs(failed, context))
   const [firstFailed] = failed
   return [
     ...red.filter(wasCancelledByFailFast).map(execution => judgedOf(execution, cancelled, context)),
+    ...unread.map(execution => judgedOf(execution, UNREAD_FILES, context)),
     ...pendingJobs.map(job => judgedOf(placeholder(job, context), pending, context)),
     ...(skipped && firstFailed ? [judgedOf(firstFailed, skipped, context)] : [])
   ]
