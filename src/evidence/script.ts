@@ -1,4 +1,4 @@
-import { parse } from 'shell-quote'
+import parse from 'shell-quote/parse.js'
 
 /** One simple command, or one pipeline, of a step's shell script. */
 export interface ScriptCommand {
