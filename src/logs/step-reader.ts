@@ -37,6 +37,7 @@ export class StepReader {
   private readonly earlierErrors: EarlierErrors
   private readonly liveMarks: MarkedOutput
   private readonly title: string
+  private hasOutput = false
 
   constructor(
     readonly header: StepHeader,
@@ -53,7 +54,7 @@ export class StepReader {
   }
 
   get isEmpty(): boolean {
-    return this.output.tail.count === 0 && this.title === ''
+    return !this.hasOutput && this.title === ''
   }
 
   /** Returns true if a test tool took the line. */
@@ -102,6 +103,7 @@ export class StepReader {
   private readLine(line: string, stamp: Stamp, isMarked: boolean): boolean {
     const { output } = this
     this.startedAt ||= stamp
+    this.hasOutput ||= line !== ''
     const inContainer = this.prefixes.split(line)
     if (inContainer === null) return true
     const text = inContainer?.text ?? line

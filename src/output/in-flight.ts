@@ -5,6 +5,11 @@ import { describe, describeOutput } from './describe.ts'
 import { detach, type Stamp } from './lines.ts'
 import type { OutputEnd, Output } from './output.ts'
 
+const GPU_FAULT = /HW Exception by GPU|Memory access fault by GPU|HSA_STATUS_ERROR|\b(?:hip|cuda)Error[A-Z]/
+
+/** What a test printed before it hung differs from run to run. Only a fault of the GPU belongs in its message. */
+export const gpuFaultsIn = (lines: string[]): string[] => lines.filter(line => GPU_FAULT.test(line)).slice(0, 3)
+
 /** A test that has started and has no result yet. */
 export interface InFlight {
   name: string
@@ -24,7 +29,7 @@ export function interrupted(
   const shown = output.tail.since(test.from - 1).slice(-12)
   if (kind === 'crash') return describeOutput(kind, printed, { reason: end.reason, shown })
   const stall = output.stall(end, output.tail.lastProgress(test.from) ?? test.stamp)
-  return { ...describe(kind, [], { reason: end.reason, shown }), stall }
+  return { ...describe(kind, gpuFaultsIn(printed), { reason: end.reason, shown }), stall }
 }
 
 const shapesOf = memoize((lines: string[]) => new Set(lines.map(shapeOf)))

@@ -1,72 +1,132 @@
-import type { TestSession } from '../../model/tests.ts'
+import { redact } from '../../model/secrets.ts'
+import type { TestAttempt, TestSession } from '../../model/tests.ts'
 import { describe } from '../../output/describe.ts'
 import { gather } from '../../output/in-flight.ts'
-import type { OutputEnd, Output, ConsoleReader, ConsoleFormat } from '../../output/output.ts'
+import { detach } from '../../output/lines.ts'
+import type { ConsoleFormat, ConsoleReader, Output, OutputEnd } from '../../output/output.ts'
 
 const RULE = '-'.repeat(79)
-const SUMMARY = /^(?:All tests passed \(.*?(\d+) test cases?\)|test cases: +\d+ *\|(.*))/
+const HEADING_LINES = 12
+const ASSERTION = /(?::\d+|\(\d+\)): FAILED:$/
+const SUMMARY = /^(?:All tests passed \(.*?(\d+) test cases?\)|test cases: +\d+ *\|(.*)|(No tests ran)$)/
+const BANNER = /^(?:~{79}$|\S{1,200} is a Catch2? v\d|Randomness seeded to: (\d+))/
+const FRAMING = /^(?:([.=~])\1{78}$|assertions: +(?:\d|- none)|Run with -\? for options)/
+
+interface FailedCase {
+  lines: string[]
+  recorded: TestAttempt | undefined
+  /** How many of the lines its failure was made from. */
+  described?: number
+}
 
 /** Catch2 names only the cases that fail, once for each failing section. */
 class Catch2Reader implements ConsoleReader {
   private session: TestSession | undefined
-  private readonly failures = new Map<string, string[]>()
+  private failures = new Map<string, FailedCase>()
   private heading: string[] | undefined
   private name = ''
-  private lines: string[] | undefined
-  private seed: number | undefined
+  /** The case whose failed assertion is being read. */
+  private failing: FailedCase | undefined
+  private preamble: Pick<TestSession, 'seed' | 'filter'> = {}
+  /** Other programs print rules too, so a heading is Catch2's only after its banner. */
+  private sawBanner = false
+  private afterHeading = false
 
   constructor(private readonly output: Output) {}
 
+  get idle(): boolean {
+    return !this.heading && !this.name && !this.sawBanner
+  }
+
   read(text: string): boolean {
-    if (text === RULE) this.rule()
-    else if (this.heading) this.heading = this.heading.length < 12 ? [...this.heading, text] : undefined
-    else if (this.name && /(?::\d+|\(\d+\)): FAILED:$/.test(text)) {
-      this.lines = this.failures.get(this.name) ?? []
-      this.failures.set(this.name, this.lines)
-      gather(this.lines, text)
-    } else if (text === '') this.lines = undefined
-    else if (this.lines) gather(this.lines, text)
-    else this.readFrame(text)
-    return false
+    const { afterHeading } = this
+    this.afterHeading = false
+    if (text === RULE) this.readRule()
+    else if (this.heading) this.heading = this.heading.length < HEADING_LINES ? [...this.heading, text] : undefined
+    else if (this.name && ASSERTION.test(text)) return this.startFailure(text)
+    else if (this.failing && text !== '') return (gather(this.failing.lines, text), true)
+    else {
+      this.endFailure()
+      return this.readFrame(text) || (afterHeading && this.sawBanner)
+    }
+    return this.sawBanner
   }
 
   close(end: OutputEnd): void {
-    if (end.kind && this.failures.size > 0) this.report()
+    this.endFailure()
+    if (!end.kind) this.allowFailures()
   }
 
-  private rule(): void {
+  private readRule(): void {
+    this.endFailure()
     // A long name wraps at the margin; sections are indented under it.
-    if (this.heading) this.name = this.heading.filter(line => !line.startsWith(' ')).join(' ')
+    if (this.heading) this.name = detach(this.heading.filter(line => !line.startsWith(' ')).join(' '))
+    this.afterHeading = this.heading !== undefined
     this.heading = this.heading ? undefined : []
-    this.lines = undefined
   }
 
-  private readFrame(text: string): void {
-    const seed = /^Randomness seeded to: (\d+)/.exec(text)
-    if (seed) this.seed = Number(seed[1])
-    const [summary, allPassed, counts = ''] = SUMMARY.exec(text) ?? []
-    if (!summary) return
-    const passed = !/\d failed(?! as)/.test(counts)
-    const countOf = (outcome: string): number => Number(new RegExp(`(\\d+) ${outcome}`).exec(counts)?.[1] ?? 0)
-    // Cases tagged [!mayfail] print like any other failure.
-    if (passed) this.failures.clear()
-    const unnamedPasses = Number(allPassed ?? countOf('passed'))
-    Object.assign(this.report(), { finished: true, passed, unnamedPasses, skipped: countOf('skipped') })
-    this.session = undefined
+  private current(): TestSession {
+    return (this.session ??= Object.assign(this.output.begin('catch2'), this.preamble, { namesPasses: false }))
   }
 
-  private report(): TestSession {
-    this.session ??= Object.assign(this.output.begin('catch2'), { namesPasses: false, seed: this.seed })
-    for (const [name, lines] of this.failures) {
-      const kind = lines.some(line => line.includes('fatal error condition')) ? 'crash' : 'failure'
-      this.output.record(this.session, name, 'failed', undefined, describe(kind, lines))
+  private startFailure(text: string): true {
+    this.failing = this.failures.get(this.name) ?? {
+      lines: [],
+      recorded: this.output.record(this.current(), this.name, 'failed', undefined, describe('failure', [text]))
     }
+    this.failures.set(this.name, this.failing)
+    gather(this.failing.lines, text)
+    return true
+  }
+
+  private endFailure(): void {
+    const { failing } = this
+    this.failing = undefined
+    // `gather` stops adding lines at some point, so thousands of assertions are not each described anew.
+    if (!failing?.recorded || failing.described === failing.lines.length) return
+    const isFatal = failing.lines.some(line => line.includes('fatal error condition'))
+    failing.recorded.failure = describe(isFatal ? 'crash' : 'failure', failing.lines)
+    failing.described = failing.lines.length
+  }
+
+  /** Cases tagged [!mayfail] print like any other failure. They show only in that the program passes. */
+  private allowFailures(): void {
+    for (const { recorded } of this.failures.values())
+      if (recorded) Object.assign(recorded, { status: 'skipped', failure: undefined })
     this.failures.clear()
-    return this.session
+  }
+
+  private readFrame(text: string): boolean {
+    const banner = BANNER.exec(text)
+    const summary = SUMMARY.exec(text)
+    if (banner?.[1]) this.preamble.seed = Number(banner[1])
+    if (text.startsWith('Filters: ')) this.preamble.filter = detach(redact(text.slice('Filters: '.length)))
+    this.sawBanner ||= banner !== null
+    if (summary && (!summary[3] || this.sawBanner || this.preamble.filter)) this.finish(summary)
+    return banner !== null || summary !== null || FRAMING.test(text)
+  }
+
+  private finish([, allPassed, counts = '', ranNothing]: RegExpExecArray): void {
+    const countOf = (outcome: string): number => Number(new RegExp(`(\\d+) ${outcome}`).exec(counts)?.[1] ?? 0)
+    const failed = countOf('failed(?! as)')
+    if (failed === 0) this.allowFailures()
+    Object.assign(this.current(), {
+      finished: true,
+      passed: failed === 0 && !ranNothing,
+      unnamedPasses: Number(allPassed ?? countOf('passed')),
+      skipped: countOf('skipped'),
+      unnamedFailures: Math.max(0, failed - this.failures.size) || undefined
+    })
+    this.session = undefined
+    this.failures = new Map()
+    this.preamble = {}
+    this.name = ''
+    this.sawBanner = false
   }
 }
 
 export const catch2Console: ConsoleFormat = {
-  opens: /^(?:-{79}$|Randomness seeded to: |All tests passed \(|test cases: +\d)/,
+  opens:
+    /^(?:-{79}$|~{79}$|Randomness seeded to: |Filters: |All tests passed \(|test cases: +\d|assertions: +[\d-]|No tests ran$)/,
   open: output => new Catch2Reader(output)
 }

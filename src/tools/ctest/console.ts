@@ -1,22 +1,18 @@
-import type { TestSession, Status } from '../../model/tests.ts'
+import { redact } from '../../model/secrets.ts'
+import type { Status, TestAttempt, TestSession } from '../../model/tests.ts'
 import { describe } from '../../output/describe.ts'
 import { detach, msBetween, type Stamp } from '../../output/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
 import { CtestEntry, kindOf } from './entry.ts'
 
+const PROJECT = 'Test project '
 const START = /^\s*Start +(\d+): (.*\S)/
 const RESULT = /^\s*(?:(\d+)\/(\d+) +)?Test +#(\d+): (.*)/
-const PREAMBLE =
-  /^(?:Test command: |Working Directory: |Environment variables?( modifications)?: |Test timeout computed to be: )/
-
-/** What ctest prints for an entry with no timeout. */
-const NO_LIMIT_SECONDS = 10_000_000
-
-function limitOf(line: string): number | undefined {
-  const seconds = Number(/^Test timeout computed to be: (\S+)/.exec(line)?.[1])
-  // Old versions print the want of a timeout as 9.99988e+06.
-  return seconds > 0 && seconds < NO_LIMIT_SECONDS * 0.99 ? seconds * 1000 : undefined
-}
+const SUMMARY = /^(?:\d+% tests passed(?:, (\d+) tests? failed)?|(No tests were found))/
+/** ctest's own lines after its summary. */
+const EPILOGUE =
+  /^(?:The following tests |Total Test time |Errors while running CTest|Output from these tests are in: |Use "--rerun-failed|(?:Label|Subproject) Time Summary:|\S+ += +[\d.]+ sec\*proc )/
+const LISTED = /^\s+(\d+) - (.+?) \(([^()]*)\)?(?: {2,}.*)?$/
 
 /** Reads what follows the dots: `***Failed  0.5 sec`, `Subprocess aborted***Exception:  2 sec`. */
 function parseVerdict(verdict: string): { status: Status; reason: string } {
@@ -31,11 +27,14 @@ class CtestReader implements ConsoleReader {
   private session: TestSession | undefined
   private readonly running = new Map<number, CtestEntry>()
   /** The entry whose result has just been printed. Its output follows, if it failed. */
-  private ended: { entry: CtestEntry; status: Status; end: OutputEnd } | undefined
+  private ended: { entry: CtestEntry; status: Status; end: OutputEnd; isRecorded?: boolean } | undefined
   /** A result line that a Windows exit code or a regex has broken in two. */
   private wrapped = ''
   private lastStarted: CtestEntry | undefined
   private results = new Map<number, Status>()
+  /** The failed cases of each entry's latest run. They have passed if the entry passes later. */
+  private readonly failedEntries = new Map<string, TestAttempt[]>()
+  private project: string | undefined
   private listing = false
 
   constructor(private readonly output: Output) {}
@@ -48,9 +47,13 @@ class CtestReader implements ConsoleReader {
     if (result) return this.result(result, stamp)
     const start = START.exec(line)
     if (start) return this.start(Number(start[1]), start[2] ?? '', stamp)
-    if (/^(?:\d+% tests passed|No tests were found)/.test(line)) return this.summary()
-    if (line.startsWith('Test project ') && !this.ended)
-      return (this.close({ kind: 'crash', stamp, elapsedMs: undefined }), true)
+    const summary = SUMMARY.exec(line)
+    if (summary) return this.summary(Number(summary[1] ?? 0), summary[2] !== undefined)
+    if (line.startsWith(PROJECT) && !this.ended) {
+      this.close({ kind: 'crash', stamp, elapsedMs: undefined })
+      this.project = detach(redact(line.slice(PROJECT.length)))
+      return true
+    }
     if (this.ended && !this.ended.entry.live) this.ended.entry.output.read(line, '')
     else if (/^(?:Unable to find executable|Failed test dependencies): /.test(line))
       this.lastStarted?.output.read(line, '')
@@ -82,8 +85,7 @@ class CtestReader implements ConsoleReader {
     const entry = at > 0 && text[at] === ':' ? this.running.get(number) : undefined
     if (!entry) return false
     const entryLine = text.slice(at + 2)
-    if (entry.output.tail.count <= 1 && PREAMBLE.test(entryLine)) {
-      entry.limitMs ??= limitOf(entryLine)
+    if (entry.output.tail.count <= 1 && entry.preamble.read(entryLine)) {
       // A first, empty line dates the entry's start.
       if (!entry.live) entry.output.read('', stamp)
       return (entry.live = true)
@@ -98,13 +100,15 @@ class CtestReader implements ConsoleReader {
     if (this.session && !this.session.finished) return this.session
     this.results = new Map()
     this.listing = false
-    return (this.session = this.output.begin('ctest'))
+    this.session = this.output.begin('ctest')
+    if (this.project) this.session.invocation = { project: this.project }
+    return this.session
   }
 
   private start(number: number, label: string, stamp: Stamp): boolean {
     this.settle()
     const session = this.current()
-    // Under --repeat until-fail, a pass is followed by another try.
+    // Under --repeat until-fail, a pass is followed by another run.
     if (this.results.get(number) === 'passed') session.repeated = true
     if (!this.results.has(number) && session.unrun > 0) session.unrun--
     this.lastStarted = new CtestEntry(this.output, detach(label.replace(/ \(run \d+\/\d+\)$/, '').trimEnd()), stamp)
@@ -134,33 +138,52 @@ class CtestReader implements ConsoleReader {
     const entry = known ?? new CtestEntry(this.output, name)
     this.ended = { entry, status, end: entry.live ? end : { ...end, stamp: '' } }
     if (status !== 'failed') this.settle()
+    else if (entry.live) this.recordEnded()
     return true
   }
 
-  private settle(): void {
+  private recordEnded(): void {
     const { ended } = this
-    this.ended = undefined
-    ended?.entry.finish(this.current(), ended.status, ended.end)
+    if (!ended || ended.isRecorded) return
+    const { entry, status, end } = ended
+    ended.isRecorded = true
+    if (status === 'passed') entry.passUnseen(this.failedEntries.get(entry.name) ?? [])
+    entry.finish(this.current(), status, end)
+    if (status === 'failed') this.failedEntries.set(entry.name, entry.failedCases())
+    else this.failedEntries.delete(entry.name)
   }
 
-  private summary(): boolean {
+  /** Records the last entry, whose output has ended. */
+  private settle(): void {
+    this.recordEnded()
+    this.ended = undefined
+  }
+
+  private summary(countedFailures: number, foundNoTests: boolean): boolean {
     this.settle()
     const session = this.current()
     this.running.clear()
-    Object.assign(session, { finished: true, passed: ![...this.results.values()].includes('failed') })
+    const failures = [...this.results.values()].filter(status => status === 'failed').length
+    Object.assign(session, {
+      finished: true,
+      passed: failures + countedFailures === 0 && !foundNoTests,
+      unnamedFailures: Math.max(0, countedFailures - failures) || undefined,
+      stoppedEarly: (failures > 0 && session.unrun > 0) || undefined
+    })
     return true
   }
 
   /** The closing list names failures again; it matters where their own lines were lost. */
   private readList(session: TestSession, line: string): boolean {
     if (line.startsWith('The following tests ')) this.listing = line.includes('FAILED')
-    const [, digits, name, reason = ''] =
-      (this.listing && /^\s+(\d+) - (.+?) \(([^()]*)\)?(?: {2,}.*)?$/.exec(line)) || []
-    if (!name) return false
+    const [, digits, name, reason = ''] = LISTED.exec(line) ?? []
+    if (!name) return EPILOGUE.test(line)
+    if (!this.listing) return true
     session.passed = false
-    const failure = (): ReturnType<typeof describe> =>
-      describe(kindOf(reason), [], reason === 'Failed' ? {} : { reason })
-    if (!this.results.has(Number(digits))) this.output.record(session, name, 'failed', undefined, failure())
+    if (this.results.has(Number(digits))) return true
+    const failure = describe(kindOf(reason), [], reason === 'Failed' ? {} : { reason })
+    this.output.record(session, name, 'failed', undefined, failure)
+    session.unnamedFailures = Math.max(0, (session.unnamedFailures ?? 0) - 1) || undefined
     return true
   }
 }

@@ -1,9 +1,11 @@
 import { redact } from '../../model/secrets.ts'
-import type { TestSession, FailureKind, Status } from '../../model/tests.ts'
+import type { Failure, FailureKind, Status, TestAttempt, TestSession } from '../../model/tests.ts'
 import { troubleAfterTests } from '../../output/after-tests.ts'
-import { describe, errorLinesOf } from '../../output/describe.ts'
+import { describe, describeOutput, errorLinesOf } from '../../output/describe.ts'
+import { gpuFaultsIn } from '../../output/in-flight.ts'
 import type { Stamp } from '../../output/lines.ts'
 import { Output, type OutputEnd } from '../../output/output.ts'
+import { EntryPreamble } from './preamble.ts'
 
 /** The kind of failure that ctest's reason stands for, on the console or in a report. */
 export function kindOf(reason: string): FailureKind {
@@ -28,7 +30,7 @@ export class CtestEntry {
   live = false
   /** Whether ctest dropped a part of its output. */
   truncated = false
-  limitMs: number | undefined
+  readonly preamble = new EntryPreamble()
 
   constructor(
     private readonly parent: Output,
@@ -36,6 +38,19 @@ export class CtestEntry {
     readonly startedAt: Stamp = ''
   ) {
     this.output = new Output({ ...parent.place, entry: redact(name) }, parent.kept, parent.formats.inEntries)
+  }
+
+  failedCases(): TestAttempt[] {
+    return this.output.testAttempts.filter(({ status }) => status === 'failed')
+  }
+
+  /** ctest prints no output for a run that passes, so the cases that failed in the run before are not seen to pass. */
+  passUnseen(cases: TestAttempt[]): void {
+    const [first] = cases
+    if (!first || this.live) return
+    const session = Object.assign(this.output.begin(first.session.harness), { scope: first.session.scope })
+    for (const [name, key] of new Map(cases.map(({ name, key }) => [name, key])))
+      this.output.record(session, name, 'passed', undefined, undefined, () => key)
   }
 
   /** Adds the entry and its cases to the parent's test attempts. */
@@ -46,6 +61,7 @@ export class CtestEntry {
     const cases =
       status === 'failed' ? output.testAttempts : output.testAttempts.filter(attempt => attempt.status !== 'failed')
     if (status === 'failed' && cases.length > 0) parent.signs.include(output.signs)
+    const ranNoCase = status === 'passed' && this.ranNoCase()
     const inLog = parent.place.origin === 'log'
     for (const attempt of cases) {
       attempt.counted &&= inLog
@@ -56,16 +72,28 @@ export class CtestEntry {
       if (!inLog) inner.unnamedPasses = 0
       if (status === 'passed') Object.assign(inner, { finished: true, passed: true, unrun: 0 })
       inner.repeated ||= session.repeated
+      if (inLog) inner.invocation = { ...session.invocation, ...inner.invocation, ...this.preamble.invocation }
       parent.sessions.push(inner)
     }
     const failure = status === 'failed' && !this.isExplained(end) ? this.describe(end) : undefined
     const holdsCases = cases.length > 0 || output.sessions.some(inner => inner.unnamedPasses > 0)
-    const recorded = parent.record(session, name, status, durationMs, failure)
+    const recorded = parent.record(session, name, ranNoCase ? 'skipped' : status, durationMs, failure)
     if (recorded && inLog && holdsCases && !failure) recorded.counted = false
-    if (recorded && this.limitMs) recorded.limitMs = this.limitMs
+    if (recorded && this.preamble.limitMs) recorded.limitMs = this.preamble.limitMs
   }
 
-  /** A crash or timeout is a case's only if that case was in flight. */
+  /** Whether its program ran to the end without running any case, as when a filter matches none or all are skipped. */
+  private ranNoCase(): boolean {
+    const { sessions, testAttempts } = this.output
+    return (
+      !this.truncated &&
+      sessions.length > 0 &&
+      sessions.every(({ finished, unnamedPasses }) => finished && unnamedPasses === 0) &&
+      testAttempts.every(({ status }) => status === 'skipped')
+    )
+  }
+
+  /** A crash or timeout is a case's only if that case was in flight. A program may abort itself at a case's timeout. */
   private isExplained({ kind }: OutputEnd): boolean {
     const standing = new Map<string, OutputEnd['kind']>()
     for (const { key, failure } of this.output.testAttempts) {
@@ -77,22 +105,23 @@ export class CtestEntry {
       !this.truncated &&
       (kind === 'failure'
         ? kinds.includes('crash') || (kinds.length > 0 && !troubleAfterTests(this.output.tail.since()))
-        : kinds.includes(kind))
+        : kinds.includes(kind) || (kind === 'crash' && kinds.at(-1) === 'timeout'))
     )
   }
 
-  private describe(end: OutputEnd): ReturnType<typeof describe> {
+  private describe(end: OutputEnd): Failure {
     const { output } = this
     const kind = end.kind ?? 'failure'
     const lines = output.tail.since(this.live ? 1 : 0)
     const details = { reason: end.reason, shown: lines.slice(-12) }
     if (kind === 'timeout' || kind === 'cut-off') {
       const progressAt = output.sessions.length > 0 ? undefined : (output.tail.lastProgress(0) ?? this.startedAt)
-      return { ...describe(kind, [], details), stall: output.stall(end, progressAt) }
+      return { ...describe(kind, gpuFaultsIn(lines), details), stall: output.stall(end, progressAt) }
     }
-    const errorLines = errorLinesOf(lines.filter(line => !/^\[[ A-Z=-]{10}\] /.test(line)))
+    const printed = lines.filter(line => !/^\[[ A-Z=-]{10}\] /.test(line))
+    const errorLines = errorLinesOf(printed)
     // A bare "Test failed" says nothing of what differed.
     const context = errorLines.length <= 2 && output.sessions.length === 0 ? lines.slice(-12) : undefined
-    return describe(kind, errorLines, kind === 'failure' ? { reason: end.reason, context } : details)
+    return describeOutput(kind, printed, kind === 'failure' ? { reason: end.reason, context } : details)
   }
 }

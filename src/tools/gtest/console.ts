@@ -1,45 +1,37 @@
-import type { TestSession, Failure, Status } from '../../model/tests.ts'
+import type { Failure, Status } from '../../model/tests.ts'
 import { describe } from '../../output/describe.ts'
 import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
 import { detach, msBetween, type Stamp } from '../../output/lines.ts'
-import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
+import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
+import { durationIn, nameIn } from './labels.ts'
+import { GtestSession, type Preamble } from './session.ts'
 
 const MARKER = /\[(?: RUN {6}| {7}OK | {2}FAILED {2}| {2}SKIPPED | {2}PASSED {2}|={10}|-{10})\] /g
 const MARKER_CHARS = '[ RUN      ] '.length
 const ASSERTION = /(?::\d+|unknown file): Failure$|(?:\(\d+\)|^unknown file): error: /
+const SKIP = /(?::\d+|\(\d+\)): [Ss]kipped:?$/
 const CASE_NAME = /^[^\s.]+\.\S+$/
+const FRAMING = /^(?: *\d+ FAILED TEST| {2}YOU HAVE \d+ DISABLED|Running main\(\) from |Note: This is test shard)/
 const OUTSIDE_SUITES = 'NonTestSuiteFailure'
 
-/** `Suite.Case`, without what GoogleTest prints after it. */
-function nameIn(label: string): string {
-  const space = label.indexOf(' ')
-  return space < 0 ? label : label.slice(0, label[space - 1] === ',' ? space - 1 : space)
-}
-
-/** From a closing `(12 ms)`. */
-function durationIn(label: string): number | undefined {
-  let ms = 0
-  let at = label.length - 5
-  for (let scale = 1, digit; (digit = label.charCodeAt(at) - 48) >= 0 && digit <= 9; scale *= 10, at--)
-    ms += digit * scale
-  return label[at] === '(' && at < label.length - 5 && label.endsWith(' ms)') ? ms : undefined
-}
+/** The clients of rocBLAS and hipBLASLt hide the RUN lines, and name a case only when a signal or their alarm stops it. */
+const SIGNALLED = 'SIGNAL raised in: '
+const ALARM = 'Aborting tests due to an alarm timeout'
 
 class GtestReader implements ConsoleReader {
-  private session: TestSession | undefined
+  private run: GtestSession | undefined
   private running: InFlight | undefined
   /** Cases that never got a result. They crashed, unless the step ends well: Bazel interleaves programs. */
-  private readonly abandoned = new Map<string, { session: TestSession; failure: Failure }>()
-  private failed = new Set<string>()
+  private readonly abandoned = new Map<string, { run: GtestSession; failure: Failure }>()
   private assertions: string[] = []
-  private suite = OUTSIDE_SUITES
-  private named = 0
-  private seed: number | undefined
-  private repeated = false
-  private startupMs: number | undefined
+  /** The suite that is running; undefined before the first. */
+  private suite: string | undefined
+  private preamble: Preamble
+  private countedFailures = 0
+  private signalled = ''
 
   constructor(private readonly output: Output) {
-    this.startupMs = msBetween(output.tail.stamp(1), output.tail.stamp(0))
+    this.preamble = { startupMs: msBetween(output.tail.stamp(1), output.tail.stamp(0)) }
   }
 
   read(text: string, stamp: Stamp): boolean {
@@ -57,69 +49,77 @@ class GtestReader implements ConsoleReader {
       case 'F':
         return this.finish(label, 'failed')
       case 'S':
-        return /^\d+ tests?\b/.test(label) ? this.tallySkips(label) : this.finish(label, 'skipped')
+        if (!/^\d+ tests?\b/.test(label)) return this.finish(label, 'skipped')
+        if (this.run) this.run.session.skipped = Number.parseInt(label)
+        return true
       case 'P':
-        return this.tally(label)
+        this.run?.countPasses(Number.parseInt(label))
+        return true
       case '=':
-        return this.frame(label)
+        return this.readFrame(label)
       default:
         if (!this.running) this.blameSuite()
-        this.suite = /^\d+ tests? from ([^\s,]+)/.exec(label)?.[1] ?? OUTSIDE_SUITES
+        this.suite =
+          /^\d+ tests? from ([^\s,]+)/.exec(label)?.[1] ?? (label.includes('set-up') ? undefined : OUTSIDE_SUITES)
         return true
     }
   }
 
   inFlight(): RunningTest[] {
-    return this.running && this.session ? [{ name: this.running.name, session: this.session }] : []
+    return this.running && this.run ? [{ name: this.running.name, session: this.run.session }] : []
   }
 
   close(end: OutputEnd): void {
     if (!end.kind) return
-    const { running, output } = this
-    for (const [name, { session, failure }] of this.abandoned)
-      output.record(session, name, 'failed', undefined, failure)
-    if (!running) return this.blameSuite()
+    for (const [name, { run, failure }] of this.abandoned) run.fail(name, failure)
+    if (!this.running) return this.blameSuite()
     const printed = this.assertions.length > 0 ? this.assertions : undefined
-    // An assertion that failed before a limit struck is a failure whatever becomes of the limit.
+    // An assertion that failed before the job was stopped is a failure, though the test never ended.
     const failure =
-      printed && end.kind === 'cut-off' ? describe('failure', printed) : interrupted(output, running, end, printed)
-    output.record(this.current(), running.name, 'failed', undefined, failure)
+      printed && end.kind === 'cut-off'
+        ? describe('failure', printed)
+        : interrupted(this.output, this.running, end, printed)
+    this.current().fail(this.running.name, failure)
   }
 
   private readOther(text: string): boolean {
-    if (
-      this.assertions.length > 0 ||
-      ((text.endsWith('Failure') || text.includes(': error: ')) && ASSERTION.test(text))
-    ) {
-      if (this.running || !this.session?.finished) gather(this.assertions, text)
-    } else if (!this.running) {
-      const seed = /^Note: Randomizing tests' orders with a seed of (\d+)/.exec(text)
-      if (seed) this.seed = Number(seed[1])
-      this.repeated ||= text.startsWith('Repeating all tests (iteration')
+    const { running, output } = this
+    if (text.startsWith(SIGNALLED)) this.signalled = detach(text.slice(SIGNALLED.length))
+    else if (text.startsWith(ALARM)) return this.timeOut(text)
+    const asserts = (text.endsWith('Failure') || text.includes(': error: ')) && ASSERTION.test(text)
+    if ((asserts || this.assertions.length > 0) && (running || !this.run?.session.finished)) {
+      gather(this.assertions, text)
+      if (!running) return !output.formats.opensAny.test(text) || this.readPreamble(text)
     }
     // In a step, another tool may follow a program that has crashed; in a ctest entry, nothing does.
-    return this.running !== undefined && this.output.place.entry !== undefined
+    return running ? output.place.entry !== undefined : this.readPreamble(text)
   }
 
-  private current(): TestSession {
-    if (this.session && !this.session.finished) return this.session
-    return this.begin()
+  private readPreamble(text: string): boolean {
+    const [, filter] = /^Note: Google Test filter = (.*)/.exec(text) ?? []
+    const [, seed] = /^Note: Randomizing tests' orders with a seed of (\d+)/.exec(text) ?? []
+    if (filter) this.preamble.filter = filter === '*' ? undefined : filter
+    else if (seed) this.preamble.seed = Number(seed)
+    else if (text.startsWith('Repeating all tests (iteration')) this.preamble.repeated = true
+    else if (this.run && this.suite === undefined && SKIP.test(text)) this.run.environmentStopped = true
+    else return FRAMING.test(text)
+    return true
   }
 
-  private begin(): TestSession {
-    const { seed, repeated, startupMs } = this
-    this.session = Object.assign(this.output.begin('gtest'), { seed, repeated, startupMs })
-    this.seed = this.startupMs = undefined
-    this.repeated = false
-    this.failed = new Set()
-    this.named = 0
-    return this.session
+  private current(): GtestSession {
+    return this.run && !this.run.session.finished ? this.run : this.begin()
+  }
+
+  private begin(): GtestSession {
+    this.run = new GtestSession(this.output, { repeated: false, ...this.preamble })
+    this.preamble = {}
+    return this.run
   }
 
   private start(name: string, stamp: Stamp): boolean {
     if (this.running) this.abandon(this.running)
     else if (this.assertions.length > 0) this.blameSuite()
-    const session = this.current()
+    const { session } = this.current()
     if (session.unrun > 0) session.unrun--
     this.output.inTest = true
     this.running = { name, stamp, from: this.output.tail.count }
@@ -127,87 +127,99 @@ class GtestReader implements ConsoleReader {
   }
 
   private abandon(test: InFlight): void {
-    const printed = this.output.tail.since(test.from).slice(0, -1)
-    const failure = interrupted(this.output, test, { kind: 'crash', stamp: '', elapsedMs: undefined }, printed)
-    this.abandoned.set(detach(test.name), { session: this.current(), failure })
+    const failure = interrupted(
+      this.output,
+      test,
+      { kind: 'crash', stamp: '', elapsedMs: undefined },
+      this.printedBy(test)
+    )
+    this.abandoned.set(detach(test.name), { run: this.current(), failure })
     this.running = undefined
     this.assertions = []
+  }
+
+  private timeOut(line: string): boolean {
+    const name = this.running?.name ?? this.signalled
+    if (!name) return false
+    const failure = describe('timeout', [line], { shown: [SIGNALLED + name, line] })
+    // The alarm is set for each case, so it rang because this one took all of its time.
+    this.current().fail(name, { ...failure, stall: { idleMs: 0, elapsedMs: 0 } })
+    this.running = undefined
+    this.assertions = []
+    return true
   }
 
   private finish(label: string, status: Status): boolean {
     const name = nameIn(label)
     const durationMs = durationIn(label)
-    const ends = name === this.running?.name
-    if (!ends && durationMs === undefined) return status === 'failed' ? this.listed(name) : this.session !== undefined
-    if (!ends && !CASE_NAME.test(name)) return false
-    const session = this.current()
-    if (status === 'failed') this.failed.add(name)
-    if (status === 'passed') this.named++
-    const failure = status === 'failed' ? this.describe(ends ? this.running : undefined) : undefined
-    this.output.record(session, name, status, durationMs, failure)
-    if (ends) this.running = undefined
+    const test = name === this.running?.name ? this.running : undefined
+    if (!test && durationMs === undefined) return status === 'failed' ? this.readList(label) : this.run !== undefined
+    if (!test && !CASE_NAME.test(name)) return false
+    const run = this.current()
+    if (status === 'passed') run.pass(name, durationMs)
+    else if (status === 'failed') run.fail(name, this.describe(test), durationMs)
+    else run.skip(name, durationMs, !test || this.printedBy(test).some(line => line !== '' && !SKIP.test(line)))
+    if (test) this.running = undefined
     else this.abandoned.delete(name)
     if (this.assertions.length > 0) this.assertions = []
     return true
   }
 
+  /** The lines between a test's start and the line that is being read. */
+  private printedBy(test: InFlight): string[] {
+    return this.output.tail.since(test.from).slice(0, -1)
+  }
+
   private describe(test: InFlight | undefined): Failure {
-    const printed = test ? this.output.tail.since(test.from).slice(0, -1) : []
+    const printed = test ? this.printedBy(test) : []
     const before = printed.length - this.assertions.length
-    return describe('failure', this.assertions, {
-      shown: before > 0 ? printed.slice(Math.max(0, before - 4)) : undefined
-    })
+    const shown = before > 0 ? printed.slice(Math.max(0, before - 4)) : undefined
+    return describe('failure', this.assertions, { shown })
   }
 
   /** The closing list names failures again; it matters where their own lines were lost. */
-  private listed(label: string): boolean {
-    const { session } = this
-    if (!session?.finished) return false
-    const isSuite = /^[\w/]+:$/.test(label)
-    const name = isSuite ? label.slice(0, -1) : label
-    session.passed = false
-    if (this.failed.has(name) || !(isSuite || CASE_NAME.test(name))) return true
-    this.failed.add(name)
-    this.abandoned.delete(name)
-    this.output.record(session, name, 'failed', undefined, describe(isSuite ? 'not-started' : 'failure', []))
+  private readList(label: string): boolean {
+    const { run } = this
+    if (!run?.session.finished) return false
+    const isSuite = /^[\w/]+:$/.test(nameIn(label))
+    const name = nameIn(label).replace(/:$/, '')
+    if (/^\d+ tests?, listed/.test(label)) this.countedFailures = Number.parseInt(label)
+    else if (!run.hasFailed(name) && (isSuite || CASE_NAME.test(name))) {
+      this.abandoned.delete(name)
+      run.fail(name, describe(isSuite ? 'not-started' : 'failure', []))
+    }
+    run.countFailures(this.countedFailures)
     return true
   }
 
-  private tally(label: string): boolean {
-    if (!this.session) return true
-    const unnamed = Number.parseInt(label) - this.named
-    if (unnamed > 0)
-      Object.assign(this.session, { namesPasses: false, unnamedPasses: this.session.unnamedPasses + unnamed })
-    return true
-  }
-
-  private tallySkips(label: string): boolean {
-    if (this.session) this.session.skipped = Number.parseInt(label)
-    return true
-  }
-
-  private frame(label: string): boolean {
-    const planned = /^Running (\d+) tests? from/.exec(label)
-    if (!planned && !/^\d+ tests? from .* ran\./.test(label)) return false
+  private readFrame(label: string): boolean {
+    const [, planned, ran] = /^Running (\d+) tests? from|^(\d+) tests? from .* ran\./.exec(label) ?? []
+    if (!planned && !ran) return false
     if (this.running) this.abandon(this.running)
     this.blameSuite()
-    if (planned) this.begin().unrun = Number(planned[1])
-    else Object.assign(this.current(), { finished: true, passed: this.failed.size === 0, unrun: 0 })
+    if (planned) this.begin().plan(Number(planned))
+    else this.current().finish(Number(ran))
+    this.suite = OUTSIDE_SUITES
+    this.countedFailures = 0
     return true
   }
 
   /** An assertion outside any case failed in the set-up or tear-down of a suite or of the program. */
   private blameSuite(): void {
     if (this.assertions.length === 0) return
-    const session = this.current()
-    this.failed.add(this.suite)
-    this.output.record(session, this.suite, 'failed', undefined, describe('not-started', this.assertions))
+    const run = this.current()
+    run.environmentStopped ||= this.suite === undefined
+    run.fail(this.suite ?? OUTSIDE_SUITES, describe('not-started', this.assertions))
     this.assertions = []
   }
 }
 
+/** A logger's level, process number or time may stand before a marker. */
+const PREFIX = String.raw`(?:(?:[A-Z]{3,8}:|\[?\d[\d:.,TZ-]{0,30}\]?) )?`
+
 export const gtestConsole: ConsoleFormat = {
-  opens:
-    /^(?:Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|(?:\S{1,40} (?: {0,20}\| )?)?\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] [^\s.]+\.\S.* ms\)$))/,
+  opens: new RegExp(
+    String.raw`^(?:Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|${SIGNALLED}|${PREFIX}\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] [^\s.]+\.\S.* ms\)$))`
+  ),
   open: output => new GtestReader(output)
 }

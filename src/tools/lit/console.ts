@@ -1,24 +1,27 @@
 import type { TestSession, Failure, FailureKind, TestAttempt } from '../../model/tests.ts'
-import { describe, errorLinesOf } from '../../output/describe.ts'
+import { describe, describeOutput } from '../../output/describe.ts'
 import { gather } from '../../output/in-flight.ts'
 import { detach } from '../../output/lines.ts'
 import type { Output, ConsoleReader, ConsoleFormat } from '../../output/output.ts'
 
 const RESULT = /^([A-Z]{4,11}): (\S.{0,200}? :: .+?) \((\d+) of (\d+)(?:, \d+ of \d+ attempts)?\)$/
+const COUNT = /^ {2}([A-Z][A-Za-z ]{1,30}?)(?: Tests)? *: +(\d+)(?: \([\d.]+%\))?$/
+const STOPPED =
+  /(?:warning: reached (?:maximum number of test failures|timeout)|interrupted by user), skipping remaining tests/
 const STARS = '*'.repeat(20)
-const FAILING: Record<string, FailureKind> = {
-  FAIL: 'failure',
-  XPASS: 'unexpected-pass',
-  TIMEOUT: 'timeout',
-  UNRESOLVED: 'not-started'
-}
-const LISTS: Record<string, FailureKind> = {
-  Failed: 'failure',
-  Failing: 'failure',
-  'Unexpectedly Passed': 'unexpected-pass',
-  'Timed Out': 'timeout',
-  Unresolved: 'not-started'
-}
+const FAILING = new Map<string, FailureKind>([
+  ['FAIL', 'failure'],
+  ['XPASS', 'unexpected-pass'],
+  ['TIMEOUT', 'timeout'],
+  ['UNRESOLVED', 'not-started']
+])
+const LISTS = new Map<string, FailureKind>([
+  ['Failed', 'failure'],
+  ['Failing', 'failure'],
+  ['Unexpectedly Passed', 'unexpected-pass'],
+  ['Timed Out', 'timeout'],
+  ['Unresolved', 'not-started']
+])
 
 /** Neighbouring tests share their folder. */
 let lastFolder = { path: '', key: '' }
@@ -45,10 +48,10 @@ export function litFailure(kind: FailureKind, lines: string[]): Failure {
   }
   // FileCheck's dump of its input holds the program's whole output, which says nothing about the cause.
   const dump = lines.findIndex(line => /^(?:# \| )?Input file: /.test(line))
-  const printed = (dump < 0 ? lines : lines.slice(0, dump)).filter(
-    line => !/^(?:--$|Script:$|(?:# |: ')?RUN: |\+ |\$ )/.test(line)
-  )
-  const failure = describe(kind, errorLinesOf(printed))
+  const printed = (dump < 0 ? lines : lines.slice(0, dump))
+    .filter(line => !/^(?:--$|Script:$|(?:# |: ')?RUN: |\+ |\$ |# executed command: |# [.`]---)/.test(line))
+    .map(line => line.replace(/^# \| ?/, ''))
+  const failure = describeOutput(kind, printed)
   return failure.frame ? { ...failure, kind: 'crash' } : failure
 }
 
@@ -56,21 +59,24 @@ class LitReader implements ConsoleReader {
   private session: TestSession | undefined
   private failed = new Map<string, TestAttempt | undefined>()
   private block: { name: string; lines: string[] } | undefined
-  private listing: FailureKind | undefined
-  private named = 0
-  private skips = 0
+  /** The heading of the summary's list that is being read. */
+  private listing: string | undefined
+  private namedPasses = 0
+  private counted = { skipped: 0, failed: 0 }
 
   constructor(private readonly output: Output) {}
 
   read(text: string): boolean {
-    if (this.block && text !== STARS && !RESULT.test(text)) return (gather(this.block.lines, text), true)
-    this.close()
     const result = RESULT.exec(text)
+    if (this.block && text !== STARS && !result) return (gather(this.block.lines, text), true)
+    if (this.block) this.close()
     if (result?.[1] && result[2]) return this.result(result[1], result[2], Number(result[4]) - Number(result[3]))
     const heading = /^\*{20} TEST '(.*)' FAILED \*/.exec(text)
-    if (heading?.[1]) this.block = { name: heading[1], lines: [] }
-    else if (text.startsWith('-- Testing: ')) this.begin().unrun = Number(/\d+/.exec(text)?.[0] ?? 0)
-    else return this.readSummary(text)
+    const plan = /^-- Testing: (\d+)( of \d+)?/.exec(text)
+    if (heading?.[1]) this.block = { name: detach(heading[1]), lines: [] }
+    else if (plan)
+      Object.assign(this.begin(), { unrun: Number(plan[1]), filter: plan[2] && `${plan[1]}${plan[2]} tests` })
+    else return text === STARS || this.readSummary(text)
     return true
   }
 
@@ -82,7 +88,8 @@ class LitReader implements ConsoleReader {
 
   private begin(): TestSession {
     this.failed = new Map()
-    this.named = this.skips = 0
+    this.namedPasses = 0
+    this.counted = { skipped: 0, failed: 0 }
     return (this.session = this.output.begin('lit'))
   }
 
@@ -93,20 +100,14 @@ class LitReader implements ConsoleReader {
 
   private result(result: string, name: string, left: number): boolean {
     const session = this.session && !this.session.finished ? this.session : this.begin()
-    const kind = result === 'PASS' ? undefined : FAILING[result]
+    const kind = result === 'PASS' ? undefined : FAILING.get(result)
     session.unrun = left
     if (result === 'FLAKYPASS') this.output.record(session, name, 'failed', undefined, describe('failure', []), keyOf)
-    if (result === 'PASS') this.named++
+    if (result === 'PASS') this.namedPasses++
+    // An expected failure is no pass: the test still fails.
+    const status = result === 'PASS' || result === 'FLAKYPASS' ? 'passed' : 'skipped'
     if (kind) this.fail(session, name, kind)
-    else
-      this.output.record(
-        session,
-        name,
-        result === 'PASS' || result === 'XFAIL' || result === 'FLAKYPASS' ? 'passed' : 'skipped',
-        undefined,
-        undefined,
-        keyOf
-      )
+    else this.output.record(session, name, status, undefined, undefined, keyOf)
     return true
   }
 
@@ -114,24 +115,31 @@ class LitReader implements ConsoleReader {
     const list = /^([A-Za-z ]{1,30}) Tests \(\d+\):$/.exec(text)
     const session = this.session ?? (list && this.begin())
     if (!session) return false
-    const skips = /^ {2}(?:Unsupported|Skipped|Excluded)(?: Tests)? *: +(\d+)/.exec(text)
-    const passes = /^ {2}(?:Passed|Expected Passes) *: +(\d+)/.exec(text)
-    if (skips) session.skipped = Math.max(session.skipped, (this.skips += Number(skips[1])))
-    else if (list) this.listing = LISTS[list[1] ?? '']
-    else if (this.listing && /^ +\S.* :: /.test(text)) {
-      if (!this.failed.has(text.trim())) this.fail(session, text.trim(), this.listing)
-    } else if (/^(?:Testing Time|Total Discovered Tests): /.test(text)) {
+    const isListed = this.listing !== undefined && /^ +\S.* :: /.test(text)
+    const kind = LISTS.get(this.listing ?? '')
+    const count = session.finished ? COUNT.exec(text) : null
+    if (!isListed) this.listing = list?.[1]
+    if (isListed && kind && !this.failed.has(text.trim())) this.fail(session, text.trim(), kind)
+    else if (count) this.count(session, count[1] ?? '', Number(count[2]))
+    else if (STOPPED.test(text)) session.stoppedEarly = true
+    else if (/^(?:Testing Time|Total Discovered Tests): /.test(text))
       Object.assign(session, { finished: true, passed: this.failed.size === 0, unrun: 0 })
-    } else if (passes && Number(passes[1]) > this.named) {
-      Object.assign(session, {
-        namesPasses: false,
-        unnamedPasses: session.unnamedPasses + Number(passes[1]) - this.named
-      })
-    } else {
-      this.listing = undefined
-      return false
-    }
+    else return isListed || list !== null
     return true
+  }
+
+  /** Reads one row of the summary's counts. */
+  private count(session: TestSession, heading: string, tests: number): void {
+    if (heading === 'Skipped' && session.stoppedEarly) session.unrun = tests
+    if (/^(?:Passed|Expected Passes)$/.test(heading) && tests > this.namedPasses) {
+      session.namesPasses = false
+      session.unnamedPasses += tests - this.namedPasses
+    } else if (/^(?:Unsupported|Skipped|Excluded|Expectedly Failed|Expected Failures)$/.test(heading)) {
+      session.skipped = Math.max(session.skipped, (this.counted.skipped += tests))
+    } else if (LISTS.has(heading) || /^Unexpected (?:Failures|Passes)$/.test(heading)) {
+      session.passed = false
+      session.unnamedFailures = Math.max(0, (this.counted.failed += tests) - this.failed.size) || undefined
+    }
   }
 }
 

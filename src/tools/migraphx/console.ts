@@ -1,5 +1,5 @@
 import type { TestSession } from '../../model/tests.ts'
-import { describe, errorLinesOf } from '../../output/describe.ts'
+import { describeOutput } from '../../output/describe.ts'
 import { interrupted, type InFlight } from '../../output/in-flight.ts'
 import type { Stamp } from '../../output/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
@@ -27,18 +27,22 @@ class MigraphxReader implements ConsoleReader {
     } else if (result && running && label.startsWith(running.name)) {
       const [, ms, reason] = /^(?: \(([\d.e+]+)ms\))?(?:: (.*))?/.exec(label.slice(running.name.length)) ?? []
       const status = result === 'COMPLETE' ? 'passed' : result === 'FAILED' ? 'failed' : 'skipped'
-      const errorLines = status === 'failed' ? errorLinesOf(output.tail.since(running.from).slice(0, -1)) : undefined
-      if (errorLines) this.failures++
+      const printed = status === 'failed' ? output.tail.since(running.from).slice(0, -1) : undefined
+      if (printed) this.failures++
       output.record(
         this.session,
         running.name,
         status,
         ms ? Number(ms) : undefined,
-        errorLines && describe('failure', errorLines, { reason })
+        printed && describeOutput('failure', printed, { reason })
       )
       this.running = undefined
     } else if (result && /^\d+ tests ran/.test(label)) {
       Object.assign(this.session, { finished: true, passed: this.failures === 0 })
+    } else if (result === 'FAILED' && this.session.finished) {
+      const [, counted] = /^(\d+) tests failed/.exec(label) ?? []
+      if (counted) this.session.passed = false
+      if (Number(counted) > this.failures) this.session.unnamedFailures = Number(counted) - this.failures
     } else return false
     return true
   }

@@ -1,3 +1,4 @@
+import { redact } from '../../model/secrets.ts'
 import type { Failure } from '../../model/tests.ts'
 import { describe } from '../../output/describe.ts'
 import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
@@ -16,18 +17,28 @@ const WORKER_RESULT = new RegExp(`^\\[gw\\d+\\] (?:\\[[ \\d%/]+\\] )?(${OUTCOMES
 const SUMMARY_LINE = /^(FAILED|ERROR) (?:\[[\d.]+s\] )?([^\s:]+(?:::.*|\.py(?: - .*)?))$/
 const CLOSING = /^(?:=+ )?((?:\d+ [a-z ]{4,20}, ){0,12}\d+ [a-z ]{4,20}|no tests ran) in [\d.]+ ?s/
 const CAPTURED = /^-+ (?:Captured |generated xml|coverage: )/
+/** pytest's own last words when it stops before all tests have run. */
+const STOPPED = /^!{1,200} (?:(stopping after|(?:xdist\S+)?Interrupted: )|.*(?:Exit|KeyboardInterrupt))/
+/** Failures that are no test's, and so must be left to the search for other failures. */
+const OTHER_FAILURE = /^(?:INTERNALERROR>|ERROR: Coverage failure|FAIL Required test coverage)/
+const PROGRESS = /^(?:\S{1,400} )?[.FEsxXR]*(?: +\[[ \d%/]+\])$|^\S{1,400}\.py [.FEsxXR]+$/
+const SUBTEST_FAILURE = /^(?:[[(].{0,400}[\])] )?SUBFAIL(?:ED)?(?:[[(].{0,400}?[\])])? (\S+\.py::.*)/
 const BANNER = /^=+ (.+?) =+$/
 
-type Part = 'progress' | 'tracebacks' | 'summary' | 'other'
-const PARTS: Record<string, Part> = {
-  FAILURES: 'tracebacks',
-  ERRORS: 'tracebacks',
-  RERUNS: 'tracebacks',
-  'short test summary info': 'summary'
+/** `plugin` is a part that pytest itself does not print, in which another check may report its failure. */
+type Part = 'progress' | 'tracebacks' | 'summary' | 'information' | 'plugin'
+
+function partUnder(banner: string): Part {
+  if (/^(?:FAILURES|ERRORS|RERUNS)$/.test(banner)) return 'tracebacks'
+  if (banner === 'short test summary info') return 'summary'
+  return /^(?:X?PASSES|XFAILURES|warnings summary|slowest |rerun test|.*coverage)/.test(banner)
+    ? 'information'
+    : 'plugin'
 }
 
 class PytestReader implements ConsoleReader {
   private pytestRun: PytestSession | undefined
+  private finishedRun: PytestSession | undefined
   private part: Part = 'progress'
   private running: InFlight | undefined
   private traceback: string[] | undefined
@@ -41,22 +52,28 @@ class PytestReader implements ConsoleReader {
 
   constructor(private readonly output: Output) {}
 
+  get idle(): boolean {
+    return !this.pytestRun && !this.nested
+  }
+
   read(text: string, stamp: Stamp): boolean {
     const banner = text[0] === '=' ? BANNER.exec(text)?.[1] : undefined
     if (banner === 'test session starts') return this.captured ? (this.nested = true) : this.restart(stamp)
     if (this.nested) return ((this.nested = !CLOSING.test(text)), true)
+    const stopped = text[0] === '!' ? STOPPED.exec(text) : null
+    if (stopped) return this.stop(stopped[1] !== undefined)
     if (!this.pytestRun && !OPENS.test(text)) return false
+    if (OTHER_FAILURE.test(text)) return text[0] === 'I' && this.stop(false)
     const pytestRun = (this.pytestRun ??= new PytestSession(this.output))
     const closing = text.endsWith('%]') ? undefined : CLOSING.exec(text)
     if (closing) this.finish(closing[1])
-    else if (banner) this.enter(PARTS[banner] ?? 'other')
+    else if (banner) this.enter(partUnder(banner))
     else if (this.part === 'progress') return this.readProgress(pytestRun, text, stamp)
     else if (this.part === 'tracebacks') this.readTraceback(pytestRun, text)
     else {
       this.captured ||= CAPTURED.test(text)
-      const [, outcome, rest] = SUMMARY_LINE.exec(text) ?? []
-      const [nodeId, message] = splitSummary(rest ?? '')
-      if (outcome && this.part === 'summary') pytestRun.summarise(nodeId, outcome, message)
+      if (this.part === 'summary') this.readSummary(pytestRun, text)
+      return this.part !== 'plugin'
     }
     return true
   }
@@ -77,7 +94,7 @@ class PytestReader implements ConsoleReader {
     this.finish()
   }
 
-  /** The crash or timeout that a dump of Python's stacks tells of. */
+  /** The crash or timeout that made Python dump its stacks. */
   private dumped(): { nodeId?: string; failure: Failure } | undefined {
     if (!this.dump) return undefined
     const { reason, lines } = this.dump
@@ -89,6 +106,19 @@ class PytestReader implements ConsoleReader {
     }
   }
 
+  /** Returns `atFailure`: any other stop is a failure of its own, so its line is left to be found. */
+  private stop(atFailure: boolean): boolean {
+    // Some versions say so only after their counts.
+    ;(this.pytestRun ?? this.finishedRun)?.stop(atFailure)
+    if (!atFailure) this.running = undefined
+    return atFailure
+  }
+
+  private readSummary(pytestRun: PytestSession, text: string): void {
+    const [, outcome = 'FAILED', rest = SUBTEST_FAILURE.exec(text)?.[1]] = SUMMARY_LINE.exec(text) ?? []
+    if (rest) pytestRun.summarise(outcome, ...splitSummary(rest))
+  }
+
   private restart(stamp: Stamp): boolean {
     this.close({ kind: 'crash', stamp, elapsedMs: undefined })
     this.pytestRun = new PytestSession(this.output)
@@ -97,6 +127,7 @@ class PytestReader implements ConsoleReader {
 
   private finish(counts?: string): void {
     this.pytestRun?.finish(counts)
+    this.finishedRun = this.pytestRun
     this.pytestRun = undefined
     this.parallel = false
     this.enter('progress')
@@ -131,21 +162,26 @@ class PytestReader implements ConsoleReader {
     const fatal = /Fatal Python error: .*|Windows fatal exception: .*|(?<=^\+{5,200} )Timeout(?= \+)/.exec(rest)
     if (this.dump) gather(this.dump.lines, text)
     else if (fatal) this.dump = { reason: fatal[0], lines: [] }
-    else if (!this.running) return this.readHeader(pytestRun, text)
+    else if (!this.running) return PROGRESS.test(text) || this.readHeader(pytestRun, text)
     return true
   }
 
-  private readHeader({ session }: PytestSession, text: string): boolean {
+  private readHeader(pytestRun: PytestSession, text: string): boolean {
+    const { session } = pytestRun
     const python = /^platform \S+ -- (Python \d+\.\d+)/.exec(text)
-    const collected = /collected (\d+) items?(?:.* (\d+) selected)?|^\d+ workers \[(\d+) items?\]/.exec(text)
+    const collected =
+      /collected (\d+) items?(?:.* (\d+) selected)?|^(?:\d+ workers? \[|gw0 \[|Running (?=\d+ items in this shard))(\d+)/.exec(
+        text
+      )
     const seed = /^Using --random(?:ly|-order)-seed=(\d+)/.exec(text)
     if (python) session.scope = detach(`${session.scope}\n${python[1]}`)
-    if (collected) session.unrun = Number(collected[3] ?? collected[2] ?? collected[1])
+    if (collected) pytestRun.collect(Number(collected[3] ?? collected[2] ?? collected[1]))
     if (seed) session.seed = Number(seed[1])
     this.parallel ||= /^(?:gw0 |created: \d+\/\d+ worker|scheduling tests via)/.test(text)
-    this.root = /^rootdir: ([^,]+)/.exec(text)?.[1] ?? this.root
+    const [, root] = /^rootdir: ([^,]+)/.exec(text) ?? []
+    if (root) session.invocation = { folder: redact((this.root = detach(root))) }
     this.limitMs = Number(/^timeout: ([\d.]+)s/.exec(text)?.[1]) * 1000 || this.limitMs
-    return false
+    return collected !== null
   }
 
   private readTraceback(pytestRun: PytestSession, text: string): void {
@@ -164,7 +200,7 @@ class PytestReader implements ConsoleReader {
 }
 
 const OPENS = new RegExp(
-  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^[\\w./\\\\-]{1,400}\\.py::\\S.* (?:${OUTCOMES})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
+  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^!{5,200} (?:_pytest|Interrupted|KeyboardInt)|^[\\w./\\\\-]{1,400}\\.py::\\S.* (?:${OUTCOMES})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
 )
 
 export const pytestConsole: ConsoleFormat = { opens: OPENS, open: output => new PytestReader(output) }

@@ -13,6 +13,9 @@ const statusOf = (outcome: string): Status =>
 
 const UNNAMED = '(tests that pytest did not name)'
 
+/** The failure of a test whose traceback pytest prints only at the end. */
+const NOT_YET_SHOWN = describe('failure', [])
+
 interface Failed {
   outcome: string
   recorded: TestAttempt | undefined
@@ -24,22 +27,37 @@ export class PytestSession {
   readonly session: TestSession
   private readonly failed = new Map<string, Failed[]>()
   private readonly tracebacks = new Map<string, string[][]>()
-  private named = 0
+  private namedPasses = 0
+  /** How many tests pytest said it would run, and how many of them have no result in its counts. */
+  private collected: number | undefined
+  private left: number | undefined
+  private stopped: 'at-failure' | 'aborted' | undefined
 
   constructor(private readonly output: Output) {
     this.session = output.begin('pytest')
   }
 
+  collect(tests: number): void {
+    this.session.unrun = this.collected = tests
+  }
+
   result(nodeId: string, outcome: string, durationMs?: number, failure?: Failure): void {
     const status = statusOf(outcome)
-    const earlier = status === 'failed' ? (this.failed.get(nodeId) ?? []) : []
-    // An error in tear-down is part of the try that has just failed.
-    if (outcome === 'ERROR' && earlier.at(-1)?.outcome === 'FAILED') return
+    const earlier = this.output.kept.hasFailed(nodeId) ? this.failed.get(nodeId) : undefined
+    // A retry is announced as RERUN. What follows a failure is its tear-down or another of its subtests.
+    if (earlier?.at(-1)?.outcome === 'FAILED' && outcome !== 'FAILED' && outcome !== 'RERUN') return
     if (outcome !== 'RERUN' && this.session.unrun > 0) this.session.unrun--
-    if (outcome === 'PASSED') this.named++
-    const recorded = this.output.record(this.session, nodeId, status, durationMs, failure, keyOf)
+    if (outcome === 'PASSED') this.namedPasses++
+    const recorded = this.output.record(
+      this.session,
+      nodeId,
+      status,
+      durationMs,
+      failure ?? (status === 'failed' ? NOT_YET_SHOWN : undefined),
+      keyOf
+    )
     if (status === 'failed')
-      this.failed.set(detach(nodeId), [...earlier, { outcome: detach(outcome), recorded, summary: '' }])
+      this.failed.set(detach(nodeId), [...(earlier ?? []), { outcome: detach(outcome), recorded, summary: '' }])
   }
 
   /** Returns the list to fill with the traceback's lines. */
@@ -50,35 +68,58 @@ export class PytestSession {
     return lines
   }
 
-  summarise(nodeId: string, outcome: string, message: string): void {
+  summarise(outcome: string, nodeId: string, message: string): void {
     if (!this.failed.get(nodeId)?.some(attempt => attempt.outcome === outcome)) this.result(nodeId, outcome)
     const last = this.failed.get(nodeId)?.at(-1)
     if (last) last.summary ||= message
   }
 
-  /** `counts` is the closing line, if the session got that far. */
-  finish(counts?: string): void {
-    const countOf = (outcome: string): number => Number(new RegExp(`(\\d+) ${outcome}`).exec(counts ?? '')?.[1] ?? 0)
-    const unnamed = countOf('passed') - this.named
-    this.attachTracebacks()
-    if (counts === undefined) return
-    const { session } = this
-    const broken = countOf('failed') + countOf('error')
-    Object.assign(session, {
-      finished: true,
-      passed: broken === 0,
-      skipped: countOf('skipped') + countOf('xfailed') + countOf('deselected')
-    })
-    // With --tb=no and no summary, pytest only counts its failures.
-    if (countOf('failed') > [...this.failed.values()].flat().length || (broken > 0 && this.failed.size === 0))
-      this.result(UNNAMED, 'FAILED', undefined, describe('failure', []))
-    // After -x, or an error in collection, the other tests never ran.
-    session.unrun = broken === 0 ? 0 : Math.max(0, session.unrun - Math.max(0, unnamed) - this.unnamedSkips(countOf))
-    if (unnamed > 0) Object.assign(session, { namesPasses: false, unnamedPasses: session.unnamedPasses + unnamed })
+  /** pytest says that it stops: at a failure, or else for an exit, an interrupt or an error of its own. */
+  stop(atFailure: boolean): void {
+    this.stopped = atFailure ? (this.stopped ?? 'at-failure') : 'aborted'
+    if (this.session.finished) this.applyStop()
   }
 
-  private unnamedSkips(countOf: (outcome: string) => number): number {
-    return this.named > 0 ? 0 : countOf('skipped') + countOf('xfailed') + countOf('xpassed')
+  /** `counts` is the closing line, if the session got that far. */
+  finish(counts?: string): void {
+    this.attachTracebacks()
+    if (counts === undefined) return
+    const countOf = (outcome: string): number => Number(new RegExp(`(\\d+) ${outcome}`).exec(counts)?.[1] ?? 0)
+    const { session } = this
+    const [passes, deselected] = [countOf('passed'), countOf('deselected')]
+    const broken = countOf('failed') + countOf('error')
+    const skips = countOf('skipped') + countOf('xfailed')
+    const named = [...this.failed.values()].flat().length
+    // With --tb=no and no summary, pytest only counts its failures.
+    if (countOf('failed') > named || (broken > 0 && named === 0)) {
+      session.unnamedFailures = broken - named
+      this.result(UNNAMED, 'FAILED', undefined, describe('failure', []))
+    }
+    const unnamedPasses = passes - this.namedPasses
+    if (unnamedPasses > 0)
+      Object.assign(session, { namesPasses: false, unnamedPasses: session.unnamedPasses + unnamedPasses })
+    const uncollected = [...this.failed.keys()].filter(nodeId => !nodeId.includes('::') && nodeId !== UNNAMED).length
+    this.left =
+      this.collected && Math.max(0, this.collected - (passes + broken - uncollected + skips + countOf('xpassed')))
+    Object.assign(session, {
+      finished: true,
+      passed: broken === 0 && counts !== 'no tests ran',
+      unnamedSkips: Math.max(0, skips - session.skipped) || undefined,
+      skipped: skips + deselected,
+      // Plugins drop tests without counting them, so tests are missing only after a failure or a stop.
+      unrun: broken === 0 ? 0 : (this.left ?? 0),
+      filter: deselected > 0 ? `${deselected} deselected` : undefined
+    })
+    this.applyStop()
+  }
+
+  private applyStop(): void {
+    const { session, stopped, left } = this
+    if (!stopped) return
+    session.unrun = left ?? 0
+    if (stopped === 'aborted') session.passed = false
+    // A stop at the very last test leaves nothing out.
+    if (left !== 0 || this.collected === 0 || stopped === 'aborted') session.stoppedEarly = true
   }
 
   private attachTracebacks(): void {
@@ -92,7 +133,7 @@ export class PytestSession {
       const matching = namesakes.get(title) === 1 ? all : all.filter(lines => lines.some(line => line.startsWith(file)))
       const lines = matching.length > 0 ? matching.slice(-2).flat() : [testAttempts.at(-1)?.summary ?? '']
       const failure = pytestFailure(lines, !nodeId.includes('::'))
-      for (const { recorded } of testAttempts) if (recorded) recorded.failure ??= failure
+      for (const { recorded } of testAttempts) if (recorded?.failure === NOT_YET_SHOWN) recorded.failure = failure
     }
     for (const [title, [lines = []]] of this.tracebacks) {
       if (namesakes.has(title) || (title.endsWith('.py') && lines.some(line => line.includes('crashed while'))))
