@@ -10,9 +10,11 @@ const MOST_COMMANDS = 100
 export function withAdvice(finding: Finding, failedTests: (FailedTest | undefined)[], runUrl: string): Finding {
   const subjects = finding.subjects.map((subject, index) => {
     const failed = index < MOST_COMMANDS ? failedTests[index] : undefined
-    return failed ? { ...subject, command: commandOf(finding.verdict, failed) } : subject
+    return failed
+      ? { ...subject, isSuite: failed.isSuite || undefined, command: commandOf(finding.verdict, failed) }
+      : subject
   })
-  const next = nextCommandOf(finding, failedTests[0], runUrl)
+  const next = nextCommandOf({ ...finding, subjects }, failedTests[0], runUrl)
   return {
     ...finding,
     subjects,

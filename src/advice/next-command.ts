@@ -1,7 +1,7 @@
 import { safeUrl } from '../model/plain-text.ts'
 import type { Finding } from '../model/report.ts'
 import type { TestCommand } from '../tools/commands.ts'
-import { canQuarantine } from './quarantine-choice.ts'
+import { objectionTo } from './quarantine-choice.ts'
 import { hasPlaceholder, shellLine } from './shell-line.ts'
 import { replayCommand, testCommand, type FailedTest } from './test-command.ts'
 
@@ -54,7 +54,7 @@ export function nextCommandOf(
   runUrl: string
 ): NextCommand | undefined {
   const { verdict, stack, isNew } = finding
-  const setAside = canQuarantine(finding) ? quarantine(runUrl) : undefined
+  const setAside = finding.subjects.some(subject => !objectionTo(subject, finding)) ? quarantine(runUrl) : undefined
   if (verdict === 'hang') return stack ? setAside : run(failed)
   if (!failed) return undefined
   if (verdict === 'order-dependent') return isolate(failed)

@@ -1,31 +1,51 @@
+import { memoize } from '../model/collections.ts'
+import type { Candidate, Refusal } from '../model/quarantine-list.ts'
 import type { Finding, Report, Subject, Verdict } from '../model/report.ts'
 import { toolNamed } from '../tools/index.ts'
 import { isIntact } from './shell-line.ts'
 
-/** A subject that is a test. */
-export type TestSubject = Subject & { test: string }
-
+/** The verdicts whose tests `flake-triage quarantine` sets aside. */
+export const QUARANTINED: Verdict[] = ['hang', 'flaky']
+/** A test with one of these verdicts, in any job, may have been broken by the change. */
+const REAL_FAILURES: Verdict[] = ['regression', 'order-dependent', 'unconfirmed']
 /** More tests than this with one cause are a fault to fix, not to hide. */
 const MOST_TESTS = 25
-/** A test with one of these verdicts, in any job, may be broken by the change. */
-const REAL_FAILURES: Verdict[] = ['regression', 'order-dependent', 'unconfirmed']
 
-const testsOf = ({ subjects }: Finding): TestSubject[] =>
-  subjects.filter((subject): subject is TestSubject => subject.test !== null)
+const testCountOf = memoize(({ subjects }: Finding) => new Set(subjects.map(({ test }) => test)).size)
 
-/** Why a test must not be quarantined, if there is a reason in the finding itself. */
-function objectionTo({ test, harness }: TestSubject, finding: Finding): string | undefined {
-  if (toolNamed(harness)?.commands?.isWholeSuite?.(test))
+const realFailuresOf = memoize(
+  ({ findings }: Report) =>
+    new Map(
+      findings
+        .filter(({ verdict }) => REAL_FAILURES.includes(verdict))
+        .flatMap(({ verdict, subjects }) => subjects.map(({ test }) => [test, verdict] as const))
+    )
+)
+
+const executionsOf = memoize((report: Report) => new Map(report.executions.map(execution => [execution.id, execution])))
+
+/** Why a subject must not be quarantined, as far as its finding shows. */
+export function objectionTo({ test, harness, isSuite }: Subject, finding: Finding): string | undefined {
+  if (test === null) return 'the log names no test'
+  if (isSuite || toolNamed(harness)?.commands?.isWholeSuite?.(test))
     return 'it is a whole suite, and the log does not name the case'
   if (!isIntact(test)) return 'the log does not show its exact name'
-  const tooMany =
-    finding.subjects.length > MOST_TESTS && new Set(testsOf(finding).map(({ test }) => test)).size > MOST_TESTS
-  return tooMany ? `more than ${MOST_TESTS} tests share its cause, which calls for a fix` : undefined
+  return testCountOf(finding) > MOST_TESTS ? `more than ${MOST_TESTS} tests share its cause` : undefined
 }
 
-/** Whether `flake-triage quarantine` has something to do for a finding. */
-export const canQuarantine = (finding: Finding): boolean =>
-  ['hang', 'flaky'].includes(finding.verdict) &&
-  testsOf(finding)
-    .slice(0, MOST_TESTS)
-    .some(subject => !objectionTo(subject, finding))
+/** Splits the subjects of some findings into those that may be quarantined and those that must not be. */
+export function chooseTests(findings: Finding[], report: Report): { candidates: Candidate[]; refusals: Refusal[] } {
+  const candidates: Candidate[] = []
+  const refusals: Refusal[] = []
+  for (const finding of findings) {
+    for (const subject of finding.subjects) {
+      const test = subject.test ?? subject.job
+      const real = realFailuresOf(report).get(subject.test)
+      const why = objectionTo(subject, finding) ?? (real && `it also has the verdict ${real}`)
+      const failed = subject.executions.findLast(({ result }) => result === 'failed' || result === 'retried')
+      if (why) refusals.push({ test, why })
+      else candidates.push({ test, subject, finding, execution: failed && executionsOf(report).get(failed.id) })
+    }
+  }
+  return { candidates, refusals }
+}

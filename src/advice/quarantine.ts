@@ -1,49 +1,53 @@
-import { unique } from '../model/collections.ts'
+import { groupBy, unique } from '../model/collections.ts'
 import { familyOf } from '../model/names.ts'
-import { isoDay, list } from '../model/phrases.ts'
-import type { ExecutionSummary, Finding, Report, Subject } from '../model/report.ts'
+import { list } from '../model/phrases.ts'
 import { inert } from '../model/plain-text.ts'
+import type { Candidate } from '../model/quarantine-list.ts'
+import type { Finding, Report, Verdict } from '../model/report.ts'
 import { PROFILES } from '../profiles/index.ts'
 import type { Offer } from '../tools/commands.ts'
 import { toolNamed } from '../tools/index.ts'
+import { newEntries, NO_TICKET, usualExpiry } from './known-issues.ts'
+import { chooseTests, QUARANTINED } from './quarantine-choice.ts'
 
-const QUARANTINED = ['hang', 'flaky', 'environment']
-/** More tests than this with one cause are a fault to fix, not to hide. */
-const MOST_TESTS = 25
-const EXPIRY_MS = 30 * 86_400_000
+/** Whether to quarantine a failure that follows the hardware is for a person to decide, so only offers cover it. */
+const OFFERED: Verdict[] = [...QUARANTINED, 'environment']
+const DRIFT_WARNING = 'The name holds an index, which will drift to another case when parameters are added or removed.'
 
-const yamlText = (text: string): string => inert(JSON.stringify(text))
+const testsOf = (candidates: Candidate[]): string[] => unique(candidates.map(({ test }) => test))
 
-function knownIssueOffer(
-  subjects: Subject[],
-  { message, kind }: Finding,
-  executions: Map<number, ExecutionSummary>,
-  date: string
-): Offer {
-  // The start of the message, up to its first number, keeps the entry from excusing another failure of the test.
-  const steady = kind === 'failure' ? /^[^\d]{8,80}/.exec(message)?.[0].trim() : undefined
-  const entries = subjects.map(({ test, job, executions: [first] }) =>
-    [
-      `  - test: ${yamlText(test ?? '')}`,
-      `    lane: ${yamlText(executions.get(first?.id ?? NaN)?.lane ?? job)}`,
-      ...(steady ? [`    message: ${yamlText(steady)}`] : []),
-      '    ticket: "link to the ticket"',
-      `    expiry: ${isoDay(Date.parse(date) + EXPIRY_MS)}`
-    ].join('\n')
+const holdsIndex = (test: string): boolean =>
+  familyOf(test) !== test && /\/\d+(?:$|\.)|_id_\d+$|\[[a-z_]*\d+\]$/.test(test)
+
+/** The block for the project's quarantine file if a profile knows one, or else each tool's filter. */
+function filterOffers(candidates: Candidate[], { verdict }: Finding): Offer[] {
+  const ofProject = PROFILES.flatMap(profile => profile.quarantineOffer(candidates) ?? [])
+  if (ofProject.length > 0) return ofProject
+  return [...groupBy(candidates, ({ subject }) => subject.harness)].flatMap(
+    ([harness, ofTool]) => toolNamed(harness)?.commands?.exclude?.(testsOf(ofTool), verdict === 'hang') ?? []
+  )
+}
+
+function knownIssueOffer(candidates: Candidate[], report: Report): Offer {
+  const entries = newEntries(candidates, report, [], { ticket: NO_TICKET, expiry: usualExpiry(report.date) })
+  const lines = entries.flatMap(entry =>
+    Object.entries(entry).map(
+      ([key, value], index) => `  ${index === 0 ? '-' : ' '} ${key}: ${inert(JSON.stringify(value))}`
+    )
   )
   return {
     title: 'Or keep running it, excused in .github/flake-triage.yml',
     language: 'yaml',
-    text: ['known-issues:', ...unique(entries)].join('\n')
+    text: ['known-issues:', ...lines].join('\n')
   }
 }
 
-function ticketOffer({ verdict, reason, hosts, url, excerpt }: Finding, subjects: Subject[], tests: string[]): Offer {
+function ticketOffer({ verdict, reason, hosts, url, excerpt }: Finding, candidates: Candidate[]): Offer {
   const lines = [
-    `[${verdict}] ${list(tests, 2)}`,
+    `[${verdict}] ${list(testsOf(candidates), 2)}`,
     '',
     reason,
-    `Jobs: ${list(unique(subjects.map(({ job }) => job)))}`,
+    `Jobs: ${list(unique(candidates.map(({ subject }) => subject.job)))}`,
     `Hosts: ${list(hosts, 8)}`
   ]
   const shown = excerpt
@@ -57,29 +61,17 @@ function ticketOffer({ verdict, reason, hosts, url, excerpt }: Finding, subjects
   }
 }
 
-/** Ways to set a test aside, with the narrowest scope that covers its failures. Never for a regression or a slow runner. */
+/** Blocks to paste that set a finding's tests aside, with the narrowest scope that covers their failures. */
 export function quarantineOffers(finding: Finding, report: Report): Offer[] {
-  const subjects = finding.subjects.filter(({ test }) => test !== null)
-  const tests = unique(subjects.map(({ test }) => test ?? ''))
-  if (!QUARANTINED.includes(finding.verdict) || tests.length === 0 || tests.length > MOST_TESTS) return []
-  const executions = new Map(report.executions.map(execution => [execution.id, execution]))
-  const ofProject = PROFILES.flatMap(profile => profile.quarantineOffer(subjects, executions) ?? [])
-  const testsOf = (harness: Subject['harness']): string[] =>
-    unique(subjects.filter(subject => subject.harness === harness).map(({ test }) => test ?? ''))
-  const filters =
-    ofProject.length > 0
-      ? ofProject
-      : unique(subjects.map(({ harness }) => harness)).flatMap(
-          harness => toolNamed(harness)?.commands?.exclude?.(testsOf(harness), finding.verdict === 'hang') ?? []
-        )
-  const drifts = tests.some(test => familyOf(test) !== test && /\/\d+(?:$|\.)|_id_\d+$|\[[a-z_]*\d+\]$/.test(test))
-  const warning = 'The name holds an index, which will drift to another case when parameters are added or removed.'
+  const { candidates } = chooseTests(OFFERED.includes(finding.verdict) ? [finding] : [], report)
+  if (candidates.length === 0) return []
   const offers = [
-    ...filters,
-    knownIssueOffer(subjects, finding, executions, report.date),
-    ticketOffer(finding, subjects, tests)
+    ...filterOffers(candidates, finding),
+    knownIssueOffer(candidates, report),
+    ticketOffer(finding, candidates)
   ]
+  const drifts = testsOf(candidates).some(holdsIndex)
   return offers.map((offer, index) =>
-    drifts && index === 0 ? { ...offer, note: `${warning} ${offer.note ?? ''}`.trim() } : offer
+    drifts && index === 0 ? { ...offer, note: `${DRIFT_WARNING} ${offer.note ?? ''}`.trim() } : offer
   )
 }

@@ -10,6 +10,8 @@ export interface FailedTest {
   test: string
   /** Tests that probably pollute it, the nearest first. */
   suspects: string[]
+  /** Whether it is an entry of a test driver that holds many cases. */
+  isSuite?: boolean
   session: Partial<Pick<TestSession, 'harness' | 'entry' | 'seed' | 'filter' | 'invocation'>>
 }
 

@@ -35,6 +35,19 @@ export const TRIAGE: CommandSpec = {
 
 export const COMMANDS: CommandSpec[] = [
   {
+    name: 'quarantine',
+    operands: '<input...> --file <file>',
+    summary: "show or make the edit that sets a run's hangs and flakes aside",
+    details:
+      'The input is that of a triage: a URL, a saved run, or logs and reports. A regression is never quarantined.',
+    flags: ['file', 'write', 'ticket', 'expiry', 'config', 'base', ...FETCH_FLAGS, ...API_FLAGS],
+    examples: [
+      'quarantine https://github.com/acme/libs/actions/runs/123 --file test/test_categories.yaml',
+      'quarantine first-try.log second-try.log --file .github/flake-triage.yml --ticket 42 --write'
+    ],
+    load: async () => (await import('./quarantine.ts')).quarantineCommand
+  },
+  {
     name: 'history',
     operands: '<owner/name>',
     summary: 'list the flakiest tests, sickest hosts and stale quarantines',

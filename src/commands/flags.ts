@@ -26,6 +26,11 @@ export const FLAGS = {
   suspect: { value: 'name', repeats: true, help: 'an earlier test to try first, as a triage names it' },
   rounds: { value: 'n', help: 'the most rounds to run (100)' },
 
+  file: { value: 'file', help: "the file to edit: a test_categories.yaml, or flake-triage's config file" },
+  write: { help: 'make the edit, and not only show it' },
+  ticket: { value: 'text', help: 'where the fix is tracked; a known issue needs one' },
+  expiry: { value: 'date', help: 'the last day of a known issue, as YYYY-MM-DD (in 30 days)' },
+
   workflow: { value: 'file', repeats: true, github: true, help: 'only this workflow, such as ci.yml' },
   branch: { value: 'name', github: true, help: 'the branch to read (the default branch)' },
   'history-runs': { value: 'n', github: true, help: 'how many runs to look at (60)' },

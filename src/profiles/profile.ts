@@ -1,7 +1,14 @@
 import type { JobNaming } from '../model/names.ts'
+import type { Candidate, QuarantinePlan } from '../model/quarantine-list.ts'
 import type { FactRow } from '../model/reading.ts'
-import type { ExecutionSummary, Subject } from '../model/report.ts'
 import type { Offer } from '../tools/commands.ts'
+
+export interface YamlFile {
+  /** Absolute. */
+  path: string
+  text: string
+  data: unknown
+}
 
 /** What is known of one project's own CI: its scripts, labels and files. A profile applies wherever its signs appear. */
 export interface Profile {
@@ -11,8 +18,12 @@ export interface Profile {
   jobNames: JobNaming
   /** Whether a job's name marks it as expected to fail, so that its result is ignored. */
   isExpectedToFail(job: string): boolean
+  /** The group of closely related libraries that a lower-case word of a job's name belongs to, if it names one. */
+  libraryGroupOf(word: string): string | undefined
   /** The command that a job's log gave to run the job again, quoted anew; empty if it cannot be vouched for. */
   reproduceJob(logged: string): string
-  /** The block for its quarantine file, if that covers all the subjects. */
-  quarantineOffer(subjects: Subject[], executions: Map<number, ExecutionSummary>): Offer | undefined
+  /** The block for its quarantine file, if that covers all the tests. */
+  quarantineOffer(candidates: Candidate[]): Offer | undefined
+  /** The edit that quarantines the tests in its quarantine file. Undefined for any other file. */
+  planQuarantine(file: YamlFile, candidates: Candidate[]): QuarantinePlan | undefined
 }

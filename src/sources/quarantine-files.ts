@@ -41,7 +41,7 @@ async function readList(file: string, cwd: string): Promise<QuarantineEntry[]> {
   const text = decodeBuffer(await readFile(resolve(cwd, file)), { defaultEncoding: 'utf-8' })
   if (!/\.(?:ya?ml|json)$/i.test(file)) return inLines(text, file)
   return inTree(
-    parse(text.replace(/\r\n?/g, '\n'), { merge: true, maxAliasCount: 10_000, logLevel: 'error' }),
+    parse(text.replace(/\r\n?/g, '\n'), { merge: true, uniqueKeys: false, maxAliasCount: 10_000, logLevel: 'error' }),
     [],
     file
   )

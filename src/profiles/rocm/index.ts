@@ -2,8 +2,18 @@ import type { Profile } from '../profile.ts'
 import { isExpectedToFail } from './expected-failure.ts'
 import { facts } from './facts.ts'
 import { jobNames } from './job-names.ts'
+import { libraryGroupOf } from './libraries.ts'
+import { planQuarantine } from './quarantine-file.ts'
 import { quarantineOffer } from './quarantine-offer.ts'
 import { reproduceJob } from './reproduce.ts'
 
 /** ROCm's GPU CI: TheRock and rocm-libraries. */
-export const rocm: Profile = { facts, jobNames, isExpectedToFail, reproduceJob, quarantineOffer }
+export const rocm: Profile = {
+  facts,
+  jobNames,
+  isExpectedToFail,
+  libraryGroupOf,
+  reproduceJob,
+  quarantineOffer,
+  planQuarantine
+}

@@ -39,6 +39,7 @@ function entryProgram({ command, folder, variables: lines = [] }: Invocation): L
 export const commands: Commands = {
   isStartedBy: ([program = '']) => /(?:^|[\\/])ctest(?:\.exe)?$/.test(program),
   entryProgram,
+  isWholeSuite: test => /[-_.]suite$/i.test(test),
   select: ({ test, started, invocation }) => ({
     words: [
       'ctest',

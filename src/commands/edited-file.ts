@@ -1,0 +1,52 @@
+import { constants } from 'node:fs'
+import { access, mkdir, readFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { UserError } from '../model/errors.ts'
+import { causeOf } from './files.ts'
+
+/** A text file that is written back as it was saved: with its encoding, byte order mark and line ends. */
+export interface EditedFile {
+  exists: boolean
+  /** Its lines end in LF or CRLF. */
+  text: string
+  /** Replaces the file in one step, so that a fault leaves the old one whole. */
+  write(text: string): Promise<void>
+}
+
+const MOST_BYTES = 4 * 2 ** 20
+
+const unlessMissing = (error: NodeJS.ErrnoException): undefined => {
+  if (error.code !== 'ENOENT') throw error
+}
+
+export async function openForEdit(path: string): Promise<EditedFile> {
+  const found = await readFile(path)
+    .catch(unlessMissing)
+    .catch((error: unknown) => {
+      throw new UserError(`${path} cannot be read: ${causeOf(error)}.`)
+    })
+  const bytes = found ?? Buffer.alloc(0)
+  if (bytes.length > MOST_BYTES) throw new UserError(`${path} is larger than the limit of 4 MiB for a file to edit.`)
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8'
+  const saved = bytes.toString(encoding)
+  if (!Buffer.from(saved, encoding).equals(bytes) || saved.includes('\0'))
+    throw new UserError(`${path} is not UTF-8 text, so an edit could damage it. Save it as UTF-8 first.`)
+  const endsInCr = saved.includes('\r') && !saved.includes('\n')
+  const mark = saved.startsWith('\ufeff') ? '\ufeff' : ''
+  const unmarked = saved.slice(mark.length)
+  return {
+    exists: found !== undefined,
+    text: endsInCr ? unmarked.replaceAll('\r', '\n') : unmarked,
+    async write(text) {
+      try {
+        // A rename would replace even a file that is read-only.
+        await access(path, constants.W_OK).catch(unlessMissing)
+        await mkdir(dirname(path), { recursive: true })
+        await writeFileAtomic(path, Buffer.from(mark + (endsInCr ? text.replaceAll('\n', '\r') : text), encoding))
+      } catch (error) {
+        throw new UserError(`${path} cannot be written: ${causeOf(error)}. It is unchanged.`)
+      }
+    }
+  }
+}
