@@ -1,12 +1,6 @@
 import { UserError } from '../model/errors.ts'
+import type { Arguments } from './arguments.ts'
 
-export interface IsolateFlags {
-  test: string
-  suspect?: string[]
-  stall?: string
-  json?: boolean
-}
-
-export function isolateCommand(command: string[], flags: IsolateFlags): Promise<number> {
-  throw new UserError(`isolate is not built yet: ${JSON.stringify([command, flags])}`)
+export function isolateCommand({ operands }: Arguments): Promise<number> {
+  throw new UserError(`isolate is not built yet: ${operands.join(' ')}`)
 }

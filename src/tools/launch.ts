@@ -19,13 +19,35 @@ export interface Subset {
   scratch?: string
   /** Goes into the name of each report file, so that the first run's stays. Without it, no report is written. */
   reportSuffix?: string
+  /** Whether to load no more of the suite than these tests need, as if they were named on the command line. */
+  standalone?: boolean
 }
 
-/** Follows a tool that prints a letter for each finished test and no name. */
-export interface QuietProgress {
+/** Where a run had got to when it was cut short. */
+export interface Position {
+  /** The test that was running, if any was. */
+  interrupted?: string
+  /** The tests that had started, that one included. */
+  started: string[]
+  /** The failures that the output does not name. */
+  unnamedFailures?: string[]
+  /** How many passes the output does not name. */
+  unnamedPasses?: number
+}
+
+/** A run that never got to its summary. */
+export interface UnfinishedRun {
+  /** Whether its output names each test, so that `positionIn` is not needed. */
+  namesTests: boolean
+  /** Undefined if the output leaves any doubt. */
+  positionIn(listed: string[]): Position | undefined
+}
+
+/** Follows a tool that may print a letter for each finished test, and no name. */
+export interface QuietFollower {
   read(line: string): void
-  /** For each run that never got to its summary, oldest first: whether each finished test failed. */
-  unfinished(): boolean[][]
+  /** Oldest first. */
+  unfinished(): UnfinishedRun[]
 }
 
 /** How to recognise a tool's process, list its tests and start some of them. */
@@ -34,7 +56,7 @@ export interface Launcher {
   recognises?(argv: string[]): boolean
   /** Text of which one piece is in every executable that is built with the tool. */
   executableMarks?: string[]
-  /** The signals that make a hung process say where it is, in the order to try them. */
+  /** The signals that make a hung process say where it is, in the order to try them before it is killed. */
   stopSignals: NodeJS.Signals[]
   /** Whether it prints its closing summary even when a test kills it. */
   summarisesCrash?: boolean
@@ -50,9 +72,11 @@ export interface Launcher {
   withSeed(program: Program, seed: number): Program
   /** Variables that bind the tool to a seed when a script starts it. */
   seedVariables?(seed: number): Record<string, string>
-  /** The stacks in what the tool printed as it was stopped, innermost first. */
-  readStack?(lines: string[]): string[]
-  followQuiet?(): QuietProgress
+  /** The frames of each thread, innermost first, in what the tool printed as it was stopped. */
+  readStacks?(lines: string[]): string[][]
+  /** The key that the tool's console reader gives a test, where that is not its name. */
+  keyOf?: (test: string) => string
+  followQuiet?(): QuietFollower
 }
 
 /** One test program of a tool that runs others. */

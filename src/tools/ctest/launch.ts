@@ -1,0 +1,54 @@
+import { resolve } from 'node:path'
+import type { EntryLister, Program } from '../launch.ts'
+
+/** The options that choose entries, each with one value. */
+const SELECTING =
+  /^(?:-[RELIC]|-LE|--(?:tests|exclude|label)-regex|--label-exclude|--tests-information|--build-config|--preset)$/
+/** With these, ctest gives an entry variables that its listing does not show. */
+const HIDDEN_ENVIRONMENT = ['ENVIRONMENT_MODIFICATION', 'RESOURCE_GROUPS']
+
+interface Listing {
+  tests: { name: string; command?: string[]; properties?: { name: string; value: unknown }[] }[]
+}
+
+/** Each option beside the word after it, or beside what follows its `=`. */
+const optionsOf = ({ argv }: Program): [name: string, value: string][] =>
+  argv.map((word, at) => {
+    const [, name = word, value = argv[at + 1] ?? ''] = /^(--[\w-]+)=(.*)/s.exec(word) ?? []
+    return [name, value]
+  })
+
+export const entries: EntryLister = {
+  recognises: ([program = '']) => /(?:^|[\\/])ctest3?(?:\.exe)?$/i.test(program),
+  verboseOption: '-V',
+
+  // Even a listing replaces the logs in Testing/Temporary, so it is made from another folder.
+  list(runner, scratch) {
+    const options = optionsOf(runner)
+    const selecting = options.filter(([name]) => SELECTING.test(name))
+    const argv = [...runner.argv.slice(0, 1), '--show-only=json-v1', ...selecting.flat()]
+    if (selecting.some(([name]) => name === '--preset')) return { ...runner, argv }
+    const build = resolve(runner.cwd, options.findLast(([name]) => name === '--test-dir')?.[1] ?? '.')
+    // ctest moves into the build folder, so a running one may be seen there already.
+    const folders = [build, runner.cwd].map(folder => `[==[${folder.replaceAll('\\', '/')}]==]`)
+    const script = `if(EXISTS ${folders[0]})\n  subdirs(${folders[0]})\nelse()\n  subdirs(${folders[1]})\nendif()\n`
+    return { argv, cwd: scratch, env: runner.env, files: { 'CTestTestfile.cmake': script } }
+  },
+
+  readList(stdout, runner) {
+    const start = stdout.indexOf('{')
+    const { tests } = start < 0 ? { tests: [] } : (JSON.parse(stdout.slice(start)) as Listing)
+    return tests.flatMap(({ name, command, properties = [] }) => {
+      const values = new Map(properties.map(property => [property.name, property.value]))
+      if (!command || values.get('DISABLED')) return []
+      const env = { ...runner.env }
+      for (const setting of (values.get('ENVIRONMENT') ?? []) as string[]) {
+        const [variable = '', ...value] = setting.split('=')
+        env[variable] = value.join('=')
+      }
+      const cwd = (values.get('WORKING_DIRECTORY') ?? runner.cwd) as string
+      const exact = !HIDDEN_ENVIRONMENT.some(property => values.has(property))
+      return { name, program: { argv: command, cwd, env }, exact }
+    })
+  }
+}

@@ -1,0 +1,49 @@
+export const PLUGIN_NAME = 'flake_triage_select'
+
+/** Starts each line on which the plug-in lists a test. */
+export const LISTED = 'flake-triage test: '
+
+/**
+ * A pytest plug-in that lists tests, or runs those in `request.json` in that order. Before 8.2, pytest cannot take
+ * its arguments from a file, and only pytest knows which report its configuration asks for.
+ */
+export const PLUGIN = `import json
+import os
+
+import pytest
+
+with open(os.path.join(os.path.dirname(__file__), "request.json"), encoding="utf-8") as file:
+    REQUEST = json.load(file)
+TESTS = REQUEST.get("tests")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    suffix = REQUEST.get("reportSuffix")
+    for option in ("xmlpath", "htmlpath", "report_log"):
+        path = getattr(config.option, option, None)
+        if path:
+            stem, extension = os.path.splitext(str(path))
+            setattr(config.option, option, stem + "." + suffix + extension if suffix else None)
+    if REQUEST.get("standalone"):
+        files = list(dict.fromkeys(test.split("::")[0] for test in TESTS))
+        if all(os.path.isfile(path) for path in files):
+            config.args[:] = files
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    collected = {config.cwd_relative_nodeid(item.nodeid): item for item in items}
+    yield
+    if TESTS is not None:
+        wanted = [collected[test] for test in TESTS if test in collected]
+        kept = set(wanted)
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = wanted
+
+
+def pytest_collection_finish(session):
+    if TESTS is None:
+        for item in session.items:
+            print("\\n${LISTED}" + json.dumps(session.config.cwd_relative_nodeid(item.nodeid)))
+`

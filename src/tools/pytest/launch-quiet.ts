@@ -1,0 +1,80 @@
+import type { Position, QuietFollower, UnfinishedRun } from '../launch.ts'
+
+/** ctest puts an entry's number before each of its lines. */
+const ENTRY_PREFIX = /^\d+: /
+const LETTERS = /^(?:\S+\.\w{1,8} )?([.FEsxXR]+)(?: +\[[ \d%/]+\]|Fatal Python error: .*)?$/
+const NAMED_TEST = /^\S+\.\w{1,8}::\S/
+const CLOSING = /^(?:=+ )?(?:\d+ [a-z]+(?:, \d+ [a-z]+){0,12}|no tests ran) in [\d.]+ ?s/
+const WORKERS = /^(?:gw0 |created: \d+\/\d+ worker|bringing up nodes|\d+ workers \[)/
+const FRAME = /^ +File "[^"]+", line \d+ in (\S+)/
+/** A longer run is no suite of tests, and must not fill memory. */
+const MOST_LETTERS = 2_000_000
+
+const functionOf = (nodeId: string): string => nodeId.replace(/\[.*/s, '').split('::').at(-1) ?? ''
+
+/** One run without `-v`, which prints a letter for each finished test, in the order of its listing. */
+class QuietRun implements UnfinishedRun {
+  namesTests = false
+  finished = false
+  /** Whether Python has printed its stacks, which is the last thing that it does. */
+  died = false
+  private letters = ''
+  private hasWorkers = false
+  private readonly functions = new Set<string>()
+
+  read(line: string): void {
+    if (this.died) return void this.functions.add(FRAME.exec(line)?.[1] ?? '')
+    if (this.letters.length < MOST_LETTERS) this.letters += LETTERS.exec(line)?.[1] ?? ''
+    this.hasWorkers ||= WORKERS.test(line)
+    this.namesTests ||= !this.hasWorkers && NAMED_TEST.test(line)
+    this.died = line.includes('Fatal Python error: ')
+    this.finished = CLOSING.test(line)
+  }
+
+  positionIn(listed: string[]): Position | undefined {
+    // Workers finish tests in any order. An error in tear-down adds a second letter for one test.
+    const letters = [...this.letters.replaceAll('R', '')]
+    if (this.hasWorkers || letters.length > listed.length) return undefined
+    const running = this.functions.has('pytest_runtest_teardown') ? letters.length - 1 : letters.length
+    const interrupted = listed[running]
+    const onStack = listed.filter(nodeId => this.functions.has(functionOf(nodeId)))
+    if (interrupted === undefined || (onStack.length > 0 && !onStack.includes(interrupted))) return undefined
+    if (/[^E]E/.test(this.letters) && onStack.length !== 1) return undefined
+    if (this.died && !this.functions.has('pytest_runtest_protocol') && onStack.length === 0) return undefined
+    const finished = letters.slice(0, running)
+    return {
+      interrupted,
+      started: listed.slice(0, running + 1),
+      unnamedFailures: listed.filter((_, index) => finished[index] === 'F' || finished[index] === 'E'),
+      unnamedPasses: finished.filter(letter => letter === '.').length
+    }
+  }
+}
+
+export function followQuiet(): QuietFollower {
+  const latest = new Map<string, QuietRun>()
+  const runs = new Map<QuietRun, string>()
+  return {
+    read(whole) {
+      const prefix = ENTRY_PREFIX.exec(whole)?.[0] ?? ''
+      const line = whole.slice(prefix.length)
+      let run = latest.get(prefix)
+      // With -q there is no header.
+      const isOver = !run || run.died
+      if (line.includes('= test session starts =') || (isOver && (LETTERS.test(line) || line.startsWith('Fatal Py')))) {
+        latest.set(prefix, (run = new QuietRun()))
+        runs.set(run, prefix)
+      }
+      run?.read(line)
+      if (run?.finished) {
+        latest.delete(prefix)
+        runs.delete(run)
+      }
+    },
+    unfinished() {
+      // ctest may print a failed entry's output a second time, without the prefix.
+      const prefixed = [...runs].filter(([, prefix]) => prefix !== '')
+      return (prefixed.length > 0 ? prefixed : [...runs]).map(([run]) => run)
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import { delimiter } from 'node:path'
+import type { Launch, Launcher, Program, Subset } from '../launch.ts'
+import { keyOf } from './failures.ts'
+import { LISTED, PLUGIN, PLUGIN_NAME } from './launch-plugin.ts'
+import { followQuiet } from './launch-quiet.ts'
+
+const SCRIPT = /(?:^|[\\/])py\.?test(?:-[\d.]+)?(?:\.exe)?$/i
+const PYTHON = /(?:^|[\\/])(?:python|pypy|py)[\d.]*\w?(?:\.exe)?$/i
+/** Options whose value may look like the path of a test. */
+const TAKES_VALUE =
+  /^(?:-[kmpcoWnr]|--(?:rootdir|confcutdir|basetemp|ignore(?:-glob)?|deselect|config-file|override-ini|junit-?xml|html|cov(?:-config|-report)?|log-file))$/
+const REPORT_OPTION = /^--(?:junit-?xml|html|report-log)(?:=|$)/
+const STACK_LINE = /^(?:\d+: )?(?:(Current thread|Thread) 0x| +File "([^"]+)", line (\d+) in (.+))/
+const PYTEST_FRAME = /[\\/](?:_pytest|pluggy)[\\/]|[\\/]py\.?test[-\d.]*$|[\\/]pytest[\\/]__main__|runpy/
+
+/** Where pytest's own arguments start, or 0 if these words do not start pytest. */
+function argumentsStart(argv: string[]): number {
+  if (SCRIPT.test(argv[0] ?? '')) return 1
+  if (!PYTHON.test(argv[0] ?? '')) return 0
+  for (let at = 1; at < argv.length; at++) {
+    const word = argv[at] ?? ''
+    if (word === '-mpytest' || SCRIPT.test(word)) return at + 1
+    if (word === '-X' || word === '-W') at++
+    else if (word === '-c' || !word.startsWith('-')) return 0
+  }
+  return 0
+}
+
+/** Adds options after the others, so that they win, and before a `--`. */
+function withOptions(program: Program, ...options: string[]): Program {
+  const end = program.argv.indexOf('--')
+  return { ...program, argv: program.argv.toSpliced(end < 0 ? program.argv.length : end, 0, ...options) }
+}
+
+function withSeed(program: Program, seed: number | undefined): Program {
+  if (seed === undefined) return program
+  const isRandomOrder = [...program.argv, program.env.PYTEST_ADDOPTS].some(word => word?.includes('--random-order'))
+  return withOptions(program, `--${isRandomOrder ? 'random-order' : 'randomly'}-seed=${seed}`)
+}
+
+function withPlugin(program: Program, scratch: string, request: Partial<Subset>, ...options: string[]): Launch {
+  return {
+    ...withOptions(program, '-p', PLUGIN_NAME, ...options),
+    env: { ...program.env, PYTHONPATH: [program.env.PYTHONPATH, scratch].filter(Boolean).join(delimiter) },
+    files: { [`${PLUGIN_NAME}.py`]: PLUGIN, 'request.json': JSON.stringify(request) }
+  }
+}
+
+/** The command without the tests that it names and the reports that it writes. */
+function optionsOnly(program: Program, tests: string[]): Program {
+  const start = argumentsStart(program.argv)
+  const isTestPath = (word: string): boolean =>
+    /::|\.py$|^\.$|\/$/.test(word) || tests.some(test => test.startsWith(`${word.replace(/^\.\//, '')}/`))
+  const argv = program.argv.filter((word, at, words) => {
+    const before = at > start ? (words[at - 1] ?? '') : ''
+    if (at < start) return true
+    if (word === '--' || REPORT_OPTION.test(word) || (REPORT_OPTION.test(before) && !before.includes('='))) return false
+    if (word.startsWith('-') || TAKES_VALUE.test(before)) return true
+    return /^--[^=]+$/.test(before) && !isTestPath(word)
+  })
+  return { ...program, argv }
+}
+
+export const launcher: Launcher = {
+  recognises: argv => argumentsStart(argv) > 0,
+  // pytest turns on Python's fault handler, which prints the stack of every thread on this signal.
+  stopSignals: ['SIGABRT'],
+  listsShuffled: true,
+  verboseOption: '-v',
+  withSeed,
+  followQuiet,
+  keyOf,
+
+  list: (program, scratch, seed) => [withPlugin(withSeed(program, seed), scratch, {}, '--collect-only')],
+
+  readList: stdout =>
+    stdout
+      .split('\n')
+      .flatMap(line => (line.startsWith(LISTED) ? [JSON.parse(line.slice(LISTED.length)) as string] : [])),
+
+  select(program, { tests, seed, scratch, reportSuffix, standalone }) {
+    const seeded = withSeed(program, seed)
+    const options = ['--verbosity=1', '--maxfail=0']
+    if (scratch) return withPlugin(seeded, scratch, { tests, reportSuffix, standalone }, ...options)
+    return withOptions(optionsOnly(seeded, tests), ...options, ...tests)
+  },
+
+  readStacks(lines) {
+    const threads: string[][] = []
+    let frames: string[] = []
+    let dumps = 0
+    for (const line of lines) {
+      if (line.includes('Fatal Python error: ') && ++dumps > 1) break
+      const [match, heading, file = '', number, name] = STACK_LINE.exec(line) ?? []
+      if (heading) threads.splice(heading === 'Current thread' ? 0 : threads.length, 0, (frames = []))
+      else if (match && !PYTEST_FRAME.test(file)) frames.push(`${name} at ${file}:${number}`)
+    }
+    return threads.filter(thread => thread.length > 0)
+  }
+}
