@@ -3,25 +3,15 @@ import { quote } from '../../model/phrases.ts'
 import type { Context } from '../problem.ts'
 import { namesChecks, namesPublishing } from '../../evidence/kinds-of-work.ts'
 import { isRealStep } from './untested-steps.ts'
+import { isRunOf } from '../../evidence/jobs.ts'
 
 /** GitHub's times are whole seconds, and it may skip a job just before it closes the record of the one that failed. */
 const CLOCK_SLACK_MS = 5000
 
-/** A skipped job keeps the name in the workflow file: its matrix is not filled in, and the jobs that it calls are missing. */
-function isRunOf(skipped: string, { job }: Execution): boolean {
-  const [start = ''] = skipped.split('${{')
-  return (
-    job === skipped ||
-    job.startsWith(`${skipped} (`) ||
-    job.startsWith(`${skipped} / `) ||
-    (start !== skipped && start !== '' && job.startsWith(start))
-  )
-}
-
 /** Whether a job checks the change. What it did when it last ran on the base tells more than its name. */
 function isRealJob(name: string, base: RunEvidence[]): boolean {
   const ran = base
-    .map(run => run.executions.filter(execution => isRunOf(name, execution)))
+    .map(run => run.executions.filter(execution => isRunOf(name, execution.job)))
     .find(found => found.length > 0)
   const isPublishing = namesPublishing(name.split(' / ').at(-1) ?? name)
   if (!ran) return !isPublishing
