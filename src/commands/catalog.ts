@@ -35,6 +35,33 @@ export const TRIAGE: CommandSpec = {
 
 export const COMMANDS: CommandSpec[] = [
   {
+    name: 'run',
+    operands: '-- <command...>',
+    summary: 'run tests, print the stacks of a hang, and go on after it',
+    details: "The command's output and exit code pass through. No test is stopped unless --stall is given.",
+    flags: ['dump-after', 'stall', 'retries', 'report', 'config'],
+    examples: ['run -- ./ci/test.sh', 'run --stall 10m --retries 2 -- ./build/tests'],
+    load: async () => (await import('./run.ts')).runCommand
+  },
+  {
+    name: 'isolate',
+    operands: '--test <name> -- <command...>',
+    summary: 'find the earlier tests that make a test fail',
+    details: 'Give it the whole test command under which the test fails.',
+    flags: ['test', 'suspect', 'stall', 'json'],
+    examples: ['isolate --test Kiln.Cools -- ./build/tests'],
+    load: async () => (await import('./isolate.ts')).isolateCommand
+  },
+  {
+    name: 'stress',
+    operands: '<before> [after]',
+    summary: 'run tests until their failure rate, or a fix, is settled',
+    details: 'Each side is one shell command, in quotes. Two sides take turns.',
+    flags: ['rounds', 'dump-after', 'stall', 'json'],
+    examples: ['stress ./build/tests', "stress --rounds 500 './old/tests' './new/tests'"],
+    load: async () => (await import('./stress.ts')).stressCommand
+  },
+  {
     name: 'quarantine',
     operands: '<input...> --file <file>',
     summary: "show or make the edit that sets a run's hangs and flakes aside",
