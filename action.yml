@@ -26,6 +26,8 @@ inputs:
     default: '5'
   baseline-workflows:
     description: File names of the workflows to take base runs from, such as a nightly. By default the run's own.
+  baseline-repository:
+    description: The repository to take base runs from, as owner/name, if not the run's own.
   fail-on:
     description: The outcome from which the step fails. One of `none`, `excused`, `rerun-needed`, `blocking`. With any but `none`, a job that is still going fails it too.
     default: none

@@ -3,7 +3,8 @@ import { familyOf, fits, laneOf } from '../../src/model/names.ts'
 test.each([
   ['Test miopen (shard 3/4) (gfx94X-dcgpu)', 'Test miopen (gfx94X-dcgpu)'],
   ['Test rocblas (shard 1 of 4)', 'Test rocblas'],
-  ['linux / test (default, 2, 5, linux.2xlarge)', 'linux / test (default, linux.2xlarge)'],
+  ['linux / test (default, 2, 5, linux.2xlarge)', 'linux / test (default, 2, 5, linux.2xlarge)'],
+  ['test (gcc, 12, 17, Debug)', 'test (gcc, 12, 17, Debug)'],
   ['e2e (chrome, 2/8)', 'e2e (chrome)'],
   ['test (3.11, ubuntu-24.04)', 'test (3.11, ubuntu-24.04)'],
   ['test (20)', 'test (20)']

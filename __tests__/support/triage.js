@@ -20,13 +20,14 @@ const gone = () => Promise.reject(new Error('it is gone'))
 
 /** A source that answers from memory. */
 export function sourceOf(world) {
-  const runs = [world.run, ...(world.base ?? [])]
+  const runs = [world.run, ...(world.base ?? []), ...(world.newer ?? [])]
   const jobs = new Map(runs.flatMap(run => run.jobs.map(job => [job.record.id, job])))
   const artifacts = new Map(runs.flatMap(run => run.artifacts.map(one => [one.id, one])))
   const simulated = ({ id }) => runs.find(run => run.id === id)
-  const toRun = ({ id, sha, attempts }) => ({
+  const toRun = ({ id, sha, attempts, workflowId = 0 }) => ({
     ...localRun(id),
     sha,
+    workflowId,
     attempt: attempts.length,
     conclusion: attempts.at(-1).conclusion,
     createdAt: Date.parse(attempts[0].started)
@@ -34,7 +35,9 @@ export function sourceOf(world) {
   return {
     target: toRun(world.run),
     config: async () => world.config && Buffer.from(world.config),
-    baseRuns: async () => runs.slice(1).map(toRun),
+    baseRuns: async () => (world.base ?? []).map(toRun),
+    newerBaseRuns: async () => (world.newer ?? []).map(toRun),
+    affordable: wanted => wanted,
     digests: async () => [],
     jobs: async run => (simulated(run).unlisted ? gone() : simulated(run).jobs.map(({ record }) => toJob(record))),
     artifacts: async run =>
@@ -50,11 +53,13 @@ export function sourceOf(world) {
   }
 }
 
-export async function triage(world, scope = {}) {
-  const source = sourceOf(world)
+/** The report and the evidence. `inside` is for a triage that is a job of the run. */
+export function triageWhole(world, scope = {}, { source = sourceOf(world), inside } = {}) {
   const config = { path: 'config.yml', read: source.config }
-  return (await triageRun(source, { scope: { ...SCOPE, ...scope }, config, date: TODAY })).report
+  return triageRun(source, { scope: { ...SCOPE, ...scope }, config, date: TODAY, inside })
 }
+
+export const triage = async (world, scope) => (await triageWhole(world, scope)).report
 
 /** Each argument is one attempt: a log, a report, or a list of them. */
 export async function triageText(...attempts) {

@@ -50,7 +50,7 @@ export async function triageThroughApi(settings: ActionSettings, connect: Connec
   const source = new GithubSource(
     repository,
     await findTarget(repository, runId, { ...here, workflowName: settings.workflowName }),
-    options
+    { ...options, baseRepository: scope.baselineRepository }
   )
   const config = { path: options.configPath, read: (): ReturnType<typeof source.config> => source.config() }
   const inside = { job: here.job, runner: here.runner, needs, settleMs: maxMs * SETTLE_SHARE }

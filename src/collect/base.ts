@@ -1,80 +1,95 @@
+import type { LaneMatcher } from '../evidence/lanes/matcher.ts'
 import type { Scope } from '../model/config.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { Run } from '../model/run.ts'
-import { BaseReader, failedTestsOf } from './base-reader.ts'
+import { BaseReader } from './base-reader.ts'
 import { DigestStore } from './digest-store.ts'
-import { Gaps } from './gaps.ts'
 import { RunReader, type Reading } from './run-reader.ts'
 
-/** How many runs before the base may give a test its record, and how many of those may be read from logs. */
+/** How many runs before the recent ones may be searched for a lane, date a failure or give a test its record. */
 const OLDER_RUNS = 60
-const OLDER_RUNS_FROM_LOGS = 15
 
-export interface Base {
-  /** The newest runs of the base branch, newest first. */
-  recent: BaseReader[]
-  /** The runs before those, newest first. */
-  older: Run[]
-  digests?: DigestStore
+export interface BaseListing {
+  /** The runs of the base branch, newest first. Undefined if they could not be listed. */
+  runs: Run[] | undefined
+  /** The newest of them, with their jobs listed. */
+  recent: RunReader[]
 }
 
-const openRun = async (reading: Reading, scope: Scope, run: Run): Promise<BaseReader> =>
-  new BaseReader(await RunReader.open(reading, run), scope.artifacts)
-
-/** Lists the runs of the base branch, and the jobs of the recent ones. */
-export async function listBase(reading: Reading, scope: Scope): Promise<Base> {
+export async function listBase(reading: Reading, scope: Scope): Promise<BaseListing> {
   const { source, gaps } = reading
-  if (scope.baselineRuns === 0) return { recent: [], older: [] }
-  const list = (): Promise<Run[]> => source.baseRuns(scope.baselineWorkflows, scope.baselineRuns + OLDER_RUNS)
-  const runs = (await gaps.around("the list of the base's runs", list)) ?? []
-  return {
-    recent: await Promise.all(runs.slice(0, scope.baselineRuns).map(run => openRun(reading, scope, run))),
-    older: runs.slice(scope.baselineRuns),
-    digests: scope.digests ? new DigestStore(source, runs) : undefined
-  }
-}
-
-/** Reads what the recent base runs can say about the given executions of the target. */
-export async function readRecentRuns({ gaps }: Reading, { recent, digests }: Base, wanted: Execution[]): Promise<void> {
-  if (wanted.length === 0) return
-  await digests?.load(
-    recent.map(({ reader }) => reader.run),
-    gaps
+  if (scope.baselineRuns === 0) return { runs: [], recent: [] }
+  const runs = await gaps.around("the list of the base's runs", () =>
+    source.baseRuns(scope.baselineWorkflows, scope.baselineRuns + OLDER_RUNS)
   )
-  for (const { reader } of recent) reader.useDigestAsProof(digests?.get(reader.run)?.executions)
-  await Promise.all(recent.map(run => run.readSameJobs(wanted)))
-  const tests = failedTestsOf(wanted)
-  await Promise.all(recent.map(run => run.searchFor(tests)))
+  const recent = (runs ?? []).slice(0, scope.baselineRuns)
+  return { runs, recent: await Promise.all(recent.map(run => RunReader.open(reading, run))) }
 }
 
-/** Reads older runs for as long as a test fails in them, to find the last good one. What is missing there is no gap. */
-export async function readOlderRuns(
-  reading: Reading,
-  scope: Scope,
-  { recent, older, digests }: Base,
-  wanted: Execution[]
-): Promise<RunEvidence[]> {
-  if (wanted.length === 0 || older.length === 0) return []
-  const quiet = { ...reading, gaps: new Gaps() }
-  const neverPassing = recent.reduce((left, run) => run.inState(left, 'failing', 'silent'), failedTestsOf(wanted))
-  let failing = [...new Set(recent.flatMap(run => run.inState(neverPassing, 'failing')))]
-  const lanes = new Set(wanted.map(({ lane }) => lane))
-  digests?.narrow(lane => lanes.has(lane))
-  await digests?.load(older, quiet.gaps)
+/** The runs of the base branch, of which the recent ones are open from the start and older ones are opened on request. */
+export class Base {
+  readonly recent: BaseReader[]
+  /** Newest first. */
+  readonly older: Run[]
+  readonly digests: DigestStore | undefined
+  private readonly opened = new Map<number, BaseReader>()
+  /** The older runs that stand in for the recent ones in some lanes, and those lanes. */
+  private readonly standIns = new Map<BaseReader, Set<string>>()
 
-  const found: RunEvidence[] = []
-  for (const [index, run] of older.entries()) {
-    if (failing.length === 0 || index >= OLDER_RUNS_FROM_LOGS) {
-      // A run with no digest may have passed, so it must end a streak of failures.
-      found.push(digests?.get(run) ?? { run, executions: [], unlisted: true })
-      continue
-    }
-    const baseRun = await openRun(quiet, scope, run)
-    baseRun.reader.useDigest(digests?.get(run)?.executions)
-    await baseRun.readSameJobs(failing.map(({ execution }) => execution))
-    await baseRun.searchFor(failing)
-    failing = baseRun.inState(failing, 'failing', 'silent')
-    found.push(baseRun.evidence())
+  constructor(
+    reading: Reading,
+    private readonly scope: Scope,
+    { runs = [], recent }: BaseListing,
+    readonly matcher: LaneMatcher
+  ) {
+    this.recent = recent.map(reader => new BaseReader(reader, scope.artifacts, matcher))
+    this.older = runs.slice(recent.length)
+    this.digests = scope.digests ? new DigestStore(reading.source, runs) : undefined
   }
-  return found
+
+  /** Lists the jobs of a run, once. */
+  async open(reading: Reading, run: Run): Promise<BaseReader> {
+    const baseRun =
+      this.opened.get(run.id) ?? new BaseReader(await RunReader.open(reading, run), this.scope.artifacts, this.matcher)
+    this.opened.set(run.id, baseRun)
+    return baseRun
+  }
+
+  /** Makes an older run part of the base for lanes that the recent runs lack. Add the newest first. */
+  addStandIn(baseRun: BaseReader, lanes: Set<string>): void {
+    this.standIns.set(baseRun, lanes)
+  }
+
+  /** The runs that verdicts compare with, newest first. */
+  compared(): BaseReader[] {
+    return [...this.recent, ...this.standIns.keys()]
+  }
+
+  /** All runs whose jobs are listed, newest first. */
+  listed(): BaseReader[] {
+    return [...this.recent, ...this.older.flatMap(({ id }) => this.opened.get(id) ?? [])]
+  }
+
+  /**
+   * The compared runs, and then the older ones if `withOlder`. A stand-in appears among the first with the lanes that
+   * it stands in for, and among the second with its other lanes, so each lane's runs stay in order.
+   */
+  evidence(withOlder = false): { base: RunEvidence[]; baselineRuns: number } {
+    const only = (run: RunEvidence, keep: (execution: Execution) => boolean): RunEvidence => ({
+      ...run,
+      executions: run.executions.filter(keep)
+    })
+    const compared = [
+      ...this.recent.map(baseRun => baseRun.evidence()),
+      ...[...this.standIns].map(([baseRun, lanes]) => only(baseRun.evidence(), ({ lane }) => lanes.has(lane)))
+    ]
+    const older = (withOlder ? this.older : []).map(run => {
+      const [baseRun, digest] = [this.opened.get(run.id), this.digests?.get(run)]
+      // A run of which nothing is known may have passed, so it must end a streak of failures.
+      if (!baseRun) return digest ? this.matcher.match(digest) : { run, executions: [], unlisted: true }
+      baseRun.reader.useDigest(digest?.executions)
+      return only(baseRun.evidence(), ({ lane }) => !this.standIns.get(baseRun)?.has(lane))
+    })
+    return { base: [...compared, ...older], baselineRuns: compared.length }
+  }
 }

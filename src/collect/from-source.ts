@@ -1,12 +1,18 @@
 import { isIgnored } from '../evidence/bystanders.ts'
+import { LaneMatcher } from '../evidence/lanes/matcher.ts'
+import { withNumberedShards } from '../evidence/lanes/shards.ts'
 import { unique } from '../model/collections.ts'
 import type { Config, Scope } from '../model/config.ts'
-import { type Evidence, type Execution, type RunEvidence } from '../model/execution.ts'
+import type { Evidence, Execution } from '../model/execution.ts'
 import type { Artifact } from '../model/run.ts'
 import { chooseArtifacts } from '../sources/artifact-choice.ts'
 import type { Source } from '../sources/source.ts'
-import { listBase, readOlderRuns, readRecentRuns } from './base.ts'
+import { greenTwins, paceReferences, skippedWork } from './base-context.ts'
+import { baseNoteOf } from './base-note.ts'
+import { Base, listBase } from './base.ts'
 import { ofFailedJobs, ofSlowJobs, paceControls, usualTimesOf } from './choose-logs.ts'
+import { compareWithBase, findMissingLanes, readAffordable } from './compare-with-base.ts'
+import { findLastGoodRuns, readNewerRun } from './date-failures.ts'
 import type { Gaps } from './gaps.ts'
 import { RunReader } from './run-reader.ts'
 import { listSettledJobs, logPauses, type InsideRun } from './settle.ts'
@@ -14,7 +20,6 @@ import { sortOutJobs } from './target-jobs.ts'
 
 /** Further artifacts of green jobs wait until the base has been read, in case the budget runs out. */
 const EARLY_ARTIFACTS = 40
-const BASE_RUNS_FOR_PACE = 3
 /** Causes that the base can say nothing about. */
 const PLAIN_CAUSES = [
   'rate-limit',
@@ -62,44 +67,72 @@ export async function collectRun(
   const failed = ofFailedJobs(counted)
   const ofFailed = target.possiblyFrom(failed, chosen)
   const ofGreen = chosen.filter(artifact => !ofFailed.includes(artifact))
-  const [, , base] = await Promise.all([
+  const [, , listing] = await Promise.all([
     target.readLogs(failed),
     target.readArtifacts([...ofFailed, ...ofGreen.slice(0, EARLY_ARTIFACTS)]),
     listBase(reading, scope)
   ])
-  const recentRuns = (): RunEvidence[] => base.recent.map(baseRun => baseRun.evidence())
 
   // 3. Read the jobs that took much longer than usual.
-  const usualTimes = usualTimesOf(recentRuns())
+  const byNames = new LaneMatcher(target.evidence(ownJob))
+  const usualTimes = usualTimesOf(listing.recent.map(reader => byNames.match(reader.evidence())))
   const slow = ofSlowJobs(counted, usualTimes, config.thresholds.slowPace)
   await Promise.all([target.readLogs(scope.logs === 'all' ? counted : slow), target.traceUploads()])
 
   // 4. Read the same jobs on the base.
-  const { executions } = target.evidence(ownJob)
+  const executions = withNumberedShards(target.evidence(ownJob).executions)
+  const base = new Base(reading, scope, listing, new LaneMatcher({ run, executions }))
+  const failing = executions.filter(needsBase)
   const slowIds = new Set(slow.map(({ id }) => id))
-  const wanted = executions.filter(
-    execution => needsBase(execution) || (slowIds.has(execution.id) && execution.testAttempts.length > 0)
-  )
-  await readRecentRuns(reading, base, wanted)
+  const wanted = unique([
+    ...failing,
+    ...executions.filter(({ id, testAttempts }) => slowIds.has(id) && testAttempts.length > 0)
+  ])
+  await findMissingLanes(reading, base, failing)
+  await compareWithBase(reading, base, wanted)
 
-  // 5. Read a few healthy jobs, to tell a slow host from a slow change.
-  const controls = paceControls(executions, recentRuns(), usualTimes, config.thresholds)
+  // 5. Read a few healthy jobs, to tell a slow host from a slow change, and the run's remaining artifacts.
+  const controls = paceControls(executions, base.evidence().base, usualTimes, config.thresholds)
   await Promise.all([
     target.readLogs(controls),
-    ...base.recent.slice(0, BASE_RUNS_FOR_PACE).map(baseRun => baseRun.readSameJobs(controls))
+    readAffordable(reading, [...paceReferences(base.recent, controls), ...greenTwins(base.compared(), executions)]),
+    target.readArtifacts(chosen)
   ])
-
-  // 6. Date the base's failures, and read the remaining artifacts.
-  const olderRuns = await readOlderRuns(reading, scope, base, wanted)
-  await target.readArtifacts(chosen)
   await target.traceUploads()
 
+  // 6. Date the failures that the base has too, and learn what the jobs skipped behind them would have done.
+  const [mended] = await Promise.all([
+    readNewerRun(reading, scope, base, failing),
+    findLastGoodRuns(reading, base, wanted)
+  ])
+  const { executions: allRead, skippedJobs = [] } = target.evidence(ownJob)
+  const firstFailureAt = Math.min(...failing.map(({ startedAt }) => startedAt))
+  await readAffordable(
+    reading,
+    skippedWork(
+      base.listed(),
+      skippedJobs.filter(job => job.skippedAt >= firstFailureAt)
+    )
+  )
+
+  const lanes = new Map(executions.map(({ id, lane }) => [id, lane]))
+  const compared = listing.runs && base.evidence().base
   return {
     run,
-    executions: [...target.evidence(ownJob).executions, ...workflowFailure],
-    skippedJobs: target.evidence().skippedJobs,
-    base: [...recentRuns(), ...olderRuns],
-    baselineRuns: base.recent.length,
+    executions: [
+      ...allRead.map(execution => ({ ...execution, lane: lanes.get(execution.id) ?? execution.lane })),
+      ...workflowFailure
+    ],
+    skippedJobs,
+    ...base.evidence(wanted.length > 0),
+    baseNote: baseNoteOf({
+      target: run,
+      scope,
+      compared,
+      searchedRuns: base.listed().length,
+      failed: failing.filter(({ green }) => !green)
+    }),
+    mended,
     gaps: gaps.list(),
     skippedArtifacts: scope.artifacts.length > 0 ? [] : unique(skipped.map(({ name }) => name)),
     pendingJobs,

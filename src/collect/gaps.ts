@@ -1,11 +1,15 @@
-import { byText } from '../model/collections.ts'
+import { OutOfBudget } from '../github/budget.ts'
+import { byText, groupBy } from '../model/collections.ts'
 import { messageOf, UserError } from '../model/errors.ts'
 import type { Gap } from '../model/execution.ts'
+import { number } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
 
 /** Collects what could not be read. */
 export class Gaps {
   private readonly found = new Map<string, Gap>()
+  /** The reasons that say that a budget ran out. */
+  private readonly spent = new Set<string>()
 
   add(what: string, why: string): void {
     this.found.set(what, { what: redact(what), why: redact(why) })
@@ -17,6 +21,7 @@ export class Gaps {
       return await work()
     } catch (error) {
       if (error instanceof UserError) throw error
+      if (error instanceof OutOfBudget) this.spent.add(redact(error.message))
       this.add(what, messageOf(error))
       return undefined
     }
@@ -24,6 +29,15 @@ export class Gaps {
 
   /** In an order that does not depend on which download ended first. */
   list(): Gap[] {
-    return [...this.found.values()].sort((a, b) => byText(a.what, b.what))
+    const sorted = [...this.found.values()].sort((a, b) => byText(a.what, b.what))
+    const ofBudget = groupBy(
+      sorted.filter(({ why }) => this.spent.has(why)),
+      ({ why }) => why
+    )
+    const merged = [...ofBudget.values()].map(([{ what, why }, ...more]) => ({
+      what: more.length > 0 ? `${what}, and ${number(more.length)} more logs, artifacts or lists` : what,
+      why
+    }))
+    return [...merged, ...sorted.filter(({ why }) => !this.spent.has(why))]
   }
 }

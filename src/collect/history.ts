@@ -48,8 +48,7 @@ async function withPasses(
       const reader = await RunReader.open(reading, run)
       reader.useDigest(executions)
       const baseRun = new BaseReader(reader, scope.artifacts)
-      await baseRun.readSameJobs([...new Set(tests.map(({ execution }) => execution))])
-      await baseRun.searchFor(tests)
+      await baseRun.readFor([...new Set(tests.map(({ execution }) => execution))], tests)
       fresh = reader.evidence().executions
     }
   }

@@ -25,6 +25,7 @@ type Upload = [Artifact, Reports]
 
 /** At most this many logs are read to learn which job uploaded an artifact with failures. */
 const MOST_UPLOADERS = 8
+const JOBS_PER_REQUEST = 100
 
 /** Downloads the logs and reports of one run on request, each once, and gives the executions as read so far. */
 export class RunReader {
@@ -36,6 +37,7 @@ export class RunReader {
   /** Used only for jobs whose logs are not read or are gone. */
   private readonly fallbacks = new Map<number, Execution>()
   private readonly jobs: Map<number, Job>
+  private artifacts: Promise<Artifact[] | undefined> | undefined
   /** Ends the name of each gap, to say which run it is in. */
   private readonly ofRun: string
 
@@ -74,6 +76,11 @@ export class RunReader {
     return !this.digested.has(id) && !this.downloads.has(id) && this.jobs.has(id)
   }
 
+  /** How many requests it took to list the jobs. */
+  listingRequests(): number {
+    return Math.ceil((this.listed?.length ?? 0) / JOBS_PER_REQUEST)
+  }
+
   isDigested({ id }: Execution): boolean {
     return this.digested.has(id)
   }
@@ -105,7 +112,9 @@ export class RunReader {
   async readReportsOf(executions: Execution[], globs: string[]): Promise<void> {
     if (executions.length === 0) return
     const { source, gaps } = this.reading
-    const artifacts = await gaps.around(`the artifacts${this.ofRun}`, () => source.artifacts(this.run))
+    const artifacts = await (this.artifacts ??= gaps.around(`the artifacts${this.ofRun}`, () =>
+      source.artifacts(this.run)
+    ))
     await this.readArtifacts(this.possiblyFrom(executions, chooseArtifacts(artifacts ?? [], globs).chosen))
   }
 

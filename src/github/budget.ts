@@ -10,6 +10,9 @@ export interface Allowance {
 /** `evidence` must leave room for what is `essential`: the job list, and publishing. */
 export type Need = 'evidence' | 'essential'
 
+/** The requests, the time or the quota ran out. Everything that is refused for one such reason makes one gap. */
+export class OutOfBudget extends Unreadable {}
+
 /** Requests of the hour's quota that are left to the repository's other workflows. */
 const QUOTA_RESERVE = 50
 const PUBLISH_REQUESTS = 20
@@ -31,6 +34,11 @@ export class Budget {
     return this.deadline + (need === 'essential' ? Math.min(PUBLISH_MS, this.allowance.maxMs * 5) : 0) - Date.now()
   }
 
+  /** How many more requests evidence may take. */
+  requestsLeft(): number {
+    return Math.min(this.allowance.maxRequests - this.keptForPublishing() - this.used, this.quota - this.quotaReserve)
+  }
+
   pause(until: number): void {
     this.pausedUntil = Math.max(this.pausedUntil, until)
   }
@@ -46,19 +54,23 @@ export class Budget {
   async spend(need: Need): Promise<void> {
     for (let wait; (wait = this.pausedUntil - Date.now()) > 0; this.quota = Infinity) {
       if (wait > this.msLeft(need))
-        throw new Unreadable(
+        throw new OutOfBudget(
           `GitHub's rate limit lasts until ${new Date(this.pausedUntil).toISOString()}, past the deadline`
         )
       await sleep(wait)
     }
     const { maxRequests } = this.allowance
-    const spare = need === 'evidence' ? Math.min(PUBLISH_REQUESTS, Math.floor(maxRequests / 5)) : 0
-    if (this.msLeft(need) <= 0) throw new Unreadable('the time allowed (max-minutes) ran out')
+    const spare = need === 'evidence' ? this.keptForPublishing() : 0
+    if (this.msLeft(need) <= 0) throw new OutOfBudget('the time allowed (max-minutes) ran out')
     if (this.used + spare >= maxRequests)
-      throw new Unreadable(`the budget of ${maxRequests} requests (max-requests) ran out`)
+      throw new OutOfBudget(`the budget of ${maxRequests} requests (max-requests) ran out`)
     if (need === 'evidence' && this.quota <= this.quotaReserve)
-      throw new Unreadable("the rest of the hour's API quota is left to other workflows")
+      throw new OutOfBudget("the rest of the hour's API quota is left to other workflows")
     this.used++
     this.quota--
+  }
+
+  private keptForPublishing(): number {
+    return Math.min(PUBLISH_REQUESTS, Math.floor(this.allowance.maxRequests / 5))
   }
 }

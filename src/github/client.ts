@@ -3,7 +3,7 @@ import { getOctokit } from '@actions/github'
 import pLimit from 'p-limit'
 import pRetry from 'p-retry'
 import { Unreadable } from '../model/errors.ts'
-import { Budget, type Allowance, type Need } from './budget.ts'
+import { Budget, OutOfBudget, type Allowance, type Need } from './budget.ts'
 import { classify, RateLimited, Refused, safeMessage } from './failures.ts'
 
 export interface Connection extends Allowance {
@@ -31,7 +31,7 @@ const RETRIES = 4
 /** Every request goes through here: one budget, one pause for rate limits, retries, and a watch for stalls. */
 export class Client {
   private readonly octokit: ReturnType<typeof getOctokit>
-  private readonly budget: Budget
+  readonly budget: Budget
   private readonly limit = pLimit(PARALLEL_REQUESTS)
 
   constructor(private readonly connection: Connection) {
@@ -131,7 +131,7 @@ export class Client {
       this.connection.stallMs ?? 20_000
     )
     const deadline = setTimeout(
-      () => controller.abort(new Unreadable('the time allowed (max-minutes) ran out')),
+      () => controller.abort(new OutOfBudget('the time allowed (max-minutes) ran out')),
       this.budget.msLeft(need)
     )
     async function* watch(body: unknown): Bytes {

@@ -13,16 +13,24 @@ const encodePath = (path: string): string => path.split('/').map(encodeURICompon
 
 /** Reads from and writes to one repository. */
 export class Repository {
-  private readonly client: Client
   private readonly root: string
   private jobsPage = PAGE
 
   constructor(
-    connection: Connection,
-    readonly name: string
+    private readonly connection: Connection,
+    readonly name: string,
+    private readonly client = new Client(connection)
   ) {
-    this.client = new Client(connection)
     this.root = `/repos/${encodePath(name)}`
+  }
+
+  /** Another repository, with the same token and the same budget. */
+  sibling(name: string): Repository {
+    return new Repository(this.connection, name, this.client)
+  }
+
+  requestsLeft(): number {
+    return this.client.budget.requestsLeft()
   }
 
   get<T>(path: string, query: Query = {}, need: Need = 'essential'): Promise<T> {

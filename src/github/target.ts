@@ -41,14 +41,16 @@ export async function defaultBranchOf(repository: Repository): Promise<string> {
   return (await repository.get<{ default_branch: string }>('')).default_branch
 }
 
+const workflowFileOf = ({ path }: RunJson): string | undefined => path?.replace(/@.*/, '').split('/').at(-1)
+
 /** The workflow's name, which is the same for all its runs. A run's name follows `run-name`. */
 async function workflowNameOf(repository: Repository, json: RunJson): Promise<string> {
-  const { name, display_title: title, path } = json
+  const { name, display_title: title } = json
   if (name && title !== undefined && title !== name) return name
   const workflow = await repository
     .get<{ name: string }>(`/actions/workflows/${json.workflow_id}`)
     .catch(() => undefined)
-  return workflow?.name ?? path?.replace(/^.*\/|@.*/g, '') ?? name ?? ''
+  return workflow?.name ?? workflowFileOf(json) ?? name ?? ''
 }
 
 /** The run, with the branch that its change is aimed at: its pull request's or queue's, else the default branch. */
@@ -72,6 +74,7 @@ export async function findTarget(repository: Repository, runId: number, hints: H
     return {
       ...run,
       workflowName,
+      workflowFile: workflowFileOf(json),
       baseDoubt,
       defaultBranch,
       pull: pull?.number,

@@ -46,5 +46,7 @@ export interface Scope {
   logs: 'failed' | 'all'
   baselineRuns: number
   baselineWorkflows: string[]
+  /** `owner/name`, if base runs come from another repository. */
+  baselineRepository?: string
   digests: boolean
 }

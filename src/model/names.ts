@@ -1,13 +1,13 @@
-/** A job's name without its shard. */
-export const laneOf = (job: string): string =>
-  job
-    .replace(
-      / ?[([]?\b(?:(?:shard|split|partition)[ _:=#-]{0,2}\d+(?:(?: ?\/ ?| of |-of-)\d+)?|(?:part|chunk|group|batch) \d+(?:\/| of )\d+)\b[)\]]?/gi,
-      ''
-    )
-    .replace(/ ?[([]\d+(?:\/| of )\d+[)\]]|, \d+\/\d+(?=[,)])/g, '')
-    .replace(/(\([a-z_]+), \d{1,2}, \d{1,2}(?=, )/, '$1')
-    .trim() || job
+const NAMED_SHARD =
+  / ?[([]?\b(?:(?:shard|split|partition)[ _:=#-]{0,2}\d+(?:(?: ?\/ ?| of |-of-)\d+)?|(?:part|chunk|group|batch) \d+(?:\/| of )\d+)\b[)\]]?/gi
+const FRACTION_SHARD = / ?[([]\d+(?:\/| of )\d+[)\]]|, \d+\/\d+(?=[,)])/g
+
+/** A job's name without what is spelt as a shard. */
+export const laneOf = (job: string): string => job.replace(NAMED_SHARD, '').replace(FRACTION_SHARD, '').trim() || job
+
+/** The numbers of a job's shard, as `3/4`, however its name spells them. Empty if it has none. */
+export const shardOf = (job: string): string =>
+  (job.match(NAMED_SHARD) ?? job.match(FRACTION_SHARD))?.[0].match(/\d+/g)?.join('/') ?? ''
 
 /** A parameterised or typed test's name without its parameter. */
 export function familyOf(test: string): string {
@@ -36,8 +36,10 @@ export function fits(pattern: string, text: string): boolean {
 export interface JobNaming {
   /** Matches each GPU family or architecture in a job's name or labels. It has the global flag. */
   gpu: RegExp
-  /** Spells a GPU so that names of one family are equal. */
-  gpuFamily(name: string): string
-  /** Parts of a name that change from run to run although the work stays the same. Each has the global flag. */
-  changingParts: readonly RegExp[]
+  /** Whether two of those may be the same GPU, as a family and one of its members are. */
+  isSameGpu(first: string, second: string): boolean
+  /** Matches the comma-separated list of the projects that a change touched. */
+  changedProjects: RegExp
+  /** Matches words that say nothing about a job's work. It has the global flag. */
+  filler: RegExp
 }

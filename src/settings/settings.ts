@@ -62,12 +62,16 @@ export class Values {
 }
 
 export function readSettings(values: Values): Settings {
+  const baselineRepository = values.text('baseline-repository') || undefined
+  if (baselineRepository && !REPOSITORY_NAME.test(baselineRepository))
+    values.refuse('baseline-repository', 'of the form owner/name')
   return {
     scope: {
       artifacts: values.list('artifacts'),
       logs: values.choice('logs', ['failed', 'all'], 'failed'),
       baselineRuns: values.whole('baseline-runs', 5, 0, 100),
       baselineWorkflows: values.list('baseline-workflows').map(workflow => workflow.replace(/^.*\//, '')),
+      baselineRepository,
       digests: values.flag('digests', true)
     },
     failOn: values.choice('fail-on', ['none', ...OUTCOMES.slice(1)], 'none'),

@@ -1,5 +1,7 @@
 import { mkdir, open, readdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { OutOfBudget } from '../github/budget.ts'
+import { unique } from '../model/collections.ts'
 import type { Scope } from '../model/config.ts'
 import { messageOf, UserError } from '../model/errors.ts'
 import type { Artifact, Job, Run, Target } from '../model/run.ts'
@@ -43,6 +45,18 @@ export class Recorder implements Source {
 
   baseRuns(workflows: string[], most: number): Promise<Run[]> {
     return this.keep('baseRuns', this.source.baseRuns(workflows, most), runs => (this.manifest.baseRuns = runs))
+  }
+
+  newerBaseRuns(workflows: string[], most: number): Promise<Run[]> {
+    return this.keep(
+      'newerBaseRuns',
+      this.source.newerBaseRuns(workflows, most),
+      runs => (this.manifest.newerBaseRuns = runs)
+    )
+  }
+
+  affordable<T extends { id: number }>(wanted: T[]): T[] {
+    return this.source.affordable(wanted)
   }
 
   digests(workflowIds: number[], most: number): Promise<Artifact[]> {
@@ -97,6 +111,7 @@ export class Recorder implements Source {
   private async keep<T>(name: string, answer: Promise<T>, store: (value: T) => unknown): Promise<T> {
     const value = await answer.catch((error: unknown) => {
       this.manifest.refusals[name] = messageOf(error)
+      if (error instanceof OutOfBudget) this.manifest.spent = unique([...(this.manifest.spent ?? []), error.message])
       throw error
     })
     await store(value)

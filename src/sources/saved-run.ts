@@ -1,8 +1,9 @@
-import { createReadStream } from 'node:fs'
+import { createReadStream, existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { decodeBuffer } from 'encoding-sniffer'
 import * as v from 'valibot'
+import { OutOfBudget } from '../github/budget.ts'
 import type { Scope } from '../model/config.ts'
 import { messageOf, Unreadable, UserError } from '../model/errors.ts'
 import type { Artifact, Job, Run, Target } from '../model/run.ts'
@@ -25,22 +26,26 @@ const SAVED_RUN = v.object({
     logs: v.picklist(['failed', 'all']),
     baselineRuns: v.number(),
     baselineWorkflows: v.array(v.string()),
+    baselineRepository: v.optional(v.string()),
     digests: v.boolean()
   }) satisfies v.GenericSchema<Scope>,
   target: TARGET,
   baseRuns: v.array(RUN),
+  newerBaseRuns: v.optional(v.array(RUN)),
   digests: v.array(ARTIFACT),
   jobs: byId(v.array(JOB)),
   artifacts: byId(v.array(ARTIFACT)),
   annotations: byId(v.array(v.string())),
   /** Why something could not be fetched, by the name that it would have had. */
-  refusals: byId(v.string())
+  refusals: byId(v.string()),
+  /** Those of the reasons that say that a budget ran out. */
+  spent: v.optional(v.array(v.string()))
 })
 export type Manifest = v.InferOutput<typeof SAVED_RUN>
 
 export const FILES = {
   config: 'config.yml',
-  log: ({ id }: Job): string => `logs/${id}.log`,
+  log: ({ id }: Pick<Job, 'id'>): string => `logs/${id}.log`,
   artifact: ({ id }: Artifact): string => `artifacts/${id}.zip`
 }
 
@@ -81,6 +86,20 @@ export class SavedRun implements Source {
     return this.recall('baseRuns', () => this.manifest.baseRuns)
   }
 
+  newerBaseRuns(): Promise<Run[]> {
+    return this.recall('newerBaseRuns', () => this.manifest.newerBaseRuns ?? [])
+  }
+
+  /** What was asked for when the run was saved. */
+  affordable<T extends { id: number }>(wanted: T[]): T[] {
+    const { jobs, annotations, refusals } = this.manifest
+    return wanted.filter(({ id }) => {
+      const log = FILES.log({ id })
+      const wasRefused = [log, `jobs/${id}`, `annotations/${id}`].some(name => name in refusals)
+      return id in jobs || id in annotations || wasRefused || existsSync(join(this.folder, log))
+    })
+  }
+
   digests(): Promise<Artifact[]> {
     return this.recall('digests', () => this.manifest.digests)
   }
@@ -107,7 +126,7 @@ export class SavedRun implements Source {
 
   private async recall<T>(name: string, read: () => T | Promise<T>): Promise<T> {
     const refusal = this.manifest.refusals[name]
-    if (refusal !== undefined) throw new Unreadable(refusal)
+    if (refusal !== undefined) throw new (this.manifest.spent?.includes(refusal) ? OutOfBudget : Unreadable)(refusal)
     try {
       return await read()
     } catch (error) {

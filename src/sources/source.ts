@@ -9,6 +9,10 @@ export interface Source {
   config(): Promise<Uint8Array | undefined>
   /** Finished runs of the base branch that are not newer than the target, newest first. */
   baseRuns(workflows: string[], most: number): Promise<Run[]>
+  /** The same for the runs that are newer than the target. */
+  newerBaseRuns(workflows: string[], most: number): Promise<Run[]>
+  /** Those of the jobs or runs that can be fetched with requests to spare, for evidence that is good to have. */
+  affordable<T extends { id: number }>(wanted: T[]): T[]
   /** The digests that runs of the base branch have left, newest first. */
   digests(workflowIds: number[], most: number): Promise<Artifact[]>
   jobs(run: Run): Promise<Job[]>

@@ -1,0 +1,40 @@
+import type { JobName } from './job-name.ts'
+
+/**
+ * `same`: the names differ only in what changes from run to run. `possible`: their titles differ too, so only their
+ * tests can show that the jobs do the same work.
+ */
+export type Likeness = 'same' | 'possible' | undefined
+
+const allWords = ({ values, title, callers }: JobName): Set<string> => new Set([...values, ...title, ...callers])
+
+/** The words of a name that the other lacks. One project may stand alone where the other name lists several. */
+function extraWords(name: JobName, other: JobName): string[] {
+  const known = allWords(other)
+  const isOnlyProject = (word: string): boolean =>
+    name.projects.size === 0 && other.projects.has(word) && !name.title.has(word)
+  return [...allWords(name)].filter(word => !known.has(word) && !isOnlyProject(word))
+}
+
+/** A name that says nothing but its projects needs one of them in the other name. */
+function sharesWork(name: JobName, other: JobName): boolean {
+  const saysMore = [...name.title].some(word => word !== 'build')
+  const inOther = (project: string): boolean => other.projects.has(project) || allWords(other).has(project)
+  return name.projects.size === 0 || saysMore || [...name.projects].some(inOther)
+}
+
+/** How alike two names are, apart from the machines. Names from two workflows are expected to differ more. */
+export function likenessOf(first: JobName, second: JobName, inOtherWorkflow: boolean): Likeness {
+  if (first.settings !== second.settings || !sharesWork(first, second) || !sharesWork(second, first)) return undefined
+  const sides = [
+    { name: first, extra: extraWords(first, second) },
+    { name: second, extra: extraWords(second, first) }
+  ].filter(({ extra }) => extra.length > 0)
+  const [side, otherSide] = sides
+  if (!side) return 'same'
+  // A value of a matrix, or a number, may be any setting.
+  if (sides.some(({ name, extra }) => extra.some(word => name.values.has(word) || /\d/.test(word)))) return undefined
+  const gainedCaller = !otherSide && side.name.title.size > 0 && side.extra.every(word => !side.name.title.has(word))
+  if (gainedCaller) return 'same'
+  return inOtherWorkflow ? 'possible' : undefined
+}
