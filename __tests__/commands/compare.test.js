@@ -24,7 +24,7 @@ test('20 of 11,719 and then 0 of 1,144 is inconclusive, until the executions tha
   const before = failing(20, 11_719)
   const [one] = (await compare(before, failing(0, 1144))).tests
   expect(one).toMatchObject({ verdict: 'inconclusive', p: expect.closeTo(0.155, 3) })
-  expect(one.reason).toContain(`About ${one.moreExecutions.toLocaleString('en-US')} more clean executions`)
+  expect(one.reason).toContain(`About ${one.moreExecutions.toLocaleString('en-US')} more clean runs`)
   expect((await compare(before, failing(0, 1144 + one.moreExecutions))).verdict).toBe('fixed')
 })
 

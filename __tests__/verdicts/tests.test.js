@@ -20,7 +20,7 @@ describe('with no base', () => {
     expect(verdicts(await judge([bad()]))).toEqual([`unconfirmed ${X}`])
     const report = await judge([bad(), bad()])
     expect(verdicts(report)).toEqual([`regression ${X}`])
-    expect(report.findings[0].reason).toContain('origin is unknown')
+    expect(report.findings[0].reason).toContain('no result from the base branch')
   })
 
   test('a failure and a pass are a new flake, listed for a look although the run is green', async () => {
@@ -229,7 +229,7 @@ describe('a flake of the base', () => {
   test('explains a few failures in a row, but not many', async () => {
     const report = await judge([bad()], flaky)
     expect(report).toMatchObject({ outcome: 'rerun-needed', findings: [{ verdict: 'flaky', isNew: false }] })
-    expect(report.findings[0].reason).toContain('2 of 7 executions')
+    expect(report.findings[0].reason).toContain('2 of 7 runs')
     expect(verdicts(await judge([bad(), bad(), bad(), bad()], flaky))).toEqual([`regression ${X}`])
   })
 
@@ -269,7 +269,9 @@ describe('hosts', () => {
   test('a failure that follows the compute units names them', async () => {
     const report = await judge([on56(1), on56(2), on(navi(3), suite(tests))])
     expect(report.findings).toMatchObject([{ verdict: 'environment', hosts: ['lab-navi-1', 'lab-navi-2'] }])
-    expect(report.findings[0].reason).toContain('failed on 2 of 2 hosts with 56 CUs, and passed on 1 of 1 with 64 CUs')
+    expect(report.findings[0].reason).toContain(
+      'failed on 2 of 2 machines with 56 compute units, and passed on 1 of 1 with 64'
+    )
   })
 
   test('a failure that follows one node is found behind its pods', async () => {

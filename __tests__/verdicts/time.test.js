@@ -1,4 +1,4 @@
-import { A, B, C, ran, somePod, strix, suite } from '../support/scenes.js'
+import { A, B, C, ran, shard, somePod, strix, suite } from '../support/scenes.js'
 import { cases, ctest, gtest, history, MINUTE, on, reseed, run, text } from '../support/simulate.js'
 import { triage, verdicts } from '../support/triage.js'
 
@@ -96,6 +96,63 @@ describe('slow-runner', () => {
   })
 })
 
+describe('a slow host whose lane ran well nowhere', () => {
+  const [FFT, BLAS] = ['rocfft', 'rocblas'].map(name => shard(1, 'gfx94X-dcgpu', 'Linux', name))
+  /** Each job is given as its host's number and its pace. */
+  async function judge(now, before = () => ({})) {
+    const lists = { [A]: tests, [B]: cases(200, 14), [FFT]: cases(60, 5), [BLAS]: cases(60, 5) }
+    const jobsOf = (given, age) =>
+      Object.fromEntries(
+        Object.keys(now).map(job => {
+          const [n, pace] = given[job] ?? [50 + age, 1]
+          return [job, [on(strix(n), suite(lists[job], { pace }))]]
+        })
+      )
+    const report = await triage({ run: run(jobsOf(now)), base: history(3, age => jobsOf(before(age), age)) })
+    return report.findings.map(({ verdict, outcome, yours }) => `${verdict} ${outcome}${yours ? ' yours' : ''}`)
+  }
+
+  test('is not blamed because another library ran well on another host', async () => {
+    expect(await judge({ [A]: [1, 6], [FFT]: [2, 1] })).toEqual(['over-budget blocking yours'])
+  })
+
+  test('leaves a green job to look at, without blocking', async () => {
+    expect(await judge({ [A]: [1, 3], [B]: [2, 3], [FFT]: [3, 1] })).toEqual(['over-budget passed yours'])
+  })
+
+  test('is blamed if it is slow in an unrelated library too', async () => {
+    expect(await judge({ [A]: [1, 6], [BLAS]: [1, 5], [FFT]: [2, 1] })).toEqual(['slow-runner rerun-needed'])
+  })
+
+  test('is not blamed if it ran every job, since the change may slow them all', async () => {
+    expect(await judge({ [A]: [1, 6], [BLAS]: [1, 5] })).toEqual([
+      'over-budget blocking yours',
+      'over-budget passed yours'
+    ])
+  })
+
+  test('is blamed if it is slow on the base too', async () => {
+    expect(await judge({ [A]: [1, 6] }, age => (age === 1 ? { [A]: [1, 4] } : {}))).toEqual([
+      'slow-runner rerun-needed'
+    ])
+  })
+
+  test('is not blamed for being far slower than it ever was', async () => {
+    expect(await judge({ [A]: [1, 9] }, age => (age === 1 ? { [A]: [1, 2.4] } : {}))).toEqual([
+      'over-budget blocking yours'
+    ])
+  })
+})
+
+test('a pace is the same figure in the reason and in the list of executions', async () => {
+  // Against the base it is 3×, and against the other attempt 6×.
+  const { findings, executions } = await triage(
+    { run: run({ [A]: [at(1, 3), at(2, 0.5)] }), base: base() },
+    { logs: 'all' }
+  )
+  expect(findings[0].reason).toContain(`took ${executions[0].pace.toFixed(1)}× as long`)
+})
+
 describe('over-budget', () => {
   test('is a change that slows every host, and names the tests that grew most', async () => {
     const report = await triage({ run: run({ [A]: [at(1, 6), at(2, 6)] }), base: base() })
@@ -116,7 +173,7 @@ describe('over-budget', () => {
   test('is a suite that outgrew its limit at a healthy pace', async () => {
     const report = await triage({ run: run({ [A]: [ran([...tests, ...cases(900, 70)])] }), base: base() })
     expect(report.findings).toMatchObject([
-      { verdict: 'over-budget', reason: expect.stringContaining('pace was healthy') }
+      { verdict: 'over-budget', reason: expect.stringContaining('ran at normal speed') }
     ])
   })
 })

@@ -9,6 +9,7 @@ import type { LaneTally, Tally, TestTally } from './tally.ts'
 
 /** One side of a two-sided 5%, to agree with the 95% intervals. */
 const LEVEL = 0.025
+const MOST_NAMED = 3
 const ORDER: Change[] = ['worse', 'inconclusive', 'fixed']
 
 interface Side extends Counts {
@@ -23,11 +24,22 @@ interface TestInLane {
   name: string
   before: Side
   after: Side
+  /** The names of tests that ran before its failures and no longer run before it. Empty if they were not named. */
+  leftOut?: string[]
 }
 
 function sideOf(lane: LaneTally | undefined, key: string, { program }: TestTally): Side {
   const { failures = 0, executions = 0, skipped = 0 } = lane?.tests.get(key) ?? {}
   return { failures, executions, skipped, unnamed: lane?.quietRuns.get(program) ?? 0 }
+}
+
+function leftOutOf(key: string, earlier: LaneTally | undefined, later: LaneTally | undefined): string[] | undefined {
+  const { failures = 0, executions = 0 } = later?.tests.get(key) ?? {}
+  if (!earlier || !later || failures > 0 || executions === 0) return undefined
+  return earlier.orders
+    .leftOutBy(later.orders, key)
+    ?.slice(-MOST_NAMED)
+    .map(other => redact(earlier.tests.get(other)?.name ?? other))
 }
 
 /** Every member of each family that failed, in the lanes where it did: a pass on another GPU shows no fix. */
@@ -41,7 +53,8 @@ function testsInLanes(before: Tally, after: Tally): TestInLane[] {
       key,
       name: redact(tally.name),
       before: sideOf(earlier, key, tally),
-      after: sideOf(later, key, tally)
+      after: sideOf(later, key, tally),
+      leftOut: leftOutOf(key, earlier, later)
     }))
   })
 }
@@ -75,7 +88,7 @@ function whyMissing(missing: TestInLane[], cells: TestInLane[]): string {
   const names = unique(missing.map(({ name }) => name))
   const who = cells.length === 1 ? 'It' : list(names.map(quote), 3)
   const where = cells.some(cell => cell.after.executions > 0 && names.includes(cell.name))
-    ? ', in a lane that it failed in'
+    ? ', in a job that it failed in'
     : ''
   if (skipped > 0) return `${who} failed before and was skipped after${where}, which is no pass.`
   const advice = unnamed > 0 ? ' Those runs do not name their passes: make them verbose, or add their reports.' : ''
@@ -105,8 +118,14 @@ function judgeClean(cells: TestInLane[], before: Side, after: Side, unreadable: 
   const short = cleanExecutionsNeeded(withUnnamed(before), LEVEL) - exposure
   const open = { verdict: 'inconclusive', p, ...(short > 0 && { moreExecutions: short }) } as const
   const quiet = before.unnamed > 0 ? ' Runs before that name no passes are taken to have passed it.' : ''
-  const more = short > 0 ? ` About ${count(short, 'more clean execution')} would settle it.${quiet}` : ''
+  const more = short > 0 ? ` About ${count(short, 'more clean run')} would settle it.${quiet}` : ''
   if (missing.length > 0) return { ...open, reason: whyMissing(missing, cells) + more }
+  const leftOut = cells.find(cell => cell.leftOut)?.leftOut
+  if (leftOut) {
+    const examples = leftOut.length > 0 ? `, such as ${list(leftOut.map(quote))},` : ''
+    const reason = `Tests that ran before its failures in the same process${examples} no longer run before it, and they may be what made it fail. Run the same tests in the same order.`
+    return { verdict: 'inconclusive', p, reason }
+  }
   if (short > 0) return { ...open, reason: `It has not failed since, but that may be luck.${more}` }
   if (unreadable > 0)
     return { ...open, reason: `No failure was seen, but ${count(unreadable, 'run')} after could not be read in full.` }

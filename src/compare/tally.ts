@@ -4,6 +4,7 @@ import type { TestSession } from '../model/tests.ts'
 import type { Counts } from '../evidence/statistics.ts'
 import { isWrapperIn, distinctAttempts } from '../evidence/log-or-report.ts'
 import { traitsOf } from '../tools/index.ts'
+import { TestOrders } from './test-orders.ts'
 
 export interface TestTally extends Counts {
   name: string
@@ -18,6 +19,7 @@ export interface LaneTally {
   tests: Map<string, TestTally>
   /** For each program, the number of runs that did not name all of their passes. */
   quietRuns: Map<string, number>
+  orders: TestOrders
 }
 
 const programOf = ({ entry, harness }: TestSession): string => entry ?? harness
@@ -32,9 +34,10 @@ export class Tally {
   constructor(private readonly byLane: boolean) {}
 
   add(execution: Execution): void {
-    const { tests, quietRuns } = entryOf(this.lanes, this.byLane ? execution.lane : '', (): LaneTally => ({
+    const { tests, quietRuns, orders } = entryOf(this.lanes, this.byLane ? execution.lane : '', (): LaneTally => ({
       tests: new Map(),
-      quietRuns: new Map()
+      quietRuns: new Map(),
+      orders: new TestOrders()
     }))
     const isWrapper = isWrapperIn(execution)
     const reported = new Set(
@@ -45,7 +48,9 @@ export class Tally {
       if (!session.namesPasses && (session.origin === 'report' || !reported.has(session.harness)))
         addQuiet(programOf(session))
 
-    for (const attempt of distinctAttempts(execution)) {
+    const attempts = distinctAttempts(execution)
+    orders.add(attempts)
+    for (const attempt of attempts) {
       const { key, name, status, failure, session } = attempt
       // Its failure was put down to a host with no GPU.
       if (status === 'failed' && !failure && !traitsOf(session).runsPrograms) continue

@@ -1,4 +1,4 @@
-import type { Host } from '../model/execution.ts'
+import type { Execution, Host } from '../model/execution.ts'
 import type { Facts } from '../model/reading.ts'
 import type { Job } from '../model/run.ts'
 
@@ -20,3 +20,18 @@ export function hostOf(job: Job, facts: Facts | undefined, patterns: readonly Re
     traits: { ...facts?.traits, os: system === 'ubuntu' ? 'linux' : system, pool }
   }
 }
+
+/** Whether the name stands for one machine. Some pools give every runner the pool's name. */
+export const isKnownMachine = ({ name, anonymous, traits }: Host): boolean => !anonymous && name !== traits.pool
+
+export const onSameHost = (a: Execution, b: Execution): boolean => !a.host.anonymous && a.host.name === b.host.name
+
+/** How many hosts the executions ran on. Each throw-away machine is another host. */
+export const countHosts = (executions: Execution[]): number =>
+  new Set(executions.map(({ host, id }) => (host.anonymous ? id : host.name))).size
+
+const HARDWARE = ['architecture', 'computeUnits', 'driver', 'os'] as const
+
+/** Whether two hosts are of one kind, as far as is known. */
+export const areAlike = ({ traits: a }: Host, { traits: b }: Host): boolean =>
+  HARDWARE.every(trait => a[trait] === undefined || b[trait] === undefined || a[trait] === b[trait])

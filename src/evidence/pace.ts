@@ -8,7 +8,7 @@ export interface Pace {
   ratio: number
   tests: number
   against: 'the base' | 'another attempt'
-  /** The ratio to the base where there is one, since all attempts may be slow together. */
+  /** The ratio to the base where there is one, since all attempts may be slow together. It is never shown. */
   health: number
   reference: Durations
 }
@@ -55,7 +55,9 @@ function compare(durations: Durations, reference: Durations): { ratio: number; t
   if ((ratios.length < FEWEST_TESTS && entries === 0) || Math.max(totalMs, referenceMs) < LEAST_WORK_MS)
     return undefined
   // Many quick tests may slow down while the work as a whole does not.
-  return { ratio: Math.min(median(ratios), (1.5 * totalMs) / Math.max(1, referenceMs)), tests: ratios.length }
+  const ratio = Math.min(median(ratios), (1.5 * totalMs) / Math.max(1, referenceMs))
+  // Rounded once, here, so that it is the same figure wherever it is shown.
+  return { ratio: Number(ratio.toFixed(2)), tests: ratios.length }
 }
 
 function usualDurations(executions: Execution[]): Durations {

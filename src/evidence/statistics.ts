@@ -30,6 +30,17 @@ function logFactorial(n: number): number {
 
 const logChoose = (n: number, k: number): number => logFactorial(n) - logFactorial(k) - logFactorial(n - k)
 
+/** The chance of this many failures or more in so many executions, if each fails at the given rate. */
+export function chanceOfAtLeast({ failures, executions }: Counts, rate: number): number {
+  if (failures === 0 || rate >= 1) return 1
+  let chance = 0
+  for (let exactly = failures; exactly <= executions; exactly++)
+    chance += Math.exp(
+      logChoose(executions, exactly) + exactly * Math.log(rate) + (executions - exactly) * Math.log(1 - rate)
+    )
+  return Math.min(1, chance)
+}
+
 /** Fisher's exact test, one-sided: the chance that `high` gets this many of the failures or more, if both fail alike. */
 export function fisher(high: Counts, low: Counts): number {
   const failures = high.failures + low.failures

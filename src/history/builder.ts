@@ -37,7 +37,7 @@ function notesOf(runs: HistoryRun[], quarantines: Quarantine[]): string[] {
   return [
     unknown > 0 && `Nothing is known of ${count(unknown, 'run')}. Raise \`max-requests\`, or look at fewer runs.`,
     unread > 0 &&
-      `The tests of ${count(unread, 'job execution')} were not read and count as no pass. Failures are read first, so rates may be too high; \`logs\` set to \`all\` reads every job.`,
+      `The tests of ${count(unread, 'job run')} were not read and count as no pass. Failures are read first, so rates may be too high; \`logs\` set to \`all\` reads every job.`,
     unseen > 0 &&
       `${number(unseen)} of the known issues and quarantined tests were not seen to run. A test can earn its release only in a job that runs it, such as a nightly.`
   ].filter(note => note !== false)

@@ -2,6 +2,7 @@ import { byText, entryOf, groupBy, median } from '../model/collections.ts'
 import { OUTAGES, type CauseKind, type Execution, type RunEvidence } from '../model/execution.ts'
 import type { HostRecord } from '../model/history.ts'
 import type { TestSession, TestAttempt } from '../model/tests.ts'
+import { faultsOf } from '../evidence/fleet/faults.ts'
 import { isSlowPace, pacesOver } from '../evidence/pace.ts'
 import type { Thresholds } from '../model/config.ts'
 import { rateOf } from '../evidence/statistics.ts'
@@ -10,8 +11,8 @@ import { isWrapperIn } from '../evidence/log-or-report.ts'
 
 /** A pace is a median, so this many of a job's longest tests are enough to measure it. */
 const SAMPLE_TESTS = 30
-/** A rate limit is no fault of the host. */
-const HOST_FAULTS: readonly CauseKind[] = OUTAGES.filter(kind => kind !== 'rate-limit')
+/** A rate limit is no fault of the host, and a job that no runner took has no host. */
+const HOST_FAULTS: readonly CauseKind[] = OUTAGES.filter(kind => kind !== 'rate-limit' && kind !== 'no-runner')
 const UNINFORMATIVE: readonly CauseKind[] = ['cancelled', 'fail-fast', 'unread']
 
 /** A test that is timed in every execution of its lane. */
@@ -28,12 +29,23 @@ const rounded = (pace: number): number => Math.round(pace * 100) / 100
 /** Builds a record of each host. Of each execution it keeps the times of a few tests only. */
 export class HostRecords {
   private readonly kept: (RunEvidence & { index: number })[] = []
+  /** The ids of the executions that had a GPU fault or a hang. */
+  private readonly faulted = new Set<number>()
   private readonly samples = new Map<string, Map<string, TimedTest>>()
 
   add(index: number, { run, executions }: RunEvidence): void {
     const slim = executions.map((execution): Execution => {
+      if (faultsOf(execution).length > 0) this.faulted.add(execution.id)
       const lane = inWorkflow(run, execution.lane)
-      return { ...execution, lane, steps: [], tools: {}, sessions: [], testAttempts: this.sampleOf(execution, lane) }
+      return {
+        ...execution,
+        lane,
+        steps: [],
+        loggedSteps: [],
+        tools: {},
+        sessions: [],
+        testAttempts: this.sampleOf(execution, lane)
+      }
     })
     this.kept.push({ index, run, executions: slim })
   }
@@ -71,13 +83,17 @@ export class HostRecords {
         causes: Object.fromEntries(
           [...groupBy(outages, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length])
         ),
+        gpuFaults: rateOf(
+          informative.filter(({ execution }) => this.faulted.has(execution.id)).length,
+          informative.length
+        ),
         pace: paceOf(measured) ?? undefined,
         slow: rateOf(measured.filter(({ ratio }) => isSlowPace(ratio, thresholds)).length, measured.length),
         paces: Array.from({ length: runs }, (_, index) => paceOf(byRun.get(index)))
       }
     })
     // Ranking by the intervals' lower ends keeps one bad job of one from outranking ten of twenty.
-    const sickness = ({ outages, slow }: HostRecord): number => outages.low + slow.low
+    const sickness = ({ outages, gpuFaults, slow }: HostRecord): number => outages.low + gpuFaults.low + slow.low
     return records.sort((a, b) => sickness(b) - sickness(a) || (b.pace ?? 0) - (a.pace ?? 0) || byText(a.host, b.host))
   }
 

@@ -73,6 +73,8 @@ export interface HostRecord {
   /** Executions that an outage ended, of the green ones and the red ones whose cause was read. */
   outages: Rate
   causes: Partial<Record<OutageKind, number>>
+  /** Executions with a GPU fault or a hang, of the same ones. */
+  gpuFaults: Rate
   /** The median of its paces: how many times as long the same tests took as is usual. Absent if never measured. */
   pace?: number
   /** Executions at the `slow-pace` threshold or above it, of those whose pace is known. */

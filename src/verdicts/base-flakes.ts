@@ -1,4 +1,4 @@
-import { lanesOf } from '../evidence/base.ts'
+import { lanesOf, type Occurrence } from '../evidence/base.ts'
 import { isSameFailure } from '../evidence/fingerprint.ts'
 import { chanceOfStreak, hitsAboutAsMany } from '../evidence/flakiness.ts'
 import { isFailed } from '../evidence/observe.ts'
@@ -20,6 +20,15 @@ export interface BaseFlake {
 const failuresByFamily = memoize(({ testAttempts }: Execution) =>
   groupBy(testAttempts.filter(isFailed), attempt => familyOf(attempt.name))
 )
+
+/** The most tests of one name, such as the rows of a table, that failed in one execution. */
+const scopesOf = (failures: Occurrence[]): number =>
+  Math.max(
+    0,
+    ...[...groupBy(failures, ({ execution }) => execution).values()].map(
+      together => new Set(together.map(({ of }) => of?.session.scope)).size
+    )
+  )
 
 /** Whether the base flakes in the same way, and how likely that makes this many failures in a row. */
 export function baseFlakeOf(
@@ -70,7 +79,8 @@ export function baseFlakeOf(
   const membersOnBase = Math.max(...showing.map(({ keys }) => keys.size))
   const streak = failedAttempts + Math.max(0, members - membersOnBase)
   const executions = runs.reduce((sum, run) => sum + run.ran, 0)
-  const implausible = (inFamilyOnly && failedAttempts > 1) || !hitsAboutAsMany(members, membersOnBase)
+  const moreNamesakes = scopesOf(failures) > Math.max(1, ...base.map(view => scopesOf(view.failures)))
+  const implausible = moreNamesakes || (inFamilyOnly && failedAttempts > 1) || !hitsAboutAsMany(members, membersOnBase)
   const probability = implausible ? 0 : chanceOfStreak({ failures: showing.length, executions }, streak)
   return { shown: showing.length, executions, streak, probability, family: inFamilyOnly ? family : undefined }
 }

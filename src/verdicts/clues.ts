@@ -15,7 +15,7 @@ export function identicalValues({ problem: { failures, history, last, test }, ru
   const executions = new Set(alike.map(occurrence => occurrence.execution)).size
   if (executions < 2 || alike.some(occurrence => String(fingerprintOf(occurrence.failure).values) !== String(values)))
     return undefined
-  return `The values repeat exactly: ${executions} executions print identical numbers, which points to a fixed wrong path and not to noise.`
+  return `The values repeat exactly: it printed identical numbers in ${executions} runs, which points to a wrong code path and not to noise.`
 }
 
 export function sharedBuild({ problem: { failedIn, test, job }, ruling }: Judged, { jobs }: Context): string[] {
@@ -26,6 +26,6 @@ export function sharedBuild({ problem: { failedIn, test, job }, ruling }: Judged
   )
   const once = builds.length > 0 && builds.every(([, executions]) => executions.length === 1)
   return once
-    ? ['No build job was run again, so all tries used one build, and a re-run cannot rule out a bad build.']
+    ? ['No build job was run again, so every attempt used the same build, and a re-run cannot rule out a bad build.']
     : []
 }

@@ -1,123 +1,121 @@
 import { createHash } from 'node:crypto'
-import { fingerprintOf } from '../evidence/fingerprint.ts'
-import { isUnread } from '../evidence/observe.ts'
-import { pastOf } from './past.ts'
-import { byText, groupBy, unique } from '../model/collections.ts'
+import { withAdvice } from '../advice/advise.ts'
+import type { FailedTest } from '../advice/test-command.ts'
+import { byText, memoize, unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import { clip, count } from '../model/phrases.ts'
-import { severity, VERDICTS, type Finding, type Sighting, type Subject } from '../model/report.ts'
+import { clip, count, quote } from '../model/phrases.ts'
+import { severity, VERDICTS, type Finding } from '../model/report.ts'
 import { identicalValues, sharedBuild } from './clues.ts'
-import type { Judged } from './problem.ts'
-import type { Context } from './problem.ts'
+import { pastOf } from './past.ts'
+import type { Context, Judged } from './problem.ts'
+import { groupByCause, knockOnOf, type SharedCause } from './shared-causes.ts'
+import { judgedSubjectsOf, subjectOf, type JudgedSubject } from './subjects.ts'
 import { hostNames } from './wording.ts'
-
-type Group = [Judged, ...Judged[]]
 
 const ORDER = Object.keys(VERDICTS)
 const MOST_CLUES = 6
 
-function sightingOf(execution: Execution, group: Group): Sighting {
-  const failing = group.find(({ problem }) => problem.failedIn.includes(execution))?.problem
-  const passed = group.some(({ problem }) => problem.passes.includes(execution))
-  const quiet = passed ? 'passed' : isUnread(execution) ? 'unread' : 'not-run'
-  const result = !failing
-    ? quiet
-    : failing.cause === 'pace'
-      ? 'slow'
-      : passed && failing.test !== null
-        ? 'retried'
-        : 'failed'
-  return { id: execution.id, attempt: execution.attempt, host: execution.host.name, result }
+/** How the other subjects belong to the first. */
+function whatTheyShare(lead: Judged, subjects: JudgedSubject[]): string | undefined {
+  const leadsAfter = knockOnOf(lead)
+  if (leadsAfter) {
+    const all = subjects.length > 1 ? `These ${count(subjects.length, 'failure')}` : 'This failure'
+    return `${all} came after a ${leadsAfter.error.name} in ${quote(leadsAfter.first.name)}, in the same process.`
+  }
+  if (subjects.length === 1) return undefined
+  const knockOns = subjects.flatMap(subject => knockOnOf(subject.lead) ?? [])
+  const independent = subjects.length - knockOns.length
+  const jobs = count(new Set(subjects.map(subject => subject.lead.problem.job)).size, 'job')
+  const sentences = [
+    independent > 1 &&
+      `${lead.problem.test === null ? jobs : `${count(independent, 'failure')} in ${jobs}`} share this cause.`,
+    knockOns[0] &&
+      `${count(knockOns.length, 'more test')} failed after the ${knockOns[0].error.name} in the same process, and may only be its effect.`
+  ]
+  return sentences.filter(Boolean).join(' ')
 }
 
-/** The member that a finding describes: the latest that still fails. */
-const leadOf = (group: Group): Judged => group.findLast(member => member.stillFailing) ?? group.at(-1) ?? group[0]
+function cluesOf(lead: Judged, members: Judged[], context: Context): string[] {
+  // Each slow host has different numbers, so each gets a line.
+  const otherHosts = lead.ruling.verdict === 'slow-runner' ? members.filter(member => member !== lead) : []
+  return unique([
+    ...otherHosts.slice(0, MOST_CLUES).map(member => member.ruling.reason),
+    ...(otherHosts.length > 0 ? members : [lead]).flatMap(member => member.ruling.clues ?? []).slice(0, MOST_CLUES),
+    ...sharedBuild(lead, context)
+  ])
+}
 
-function subjectOf(group: Group, { jobs }: Context): Subject {
-  const { problem, ruling } = leadOf(group)
-  const { job, test, last } = problem
-  const session = test === null ? undefined : last.of?.session
+const entriesOf = memoize(({ sessions }: Execution) => new Set(sessions.map(({ entry }) => entry)))
+
+function failedTestOf({ lead: { problem, ruling } }: JudgedSubject): FailedTest | undefined {
+  const { test, last } = problem
+  if (test === null || !last.of) return undefined
   return {
-    job,
     test,
-    stillFailing: group.some(member => member.stillFailing),
-    reason: ruling.reason,
-    executions: (jobs.get(job) ?? []).map(execution => sightingOf(execution, group)),
-    harness: session?.harness,
-    entry: session?.entry,
-    location: test === null && problem.cause !== 'build' && problem.cause !== 'step' ? undefined : last.failure.location
+    suspects: ruling.suspects ?? [],
+    session: last.of.session,
+    isSuite: entriesOf(last.execution).has(test)
   }
 }
 
-function findingOf(groups: [Group, ...Group[]], key: string, context: Context): Finding {
-  const all = groups.flat()
-  const first = groups.find(group => group.some(member => member.stillFailing)) ?? groups[0]
-  const lead = leadOf(first)
-  const { ruling, problem } = lead
+function findingOf({ key, subjects: unordered }: SharedCause, context: Context): Finding {
+  const first =
+    unordered.find(({ lead }) => lead.stillFailing) ?? unordered.find(({ lead }) => lead.ruling.yours) ?? unordered[0]
+  const subjects = [first].concat(unordered.filter(subject => subject !== first))
+  const members = subjects.flatMap(subject => subject.members)
+  const { lead } = first
+  const { ruling, problem, stillFailing, mayFail } = lead
+  const { verdict } = ruling
   const { failure, execution, of } = problem.last
-  const subjects = [first, ...groups.filter(group => group !== first)].map(group => subjectOf(group, context))
-  const outcome = lead.stillFailing && !lead.mayFail ? VERDICTS[ruling.verdict] : 'passed'
-  const jobs = new Set(subjects.map(({ job }) => job)).size
-  const shared =
-    problem.test === null
-      ? `${count(jobs, 'job')} share this cause.`
-      : `${count(subjects.length, 'failure')} in ${count(jobs, 'job')} share this cause.`
-  // Each slow host has different numbers, so each gets a line.
-  const siblings =
-    ruling.verdict === 'slow-runner' ? all.filter(member => member !== lead).map(member => member.ruling.reason) : []
-  const isNew = all.some(member => member.ruling.isNew)
-  const clues = [
-    ...siblings.slice(0, MOST_CLUES),
-    ...(siblings.length > 0 ? all : [lead]).flatMap(member => member.ruling.clues ?? []).slice(0, MOST_CLUES)
+  const outcome = stillFailing && !mayFail ? VERDICTS[verdict] : 'passed'
+  const isNew = members.some(member => member.ruling.isNew)
+  const reason = [
+    ruling.reason,
+    identicalValues(lead),
+    mayFail && stillFailing && 'The job is allowed to fail.',
+    whatTheyShare(lead, subjects)
   ]
-  return {
-    verdict: ruling.verdict,
-    reason: [
-      ruling.reason,
-      identicalValues(lead),
-      lead.mayFail && lead.stillFailing && 'The job is allowed to fail.',
-      subjects.length > 1 && shared
-    ]
-      .filter(Boolean)
-      .join(' '),
+  const finding: Finding = {
+    verdict,
+    reason: reason.filter(Boolean).join(' '),
     nextStep: ruling.nextStep,
-    clues: unique([...clues, ...sharedBuild(lead, context)]),
-    hosts: hostNames(unique(all.flatMap(member => member.problem.failedIn))).sort(byText),
-    suspects: unique(all.flatMap(member => member.ruling.suspects ?? [])),
-    subjects,
+    clues: cluesOf(lead, members, context),
+    hosts: hostNames(unique(members.flatMap(member => member.problem.failedIn))).sort(byText),
+    suspects: unique(members.flatMap(member => member.ruling.suspects ?? [])),
+    subjects: subjects.map(subject => subjectOf(subject, context)),
     outcome,
     yours:
       isNew ||
       outcome === 'blocking' ||
-      ruling.verdict === 'hang' ||
-      (VERDICTS[ruling.verdict] === 'blocking' && ruling.verdict !== 'environment'),
+      (VERDICTS[verdict] === 'blocking' && verdict !== 'environment') ||
+      members.some(member => member.ruling.yours),
     isNew,
-    fingerprint: createHash('sha256').update(key).digest('hex').slice(0, 12),
+    fingerprint: createHash('sha256').update(`\n${key}`).digest('hex').slice(0, 12),
     kind: failure.kind,
     message: clip(failure.message.split('\n')[0] ?? '', 300),
     excerpt: failure.excerpt,
     url: execution.url,
     seed: of?.session.seed,
     reproduce: execution.reproduce,
+    stack: problem.failures.findLast(occurrence => occurrence.failure.stack)?.failure.stack,
     untested: ruling.untested,
+    fleetNote: ruling.fleetNote,
     past: problem.test === null ? undefined : pastOf(problem.history)
   }
+  return withAdvice(finding, subjects.map(failedTestOf), context.evidence.run.url)
 }
 
-/** Each (job, test, verdict) is one subject, and subjects with one verdict and one fingerprint are one finding. */
+const nameOf = ({ subjects: [first] }: Finding): string => `${first?.job} ${first?.test}`
+
+/** One finding for each verdict and cause, the worst first. */
 export function findingsOf(judged: Judged[], context: Context): Finding[] {
-  const subjects = groupBy(judged, ({ problem, ruling }) => `${problem.job}\n${problem.test}\n${ruling.verdict}`)
-  const causeOf = (group: Group): string => {
-    const { ruling, problem, mayFail } = leadOf(group)
-    return `${ruling.verdict}${mayFail ? ' allowed' : ''}\n${ruling.groupBy ?? `${problem.step ?? ''}\n${fingerprintOf(problem.last.failure).text}`}`
-  }
-  return [...groupBy(subjects.values(), causeOf)]
-    .map(([key, groups]) => findingOf(groups, key.slice(key.indexOf('\n')), context))
+  return groupByCause(judgedSubjectsOf(judged))
+    .map(cause => findingOf(cause, context))
     .sort(
       (a, b) =>
         severity(b.outcome) - severity(a.outcome) ||
         ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict) ||
         b.subjects.length - a.subjects.length ||
-        byText(`${a.subjects[0]?.job} ${a.subjects[0]?.test}`, `${b.subjects[0]?.job} ${b.subjects[0]?.test}`)
+        byText(nameOf(a), nameOf(b))
     )
 }

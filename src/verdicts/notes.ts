@@ -20,7 +20,9 @@ export function notesOf(problems: Problem[], { config, today, evidence, lanes }:
   return [
     ...stale,
     ...(missing.length > 0
-      ? [`The base runs ${count(missing.length, 'lane')} that this run did not: ${list(missing.map(quote), 8)}.`]
+      ? [
+          `The base branch runs ${count(missing.length, 'kind')} of job that this run did not: ${list(missing.map(quote), 8)}.`
+        ]
       : []),
     ...(skipped.length > 0
       ? [

@@ -1,10 +1,11 @@
 import type { BaseView } from '../evidence/base.ts'
-import { isSlowPace, pacesOver } from '../evidence/pace.ts'
-import type { Thresholds } from '../model/config.ts'
-import type { RunEvidence } from '../model/execution.ts'
+import { pacesOver } from '../evidence/pace.ts'
+import { groupBy } from '../model/collections.ts'
+import type { Evidence, Execution, RunEvidence } from '../model/execution.ts'
 import { isoDay } from '../model/phrases.ts'
 import type { Past } from '../model/report.ts'
 import { wilson } from '../evidence/statistics.ts'
+import type { Context, Problem } from './problem.ts'
 
 /** A test's record over the base runs that showed it. An unread green job is no seen pass. */
 export function pastOf(views: BaseView[]): Past | undefined {
@@ -22,13 +23,23 @@ export function pastOf(views: BaseView[]): Past | undefined {
   }
 }
 
-/** How often a host was slow in the base's executions whose pace is known. */
-export function hostPast(
-  runs: RunEvidence[],
-  host: string,
-  thresholds: Thresholds
-): { slow: number; measured: number } {
-  const onHost = runs.flatMap(run => run.executions.filter(execution => execution.host.name === host))
-  const ratios = onHost.flatMap(execution => pacesOver(runs).of(execution)?.ratio ?? [])
-  return { slow: ratios.filter(ratio => isSlowPace(ratio, thresholds)).length, measured: ratios.length }
+/** The base runs that verdicts rest on, newest first. */
+export const recentBaseRuns = ({ base, baselineRuns }: Evidence): RunEvidence[] => base.slice(0, baselineRuns)
+
+/** The paces that were measured for a host on the base. */
+export const basePacesOn = (host: string, runs: RunEvidence[]): number[] =>
+  runs
+    .flatMap(run => run.executions.filter(execution => execution.host.name === host))
+    .flatMap(execution => pacesOver(runs).of(execution)?.ratio ?? [])
+
+/** How often it passed in executions that are known to hold a pass. One execution may repeat a test many times. */
+export function countPasses({ last }: Problem, executions: Execution[], { observer }: Context): number {
+  const passesIn = (execution: Execution): number => {
+    const attempts = last.of ? observer.observe(execution, last.of.key).testAttempts : []
+    if (attempts.length < 2) return 1
+    // The same name in another scope is another test, or a copy of the report.
+    const passed = attempts.filter(({ status }) => status === 'passed')
+    return Math.max(1, ...[...groupBy(passed, ({ session }) => session.scope).values()].map(({ length }) => length))
+  }
+  return executions.reduce((sum, execution) => sum + passesIn(execution), 0)
 }

@@ -1,14 +1,14 @@
+import { idledMostOfLimit } from '../evidence/fleet/faults.ts'
 import type { FailedAttempt } from '../evidence/observe.ts'
 import { memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import type { TestSession, Stall } from '../model/tests.ts'
+import type { TestSession } from '../model/tests.ts'
 import type { Context } from './problem.ts'
 
 /** A shorter wait proves nothing, however quick the test usually is. */
 const LEAST_IDLE_MS = 30_000
 
-export const idledMostOfLimit = (stall: Stall | undefined): boolean =>
-  stall !== undefined && stall.idleMs * 2 >= stall.elapsedMs
+export { idledMostOfLimit }
 
 const slowestPeers = memoize(({ testAttempts }: Execution): Map<TestSession, number> => {
   const slowest = new Map<TestSession, number>()

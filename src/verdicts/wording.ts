@@ -1,9 +1,11 @@
 import type { BaseView } from '../evidence/base.ts'
+import type { Pace } from '../evidence/pace.ts'
 import { unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import { count, isoDay, list, quote, shortDay } from '../model/phrases.ts'
+import { count, duration, isoDay, list, number, percent, quote, shortDay } from '../model/phrases.ts'
 import type { Run } from '../model/run.ts'
 import type { Problem } from './problem.ts'
+import type { Slowness } from './slowness.ts'
 
 /** Phrases that several rules use. */
 
@@ -11,10 +13,25 @@ export const hostNames = (executions: Execution[]): string[] => unique(execution
 
 export function onHosts(executions: Execution[]): string {
   const names = hostNames(executions).filter(name => name !== 'unknown host')
-  return names.length === 0 ? '' : ` on ${names.length > 3 ? count(names.length, 'host') : list(names.map(quote))}`
+  return names.length === 0 ? '' : ` on ${names.length > 3 ? count(names.length, 'machine') : list(names.map(quote))}`
 }
 
-export const times = (value: number): string => (value === 1 ? 'once' : value === 2 ? 'twice' : `${value} times`)
+export const times = (value: number): string =>
+  value === 1 ? 'once' : value === 2 ? 'twice' : `${number(value)} times`
+
+export const chance = (probability: number): string => (probability < 0.001 ? 'under 0.1%' : percent(probability))
+
+export const timesAsLong = ({ ratio, against }: Pace): string =>
+  `${ratio.toFixed(1)}× as long as ${against === 'the base' ? 'on the base branch' : 'in another attempt'}`
+
+/** Follows the name of what was slow, as in "It took …". */
+export const howSlow = ({ pace, start }: Slowness): string =>
+  [
+    pace && `took ${timesAsLong(pace)} over the same ${count(pace.tests, 'test')}`,
+    start && `took ${duration(start.ms)} to start the test program, not ${duration(start.usualMs)}`
+  ]
+    .filter(Boolean)
+    .join(', and ')
 
 export const inStep = ({ step }: Pick<Problem, 'step'>): string => (step ? ` in the step ${quote(step)}` : '')
 

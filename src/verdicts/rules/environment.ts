@@ -21,7 +21,7 @@ const hardware = (key: keyof Execution['host']['traits'], named: Trait['named'])
 /** Hardware comes first, so that a pass on other hardware cannot clear a failure on one kind of machine. */
 const TRAITS: readonly Trait[] = [
   hardware('architecture', name => `a ${quote(name)} GPU`),
-  hardware('computeUnits', units => `${units} CUs`),
+  hardware('computeUnits', units => `${units} compute units`),
   hardware('driver', version => `driver ${quote(version)}`),
   hardware('os', name => name),
   hardware('pool', name => `the labels ${quote(name)}`),
@@ -71,20 +71,20 @@ function followedTrait(
     const other = others.map(execution => trait.of(execution)).find(Boolean)
     const [bad, good] = [hostNames(failedIn).length, hostNames(others).length]
     const contrast = trait.hardware
-      ? `It failed on ${bad} of ${count(bad, 'host')} with ${trait.named(value)}, and passed on ${good} of ${good} with ${other ? trait.named(other) : 'hardware that could not be read'}`
-      : `It failed in ${testAttempts} of ${testAttempts} tries on ${trait.named(value)}, and passed on ${count(good, 'other host')}`
+      ? `It failed on ${bad} of ${count(bad, 'machine')} with ${trait.named(value)}, and passed on ${good} of ${good} with ${other ? trait.named(other) : 'hardware that could not be read'}`
+      : `It failed all ${testAttempts} times on ${trait.named(value)}, and passed on ${count(good, 'other machine')}`
     const key = `${value}\n${fingerprintOf(last.failure).text}`
     if (!brokenByChange) {
       const nextStep = trait.hardware
-        ? `Fix it for hosts with ${trait.named(value)}, or quarantine it there.`
-        : "Ask the runners' owners to check that host."
+        ? `Fix it for machines with ${trait.named(value)}, or quarantine it there.`
+        : 'Ask whoever runs the machines to check that one.'
       return { verdict: 'environment', reason: `${contrast}.`, nextStep, groupBy: key }
     }
     const seen = base.some(view => view.passes.some(has))
     return {
       verdict: 'regression',
-      reason: `${contrast}. The base ${seen ? 'passes' : 'is not seen to fail'} with ${trait.named(value)}, so the pass clears nothing.`,
-      nextStep: `Reproduce it on a host with ${trait.named(value)}, and fix the change.`,
+      reason: `${contrast}. The base branch ${seen ? 'passes' : 'is not seen to fail'} with ${trait.named(value)}, so the pass on other hardware does not clear the change.`,
+      nextStep: `Reproduce it on a machine with ${trait.named(value)}, and fix the change.`,
       stillFailing: true,
       groupBy: key
     }

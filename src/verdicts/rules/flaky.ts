@@ -1,14 +1,45 @@
 import { isSameFailure } from '../../evidence/fingerprint.ts'
 import { isPlausible } from '../../evidence/flakiness.ts'
-import { count, list, percent, quote } from '../../model/phrases.ts'
+import { chanceOfAtLeast, type Counts } from '../../evidence/statistics.ts'
+import { count, list, quote } from '../../model/phrases.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
 import { suspectsOf } from '../test-order.ts'
-import type { Rule } from '../problem.ts'
-import { onHosts, RERUN, times } from '../wording.ts'
+import { countPasses } from '../past.ts'
+import type { Context, Problem, Rule } from '../problem.ts'
+import { chance, onHosts, RERUN, times } from '../wording.ts'
+
+/** How often the base fails in the same way, if it ever does. */
+function baseRecordOf(problem: Problem, context: Context): Counts | undefined {
+  const { history, last } = problem
+  const failures = history.flatMap(view => view.failures)
+  const alike = failures.filter(({ failure }) => isSameFailure(last.failure, failure)).length
+  if (alike > 0) {
+    const passes = countPasses(
+      problem,
+      history.flatMap(view => view.passes),
+      context
+    )
+    return { failures: alike, executions: failures.length + passes }
+  }
+  const inFamily = baseFlakeOf(problem, context)
+  return inFamily && { failures: inFamily.shown, executions: inFamily.executions }
+}
+
+/** A single failure is what any flake does, however rare it is. */
+const failsMoreOften = (here: Counts, onBase: Counts, { config }: Context): boolean =>
+  here.failures > 1 && !isPlausible(chanceOfAtLeast(here, onBase.failures / onBase.executions), config.thresholds)
+
+function adviceOn(suspects: string[], isNew: boolean, gotWorse: boolean): string {
+  if (suspects.length > 0) return 'Run the tests in that order, and look for state that the earlier ones leave behind.'
+  if (isNew) return 'Check whether the change brought the flake in.'
+  return gotWorse
+    ? 'Check whether the change made the flake worse.'
+    : 'Nothing for this change; fix or quarantine the test.'
+}
 
 /** It failed and passed in one job on one commit. */
 export const flakyHere: Rule = (problem, context) => {
-  const { cause, passes, failedIn, failedAttempts, history, last, stillFailing } = problem
+  const { cause, passes, failedIn, failedAttempts, stillFailing } = problem
   if (passes.length === 0 || (cause && cause !== 'build' && cause !== 'step')) return undefined
   // A step that fails for no known cause may hold any failure, so an earlier pass does not excuse it.
   if (cause === 'step' && stillFailing) return undefined
@@ -22,23 +53,24 @@ export const flakyHere: Rule = (problem, context) => {
     }
   }
   const suspects = suspectsOf(problem)
-  const isNew =
-    !history.some(view => view.failures.some(({ failure }) => isSameFailure(last.failure, failure))) &&
-    !baseFlakeOf(problem, context)
-  const order =
-    suspects.length === 0 ? '' : ` It failed only after ${list(suspects.map(quote), 3)} had run in the same process.`
-  const fix =
-    suspects.length > 0
-      ? 'Replay that order, and look for state that the suspects leave behind.'
-      : isNew
-        ? 'Check whether the change brought the flake in.'
-        : 'Nothing for this change; fix or quarantine the test.'
+  const here = { failures: failedAttempts, executions: failedAttempts + countPasses(problem, passes, context) }
+  const onBase = baseRecordOf(problem, context)
+  const isNew = onBase === undefined
+  const gotWorse = onBase !== undefined && failsMoreOften(here, onBase, context)
+  const reason = [
+    `It failed ${times(failedAttempts)}${onHosts(failedIn)} and passed ${times(here.executions - failedAttempts)}${onHosts(passes)}, on the same commit.`,
+    gotWorse &&
+      `That is far more often than on the base branch, where it failed ${onBase.failures} of ${count(onBase.executions, 'time')}.`,
+    suspects.length > 0 && `It failed only after ${list(suspects.map(quote), 3)} had run in the same process.`
+  ]
+  const fix = adviceOn(suspects, isNew, gotWorse)
   return {
     verdict: 'flaky',
-    reason: `It failed ${times(failedAttempts)}${onHosts(failedIn)} and passed ${times(passes.length)}${onHosts(passes)}, on the same commit.${order}`,
+    reason: reason.filter(Boolean).join(' '),
     nextStep: stillFailing ? `${RERUN} ${fix}` : fix,
     suspects,
-    isNew
+    isNew,
+    yours: gotWorse
   }
 }
 
@@ -46,10 +78,12 @@ export const flakyHere: Rule = (problem, context) => {
 export const flakyOnBase: Rule = (problem, context) => {
   const flake = baseFlakeOf(problem, context)
   if (!flake || !isPlausible(flake.probability, context.config.thresholds)) return undefined
-  const where = flake.family ? `, in its family ${quote(flake.family)}` : ''
+  const repeat =
+    flake.streak > 1 ? ` The chance of ${flake.streak} failures in a row is ${chance(flake.probability)}.` : ''
+  const where = flake.family ? `, in other tests of ${quote(flake.family)}` : ''
   return {
     verdict: 'flaky',
-    reason: `The base fails the same way in ${flake.shown} of ${count(flake.executions, 'execution')}${where}, so ${count(flake.streak, 'failure')} in a row has a chance of ${percent(flake.probability)}.`,
+    reason: `The base branch fails the same way in ${flake.shown} of ${count(flake.executions, 'run')}${where}.${repeat}`,
     nextStep: RERUN
   }
 }

@@ -1,13 +1,17 @@
 import type { Rule } from '../problem.ts'
+import { diskFull } from './disk-full.ts'
 import { environment } from './environment.ts'
 import { flakyHere, flakyOnBase } from './flaky.ts'
 import { hang } from './hang.ts'
 import { infrastructure } from './infrastructure.ts'
 import { knownIssue } from './known-issue.ts'
+import { orderDependent } from './order-dependent.ts'
 import { overBudget } from './over-budget.ts'
 import { preexisting } from './preexisting.ts'
 import { rateLimit } from './rate-limit.ts'
 import { regression } from './regression.ts'
+import { roamingFault } from './roaming-fault.ts'
+import { sickHost } from './sick-host.ts'
 import { slowRunner } from './slow-runner.ts'
 
 /** The first rule that fits a problem decides its verdict. */
@@ -15,9 +19,13 @@ export const RULES: readonly Rule[] = [
   knownIssue,
   rateLimit,
   infrastructure,
+  diskFull,
+  sickHost,
+  roamingFault,
   slowRunner,
   preexisting,
   hang,
+  orderDependent,
   overBudget,
   environment,
   flakyHere,

@@ -1,56 +1,76 @@
-import { unique } from '../../model/collections.ts'
+import { lanesOf } from '../../evidence/base.ts'
+import { countHosts } from '../../evidence/host.ts'
 import type { Execution } from '../../model/execution.ts'
-import { count } from '../../model/phrases.ts'
-import type { Context, Rule, Problem } from '../problem.ts'
-import { inStep, onHosts, RERUN, times } from '../wording.ts'
+import { count, quote } from '../../model/phrases.ts'
+import { hostsAgainstChange } from '../exhausted-hosts.ts'
+import { recentBaseRuns } from '../past.ts'
+import type { Context, Problem, Rule, Ruling } from '../problem.ts'
+import { inStep, newestBaseView, onHosts, RERUN, times } from '../wording.ts'
 
-const CAUSES: Partial<Record<NonNullable<Problem['cause']>, { happened: string; changeCanCause?: true }>> = {
-  network: { happened: 'The network or a server failed' },
+/** Says why the change may be behind an outage, and what to check, if there is a sign of that. */
+type Suspicion = (
+  happened: string,
+  problem: Problem,
+  context: Context
+) => Pick<Ruling, 'reason' | 'nextStep'> | undefined
+
+const LASTING_ATTEMPTS = 3
+
+const exhaustsHosts: Suspicion = (happened, problem, context) => {
+  const wasHit = ({ causes }: Execution): boolean => causes.some(({ kind }) => kind === problem.cause)
+  const hosts = hostsAgainstChange(problem, context, wasHit)
+  if (hosts === 0) return undefined
+  return {
+    reason: `${happened} on ${count(hosts, 'machine')} that ran this work. That is not seen on the base branch, so the change may be the cause.`,
+    nextStep: "Check the change's use of memory, disk and the GPU before you re-run."
+  }
+}
+
+/** Many jobs that fail at once are no such sign: an outage hits them all, but it seldom outlasts two re-runs. */
+const outlastsReruns: Suspicion = (happened, problem) => {
+  const { failedIn, passes, stillFailing, base } = problem
+  const hosts = countHosts(failedIn)
+  const lasting = stillFailing && passes.length === 0 && failedIn.length >= LASTING_ATTEMPTS && hosts > 1
+  if (!lasting || newestBaseView(base)?.state === 'failing') return undefined
+  return {
+    reason: `${happened} in ${failedIn.length} attempts${inStep(problem)}, on ${count(hosts, 'machine')}. That is not seen on the base branch, so the change may be the cause.`,
+    nextStep: 'Check the addresses and downloads that the change touches before you re-run.'
+  }
+}
+
+const asksForNewLabels: Suspicion = (happened, { lane, last }, { evidence }) => {
+  const { pool } = last.execution.host.traits
+  const onBase = recentBaseRuns(evidence).flatMap(run => lanesOf(run).get(lane) ?? [])
+  if (onBase.length === 0 || onBase.some(({ host }) => host.traits.pool === pool)) return undefined
+  return {
+    reason: `${happened}. It asks for the labels ${quote(pool ?? '')}, which it does not on the base branch.`,
+    nextStep: "Check the job's `runs-on` before you re-run."
+  }
+}
+
+const CAUSES: Partial<Record<NonNullable<Problem['cause']>, { happened: string; suspicion?: Suspicion }>> = {
+  network: { happened: 'The network or a server failed', suspicion: outlastsReruns },
   container: { happened: 'The container could not start' },
   'setup-timeout': { happened: 'Set-up timed out' },
-  infrastructure: { happened: "One of the project's own signatures ended the job" },
-  'runner-lost': { happened: 'The runner was lost', changeCanCause: true },
-  'disk-full': { happened: 'The disk was full', changeCanCause: true },
-  memory: { happened: 'A process was killed, as for want of memory,', changeCanCause: true },
-  'no-gpu': { happened: 'There was no usable GPU', changeCanCause: true }
-}
-const SUSPICIOUS_HOSTS = 3
-
-const countAffectedHosts = (executions: Execution[] = [], kind: Problem['cause']): number =>
-  unique(
-    executions
-      .filter(({ causes }) => causes.some(cause => cause.kind === kind))
-      .map(({ host, id }) => (host.anonymous ? id : host.name))
-  ).length
-
-/** How many hosts had a fault that the base does not have. With no base, only attempts of the same job count. */
-function hostsAgainstChange({ cause, job, lane, base }: Problem, { jobs, lanes }: Context): number {
-  const baseViews = base.filter(({ state }) => state !== 'silent')
-  const executions = (baseViews.length > 0 ? lanes.get(lane) : jobs.get(job)) ?? []
-  const hosts = countAffectedHosts(executions, cause)
-  const baseFailures = baseViews.flatMap(view => view.failures).length
-  // The base has the fault too if it is hit at least half as often.
-  const baseShare = baseFailures / (baseFailures + baseViews.flatMap(view => view.passes).length)
-  return baseShare * 2 >= hosts / executions.length ? 0 : hosts
+  infrastructure: { happened: "An error that the project's config lists as an outage ended the job" },
+  'no-runner': { happened: 'No runner took the job', suspicion: asksForNewLabels },
+  'runner-lost': { happened: 'The runner was lost', suspicion: exhaustsHosts },
+  'disk-full': { happened: 'The disk was full', suspicion: exhaustsHosts },
+  memory: { happened: 'A process was killed, probably for lack of memory,', suspicion: exhaustsHosts },
+  'no-gpu': { happened: 'There was no usable GPU', suspicion: exhaustsHosts }
 }
 
-/** A fault of the machines, unless the change may well have brought it about. */
+/** A fault of the machines or the network, unless the change may well have caused it. */
 export const infrastructure: Rule = (problem, context) => {
-  const known = problem.cause && CAUSES[problem.cause]
+  const { cause, failedIn, stillFailing } = problem
+  const known = cause && CAUSES[cause]
   if (!known) return undefined
-  const hosts = known.changeCanCause ? hostsAgainstChange(problem, context) : 0
-  if (hosts >= SUSPICIOUS_HOSTS) {
-    return {
-      verdict: 'unconfirmed',
-      reason: `${known.happened} on ${count(hosts, 'host')} of this lane, which the base does not suffer, so the change may be the cause.`,
-      nextStep: "Check the change's use of memory, disk and the GPU before you re-run.",
-      groupBy: problem.cause
-    }
-  }
+  const suspicion = known.suspicion?.(known.happened, problem, context)
+  if (suspicion) return { verdict: 'unconfirmed', ...suspicion, groupBy: cause }
   return {
     verdict: 'infrastructure',
-    reason: `${known.happened} ${times(problem.failedIn.length)}${inStep(problem)}${onHosts(problem.failedIn)}.`,
-    nextStep: problem.stillFailing ? RERUN : "Nothing for this change. Tell the runners' owners if it recurs.",
-    groupBy: problem.cause
+    reason: `${known.happened} ${times(failedIn.length)}${inStep(problem)}${onHosts(failedIn)}.`,
+    nextStep: stillFailing ? RERUN : 'Nothing for this change. Tell whoever runs the machines if it happens again.',
+    groupBy: cause
   }
 }

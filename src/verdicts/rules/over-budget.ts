@@ -1,29 +1,50 @@
+import type { Execution } from '../../model/execution.ts'
 import { count, duration, list, number, quote } from '../../model/phrases.ts'
-import { isSlow, slowHosts } from '../slowness.ts'
-import type { Rule } from '../problem.ts'
+import type { Context, Rule } from '../problem.ts'
+import { countSlowHosts, slownessOf } from '../slowness.ts'
+import { howSlow, timesAsLong } from '../wording.ts'
 
-/** It hit a limit while making progress, and no slow host is to blame. */
-export const overBudget: Rule = ({ cause, job, last: { execution, failure } }, context) => {
-  if (cause !== 'limit') return undefined
-  const pace = context.paces.of(execution)
-  const { grown, added } = context.paces.growth(execution)
-  const hosts = slowHosts(context.jobs.get(job) ?? [], context).length
-  const why = !pace
-    ? 'there is nothing to compare its pace with'
-    : isSlow(execution, context)
-      ? `its tests took ${pace.ratio.toFixed(1)}× as long as ${pace.against}, on ${count(hosts, 'host')}, and no host ran them at a healthy pace`
-      : `its pace was healthy (${pace.ratio.toFixed(1)}× ${pace.against})`
-  const unrun = execution.sessions.reduce((sum, session) => sum + session.unrun, 0)
+function cluesOf(execution: Execution, { paces }: Context): string[] {
+  const { grown, added } = paces.growth(execution)
   const growth = grown.map(({ test, ms, usualMs }) => `${quote(test)} (${duration(usualMs)} to ${duration(ms)})`)
+  const unrun = execution.sessions.reduce((sum, session) => sum + session.unrun, 0)
+  return [
+    growth.length > 0 ? `The tests that grew most: ${list(growth, 5)}.` : [],
+    added > 0 ? `${number(added)} of the tests that it ran are not in what it was compared with.` : [],
+    unrun > 0 ? `${count(unrun, 'test')} never started.` : []
+  ].flat()
+}
+
+function speedOf(execution: Execution, context: Context): string {
+  const slowness = slownessOf(execution, context)
+  if (slowness) {
+    const hosts = countSlowHosts(context.lanes.get(execution.lane) ?? [], context)
+    const verdict = hosts > 1 ? `This work was slow on ${hosts} machines` : 'Nothing shows that the machine is slow'
+    return `It ${howSlow(slowness)}. ${verdict}, so the change may be the cause.`
+  }
+  const pace = context.paces.of(execution)
+  return pace
+    ? `Its tests ran at normal speed (${timesAsLong(pace)}).`
+    : 'There is no other run to compare its speed with.'
+}
+
+/** It hit a time limit while making progress, or was slow without hitting one, and no slow host is to blame. */
+export const overBudget: Rule = ({ cause, lane, last: { execution, failure } }, context) => {
+  if (cause !== 'limit' && cause !== 'pace') return undefined
+  const found = { verdict: 'over-budget', clues: cluesOf(execution, context) } as const
+  if (cause === 'pace') {
+    return {
+      ...found,
+      reason: speedOf(execution, context),
+      nextStep: 'Check whether the change made these tests slower. No time limit was hit, so this does not block.',
+      groupBy: `slow ${lane}`
+    }
+  }
+  const after = failure.stall ? ` after ${duration(failure.stall.elapsedMs)}, while still making progress` : ''
   return {
-    verdict: 'over-budget',
-    reason: `It hit a time limit${failure.stall ? ` after ${duration(failure.stall.elapsedMs)} while making progress` : ''}; ${why}.`,
+    ...found,
+    reason: `It hit a time limit${after}. ${speedOf(execution, context)}`,
     nextStep: 'Speed up what grew, split the suite or raise the limit. A re-run will probably hit it again.',
-    clues: [
-      growth.length > 0 ? `The tests that grew most: ${list(growth, 5)}.` : [],
-      added > 0 ? `${number(added)} of the tests that it ran are not in what it was compared with.` : [],
-      unrun > 0 ? `${count(unrun, 'test')} never started.` : []
-    ].flat(),
     groupBy: 'limit'
   }
 }

@@ -8,7 +8,7 @@ export const rateLimit: Rule = (problem, { jobs }) => {
   const all = jobs.get(problem.job)?.length ?? 0
   return {
     verdict: 'rate-limit',
-    reason: `A rate limit ended ${problem.failedIn.length} of ${count(all, 'execution')}${inStep(problem)}.`,
+    reason: `A rate limit stopped the job${inStep(problem)}${all > 1 ? `, in ${problem.failedIn.length} of ${count(all, 'attempt')}` : ''}.`,
     nextStep: problem.stillFailing
       ? 'Wait for the limit to lift, then re-run the failed jobs.'
       : 'Nothing; a later attempt got past it.',

@@ -1,7 +1,48 @@
-import { count, percent } from '../../model/phrases.ts'
+import { wilson } from '../../evidence/statistics.ts'
+import { count, number, percent } from '../../model/phrases.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
-import type { Rule } from '../problem.ts'
-import { inStep, newestBaseView, onHosts } from '../wording.ts'
+import { countPasses } from '../past.ts'
+import type { Context, Problem, Rule } from '../problem.ts'
+import { chance, inStep, newestBaseView, onHosts, times } from '../wording.ts'
+
+const HAPPENED: Record<string, string> = { 'unexpected-pass': 'It passed unexpectedly', crash: 'It crashed' }
+
+/** Every pass that was seen on the base, and for a single failure, the flake rate that so many passes leave open. */
+function basePasses(problem: Problem, context: Context): string {
+  const { history, cause, failedAttempts } = problem
+  const ran = history.filter(({ state }) => state === 'passing' || state === 'failing')
+  const passing = ran.filter(({ state }) => state === 'passing').length
+  const passes = countPasses(
+    problem,
+    ran.flatMap(view => view.passes),
+    context
+  )
+  const inAll = passes > passing ? `, ${number(passes)} times in all` : ''
+  const record = `On the base branch it passed in ${passing} of ${count(ran.length, 'run')}${inAll}`
+  if (cause || failedAttempts > 1) return `${record}.`
+  const failures = ran.reduce((sum, view) => sum + view.failures.length, 0)
+  const { high } = wilson(failures, failures + passes)
+  return `${record}, which does not rule out a flake that fails up to ${percent(high)} of the time.`
+}
+
+function originOf(problem: Problem, context: Context, greenUnread: boolean): string {
+  const flake = baseFlakeOf(problem, context)
+  if (flake)
+    return `The base branch fails this way in only ${flake.shown} of ${count(flake.executions, 'run')}, so the chance that this is a flake's bad luck is ${chance(flake.probability)}.`
+  if (greenUnread) return "The job is green in the base branch's latest run, whose results could not be read."
+  const state = newestBaseView(problem.base)?.state
+  if (state === 'passing') return basePasses(problem, context)
+  return state === 'failing'
+    ? 'The base branch fails too, but not provably in the same way.'
+    : 'There is no result from the base branch to compare with.'
+}
+
+function nextStepOf({ cause, failedAttempts }: Problem, basePassed: boolean): string {
+  if (!cause && failedAttempts === 1)
+    return 'Fix it if it looks like your change. If not, one re-run tells: a flake will probably pass, and a regression will fail again.'
+  const fix = basePassed ? 'Fix the change' : 'Fix it, or check whether the base branch fails too'
+  return `${fix}. A re-run is unlikely to help.`
+}
 
 /** It failed in every attempt, of two or more. Or it failed once where the base passes. */
 export const regression: Rule = (problem, context) => {
@@ -9,32 +50,13 @@ export const regression: Rule = (problem, context) => {
   const newest = newestBaseView(base)
   const greenUnread =
     newest?.state === 'unknown' && newest.unread.length > 0 && newest.unread.every(({ green }) => green)
-  const state = greenUnread ? 'passing' : newest?.state
-  if ((cause && cause !== 'build') || (failedAttempts < 2 && state !== 'passing')) return undefined
-  const passing = base.filter(view => view.state === 'passing').length
-  const flake = baseFlakeOf(problem, context)
-  const origin = flake
-    ? `The base flakes this way in only ${flake.shown} of ${count(flake.executions, 'execution')}: the chance of this is ${flake.probability < 0.001 ? 'under 0.1%' : percent(flake.probability)}.`
-    : greenUnread
-      ? "The job is green on the base's latest run, whose results could not be read."
-      : state === 'passing'
-        ? `The base passed it in ${passing} of ${count(base.filter(view => view.state === 'passing' || view.state === 'failing').length, 'run')}.`
-        : state === 'failing'
-          ? 'The base fails too, but not provably in the same way.'
-          : 'With no base to compare, its origin is unknown.'
-  const what = cause
-    ? `The build failed${inStep(problem)}`
-    : last.failure.kind === 'unexpected-pass'
-      ? 'It passed unexpectedly'
-      : last.failure.kind === 'crash'
-        ? 'It crashed'
-        : 'It failed'
+  const basePassed = greenUnread || newest?.state === 'passing'
+  if ((cause && cause !== 'build') || (failedAttempts < 2 && !basePassed)) return undefined
+  const happened = cause ? 'The build failed' : (HAPPENED[last.failure.kind] ?? 'It failed')
+  const often = failedAttempts === 2 ? 'both times' : `${failedAttempts > 2 ? 'all ' : ''}${times(failedAttempts)}`
   return {
     verdict: 'regression',
-    reason: `${what} ${failedAttempts > 1 ? `in ${failedAttempts} of ${failedAttempts} tries` : 'once'}${onHosts(failedIn)}. ${origin}`,
-    nextStep:
-      state === 'passing'
-        ? 'Fix the change; a re-run will not help.'
-        : 'Fix it, or check whether the base fails too; a re-run will not help.'
+    reason: `${happened} ${often}${inStep(problem)}${onHosts(failedIn)}. ${originOf(problem, context, greenUnread)}`,
+    nextStep: nextStepOf(problem, basePassed)
   }
 }

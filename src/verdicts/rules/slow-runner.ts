@@ -1,29 +1,34 @@
-import { hostPast } from '../past.ts'
-import { count, duration, quote } from '../../model/phrases.ts'
-import { slowHostOf } from '../slowness.ts'
+import { isSlowPace } from '../../evidence/pace.ts'
+import { count, quote } from '../../model/phrases.ts'
+import { basePacesOn } from '../past.ts'
 import type { Rule } from '../problem.ts'
-import { RERUN } from '../wording.ts'
+import { slowHostOf, type Proof } from '../slowness.ts'
+import { howSlow, RERUN } from '../wording.ts'
 
-/** A host took twice as long over the same tests, while another ran this commit at a healthy pace. */
+function sentenceOf(proof: Proof): string {
+  if (proof.kind === 'lane is healthy elsewhere')
+    return `${quote(proof.witness.host.name)} ran this commit at normal speed.`
+  if (proof.kind === 'slow in another component')
+    return `It was slow in the unrelated job ${quote(proof.other.job)} too.`
+  return 'It is slow on the base branch too.'
+}
+
+/** A host took twice as long over the same tests, and the change is not the reason. */
 export const slowRunner: Rule = ({ cause, job, last: { execution }, stillFailing: failing }, context) => {
   const slow = cause === 'pace' || cause === 'limit' ? slowHostOf(execution, context) : undefined
   if (!slow) return undefined
-  const { pace, start, witness } = slow
-  const stillFailing = failing && !(witness.job === job && witness.attempt > execution.attempt)
+  const witness = slow.proof.kind === 'lane is healthy elsewhere' ? slow.proof.witness : undefined
+  const stillFailing = failing && !(witness?.job === job && witness.attempt > execution.attempt)
   const host = quote(execution.host.name)
-  const did = [
-    pace && `took ${pace.ratio.toFixed(1)}× as long as ${pace.against} over the same ${count(pace.tests, 'test')}`,
-    start && `took ${duration(start.ms)} to start the test program, not ${duration(start.usualMs)}`,
-    cause === 'limit' && 'hit the time limit'
-  ]
-  const past = hostPast(context.evidence.base, execution.host.name, context.config.thresholds)
+  const onBase = basePacesOn(execution.host.name, context.evidence.base)
+  const slowOnBase = onBase.filter(ratio => isSlowPace(ratio, context.config.thresholds))
   return {
     verdict: 'slow-runner',
-    reason: `${host} ${did.filter(Boolean).join(' and ')}; ${quote(witness.host.name)} ran this commit at a healthy pace.`,
-    nextStep: `${stillFailing ? RERUN : 'Nothing for this change.'} Report the host to the runners' owners.`,
+    reason: `${host} ${howSlow(slow)}${cause === 'limit' ? ', and hit the time limit' : ''}. ${sentenceOf(slow.proof)}`,
+    nextStep: `${stillFailing ? RERUN : 'Nothing for this change.'} Report the machine to whoever runs it.`,
     clues:
-      past.measured > 0
-        ? [`On the base, ${host} was slow in ${past.slow} of ${count(past.measured, 'measured execution')}.`]
+      onBase.length > 0
+        ? [`On the base branch, ${host} was slow in ${slowOnBase.length} of ${count(onBase.length, 'timed job')}.`]
         : [],
     stillFailing,
     groupBy: 'slow'

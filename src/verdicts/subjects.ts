@@ -1,0 +1,51 @@
+import { isUnread } from '../evidence/observe.ts'
+import { groupBy } from '../model/collections.ts'
+import type { Execution } from '../model/execution.ts'
+import type { Sighting, Subject } from '../model/report.ts'
+import type { Context, Judged } from './problem.ts'
+
+/** The judged problems of one test, or of the job itself, that have one verdict in one job. */
+export interface JudgedSubject {
+  members: Judged[]
+  /** The member that describes it: the latest that still fails. */
+  lead: Judged
+}
+
+export function judgedSubjectsOf(judged: Judged[]): JudgedSubject[] {
+  const groups = [...groupBy(judged, ({ problem }) => problem.job).values()]
+    .flatMap(inJob => [...groupBy(inJob, ({ ruling }) => ruling.verdict).values()])
+    .flatMap(withVerdict => [...groupBy(withVerdict, ({ problem }) => problem.test).values()])
+  return groups.map(members => ({
+    members,
+    lead: members.findLast(member => member.stillFailing) ?? members.at(-1) ?? members[0]
+  }))
+}
+
+function resultIn(execution: Execution, members: Judged[]): Sighting['result'] {
+  const failing = members.find(({ problem }) => problem.failedIn.includes(execution))?.problem
+  const passed = members.some(({ problem }) => problem.passes.includes(execution))
+  if (failing?.cause === 'pace') return 'slow'
+  if (failing) return passed && failing.test !== null ? 'retried' : 'failed'
+  if (passed) return 'passed'
+  return isUnread(execution) ? 'unread' : 'not-run'
+}
+
+export function subjectOf({ members, lead }: JudgedSubject, { jobs }: Context): Subject {
+  const { job, test, cause, last } = lead.problem
+  const session = test === null ? undefined : last.of?.session
+  return {
+    job,
+    test,
+    stillFailing: lead.stillFailing,
+    reason: lead.ruling.reason,
+    executions: (jobs.get(job) ?? []).map(execution => ({
+      id: execution.id,
+      attempt: execution.attempt,
+      host: execution.host.name,
+      result: resultIn(execution, members)
+    })),
+    harness: session?.harness,
+    entry: session?.entry,
+    location: test === null && cause !== 'build' && cause !== 'step' ? undefined : last.failure.location
+  }
+}
