@@ -242,12 +242,13 @@ describe('evidence', () => {
     expect((await triageText(xml.slice(0, xml.length >> 1), xml)).outcome).toBe('blocking')
   })
 
-  test('of a base that has dropped the test excuses nothing, unless that run never got to the tests', async () => {
+  test('of a base that has dropped the test excuses nothing, unless that run is of another tier or never got to the tests', async () => {
     const world = newest => ({
       ...plain(),
       base: [run({ Linux: [job(['Unit', './unit', newest])] }, { daysAgo: 0.5, base: true }), ...plain().base]
     })
     expect((await doubtOf(world(gtest(cases(5, 1))))).reason).toContain('the change brought it back')
+    expect(await outcomeOf(world(ctest({ unit_quick: gtest(cases(5, 1)) })))).toBe('excused')
     expect(await outcomeOf(world(failing('curl: (6) Could not resolve host: example.org')))).toBe('excused')
   })
 })

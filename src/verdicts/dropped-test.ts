@@ -1,6 +1,7 @@
 import { lanesOf } from '../evidence/base.ts'
 import type { Execution } from '../model/execution.ts'
 import type { Context, Problem } from './problem.ts'
+import { tierOf } from '../evidence/lanes/tier.ts'
 
 const ranAllItsTests = ({ green, causes, sessions }: Execution): boolean =>
   sessions.length > 0 &&
@@ -16,6 +17,7 @@ export function baseDroppedTest({ test, base, lane }: Problem, { evidence }: Con
   const lastRan = base.findIndex(({ state }) => state !== 'silent')
   const view = base[lastRan]
   if (test === null || view?.state !== 'failing') return false
+  const tiers = view.failures.map(({ execution }) => tierOf(view.run, execution))
   return evidence.base.slice(0, lastRan).some(newer => {
     const latestOfEachJob = [
       ...new Map(
@@ -24,7 +26,7 @@ export function baseDroppedTest({ test, base, lane }: Problem, { evidence }: Con
           ?.map(execution => [execution.job, execution])
       ).values()
     ]
-    const isSameTier = newer.run.workflowId === view.run.workflowId
-    return isSameTier && latestOfEachJob.length > 0 && latestOfEachJob.every(ranAllItsTests)
+    const isSameTier = latestOfEachJob.some(execution => tiers.includes(tierOf(newer.run, execution)))
+    return isSameTier && latestOfEachJob.every(ranAllItsTests)
   })
 }
