@@ -82,6 +82,19 @@ describe('a run with a regression, a hang and a flake', () => {
   })
 })
 
+test('a local log that names no system goes to the key whose label its runner picked', async () => {
+  const log = [
+    '# Using GPU suite label: ex_gpu_gfx120X',
+    '    Start 1: kiln_quick_gfx120X_suite',
+    '1: [ RUN      ] Smoke/A.b/0',
+    '1/1 Test #1: kiln_quick_gfx120X_suite ....***Timeout 600.00 sec'
+  ].join('\n')
+  const cwd = folder({ 'c.yaml': CATEGORIES, 'job.log': log })
+  expect((await runCli(['quarantine', 'job.log', '--file', 'c.yaml'], { cwd })).stdout).toContain(
+    '+      - *shared\n+      - "Smoke/A.b/0"\n'
+  )
+})
+
 test.each([
   ['UTF-8 with a mark and CRLF', text => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
   ['UTF-16 and CR', text => Buffer.from(`\ufeff${text.replaceAll('\n', '\r')}`, 'utf16le')]
@@ -100,6 +113,7 @@ test.each([
 test.each([
   ['', '', 'Give quarantine the file to edit'],
   ['--file missing.yaml', '', 'There is no file missing.yaml'],
+  ['--file test_categories.yaml --ticket 7', '', 'is missing, or has no test_categories'],
   ['--file .', '', 'it is a folder'],
   ['--file f.yml', 'a: [', 'f.yml is not valid YAML'],
   ['--file f.yml', 'jobs: {}', 'jobs is not a known key'],

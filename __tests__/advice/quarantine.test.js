@@ -69,3 +69,23 @@ test('a shuffled failure is replayed with its seed', async () => {
     '"$TEST_BINARY" --gtest_filter=Kiln.Flake --gtest_shuffle --gtest_random_seed=41'
   ])
 })
+
+test('a flake that is a regression in another job gets no offer', async () => {
+  const [bad, good] = [() => on(navi(1), suite(tests, fails(X))), () => on(navi(1), suite(tests))]
+  const report = await triage({ run: run({ Debug: [bad(), bad()], Release: [bad(), good()] }) })
+  expect(report.findings.map(finding => [finding.verdict, quarantineOffers(finding, report)])).toEqual([
+    ['regression', []],
+    ['flaky', []]
+  ])
+})
+
+test.each([
+  ['blas-test_quick_suite', ''],
+  ['blas', '1: [==========] Running 900 tests from 3 test suites.\n']
+])('a hang of the whole entry %s, in an unknown case, gets no offer', async (entry, output) => {
+  const report = await triageText(
+    `    Start 1: ${entry}\n1: Test command: /b/blas-test\n${output}1/1 Test #1: ${entry} ....***Timeout 600.00 sec\n\n0% tests passed, 1 tests failed out of 1\n`
+  )
+  const finding = findingOf(report, entry)
+  expect([finding.verdict, quarantineOffers(finding, report)]).toEqual(['hang', []])
+})

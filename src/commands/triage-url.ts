@@ -25,7 +25,12 @@ export async function triageUrl(url: string, args: Arguments): Promise<Triage> {
   const ids = runId ? [Number(runId)] : (await runsOfPull(repository, Number(pull))).map(({ id }) => id)
 
   const triageById = async (id: number): Promise<Triage> => {
-    const options = { configPath: DEFAULT_CONFIG_PATH, configRequired: false, progress: progressBar() }
+    const options = {
+      configPath: DEFAULT_CONFIG_PATH,
+      configRequired: false,
+      progress: progressBar(),
+      baseRepository: settings.scope.baselineRepository
+    }
     const github: Source = new GithubSource(repository, await findTarget(repository, id, {}), options)
     if (settings.config) github.config = localConfig(settings).read
     const [date, folder] = [today(), flags.save && (ids.length > 1 ? join(flags.save, String(id)) : flags.save)]

@@ -3,7 +3,7 @@ import { UserError } from '../../model/errors.ts'
 import { fits } from '../../model/names.ts'
 import type { Addition, Candidate, QuarantinePlan } from '../../model/quarantine-list.ts'
 import type { YamlFile } from '../profile.ts'
-import { exclusionsOf, keyOf, objectionTo, type Exclusion } from './quarantine-key.ts'
+import { exclusionsOf, keyOf, objectionTo, SYSTEMS, type Exclusion } from './quarantine-key.ts'
 
 type Mapping = Record<string, unknown>
 
@@ -66,6 +66,15 @@ function isExcluded({ test, family }: Exclusion, system: string, blocks: Mapping
   )
 }
 
+/** A log may not name its system. If the label that its runner picked exists on one system only, it ran there. */
+function withSystem(candidate: Candidate, { blocks }: Categories): Candidate {
+  const { execution } = candidate
+  if (!execution?.gpuLabel || execution.traits.os) return candidate
+  const keys = Object.keys(blocks).filter(key => listIn(blocks[key], 'labels').includes(execution.gpuLabel ?? ''))
+  const os = SYSTEMS.find(system => keys.length > 0 && keys.every(key => key.endsWith(`_${system}`)))
+  return { ...candidate, execution: { ...execution, traits: { ...execution.traits, os } } }
+}
+
 function additionsOf(exclusions: Exclusion[], { names, blocks }: Categories): Addition[] {
   const needed = exclusions
     .map(exclusion => ({ ...exclusion, systems: exclusion.systems.filter(os => !isExcluded(exclusion, os, blocks)) }))
@@ -89,7 +98,11 @@ function additionsOf(exclusions: Exclusion[], { names, blocks }: Categories): Ad
 
 /** The edit of a test_categories.yaml. Undefined for any other file. */
 export function planQuarantine(file: YamlFile, candidates: Candidate[]): QuarantinePlan | undefined {
-  if (!isMapping(file.data) || !('test_categories' in file.data)) return undefined
+  if (!isMapping(file.data) || !('test_categories' in file.data)) {
+    if (/test_categories\.ya?ml$/.test(file.path))
+      throw new UserError(`${file.path} is missing, or has no test_categories.`)
+    return undefined
+  }
   const categories = readCategories(file.data, file.path)
   const projects = projectsOfFile(file, unique(candidates.flatMap(candidate => projectOf(candidate) ?? [])))
   const judged = candidates.map(candidate => {
@@ -98,7 +111,10 @@ export function planQuarantine(file: YamlFile, candidates: Candidate[]): Quarant
     return { candidate, why: objectionTo(candidate) ?? elsewhere }
   })
   return {
-    additions: additionsOf(exclusionsOf(judged.flatMap(({ candidate, why }) => (why ? [] : [candidate]))), categories),
+    additions: additionsOf(
+      exclusionsOf(judged.flatMap(({ candidate, why }) => (why ? [] : [withSystem(candidate, categories)]))),
+      categories
+    ),
     refusals: judged.flatMap(({ candidate: { test }, why }) => (why ? [{ test, why }] : [])),
     note: 'The file is read when CMake configures, so the edit takes a new build, not a re-run.'
   }
