@@ -1,10 +1,34 @@
 import type { Harness } from '../model/tests.ts'
+import { ant } from './ant/index.ts'
+import { bazel } from './bazel/index.ts'
+import { boostTest } from './boost-test/index.ts'
+import { cargo } from './cargo/index.ts'
 import { catch2 } from './catch2/index.ts'
 import { ctest } from './ctest/index.ts'
+import { doctest } from './doctest/index.ts'
+import { dotnet } from './dotnet/index.ts'
+import { ginkgo } from './ginkgo/index.ts'
+import { go } from './go/index.ts'
+import { gradle } from './gradle/index.ts'
 import { gtest } from './gtest/index.ts'
+import { jest } from './jest/index.ts'
+import { junitPlatform } from './junit-platform/index.ts'
 import { lit } from './lit/index.ts'
+import { meson } from './meson/index.ts'
 import { migraphx } from './migraphx/index.ts'
+import { minitest } from './minitest/index.ts'
+import { mocha } from './mocha/index.ts'
+import { nextest } from './nextest/index.ts'
+import { nodeTest } from './node-test/index.ts'
+import { phpunit } from './phpunit/index.ts'
+import { playwright } from './playwright/index.ts'
+import { prove } from './prove/index.ts'
 import { pytest } from './pytest/index.ts'
+import { rspec } from './rspec/index.ts'
+import { surefire } from './surefire/index.ts'
+import { tap } from './tap/index.ts'
+import { unittest } from './unittest/index.ts'
+import { vitest } from './vitest/index.ts'
 import type { Tool, ToolTraits } from './tool.ts'
 
 /** Every test tool that is known. Where two could claim a line or a report, the earlier one gets it. */
@@ -15,7 +39,31 @@ export const TOOLS: readonly Tool[] = [
   migraphx,
   pytest,
   lit,
-  catch2
+  catch2,
+  jest,
+  vitest,
+  playwright,
+  nodeTest,
+  mocha,
+  prove,
+  tap,
+  go,
+  ginkgo,
+  nextest,
+  cargo,
+  surefire,
+  gradle,
+  ant,
+  junitPlatform,
+  dotnet,
+  unittest,
+  rspec,
+  minitest,
+  phpunit,
+  doctest,
+  boostTest,
+  bazel,
+  meson
 ]
 
 const BY_NAME = new Map(TOOLS.map(tool => [tool.name, tool]))

@@ -2,14 +2,15 @@ import type { Harness } from '../model/tests.ts'
 import type { ConsoleFormat } from '../output/output.ts'
 import type { Commands } from './commands.ts'
 import type { JunitStyle } from './junit-style.ts'
+import type { EntryLister, Launcher } from './launch.ts'
 
 /** What the rules need to know of a tool's behaviour. A trait that is left out is false. */
 export interface ToolTraits {
   /** It says how many tests it will run, so the tests that an early end left out can be counted. */
   announcesCount?: boolean
-  /** Each of its tests is an entry: another test program, whose own cases may be read from its output. */
+  /** Each of its tests is an entry: another test program, whose cases may be read from its output. */
   runsPrograms?: boolean
-  /** Each test has a process of its own, so the order of tests leaves no state in memory. */
+  /** Each test has a separate process, so the order of tests leaves no state in memory. */
   isolatesTests?: boolean
   /** Its exit code is its number of failures, so a code such as 139 is no sign of a crash. */
   exitsWithFailureCount?: boolean
@@ -26,4 +27,8 @@ export interface Tool {
   junit?: JunitStyle
   /** How to run some of its tests, or leave them out. */
   commands?: Commands
+  /** How the live commands recognise its process, list its tests and start some of them. */
+  launcher?: Launcher
+  /** For a tool that runs other programs: how to ask it what it starts. */
+  entries?: EntryLister
 }

@@ -1,0 +1,64 @@
+import { detach } from '../../output/lines.ts'
+import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+
+const PLACE = String.raw`(\S.{0,400}?)[:(](\d+)\)?: `
+const CONTEXT = /^(?:Failure occurred in a following context:| {4}\S|Mismatch at position |Collections size mismatch)/
+
+function rules(run: TestRun): LineRule[] {
+  const suites: string[] = []
+  let total = 0
+  const pathOf = (name: string): string => [...suites, name].join('/')
+
+  function error(file: string, line: string, name: string, message: string): void {
+    const failure = run.fail(name)
+    const timedOut = /^signal: SIGALRM|timeout while executing/.test(message)
+    if (timedOut) failure.kind = 'timeout'
+    else if (/^(?:signal: |memory access violation)/.test(message)) {
+      failure.kind = 'crash'
+      // Boost goes on only after an abort.
+      if (!message.includes('SIGABRT')) run.note({ stoppedEarly: true })
+    }
+    failure.lines.push(detach(message))
+    if (file !== 'unknown location') failure.lines.push(detach(`at ${file}:${line}`))
+    run.collect(failure.lines, CONTEXT)
+  }
+
+  function finish(passed: boolean): void {
+    const { results } = run
+    // An expected failure is printed like any other.
+    if (passed) for (const failure of results.failures) results.expect(failure)
+    const failed = passed ? 0 : Math.max(1, results.failures.length)
+    run.finish({ passed: results.summary.stoppedEarly ? 0 : total - results.failures.length, failed })
+  }
+
+  return [
+    on(/^Running (\d+) test cases?\.\.\.$/, count => {
+      run.begin()
+      total = Number(count)
+      suites.length = 0
+    }),
+    on(new RegExp(`^${PLACE}(?:fatal )?error:? in "([^"]+)": (.*)`), error),
+    inRun(new RegExp(`^${PLACE}(Entering|Leaving) test (suite|case) "([^"]+)"`), (_file, _line, verb, unit, name) => {
+      if (unit === 'suite') return verb === 'Entering' ? suites.push(detach(name)) : suites.pop()
+      if (verb === 'Entering') return run.start(pathOf(name))
+      return run.results.failureOf(pathOf(name)) ?? run.pass(pathOf(name))
+    }),
+    inRun(new RegExp(`^${PLACE}Test case "([^"]+)" is skipped`), (_file, _line, name) => run.skip(name)),
+    inRun(new RegExp(`^${PLACE}last checkpoint`)),
+    inRun(/^Test case \S+ has fewer failures than expected/),
+    inRun(/^\*\*\* (?:(No) errors detected|\d+ failures? (?:is |are )?detected)/, none => finish(none !== '')),
+    inRun(/^Test (?:module|suite) "[^"]*" (?:has |was )?(passed|failed|aborted)/, word => {
+      finish(word === 'passed')
+      run.ignore(/^(?: {2}|$)/)
+    })
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'boost-test',
+  opens: /^Running \d+ test cases?\.\.\.$/,
+  rules,
+  keyOf: name => name.replaceAll('/', '.'),
+  failures: { frame: /^at (.+):(\d+)$/, noise: /^Failure occurred in a following context:/ }
+}

@@ -1,0 +1,10 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** Boost.Test. */
+export const boostTest: Tool = {
+  name: grammar.harness,
+  traits: { announcesCount: true },
+  console: patternConsole(grammar)
+}

@@ -1,0 +1,108 @@
+import { errorLinesOf } from '../../output/describe.ts'
+import { detach } from '../../output/lines.ts'
+import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { RUST } from '../patterns/languages.ts'
+import type { Results } from '../patterns/results.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+
+const CAPTURED = /^(?!---- .* stdout ----$|failures:$|successes:$|test result: )/
+const UNCAPTURED_PANIC = /^(?!$|test |FAILED$|ok$|thread '|note: run with|failures:$|error: )/
+
+function rules(run: TestRun): LineRule[] {
+  const { tail } = run.output
+  let program = ''
+  let lastResultAt = 0
+  /** The run after which cargo said that it failed. Unless something else follows, it went no further. */
+  let stoppedAt: Results | undefined
+  /** With `--nocapture`, panics come before the result, by the name of their thread. */
+  const panics = new Map<string, string[]>()
+
+  function result(name: string, word: string): void {
+    const started = run.running.get(name)
+    if (word === 'ok') run.pass(name)
+    else if (word === 'ignored') run.skip(name)
+    else run.fail(name).lines = panics.get(name) ?? (started ? tail.since(started.from - 1).slice(0, -1) : [])
+    panics.delete(name)
+    lastResultAt = tail.count
+  }
+
+  /** Output of the test may stand between its name and its result. */
+  function testLine(label: string, rest: string): boolean {
+    const name = label.replace(/ - (?:should panic|compile fail|compile)$/, '')
+    const word = /^(ok|FAILED|ignored|bench:)(?:$|[, ])/.exec(rest)?.[1]
+    if (word) result(name, word === 'bench:' ? 'ok' : word)
+    else run.start(name)
+    return true
+  }
+
+  function crashed(reason: string): void {
+    const printed = errorLinesOf(
+      tail.since(lastResultAt).filter(line => !/^(?:test |error: |Caused by|  process)/.test(line))
+    )
+    const thread = printed.map(line => /^thread '(.+)'.* has overflowed/.exec(line)?.[1]).find(Boolean)
+    const names = thread ? [thread] : run.running.size > 0 ? [...run.running.keys()] : [program || 'test program']
+    for (const name of names) Object.assign(run.fail(name, 'crash'), { lines: panics.get(name) ?? printed, reason })
+  }
+
+  run.onClose = () => {
+    if (stoppedAt) stoppedAt.session.stoppedEarly = true
+  }
+
+  return [
+    on(
+      /^test (\S.*?) \.\.\.(?: (.*))?$/,
+      (name, rest) => (run.active || /^(?:ok|FAILED)$/.test(rest)) && testLine(name, rest)
+    ),
+    on(/^ +(?:Running (?:unittests )?(\S+) \(\S*?([\w-]+)-[\da-f]{16}\S*\)|Doc-tests (\S+))$/, (file, name, crate) => {
+      program = detach(crate ? `doc-tests ${crate}` : `${name} ${file.replaceAll('\\', '/')}`)
+    }),
+    on(/^running (\d+) tests?$/, count => {
+      run.begin(program).summary.announced = Number(count)
+      lastResultAt = tail.count
+    }),
+    inRun(/^(ok|FAILED)$/, word => run.running.size === 1 && result([...run.running.keys()].join(), word)),
+    inRun(/^(\S.*) --- FAILED$/, name => result(name, 'FAILED')),
+    inRun(/^test (.+) has been running for over \d+ seconds$/, name => run.start(name)),
+    inRun(/^(thread '(.+?)'(?: \(\d+\))? panicked at .*)/, (text, name) => {
+      const lines = [detach(text)]
+      if (panics.size < 1000) panics.set(detach(name), lines)
+      run.collect(lines, UNCAPTURED_PANIC)
+    }),
+    on(/^---- (.+) stdout ----$/, name => {
+      // `--show-output` prints that of passing tests too.
+      if (run.results.summary.announced !== undefined && !run.results.failureOf(name) && !run.results.isEmpty)
+        return run.ignore(CAPTURED)
+      const failure = run.fail(name)
+      failure.lines = []
+      run.detail(failure, CAPTURED)
+    }),
+    inRun(/^failures:$/, () => {
+      run.follower = text => /^ {4}\S/.test(text) && (run.fail(text.trim()), true)
+    }),
+    on(/^test result: (?:ok|FAILED)\. (.*)/, counts => {
+      const [passed, failed, skipped] = ['passed|measured', 'failed', 'ignored'].map(word => countBefore(word, counts))
+      const filteredOut = countBefore('filtered out', counts)
+      run.finish({ passed, failed, skipped, filter: filteredOut > 0 ? `${filteredOut} filtered out` : undefined })
+    }),
+    on(/^error: (?:doc)?test failed, to rerun pass (.*)/, target => {
+      // The doctests of a single package come last.
+      stoppedAt = /^.--doc.$/.test(target) ? undefined : run.latest
+      return run.latest !== undefined
+    }),
+    on(/^error: \d+ targets? failed:$/, () => void (stoppedAt = undefined)),
+    inRun(/^ {2}process didn't exit successfully: .*\(((?:signal|exit \w+): [^()]*)\)$/, crashed)
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'cargo',
+  opens:
+    /^(?:running \d+ tests?$|test (?:result: |\S.* \.\.\. (?:ok|FAILED)$)|---- \S.* stdout ----$| {3,5}(?:Running \S.*-[\da-f]{16}|Doc-tests )|error: (?:(?:doc)?test failed, to|\d+ targets? failed))/,
+  rules,
+  // A doctest keeps its key when its line moves.
+  keyOf: name => name.replace(/ \(line \d+\)$/, ''),
+  failures: {
+    ...RUST,
+    tidy: lines => (RUST.tidy?.(lines) ?? lines).map(line => line.replace(/^test \S+ \.\.\. ?/, ''))
+  }
+}

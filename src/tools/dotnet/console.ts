@@ -1,0 +1,101 @@
+import { detach } from '../../output/lines.ts'
+import { countAfter, durationOf, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { TestRun } from '../patterns/test-run.ts'
+
+const RESULT = /^ {2}(Passed|Failed|Skipped|X|√|!) (.+?)(?: \[((?:< )?\d[\d. msh]*)\])?$/
+/** Microsoft.Testing.Platform's form. */
+const PLATFORM_RESULT = /^(passed|failed|skipped) (.+) \((\d[\d. msh]*)\)$/
+const ASSEMBLY_SUMMARY = /^(Passed|Failed|Skipped)! +- (Failed: .*?)(?: - (\S.*))?$/
+const AFTER_DETAILS =
+  /^(?: {2}(?:Passed|Failed|Skipped|X|√|!) \S|(?:Passed|Failed|Skipped)! |\[xUnit\.net |Test [Rr]un |Total tests: |Results File: |Attachments:|The active test run|NUnit Adapter )/
+const COUNT_LINE = /^ {2,5}(?:Passed|Failed|Skipped|total|failed|succeeded|skipped): \d+$/
+
+/** Keeps the message and the stack, which come before the test's own output. */
+function tidy(lines: string[]): string[] {
+  const output = lines.findIndex(line =>
+    /^\s*(?:Standard (?:Output|Error)|Debug Trace|TestContext Messages)/i.test(line)
+  )
+  return output < 0 ? lines : lines.slice(0, output)
+}
+
+function rules(run: TestRun): LineRule[] {
+  let abortReason = ''
+  let idleMs: number | undefined
+
+  function result(word: string, name: string, time: string, details: RegExp): void {
+    if (/^(?:passed|√)/i.test(word)) run.pass(name, durationOf(time))
+    else if (/^(?:skipped|!)/i.test(word)) run.skip(name)
+    else run.detail(run.fail(name, 'failure', durationOf(time)), details)
+  }
+
+  function finish(target: TestRun, counts: string): void {
+    const words = ['Passed|succeeded', 'Failed|failed', 'Skipped|skipped']
+    const [passed, failed, skipped] = words.map(word => countAfter(word, counts))
+    target.finish({ passed, failed, skipped })
+  }
+
+  /** Assemblies run side by side, so one may pass between the failures of another. */
+  function assemblySummary(word: string, counts: string, assembly: string): void {
+    const isOther = word !== 'Failed' && run.active && run.results.failures.length > 0
+    const target = isOther ? new TestRun(grammar, run.output) : run
+    target.results.relabel(assembly)
+    finish(target, counts)
+    if (isOther) target.close({ kind: undefined, stamp: run.stamp, elapsedMs: undefined })
+  }
+
+  function countLines(): void {
+    let counts = ''
+    run.finish()
+    run.follower = text => {
+      if (!COUNT_LINE.test(text)) return false
+      run.resume()
+      finish(run, (counts += text))
+      return true
+    }
+  }
+
+  function crashedTests(): void {
+    run.resume()
+    run.finish({ stoppedEarly: true })
+    run.follower = name => {
+      if (!/^\S/.test(name) || name.startsWith('This test may')) return false
+      run.resume()
+      run.fail(name, idleMs ? 'timeout' : 'crash', idleMs).reason = abortReason
+      run.finish()
+      return true
+    }
+  }
+
+  return [
+    on(
+      RESULT,
+      (word, name, time) =>
+        (time !== '' || (run.active && word.length > 1)) &&
+        result(word, name, time, new RegExp(`^(?!${AFTER_DETAILS.source})`))
+    ),
+    on(PLATFORM_RESULT, (word, name, time) => result(word, name, time, /^ {2}/)),
+    on(ASSEMBLY_SUMMARY, assemblySummary),
+    on(/^Total tests: (?:\d+|Unknown)$|^Test run summary: /, countLines),
+    on(/^\[xUnit\.net [\d:.]+\] +\S.* \[(?:FAIL|SKIP)\]$/),
+    on(/^Test Run Failed\.$/),
+    on(/^The active test run was aborted\. Reason: (.*)/, reason => ((abortReason = detach(reason)), false)),
+    on(/^Data collector 'Blame' message: .* inactivity time of (\d+ \w)/, time => void (idleMs = durationOf(time))),
+    on(/^The tests? running when the crash occurred:/, crashedTests),
+    on(/^Test Run Aborted/, () => (run.note({ stoppedEarly: true, failedOtherwise: true }), false)),
+    inRun(/^ {2}(?:Error Message|Stack Trace):$/)
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'dotnet',
+  opens:
+    /^(?: {2}(?:Passed|Failed|Skipped|X) \S.* \[[<\d][\d. msh]*\]$|(?:Passed|Failed|Skipped)! +- Failed: |(?:passed|failed) \S.* \(\d[\d. msh]*s\)$|Total tests: \d+$|Test run summary: |\[xUnit\.net |The (?:active test run|tests? running when)|Data collector 'Blame')/,
+  rules,
+  failures: {
+    tidy,
+    noise:
+      /^\s*(?:(?:Error Message|Stack Trace):$|--- End of |at (?:System|Microsoft|Xunit|NUnit|InvokeStub_\w+)\.|Test method \S+ threw exception:$|from \S+\.dll )/,
+    frame: /^\s*(?:\d+\) +)?at .{1,1000} in (.{1,400}):(?:line )?(\d+)$/,
+    timeout: /^Test (?:execution timed out|exceeded Timeout|'.*' (?:exceeded execution timeout|timed out))/
+  }
+}

@@ -1,0 +1,6 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** Ginkgo, versions 1 and 2. */
+export const ginkgo: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }

@@ -1,0 +1,107 @@
+import { detach } from '../../output/lines.ts'
+import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+import { failures } from './failures.ts'
+import { PackageRun } from './package-run.ts'
+
+const COMPILER_ERROR = /^(?:vet: )?\S+\.go:\d+|^\t/
+
+/** gotestsum prints a line for each package or test, and then the failures again with a shortened package path. */
+function gotestsumRules(run: TestRun, tests: PackageRun): LineRule[] {
+  const BLOCK = /^(?!=== |DONE \d)/
+  const nameOf = (path: string, test: string): string => (path === '.' ? test : `${path}.${test}`)
+  /** Whether Go's own lines for packages came first, as they do in the standard formats. */
+  const isRepeat = (): boolean => !run.active && run.latest?.session.scope.includes('\n') === true
+  return [
+    on(
+      /^(PASS|FAIL|SKIP) (\S+\.(?:Test|Example|Fuzz)\S*) (?:\(re-run \d+\) )?\(([\d.]+)s\)$/,
+      (word, name, seconds) => {
+        // The summary names the failure again, with its package.
+        for (const failure of run.results.failures.slice(-1)) run.results.withdraw(failure)
+        if (word === 'PASS') run.pass(name, Number(seconds) * 1000)
+      }
+    ),
+    on(/^=== SKIP: /, () => run.ignore(BLOCK)),
+    on(/^=== FAIL: (\S+) (\S*) (?:\(re-run \d+\) )?\((?:([\d.]+)s|\w+)\)$/, (path, test, seconds) => {
+      if (isRepeat()) return run.ignore(BLOCK)
+      const name = test ? nameOf(path, test) : path
+      run.detail(run.fail(name, 'failure', Number(seconds) * 1000), BLOCK)
+    }),
+    on(/^=== (?:Failed|Skipped)$|^[✓✖∅] {2}\S+(?: \(.*\))?$|^(?:PASS|FAIL|EMPTY) [\w./-]+$/),
+    on(/^DONE (?:\d+ runs, )?(\d+) tests?(.*) in \S+$/, (total, counts) => {
+      if (isRepeat()) return
+      const [failed = 0, skipped = 0] = ['failure', 'skipped'].map(word => countBefore(word, counts))
+      const named = run.results.failures.filter(({ details }) => details > 0).length
+      tests.endTests({ kind: undefined, stamp: run.stamp, elapsedMs: undefined })
+      run.finish({
+        passed: Number(total) - failed - skipped,
+        skipped,
+        failedOtherwise: countBefore('error', counts) > 0 || (failed > 0 && named === 0)
+      })
+    })
+  ]
+}
+
+/** `buildErrors` holds the compiler's lines by package. They come before the tests of any package. */
+export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string, string[]>): LineRule[] {
+  let building: string[] | undefined
+  let lastFailedPackage = false
+
+  run.onOtherLine = text => {
+    // The compiler's lines are left to the search for build errors, since no test may follow them.
+    if (building && building.length < 100 && COMPILER_ERROR.test(text)) building.push(detach(text))
+    else tests.other(text)
+  }
+  run.onClose = end => {
+    if (run.active) tests.endTests(end)
+  }
+
+  function endPackage(word: string, name: string, note: string): boolean {
+    building = undefined
+    lastFailedPackage = word === 'FAIL'
+    if (note.includes('[setup failed]')) {
+      // This is mostly a failed download, which the search for outages must see.
+      run.finish({ failed: 1, stoppedEarly: true })
+      return false
+    }
+    const errors = note.includes('[build failed]')
+      ? (buildErrors.get(name) ?? [...buildErrors.values()].flat())
+      : undefined
+    tests.end(word !== 'FAIL', name, note, errors)
+    return true
+  }
+
+  return [
+    on(/^=== (RUN|CONT|NAME|PAUSE) *(.*)/, (word, name) => {
+      tests.current = name
+      if (word === 'RUN' || word === 'CONT') run.start(name)
+      else if (word === 'PAUSE') run.running.delete(name)
+    }),
+    on(/^( *)--- (PASS|FAIL|SKIP): (.+) \((-?[\d.]+)(?:s| seconds)\)$/, (indent, word, name, seconds) =>
+      tests.result(indent, word, name, seconds)
+    ),
+    inRun(/^( {4}.*|\t.*)/, text => tests.indented(text)),
+    on(
+      /^(ok|FAIL)(?: {0,2}\t| {2,})(\S+)(?:\s+(?:[\d.]+s|\(cached\))(.*)| (\[\w+ failed\]))$/,
+      (word, name, note, failed) => endPackage(word, name, note || failed)
+    ),
+    on(/^((?:panic|fatal error): .*)/, text => (tests.beginPanic(text), run.follower !== undefined)),
+    on(/^# (\S+)(?: \[\S+\])?$/, name => {
+      buildErrors.set(detach(name.replace(/_test$/, '')), (building = []))
+      return false
+    }),
+    inRun(/^(?:PASS|FAIL)$/, () => void (tests.current = '')),
+    on(/^FAIL$/, () => lastFailedPackage),
+    on(/^\? {3}\t|^-test\.shuffle \d|^exit status 1$/, () => run.active || run.latest !== undefined),
+    ...gotestsumRules(run, tests)
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'go',
+  opens:
+    /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$)/,
+  rules: run => goRules(run, new PackageRun(run), new Map()),
+  stopOption: /-failfast\b/,
+  failures
+}

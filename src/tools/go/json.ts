@@ -1,0 +1,93 @@
+import { entryOf } from '../../model/collections.ts'
+import { detach, type Stamp } from '../../output/lines.ts'
+import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
+import { PatternReader } from '../patterns/reader.ts'
+import { goRules, grammar } from './console.ts'
+import { PackageRun } from './package-run.ts'
+
+const EVENT = /^\{(?:"Time":"[^"]*",|"ImportPath":"[^"]*",)?"Action":"([a-z-]+)"/
+
+interface Event {
+  Package?: string
+  ImportPath?: string
+  Test?: string
+  Output?: string
+}
+
+/** The text of one package, which `-json` interleaves with that of others. */
+class PackageStream {
+  readonly reader: PatternReader
+  private tests: PackageRun | undefined
+  private partial = ''
+
+  constructor(output: Output, buildErrors: Map<string, string[]>) {
+    this.reader = new PatternReader(
+      { ...grammar, rules: run => goRules(run, (this.tests = new PackageRun(run)), buildErrors) },
+      output
+    )
+  }
+
+  write(text: string, test: string | undefined, stamp: Stamp): void {
+    const lines = (this.partial + text).split('\n')
+    this.partial = (lines.pop() ?? '').slice(0, 4096)
+    if (this.tests && test) this.tests.current = test
+    for (const line of lines) this.reader.read(line.trimEnd(), stamp)
+  }
+}
+
+/** Reads the events of `go test -json` as the text that they carry, and other lines as they are. */
+class GoReader implements ConsoleReader {
+  private readonly text: PatternReader
+  private readonly packages = new Map<string, PackageStream>()
+  private readonly buildErrors = new Map<string, string[]>()
+
+  constructor(private readonly output: Output) {
+    this.text = new PatternReader(
+      { ...grammar, rules: run => goRules(run, new PackageRun(run), this.buildErrors) },
+      output
+    )
+  }
+
+  get idle(): boolean {
+    return this.text.idle
+  }
+
+  read(text: string, stamp: Stamp): boolean {
+    const action = text[0] === '{' ? EVENT.exec(text)?.[1] : undefined
+    if (action === undefined) return this.text.read(text, stamp)
+    if (action !== 'output' && action !== 'build-output') return true
+    const event = parse(text)
+    if (typeof event?.Output !== 'string') return false
+    if (action === 'build-output') this.text.read(event.Output.trimEnd(), stamp)
+    else
+      entryOf(
+        this.packages,
+        detach(String(event.Package)),
+        () => new PackageStream(this.output, this.buildErrors)
+      ).write(event.Output, typeof event.Test === 'string' ? event.Test : undefined, stamp)
+    return true
+  }
+
+  inFlight(): RunningTest[] {
+    return [this.text, ...[...this.packages.values()].map(({ reader }) => reader)].flatMap(reader => reader.inFlight())
+  }
+
+  close(end: OutputEnd): void {
+    this.text.close(end)
+    for (const { reader } of this.packages.values()) reader.close(end)
+  }
+}
+
+/** Undefined for a line that was cut short. */
+function parse(text: string): Event | undefined {
+  try {
+    return JSON.parse(text) as Event
+  } catch {
+    return undefined
+  }
+}
+
+export const goConsole: ConsoleFormat = {
+  opens: new RegExp(`${grammar.opens.source}|^\\{"(?:Time|ImportPath)":"[^"]*","Action":"`),
+  open: output => new GoReader(output)
+}

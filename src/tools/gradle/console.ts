@@ -1,0 +1,113 @@
+import { detach } from '../../output/lines.ts'
+import { countBefore, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { JAVA } from '../patterns/languages.ts'
+import type { Group } from '../patterns/summary.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+
+const TEST_TASK =
+  /:(?:test|(?!compile|process|lint|checkstyle|pmd|spotbugs|detekt|ktlint|kapt|ksp|assemble|generate|merge|package|bundle|java|pre)\w+Test)$/
+const INDENTED = /^(?: {4}|\t|$)/
+/** Without `exceptionFormat = 'full'`, Gradle prints only the type of an exception and where it was thrown. */
+const SHORT_FORM = /^\s*((?:Caused by: )?[\w.$]+) at (\w+\.\w+):(\d+)$/
+
+/** `Class.method`. The console leaves out the package of most classes, so no name has it. */
+export const nameOf = (testClass: string, method: string): string =>
+  `${testClass.replace(/^(?:[a-z_][\w]*\.)+(?=[A-Z])/, '')}.${method.replace(/\(\)$/, '')}`
+
+function nameOfPath(path: string): string {
+  const [first = '', ...rest] = path
+    .split(' > ')
+    .filter(part => !/^Gradle (?:suite|test|Test (?:Run|Executor).*)$/.test(part))
+  if (rest.length > 0) return nameOf(first, rest.join(' > '))
+  const [, testClass = '', method = first] = /^((?:\w+\.)*[A-Z][\w$]*)\.(.*)/.exec(first) ?? []
+  return nameOf(testClass, method)
+}
+
+function rules(run: TestRun): LineRule[] {
+  const { tail, place } = run.output
+  let task = ''
+  let hasSubprojects = false
+  /** The test tasks that ran, or whose result was still valid. */
+  const testTasks = new Map<string, Group>()
+  /** The test-logger plug-in prints a class once, above its tests. */
+  let loggerClass = ''
+  let loggerReadUpTo = 0
+
+  function result(name: string, word: string, details: RegExp): void {
+    const { results } = run
+    if (task) results.enter(task)
+    if (word === 'STARTED') run.start(name)
+    else if (word === 'SKIPPED') run.skip(name)
+    else if (word === 'PASSED') run.pass(name)
+    // A plug-in and Gradle itself may both print the failure.
+    else if (loggerClass && results.failureOf(name)) run.ignore(details)
+    else
+      run.detail(
+        run.fail(name, /\.(?:initializationError|classMethod)$/.test(name) ? 'not-started' : 'failure'),
+        details
+      )
+  }
+
+  function loggerResult(method: string, word: string): boolean {
+    loggerClass = tail.since(loggerReadUpTo).findLast(line => /^(?:[a-z]\w*\.)+[A-Z][\w$]*$/.test(line)) ?? loggerClass
+    loggerReadUpTo = tail.count
+    if (loggerClass) result(nameOf(loggerClass, method), word, /^(?: {2}(?!Test )|$)/)
+    return loggerClass !== ''
+  }
+
+  function enterTask(path: string, outcome: string): boolean {
+    task = detach(path)
+    hasSubprojects ||= path.lastIndexOf(':') > 0
+    if (!TEST_TASK.test(path) || outcome === 'NO-SOURCE' || outcome === 'SKIPPED') return false
+    testTasks.set(task, run.results.enter(task))
+    return true
+  }
+
+  function endBuild(outcome: string): boolean {
+    if (!run.active) return false
+    const failed = outcome === 'FAILED'
+    // Gradle counts tests only when some fail, so a task that passes stands for one.
+    for (const group of testTasks.values()) if (!failed && group.keys.size === 0) group.unnamed = { passed: 1 }
+    const onlyTests = !hasSubprojects && /\btest\b/.test(place.source) && !/\b(?:build|check)\b/.test(place.source)
+    const hasFailures = run.results.failures.length > 0
+    run.finish({
+      failedOtherwise: failed && !hasFailures,
+      stoppedEarly: failed && !onlyTests && !place.source.includes('--continue')
+    })
+    testTasks.clear()
+    return hasFailures
+  }
+
+  return [
+    on(/^> Task (:\S+)(?: ([A-Z-]+))?$/, enterTask),
+    on(/^((?:[\w$.][^>]{0,300} > |(?:[a-z]\w*\.)+[A-Z][\w$]*\.).*) (PASSED|FAILED|SKIPPED|STARTED)$/, (path, word) =>
+      /^Gradle (?:suite|Test [^>]*)(?: > Gradle [^>]*)?$/.test(path) ? true : result(nameOfPath(path), word, INDENTED)
+    ),
+    on(/^\S.* STANDARD_(?:OUT|ERROR)$/, () => run.ignore(INDENTED)),
+    on(/^ {2}Test (.+) (PASSED|FAILED|SKIPPED)(?: \([\d. hms]+\))?$/, loggerResult),
+    on(/^(\d+) tests? completed, (\d+ failed.*)/, (total, counts) => {
+      const { summary } = run.results
+      const [failed = 0, skipped = 0] = ['failed', 'skipped'].map(word => countBefore(word, counts))
+      summary.passed = (summary.passed ?? 0) + Number(total) - failed - skipped
+      summary.failed = (summary.failed ?? 0) + failed
+      summary.skipped = (summary.skipped ?? 0) + skipped
+    }),
+    on(/^Execution failed for task '(:[^']+)'/, path => (testTasks.get(path)?.failures.size ?? 0) > 0),
+    on(/^(?:> )?There were failing tests\. See /),
+    on(/^BUILD (SUCCESSFUL|FAILED) in /, endBuild)
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'gradle',
+  opens:
+    /^(?:> Task :|(?:[A-Z][\w$]*|[a-z]\w*\.[\w$.]+)(?: > .*)? (?:PASSED|FAILED|SKIPPED|STARTED)$|Gradle (?:suite|Test)|\d+ tests? completed, \d| {2}Test \S.* FAILED)/,
+  rules,
+  stopOption: /--fail-fast\b/,
+  failures: {
+    ...JAVA,
+    tidy: lines => lines.flatMap(line => line.replace(SHORT_FORM, '$1\n    at test($2:$3)').split('\n')),
+    // With no message, only the line tells two assertions of a test apart.
+    context: lines => lines.flatMap(line => SHORT_FORM.exec(line)?.[3]?.replace(/^/, 'thrown_at_') ?? [])
+  }
+}

@@ -1,0 +1,114 @@
+import { detach } from '../../output/lines.ts'
+import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { JAVASCRIPT } from '../patterns/languages.ts'
+import { joinTitles, Outline, TITLE_SEPARATOR } from '../patterns/outline.ts'
+import type { Follower, TestRun } from '../patterns/test-run.ts'
+
+const FILE = /^ ?(PASS|FAIL) {1,3}([^\s>][^>]{0,400}?\.(?:[cm]?[jt]sx?|coffee|vue|svelte))(?: \([^()]*\))?$/
+const LISTED = /^( {2,})(?:([✓√✕×○✎]) )?(\S.*)/
+const INDENTED = /^(?: {4}|$)/
+const LOAD_FAILURE = 'Test suite failed to run'
+
+/** A name is `file › suite › title`, or just the file if that failed to load. */
+export const titlesOf = (name: string): string => {
+  const end = name.indexOf(TITLE_SEPARATOR)
+  return end < 0 ? name : name.slice(end + TITLE_SEPARATOR.length)
+}
+
+/** Reads the tree of tests that follows a file's line in verbose mode. */
+function testList(run: TestRun, file: string): Follower {
+  const group = run.results.enter(file)
+  const outline = new Outline()
+  outline.add(0, file)
+  return text => {
+    const match = LISTED.exec(text)
+    if (!match) return false
+    const [indent, mark, rest] = [match[1]?.length ?? 0, match[2], match[3] ?? '']
+    if (!mark) return !rest.startsWith('● ') && (outline.add(indent, rest), true)
+    group.unnamed = undefined
+    const timeAt = rest.endsWith('ms)') ? rest.search(/ \(\d+ ?ms\)$/) : -1
+    const durationMs = timeAt < 0 ? undefined : parseInt(rest.slice(timeAt + 2))
+    const title = timeAt < 0 ? rest : rest.slice(0, timeAt)
+    if (mark === '✓' || mark === '√') run.pass(outline.nameOf(indent, title), durationMs)
+    else if (mark === '✕' || mark === '×') run.fail(outline.nameOf(indent, title), 'failure', durationMs)
+    else run.skip(outline.nameOf(indent, title.replace(/^(?:skipped|todo) /, '')))
+    return true
+  }
+}
+
+function rules(run: TestRun): LineRule[] {
+  let file = ''
+  /** Whether the details that follow are failures which have not been read yet. */
+  let failing = true
+  let repeating = false
+  let failedFiles = new Set<string>()
+  let retries: { title: string; lines: string[] }[] = []
+  let retriedTitle = ''
+
+  function enterFile(word: string, path: string): void {
+    if (!run.active) [failedFiles, repeating] = [new Set(), false]
+    file = detach(
+      path
+        .replace(/ {2,}/, ' ')
+        .replace(/(^| )\.\//, '$1')
+        .replaceAll('\\', '/')
+    )
+    failing = word === 'FAIL' && !(repeating && failedFiles.has(file))
+    if (word === 'FAIL') failedFiles.add(file)
+    const group = run.results.enter(file)
+    if (repeating) return
+    // A file that passes without a list of its tests has at least one.
+    group.unnamed = { passed: Number(word === 'PASS') }
+    for (const { title, lines } of retries) {
+      run.fail(file + TITLE_SEPARATOR + title).lines = lines
+      run.results.retry(file + TITLE_SEPARATOR + title)
+    }
+    retries = []
+    run.follower = testList(run, file)
+  }
+
+  function details(title: string): void {
+    if (!failing) return run.ignore(INDENTED)
+    const name = title === LOAD_FAILURE ? file || title : file + TITLE_SEPARATOR + title
+    run.detail(run.fail(name, title === LOAD_FAILURE ? 'not-started' : 'failure'), INDENTED)
+  }
+
+  return [
+    on(FILE, enterFile),
+    on(/^(?:##\[group\]|::group::)Errors thrown in (.+)/, path => enterFile('FAIL', path)),
+    on(/^ {2}(?:● Console|console\.(?:log|error|warn|info|debug)(?: \S+:\d+)?)$/, () => run.ignore(INDENTED)),
+    on(/^ {2}● (\S.*)/, title => (run.active || title.includes(TITLE_SEPARATOR)) && details(title)),
+    on(/^ LOGGING RETRY ERRORS {2}(.*)/, title => void (retriedTitle = detach(title))),
+    on(/^ RETRY \d+$/, () => {
+      const lines: string[] = []
+      retries.push({ title: retriedTitle, lines })
+      run.collect(lines, INDENTED)
+    }),
+    on(/^Summary of all failing tests$/, () => void (run.results && (repeating = true))),
+    inRun(/^ › \d+ snapshots? failed/),
+    on(/^Test Suites: (.*?)(?:(\d+) of )?(\d+) total$/, (counts, ran, total) => {
+      const unseenFile = countBefore('failed', counts) > (run.active ? failedFiles.size : 0)
+      const stoppedEarly = ran !== '' && Number(ran) + countBefore('skipped', counts) < Number(total)
+      Object.assign(run.results.summary, { stoppedEarly: stoppedEarly || unseenFile, failedOtherwise: unseenFile })
+    }),
+    inRun(/^Tests: +(.*\d+ total)$/, counts => {
+      const [passed, failed, skipped] = ['passed', 'failed', 'skipped|todo'].map(word => countBefore(word, counts))
+      run.finish({ passed, failed, skipped })
+      ;[file, failing] = ['', true]
+    }),
+    on(/^(?:Snapshots: +\d|Time: +[\d.]+ ?m?s)/),
+    on(/^Ran all test suites(?:.* (with tests matching .*))?/, filter => run.note({ filter }))
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'jest',
+  opens:
+    /^(?: ?(?:PASS|FAIL) {1,3}[^\s>][^>]{0,400}\.(?:[cm]?[jt]sx?|coffee|vue|svelte)(?: \(|$)| {2}(?:● \S|console\.\w+$)| LOGGING RETRY|Test Suites: |Summary of all failing tests|(?:##\[group\]|::group::)Errors thrown in )/,
+  rules,
+  keyOf: name => joinTitles(titlesOf(name)),
+  failures: {
+    ...JAVASCRIPT,
+    timeout: /^(?:thrown: "Exceeded timeout of|(?:: )?Timeout - Async callback was not invoked)/
+  }
+}

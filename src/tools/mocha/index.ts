@@ -1,0 +1,10 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** Mocha, and the tools that use its reporters, such as Cypress. */
+export const mocha: Tool = {
+  name: grammar.harness,
+  traits: { exitsWithFailureCount: true },
+  console: patternConsole(grammar)
+}

@@ -1,0 +1,10 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** cargo-nextest. */
+export const nextest: Tool = {
+  name: grammar.harness,
+  traits: { announcesCount: true, isolatesTests: true },
+  console: patternConsole(grammar)
+}

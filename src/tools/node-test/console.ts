@@ -1,0 +1,92 @@
+import { entryOf } from '../../model/collections.ts'
+import { errorLinesOf } from '../../output/describe.ts'
+import { detach } from '../../output/lines.ts'
+import { on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { JAVASCRIPT } from '../patterns/languages.ts'
+import { joinTitles, Outline } from '../patterns/outline.ts'
+import type { FailedTest } from '../patterns/results.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+import { COUNT_WORDS, readCount } from './summary.ts'
+
+const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+\.\d+)ms\)( # .*)?$/
+const TEST_FILE = /^\S+\.[cm]?[jt]sx?$/
+
+/** An assertion's properties follow its stack, and repeat its message. */
+function withoutProperties(lines: string[]): string[] {
+  const end = lines.findIndex(line => /^\s+generatedMessage: /.test(line))
+  return end < 0 ? lines : lines.slice(0, end)
+}
+
+function rules(run: TestRun): LineRule[] {
+  const { tail } = run.output
+  const outline = new Outline()
+  /** How many failures there had been when each open suite began. */
+  const suites = new Map<string, number>()
+  /** The closing list gives only titles, in the order in which they failed. */
+  let byTitle = new Map<string, FailedTest[]>()
+  let inClosingList = false
+  let lastResultAt = 0
+
+  /** Blank lines of an error are indented too, and have lost their spaces. */
+  const deeperThan = (indent: string): RegExp => new RegExp(`^(?: {${indent.length + 2}}(?! *[✔✖﹣⚠▶] )|$)`)
+
+  function closingDetails(title: string, isTodo: boolean): void {
+    const failure = isTodo ? undefined : byTitle.get(title)?.shift()
+    if (failure?.lines.length === 0) return run.detail(failure, deeperThan(''))
+    if (failure || isTodo) return run.ignore(deeperThan(''))
+    // A suite whose hook failed, beside failed tests.
+    run.resume()
+    run.detail(run.fail(title), deeperThan(''))
+    run.finish()
+  }
+
+  function result(indent: string, mark: string, title: string, ms: string, directive: string): void {
+    if (inClosingList && indent === '' && mark !== '✔' && mark !== '▶') return closingDetails(title, directive !== '')
+    const { failures } = begun()
+    const name = outline.nameOf(indent.length, title)
+    const failuresBefore = suites.get(name)
+    const printedFrom = lastResultAt
+    suites.delete(name)
+    lastResultAt = tail.count
+    if (failuresBefore !== undefined && (mark !== '✖' || failures.length > failuresBefore)) return
+    if (directive || mark === '﹣') return (run.skip(name), run.ignore(deeperThan(indent)))
+    if (mark !== '✖') return run.pass(name, Number(ms))
+    const failure = run.fail(name, TEST_FILE.test(name) ? 'not-started' : 'failure', Number(ms))
+    entryOf(byTitle, detach(title), () => []).push(failure)
+    if (failure.kind === 'not-started') failure.lines = errorLinesOf(tail.since(printedFrom).slice(0, -1))
+    // Version 20 prints the error here too.
+    run.follower = text => text !== '' && deeperThan(indent).test(text) && (run.ignore(deeperThan(indent)), true)
+  }
+
+  function begun(): TestRun['results'] {
+    if (!run.active) [byTitle, inClosingList] = [new Map(), false]
+    return run.results
+  }
+
+  return [
+    on(RESULT, result),
+    on(/^( *)▶ (.*)/, (indent, title) => {
+      suites.set(detach(outline.nameOf(indent.length, title)), run.active ? run.results.failures.length : 0)
+      outline.add(indent.length, title)
+    }),
+    on(new RegExp(String.raw`^ℹ (${COUNT_WORDS}) ([\d.]+)$`), (word, digits) => {
+      if (word === 'tests') begun()
+      readCount(run, word, digits)
+      if (word === 'duration_ms') run.finish()
+    }),
+    on(/^✖ failing tests:$/, () => void (inClosingList = run.latest !== undefined)),
+    on(/^test at \S+:\d+:\d+$/)
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'node-test',
+  opens: /^(?: *▶ \S| *[✔✖﹣⚠] .* \(\d+\.\d+ms\)|ℹ tests \d|✖ failing tests:|test at \S+:\d+:\d+$)/,
+  rules,
+  keyOf: joinTitles,
+  failures: {
+    ...JAVASCRIPT,
+    tidy: withoutProperties,
+    timeout: /^'test timed out after \d/
+  }
+}

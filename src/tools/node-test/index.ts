@@ -1,0 +1,6 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** The test runner of Node.js, with its spec reporter. Its TAP output is read by the `tap` tool. */
+export const nodeTest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }

@@ -1,0 +1,50 @@
+import { redact } from '../../model/secrets.ts'
+import { describeOutput } from '../../output/describe.ts'
+import { detach } from '../../output/lines.ts'
+import { Output } from '../../output/output.ts'
+import type { FailedTest } from './results.ts'
+import type { TestRun } from './test-run.ts'
+
+/** The output of a test that is a whole program, in which another tool may name its cases. */
+export class ProgramOutput {
+  private readonly output: Output
+
+  constructor(
+    private readonly run: TestRun,
+    name: string
+  ) {
+    const { place, kept, formats } = run.output
+    this.output = new Output({ ...place, entry: redact(detach(name)) }, kept, formats.inEntries)
+  }
+
+  /** Reads the lines up to the one that `end` matches. */
+  readUntil(end: RegExp): void {
+    const { run } = this
+    run.follower = text => {
+      if (end.test(text)) run.follower = undefined
+      else if (!/^std(?:out|err):$/.test(text)) this.output.read(text, run.stamp)
+      return true
+    }
+  }
+
+  /** Says why the program failed, and adds the cases that failed in it. It shares the message of the first. */
+  explain(failure: FailedTest): void {
+    const { output, run } = this
+    const { kind } = failure
+    output.close({ kind, stamp: run.stamp, elapsedMs: failure.durationMs })
+    const cases = output.testAttempts.filter(attempt => attempt.failure)
+    for (const attempt of cases) run.output.testAttempts.push({ ...attempt, counted: false })
+    for (const session of output.sessions)
+      run.output.sessions.push(Object.assign(session, { unnamedPasses: 0, unnamedSkips: 0 }))
+    if (cases.length > 0) run.output.signs.include(output.signs)
+    this.describe(failure)
+    if (kind !== 'timeout') failure.described = cases[0]?.failure ?? failure.described
+  }
+
+  /** Says why the program failed, from its output alone. */
+  describe(failure: FailedTest): void {
+    const lines = this.output.tail.since()
+    if (failure.kind === 'timeout') failure.lines = lines.slice(-12)
+    else failure.described = describeOutput(failure.kind, lines, { reason: failure.reason })
+  }
+}

@@ -1,0 +1,68 @@
+import type { Stamp } from '../../output/lines.ts'
+import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
+import type { Grammar, LineRule } from './grammar.ts'
+import { TestRun } from './test-run.ts'
+
+/** How long a reader stays awake after a line of its tool, when no run is under way. */
+const LINES_AWAKE = 20
+
+/** Applies a grammar to lines. */
+export class PatternReader implements ConsoleReader {
+  readonly run: TestRun
+  private readonly rules: LineRule[]
+  /** Matches whatever any rule does, so that another program's line costs one pattern. */
+  private readonly wanted: RegExp
+  private linesSinceMatch = 0
+
+  constructor(
+    private readonly grammar: Grammar,
+    output: Output
+  ) {
+    this.run = new TestRun(grammar, output)
+    this.rules = grammar.rules(this.run)
+    this.wanted = new RegExp(`^(?:${this.rules.map(({ pattern }) => pattern.source).join('|')})`)
+  }
+
+  get idle(): boolean {
+    return this.linesSinceMatch >= LINES_AWAKE && !this.run.active && !this.run.follower
+  }
+
+  read(text: string, stamp: Stamp): boolean {
+    const { run } = this
+    run.stamp = stamp
+    const { follower } = run
+    if (follower) {
+      if (follower(text)) return true
+      if (run.follower === follower) run.follower = undefined
+    }
+    if (this.idle ? this.grammar.opens.test(text) : this.wanted.test(text)) {
+      this.linesSinceMatch = 0
+      if (this.apply(text)) return true
+    } else this.linesSinceMatch++
+    run.onOtherLine?.(text)
+    return false
+  }
+
+  inFlight(): RunningTest[] {
+    return this.run.inFlight()
+  }
+
+  close(end: OutputEnd): void {
+    this.run.onClose?.(end)
+    this.run.close(end)
+  }
+
+  private apply(text: string): boolean {
+    for (const { pattern, act, onlyInRun } of this.rules) {
+      const match = onlyInRun && !this.run.active ? null : pattern.exec(text)
+      if (match && act?.(match[1] ?? '', match[2] ?? '', match[3] ?? '', match[4] ?? '', match[5] ?? '') !== false)
+        return true
+    }
+    return false
+  }
+}
+
+export const patternConsole = (grammar: Grammar): ConsoleFormat => ({
+  opens: grammar.opens,
+  open: output => new PatternReader(grammar, output)
+})

@@ -1,0 +1,162 @@
+import { entryOf } from '../../model/collections.ts'
+import { redact } from '../../model/secrets.ts'
+import type { Failure, FailureKind, Status, TestAttempt, TestSession } from '../../model/tests.ts'
+import { detach } from '../../output/lines.ts'
+import type { Output } from '../../output/output.ts'
+import { explain, type PrintedFailure } from './explain.ts'
+import type { Grammar } from './grammar.ts'
+import { applySummary, type Group, type Summary } from './summary.ts'
+
+export interface FailedTest extends PrintedFailure {
+  attempt: TestAttempt
+  group: Group
+  /** How many times the tool printed details under this name. Tests with one name each add one. */
+  details: number
+  /** Whether a later attempt of the same test follows. */
+  retried?: boolean
+  /** Used in place of the lines, where the failure is already described. */
+  described?: Failure
+}
+
+const newGroup = (label: string): Group => ({ label, sessions: [], keys: new Map(), failures: new Map() })
+
+/** The results of one run of a tool. */
+export class Results {
+  failures: FailedTest[] = []
+  readonly summary: Summary = {}
+  finished = false
+  private readonly named = { passed: 0, skipped: 0 }
+  private readonly main: Group
+  private readonly groups = new Map<string, Group>()
+  private group: Group
+  private readonly retrying = new Map<string, FailedTest>()
+  private readonly withdrawn = new Set<TestAttempt>()
+  private readonly firstAttempt: number
+  private readonly stepScope: string
+
+  constructor(
+    private readonly grammar: Grammar,
+    private readonly output: Output,
+    label: string,
+    /** The names that have failed in earlier runs of the same step. */
+    private readonly failedBefore: ReadonlySet<string>
+  ) {
+    this.firstAttempt = output.testAttempts.length
+    this.main = this.group = newGroup(label)
+    const session = output.begin(grammar.harness)
+    this.stepScope = session.scope
+    session.scope = this.scopeOf(this.main, 0)
+    this.main.sessions.push(session)
+  }
+
+  get session(): TestSession {
+    return this.sessionOf(this.group)
+  }
+
+  get isEmpty(): boolean {
+    return this.named.passed + this.named.skipped + this.failures.length === 0
+  }
+
+  /** Further results belong to this part of the run, such as a file. Equal names in two parts are two tests. */
+  enter(label: string): Group {
+    if (label !== this.group.label) this.group = entryOf(this.groups, label, () => newGroup(detach(label)))
+    this.sessionOf(this.group)
+    return this.group
+  }
+
+  /** For a tool that says only at the end what it ran: labels the run, and puts `prefix` before each of its names. */
+  relabel(label: string, prefix = ''): void {
+    this.main.label = detach(label)
+    this.main.sessions.forEach((session, index) => (session.scope = this.scopeOf(this.main, index)))
+    if (prefix === '') return
+    const { testAttempts } = this.output
+    const kept = redact(detach(prefix))
+    for (const attempt of testAttempts.slice(this.firstAttempt)) {
+      if (!this.main.sessions.includes(attempt.session)) continue
+      attempt.name = kept + attempt.name
+      attempt.key = kept + attempt.key
+    }
+  }
+
+  add(name: string, status: Status, durationMs?: number, failure?: Failure): TestAttempt | undefined {
+    const { group } = this
+    if (status !== 'failed') this.named[status]++
+    const attempt = this.output.record(this.sessionOf(group), name, status, durationMs, failure, this.grammar.keyOf)
+    if (!attempt) return undefined
+    const earlier = this.retrying.size > 0 ? this.retrying.get(attempt.key) : undefined
+    if (earlier?.group === group) {
+      this.retrying.delete(attempt.key)
+      attempt.session = earlier.attempt.session
+      return attempt
+    }
+    // With no retry mark a repeated name is another test, whose pass must not clear this one's failure.
+    const repeats = group.keys.get(attempt.key) ?? Number(status === 'passed' && this.failedBefore.has(name))
+    group.keys.set(attempt.key, repeats + 1)
+    if (repeats > 0) attempt.session = this.sessionOf(group, repeats)
+    return attempt
+  }
+
+  failureOf(name: string): FailedTest | undefined {
+    return this.group.failures.get(name)
+  }
+
+  addFailure(name: string, kind: FailureKind, durationMs?: number): FailedTest {
+    const { group } = this
+    // A failure is always kept. Its message follows when the run is settled.
+    const attempt = this.add(name, 'failed', durationMs, { kind, message: '', excerpt: '' }) as TestAttempt
+    const failure: FailedTest = { attempt, group, kind, durationMs, lines: [], details: 0 }
+    group.failures.set(detach(name), failure)
+    this.failures.push(failure)
+    return failure
+  }
+
+  /** The tool ran the test again. If it names no further result, that attempt passed. */
+  retry(name: string): void {
+    const failure = this.failureOf(name)
+    if (!failure) return
+    failure.retried = true
+    failure.group.failures.delete(name)
+    this.retrying.set(failure.attempt.key, failure)
+  }
+
+  /** The failure was expected, and is neither a failure nor a pass. */
+  expect(failure: FailedTest): void {
+    if (failure.attempt.status === 'skipped') return
+    Object.assign(failure.attempt, { status: 'skipped', failure: undefined })
+    failure.attempt.session.skipped++
+    this.named.skipped++
+  }
+
+  /** It only repeats that others failed, as a suite does. */
+  withdraw(failure: FailedTest): void {
+    this.withdrawn.add(failure.attempt)
+  }
+
+  /** Describes the failures and fills in the sessions. Returns whether the run passed. */
+  settle(): boolean {
+    const { output, grammar, summary, finished } = this
+    const failures = this.failures.filter(({ attempt }) => attempt.status === 'failed' && !this.withdrawn.has(attempt))
+    for (const failure of failures) failure.attempt.failure = failure.described ?? explain(failure, grammar.failures)
+    if (this.withdrawn.size > 0)
+      for (const attempt of output.testAttempts.splice(this.firstAttempt))
+        if (!this.withdrawn.has(attempt)) output.testAttempts.push(attempt)
+    for (const { attempt } of finished ? this.retrying.values() : []) {
+      output.testAttempts.push({ ...attempt, status: 'passed', failure: undefined, durationMs: undefined })
+      this.named.passed++
+    }
+    const standing = failures.filter(({ retried }) => !retried)
+    if (standing.length > 0 && grammar.stopOption?.test(output.place.source)) summary.stoppedEarly = true
+    return applySummary([this.main, ...this.groups.values()], { ...this.named, standing, finished }, summary)
+  }
+
+  private scopeOf({ label }: Group, namesake: number): string {
+    return this.stepScope + (label && `\n${redact(label)}`) + (namesake > 0 ? `\n#${namesake + 1}` : '')
+  }
+
+  /** The first test of each name is in a group's first session, its namesake in the second, and so on. */
+  private sessionOf(group: Group, namesake = 0): TestSession {
+    return (group.sessions[namesake] ??= Object.assign(this.output.begin(this.grammar.harness), {
+      scope: this.scopeOf(group, namesake)
+    }))
+  }
+}

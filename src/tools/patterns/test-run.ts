@@ -1,0 +1,148 @@
+import type { FailureKind } from '../../model/tests.ts'
+import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
+import { detach, type Stamp } from '../../output/lines.ts'
+import type { Output, OutputEnd, RunningTest } from '../../output/output.ts'
+import type { Grammar } from './grammar.ts'
+import { Results, type FailedTest } from './results.ts'
+import type { Summary } from './summary.ts'
+
+/** Takes a line and returns true, or returns false to end its turn. */
+export type Follower = (text: string) => boolean
+
+/** Which lines belong to a block. A function also gets the block's lines so far. */
+export type Block = RegExp | ((text: string, lines: string[]) => boolean)
+
+/** What the rules of a grammar act on: the run of the tool that is under way, or else its latest. */
+export class TestRun {
+  /** Whether a run has begun and has not reached its summary. */
+  active = false
+  /** Sees each line before the rules do, until it declines one. */
+  follower: Follower | undefined
+  /** Sees the lines that no rule takes, such as the output of a test. */
+  onOtherLine: ((text: string) => void) | undefined
+  /** Called when the output ends, to record what the rules still hold. */
+  onClose: ((end: OutputEnd) => void) | undefined
+  stamp: Stamp = ''
+  readonly running = new Map<string, InFlight>()
+  /** The latest run. It stays open to further details until the next begins. */
+  latest: Results | undefined
+  private passedRuns = 0
+  private readonly failedBefore = new Set<string>()
+
+  constructor(
+    private readonly grammar: Grammar,
+    readonly output: Output
+  ) {}
+
+  /** The results of the run under way, which begins if there is none. */
+  get results(): Results {
+    return this.active && this.latest ? this.latest : this.begin()
+  }
+
+  /** The line before the one that is being read. */
+  get previousLine(): string {
+    const { tail } = this.output
+    return tail.count < 2 ? '' : (tail.since(tail.count - 2)[0] ?? '')
+  }
+
+  /** Begins a run. The label says what it runs, such as a package, and is the same in every attempt of the job. */
+  begin(label = ''): Results {
+    this.close({ kind: 'crash', stamp: this.stamp, elapsedMs: undefined })
+    this.active = true
+    // A run after a failed one may be its retry. A run after a passed one has other tests.
+    const scope = label || (this.passedRuns > 0 ? `run ${this.passedRuns + 1}` : '')
+    return (this.latest = new Results(this.grammar, this.output, scope, this.failedBefore))
+  }
+
+  /** Notes what the tool says of the run, before or after its summary. */
+  note(summary: Summary): void {
+    if (this.latest) Object.assign(this.latest.summary, summary)
+  }
+
+  finish(summary: Summary = {}): void {
+    this.results.finished = true
+    this.note(summary)
+    this.running.clear()
+    this.active = this.output.inTest = false
+  }
+
+  /** Goes on with the latest run, for a tool that prints results after its counts. */
+  resume(): void {
+    if (!this.latest) return
+    this.latest.finished = false
+    this.active = true
+  }
+
+  start(name: string): void {
+    if (!this.active) this.begin()
+    this.running.set(name, { name, stamp: this.stamp, from: this.output.tail.count })
+    this.output.inTest = true
+  }
+
+  pass(name: string, durationMs?: number): void {
+    this.results.add(name, 'passed', durationMs)
+    this.stop(name)
+  }
+
+  skip(name: string): void {
+    this.results.add(name, 'skipped')
+    this.stop(name)
+  }
+
+  /** A failure that the tool names several times, as in a list and again above its details, is one failure. */
+  fail(name: string, kind: FailureKind = 'failure', durationMs?: number): FailedTest {
+    const { results } = this
+    this.stop(name)
+    return results.failureOf(name) ?? results.addFailure(name, kind, durationMs)
+  }
+
+  /** The block of lines that follows says why the test failed. */
+  detail(failure: FailedTest, block: Block): void {
+    failure.details++
+    this.collect(failure.lines, block)
+  }
+
+  collect(lines: string[], block: Block): void {
+    const from = lines.length
+    this.follower = text => {
+      const belongs = block instanceof RegExp ? block.test(text) : block(text, from === 0 ? lines : lines.slice(from))
+      if (belongs) gather(lines, text)
+      return belongs
+    }
+  }
+
+  /** The block of lines that follows is the tool's, and says nothing new. */
+  ignore(block: RegExp): void {
+    this.follower = text => block.test(text)
+  }
+
+  inFlight(): RunningTest[] {
+    const session = this.latest?.session
+    return session ? [...this.running.keys()].map(name => ({ name, session })) : []
+  }
+
+  /** Fails the tests that are running, because their program has ended. */
+  interrupt(end: OutputEnd): void {
+    for (const test of [...this.running.values()]) {
+      const failure = interrupted(this.output, test, end)
+      this.fail(detach(test.name), failure.kind).described = failure
+    }
+  }
+
+  close(end: OutputEnd): void {
+    const { latest } = this
+    if (!latest) return
+    if (end.kind) this.interrupt(end)
+    if (latest.settle()) this.passedRuns++
+    for (const { attempt } of latest.failures) this.failedBefore.add(attempt.name)
+    this.running.clear()
+    this.latest = undefined
+    this.active = this.output.inTest = false
+  }
+
+  private stop(name: string): void {
+    if (this.running.size === 0) return
+    this.running.delete(name)
+    this.output.inTest = this.running.size > 0
+  }
+}

@@ -1,0 +1,64 @@
+import { countAfter, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+
+const DETAILS =
+  /^(?!\d+\) [\w\\]+(?:::|$)|--$|(?:FAILURES|ERRORS|WARNINGS)!$|There (?:was|were) \d+ |Tests: \d|Generating code coverage)/
+
+/** A data set's values follow its number or label. The report leaves them out. */
+const nameOf = (printed: string): string => printed.replace(/( with data set (?:#\d+|".*?")) \(.*/, '$1')
+
+function rules(run: TestRun): LineRule[] {
+  let inFailures = false
+  /** TestDox prints a class once, above the sentences that it makes of its tests' names. */
+  let testdoxClass = ''
+  let repeating = false
+
+  function testdoxResult(mark: string, sentence: string): void {
+    const name = `${testdoxClass}: ${sentence.replace(/ +\[?[\d.]+ ms\]?$/, '')}`
+    if (repeating) run.ignore(/^ +[│├┐┴]/)
+    else if (mark === '✔') run.pass(name)
+    else if (mark === '✘') run.detail(run.fail(name), /^ +[│├┐┴]/)
+  }
+
+  function summary(total: string, counts: string): void {
+    const failed = countAfter('Errors|Failures', counts)
+    const skipped = countAfter('Skipped|Incomplete', counts)
+    run.finish({ passed: Number(total) - failed - skipped, failed, skipped })
+    ;[inFailures, repeating, testdoxClass] = [false, false, '']
+  }
+
+  return [
+    on(/^PHPUnit \d\S* .*by Sebastian Bergmann/, () => run.begin()),
+    inRun(/^[.FEWRSIDN]+ +\d+ \/ (\d+) \( *\d+%\)$/, total => run.note({ announced: Number(total) })),
+    // A last row of marks with no count means that the run stopped.
+    inRun(/^[.FEWRSIDN]*[FE]$/, () => run.note({ stoppedEarly: true })),
+    inRun(/^Random [Ss]eed: +(\d+)/, seed => run.note({ seed: Number(seed) })),
+    on(/^There (?:was|were) \d+ (.*):$/, what => (inFailures = /^(?:error|failure)s?$/.test(what))),
+    on(/^\d+\) ([\w\\/.-]+(?:::.*)?)$/, printed => {
+      if (!inFailures) return false
+      // With TestDox, version 10 prints each failure in both forms.
+      if (testdoxClass) return run.ignore(DETAILS)
+      return run.detail(run.fail(nameOf(printed), /::|\.phpt$/.test(printed) ? 'failure' : 'not-started'), DETAILS)
+    }),
+    inRun(/^ ([✔✘]) (.+)/, testdoxResult),
+    inRun(/^[A-Z][\w ]* \(([A-Z][\w\\]+)\)$/, name => void (testdoxClass = name)),
+    inRun(/^Summary of non-successful tests:$/, () => void (repeating = true)),
+    inRun(/^(?:FAILURES|ERRORS)!$/),
+    on(/^OK \((\d+) tests?, \d+ assertions?\)$/, summary),
+    on(/^Tests: (\d+), Assertions: \d+(.*)\.$/, summary)
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'phpunit',
+  opens:
+    /^(?:PHPUnit \d|There (?:was|were) \d+ (?:error|failure)s?:$|Tests: \d+, Assertions: |OK \(\d+ tests?, \d+ assert)/,
+  rules,
+  keyOf: name => name.replace(/^[\w\\]+::/, owner => owner.replace(/\\|::/g, '.')),
+  stopOption: /--stop-on-/,
+  failures: {
+    tidy: lines => lines.map(line => line.replace(/^ +[│├┐┴] ?/, '')),
+    frame: /^((?:[A-Za-z]:)?[^\s:]{1,400}\.php):(\d+)$/,
+    timeout: /^Execution aborted after \d+ second/
+  }
+}

@@ -1,0 +1,6 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** Maven's Surefire and Failsafe plug-ins. */
+export const surefire: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }

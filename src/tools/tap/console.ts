@@ -1,0 +1,115 @@
+import { errorLinesOf } from '../../output/describe.ts'
+import { detach } from '../../output/lines.ts'
+import { COUNT_WORDS, readCount } from '../node-test/summary.ts'
+import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { JAVASCRIPT } from '../patterns/languages.ts'
+import { joinTitles, Outline, TITLE_SEPARATOR } from '../patterns/outline.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+
+const RESULT = /^((?: {4})*)(not )?ok (\d+)(?: (- )?(.*))?$/
+/** A directive, or the time that bats and node-tap add. */
+const SUFFIX = /(?: in \d+ms)?(?:(?:^| )# (?:(skip|todo)\b.*|(timeout) after .*|in \d+ ms|time=\S+))?$/i
+const YAML_NOISE =
+  /^\s*(?:---$|\.\.\.$|(?:duration_ms|type|location|failureType|code|name|severity|exitCode|signal): |\w+: [|>]-?$)/
+
+/** Turns comments and YAML into plain lines, with the test's output before bats' account of where it failed. */
+function tidy(lines: string[]): string[] {
+  const plain = lines
+    .filter(line => !YAML_NOISE.test(line))
+    .map(line => line.replace(/^\s*# ?/, '').replace(/^(\s*)error: '?(.*?)'?$/, '$1$2'))
+    .map(line => line.replace(/^(\s+)(?=(?:async |new )?[\w.<>]+ \(\S+(?: \d+)?\)$|\S+:\d+:\d+$)/, '$1at '))
+    .map(line => line.replace(/^[( ](?:from function .* )?in (?:test )?file (.+), line (\d+)[,)]$/, 'at $1:$2:1'))
+  const isCommand = (line: string): boolean => /^ {2}`.*' failed/.test(line)
+  return [...plain.filter(line => !isCommand(line)), ...plain.filter(isCommand)]
+}
+
+function rules(run: TestRun): LineRule[] {
+  const outline = new Outline()
+  /** For each depth, whether results have come since the last one above it, and whether any of them failed. */
+  let below: ('passed' | 'failed' | undefined)[] = []
+  let versioned = false
+  /** tape names a test in a comment, and numbers its assertions. */
+  let heading = ''
+  let comments: string[] = []
+  let plan: number | undefined
+  let results = 0
+
+  function begin(hasVersion: boolean): void {
+    run.begin()
+    ;[versioned, below, heading, comments, plan, results] = [hasVersion, [], '', [], undefined, 0]
+  }
+
+  /** A result is followed by a YAML block or, without a version line, by comments. */
+  function diagnostics(indent: string): (text: string) => boolean {
+    let yaml: 'open' | 'closed' | undefined
+    return text => {
+      if (yaml === 'open' && text.trim() === '...' && text.length <= indent.length + 7) return ((yaml = 'closed'), true)
+      if (yaml) return yaml === 'open' && (text === '' || text.startsWith(`${indent} `))
+      if (text.trim() === '---') return ((yaml = 'open'), true)
+      return !versioned && /^\s*#(?! Subtest)/.test(text)
+    }
+  }
+
+  function result(indent: string, not: string, number: string, dash: string, description: string): void {
+    const suffix = SUFFIX.exec(description)
+    const title = description.slice(0, suffix?.index).replace(/\\([#\\])/g, '$1') || `test ${number}`
+    const depth = indent.length / 4
+    const name = heading && !dash ? heading + TITLE_SEPARATOR + title : outline.nameOf(indent.length, title)
+    // CI servers quote failed lines after the run.
+    if (!run.active && number !== '1' && run.output.kept.hasFailed(name)) return
+    if (!run.active) begin(false)
+    const subtests = below[depth + 1]
+    const failed = not !== '' && !suffix?.[1]
+    below.length = depth + 1
+    below[depth] = failed ? 'failed' : (below[depth] ?? 'passed')
+    run.follower = diagnostics(indent)
+    if (failed && subtests !== 'failed') {
+      const isFile = /\.[cm]?[jt]sx?$/.test(name) && comments.length > 0
+      const failure = run.fail(name, suffix?.[2] ? 'timeout' : isFile ? 'not-started' : 'failure')
+      if (isFile) failure.lines = errorLinesOf(comments)
+      run.detail(failure, diagnostics(indent))
+    } else if (suffix?.[1]) run.skip(name)
+    else if (!subtests) run.pass(name)
+    comments = []
+    if (depth === 0 && ++results === plan) run.finish()
+  }
+
+  function readPlan(count: string): void {
+    if (run.active && plan === undefined && results > 0) return run.finish({ announced: Number(count) })
+    if (!run.active || results > 0) begin(false)
+    plan = Number(count)
+    run.note({ announced: plan })
+    if (plan === 0) run.finish()
+  }
+
+  return [
+    on(RESULT, result),
+    on(/^TAP version 1[34]$/, () => begin(true)),
+    on(/^1\.\.(\d+)(?: # .*)?$/, readPlan),
+    inRun(/^ +1\.\.\d+/),
+    inRun(/^( *)# Subtest: (.*)/, (indent, title) => {
+      outline.add(indent.length, title.replace(/\\([#\\])/g, '$1'))
+      heading = ''
+    }),
+    on(new RegExp(String.raw`^# (${COUNT_WORDS}) +([\d.]+)$`), (word, digits) => readCount(run, word, digits)),
+    inRun(/^Bail out!/, () => (run.note({ stoppedEarly: true }), false)),
+    inRun(/^# (.*)/, text => {
+      if (comments.length < 100) comments.push(detach(text))
+      // Only tape has a comment before its first result and its plan at the end.
+      if (versioned && plan === undefined && (results === 0 || heading)) heading = detach(text)
+    })
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'tap',
+  opens: /^(?:TAP version 1|1\.\.\d+(?: #|$)|(?:not )?ok \d+(?: |$))/,
+  rules,
+  keyOf: joinTitles,
+  failures: {
+    ...JAVASCRIPT,
+    tidy,
+    isRawOutput: lines => lines.length > 12 && !lines.some(line => /^\s+(?:error|message|operator):/.test(line)),
+    timeout: /^test timed out after \d/
+  }
+}

@@ -1,0 +1,6 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** Any program that prints the Test Anything Protocol, such as bats, tape and `node --test`. */
+export const tap: Tool = { name: grammar.harness, traits: { announcesCount: true }, console: patternConsole(grammar) }

@@ -1,0 +1,6 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** Python's unittest, and the runners built on it, such as Django's. */
+export const unittest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }

@@ -1,0 +1,103 @@
+import { detach } from '../../output/lines.ts'
+import { countBefore, durationOf, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { JAVASCRIPT } from '../patterns/languages.ts'
+import type { FailedTest } from '../patterns/results.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+
+/** Captures the project, which stands between bars or on a coloured badge, and the file. */
+const FILE = String.raw`(?:\|([^|]{1,80})\| +| (\S[^>]{0,80}?) {2,})?(\S{1,400}\.(?:[cm]?[jt]sx?|vue|svelte))`
+const FILE_RESULT = new RegExp(String.raw`^ [✓❯↓×] ${FILE} +\((\d+)(?: tests?)?([^)]*)\)`)
+const TEST_RESULT = new RegExp(`^ ([✓↓×]) ${FILE} > (.*)`)
+const FAILURE = new RegExp(String.raw`^ FAIL {2}${FILE}(?: > (.*)| \[ .* \])$`)
+const SUFFIX = /(?: (\d+ms))?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?$/
+const DETAILS = /^(?!⎯| FAIL {2}| Test Files {2})/
+
+/** Vitest marks the failing line of source with a caret below it. */
+const markSource = (lines: string[]): string[] =>
+  lines.map((line, index) => (/^\s+\| +\^/.test(lines[index + 1] ?? '') ? `> ${line.trim()}` : line))
+
+function rules(run: TestRun): LineRule[] {
+  let inFailedSuites = false
+  /** Failures with the same error are listed together above it. */
+  let sharing: FailedTest[] = []
+  /** The short notices of failures, which are all that is known if the run never gets to its details. */
+  let notices: { project: string; file: string; title: string; lines: string[] }[] = []
+
+  function nameOf(project: string, file: string, title: string): string {
+    const place = project ? `[${project}] ${file}` : file
+    run.results.enter(place)
+    return title ? `${place} > ${title}` : place
+  }
+
+  function fileResult(bars: string, badge: string, file: string, total: string, counts: string): void {
+    const [failed, skipped] = [countBefore('failed', counts), countBefore('skipped|todo', counts)]
+    const project = detach(bars || badge)
+    const group = run.results.enter(nameOf(project, file, ''))
+    // After a failure the others may not have run, and the summary tells.
+    group.unnamed = { passed: failed > 0 ? 0 : Number(total) - skipped, skipped }
+    run.follower = text => {
+      const [, mark, rest = ''] = /^ {3,}([✓❯↓×·□→]) (.*)/.exec(text) ?? []
+      if (mark === '×') notices.push({ project, file, title: rest.replace(SUFFIX, ''), lines: [] })
+      if (mark === '→') notices.at(-1)?.lines.push(detach(rest))
+      return mark !== undefined
+    }
+  }
+
+  function testResult(mark: string, bars: string, badge: string, file: string, rest: string): void {
+    const suffix = SUFFIX.exec(rest)
+    const [project, title] = [bars || badge, rest.slice(0, suffix?.index)]
+    const name = nameOf(project, file, title)
+    if (mark === '✓') run.pass(name, durationOf(suffix?.[1] ?? ''))
+    else if (mark === '↓') run.skip(name)
+    else notices.push({ project, file, title, lines: [] })
+  }
+
+  function details(bars: string, badge: string, file: string, title: string): void {
+    const failure = run.fail(nameOf(bars || badge, file, title), inFailedSuites || !title ? 'not-started' : 'failure')
+    if (!run.previousLine.startsWith(' FAIL ')) sharing = []
+    sharing.push(failure)
+    failure.details++
+    notices = []
+    const lines: string[] = []
+    run.follower = text => {
+      if (!DETAILS.test(text)) return false
+      if (lines.push(text) <= 400) for (const listed of sharing) listed.lines.push(detach(text))
+      return true
+    }
+  }
+
+  run.onClose = () => {
+    for (const { project, file, title, lines } of run.active ? notices : [])
+      run.fail(nameOf(project, file, title)).lines = lines
+  }
+
+  return [
+    on(TEST_RESULT, testResult),
+    on(FILE_RESULT, fileResult),
+    on(FAILURE, details),
+    on(/^ RUN {2}v\d/, () => run.begin()),
+    inRun(/^std(?:out|err) \| /, () => run.ignore(/./)),
+    inRun(/^ {3,}(?:→ (.*)|[✓❯↓×·□] )/, reason => void (reason && notices.at(-1)?.lines.push(detach(reason)))),
+    on(
+      /^⎯+(?: Failed (Suites|Tests) \d+ |\[\d+\/\d+\])⎯+$/,
+      what => void (what && (inFailedSuites = what === 'Suites'))
+    ),
+    on(/^ Test Files {2}.*\(\d+\)$/, () => run.results),
+    inRun(/^ {6}Tests {2}(.*)/, counts => {
+      const words = ['passed', 'failed', 'skipped|todo|expected fail']
+      const [passed, failed, skipped] = words.map(word => countBefore(word, counts))
+      run.finish({ passed, failed, skipped, announced: Number(/\((\d+)\)$/.exec(counts)?.[1] ?? 0) })
+    }),
+    on(/^ {5}Errors {2}\d+ error/, () => (run.note({ failedOtherwise: true }), false)),
+    on(/^ {3}(?:Start at|Duration) {2}\d/)
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'vitest',
+  opens:
+    /^(?: RUN {2}v\d| [✓❯↓×] .{1,400}\.[cm]?[jt]sx? +(?:\(\d|> )|⎯+ Failed | FAIL {2}\S.* (?:>|\[) | Test Files {2})/,
+  rules,
+  keyOf: name => name.replace(/^\[[^\]]*\] /, '').replace(' > ', '.'),
+  failures: { ...JAVASCRIPT, tidy: markSource, timeout: /^(?:Error: )?(?:Test|Hook) timed out in \d/ }
+}
