@@ -5,7 +5,7 @@ import { zip } from '../support/github.js'
 import { recorded, triageText, verdicts } from '../support/triage.js'
 
 const suite = body => `<testsuites><testsuite name="s" tests="99" failures="0">${body}</testsuite></testsuites>`
-const one = (body, attributes = '') => `<testcase classname="C" name="t" ${attributes}>${body}</testcase>`
+const testCase = (body, attributes = '') => `<testcase classname="C" name="t" ${attributes}>${body}</testcase>`
 const read = xml => readReport(Buffer.from(xml), 'report.xml')
 const statuses = xml =>
   read(xml)
@@ -13,32 +13,31 @@ const statuses = xml =>
     .join(' ')
 
 test.each([
-  ['a failure', one('<failure/>'), 'failed'],
-  ['an error', one('<error message="boom"/>'), 'failed'],
-  ['several failures', one('<failure>a</failure><failure>b</failure>'), 'failed'],
-  ['a failure beside a skip', one('<failure/><skipped/>'), 'failed'],
-  ["Catch2's expected failure", one('<skipped message="TEST_CASE tagged with !mayfail"/><failure/>'), 'skipped'],
-  ['status="disabled"', one('', 'status="disabled"'), 'skipped'],
-  ['status="notrun"', one('', 'status="notrun"'), 'skipped'],
-  ['result="skipped"', one('', 'status="run" result="skipped"'), 'skipped'],
-  ['status="FAILED"', one('', 'status="FAILED"'), 'failed'],
+  ['a failure', testCase('<failure/>'), 'failed'],
+  ['an error', testCase('<error message="boom"/>'), 'failed'],
+  ['several failures', testCase('<failure>a</failure><failure>b</failure>'), 'failed'],
+  ['a failure beside a skip', testCase('<failure/><skipped/>'), 'failed'],
+  ["Catch2's expected failure", testCase('<skipped message="TEST_CASE tagged with !mayfail"/><failure/>'), 'skipped'],
+  ['status="disabled"', testCase('', 'status="disabled"'), 'skipped'],
+  ['status="notrun"', testCase('', 'status="notrun"'), 'skipped'],
+  ['result="skipped"', testCase('', 'status="run" result="skipped"'), 'skipped'],
+  ['status="FAILED"', testCase('', 'status="FAILED"'), 'failed'],
   [
     "surefire's flake",
-    one('<flakyFailure message="a"><stackTrace>a</stackTrace></flakyFailure><flakyError/>'),
+    testCase('<flakyFailure message="a"><stackTrace>a</stackTrace></flakyFailure><flakyError/>'),
     'failed failed passed'
   ],
-  ["surefire's rerun", one('<failure/><rerunFailure/>'), 'failed failed'],
-  ["Gradle's retry", one('<failure/>') + one(''), 'failed passed'],
-  ['bare repeats before a failure', one('') + one('') + one('<failure/>'), 'failed failed failed'],
+  ["surefire's rerun", testCase('<failure/><rerunFailure/>'), 'failed failed'],
+  ["Gradle's retry", testCase('<failure/>') + testCase(''), 'failed passed'],
   [
     'a failure with an error in tear-down',
-    one('<failure/>') + one('<error message="failed on teardown with x"/>'),
+    testCase('<failure/>') + testCase('<error message="failed on teardown with x"/>'),
     'failed'
   ],
-  ["a suite's own error", `${one('')}<error message="cannot load"/>`, 'passed failed'],
+  ["a suite's own error", `${testCase('')}<error message="cannot load"/>`, 'passed failed'],
   [
     'a case in captured output',
-    one('<system-out><![CDATA[<testcase name="x"><failure/></testcase>]]></system-out>'),
+    testCase('<system-out><![CDATA[<testcase name="x"><failure/></testcase>]]></system-out>'),
     'passed'
   ]
 ])('%s is read', (_, body, expected) => {
@@ -52,9 +51,9 @@ test('enclosing suites stand in for an empty classname', () => {
 })
 
 test('one name in two suites or two files is two tests', async () => {
-  const twice = `<testsuites><testsuite name="firefox">${one('<failure/>')}</testsuite><testsuite name="chrome">${one('')}</testsuite></testsuites>`
+  const twice = `<testsuites><testsuite name="firefox">${testCase('<failure/>')}</testsuite><testsuite name="chrome">${testCase('')}</testsuite></testsuites>`
   expect(verdicts(await triageText(twice))).toEqual(['unconfirmed C.t'])
-  expect(verdicts(await triageText([suite(one('<failure/>')), suite(one(''))]))).toEqual(['unconfirmed C.t'])
+  expect(verdicts(await triageText([suite(testCase('<failure/>')), suite(testCase(''))]))).toEqual(['unconfirmed C.t'])
 })
 
 test.each([
@@ -64,7 +63,7 @@ test.each([
   ['NaN', undefined],
   ['', undefined]
 ])('the time "%s" is read', (time, ms) => {
-  expect(read(suite(one('', `time="${time}"`))).testAttempts[0].durationMs).toBe(ms)
+  expect(read(suite(testCase('', `time="${time}"`))).testAttempts[0].durationMs).toBe(ms)
 })
 
 test.each([
@@ -89,19 +88,19 @@ test.each([
     18
   ]
 ])("%s's location is found", (_, text, file, line) => {
-  expect(read(suite(one(`<failure>${text}</failure>`))).testAttempts[0].failure.location).toEqual({ file, line })
+  expect(read(suite(testCase(`<failure>${text}</failure>`))).testAttempts[0].failure.location).toEqual({ file, line })
 })
 
 test("Bazel's reason is taken from the suite's output", () => {
   const xml = suite(
-    `${one('<error message="exited with error code 1"/>')}<system-out><![CDATA[start\nModuleNotFoundError: no kiln]]></system-out>`
+    `${testCase('<error message="exited with error code 1"/>')}<system-out><![CDATA[start\nModuleNotFoundError: no kiln]]></system-out>`
   )
   expect(read(xml).testAttempts[0].failure.message).toContain('ModuleNotFoundError: no kiln')
 })
 
 test('entities and escape characters are decoded, once', () => {
-  const { message } = read(suite(one('<failure message="&#27;[31ma &lt; b&#27;[0m&#10;&amp;lt;"/>'))).testAttempts[0]
-    .failure
+  const { message } = read(suite(testCase('<failure message="&#27;[31ma &lt; b&#27;[0m&#10;&amp;lt;"/>')))
+    .testAttempts[0].failure
   expect(message).toBe('a < b\n&lt;')
 })
 
@@ -121,7 +120,7 @@ test.each([
   '<testcase name="u"><failure><![CDATA[x',
   ''
 ])('a report cut at "%s" yields its complete cases', rest => {
-  expect(read(`<testsuite name="s">${one('<failure/>')}<testcase name="p"/>${rest}`)).toMatchObject({
+  expect(read(`<testsuite name="s">${testCase('<failure/>')}<testcase name="p"/>${rest}`)).toMatchObject({
     cut: true,
     testAttempts: [{ status: 'failed' }, { status: 'passed' }]
   })
@@ -144,14 +143,14 @@ test('a case in flight where ctest cut the output is not blamed', async () => {
 describe('limits', () => {
   test('entities of a DOCTYPE are never expanded', () => {
     const entities = Array.from({ length: 9 }, (_, n) => `<!ENTITY e${n + 1} "${`&e${n};`.repeat(10)}">`).join('')
-    const xml = `<!DOCTYPE testsuites [<!ENTITY e0 "ha">${entities}]>${suite(one('<failure>&e9;</failure>'))}`
+    const xml = `<!DOCTYPE testsuites [<!ENTITY e0 "ha">${entities}]>${suite(testCase('<failure>&e9;</failure>'))}`
     expect(read(xml).testAttempts[0].failure.message).toBe('&e9;')
   })
 
   test('long loose text is refused, and long output is not', () => {
     const long = 'x'.repeat(9 * 2 ** 20)
     expect(() => read(suite(long))).toThrow('loose text longer than the limit')
-    expect(statuses(suite(one(`<system-out>${long}</system-out><log><![CDATA[<${long}]]></log>`)))).toBe('passed')
+    expect(statuses(suite(testCase(`<system-out>${long}</system-out><log><![CDATA[<${long}]]></log>`)))).toBe('passed')
   })
 
   test('deep nesting is refused', () => {

@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os'
 import type { LogOptions } from '../logs/log-reader.ts'
 import { condense } from '../formats/condense.ts'
 import type { LocalFile } from '../sources/local-files.ts'
+import { isNamedAsReport } from '../sources/local-names.ts'
 import { readLocalFile, type FileReading } from './local-file.ts'
 
 export interface Queue {
@@ -17,7 +18,7 @@ export interface Queue {
 /** A thread takes as long to start and warm up as reading this much XML does. */
 const BYTES_PER_THREAD = 12 * 2 ** 20
 const MOST_THREADS = 4
-/** Over a log this long the main thread's heap swells with garbage, and only a worker's can be bounded. */
+/** A log this long fills the heap with garbage, and only a worker's heap can be limited. */
 const LONG_LOG_BYTES = 300 * 2 ** 20
 
 /** Reads files from the queue until it is empty. */
@@ -44,7 +45,7 @@ async function drainInWorker(workerData: Queue): ReturnType<typeof drain> {
  */
 export async function readLocalFiles(files: LocalFile[], config: LogOptions, lone: boolean): Promise<FileReading[]> {
   const sizes = files.map(({ path }) => statSync(path, { throwIfNoEntry: false })?.size ?? 0)
-  const condensing = lone && files.every(({ path }) => /\.xml$/i.test(path))
+  const condensing = lone && files.every(({ path }) => isNamedAsReport(path))
   const worthwhile = condensing ? Math.floor(sizes.reduce((sum, size) => sum + size, 0) / BYTES_PER_THREAD) : 0
   const threads = Math.min(worthwhile, files.length, availableParallelism(), MOST_THREADS)
   const workers = threads > 1 ? threads : Number(sizes.some(size => size > LONG_LOG_BYTES))

@@ -5,6 +5,9 @@ import { LIMITS, mebibytes } from '../model/limits.ts'
 
 export interface ArchivedFile {
   path: string
+  /** Unpacks the file piece by piece. */
+  open(): Promise<AsyncIterable<Buffer> | Iterable<Buffer>>
+  /** Unpacks the whole file, unless it is larger than the limit given. */
   read(): Promise<Buffer>
 }
 
@@ -12,15 +15,21 @@ export interface ArchivedFile {
  * Lists the files of a zip whose names match. They are unpacked in memory, never to disk, and yauzl stops one that
  * grows past the size that it declares.
  */
-export async function listArchive(zip: Buffer, wanted: RegExp, mostBytes: number): Promise<ArchivedFile[]> {
+export async function listArchive(
+  zip: Buffer,
+  wanted: { test(path: string): boolean },
+  mostBytes: number
+): Promise<ArchivedFile[]> {
   const archive = await fromBufferPromise(zip, { decodeStrings: false })
   refusePast(LIMITS.archiveEntries, archive.entryCount, 'files')
+  const pathOf = (entry: Entry): string => String(entry.fileName).replaceAll('\\', '/')
   const entries: Entry[] = []
-  for await (const entry of archive.eachEntry()) if (wanted.test(String(entry.fileName))) entries.push(entry)
+  for await (const entry of archive.eachEntry()) if (wanted.test(pathOf(entry))) entries.push(entry)
   if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > LIMITS.unpackedBytes)
     throw new Unreadable(`it unpacks to more than the limit of ${mebibytes(LIMITS.unpackedBytes)}`)
   return entries.map(entry => ({
-    path: String(entry.fileName).replaceAll('\\', '/'),
+    path: pathOf(entry),
+    open: () => archive.openReadStreamPromise(entry),
     async read() {
       if (entry.uncompressedSize > mostBytes) throw tooLarge(mostBytes)
       return buffer(await archive.openReadStreamPromise(entry))

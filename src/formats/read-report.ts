@@ -3,27 +3,48 @@ import { tooLarge, Unreadable } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { ReportReading } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
+import type { ReportText } from './format.ts'
 import { FORMATS } from './index.ts'
+import { refuseUnreadResults } from './unread.ts'
 
-/** Formats of test results that are not read. Passing over them quietly could hide a failure. */
-const UNREAD_FORMATS =
-  /^(?:TestRun|test-run|test-results|assemblies|testng-results|Catch2?(?:TestRun)?|TestLog|doctest)$/
+const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{\]])/
+/** A stream of JSON objects, one on each line, is a log. */
+const JSON_LINES = /^\s*\{.*\}\s*\n\s*\{/
 
 const decode = (bytes: Uint8Array): string => decodeBuffer(bytes as Buffer, { defaultEncoding: 'utf-8' })
-
-/** Whether a file that starts with these bytes is XML. */
-export const looksLikeXml = (head: Uint8Array): boolean => /^\s*<[?!A-Za-z]/.test(decode(head))
 
 const rootOf = (xml: string): string | undefined =>
   /<([A-Za-z][\w:.-]*)[\s/>]/.exec(xml.slice(0, 65_536).replace(/<!--[^]*?(?:-->|$)/g, ''))?.[1]
 
-/** Reads a test report. Other XML, such as coverage, gives undefined. */
-export function readReport(bytes: Uint8Array, path: string): ReportReading | undefined {
+const formatOf = (report: ReportText): (typeof FORMATS)[number] | undefined =>
+  FORMATS.find(format => format.recognizes(report))
+
+/**
+ * Whether a file that starts with these bytes is a document for `readReport`, and not a log. A log may start with
+ * `<stdin>:1: error` or with a line of JSON, so the first character does not settle it.
+ */
+export function looksLikeReport(head: Uint8Array): boolean {
+  const text = decode(head)
+  if (/^\s*<[?!A-Za-z]/.test(text))
+    return /^\s*<(?:[?!]|html\b)/i.test(text) || !!formatOf({ text, root: rootOf(text) })
+  return JSON_START.test(text) && !!formatOf({ text, root: undefined })
+}
+
+/** Whether a file that starts with these bytes has a JSON object on each line. */
+export const looksLikeJsonLines = (head: Uint8Array): boolean => JSON_LINES.test(decode(head))
+
+/**
+ * Reads a test report in XML or JSON. A document that is plainly none, such as coverage, gives undefined. With
+ * `namedAsJson`, text that starts in any other way than XML does is taken for JSON.
+ */
+export function readReport(bytes: Uint8Array, path: string, namedAsJson = false): ReportReading | undefined {
   if (bytes.length > LIMITS.xmlBytes) throw tooLarge(LIMITS.xmlBytes)
   const text = decode(bytes)
-  const root = rootOf(text)
-  if (!root) throw new Unreadable(text.trim() === '' ? 'it is empty' : 'it holds no XML element')
-  if (UNREAD_FORMATS.test(root)) throw new Unreadable(`its format (${root}) is not read; have the tool write JUnit XML`)
-  const format = FORMATS.find(candidate => candidate.recognizes({ text, root }))
-  return format && { path, ...format.read({ text, root }, { origin: 'report', source: redact(path) }) }
+  if (!/\S/.test(text)) throw new Unreadable('it is empty')
+  const isJson = JSON_START.test(text) || (namedAsJson && !/^\s*</.test(text))
+  const report = { text, root: isJson ? undefined : rootOf(text) }
+  if (!isJson && !report.root) throw new Unreadable('it holds no XML element')
+  const format = formatOf(report)
+  if (!format) refuseUnreadResults(report)
+  return format && { path, ...format.read(report, { origin: 'report', source: redact(path) }) }
 }

@@ -3,41 +3,46 @@ import { join, relative, resolve } from 'node:path'
 import { glob, isDynamicPattern } from 'tinyglobby'
 import { byText } from '../model/collections.ts'
 import { UserError } from '../model/errors.ts'
+import { IGNORED_FOLDERS, mayHoldResults, withoutStepCopies } from './local-names.ts'
 
 export interface LocalFile {
   /** Where to read it. */
   path: string
-  /** The same in each attempt's folder. */
+  /** Its path inside the folder that was given, which is the same in each attempt's folder. */
   name: string
-  /** False for a file that was merely found in a folder. */
+  /** False for a file that was merely found in a folder or by a pattern. */
   named: boolean
 }
 
-const IN_FOLDERS = ['**/*.{xml,log,txt,out,zip}', '**/consoleText', '**/log']
-const OPTIONS = {
-  dot: true,
-  caseSensitiveMatch: false,
-  ignore: ['**/.git/**', '**/node_modules/**', '**/CMakeFiles/**']
-}
+/** The path that stands for standard input. */
+export const STANDARD_INPUT = '-'
 
-/** The logs and reports in a folder, or the one file. */
+const GLOB_OPTIONS = { dot: true, caseSensitiveMatch: false, ignore: IGNORED_FOLDERS.map(folder => `**/${folder}/**`) }
+
+/** The files of a folder that may hold results, or the one file. */
 export async function filesAt(path: string): Promise<LocalFile[]> {
+  const file = { path, name: '', named: true }
+  if (path === STANDARD_INPUT) return [file]
   const found = await stat(path).catch(() => undefined)
   if (!found) throw new UserError(`There is no file or folder ${path}.`)
-  if (!found.isDirectory()) return [{ path, name: '', named: true }]
-  const names = await glob(IN_FOLDERS, { ...OPTIONS, cwd: path })
-  if (names.length === 0) throw new UserError(`${path} holds no log or report (*.xml, *.log, *.txt, *.out or *.zip).`)
-  return names.sort(byText).map(name => ({ path: join(path, name), name, named: false }))
+  if (!found.isDirectory()) return [file]
+  const names = (await glob('**', { ...GLOB_OPTIONS, cwd: path })).filter(mayHoldResults).sort(byText)
+  if (names.length === 0) throw new UserError(`${path} holds no log or report (such as *.log, *.txt, *.xml or *.zip).`)
+  return withoutStepCopies(names, name => name).map(name => ({ path: join(path, name), name, named: false }))
 }
 
 /** The files of the `paths` input. */
 export async function filesMatching(patterns: string[], cwd: string): Promise<LocalFile[]> {
   const slashed = patterns.map(pattern => (process.platform === 'win32' ? pattern.replaceAll('\\', '/') : pattern))
-  const paths = await glob(slashed, { ...OPTIONS, cwd, absolute: true })
+  const paths = await glob(slashed, { ...GLOB_OPTIONS, cwd, absolute: true })
   if (paths.length === 0)
     throw new UserError(
       `No file matches \`paths\` (${patterns.join(', ')}) in ${cwd}. Check that the tests wrote their reports.`
     )
   const literal = new Set(slashed.filter(pattern => !isDynamicPattern(pattern)).map(pattern => resolve(cwd, pattern)))
-  return paths.sort(byText).map(path => ({ path, name: relative(cwd, path), named: literal.has(resolve(path)) }))
+  return withoutStepCopies(paths.sort(byText), path => path).map(path => ({
+    path,
+    name: relative(cwd, path),
+    named: literal.has(resolve(path))
+  }))
 }

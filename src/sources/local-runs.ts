@@ -1,8 +1,9 @@
 import { basename, dirname } from 'node:path'
 import { groupBy } from '../model/collections.ts'
 import type { LocalFile } from './local-files.ts'
+import { mayHoldReports } from './local-names.ts'
 
-const isReport = ({ path }: LocalFile): boolean => /\.(?:xml|zip)$/i.test(path)
+const isReport = ({ path }: LocalFile): boolean => mayHoldReports(basename(path))
 
 const isMixed = (files: LocalFile[]): boolean => files.some(isReport) && !files.every(isReport)
 

@@ -1,11 +1,20 @@
-import type { Failure } from '../model/tests.ts'
+import type { Failure, Status } from '../model/tests.ts'
 
-/** The names that a JUnit report gives a case. */
+/** The names that a JUnit report gives a case, without surrounding space. */
 export interface ReportedName {
   /** The `classname`, or the enclosing suites in place of an empty one. */
   owner: string
   name: string
-  suite: { name: string }
+  file?: string
+  suite: { name: string; hostname?: string }
+}
+
+/** What a JUnit report says of a case besides its names. */
+export interface ReportedCase extends ReportedName {
+  status: Status
+  timestamp?: string
+  /** The names of its `property` elements. */
+  properties?: string[]
 }
 
 /** How one tool writes JUnit XML. What is left out is done in the common way. */
@@ -16,5 +25,16 @@ export interface JunitStyle {
   keyOf?(reported: ReportedName): string | undefined
   /** The name that the tool prints on the console. */
   nameOf?(reported: ReportedName): string
+  /** Cases with one key are different tests if this differs. It is the suite's name unless names are unique. */
+  scopeOf?(reported: ReportedName): string
+  /** No two tests of a run can have one name, so a repeated name is a retry. */
+  uniqueNames?: boolean
+  /** A failed attempt that was retried is written as an empty case, like a pass. */
+  blankRetries?: boolean
+  /** Whether the run never got to this case, though it is written as passed or skipped. */
+  wasNotRun?(reported: ReportedCase, reportTimestamp: string | undefined): boolean
+  /** Whether this case is no test, but marks the place where the run was interrupted. */
+  marksInterruption?(reported: ReportedCase): boolean
+  /** Makes a failure of the text of its elements, in place of the common way. */
   describe?(lines: string[], neverStarted: boolean): Failure
 }

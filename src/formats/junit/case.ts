@@ -1,4 +1,4 @@
-import type { Status } from '../../model/tests.ts'
+import type { ReportedCase } from '../../tools/junit-style.ts'
 import type { LazyText } from '../xml/walk.ts'
 
 /** A `failure`, `error` or retry element. */
@@ -14,39 +14,44 @@ export interface ProblemElement {
 /** The child elements of a case. Most cases have none. */
 export interface Details {
   problems: ProblemElement[]
-  skipMessage?: string
+  /** `first` is true if the `skipped` element comes before any failure. */
+  skip?: { message: string; type: string; first: boolean }
   outputs: LazyText[]
 }
 
-export interface JunitSuite {
+/** The counts in the opening tag of a suite or of the report. */
+export interface Header {
+  tests: number | undefined
+  /** Failures and errors together. */
+  failures: number | undefined
+}
+
+export interface JunitSuite extends Header {
   name: string
+  hostname?: string
   outputs: LazyText[]
 }
 
-export interface JunitCase {
-  /** The `classname`, or the enclosing suites in place of an empty one. */
-  owner: string
-  name: string
+export interface JunitCase extends ReportedCase {
   suite: JunitSuite
-  status: Status
+  line: string | undefined
+  /** The value of an attribute or property that numbers its attempts or calls it flaky. */
+  retryMark: string | undefined
   /** Whether it is written as ctest writes an entry. */
   isEntry: boolean
   durationMs: number | undefined
   details: Details | undefined
 }
 
-const FAILED_WORDS = /^(?:fail|error|broken|timeout|timedout|crash)/i
-const SKIPPED_WORDS = /^(?:skip|disabled|notrun|not_run|ignored|pending|suppressed|todo)/i
-
-/** What a `status` or `result` attribute says, where a tool writes no child element. */
-export function statusOf(word: string | undefined): Status | undefined {
-  if (word === undefined || word === 'run' || word === 'completed') return undefined
-  return FAILED_WORDS.test(word) ? 'failed' : SKIPPED_WORDS.test(word) ? 'skipped' : undefined
+export interface JunitReport {
+  name: string | undefined
+  timestamp: string | undefined
+  /** The address of the XML schema that it declares. */
+  schema: string | undefined
+  /** The failures that the root counts, or its outermost suites if they count more. */
+  countedFailures: number
+  cases: JunitCase[]
 }
 
-/** Times come as `2,503.1`, as `0,25`, and negative. */
-export function durationOf(time: string | undefined): number | undefined {
-  if (!time) return undefined
-  const seconds = Number(time.includes(',') ? time.replaceAll(',', time.includes('.') ? '' : '.') : time)
-  return seconds >= 0 && seconds < Infinity ? seconds * 1000 : undefined
-}
+/** Whether it is the case's own result, and not that of an attempt that was retried. */
+export const isFinal = ({ tag }: ProblemElement): boolean => tag === 'failure' || tag === 'error'

@@ -6,11 +6,16 @@ import { LIMITS, mebibytes } from '../../model/limits.ts'
 /** The text of an element, decoded only if it is asked for: most captured output never is. */
 export type LazyText = () => string
 
+export type TextReceiver = (text: LazyText) => void
+
+/** Gives an attribute of the element that is being opened, and only then. */
+export type Attributes = (name: string) => string | undefined
+
 export interface Visitor {
   /** The elements whose text is wanted. Their content is not parsed further. */
   textTags: readonly string[]
   /** Called at each opening tag; the root has depth 1. It may return a function that receives the element's text. */
-  open(tag: string, depth: number, attribute: (name: string) => string | undefined): ((text: LazyText) => void) | void
+  open(tag: string, depth: number, attribute: Attributes): TextReceiver | void
 }
 
 /** Every element is renamed to one of two, which gives all nodes the same few shapes. */

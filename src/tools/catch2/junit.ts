@@ -1,7 +1,20 @@
+import type { Failure } from '../../model/tests.ts'
+import { describe } from '../../output/describe.ts'
 import type { JunitStyle } from '../junit-style.ts'
+
+/** A line that only introduces the reason, which is on the next line. */
+const INTRODUCTION =
+  /^(?:explicitly with message|due to unexpected exception with message|due to a fatal error condition):$/
+
+/** Makes a failure of assertions as the console prints them, each under a line that gives its place. */
+export function catch2Failure(lines: string[]): Failure {
+  const kind = lines.some(line => line.includes('fatal error condition')) ? 'crash' : 'failure'
+  return describe(kind, lines, { cause: INTRODUCTION.test(lines[1] ?? '') ? lines[2] : undefined })
+}
 
 export const junit: JunitStyle = {
   wrote: first => first?.owner.endsWith('.global') ?? false,
   // The classname is that of the program, which the console does not print.
-  keyOf: ({ name }) => name
+  keyOf: ({ name }) => name,
+  describe: catch2Failure
 }

@@ -49,6 +49,12 @@ export function readEntries(entries: ReportedEntry[], place: ResultSource): Test
     // The limit on passes that are kept by name applies to each entry, so that no entry is dropped.
     parent.kept.passes = 0
     entry.finish(session, reported.status, { kind, stamp: '', elapsedMs: reported.durationMs, reason })
+    const recorded = parent.testAttempts.at(-1)
+    // An entry that ran no case is recorded as skipped, so that it clears no failure. The totals follow ctest's count.
+    if (reported.status === 'passed' && recorded?.status === 'skipped') {
+      recorded.counted = false
+      session.unnamedPasses++
+    }
   }
   Object.assign(session, { finished: true, passed: entries.every(({ status }) => status !== 'failed') })
   return { testAttempts: parent.testAttempts, sessions: parent.sessions }

@@ -12,5 +12,6 @@ export const junit: JunitStyle = {
     const folder = owner.slice(suite.name.length + 1)
     return `${suite.name} :: ${folder === owner.slice(0, suite.name.length) ? '' : `${folder}/`}${name}`
   },
+  uniqueNames: true,
   describe: lines => litFailure('failure', lines)
 }

@@ -12,5 +12,10 @@ export const junit: JunitStyle = {
     const classes = firstClass < 0 ? [] : parts.splice(firstClass)
     return [`${parts.join('/')}.py`, ...classes, name].join('::')
   },
+  uniqueNames: true,
+  // pytest-rerunfailures does this.
+  blankRetries: true,
+  // `pytest.exit()` and Ctrl-C leave a case without a name for the test that was running.
+  marksInterruption: ({ name, status }) => name === '' && status === 'passed',
   describe: pytestFailure
 }

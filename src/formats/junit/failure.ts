@@ -1,0 +1,77 @@
+import { entryOf } from '../../model/collections.ts'
+import { redact } from '../../model/secrets.ts'
+import type { Failure } from '../../model/tests.ts'
+import { describe, describeOutput, errorLinesOf } from '../../output/describe.ts'
+import { detach } from '../../output/lines.ts'
+import type { JunitStyle } from '../../tools/junit-style.ts'
+import { asTimeout, linesOf, saysTimedOut, withMessage } from '../failures.ts'
+import type { JunitCase, ProblemElement } from './case.ts'
+
+/** A message this short with no further text, such as "exited with error code 1", does not say why. */
+const BARE_MESSAGE_CHARS = 40
+/** V8 hashes longer strings by their length alone, which would make the cache slow. */
+const MOST_CACHED_CHARS = 16_000
+
+/** Go's lines that only announce a test or its result. */
+const ANNOUNCEMENT = /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |--- FAIL: )/
+
+/** Whether a line only names the test, as in `KilnTest::testHeats` or `[firefox] › a.spec.js:2:1 › heats ───`. */
+function isHeading(line: string, name: string): boolean {
+  const at = name ? line.lastIndexOf(name) : -1
+  return at >= 0 && /^[\s─]*$/.test(line.slice(at + name.length)) && /(?:^\s*[\w\\]+::| › )$/.test(line.slice(0, at))
+}
+
+/** The text without the lines that come before the reason, unless they are all that there is. */
+function fromReason(text: string, name: string): string {
+  if (!/===|--- |::|›/.test(text)) return text
+  const lines = text.trimStart().split('\n')
+  const rest = lines.filter((line, index) => !ANNOUNCEMENT.test(line) && !(index === 0 && isHeading(line, name)))
+  return rest.length < lines.length && rest.some(line => line.trim()) ? rest.join('\n') : text
+}
+
+/** Makes the failures of one report. Each distinct text is redacted and described only once. */
+export class FailureMaker {
+  private readonly described = new Map<string, Failure>()
+
+  constructor(private readonly style: JunitStyle | undefined) {}
+
+  of(testCase: JunitCase, problems: ProblemElement[]): Failure {
+    const neverStarted = testCase.name === '' || problems.some(({ message }) => message === 'collection failure')
+    const { text, output } = this.textOf(testCase, problems)
+    const make = (): Failure => this.describe(linesOf(text), output, neverStarted)
+    const isCached = !neverStarted && output.length === 0 && text.length <= MOST_CACHED_CHARS
+    const described = isCached ? entryOf(this.described, text, make) : make()
+    const { file, line } = problems[0] ?? {}
+    const failure =
+      !described.location && file && line ? { ...described, location: { file: redact(detach(file)), line } } : described
+    const timedOut =
+      !this.style?.describe &&
+      problems.some(({ type, message }) => saysTimedOut(`${type} ${message}`.trim() || failure.message))
+    return timedOut ? asTimeout(failure, testCase.durationMs) : failure
+  }
+
+  private describe(lines: string[], output: string[], neverStarted: boolean): Failure {
+    const kind = neverStarted ? 'not-started' : 'failure'
+    const errorLines = output.length > 0 ? [...errorLinesOf(output), ...lines] : lines
+    if (this.style?.describe) return this.style.describe(errorLines, neverStarted)
+    return output.length > 0 ? describeOutput(kind, output, { errorLines }) : describe(kind, lines)
+  }
+
+  /** The text of the problems, and the lines of the case's output if that text does not say why. */
+  private textOf({ name, details, suite }: JunitCase, problems: ProblemElement[]): { text: string; output: string[] } {
+    let hasBody = false
+    const texts = problems.map(({ message, text }) => {
+      const body = text?.() ?? ''
+      if (body.trim() === '') return message
+      hasBody = true
+      if (this.style?.describe) return body
+      // A message of just "Failed" would push the reason off the first line.
+      return withMessage(/^failed$/i.test(message) ? '' : message, fromReason(body, name))
+    })
+    const text = texts.join('\n')
+    if (hasBody || text.length >= BARE_MESSAGE_CHARS) return { text, output: [] }
+    // Bazel and others say only that the program failed, and put the reason in its output.
+    const { outputs } = details?.outputs.length ? details : suite
+    return { text, output: outputs.flatMap(output => linesOf(output())) }
+  }
+}

@@ -1,0 +1,75 @@
+import { TOOLS } from '../../tools/index.ts'
+import type { JunitStyle } from '../../tools/junit-style.ts'
+import { unnamedAmong, type ReportedRun, type RunFacts } from '../results.ts'
+import { isFinal, type JunitCase, type JunitReport } from './case.ts'
+import { FailureMaker } from './failure.ts'
+import { repeatRule, type JunitTest } from './repeats.ts'
+
+/** The `harness` of a report that no known tool wrote. */
+const UNKNOWN_TOOL = 'junit'
+
+function keyOf(testCase: JunitCase, style: JunitStyle | undefined): string {
+  const { owner, name } = testCase
+  return style?.keyOf?.(testCase) ?? (owner === name ? name : owner && name ? `${owner}.${name}` : owner || name)
+}
+
+/** Whether a case with both a skip and a failure is one that the tool itself does not count as failed. */
+function isAllowedToFail({ details, suite }: JunitCase): boolean {
+  const skip = details?.skip
+  if (!skip) return false
+  // Catch2's [!mayfail], the todo of node:test, and a pending spec of Karma's, which only the header tells apart.
+  return skip.message.includes('!mayfail') || skip.type === 'todo' || (skip.first && suite.failures === 0)
+}
+
+/** pytest writes an error in tear-down as a second case, after the one with the test's own failure. */
+const isTearDownError = ({ details }: JunitCase): boolean =>
+  details?.problems[0]?.message.startsWith('failed on teardown') ?? false
+
+function toTest(testCase: JunitCase, style: JunitStyle | undefined, failures: FailureMaker): JunitTest {
+  const key = keyOf(testCase, style)
+  const test: JunitTest = {
+    key,
+    name: style?.nameOf?.(testCase) ?? (key || '(unnamed test)'),
+    // Suites that share a classname, such as one for each browser, hold different tests.
+    group: style?.scopeOf?.(testCase) ?? (style?.uniqueNames ? '' : testCase.suite.name),
+    status: isAllowedToFail(testCase) ? 'skipped' : testCase.status,
+    durationMs: testCase.durationMs,
+    failure: undefined,
+    earlierFailures: undefined,
+    testCase
+  }
+  const problems = testCase.details?.problems
+  if (test.status === 'failed') test.failure = failures.of(testCase, problems?.filter(isFinal) ?? [])
+  if (problems && !problems.every(isFinal))
+    test.earlierFailures = problems.filter(problem => !isFinal(problem)).map(retry => failures.of(testCase, [retry]))
+  return test
+}
+
+/** Tools count cases, elements or attempts in their headers, so this is the most that any of them could mean. */
+const mostCountableFailures = (cases: JunitCase[]): number =>
+  cases.reduce((sum, { details, status }) => sum + (details?.problems.length || Number(status === 'failed')), 0)
+
+/** Reads the cases of a JUnit report in the style of the tool that wrote it. */
+export function toRun(report: JunitReport): ReportedRun<JunitTest> {
+  const tool = TOOLS.find(({ junit }) => junit?.wrote(report.cases[0], report.name))
+  const style = tool?.junit
+  const failures = new FailureMaker(style)
+  const tests: JunitTest[] = []
+  const facts: RunFacts = { unnamedFailures: unnamedAmong(report.countedFailures, mostCountableFailures(report.cases)) }
+  for (const testCase of report.cases) {
+    if (style?.marksInterruption?.(testCase)) {
+      facts.stoppedEarly = true
+      continue
+    }
+    const test = toTest(testCase, style, failures)
+    if (style?.wasNotRun?.(testCase, report.timestamp)) {
+      test.status = 'skipped'
+      facts.unrun = (facts.unrun ?? 0) + 1
+    }
+    const previous = tests.at(-1)
+    if (test.failure && previous?.failure && previous.key === test.key && isTearDownError(testCase))
+      previous.failure = { ...previous.failure, message: `${previous.failure.message}\n${test.failure.message}` }
+    else tests.push(test)
+  }
+  return { harness: tool?.name ?? UNKNOWN_TOOL, tests, facts, sortRepeats: repeatRule(report, style) }
+}

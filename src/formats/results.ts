@@ -1,0 +1,102 @@
+import { entryOf } from '../model/collections.ts'
+import { redact } from '../model/secrets.ts'
+import type { Failure, Harness, Status, TestAttempt, TestResults, TestSession } from '../model/tests.ts'
+import { detach } from '../output/lines.ts'
+import { newSession, type ResultSource } from '../output/output.ts'
+
+/** One result in a report of any format. */
+export interface ReportedTest {
+  key: string
+  name: string
+  /** The suite, class or browser that it ran in. Tests with one key in different groups are different tests. */
+  group: string
+  status: Status
+  durationMs: number | undefined
+  failure: Failure | undefined
+  /** The attempts that failed before this result, where the report records them inside it. */
+  earlierFailures?: Failure[]
+}
+
+/** What a report says of its run as a whole. */
+export type RunFacts = Partial<Pick<TestSession, 'unrun' | 'stoppedEarly' | 'unnamedFailures' | 'seed'>>
+
+export interface ReportedRun<Test extends ReportedTest = ReportedTest> {
+  harness: Harness
+  tests: Test[]
+  facts: RunFacts
+  /** Sorts results with one key and group into tests, each a list of attempts. Without it, none is a retry. */
+  sortRepeats?(repeats: Test[]): Test[][]
+}
+
+/** Each set of two or more results that have the same group and key. */
+function repeatsAmong<Test extends ReportedTest>(tests: Test[]): Test[][] {
+  const groups = new Map<string, Map<string, Test>>()
+  const repeats = new Map<Test, Test[]>()
+  for (const test of tests) {
+    const firstByKey = entryOf(groups, test.group, () => new Map<string, Test>())
+    const first = firstByKey.get(test.key)
+    if (first) entryOf(repeats, first, () => [first]).push(test)
+    else firstByKey.set(test.key, test)
+  }
+  return [...repeats.values()]
+}
+
+/** Moves each further test of one name to a group of its own, so that its pass cannot clear another's failure. */
+function separateNamesakes<Test extends ReportedTest>(run: ReportedRun<Test>): void {
+  for (const repeats of repeatsAmong(run.tests)) {
+    const namesakes = run.sortRepeats?.(repeats) ?? repeats.map(test => [test])
+    for (const [index, attempts] of namesakes.entries())
+      if (index > 0) for (const attempt of attempts) attempt.group += `\n#${index + 1}`
+  }
+}
+
+/** Turns the results of a report into test attempts, with one session for each group. */
+export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, source: ResultSource): TestResults {
+  separateNamesakes(run)
+  const sessions = new Map<string, TestSession>()
+  const openSession = (group: string): TestSession => {
+    const session = newSession(run.harness, source)
+    if (group) session.scope = redact(detach(`${session.scope}\n${group}`))
+    session.finished = session.passed = true
+    sessions.set(group, session)
+    return session
+  }
+  const first = Object.assign(openSession(run.tests[0]?.group ?? ''), run.facts)
+  if (first.stoppedEarly || first.unnamedFailures) first.passed = false
+  const testAttempts: TestAttempt[] = []
+  for (const { key, name, group, status, durationMs, failure, earlierFailures } of run.tests) {
+    const session = sessions.get(group) ?? openSession(group)
+    if (status === 'failed') session.passed = false
+    if (status === 'skipped') session.skipped++
+    const attempt: TestAttempt = { key, name, status, durationMs, failure, session, counted: true }
+    // Only the names of failures are shown, and they outlive the report's text.
+    if (failure ?? earlierFailures) {
+      attempt.key = detach(key)
+      attempt.name = redact(name === key ? attempt.key : detach(name))
+    }
+    if (earlierFailures)
+      for (const earlier of earlierFailures) testAttempts.push({ ...attempt, status: 'failed', failure: earlier })
+    testAttempts.push(attempt)
+  }
+  return { testAttempts, sessions: [...sessions.values()] }
+}
+
+/** How many more failures a report counts than it names. Undefined if it names them all. */
+export const unnamedAmong = (counted: number, named: number): number | undefined =>
+  counted > named ? counted - named : undefined
+
+/** Reads a time in seconds. They come as `2,503.1`, as `0,25`, and negative. */
+export function durationOf(time: string | undefined): number | undefined {
+  if (!time) return undefined
+  const seconds = Number(time.includes(',') ? time.replaceAll(',', time.includes('.') ? '' : '.') : time)
+  return seconds >= 0 && seconds < Infinity ? seconds * 1000 : undefined
+}
+
+const FAILED_WORDS = /^(?:fail|error|broken|timeout|timedout|crash)/i
+const SKIPPED_WORDS = /^(?:skip|disabled|notrun|not_run|ignored|pending|suppressed|todo)/i
+
+/** What a tool's own word for a result means. Undefined if it is neither a failure nor a skip. */
+export function statusOf(word: string | undefined): Status | undefined {
+  if (word === undefined || word === 'run' || word === 'completed') return undefined
+  return FAILED_WORDS.test(word) ? 'failed' : SKIPPED_WORDS.test(word) ? 'skipped' : undefined
+}

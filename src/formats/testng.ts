@@ -1,0 +1,78 @@
+import { groupBy } from '../model/collections.ts'
+import type { Failure } from '../model/tests.ts'
+import { exceptionFailure } from './failures.ts'
+import { unnamedAmong, type ReportedRun, type ReportedTest } from './results.ts'
+import { child, descendants, sumOf, textAt, treeFormat, type Element } from './xml/tree.ts'
+
+const durationOf = ({ attributes }: Element): number | undefined =>
+  Number(attributes['duration-ms']) >= 0 ? Number(attributes['duration-ms']) : undefined
+
+/** A set-up or tear-down method. */
+const isConfiguration = ({ attributes }: Element): boolean => attributes['is-config'] === 'true'
+
+/** A failed attempt that was retried is written as a skip with this mark. */
+const wasRetried = ({ attributes }: Element): boolean => attributes.retried === 'true'
+
+/** A skip that the test did not ask for: something that it depends on failed. */
+const wasKeptFromRunning = (method: Element): boolean =>
+  method.attributes.status === 'SKIP' &&
+  !wasRetried(method) &&
+  !child(method, 'exception')?.attributes.class?.endsWith('SkipException')
+
+function failureOf(method: Element): Failure {
+  const exception = child(method, 'exception')
+  const message = textAt(exception, 'message').trim() || (exception?.attributes.class ?? '')
+  const trace = (textAt(exception, 'full-stacktrace') || textAt(exception, 'short-stacktrace')).trim()
+  return exceptionFailure({ message, trace }, durationOf(method))
+}
+
+function toTest(method: Element, className: string, group: string, retries: Element[]): ReportedTest {
+  const { name = '', status: word } = method.attributes
+  const status = word === 'PASS' ? 'passed' : word === 'FAIL' || wasRetried(method) ? 'failed' : 'skipped'
+  const key = `${className}.${name}`
+  const failure = status === 'failed' ? failureOf(method) : undefined
+  const earlierFailures = retries.length > 0 ? retries.map(failureOf) : undefined
+  return { key, name: key, group, status, durationMs: durationOf(method), failure, earlierFailures }
+}
+
+/** Equal for the attempts of one method with one row of data. */
+const invocationOf = (method: Element): string =>
+  [method.attributes.signature ?? method.attributes.name, ...descendants(method, 'value').map(value => textAt(value))]
+    .map(part => part?.trim())
+    .join('\n')
+
+function testsOfClass(testClass: Element, group: string): ReportedTest[] {
+  const methods = descendants(testClass, 'test-method').filter(
+    method => !isConfiguration(method) || method.attributes.status === 'FAIL'
+  )
+  return [...groupBy(methods, invocationOf).values()].flatMap(attempts => {
+    const finals = attempts.filter(attempt => !wasRetried(attempt))
+    const retries = attempts.filter(wasRetried)
+    // With no final attempt, the last retry is the result.
+    const results = finals.length > 0 ? finals : retries.splice(-1)
+    const className = testClass.attributes.name ?? ''
+    return results.map((method, index) => toTest(method, className, group, index === 0 ? retries : []))
+  })
+}
+
+function readRun(document: Element): ReportedRun {
+  // One class may run in several `test` elements, such as one for each browser.
+  const tests = descendants(document, 'test').flatMap(test =>
+    descendants(test, 'class').flatMap(testClass => testsOfClass(testClass, test.attributes.name ?? ''))
+  )
+  const failed = tests.filter(test => test.failure).length
+  const skips = descendants(document, 'test-method').filter(
+    method => !isConfiguration(method) && wasKeptFromRunning(method)
+  )
+  const unnamedFailures = unnamedAmong(sumOf(document.children, 'failed'), failed)
+  return { harness: 'testng', tests, facts: { unrun: failed > 0 ? skips.length : 0, unnamedFailures } }
+}
+
+/** TestNG's `testng-results.xml`. */
+export const testng = treeFormat({
+  roots: ['testng-results'],
+  caseTag: 'test-method',
+  attributes: ['name', 'signature', 'status', 'is-config', 'retried', 'duration-ms', 'class', 'failed'],
+  textTags: ['message', 'full-stacktrace', 'short-stacktrace', 'value', 'line'],
+  read: readRun
+})
