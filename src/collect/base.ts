@@ -2,27 +2,32 @@ import type { LaneMatcher } from '../evidence/lanes/matcher.ts'
 import type { Scope } from '../model/config.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { Run } from '../model/run.ts'
+import type { Source } from '../sources/source.ts'
 import { BaseReader } from './base-reader.ts'
 import { DigestStore } from './digest-store.ts'
+import type { Gaps } from './gaps.ts'
 import { RunReader, type Reading } from './run-reader.ts'
 
 /** How many runs before the recent ones may be searched for a lane, date a failure or give a test its record. */
 const OLDER_RUNS = 60
 
 export interface BaseListing {
-  /** The runs of the base branch, newest first. Undefined if they could not be listed. */
-  runs: Run[] | undefined
+  /** The runs of the base branch, newest first. */
+  runs: Run[]
   /** The newest of them, with their jobs listed. */
   recent: RunReader[]
 }
 
-export async function listBase(reading: Reading, scope: Scope): Promise<BaseListing> {
-  const { source, gaps } = reading
-  if (scope.baselineRuns === 0) return { runs: [], recent: [] }
-  const runs = await gaps.around("the list of the base's runs", () =>
+/** Undefined if the runs could not be listed. */
+export async function listBaseRuns(source: Source, scope: Scope, gaps: Gaps): Promise<Run[] | undefined> {
+  if (scope.baselineRuns === 0) return []
+  return gaps.around("the list of the base's runs", () =>
     source.baseRuns(scope.baselineWorkflows, scope.baselineRuns + OLDER_RUNS)
   )
-  const recent = (runs ?? []).slice(0, scope.baselineRuns)
+}
+
+export async function openRecentRuns(reading: Reading, scope: Scope, runs: Run[]): Promise<BaseListing> {
+  const recent = runs.slice(0, scope.baselineRuns)
   return { runs, recent: await Promise.all(recent.map(run => RunReader.open(reading, run))) }
 }
 
@@ -39,7 +44,7 @@ export class Base {
   constructor(
     reading: Reading,
     private readonly scope: Scope,
-    { runs = [], recent }: BaseListing,
+    { runs, recent }: BaseListing,
     readonly matcher: LaneMatcher
   ) {
     this.recent = recent.map(reader => new BaseReader(reader, scope.artifacts, matcher))

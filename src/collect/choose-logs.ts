@@ -11,6 +11,26 @@ const HIGHEST_SUSPECT_RATIO = 1.7
 const SUSPECT_EXTRA_MS = 60_000
 const MOST_CONTROLS = 2
 
+/** Causes that the base can say nothing about. */
+const PLAIN_CAUSES = [
+  'rate-limit',
+  'container',
+  'no-runner',
+  'setup-timeout',
+  'infrastructure',
+  'step',
+  'cancelled',
+  'fail-fast',
+  'unread'
+]
+/** From this attempt on, a network error may be the change's, and the base tells whether it is. */
+const LASTING_OUTAGE = 3
+
+/** Whether the verdict on an execution depends on how the same job does on the base. */
+export const needsBase = ({ testAttempts, causes, attempt }: Execution): boolean =>
+  testAttempts.some(({ failure }) => failure) ||
+  causes.some(({ kind }) => (kind === 'network' ? attempt >= LASTING_OUTAGE : !PLAIN_CAUSES.includes(kind)))
+
 /** How long the longest step of each job takes when it is green on the base, by the job's name. */
 export type UsualTimes = Map<string, number>
 

@@ -1,7 +1,7 @@
-import { groupBy } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { failedTestsOf, lanesIn, type BaseReader } from './base-reader.ts'
 import type { Base } from './base.ts'
+import { canAffordAll, readAffordable, unreadLogs, type OptionalLog } from './optional-logs.ts'
 import type { Reading } from './run-reader.ts'
 
 /**
@@ -12,21 +12,6 @@ import type { Reading } from './run-reader.ts'
 /** Older runs are listed this many at a time to find a lane, until that has taken about so many requests. */
 const SEARCHED_AT_ONCE = 10
 const SEARCH_REQUESTS = 40
-
-/** A job of a base run whose log may be read. */
-export interface BaseJob {
-  id: number
-  baseRun: BaseReader
-}
-
-export const jobsOf = (baseRun: BaseReader, executions: Execution[]): BaseJob[] =>
-  executions.filter(execution => baseRun.reader.needsDownload(execution)).map(({ id }) => ({ id, baseRun }))
-
-/** Reads as many of the logs as the budget allows, in their order. Leaving the rest out is no gap. */
-export async function readAffordable({ source }: Reading, jobs: BaseJob[]): Promise<void> {
-  const byRun = groupBy(source.affordable(jobs), ({ baseRun }) => baseRun)
-  await Promise.all([...byRun].map(([{ reader }, ofRun]) => reader.readLogs(ofRun)))
-}
 
 /** Path filters can keep a lane from every recent run. Older runs that have it then stand in for them. */
 export async function findMissingLanes(reading: Reading, base: Base, wanted: Execution[]): Promise<void> {
@@ -63,14 +48,14 @@ function newestRuns(runs: BaseReader[], wanted: Execution[]): Map<BaseReader, Ex
 }
 
 /** Jobs that failed come first, as they can show a flake. Lanes that are still red on the base come last. */
-function sameJobsByUse(runs: BaseReader[], wanted: Execution[]): BaseJob[] {
+function sameJobsByUse(runs: BaseReader[], wanted: Execution[]): OptionalLog[] {
   const stillRed = runs[0]?.redLanes()
   const ranked = runs.flatMap(baseRun => {
     const executions = baseRun.sameJobs(wanted)
     const everRed = new Set(executions.filter(({ green }) => !green).map(({ job }) => job))
     return executions.flatMap(execution => {
       const rank = Number(stillRed?.has(execution.lane)) * 2 + Number(!everRed.has(execution.job))
-      return jobsOf(baseRun, [execution]).map(job => ({ ...job, rank }))
+      return unreadLogs(baseRun.reader, [execution]).map(job => ({ ...job, rank }))
     })
   })
   return ranked.sort((a, b) => a.rank - b.rank)
@@ -86,13 +71,10 @@ export async function compareWithBase(reading: Reading, base: Base, wanted: Exec
   for (const { reader } of runs) reader.useDigestAsProof(base.digests?.get(reader.run)?.executions)
 
   const lanes = lanesIn(wanted)
-  const atMost = runs.flatMap(run =>
-    jobsOf(
-      run,
-      run.evidence().executions.filter(({ lane }) => lanes.has(lane))
-    )
-  )
-  if (reading.source.affordable(atMost).length === atMost.length) {
+  const inLanes = (baseRun: BaseReader): Execution[] =>
+    baseRun.evidence().executions.filter(({ lane }) => lanes.has(lane))
+  const atMost = runs.flatMap(baseRun => unreadLogs(baseRun.reader, inLanes(baseRun)))
+  if (canAffordAll(reading, atMost)) {
     await Promise.all(runs.map(baseRun => baseRun.readFor(wanted)))
     return
   }
@@ -101,8 +83,8 @@ export async function compareWithBase(reading: Reading, base: Base, wanted: Exec
   await readAffordable(reading, sameJobsByUse(runs, wanted))
   const tests = failedTestsOf(wanted)
   for (const baseRun of runs) {
-    const otherShards = jobsOf(baseRun, baseRun.otherShards(tests))
-    if (reading.source.affordable(otherShards).length < otherShards.length) break
+    const otherShards = unreadLogs(baseRun.reader, baseRun.otherShards(tests))
+    if (!canAffordAll(reading, otherShards)) break
     await baseRun.readFor([], tests)
   }
 }

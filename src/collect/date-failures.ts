@@ -2,8 +2,8 @@ import type { Scope } from '../model/config.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import { BaseReader, failedTestsOf, lanesIn, type FailedTest } from './base-reader.ts'
 import type { Base } from './base.ts'
-import { jobsOf } from './compare-with-base.ts'
 import { Gaps } from './gaps.ts'
+import { canAffordAll, unreadLogs } from './optional-logs.ts'
 import { RunReader, type Reading } from './run-reader.ts'
 
 /** Finds when the base broke, and whether it has been fixed since. No verdict rests on this, so it leaves no gap. */
@@ -61,8 +61,7 @@ export async function findLastGoodRuns(reading: Reading, base: Base, wanted: Exe
     if (executions.length === 0) return
     const baseRun = await base.open(quiet, run)
     baseRun.reader.useDigest(base.digests?.get(run)?.executions)
-    const logs = jobsOf(baseRun, baseRun.sameJobs(executions))
-    if (reading.source.affordable(logs).length < logs.length) return
+    if (!canAffordAll(reading, unreadLogs(baseRun.reader, baseRun.sameJobs(executions)))) return
     await baseRun.readFor(executions, failing.tests)
     failing = notPassingIn(baseRun, failing)
   }
