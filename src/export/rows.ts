@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { fingerprintOf } from '../evidence/fingerprint.ts'
+import { fingerprintTexts } from '../evidence/fingerprint-texts.ts'
 import { entryOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
@@ -7,13 +7,11 @@ import { clip } from '../model/phrases.ts'
 import type { Run } from '../model/run.ts'
 import { redact } from '../model/secrets.ts'
 import type { JobColumns, AttemptColumns } from '../model/test-row.ts'
-import type { Failure } from '../model/tests.ts'
 import { isWrapperIn, distinctAttempts } from '../evidence/log-or-report.ts'
 
 const MESSAGE_CHARS = 1000
 
-const hashOf = (failure: Failure): string =>
-  createHash('sha256').update(fingerprintOf(failure).text).digest('hex').slice(0, 16)
+const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16)
 
 export const jobColumnsOf = (run: Run, { id, attempt, job, lane, startedAt, host }: Execution): JobColumns => ({
   repository: run.repository,
@@ -34,6 +32,7 @@ export const jobColumnsOf = (run: Run, { id, attempt, job, lane, startedAt, host
 
 /** A row for each attempt that was read by name. */
 export function* attemptColumnsOf(execution: Execution): Generator<AttemptColumns> {
+  const textOf = fingerprintTexts()
   const isWrapper = isWrapperIn(execution)
   const tests = new Map<string, { family: string; testAttempts: number }>()
   for (const attempt of distinctAttempts(execution)) {
@@ -52,7 +51,7 @@ export function* attemptColumnsOf(execution: Execution): Generator<AttemptColumn
       failure_kind: failure?.kind ?? '',
       // Half of a surrogate pair is JSON that a database refuses.
       message: failure ? clip(redact(failure.message), MESSAGE_CHARS).replace(/\p{Cs}/gu, '') : '',
-      fingerprint: failure ? hashOf(failure) : ''
+      fingerprint: failure ? hashOf(textOf(failure)) : ''
     }
   }
 }

@@ -14,6 +14,8 @@ import { hostNames } from './wording.ts'
 
 const ORDER = Object.keys(VERDICTS)
 const MOST_CLUES = 6
+/** Past this many findings, only the first subject of each gets a command, which keeps a huge report quick. */
+const FINDINGS_WITH_ALL_COMMANDS = 50
 
 /** How the other subjects belong to the first. */
 function whatTheyShare(lead: Judged, subjects: JudgedSubject[]): string | undefined {
@@ -58,12 +60,9 @@ function failedTestOf({ lead: { problem, ruling } }: JudgedSubject): FailedTest 
   }
 }
 
-function findingOf({ key, subjects: unordered }: SharedCause, context: Context): Finding {
-  const first =
-    unordered.find(({ lead }) => lead.stillFailing) ?? unordered.find(({ lead }) => lead.ruling.yours) ?? unordered[0]
-  const subjects = [first].concat(unordered.filter(subject => subject !== first))
+function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
   const members = subjects.flatMap(subject => subject.members)
-  const { lead } = first
+  const [{ lead }] = subjects
   const { ruling, problem, stillFailing, mayFail } = lead
   const { verdict } = ruling
   const { failure, execution, of } = problem.last
@@ -75,7 +74,7 @@ function findingOf({ key, subjects: unordered }: SharedCause, context: Context):
     mayFail && stillFailing && 'The job is allowed to fail.',
     whatTheyShare(lead, subjects)
   ]
-  const finding: Finding = {
+  return {
     verdict,
     reason: reason.filter(Boolean).join(' '),
     nextStep: ruling.nextStep,
@@ -102,20 +101,23 @@ function findingOf({ key, subjects: unordered }: SharedCause, context: Context):
     fleetNote: ruling.fleetNote,
     past: problem.test === null ? undefined : pastOf(problem.history)
   }
-  return withAdvice(finding, subjects.map(failedTestOf), context.evidence.run.url)
 }
 
 const nameOf = ({ subjects: [first] }: Finding): string => `${first?.job} ${first?.test}`
 
+const worstFirst = (a: Finding, b: Finding): number =>
+  severity(b.outcome) - severity(a.outcome) ||
+  ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict) ||
+  b.subjects.length - a.subjects.length ||
+  byText(nameOf(a), nameOf(b))
+
 /** One finding for each verdict and cause, the worst first. */
 export function findingsOf(judged: Judged[], context: Context): Finding[] {
   return groupByCause(judgedSubjectsOf(judged))
-    .map(cause => findingOf(cause, context))
-    .sort(
-      (a, b) =>
-        severity(b.outcome) - severity(a.outcome) ||
-        ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict) ||
-        b.subjects.length - a.subjects.length ||
-        byText(nameOf(a), nameOf(b))
-    )
+    .map(cause => ({ subjects: cause.subjects, finding: findingOf(cause, context) }))
+    .sort((a, b) => worstFirst(a.finding, b.finding))
+    .map(({ subjects, finding }, rank) => {
+      const advised = rank < FINDINGS_WITH_ALL_COMMANDS ? subjects : subjects.slice(0, 1)
+      return withAdvice(finding, advised.map(failedTestOf), context.evidence.run.url)
+    })
 }

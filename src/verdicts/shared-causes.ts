@@ -1,6 +1,6 @@
-import { fingerprintOf } from '../evidence/fingerprint.ts'
+import { fingerprintTexts } from '../evidence/fingerprint-texts.ts'
 import { knockOnsOf, type KnockOn } from '../evidence/fleet/knock-on.ts'
-import { entryOf, groupBy } from '../model/collections.ts'
+import { groupBy } from '../model/collections.ts'
 import type { TestAttempt } from '../model/tests.ts'
 import type { Judged } from './problem.ts'
 import type { JudgedSubject } from './subjects.ts'
@@ -9,6 +9,7 @@ import type { JudgedSubject } from './subjects.ts'
 export interface SharedCause {
   /** Equal for this cause in any run. */
   key: string
+  /** The first describes the finding. */
   subjects: [JudgedSubject, ...JudgedSubject[]]
 }
 
@@ -25,19 +26,16 @@ export function knockOnOf({ problem: { test, failures }, ruling }: Judged): Knoc
 
 const kindOf = ({ ruling, mayFail }: Judged): string => (mayFail ? `${ruling.verdict} allowed` : ruling.verdict)
 
-/** Keys are made once for each distinct message, since thousands of failures may share one. */
-function keysOf(): (judged: Judged) => string {
-  const known = new Map<string, string>()
-  return ({ ruling, problem: { step, last } }) => {
-    if (ruling.groupBy !== undefined) return ruling.groupBy
-    const { text } = fingerprintOf(last.failure)
-    return step ? `${step}\n${text}` : entryOf(known, text, () => `\n${text}`)
-  }
+function leadFirst(subjects: SharedCause['subjects']): SharedCause['subjects'] {
+  const first = subjects.find(({ lead }) => lead.stillFailing) ?? subjects.find(({ lead }) => lead.ruling.yours)
+  return !first || first === subjects[0] ? subjects : [first, ...subjects.filter(subject => subject !== first)]
 }
 
 /** Knock-on failures join the failure that they followed, which then leads. Each keeps the verdict that it earned. */
 export function groupByCause(subjects: JudgedSubject[]): SharedCause[] {
-  const keyOf = keysOf()
+  const textOf = fingerprintTexts()
+  const keyOf = ({ ruling, problem: { step, last } }: Judged): string =>
+    ruling.groupBy ?? `${step ?? ''}\n${textOf(last.failure)}`
   const followers = new Map<JudgedSubject, KnockOn>()
   for (const subject of subjects) {
     const knockOn = knockOnOf(subject.lead)
@@ -55,9 +53,9 @@ export function groupByCause(subjects: JudgedSubject[]): SharedCause[] {
     if (!first) return keyOf(lead)
     const leader = judgedOf.get(first)
     if (leader && kindOf(leader) === kindOf(lead)) return keyOf(leader)
-    return lead.ruling.groupBy ?? `after\n${fingerprintOf(first.failure).text}`
+    return lead.ruling.groupBy ?? `after\n${textOf(first.failure)}`
   }
   return [...groupBy([...leaders, ...followers.keys()], ({ lead }) => kindOf(lead)).values()].flatMap(ofKind =>
-    [...groupBy(ofKind, causeOf)].map(([key, group]) => ({ key, subjects: group }))
+    [...groupBy(ofKind, causeOf)].map(([key, group]) => ({ key, subjects: leadFirst(group) }))
   )
 }
