@@ -60,6 +60,8 @@ describe("a failed step's other output", () => {
   test.each([
     ['the same error on another line', 'a.py:9: error: bad type', 'a.py:4: error: bad type'],
     ['a new warning', "a.c:3:1: warning: unused variable 'error'", ''],
+    ['warnings that are counted as problems', '✖ 1 problem (0 errors, 1 warning)', ''],
+    ["a warning's place", 'warning: unused import\n --> src/lib.rs:1:4', ''],
     ['a count of no errors', 'Checked 7 files: 0 errors, no failures', ''],
     ['a file named after errors', '[3/9] Building src/error.cpp.o with -Werror', ''],
     ['a retry that is logged more often', 'error: busy, pid 41\nerror: busy, pid 42', 'error: busy, pid 7'],

@@ -68,7 +68,8 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     incomplete: readings.lostReports || reports.some(report => report.cut),
     causes,
     loggedSteps: log && loggedStepsOf(job, sections),
-    logCut: log?.shape === 'cut' || undefined,
+    // A job of GitHub's always has the runner's marks, so a log without them ends before its first step.
+    logCut: log?.shape === 'cut' || (log?.shape === 'plain' && job.steps.length > 0) || undefined,
     reproduce: log?.reproduce,
     gpuLabel: log?.gpuLabel,
     testAttempts:

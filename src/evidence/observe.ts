@@ -3,6 +3,7 @@ import type { Execution } from '../model/execution.ts'
 import type { TestSession, Failure, TestAttempt } from '../model/tests.ts'
 import { traitsOf } from '../tools/index.ts'
 import { leftOutEarlierTests } from './filtered-pass.ts'
+import { fromOneSource } from './log-or-report.ts'
 
 export type FailedAttempt = TestAttempt & { failure: Failure }
 
@@ -81,20 +82,6 @@ const mostFailures = (testAttempts: TestAttempt[]): number =>
     )
   )
 
-/** A log and a report describe the same attempts. The source with the worse result wins. */
-function observeIn(execution: Execution, testAttempts: TestAttempt[]): Observation {
-  const [first = judgeAttempts(execution, []), second] = [
-    ...groupBy(testAttempts, attempt => attempt.session.origin).values()
-  ].map(attempts => judgeAttempts(execution, attempts))
-  if (!second) return first
-  const weight = (observation: Observation): number =>
-    Number(observation.standing) * 1e6 +
-    observation.failedAttempts * 10 +
-    Number(observation.failures.some(({ failure }) => failure.message !== '')) * 2 +
-    Number(observation.passed)
-  return weight(second) > weight(first) ? second : first
-}
-
 const indexSessions = memoize((execution: Execution) => ({
   byScope: groupBy(execution.sessions, session => session.scope),
   byEntry: groupBy(execution.sessions, session => session.entry),
@@ -153,7 +140,7 @@ export class Observer {
 
   /** `failed` is a failure of the test elsewhere, which tells where to look for a pass that is not named. */
   observe(execution: Execution, key: string, failed?: FailedAttempt): Observation {
-    const seen = observeIn(execution, this.index(execution).get(key) ?? [])
+    const seen = judgeAttempts(execution, fromOneSource(this.index(execution).get(key) ?? []))
     return seen.testAttempts.length === 0 && failed && passedUnnamed(execution, failed)
       ? { ...seen, passed: true }
       : seen

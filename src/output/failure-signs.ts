@@ -18,7 +18,7 @@ export const SIGNS: readonly SignRow[] = [
   { pattern: /\w(?:Error|Exception)(?::|$)|^Exception in |npm ERR!|^not ok |Sanitizer:|^\s*[✖✗✘✕×❌]/, example: "KeyError: 'stride'" },
   { pattern: /segmentation fault|core dumped|illegal instruction|\bkilled\b|terminate called|timed out|definitely lost: [1-9]|data race/i, example: './check.sh: line 4: 91 Segmentation fault ./tool' },
   { pattern: /command not found|: not found$|no such file|permission denied|is not recognized as|\b(?:cannot|could not|unable to) /i, example: './check.sh: line 2: mypy: command not found' },
-  { pattern: /^\s{0,8}(?:--> )?[^\s:]{1,300}\.\w{1,8}(?::\d+|\(\d+,\d+\))(?::\d+)?(?::? (?! *(?:note|warning|remark|info|\w+Warning|required from|in )\b)|$)(?<!Warning: )/i, example: "shop/label.py:12:1: F401 'os' imported but unused" },
+  { pattern: /^\s{0,8}[^\s:]{1,300}\.\w{1,8}(?::\d+|\(\d+,\d+\))(?::\d+)?(?::? (?! *(?:note|warning|remark|info|\w+Warning|required from|in )\b)|$)(?<!Warning: )/i, example: "shop/label.py:12:1: F401 'os' imported but unused" },
   { pattern: /would (?:be )?reformat|would have reformatted|not (?:properly |correctly )?formatted|incorrectly (?:sorted|formatted)|should be clang-formatted|code style issues|format violations|files were modified|needs? formatting/i, example: 'would reformat shop/label.py' },
   { pattern: /^(?:diff (?:--git|-\w+) |Diff in |@@ -\d|(?:Binary files|Files) .{1,600} differ$|Only in \S+: )|^\S{1,300} \S{1,300} differ: |^[\w./-]{1,300}\.go$/, example: 'diff --git a/api.json b/api.json' },
   { pattern: /\bSC\d{4}\b|\b[1-9]\d* (?:problems?|offenses?|issues?|violations?)\b|too many warnings|>> Issue: | ==> \w/, example: '^-^ SC2034 (warning): dir appears unused.' },
@@ -32,7 +32,7 @@ export const SIGN_HINT =
 /** Words that say there was no failure, and lines that only announce, echo a command or warn. */
 const ZERO_COUNTS = /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*)|\b(?:errors?|fail\w*) ?[:=] *0\b/gi
 const HARMLESS =
-  /^\s*(?:\+{1,4} |##\[(?:warning|notice|debug|group|command)|\[command\]|npm (?:warn|notice)|\W{0,3}warn(?:ing)?\b(?!.*code style)|-- (?:Performing|Looking|Check|Could NOT)|(?:Downloading|Downloaded|Compiling|Collecting|Requirement already|In file included) |from \S+:\d+[,:]$|(?:✓|✔|ok|PASS) )|: warning\b(?!.*clang-format)|\wWarning: /i
+  /^\s*(?:\+{1,4} |##\[(?:warning|notice|debug|group|command)|\[command\]|npm (?:warn|notice)|\W{0,3}warn(?:ing)?\b(?!.*code style)|-- (?:Performing|Looking|Check|Could NOT)|(?:Downloading|Downloaded|Compiling|Collecting|Requirement already|In file included) |from \S+:\d+[,:]$|(?:✓|✔|ok|PASS) )|: warning\b(?!.*clang-format)|\(0 errors, |\wWarning: /i
 
 /** What wrappers and summaries print because something else has failed. */
 const ECHO =

@@ -4,7 +4,7 @@ import { plainFailure } from '../evidence/results.ts'
 import { groupBy, unique } from '../model/collections.ts'
 import { isOutage, type CauseKind, type Execution } from '../model/execution.ts'
 import { isSlow } from './slowness.ts'
-import { idledMostOfLimit } from './stalls.ts'
+import { idledMostOfLimit } from '../evidence/fleet/faults.ts'
 import type { Context, Problem } from './problem.ts'
 import { withNewLinesFirst } from './new-lines.ts'
 

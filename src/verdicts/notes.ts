@@ -18,6 +18,7 @@ export function notesOf(problems: Problem[], { config, today, evidence, lanes }:
   )
   const skipped = evidence.skippedArtifacts
   return [
+    ...(evidence.baseNote ? [evidence.baseNote] : []),
     ...stale,
     ...(missing.length > 0
       ? [

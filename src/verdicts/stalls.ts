@@ -8,8 +8,6 @@ import type { Context } from './problem.ts'
 /** A shorter wait proves nothing, however quick the test usually is. */
 const LEAST_IDLE_MS = 30_000
 
-export { idledMostOfLimit }
-
 const slowestPeers = memoize(({ testAttempts }: Execution): Map<TestSession, number> => {
   const slowest = new Map<TestSession, number>()
   for (const { session, status, durationMs = 0 } of testAttempts)

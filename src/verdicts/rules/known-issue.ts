@@ -1,16 +1,15 @@
 import type { KnownIssue } from '../../model/config.ts'
-import { fits } from '../../model/names.ts'
+import { matchesJob, matchesMessage, matchesTest } from '../../evidence/known-issues.ts'
 import { quote } from '../../model/phrases.ts'
 import type { Rule, Problem } from '../problem.ts'
 
 /** An entry covers a problem only if it covers each of its failures. */
-export const covers = ({ test, lane, message }: KnownIssue, problem: Problem): boolean =>
+export const covers = (issue: KnownIssue, problem: Problem): boolean =>
   problem.cause !== 'pace' &&
   problem.cause !== 'unread' &&
-  (test === undefined || (problem.test !== null && fits(test, problem.test))) &&
-  (lane === undefined || fits(lane, problem.lane) || fits(lane, problem.job)) &&
-  (message === undefined ||
-    problem.failures.every(({ failure }) => failure.message.toLowerCase().includes(message.toLowerCase())))
+  matchesTest(issue, problem.test) &&
+  matchesJob(issue, problem) &&
+  problem.failures.every(({ failure }) => matchesMessage(issue, failure))
 
 /** A failure with a ticket, until the entry expires. */
 export const knownIssue: Rule = (problem, { config, today }) => {
