@@ -62,10 +62,10 @@ const forbid = (folder, bans) => ({
 const layerRules = FOLDERS.map(folder => {
   const allowed = LAYERS[folder] ?? Object.keys(LAYERS)
   const others = FOLDERS.filter(other => other !== folder && !allowed.includes(other))
-  const above = LAYERS[folder] ? '|pipeline' : ''
+  const above = LAYERS[folder] ? '|pipeline[.]' : ''
   return forbid(folder, [
     [
-      `^([.][.]/)+(${others.join('|')}${above})[/.]`,
+      `^([.][.]/)+((${others.join('|')})/${above})`,
       `${folder}/ may import only from: ${allowed.join(', ') || 'nothing'}.`
     ],
     ...(PURE.includes(folder)

@@ -15,3 +15,16 @@ export const tooLarge = (mostBytes: number): Unreadable =>
   new Unreadable(`it is larger than the limit of ${mebibytes(mostBytes)}`)
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+/** Causes that the system's own text does not make clear. */
+const FILE_FAULTS: Record<string, string> = {
+  EISDIR: 'it is a folder',
+  ENOTDIR: 'a part of its path is a file, not a folder',
+  EEXIST: 'a part of its path is a file, not a folder'
+}
+
+/** Why a file could not be read or written, in words such as "permission denied". */
+export const causeOf = (error: unknown): string =>
+  FILE_FAULTS[(error as { code?: string }).code ?? ''] ??
+  /^E[A-Z]+: ([^,]+),/.exec(messageOf(error))?.[1] ??
+  messageOf(error)

@@ -1,6 +1,6 @@
 import { familyOf } from '../../model/names.ts'
 import { count, duration } from '../../model/phrases.ts'
-import { idledMostOfLimit } from '../stalls.ts'
+import { idledMostOfLimit } from '../../evidence/fleet/faults.ts'
 import type { Rule } from '../problem.ts'
 import { inStep, onHosts } from '../wording.ts'
 
