@@ -9,6 +9,7 @@ test("ROCm's file gives what it excludes and where, and not what it runs", async
     `test_categories:
   quick:
     test_patterns: ["Smoke/*"]
+    exclude:
     exclude: ["Slow.One"]
     exclude_windows: ["Posix.*"]
     labels: [quick]

@@ -10,6 +10,8 @@ export interface CommandSpec {
   /** More about the command, for its help. */
   details: string
   flags: FlagName[]
+  /** Its operands are another program's command line. */
+  wrapsCommand?: boolean
   /** Each follows the word `flake-triage`. */
   examples: string[]
   /** Imports the command's code, so that no other command pays for it at start-up. It returns the exit code. */
@@ -40,6 +42,7 @@ export const COMMANDS: CommandSpec[] = [
     summary: 'run tests, print the stacks of a hang, and go on after it',
     details: "The command's output and exit code pass through. No test is stopped unless --stall is given.",
     flags: ['dump-after', 'stall', 'retries', 'report', 'config'],
+    wrapsCommand: true,
     examples: ['run -- ./ci/test.sh', 'run --stall 10m --retries 2 -- ./build/tests'],
     load: async () => (await import('./run.ts')).runCommand
   },
@@ -49,6 +52,7 @@ export const COMMANDS: CommandSpec[] = [
     summary: 'find the earlier tests that make a test fail',
     details: 'Give it the whole test command under which the test fails.',
     flags: ['test', 'suspect', 'stall', 'json'],
+    wrapsCommand: true,
     examples: ['isolate --test Kiln.Cools -- ./build/tests'],
     load: async () => (await import('./isolate.ts')).isolateCommand
   },

@@ -1,8 +1,7 @@
 import { readFile } from 'node:fs/promises'
-import { UserError } from '../model/errors.ts'
+import { causeOf, UserError } from '../model/errors.ts'
 import type { ConfigFile } from '../pipeline.ts'
 import { DEFAULT_CONFIG_PATH, type Settings } from '../settings/settings.ts'
-import { causeOf } from './files.ts'
 
 /** The config file on this machine. A file given with `--config` must exist; the default file is optional. */
 export const localConfig = ({ config }: Settings): ConfigFile => ({

@@ -1,9 +1,8 @@
 import { constants } from 'node:fs'
-import { access, mkdir, readFile } from 'node:fs/promises'
+import { access, mkdir, readFile, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
-import { UserError } from '../model/errors.ts'
-import { causeOf } from './files.ts'
+import { causeOf, tooLarge, UserError } from '../model/errors.ts'
 
 /** A text file that is written back as it was saved: with its encoding, byte order mark and line ends. */
 export interface EditedFile {
@@ -20,14 +19,21 @@ const unlessMissing = (error: NodeJS.ErrnoException): undefined => {
   if (error.code !== 'ENOENT') throw error
 }
 
+/** Undefined if there is no such file. */
+async function readBytes(path: string): Promise<Buffer | undefined> {
+  try {
+    const found = await stat(path).catch(unlessMissing)
+    if (found && !found.isFile()) throw new Error(found.isDirectory() ? 'it is a folder' : 'it is not an ordinary file')
+    if (found && found.size > MOST_BYTES) throw tooLarge(MOST_BYTES)
+    return found && (await readFile(path))
+  } catch (error) {
+    throw new UserError(`${path} cannot be read: ${causeOf(error)}.`)
+  }
+}
+
 export async function openForEdit(path: string): Promise<EditedFile> {
-  const found = await readFile(path)
-    .catch(unlessMissing)
-    .catch((error: unknown) => {
-      throw new UserError(`${path} cannot be read: ${causeOf(error)}.`)
-    })
+  const found = await readBytes(path)
   const bytes = found ?? Buffer.alloc(0)
-  if (bytes.length > MOST_BYTES) throw new UserError(`${path} is larger than the limit of 4 MiB for a file to edit.`)
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8'
   const saved = bytes.toString(encoding)
   if (!Buffer.from(saved, encoding).equals(bytes) || saved.includes('\0'))

@@ -1,23 +1,16 @@
 import { mkdir, stat, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
-import { getSystemErrorMap } from 'node:util'
-import { messageOf, UserError } from '../model/errors.ts'
+import { dirname, join, resolve } from 'node:path'
+import { causeOf, UserError } from '../model/errors.ts'
 
-/** Causes that the system's own text does not make clear. */
-const CAUSES: Record<string, string> = {
-  EISDIR: 'it is a folder',
-  ENOTDIR: 'a part of its path is a file, not a folder',
-  EEXIST: 'a part of its path is a file, not a folder'
-}
+const LOG_OR_REPORT = /\.(?:log|xml|txt|out|zip|gz)$/i
 
-/** Why a file could not be read or written, in words such as "permission denied". */
-export function causeOf(error: unknown): string {
-  const { code = '', errno = 0 } = error as NodeJS.ErrnoException
-  return CAUSES[code] ?? getSystemErrorMap().get(errno)?.[1] ?? messageOf(error)
-}
-
-/** Refuses a path that cannot become a file. Call it before long work, so that the work is not lost. */
-export async function checkOutputFile(flag: string, path: string | undefined, exampleName: string): Promise<void> {
+/** Refuses a path that cannot become a file, or that holds evidence. Call it before long work, so that the work is not lost. */
+export async function checkOutputFile(
+  flag: string,
+  path: string | undefined,
+  exampleName: string,
+  inputs: string[] = []
+): Promise<void> {
   if (path === undefined) return
   if (path.trim() === '') throw new UserError(`${flag} needs a file name.`)
   const found = await stat(path).catch((error: NodeJS.ErrnoException) => {
@@ -25,6 +18,9 @@ export async function checkOutputFile(flag: string, path: string | undefined, ex
   })
   if (found?.isDirectory() || /[\\/]$/.test(path))
     throw new UserError(`${flag} needs a file name, and ${path} is a folder. Try ${join(path, exampleName)}.`)
+  // In `--html first.log second.log` the user has left out the page's name.
+  if (found?.isFile() && (LOG_OR_REPORT.test(path) || inputs.some(input => resolve(input) === resolve(path))))
+    throw new UserError(`${flag} would overwrite ${path}. Give it a name such as ${exampleName}.`)
 }
 
 /** Writes a file, and the folders above it. */

@@ -69,10 +69,10 @@ function givenFlags(program: Command): Flags {
 }
 
 /** Rewrites commander's `error: unknown option '--jsn'\n(Did you mean --json?)` as sentences. */
-function sentencesOf(message: string): string {
+function sentencesOf(message: string, hint: string): string {
   const [fault = '', suggestion] = message.replace(/^error: /, '').split(/\n\((?=Did you mean)|\)$/)
   const sentence = `${fault.charAt(0).toUpperCase()}${fault.slice(1).replace(/\.$/, '')}.`
-  return `${sentence} ${suggestion || 'See flake-triage --help.'}`
+  return `${sentence} ${suggestion || hint}`
 }
 
 /** A bare word is a file to triage. If there is no such file, it may be a misspelt command. */
@@ -88,6 +88,16 @@ function refuseMisspeltCommand(word: string): void {
   }
 }
 
+const DASHES_HINT = 'Put -- before the test command, so that its options stay with it.'
+
+function checkOperands({ wrapsCommand }: CommandSpec, operands: string[], flags: Flags, argv: string[]): void {
+  // Otherwise an option of the test command, such as --config, would be taken for one of ours.
+  if (wrapsCommand && !operands.every((word, index) => word === argv.at(index - operands.length)))
+    throw new UserError(DASHES_HINT)
+  if (!wrapsCommand && [...operands, ...(flags.base ?? [])].filter(path => path === '-').length > 1)
+    throw new UserError('Standard input can be read only once, so give - once.')
+}
+
 /** Returns the command to run, or undefined if the help or the version was asked for and has been printed. */
 export function parseCommandLine(argv: string[]): Invocation | undefined {
   let [command, operands] = [TRIAGE, [] as string[]]
@@ -97,14 +107,17 @@ export function parseCommandLine(argv: string[]): Invocation | undefined {
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error
     if (error.exitCode === 0) return undefined
+    const needsDashes = COMMANDS.find(({ name }) => name === program.args[0])?.wrapsCommand && !argv.includes('--')
+    const hint = needsDashes ? DASHES_HINT : 'See flake-triage --help.'
     throw new UserError(
       error.code === 'commander.help'
         ? 'There is no such command. See flake-triage --help.'
-        : sentencesOf(error.message)
+        : sentencesOf(error.message, hint)
     )
   }
   if (command === TRIAGE) refuseMisspeltCommand(operands[0] ?? '')
   const flags = givenFlags(program)
+  checkOperands(command, operands, flags, argv)
   const otherFlags = FLAG_NAMES.filter(name => !command.flags.includes(name))
   refuseFlags(flags, otherFlags, command.name)
   return { command, args: argumentsOf(operands, flags) }

@@ -41,8 +41,6 @@ export async function triageOperands(operands: string[], args: Arguments): Promi
   const folder = savedRunAt(first)
   if (folder) return triageSaved(folder, args)
   refuseFlags(args.flags, ['save', ...FETCH_FLAGS], 'local files')
-  if ([...operands, ...(args.flags.base ?? [])].filter(path => path === '-').length > 1)
-    throw new UserError('Standard input can be read only once, so give - once.')
   const [attempts, base] = [
     await Promise.all(operands.map(filesAt)),
     await Promise.all((args.flags.base ?? []).map(filesAt))
@@ -54,7 +52,7 @@ export async function triageCommand(args: Arguments): Promise<number> {
   const { operands, flags, settings } = args
   if (operands.length === 0)
     throw new UserError('Give a URL, a saved run, or logs and reports. See flake-triage --help.')
-  await checkOutputFile('--html', flags.html, 'report.html')
+  await checkOutputFile('--html', flags.html, 'report.html', [...operands, ...(flags.base ?? [])])
   const { report } = await triageOperands(operands, args)
   print(flags.json ? renderJson(report) : renderTerminal(report, paint()))
   if (flags.html) await save(flags.html, (await import('../render/html/page.ts')).renderReportPage(report))

@@ -2,10 +2,11 @@ import { readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { decodeBuffer } from 'encoding-sniffer'
 import { parse } from 'yaml'
-import { messageOf, UserError } from '../model/errors.ts'
+import { causeOf, UserError } from '../model/errors.ts'
 import type { QuarantineEntry } from '../model/quarantine-list.ts'
+import { PROFILES } from '../profiles/index.ts'
 
-/** Other lists, such as a category's `test_patterns`, say what does run. */
+/** Keys whose lists exclude tests. Other lists, such as a category's `test_patterns`, say which tests run. */
 const EXCLUDING = /exclude|skip|quarantin|disable|ignore|xfail|flak/i
 
 /** The strings in lists under a key that excludes. The keys above a list tell its GPU and system. */
@@ -15,15 +16,10 @@ function inTree(node: unknown, keys: string[], file: string): QuarantineEntry[] 
     return Object.entries(node).flatMap(([key, value]) => (key === 'labels' ? [] : inTree(value, [...keys, key], file)))
   const path = keys.join('.')
   if (path !== '' && !EXCLUDING.test(path)) return []
+  const shownKeys = keys.filter(key => key !== 'test_patterns').slice(-2)
   const place = {
-    source:
-      path === ''
-        ? file
-        : `${file}: ${keys
-            .filter(key => key !== 'test_patterns')
-            .slice(-2)
-            .join('.')}`,
-    gpu: /gfx[\da-fx]+/i.exec(path)?.[0],
+    source: path === '' ? file : `${file}: ${shownKeys.join('.')}`,
+    gpu: PROFILES.flatMap(({ jobNames }) => path.match(jobNames.gpu) ?? [])[0],
     os: /windows|linux|macos/i.exec(path)?.[0].toLowerCase()
   }
   return node.flat().flatMap((pattern: unknown) => (typeof pattern === 'string' ? [{ pattern, ...place }] : []))
@@ -50,7 +46,7 @@ async function readList(file: string, cwd: string): Promise<QuarantineEntry[]> {
 export async function readQuarantineFiles(files: string[], cwd: string): Promise<QuarantineEntry[]> {
   const lists = files.map(file =>
     readList(file, cwd).catch((error: unknown) => {
-      throw new UserError(`The quarantine file ${file} cannot be read: ${messageOf(error).split(/:?\n/)[0]}.`)
+      throw new UserError(`The quarantine file ${file} cannot be read: ${causeOf(error).split(/:?\n/)[0]}.`)
     })
   )
   return [
