@@ -86,7 +86,6 @@ test.each([
   ],
   ['the number 429', '[429/5120] Linking\nwrote 429 files\nerror at line 429'],
   ['an assertion', 'AssertionError: expected 200, got 429 Too Many Requests'],
-  ["a test's own words", '--- FAIL: TestRetry (0.01s)\n    client_test.go:9: HTTP 429 Too Many Requests'],
   ["the job's own server", "curl: (7) Failed to connect to localhost port 8080: Couldn't connect to server"],
   [
     'an image that does not exist',
@@ -107,6 +106,12 @@ test.each([
   ['a compile error beside an outage', "/w/a.cpp:4:9: error: unknown type name 'T'\nsccache: Connection reset by peer"]
 ])('%s is no outage', async (_, lines) => {
   expect(await judge(lines)).toEqual(['unconfirmed job'])
+})
+
+test("a test's own words are no outage", async () => {
+  expect(await judge('--- FAIL: TestRetry (0.01s)\n    client_test.go:9: HTTP 429 Too Many Requests')).toEqual([
+    'unconfirmed TestRetry'
+  ])
 })
 
 test("an outage in a step's script is not in its output", async () => {

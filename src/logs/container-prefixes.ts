@@ -11,18 +11,19 @@ const REPEAT_HEADING = /^ > \[.{0,100}\] .*:$/
 export class ContainerPrefixes {
   private readonly attached = new Set<string>()
   private sawStage = false
-  private inRepeat = false
+  /** Whether the lines to come repeat those of a stage. */
+  inRepeat = false
 
   /** Undefined for a line with no such prefix, and null for one that only repeats an earlier line. */
   split(line: string): LabelledLine | undefined | null {
     if (this.inRepeat) return this.readRepeat(line)
     const stage = line[0] === '#' ? BUILD_STAGE.exec(line) : null
     if (stage) this.sawStage = true
-    const service = stage ? null : SERVICE.exec(line)
+    const service = stage || !line.includes('|') ? null : SERVICE.exec(line)
     const isService = service && (NUMBERED_SERVICE.test(service[1] ?? '') || this.attached.has(service[1] ?? ''))
     const match = isService ? service : stage
     if (match) return { label: match[1] ?? '', text: line.slice(match[0].length) }
-    if (line.startsWith('Attaching to ') && this.attached.size < 1000)
+    if (line[0] === 'A' && line.startsWith('Attaching to ') && this.attached.size < 1000)
       for (const name of line.slice('Attaching to '.length).split(', ')) this.attached.add(detach(name))
     this.inRepeat = line[1] === '>' && REPEAT_HEADING.test(line)
     return undefined

@@ -4,6 +4,7 @@ import type { LogReading } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
 import { detach, stampLength, withoutColour, type Stamp } from '../output/lines.ts'
 import { KeptResults } from '../output/output.ts'
+import type { Shortcut } from '../output/shortcut.ts'
 import { LogReader, type LogOptions } from './log-reader.ts'
 
 export interface JobLog {
@@ -14,6 +15,8 @@ export interface JobLog {
 
 /** `gh run view --log` prints the job and the step before each line. A shell may have garbled the BOM after them. */
 const COLUMNS = /^([^\t]{1,500})\t([^\t]{1,500})\t[^\d\t]{0,3}(?=\d{4}-\d\d-\d\dT)/
+/** The columns must show within this many lines of a file's start. */
+const FIRST_LINES = 50
 
 /** Hands each line of a file to the reader of its job. Only what `gh run view` prints can hold more than one job. */
 export class JobSplitter {
@@ -22,6 +25,7 @@ export class JobSplitter {
   private reader: LogReader
   private job: string | undefined
   private step = ''
+  private lines = 0
   private stamp: Stamp = ''
 
   constructor(private readonly options: LogOptions) {
@@ -31,7 +35,8 @@ export class JobSplitter {
   }
 
   read(line: string, stamp: Stamp): void {
-    const columns = stamp === '' && line.includes('\t') ? COLUMNS.exec(line) : null
+    const mayHaveColumns = this.job !== undefined || (this.lines++ < FIRST_LINES && stamp === '')
+    const columns = mayHaveColumns ? COLUMNS.exec(line) : null
     if (columns) this.enter(columns[1] ?? '', columns[2] ?? '')
     if (this.job === undefined) return this.reader.read(line, stamp)
     // The further lines of a message have the columns and no timestamp.
@@ -40,6 +45,10 @@ export class JobSplitter {
     const length = stampLength(rest)
     if (length > 0) this.stamp = rest
     this.reader.read(withoutColour(rest.slice(length).replace(/\^\[(?=[[\](])/g, '\u001b')).trimEnd(), this.stamp)
+  }
+
+  shortcut(): Shortcut | undefined {
+    return this.job === undefined && this.lines > FIRST_LINES ? this.reader.shortcut() : undefined
   }
 
   end(): JobLog[] {

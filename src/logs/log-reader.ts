@@ -4,6 +4,7 @@ import { LIMITS } from '../model/limits.ts'
 import type { Ending, LogReading, StepOutput } from '../model/reading.ts'
 import type { Stamp } from '../output/lines.ts'
 import { KeptResults } from '../output/output.ts'
+import type { Shortcut, SkippedLines } from '../output/shortcut.ts'
 import { ANY_OTHER_ENDING, findEnding, FOLD_MARKS, OTHER_ENDINGS, RUNNER_ENDINGS } from './endings.ts'
 import { FactReader } from './facts.ts'
 import { JobServices } from './services.ts'
@@ -52,6 +53,15 @@ export class LogReader {
       this.facts.read(text)
       this.services.read(text)
     }
+  }
+
+  shortcut(): Shortcut | undefined {
+    const shortcut = this.header || this.heading !== undefined ? undefined : this.step.shortcut()
+    const skipped = (lines: SkippedLines): void => {
+      shortcut?.skipped?.(lines)
+      this.stamp = lines.lastStamp
+    }
+    return shortcut && { ...shortcut, skipped }
   }
 
   /** For logs that name the step beside each line, when that name changes. */

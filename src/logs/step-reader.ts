@@ -11,6 +11,8 @@ import { ContainerPrefixes } from './container-prefixes.ts'
 import { diagnose } from './diagnose.ts'
 import { EarlierErrors } from './earlier-errors.ts'
 import { MarkedErrors } from './marked-errors.ts'
+import { PROGRESS_LINE, progressLines } from './progress.ts'
+import type { Shortcut } from '../output/shortcut.ts'
 import type { JobServices } from './services.ts'
 import { watchdogStall } from './stalls.ts'
 import type { StepHeader } from './step-header.ts'
@@ -38,6 +40,8 @@ export class StepReader {
   private readonly liveMarks: MarkedOutput
   private readonly title: string
   private hasOutput = false
+  /** Whether `flake-triage run` has kept a line from the step's output, after which it must see every line. */
+  private sawLiveMark = false
 
   constructor(
     readonly header: StepHeader,
@@ -57,7 +61,7 @@ export class StepReader {
     return !this.hasOutput && this.title === ''
   }
 
-  /** Returns true if a test tool took the line. */
+  /** Returns true if the line needs no further look, as when a test tool took it. */
   read(line: string, stamp: Stamp): boolean {
     this.errors.noteOutput(line, stamp)
     return this.readLine(line, stamp, false)
@@ -72,6 +76,13 @@ export class StepReader {
   readError(message: string, stamp: Stamp): void {
     this.errors.add(message, stamp)
     this.readLine(message, stamp, true)
+  }
+
+  shortcut(): Shortcut | undefined {
+    const { output } = this
+    if (!this.hasOutput || this.errors.isLastOutput || this.prefixes.inRepeat || this.sawLiveMark) return undefined
+    if (!this.skipsProgress) return output.shortcut()
+    return { pattern: progressLines, skipped: lines => output.tail.addSkipped(lines) }
   }
 
   close(ending: Ending, closedAt: Stamp, closingLine = '', exitCode?: number): StepOutput {
@@ -107,12 +118,21 @@ export class StepReader {
     const inContainer = this.prefixes.split(line)
     if (inContainer === null) return true
     const text = inContainer?.text ?? line
+    if (PROGRESS_LINE.test(text) && this.skipsProgress && !this.sawLiveMark) return (output.tail.add(text, stamp), true)
     output.task = inContainer?.label ?? ''
-    if (this.liveMarks.read(text, stamp)) return true
+    const position = output.tail.count
+    const claimed = this.liveMarks.read(text, stamp)
+    this.sawLiveMark ||= output.tail.count === position
+    if (claimed) return true
     if (output.inTest) return false
-    this.buildErrors.read(text)
-    this.earlierErrors.read(text, isMarked)
+    if (output.mayBeError || this.buildErrors.wantsNextLine) this.buildErrors.read(text)
+    if (output.mayBeError || isMarked || this.earlierErrors.wantsNextLine) this.earlierErrors.read(text, isMarked)
     return false
+  }
+
+  /** Whether a line of progress would mean nothing to anyone. */
+  private get skipsProgress(): boolean {
+    return this.output.idle && !this.buildErrors.wantsNextLine && !this.earlierErrors.wantsNextLine
   }
 
   private endOf(ending: Ending, closingLine: string, exitCode?: number): Pick<OutputEnd, 'kind' | 'reason' | 'stall'> {

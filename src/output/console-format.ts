@@ -1,6 +1,7 @@
 import type { FailureKind, Stall, TestSession } from '../model/tests.ts'
 import type { Stamp } from './lines.ts'
 import type { Output } from './output.ts'
+import type { Shortcut } from './shortcut.ts'
 
 /** How a step or an entry ended. An entry is a test program that another tool runs as one of its tests. */
 export interface OutputEnd {
@@ -31,6 +32,8 @@ export interface ConsoleReader {
   close(end: OutputEnd): void
   /** True while the reader needs only lines that match its format's `opens`, so that other lines can be skipped. */
   readonly idle?: boolean
+  /** How it can take its next lines faster, if they are the common ones. It must claim every line that this takes. */
+  shortcut?(): Shortcut | undefined
   /** The tests that have started and have no result yet. A tool that names a test only at its end has none. */
   inFlight?(): RunningTest[]
 }

@@ -20,7 +20,7 @@ export interface LabelledLine {
 
 /** Splits off what may be a task's label. Ordinary output can look the same, so the caller must judge. */
 export function splitLabel(line: string): LabelledLine | undefined {
-  const match = LABEL.exec(line)
+  const match = line[0] === '[' || line[0] === ' ' || line.includes(':') ? LABEL.exec(line) : null
   return match ? { label: match[1] ?? match[2] ?? '', text: line.slice(match[0].length) } : undefined
 }
 

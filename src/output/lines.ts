@@ -1,5 +1,6 @@
 import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
+import type { LinesPattern, Shortcut } from './shortcut.ts'
 
 /**
  * Text that starts with a line's timestamp, or is empty if no time is known. It stays text because parsing is slow and
@@ -42,14 +43,36 @@ export function msBetween(from: Stamp, to: Stamp): number | undefined {
 /** Copies a string. A slice that is kept without this holds the whole chunk that it was cut from in memory. */
 export const detach = (text: string): string => ` ${text}`.slice(1)
 
+/** A line without its middle if it is too long, and without colour, BOM or trailing space. */
+export function cutLine(whole: string, mayHaveColour: boolean): string {
+  // Keep both ends of a long line: a tool's marker is at its end when a test printed no newline.
+  let line = whole.length > LIMITS.lineChars ? `${whole.slice(0, HALF)} … ${whole.slice(-HALF)}` : whole
+  if (mayHaveColour && line.includes('\u001b')) line = withoutColour(line)
+  if (mayHaveColour && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')
+  return line.charCodeAt(line.length - 1) <= 32 ? line.trimEnd() : line
+}
+
+export interface LineSink {
+  read(text: string, stamp: Stamp): void
+  /** How the lines to come can be taken faster, if they can. */
+  shortcut?(): Shortcut | undefined
+}
+
+/** The timestamp of the lines that a shortcut takes. Logs with other timestamps are read line by line. */
+const GITHUB_STAMP = String.raw`\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d\d\d\d\d\d\dZ `
+/** A shortcut is tried after each of this many lines since it last worked, and from then on after one in this many. */
+const SHORTCUT_LINES = 31
+
 /** Turns chunks of text into lines without timestamp, colour, BOM or trailing space. The result does not depend on the chunking. */
 export class LineSplitter {
   private pending = ''
   private pendingChars = 0
   private afterReturn = false
   private stamp: Stamp = ''
+  private linesSinceShortcut = 0
+  private compiled: { pattern: LinesPattern; start: string; regex: RegExp } | undefined
 
-  constructor(private readonly sink: { read(text: string, stamp: Stamp): void }) {}
+  constructor(private readonly sink: LineSink) {}
 
   push(raw: string): void {
     if (raw === '') return
@@ -61,7 +84,7 @@ export class LineSplitter {
     for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n', start)) {
       if (start === 0) this.flush(chunk.slice(0, end))
       else this.emit(chunk.slice(start, end), dirty)
-      start = end + 1
+      start = dirty ? end + 1 : this.takeShortcut(chunk, end + 1)
     }
     this.hold(chunk.slice(start))
   }
@@ -86,13 +109,33 @@ export class LineSplitter {
   }
 
   private emit(whole: string, dirty: boolean): void {
-    // Keep both ends of a long line: a tool's marker is at its end when a test printed no newline.
-    let line = whole.length > LIMITS.lineChars ? `${whole.slice(0, HALF)} … ${whole.slice(-HALF)}` : whole
-    if (dirty && line.includes('\u001b')) line = withoutColour(line)
-    if (dirty && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')
-    if (line.charCodeAt(line.length - 1) <= 32) line = line.trimEnd()
+    const line = cutLine(whole, dirty)
     const length = stampLength(line)
     if (length > 0) this.stamp = line
     this.sink.read(length > 0 ? line.slice(length) : line, this.stamp)
+  }
+
+  /** Lets the sink take the lines from `from` on, and returns the position after those that it took. */
+  private takeShortcut(chunk: string, from: number): number {
+    const lines = this.linesSinceShortcut++
+    const shortcut = lines < SHORTCUT_LINES || lines % SHORTCUT_LINES === 0 ? this.sink.shortcut?.() : undefined
+    if (!shortcut) return from
+    const pattern = this.compile(shortcut)
+    let end = (pattern.lastIndex = from)
+    for (let match; (match = pattern.exec(chunk)); end = pattern.lastIndex) shortcut.take?.(match)
+    if (end === from) return from
+    let [count, lastStart] = [0, from]
+    for (let at = from; at < end; at = chunk.indexOf('\n', at) + 1, count++) lastStart = at
+    if (this.stamp) this.stamp = cutLine(chunk.slice(lastStart, end - 1), false)
+    shortcut.skipped?.({ text: chunk.slice(from, end), count, lastStamp: this.stamp, prefixLength: 0 })
+    this.linesSinceShortcut = 0
+    return end
+  }
+
+  private compile({ pattern, prefix = '' }: Shortcut): RegExp {
+    const start = (this.stamp ? GITHUB_STAMP : '') + prefix
+    if (this.compiled?.pattern !== pattern || this.compiled.start !== start)
+      this.compiled = { pattern, start, regex: new RegExp(pattern(start), 'y') }
+    return this.compiled.regex
   }
 }

@@ -7,12 +7,16 @@ import { Tail } from './tail.ts'
 import { ToolReaders } from './tool-readers.ts'
 import type { ConsoleFormats, OutputEnd, RunningTest } from './console-format.ts'
 import { KeptResults } from './kept-results.ts'
-import { FailureSigns } from './failure-signs.ts'
+import type { Shortcut, SkippedLines } from './shortcut.ts'
+import { wordFilter } from './word-filter.ts'
+import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
 
 export * from './console-format.ts'
 export { KeptResults }
 
 export type ResultSource = Pick<TestSession, 'origin' | 'source' | 'entry'>
+
+const mayBeError = wordFilter(new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`))
 
 export function newSession(harness: Harness, { origin, source, entry }: ResultSource): TestSession {
   const scope = entry === undefined ? source : `${source}\n${entry}`
@@ -30,6 +34,8 @@ export class Output implements TestResults {
   testsEndAt = 0
   /** Whether a test is running. A compiler error that it prints is then no build error. */
   inTest = false
+  /** Whether the last line that no tool claimed holds a word that errors have. Most lines need no closer look. */
+  mayBeError = false
   /** The container that prints the lines to come, if its prefix has been taken off them. */
   task = ''
   private readonly readers: ToolReaders
@@ -46,10 +52,33 @@ export class Output implements TestResults {
   read(line: string, stamp: Stamp): boolean {
     const text = this.readers.select(line, this.task)
     this.tail.add(text, stamp)
-    const claimed = this.readers.read(text, stamp)
+    const claimed = this.readers.read(text, stamp) || (!this.inTest && this.readUnclaimed(text, stamp))
     if (claimed) this.testsEndAt = this.tail.count
-    else if (!this.inTest) this.signs.read(text)
     return claimed
+  }
+
+  /** Whether no tool is at work. */
+  get idle(): boolean {
+    return !this.inTest && this.readers.idle
+  }
+
+  shortcut(): Shortcut | undefined {
+    const shortcut = this.readers.shortcut()
+    const skipped = (lines: SkippedLines): void => {
+      shortcut?.skipped?.(lines)
+      this.tail.addSkipped(lines)
+      this.testsEndAt = this.tail.count
+    }
+    return shortcut && { ...shortcut, skipped }
+  }
+
+  private readUnclaimed(line: string, stamp: Stamp): boolean {
+    const unlabelled = this.readers.selectNewTask(line)
+    if (unlabelled !== undefined) this.tail.amend(unlabelled)
+    if (unlabelled !== undefined && this.readers.read(unlabelled, stamp)) return true
+    this.mayBeError = mayBeError(line)
+    if (this.mayBeError) this.signs.read(unlabelled ?? line)
+    return false
   }
 
   /** The tests that are running now. Those that have finished are in `testAttempts`. */

@@ -1,4 +1,5 @@
-import { msBetween, type Stamp } from './lines.ts'
+import { cutLine, msBetween, stampLength, type Stamp } from './lines.ts'
+import type { SkippedLines } from './shortcut.ts'
 
 /** How many lines are kept. It must be a power of two. */
 const SIZE = 256
@@ -17,6 +18,8 @@ export class Tail {
   count = 0
   private readonly texts: string[] = []
   private readonly stamps: Stamp[] = []
+  /** Lines that are cut out only if they are asked for. `end` is the position after the last. */
+  private skipped: (SkippedLines & { end: number })[] = []
 
   add(text: string, stamp: Stamp): void {
     const slot = this.count++ & (SIZE - 1)
@@ -24,14 +27,26 @@ export class Tail {
     this.stamps[slot] = stamp
   }
 
+  addSkipped(lines: SkippedLines): void {
+    this.count += lines.count
+    this.skipped = [...this.skipped.filter(({ end }) => end > this.count - SIZE), { ...lines, end: this.count }]
+  }
+
+  /** Replaces the newest line. */
+  amend(text: string): void {
+    this.texts[(this.count - 1) & (SIZE - 1)] = text
+  }
+
   /** The lines that are still held from position `from` on. */
   since(from = 0): string[] {
     const start = Math.max(from, this.count - SIZE, 0)
+    this.cutOutSkipped(start)
     return Array.from({ length: this.count - start }, (_, index) => this.texts[(start + index) % SIZE] ?? '')
   }
 
   /** When the line `back` lines before the newest was printed. */
   stamp(back: number): Stamp {
+    this.cutOutSkipped(this.count - 1 - back)
     return back < Math.min(SIZE, this.count) ? (this.stamps[(this.count - 1 - back) % SIZE] ?? '') : ''
   }
 
@@ -54,5 +69,21 @@ export class Tail {
       (text, at) => text !== lines[at - 1] && !isMonitorLine(text) && (inTestSince === undefined || COUNTER.test(text))
     )
     return index < 0 ? undefined : this.stamp(lines.length - 1 - index)
+  }
+
+  private cutOutSkipped(from: number): void {
+    if ((this.skipped.at(-1)?.end ?? 0) <= from) return
+    for (const { text, end, prefixLength } of this.skipped) {
+      let lineEnd = text.length - 1
+      for (let position = end - 1; lineEnd > 0 && position >= this.count - SIZE; position--) {
+        const lineStart = text.lastIndexOf('\n', lineEnd - 1) + 1
+        const line = cutLine(text.slice(lineStart, lineEnd), false)
+        const length = stampLength(line)
+        this.texts[position & (SIZE - 1)] = line.slice(length + prefixLength)
+        this.stamps[position & (SIZE - 1)] = length > 0 ? line : ''
+        lineEnd = lineStart - 1
+      }
+    }
+    this.skipped = []
   }
 }

@@ -3,6 +3,7 @@ import type { ConsoleFormat, ConsoleReader, OutputEnd, RunningTest } from './con
 import { splitLabel } from './labels.ts'
 import { detach, type Stamp } from './lines.ts'
 import type { Output } from './output.ts'
+import type { Shortcut } from './shortcut.ts'
 
 /** Further tasks in one output share the readers of the unlabelled lines. */
 const MAX_TASKS = 500
@@ -34,14 +35,37 @@ export class ToolReaders {
     return this.current.name
   }
 
+  /** Whether no reader needs lines other than those that open a tool. */
+  get idle(): boolean {
+    return [this.unlabelled, ...this.tasks.values()].every(({ readers }) => readers.every(reader => reader.idle))
+  }
+
   /** Picks the task that a line belongs to, and returns the line without its label. */
   select(line: string, task: string): string {
     this.current = task === '' ? this.unlabelled : this.taskNamed(task)
+    const labelled = this.tasks.size > 0 ? splitLabel(line) : undefined
+    const known = labelled && this.tasks.get(labelled.label)
+    if (!known) return line
+    this.current = known
+    return labelled.text
+  }
+
+  /**
+   * Ordinary output can look like a label, so it is taken for one only once a tool's first line follows it. For such a
+   * line, this starts the task and returns the line without its label.
+   */
+  selectNewTask(line: string): string | undefined {
     const labelled = splitLabel(line)
-    if (!labelled || !(this.tasks.has(labelled.label) || this.provesLabel(line, labelled.label, labelled.text)))
-      return line
+    const { opensAny } = this.output.formats
+    if (!labelled || !opensAny.test(labelled.text) || opensAny.test(line)) return undefined
+    if (this.toolsOwnLabels.has(labelled.label)) return undefined
     this.current = this.taskNamed(labelled.label)
     return labelled.text
+  }
+
+  /** The shortcut of the reader that gets the first look at each line. */
+  shortcut(): Shortcut | undefined {
+    return this.tasks.size === 0 ? this.unlabelled.readers[0]?.shortcut?.() : undefined
   }
 
   /** Returns true if a reader claimed the line. */
@@ -72,13 +96,6 @@ export class ToolReaders {
       this.current = task
       for (const reader of task.readers) reader.close(end)
     }
-  }
-
-  /** Ordinary output can look like a label. It is taken for one once a tool's first line follows it. */
-  private provesLabel(line: string, label: string, text: string): boolean {
-    const { inTest, formats } = this.output
-    if (inTest && this.tasks.size === 0) return false
-    return formats.opensAny.test(text) && !formats.opensAny.test(line) && !this.toolsOwnLabels.has(label)
   }
 
   private taskNamed(name: string): Task {

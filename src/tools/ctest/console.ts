@@ -3,9 +3,11 @@ import type { Status, TestAttempt, TestSession } from '../../model/tests.ts'
 import { describe } from '../../output/describe.ts'
 import { detach, msBetween, type Stamp } from '../../output/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
+import type { Shortcut } from '../../output/shortcut.ts'
 import { CtestEntry, kindOf } from './entry.ts'
 
 const PROJECT = 'Test project '
+const SHORTCUT_FROM_LINE = 40
 const START = /^\s*Start +(\d+): (.*\S)/
 const RESULT = /^\s*(?:(\d+)\/(\d+) +)?Test +#(\d+): (.*)/
 const SUMMARY = /^(?:\d+% tests passed(?:, (\d+) tests? failed)?|(No tests were found))/
@@ -36,6 +38,8 @@ class CtestReader implements ConsoleReader {
   private readonly failedEntries = new Map<string, TestAttempt[]>()
   private project: string | undefined
   private listing = false
+  /** The number of the entry that printed the last line under `-V`. */
+  private lastPrinting = 0
 
   constructor(private readonly output: Output) {}
 
@@ -59,6 +63,14 @@ class CtestReader implements ConsoleReader {
       this.lastStarted?.output.read(line, '')
     else if (this.session?.finished) return this.readList(this.session, line)
     return this.ended?.status === 'failed'
+  }
+
+  shortcut(): Shortcut | undefined {
+    const entry = this.running.get(this.lastPrinting)
+    // Each entry's prefix needs a pattern of its own, which a short entry does not repay.
+    const inner = entry?.live && entry.output.tail.count > SHORTCUT_FROM_LINE ? entry.output.shortcut() : undefined
+    const prefix = `${this.lastPrinting}: `
+    return inner && { ...inner, prefix, skipped: lines => inner.skipped?.({ ...lines, prefixLength: prefix.length }) }
   }
 
   inFlight(): RunningTest[] {
@@ -92,6 +104,7 @@ class CtestReader implements ConsoleReader {
     }
     if (!entry.live && this.ended?.status === 'failed') return false
     entry.live = true
+    this.lastPrinting = number
     entry.output.read(entryLine, stamp)
     return true
   }

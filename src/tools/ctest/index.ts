@@ -1,11 +1,13 @@
 import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
 import { ctestConsole } from './console.ts'
+import { entries } from './launch.ts'
 
 /** CMake's test driver. */
 export const ctest: Tool = {
   name: 'ctest',
   traits: { runsPrograms: true, isolatesTests: true },
   console: ctestConsole,
-  commands
+  commands,
+  entries
 }

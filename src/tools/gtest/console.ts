@@ -3,7 +3,8 @@ import { describe } from '../../output/describe.ts'
 import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
 import { detach, msBetween, type Stamp } from '../../output/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
-import { durationIn, nameIn } from './labels.ts'
+import type { Shortcut } from '../../output/shortcut.ts'
+import { durationIn, nameIn, passInEntry, silentPass } from './labels.ts'
 import { GtestSession, type Preamble } from './session.ts'
 
 const MARKER = /\[(?: RUN {6}| {7}OK | {2}FAILED {2}| {2}SKIPPED | {2}PASSED {2}|={10}|-{10})\] /g
@@ -65,6 +66,16 @@ class GtestReader implements ConsoleReader {
     }
   }
 
+  shortcut(): Shortcut | undefined {
+    const { run, output } = this
+    if (!run || run.session.finished || this.running || this.assertions.length > 0) return undefined
+    const take = ([, name = '', ms]: RegExpExecArray): void => {
+      run.start()
+      run.pass(name, Number(ms))
+    }
+    return { pattern: output.place.entry === undefined ? silentPass : passInEntry, take }
+  }
+
   inFlight(): RunningTest[] {
     return this.running && this.run ? [{ name: this.running.name, session: this.run.session }] : []
   }
@@ -119,8 +130,7 @@ class GtestReader implements ConsoleReader {
   private start(name: string, stamp: Stamp): boolean {
     if (this.running) this.abandon(this.running)
     else if (this.assertions.length > 0) this.blameSuite()
-    const { session } = this.current()
-    if (session.unrun > 0) session.unrun--
+    this.current().start()
     this.output.inTest = true
     this.running = { name, stamp, from: this.output.tail.count }
     return true
@@ -139,7 +149,8 @@ class GtestReader implements ConsoleReader {
   }
 
   private timeOut(line: string): boolean {
-    const name = this.running?.name ?? this.signalled
+    const suite = this.suite && this.suite !== OUTSIDE_SUITES && !this.signalled.includes('.') ? `${this.suite}.` : ''
+    const name = this.running?.name ?? (this.signalled && suite + this.signalled)
     if (!name) return false
     const failure = describe('timeout', [line], { shown: [SIGNALLED + name, line] })
     // The alarm is set for each case, so it rang because this one took all of its time.

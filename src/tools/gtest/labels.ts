@@ -1,3 +1,15 @@
+import type { LinesPattern } from '../../output/shortcut.ts'
+
+const pass = (start: string, printed: string): string =>
+  String.raw`${start}\[ RUN      \] ([\w./]{1,1000})\n${printed}${start}\[       OK \] \1 \((\d{1,9}) ms\)\n`
+
+/** A case that passes and prints nothing. The groups are its name and its time. */
+export const silentPass: LinesPattern = start => pass(start, '')
+
+/** In a ctest entry all that a case prints is GoogleTest's, so any lines may stand between that hold no marker. */
+export const passInEntry: LinesPattern = start =>
+  pass(start, String.raw`(?:${start}(?!SIGNAL|Aborting)[^\n[]*(?:\[[^ =\n[-][^\n[]*){0,20}\n){0,100}`)
+
 /** `Suite.Case`, without what GoogleTest prints after it. */
 export function nameIn(label: string): string {
   const space = label.indexOf(' ')

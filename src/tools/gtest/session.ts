@@ -28,6 +28,10 @@ export class GtestSession {
     this.session.unrun = this.planned = tests
   }
 
+  start(): void {
+    if (this.session.unrun > 0) this.session.unrun--
+  }
+
   hasFailed(name: string): boolean {
     return this.failed.has(name)
   }

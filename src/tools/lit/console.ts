@@ -1,6 +1,7 @@
 import type { TestSession, Failure, FailureKind, TestAttempt } from '../../model/tests.ts'
 import { describe, describeOutput } from '../../output/describe.ts'
 import { gather } from '../../output/in-flight.ts'
+import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
 import { detach } from '../../output/lines.ts'
 import type { Output, ConsoleReader, ConsoleFormat } from '../../output/output.ts'
 
@@ -8,6 +9,7 @@ const RESULT = /^([A-Z]{4,11}): (\S.{0,200}? :: .+?) \((\d+) of (\d+)(?:, \d+ of
 const COUNT = /^ {2}([A-Z][A-Za-z ]{1,30}?)(?: Tests)? *: +(\d+)(?: \([\d.]+%\))?$/
 const STOPPED =
   /(?:warning: reached (?:maximum number of test failures|timeout)|interrupted by user), skipping remaining tests/
+const passLine: LinesPattern = start => String.raw`${start}PASS: ([\w.-]{1,200} :: [!-~]{1,2000}) \((\d+) of (\d+)\)\n`
 const STARS = '*'.repeat(20)
 const FAILING = new Map<string, FailureKind>([
   ['FAIL', 'failure'],
@@ -78,6 +80,12 @@ class LitReader implements ConsoleReader {
       Object.assign(this.begin(), { unrun: Number(plan[1]), filter: plan[2] && `${plan[1]}${plan[2]} tests` })
     else return text === STARS || this.readSummary(text)
     return true
+  }
+
+  shortcut(): Shortcut | undefined {
+    const take = ([, name = '', done, all]: RegExpExecArray): void =>
+      void this.result('PASS', name, Number(all) - Number(done))
+    return this.block ? undefined : { pattern: passLine, take }
   }
 
   close(): void {

@@ -4,6 +4,7 @@ import { describe } from '../../output/describe.ts'
 import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
 import { detach, type Stamp } from '../../output/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
+import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
 import { readStackDump, splitSummary } from './failures.ts'
 import { PytestSession } from './session.ts'
 
@@ -23,6 +24,11 @@ const STOPPED = /^!{1,200} (?:(stopping after|(?:xdist\S+)?Interrupted: )|.*(?:E
 const OTHER_FAILURE = /^(?:INTERNALERROR>|ERROR: Coverage failure|FAIL Required test coverage)/
 const PROGRESS = /^(?:\S{1,400} )?[.FEsxXR]*(?: +\[[ \d%/]+\])$|^\S{1,400}\.py [.FEsxXR]+$/
 const SUBTEST_FAILURE = /^(?:[[(].{0,400}[\])] )?SUBFAIL(?:ED)?(?:[[(].{0,400}?[\])])? (\S+\.py::.*)/
+const PLAIN_NODE = String.raw`[\w/.-]{1,300}\.py::[\w:]{1,1000}(?:\[[\w.,=+-]{0,1000}\])?`
+const passLine: LinesPattern = start => String.raw`${start}(${PLAIN_NODE}) PASSED {1,200}\[[ \d]{3}%\]\n`
+/** With xdist, the line that announces a test says nothing, and may stand before any result. */
+const workerPass: LinesPattern = start =>
+  String.raw`${start}\[gw\d+\] \[[ \d]{3}%\] PASSED (${PLAIN_NODE}) ?\n(?:${start}${PLAIN_NODE} ?\n)?`
 const BANNER = /^=+ (.+?) =+$/
 
 /** `plugin` is a part that pytest itself does not print, in which another check may report its failure. */
@@ -76,6 +82,15 @@ class PytestReader implements ConsoleReader {
       return this.part !== 'plugin'
     }
     return true
+  }
+
+  shortcut(): Shortcut | undefined {
+    const { pytestRun } = this
+    if (!pytestRun || this.part !== 'progress' || this.nested || this.running || this.dump) return undefined
+    return {
+      pattern: this.parallel ? workerPass : passLine,
+      take: ([, nodeId = '']) => pytestRun.result(nodeId, 'PASSED')
+    }
   }
 
   inFlight(): RunningTest[] {
@@ -162,7 +177,7 @@ class PytestReader implements ConsoleReader {
     const fatal = /Fatal Python error: .*|Windows fatal exception: .*|(?<=^\+{5,200} )Timeout(?= \+)/.exec(rest)
     if (this.dump) gather(this.dump.lines, text)
     else if (fatal) this.dump = { reason: fatal[0], lines: [] }
-    else if (!this.running) return PROGRESS.test(text) || this.readHeader(pytestRun, text)
+    else if (!this.running) return isNode || PROGRESS.test(text) || this.readHeader(pytestRun, text)
     return true
   }
 

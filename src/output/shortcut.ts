@@ -1,0 +1,28 @@
+import type { Stamp } from './lines.ts'
+
+/** Gives the source of a pattern for whole lines, each begun by `start` and ended by `\n`. */
+export type LinesPattern = (start: string) => string
+
+/** Whole lines of a chunk that were taken without being cut out. They hold no colour, and end in `\n`. */
+export interface SkippedLines {
+  text: string
+  count: number
+  lastStamp: Stamp
+  /** How many characters after each line's timestamp belong to the outer tool, and not to this output. */
+  prefixLength: number
+}
+
+/**
+ * A way to take the most common lines of a large log, such as a passing test's, straight from the chunk. It must have
+ * the same effect as reading them one by one, which a property test checks.
+ */
+export interface Shortcut {
+  /** A constant, so that it is compiled once. */
+  pattern: LinesPattern
+  /** What stands between each line's timestamp and its text. It must hold nothing that is special in a pattern. */
+  prefix?: string
+  /** Called for each match. Without it, matches need no work. */
+  take?(match: RegExpExecArray): void
+  /** Called once with all the lines that matched in a row. */
+  skipped?(lines: SkippedLines): void
+}
