@@ -29,6 +29,7 @@ const SESSION = v.object({
   source: v.string(),
   scope: v.string(),
   entry: optionalText,
+  driver: optionalText,
   finished: v.boolean(),
   passed: v.boolean(),
   namesPasses: v.boolean(),
