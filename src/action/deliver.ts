@@ -70,6 +70,16 @@ async function uploadPage({ report }: Triage, { here }: ActionSettings): Promise
   )
 }
 
+/** Returns sentences on what did not work. */
+async function uploadArtifacts(triage: Triage, settings: ActionSettings): Promise<string[]> {
+  const { scope, paths, repository, html } = settings
+  const wantsDigest = scope.digests && paths.length === 0 && repository === process.env.GITHUB_REPOSITORY
+  return [
+    ...(wantsDigest ? await guarded('The digest', () => uploadDigest(triage, settings)) : []),
+    ...(html ? await guarded('The HTML page', () => uploadPage(triage, settings)) : [])
+  ]
+}
+
 /** Puts the result everywhere that is asked for. The summary and the report come first, so that nothing can lose them. */
 export async function deliver(triage: Triage, settings: ActionSettings, connect: Connect): Promise<void> {
   const { report, evidence } = triage
@@ -93,9 +103,9 @@ export async function deliver(triage: Triage, settings: ActionSettings, connect:
   const written = writeReportFile(settings.reportFile, report)
   await written.catch(() => undefined)
 
+  const uploads = uploadArtifacts(triage, settings)
   const identity = await identityOf(evidence.run, settings, connect)
   const check = { ...identity, actions }
-  const digests = settings.scope.digests && !local && settings.repository === process.env.GITHUB_REPOSITORY
   const results = await Promise.all([
     settings.check
       ? guarded('The check', async () => (await import('./annotate.ts')).annotate(await connect(), report, check))
@@ -107,12 +117,9 @@ export async function deliver(triage: Triage, settings: ActionSettings, connect:
           ' It needs the permission `pull-requests: write`.'
         )
       : [],
-    digests ? guarded('The digest', () => uploadDigest(triage, settings)) : []
+    uploads
   ])
-  const problems = [
-    ...results.flat(),
-    ...(settings.html ? await guarded('The HTML page', () => uploadPage(triage, settings)) : [])
-  ]
+  const problems = results.flat()
   for (const problem of problems) core.warning(oneLine(problem))
   if (problems.length > 0) await addToSummary(`\n${problems.map(problem => `> ${sentence(problem)}`).join('\n>\n')}\n`)
   await written

@@ -47,20 +47,22 @@ function newestRuns(runs: BaseReader[], wanted: Execution[]): Map<BaseReader, Ex
   return newest
 }
 
-/** Jobs that failed come first, as they can show a flake. Lanes that are still red on the base come last. */
-function sameJobsByUse(runs: BaseReader[], wanted: Execution[]): OptionalLog[] {
+/** The same jobs on each run, apart by whether they can show a flake: they failed, in a lane that is not red now. */
+function sameJobsOn(runs: BaseReader[], wanted: Execution[]): { flaking: OptionalLog[]; others: OptionalLog[] } {
   const stillRed = runs[0]?.redLanes()
-  const ranked = runs.flatMap(baseRun => {
+  const logs = runs.flatMap(baseRun => {
     const executions = baseRun.sameJobs(wanted)
-    const everRed = new Set(executions.filter(({ green }) => !green).map(({ job }) => job))
+    const failed = new Set(executions.filter(({ green }) => !green).map(({ job }) => job))
+    const recovered = new Set(executions.filter(({ green, attempt }) => green && attempt > 1).map(({ job }) => job))
     return executions.flatMap(execution => {
-      const rank = Number(stillRed?.has(execution.lane)) * 2 + Number(!everRed.has(execution.job))
-      return unreadLogs(baseRun.reader, [execution]).map(job => ({ ...job, rank }))
+      const mayFlake = recovered.has(execution.job) || (failed.has(execution.job) && !stillRed?.has(execution.lane))
+      return unreadLogs(baseRun.reader, [execution]).map(log => ({ ...log, mayFlake }))
     })
   })
-  return ranked.sort((a, b) => a.rank - b.rank)
+  return { flaking: logs.filter(({ mayFlake }) => mayFlake), others: logs.filter(({ mayFlake }) => !mayFlake) }
 }
 
+/** Reads every compared run if the budget allows that, and else what decides the verdicts. */
 export async function compareWithBase(reading: Reading, base: Base, wanted: Execution[]): Promise<void> {
   if (wanted.length === 0) return
   const runs = base.compared()
@@ -76,15 +78,21 @@ export async function compareWithBase(reading: Reading, base: Base, wanted: Exec
   const atMost = runs.flatMap(baseRun => unreadLogs(baseRun.reader, inLanes(baseRun)))
   if (canAffordAll(reading, atMost)) {
     await Promise.all(runs.map(baseRun => baseRun.readFor(wanted)))
-    return
+  } else {
+    await Promise.all([...newestRuns(runs, wanted)].map(([baseRun, decided]) => baseRun.readFor(decided)))
+    await readAffordable(reading, sameJobsOn(runs, wanted).flaking)
   }
+}
 
-  await Promise.all([...newestRuns(runs, wanted)].map(([baseRun, decided]) => baseRun.readFor(decided)))
-  await readAffordable(reading, sameJobsByUse(runs, wanted))
+/** Spends what is left of the budget on the rest of the compared runs, newest first. */
+export async function finishComparing(reading: Reading, base: Base, wanted: Execution[]): Promise<void> {
+  if (wanted.length === 0) return
+  const runs = base.compared()
+  await readAffordable(reading, sameJobsOn(runs, wanted).others)
   const tests = failedTestsOf(wanted)
   for (const baseRun of runs) {
     const otherShards = unreadLogs(baseRun.reader, baseRun.otherShards(tests))
-    if (!canAffordAll(reading, otherShards)) break
-    await baseRun.readFor([], tests)
+    if (!canAffordAll(reading, otherShards)) return
+    if (otherShards.length > 0) await baseRun.readFor([], tests)
   }
 }

@@ -10,7 +10,7 @@ import { greenTwins, paceReferences, skippedWork } from './base-context.ts'
 import { baseNoteOf } from './base-note.ts'
 import { Base, listBaseRuns, openRecentRuns } from './base.ts'
 import { needsBase, paceControls } from './choose-logs.ts'
-import { compareWithBase, findMissingLanes } from './compare-with-base.ts'
+import { compareWithBase, findMissingLanes, finishComparing } from './compare-with-base.ts'
 import { findLastGoodRuns, readNewerRun } from './date-failures.ts'
 import type { Gaps } from './gaps.ts'
 import { readAffordable, unreadLogs } from './optional-logs.ts'
@@ -87,7 +87,8 @@ export async function collectRun(
     if ((await readAffordable(reading, logs)) === 0) break
   }
 
-  // 6. Date the failures that the base has too, and learn what the jobs skipped behind them would have done.
+  // 6. Finish the base, date the failures that it has too, and learn what the skipped jobs would have done.
+  await finishComparing(reading, base, wanted)
   const [mended] = await Promise.all([
     readNewerRun(reading, scope, base, failing),
     findLastGoodRuns(reading, base, wanted)

@@ -5,6 +5,7 @@ import pRetry from 'p-retry'
 import { Unreadable } from '../model/errors.ts'
 import { Budget, OutOfBudget, type Allowance, type Need } from './budget.ts'
 import { classify, RateLimited, Refused, safeMessage } from './failures.ts'
+import { fetchFrom } from './proxy.ts'
 
 export interface Connection extends Allowance {
   token: string
@@ -38,7 +39,12 @@ export class Client {
     const { token, apiUrl } = connection
     const silent = (): void => undefined
     const log = { debug: silent, info: silent, warn: silent, error: silent }
-    this.octokit = getOctokit(token, { baseUrl: apiUrl.replace(/\/+$/, ''), userAgent: 'flake-triage', log })
+    this.octokit = getOctokit(token, {
+      baseUrl: apiUrl.replace(/\/+$/, ''),
+      userAgent: 'flake-triage',
+      log,
+      request: { fetch: fetchFrom }
+    })
     this.budget = new Budget(connection)
   }
 
@@ -64,8 +70,7 @@ export class Client {
       const answer = await this.send('GET', path, {}, exchange, 'manual')
       const { location } = answer.headers
       if (!location) return consume(exchange.watch(answer.data), undefined)
-      const fetchThroughProxy = this.octokit.request.endpoint.DEFAULTS.request?.fetch as typeof fetch
-      const { status, body, headers } = await fetchThroughProxy(location, { signal: exchange.signal })
+      const { status, body, headers } = await fetchFrom(location, { signal: exchange.signal })
       if (status === 404 || status === 410)
         throw new Refused(status, `HTTP ${status}: it has expired or was never stored`)
       if (status !== 200) throw new Error(`the storage answered HTTP ${status}`)

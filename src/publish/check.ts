@@ -1,3 +1,4 @@
+import { hasStatus } from '../github/failures.ts'
 import type { Repository } from '../github/repository.ts'
 import type { Outcome } from '../model/report.ts'
 import { sync } from './sync.ts'
@@ -27,7 +28,6 @@ interface CheckJson {
   id: number
   conclusion: string | null
   external_id?: string | null
-  app?: { slug?: string } | null
 }
 
 const CONCLUSIONS: Record<Outcome, string> = {
@@ -60,14 +60,30 @@ async function bringUpToDate(repository: Repository, check: Check): Promise<void
   if (shared && BY_SEVERITY.indexOf(latest.conclusion ?? '') > BY_SEVERITY.indexOf(conclusion)) return
   // An annotation cannot be taken back. A new check of the same name replaces one that holds any that are now wrong.
   const current = new Set(wanted.map(identity))
-  let id = shared || [...present].every(key => current.has(key)) ? latest?.id : undefined
-  const missing = id === undefined ? wanted : wanted.filter(annotation => !present.has(identity(annotation)))
-  do {
-    const output = { title, summary, annotations: missing.splice(0, PER_REQUEST) }
-    const body = { name, external_id, status: 'completed', conclusion, details_url: check.url || undefined, output }
-    if (id === undefined) id = (await repository.write<CheckJson>('POST', '/check-runs', { ...body, head_sha: sha })).id
-    else await repository.write('PATCH', `/check-runs/${id}`, body)
-  } while (missing.length > 0)
+  const isReusable = latest !== undefined && (shared || [...present].every(key => current.has(key)))
+
+  const send = async (existing: number | undefined, annotations: CheckAnnotation[]): Promise<void> => {
+    const [left, details_url] = [[...annotations], check.url || undefined]
+    let id = existing
+    do {
+      const output = { title, summary, annotations: left.splice(0, PER_REQUEST) }
+      const body = { name, external_id, status: 'completed', conclusion, details_url, output }
+      if (id === undefined)
+        id = (await repository.write<CheckJson>('POST', '/check-runs', { ...body, head_sha: sha })).id
+      else await repository.write('PATCH', `/check-runs/${id}`, body)
+    } while (left.length > 0)
+  }
+  if (!isReusable) return send(undefined, wanted)
+  try {
+    await send(
+      latest.id,
+      wanted.filter(annotation => !present.has(identity(annotation)))
+    )
+  } catch (error) {
+    // GitHub lets a token update only the checks that its own app made.
+    if (!hasStatus(error, 403)) throw error
+    await send(undefined, wanted)
+  }
 }
 
 /** One check on the commit, updated in place. */
