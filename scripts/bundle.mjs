@@ -20,17 +20,21 @@ const ENTRIES = Object.entries({
 const LARGE_PACKAGES = {
   '@actions/artifact': '{ DefaultArtifactClient }',
   '@actions/github': '*',
+  undici: '{ fetch, ProxyAgent }',
   yaml: '*'
 }
 const vendorFile = name => `vendor/${name.replace('@', '').replaceAll('/', '-')}.js`
 
-const largePackagesApart = {
+/** Leaves the large packages, other than `self`, to their files. `toDist` leads from the bundled file to `dist/`. */
+const largePackagesApart = (toDist, self) => ({
   name: 'large-packages-apart',
   setup: bundler =>
     bundler.onResolve({ filter: /^[@a-z]/ }, ({ path }) =>
-      path in LARGE_PACKAGES ? { path: `./${vendorFile(path)}`, external: true, sideEffects: false } : undefined
+      path in LARGE_PACKAGES && path !== self
+        ? { path: `${toDist}/${vendorFile(path)}`, external: true, sideEffects: false }
+        : undefined
     )
-}
+})
 
 /** These packages do not declare that their modules are pure, so their unused HTTP clients would load at each start. */
 const pureToolkit = {
@@ -117,12 +121,12 @@ mkdirSync(outdir, { recursive: true })
 const starters = ENTRIES.map(([name, path]) => `'${name}': () => import('./${path}')`)
 await Promise.all([
   bundle(`export const start = { ${starters} }`, 'flake-triage.js', [
-    largePackagesApart,
+    largePackagesApart('.'),
     pureToolkit,
     inlineForBrowser
   ]),
   ...Object.entries(LARGE_PACKAGES).map(([name, names]) =>
-    bundle(`export ${names} from '${name}'`, vendorFile(name), [pureToolkit])
+    bundle(`export ${names} from '${name}'`, vendorFile(name), [largePackagesApart('..', name), pureToolkit])
   )
 ])
 for (const [name] of ENTRIES) {

@@ -26,7 +26,7 @@ jobs:
 
   triage:
     needs: check
-    if: ${{ !cancelled() }}
+    if: ${{ always() }}
     runs-on: ubuntu-24.04
     permissions:
       actions: read
@@ -36,3 +36,5 @@ jobs:
       - uses: actions/checkout@v5
       - name: Run flake-triage on this run
         uses: ./
+        with:
+          needs: ${{ toJSON(needs) }}
