@@ -47,6 +47,8 @@ export interface Subject {
   harness?: Harness
   /** The entry that holds the test: a test program that a test driver ran. */
   entry?: string
+  /** The tool that ran the entry, if it is not the usual test driver. */
+  driver?: Harness
   /** True for an entry that holds many cases, when the log does not name the case that failed. */
   isSuite?: boolean
   /** Where it failed, as the build machine spelt the path. */
