@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { folder, runCli } from '../support/cli.js'
 import { REPO, withGithub } from '../support/github.js'
-import { gtestLog, repeatedLog } from '../support/histories.js'
+import { gtestLog, litLog, repeatedLog } from '../support/histories.js'
 import { A, fails, ran, shard, suite } from '../support/scenes.js'
 import { cases, gtest, gtestXml, run } from '../support/simulate.js'
 
@@ -26,6 +26,49 @@ test('20 of 11,719 and then 0 of 1,144 is inconclusive, until the executions tha
   expect(one).toMatchObject({ verdict: 'inconclusive', p: expect.closeTo(0.155, 3) })
   expect(one.reason).toContain(`About ${one.moreExecutions.toLocaleString('en-US')} more clean runs`)
   expect((await compare(before, failing(0, 1144 + one.moreExecutions))).verdict).toBe('fixed')
+})
+
+test('marking a test as expected to fail is no fix', async () => {
+  const verdictAfter = async status => (await compare(litLog('FAIL').repeat(8), litLog(status).repeat(8))).verdict
+  expect([await verdictAfter('PASS'), await verdictAfter('XFAIL')]).toEqual(['fixed', 'inconclusive'])
+})
+
+describe('a test that failed after others in its process', () => {
+  const [FIRST, POLLUTER, LAST] = ['Setup.Runs', 'Cache.Fills', 'Tail.Ends']
+  const starts = (names, marks = {}, options) =>
+    gtestLog(
+      names.map(name => [name, marks[name] ?? 'p']),
+      options
+    ).repeat(12)
+  const all = [FIRST, POLLUTER, T, LAST]
+  const before = starts(all, { [T]: 'f' })
+
+  test.each([
+    ['the same tests', starts(all), 'fixed'],
+    ['all but a later test', starts([FIRST, POLLUTER, T]), 'fixed'],
+    ['shuffled orders', starts([POLLUTER, T, LAST, FIRST]) + starts([FIRST, T, POLLUTER, LAST]), 'fixed'],
+    ['itself alone', starts([T]), 'inconclusive'],
+    ['all but an earlier test', starts([FIRST, T, LAST]), 'inconclusive'],
+    ['an earlier test skipped', starts(all, { [POLLUTER]: 's' }), 'inconclusive'],
+    ['an earlier test moved behind it', starts([FIRST, T, POLLUTER, LAST]), 'inconclusive'],
+    ['an earlier test in another process', starts([FIRST, T, LAST]) + starts([POLLUTER]), 'inconclusive']
+  ])('and passes in a run of %s', async (_, after, verdict) => {
+    expect((await compare(before, after)).verdict).toBe(verdict)
+  })
+
+  test('names the tests that were left out', async () => {
+    expect((await compare(before, starts([FIRST, T]))).tests[0].reason).toContain(`such as \`${POLLUTER}\`,`)
+  })
+
+  test('is not fixed alone if the earlier tests were not named', async () => {
+    expect((await compare(starts(all, { [T]: 'f' }, { brief: true }), starts([T]).repeat(5))).verdict).toBe(
+      'inconclusive'
+    )
+  })
+
+  test('can be shown fixed alone if it also failed alone', async () => {
+    expect((await compare(before + starts([T], { [T]: 'f' }), starts([T]))).verdict).toBe('fixed')
+  })
 })
 
 describe('a family', () => {

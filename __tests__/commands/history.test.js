@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { runAction } from '../support/action.js'
 import { folder, runCli } from '../support/cli.js'
 import { REPO, withGithub } from '../support/github.js'
-import { branch, historyOf } from '../support/histories.js'
+import { branch, historyOf, litLog } from '../support/histories.js'
 import { A, B, fails, navi, ran, reported, shard, somePod, suite } from '../support/scenes.js'
-import { cases, failing, host, on, reseed } from '../support/simulate.js'
+import { cases, failing, host, on, reseed, text } from '../support/simulate.js'
+import { HANG } from '../verdicts/fleet-scenes.js'
 
 const T = 'Race.Wins'
 const listOf = (minutes, ...names) => [...names.map(name => ({ name, ms: 500 })), ...cases(12, minutes)]
@@ -95,7 +96,7 @@ describe('flakes', () => {
     const { flakes, gaps, notes } = await historyOf(world)
     expect(flakes).toMatchObject([{ trend: '----pf', unread: 4, rate: { failures: 1, executions: 3 } }])
     expect(gaps).toHaveLength(4)
-    expect(notes.join()).toContain('4 job executions were not read')
+    expect(notes.join()).toContain('4 job runs were not read')
   })
 })
 
@@ -132,6 +133,29 @@ test('hosts are ranked by their pace and their outages', async () => {
     { host: 'lab-navi-2', outages: { failures: 1, executions: 3 }, causes: { 'disk-full': 1 }, slow: { failures: 0 } }
   ])
   expect(hosts[0].paces.map(Boolean)).toEqual(Array.from({ length: 12 }, (_, n) => n % 4 === 1))
+})
+
+test('hosts are ranked by their GPU faults and hangs too', async () => {
+  const trouble = [
+    { crash: T, crashText: [HANG()] },
+    { hang: list[5].name },
+    { crash: list[7].name, crashText: [HANG()] }
+  ]
+  const optionsOf = n =>
+    n % 4 === 2 ? trouble[n >> 2] : n === 1 ? { crash: T, crashText: ['Segmentation fault'] } : {}
+  const { hosts } = await historyOf(branch(12, n => ({ [A]: [on(navi(n % 4), suite(list, optionsOf(n)))] })))
+  expect(hosts.map(({ gpuFaults }) => gpuFaults.failures)).toEqual([3, 0, 0, 0])
+  expect(hosts[0]).toMatchObject({ host: 'lab-navi-2', gpuFaults: { executions: 3 } })
+})
+
+test('an expected failure is no pass, so it earns no release from quarantine', async () => {
+  const historyWith = status => {
+    const world = branch(21, () => ({ [A]: [on(navi(1), text(litLog(status)))] }))
+    const list = join(folder({ 'skip.txt': 'Kiln :: heat.ll\n' }), 'skip.txt')
+    return historyOf(world, ['--logs', 'all', '--quarantine', list])
+  }
+  expect((await historyWith('PASS')).quarantines).toMatchObject([{ state: 'release' }])
+  expect((await historyWith('XFAIL')).quarantines).toMatchObject([{ state: 'unseen' }])
 })
 
 test('throw-away machines are summed up by pool', async () => {

@@ -50,4 +50,18 @@ export const repeatedLog = (times, names, markOf = () => 'p', options) =>
       )}`
   ).join('')
 
+/** What lit prints when `Kiln :: heat.ll` ends with the status, and another test passes. */
+export const litLog = status =>
+  [
+    '-- Testing: 2 tests, 2 workers --',
+    `${status}: Kiln :: heat.ll (1 of 2)`,
+    'PASS: Kiln :: cool.ll (2 of 2)',
+    '',
+    'Testing Time: 0.10s',
+    ...(status === 'PASS'
+      ? ['  Passed: 2']
+      : ['  Passed: 1', `  ${status === 'FAIL' ? 'Failed' : 'Expectedly Failed'}: 1`]),
+    ''
+  ].join('\n')
+
 export const rowsIn = stdout => stdout.split('\n').filter(Boolean).map(JSON.parse)

@@ -130,7 +130,7 @@ describe('failures after a GPU error in one process', () => {
       second: gtest([{ name: apart, ms: 9 }], { fail: { [apart]: 'elsewhere' } })
     })
     const report = await triage({ run: run(inA(on(somePod(), stream))) })
-    expect(report.findings.map(({ subjects }) => subjects.length)).toEqual([6, 1, 1])
+    expect(report.findings.map(({ subjects }) => subjects.length)).toEqual([1, 6, 1])
   })
 
   test('are not excused because the base has the first', async () => {

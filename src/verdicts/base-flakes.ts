@@ -21,11 +21,11 @@ const failuresByFamily = memoize(({ testAttempts }: Execution) =>
   groupBy(testAttempts.filter(isFailed), attempt => familyOf(attempt.name))
 )
 
-/** The most tests of one name, such as the rows of a table, that failed in one execution. */
+/** The most tests of one name, such as the rows of a table, that failed in one report or step. */
 const scopesOf = (failures: Occurrence[]): number =>
   Math.max(
     0,
-    ...[...groupBy(failures, ({ execution }) => execution).values()].map(
+    ...[...groupBy(failures, ({ execution, of }) => `${execution.id}\n${of?.session.source}`).values()].map(
       together => new Set(together.map(({ of }) => of?.session.scope)).size
     )
   )

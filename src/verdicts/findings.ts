@@ -4,15 +4,15 @@ import type { FailedTest } from '../advice/test-command.ts'
 import { byText, memoize, unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { clip, count, quote } from '../model/phrases.ts'
-import { severity, VERDICTS, type Finding } from '../model/report.ts'
+import { VERDICTS, type Finding } from '../model/report.ts'
 import { identicalValues, sharedBuild } from './clues.ts'
+import { outcomeOf, worstFirst } from './finding-order.ts'
 import { pastOf } from './past.ts'
 import type { Context, Judged } from './problem.ts'
 import { groupByCause, knockOnOf, type SharedCause } from './shared-causes.ts'
 import { judgedSubjectsOf, subjectOf, type JudgedSubject } from './subjects.ts'
 import { hostNames } from './wording.ts'
 
-const ORDER = Object.keys(VERDICTS)
 const MOST_CLUES = 6
 /** Past this many findings, only the first subject of each gets a command, which keeps a huge report quick. */
 const FINDINGS_WITH_ALL_COMMANDS = 50
@@ -66,7 +66,7 @@ function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
   const { ruling, problem, stillFailing, mayFail } = lead
   const { verdict } = ruling
   const { failure, execution, of } = problem.last
-  const outcome = stillFailing && !mayFail ? VERDICTS[verdict] : 'passed'
+  const outcome = outcomeOf(lead)
   const isNew = members.some(member => member.ruling.isNew)
   const reason = [
     ruling.reason,
@@ -103,21 +103,10 @@ function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
   }
 }
 
-const nameOf = ({ subjects: [first] }: Finding): string => `${first?.job} ${first?.test}`
-
-const worstFirst = (a: Finding, b: Finding): number =>
-  severity(b.outcome) - severity(a.outcome) ||
-  ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict) ||
-  b.subjects.length - a.subjects.length ||
-  byText(nameOf(a), nameOf(b))
-
 /** One finding for each verdict and cause, the worst first. */
 export function findingsOf(judged: Judged[], context: Context): Finding[] {
-  return groupByCause(judgedSubjectsOf(judged))
-    .map(cause => ({ subjects: cause.subjects, finding: findingOf(cause, context) }))
-    .sort((a, b) => worstFirst(a.finding, b.finding))
-    .map(({ subjects, finding }, rank) => {
-      const advised = rank < FINDINGS_WITH_ALL_COMMANDS ? subjects : subjects.slice(0, 1)
-      return withAdvice(finding, advised.map(failedTestOf), context.evidence.run.url)
-    })
+  return worstFirst(groupByCause(judgedSubjectsOf(judged))).map((cause, rank) => {
+    const advised = rank < FINDINGS_WITH_ALL_COMMANDS ? cause.subjects : cause.subjects.slice(0, 1)
+    return withAdvice(findingOf(cause, context), advised.map(failedTestOf), context.evidence.run.url)
+  })
 }

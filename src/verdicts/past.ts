@@ -1,10 +1,11 @@
-import type { BaseView } from '../evidence/base.ts'
+import type { BaseView, Occurrence } from '../evidence/base.ts'
 import { pacesOver } from '../evidence/pace.ts'
 import { groupBy } from '../model/collections.ts'
 import type { Evidence, Execution, RunEvidence } from '../model/execution.ts'
 import { isoDay } from '../model/phrases.ts'
 import type { Past } from '../model/report.ts'
 import { wilson } from '../evidence/statistics.ts'
+import type { TestAttempt } from '../model/tests.ts'
 import type { Context, Problem } from './problem.ts'
 
 /** A test's record over the base runs that showed it. An unread green job is no seen pass. */
@@ -32,14 +33,19 @@ export const basePacesOn = (host: string, runs: RunEvidence[]): number[] =>
     .flatMap(run => run.executions.filter(execution => execution.host.name === host))
     .flatMap(execution => pacesOver(runs).of(execution)?.ratio ?? [])
 
+/** The same name in another scope is another test, or a copy of the report, so only one scope of a job is counted. */
+const mostInOneScope = (attempts: (TestAttempt | undefined)[]): number =>
+  Math.max(1, ...[...groupBy(attempts, attempt => attempt?.session.scope).values()].map(({ length }) => length))
+
 /** How often it passed in executions that are known to hold a pass. One execution may repeat a test many times. */
 export function countPasses({ last }: Problem, executions: Execution[], { observer }: Context): number {
-  const passesIn = (execution: Execution): number => {
-    const attempts = last.of ? observer.observe(execution, last.of.key).testAttempts : []
-    if (attempts.length < 2) return 1
-    // The same name in another scope is another test, or a copy of the report.
-    const passed = attempts.filter(({ status }) => status === 'passed')
-    return Math.max(1, ...[...groupBy(passed, ({ session }) => session.scope).values()].map(({ length }) => length))
-  }
-  return executions.reduce((sum, execution) => sum + passesIn(execution), 0)
+  const passesIn = (execution: Execution): TestAttempt[] =>
+    last.of ? observer.observe(execution, last.of.key).testAttempts.filter(({ status }) => status === 'passed') : []
+  return executions.reduce((sum, execution) => sum + mostInOneScope(passesIn(execution)), 0)
 }
+
+export const countFailures = (failures: Occurrence[]): number =>
+  [...groupBy(failures, ({ execution }) => execution).values()].reduce(
+    (sum, together) => sum + mostInOneScope(together.map(({ of }) => of)),
+    0
+  )

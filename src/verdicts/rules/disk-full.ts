@@ -12,7 +12,7 @@ import { onHosts, RERUN } from '../wording.ts'
 /** A test of how the code handles a full disk says so in its name, writes to /dev/full, or expects the error's text. */
 const NAMES_FULL_DISK = /enospc|no.?space|out.?of.?(?:disk|space)|disk.?(?:is.?)?full|full.?disk|quota/i
 const EXPECTS_TEXT =
-  /\bexpected\b|\bwhich is:|\bassert|[=!]=|\bsubstring\b|\bmock|\bsimulated|\binjected|\/dev\/full\b/i
+  /^\s*["']|\bexpected\b|\bwhich is:|\bassert|[=!]=|\bsubstring\b|\bmock|\bsimulated|\binjected|\/dev\/full\b/i
 
 function ranOutOfDisk(attempt: TestAttempt): boolean {
   if (!isFailed(attempt) || !DISK_FULL.test(attempt.failure.message) || NAMES_FULL_DISK.test(attempt.name)) return false

@@ -4,7 +4,7 @@ import { chanceOfAtLeast, type Counts } from '../../evidence/statistics.ts'
 import { count, list, quote } from '../../model/phrases.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
 import { suspectsOf } from '../test-order.ts'
-import { countPasses } from '../past.ts'
+import { countFailures, countPasses } from '../past.ts'
 import type { Context, Problem, Rule } from '../problem.ts'
 import { chance, onHosts, RERUN, times } from '../wording.ts'
 
@@ -12,14 +12,14 @@ import { chance, onHosts, RERUN, times } from '../wording.ts'
 function baseRecordOf(problem: Problem, context: Context): Counts | undefined {
   const { history, last } = problem
   const failures = history.flatMap(view => view.failures)
-  const alike = failures.filter(({ failure }) => isSameFailure(last.failure, failure)).length
+  const alike = countFailures(failures.filter(({ failure }) => isSameFailure(last.failure, failure)))
   if (alike > 0) {
     const passes = countPasses(
       problem,
       history.flatMap(view => view.passes),
       context
     )
-    return { failures: alike, executions: failures.length + passes }
+    return { failures: alike, executions: countFailures(failures) + passes }
   }
   const inFamily = baseFlakeOf(problem, context)
   return inFamily && { failures: inFamily.shown, executions: inFamily.executions }

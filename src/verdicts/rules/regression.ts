@@ -1,7 +1,7 @@
 import { wilson } from '../../evidence/statistics.ts'
 import { count, number, percent } from '../../model/phrases.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
-import { countPasses } from '../past.ts'
+import { countFailures, countPasses } from '../past.ts'
 import type { Context, Problem, Rule } from '../problem.ts'
 import { chance, inStep, newestBaseView, onHosts, times } from '../wording.ts'
 
@@ -20,7 +20,7 @@ function basePasses(problem: Problem, context: Context): string {
   const inAll = passes > passing ? `, ${number(passes)} times in all` : ''
   const record = `On the base branch it passed in ${passing} of ${count(ran.length, 'run')}${inAll}`
   if (cause || failedAttempts > 1) return `${record}.`
-  const failures = ran.reduce((sum, view) => sum + view.failures.length, 0)
+  const failures = countFailures(ran.flatMap(view => view.failures))
   const { high } = wilson(failures, failures + passes)
   return `${record}, which does not rule out a flake that fails up to ${percent(high)} of the time.`
 }
