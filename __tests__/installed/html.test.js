@@ -148,7 +148,14 @@ describe('a red run', () => {
     expect(await flake.getByRole('link', { name: 'failed' }).getAttribute('href')).toBe(log)
     await expand(flake.locator('.quarantine'))
     const shown = await flake.textContent()
-    for (const part of ['Next: ', 'ops.cpp:119', 'GTEST_FILTER=', 'exclude_gpu:', 'known-issues:'])
+    for (const part of [
+      'Next: ',
+      'ops.cpp:119',
+      'flake-triage stress',
+      '--gtest_filter=Smoke/',
+      'exclude_gpu:',
+      'known-issues:'
+    ])
       expect(shown).toContain(part)
   })
 
@@ -187,7 +194,9 @@ describe('a red run', () => {
 
   test('copies a command', async () => {
     const page = await open(example, CLIPBOARD)
-    expect(await copyFrom(page, page.locator('.finding').first())).toMatch(/GTEST_FILTER=GPU_ConvModel.* ctest [^\n]*$/)
+    expect(await copyFrom(page, page.locator('.finding').first())).toMatch(
+      /^[^\n]* --gtest_filter=GPU_ConvModel_FP32\.LoadsBundledModels [^\n]*$/
+    )
   })
 
   test.each([
@@ -368,6 +377,17 @@ describe('a flake with a past', () => {
     const file = edited(example, ({ findings }) => (findings[0].past.trend = Array(250).fill(false)))
     const trends = (await open(file)).locator('#on-the-base-branch')
     expect(await texts(trends, 'td:has(.trend)')).toEqual(['the last 100 of 250 runs', '', ''])
+  })
+
+  test('shows GPU faults by host only where there are any', async () => {
+    const file = await pageOfWorld({ run: run({ [A]: flaked() }), base: base() }, () => ['history', REPO])
+    const faulty = edited(
+      file,
+      ({ hosts }) => (hosts[0].gpuFaults = { failures: 3, executions: 4, low: 0.3, high: 0.95 })
+    )
+    const cells = async path => texts(await open(path), 'td[data-title="GPU faults or hangs"]')
+    expect(await cells(file)).toEqual([])
+    expect((await cells(faulty))[0]).toBe('3 of 4 (30 to 95%)')
   })
 
   test('names the jobs of each known issue', async () => {

@@ -61,12 +61,13 @@ const flakeRow = ({ test, members, url, rate, unread, lostMs, reruns, trend }: F
   ]
 })
 
-const hostRow = ({ host, pooled, pace, slow, outages, causes }: HostRecord): DraftRow => ({
+const hostRow = ({ host, pooled, pace, slow, gpuFaults, outages, causes }: HostRecord, withGpu: boolean): DraftRow => ({
   name: host,
   suffix: pooled ? ' (a pool)' : '',
   cells: [
     pace === undefined ? 'not measured' : `${pace.toFixed(1)}×`,
     rateText(slow),
+    ...(withGpu ? [rateText(gpuFaults)] : []),
     [rateText(outages), ...Object.entries(causes).map(([kind, times]) => `${number(times)} ${kind}`)].join(', ')
   ]
 })
@@ -75,19 +76,25 @@ const hostRow = ({ host, pooled, pace, slow, outages, causes }: HostRecord): Dra
 export const scopeOf = ({ lane, message }: Quarantine): string =>
   (lane ? ` in ${quote(lane)}` : '') + (message ? ` with the message ${quote(message)}` : '')
 
-export const isUnhealthy = ({ slow, outages }: HostRecord): boolean => slow.failures + outages.failures > 0
+export const isUnhealthy = ({ slow, outages, gpuFaults }: HostRecord): boolean =>
+  slow.failures + outages.failures + gpuFaults.failures > 0
+
+/** Most projects have no GPU, so this column is shown only when it has something to say. */
+export const GPU_FAULTS = 'GPU faults or hangs'
+export const hasGpuFaults = (hosts: HostRecord[]): boolean => hosts.some(({ gpuFaults }) => gpuFaults.failures > 0)
 
 /** The tables that have rows. */
 export function historyTables({ flakes, families, breakages, hosts, creeping, quarantines }: History): Table[] {
+  const withGpu = hasGpuFaults(hosts)
   const cost = ['Job runs that flaked', 'Runner time lost', 'Re-runs', 'Trend']
   return [
     tableOf('Flaky tests, the costliest first', ['Test', ...cost], flakes, flakeRow),
     tableOf('Flaky families', ['Family', ...cost], families, flakeRow),
     tableOf(
       'Slow or failing hosts',
-      ['Host', 'Time against usual', 'Slow job runs', 'Infrastructure failures'],
+      ['Host', 'Time against usual', 'Slow job runs', ...(withGpu ? [GPU_FAULTS] : []), 'Infrastructure failures'],
       hosts.filter(isUnhealthy),
-      hostRow
+      host => hostRow(host, withGpu)
     ),
     tableOf('Near their time limit', ['Test', 'Job', 'Earlier', 'Now', 'Measured from', 'Outlook'], creeping, item => ({
       name: item.test,

@@ -1,10 +1,13 @@
 import type { History, HostRecord } from '../../../model/history.ts'
 import { number, shortDay } from '../../../model/phrases.ts'
+import { GPU_FAULTS, hasGpuFaults } from '../../history-tables.ts'
 import { subline, code, hint } from './dom.ts'
 import type { Section } from './layout.ts'
 import { paceFigure, times, type PaceRow } from './pace-chart.ts'
 import { rateBar } from './rate.ts'
-import { table } from './table.ts'
+import { table, type Column } from './table.ts'
+
+const GPU_COLUMN: Column<HostRecord> = [GPU_FAULTS, ({ gpuFaults }) => rateBar(gpuFaults)]
 
 const paceRows = ({ hosts, runs, slowPace }: History): PaceRow[] =>
   hosts
@@ -36,6 +39,7 @@ export function hostSections(history: History): (Section | undefined)[] {
     ['Host', ({ host, pooled }) => [code(host), pooled && subline('a pool')]],
     ['Time against usual', ({ pace }) => (pace === undefined ? 'unknown' : times(pace))],
     ['Slow job runs', ({ slow }) => rateBar(slow)],
+    ...(hasGpuFaults(hosts) ? [GPU_COLUMN] : []),
     ['Outages', host => [...rateBar(host.outages), subline(causesOf(host))]]
   ])
   const pace = (): Section => ({
