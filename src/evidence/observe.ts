@@ -107,6 +107,16 @@ function passedUnnamed(execution: Execution, failed: FailedAttempt): boolean {
   const { session, key, failure } = failed
   if (failure.kind === 'not-started' && suitesOf(execution).has(key)) return true
   const { byScope, byEntry, entries } = indexSessions(execution)
+  // A file that failed to load, or a failed hook, is never named when it works. A later run of the same tests shows that it does.
+  const gotPastIt = (other: TestSession): boolean =>
+    other.harness === session.harness &&
+    other.passed &&
+    other.filter === session.filter &&
+    other.skipped <= session.skipped &&
+    (other.unnamedPasses > 0 ||
+      execution.testAttempts.some(attempt => attempt.session === other && attempt.status === 'passed'))
+  const isSetUp = failure.kind === 'not-started' && !traitsOf(session).runsPrograms && !traitsOf(session).announcesCount
+  if (isSetUp && session.origin === 'log' && byScope.get(session.scope)?.some(gotPastIt)) return true
   const containsTest = (other: TestSession): boolean =>
     other.harness === session.harness &&
     other.passed &&
