@@ -118,6 +118,7 @@ test.each([
   ['--file f.yml', 'a: [', 'f.yml is not valid YAML'],
   ['--file f.yml', 'jobs: {}', 'jobs is not a known key'],
   ['--file f.yml', 'test_categories: { quick: { test_patterns: ["^a.*$"] } }', 'another schema'],
+  ['--file f.yml', 'test_categories: { quick: { test_patterns: [kiln_test] } }', 'another schema'],
   ['--file f.yml', Buffer.from('# caf\xe9', 'latin1'), 'Save it as UTF-8'],
   ['--file f.yml --write', '', 'needs a ticket'],
   ['--file f.yml --expiry 2999-02-30', '', '--expiry must be']

@@ -43,6 +43,10 @@ test.each([
   expect(lineOf(inScript(script, ['MODE=fast'])).replace('MODE=fast ', '')).toBe(line)
 })
 
+test('a case inside a Bazel target is not sent to ctest', () => {
+  expect(lineOf(inEntry({}, { entry: '//kiln:test', driver: 'bazel' }))).toBeUndefined()
+})
+
 test("the step's settings are kept, and its secrets and machine paths are not", () => {
   const variables = ['DEVICE=gpu', 'PYTHONPATH=src', 'JAVA_HOME=/opt/java', 'DB_PASSWORD=abc', 'X=***', 'BASH_ENV=x']
   expect(lineOf(inScript('', variables))).toBe('DEVICE=gpu PYTHONPATH=src pytest tests/a.py::b')

@@ -9,10 +9,10 @@ const MOST_COMMANDS = 100
 /** Adds the commands to a finding. `failedTests` has an item for each subject, undefined where that is a job. */
 export function withAdvice(finding: Finding, failedTests: (FailedTest | undefined)[], runUrl: string): Finding {
   const subjects = finding.subjects.map((subject, index) => {
-    const failed = index < MOST_COMMANDS ? failedTests[index] : undefined
-    return failed
-      ? { ...subject, isSuite: failed.isSuite || undefined, command: commandOf(finding.verdict, failed) }
-      : subject
+    const failed = failedTests[index]
+    if (!failed) return subject
+    const command = index < MOST_COMMANDS ? commandOf(finding.verdict, failed) : undefined
+    return { ...subject, isSuite: failed.isSuite || undefined, driver: failed.session.driver, command }
   })
   const next = nextCommandOf({ ...finding, subjects }, failedTests[0], runUrl)
   return {

@@ -10,7 +10,7 @@ const USUAL_EXPIRY_MS = 30 * 86_400_000
 
 export const usualExpiry = (date: string): string => isoDay(Date.parse(date) + USUAL_EXPIRY_MS)
 
-/** The message up to its first number or quoted value. It keeps an entry from excusing another failure of the test. */
+/** The message up to its first number. It keeps an entry from excusing another failure of the test. */
 function steadyMessage({ message }: Finding): string | undefined {
   const start = /^[^\d*…\p{Cc}]{4,80}/u.exec(message)?.[0].trim()
   return start && /\w{3}/.test(start) ? start : undefined

@@ -30,6 +30,7 @@ export function objectionTo({ test, harness, isSuite }: Subject, finding: Findin
   if (isSuite || toolNamed(harness)?.commands?.isWholeSuite?.(test))
     return 'it is a whole suite, and the log does not name the case'
   if (!isIntact(test)) return 'the log does not show its exact name'
+  if (test.includes('*')) return 'the star in its name would match other tests too'
   return testCountOf(finding) > MOST_TESTS ? `more than ${MOST_TESTS} tests share its cause` : undefined
 }
 

@@ -15,9 +15,12 @@ export function commandOf(verdict: Verdict, failed: FailedTest): string | undefi
 }
 
 /** The next best thing to a `command`: the test's whole entry, or a line in which the user fills in the program. */
-function roughCommand({ test, harness, entry }: Subject, { suspects, seed }: Partial<Finding>): string | undefined {
+function roughCommand(
+  { test, harness, entry, driver }: Subject,
+  { suspects, seed }: Partial<Finding>
+): string | undefined {
   if (!test) return undefined
-  const failed = { test, suspects: suspects ?? [], session: { harness, entry, seed } }
+  const failed = { test, suspects: suspects ?? [], session: { harness, entry, driver, seed } }
   const command = entryCommand(failed) ?? testCommand(failed)
   return command && shellLine({ ...command, unset: undefined, ranMark: undefined })
 }

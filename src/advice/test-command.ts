@@ -1,6 +1,7 @@
 import type { Invocation, TestSession } from '../model/tests.ts'
 import type { Commands, LoggedCommand, Selection, TestCommand } from '../tools/commands.ts'
 import { ENTRY_RUNNER, toolNamed } from '../tools/index.ts'
+import type { Tool } from '../tools/tool.ts'
 import { fromCheckoutRoot } from './checkout-paths.ts'
 import { testSettings, variablesOf, withoutSecrets } from './environment.ts'
 import { findInScript, unwrap } from './step-script.ts'
@@ -12,18 +13,23 @@ export interface FailedTest {
   suspects: string[]
   /** Whether it is an entry of a test driver that holds many cases. */
   isSuite?: boolean
-  session: Partial<Pick<TestSession, 'harness' | 'entry' | 'seed' | 'filter' | 'invocation'>>
+  session: Partial<Pick<TestSession, 'harness' | 'entry' | 'driver' | 'seed' | 'filter' | 'invocation'>>
 }
 
+const driverOf = ({ driver }: FailedTest['session']): Tool | undefined =>
+  driver === undefined ? ENTRY_RUNNER : toolNamed(driver)
+
 /** The command that started the test's tool: the one that the test driver printed, or else a line of the step's script. */
-function startOf(commands: Commands, { entry, invocation = {} }: FailedTest['session']): LoggedCommand | undefined {
+function startOf(commands: Commands, session: FailedTest['session']): LoggedCommand | undefined {
+  const { entry, invocation = {} } = session
   const isStartedBy = (words: string[]): boolean => commands.isStartedBy?.(words) ?? false
   if (entry === undefined)
     return findInScript(invocation.script ?? '', variablesOf(invocation.stepVariables), isStartedBy)
-  const printed = ENTRY_RUNNER.commands?.entryProgram?.(invocation)
+  const ofDriver = driverOf(session)?.commands
+  const printed = ofDriver?.entryProgram?.(invocation)
   const program = printed && unwrap(printed)
   if (!program || !isStartedBy(program.words)) return undefined
-  const driver = ENTRY_RUNNER.commands && startOf(ENTRY_RUNNER.commands, { invocation })
+  const driver = ofDriver && startOf(ofDriver, { invocation })
   return { ...program, variables: { ...driver?.variables, ...program.variables } }
 }
 
@@ -42,9 +48,10 @@ function selectionOf({ test, suspects, session }: FailedTest, commands: Commands
 }
 
 /** Runs the whole entry of the test driver that holds the test. */
-export function entryCommand({ session: { entry, invocation } }: FailedTest): TestCommand | undefined {
+export function entryCommand({ session }: FailedTest): TestCommand | undefined {
+  const { entry, invocation } = session
   if (entry === undefined) return undefined
-  return testCommand({ test: entry, suspects: [], session: { harness: ENTRY_RUNNER.name, invocation } })
+  return testCommand({ test: entry, suspects: [], session: { harness: driverOf(session)?.name, invocation } })
 }
 
 /** For a program that only its test driver knows how to start. */
@@ -53,8 +60,9 @@ function throughDriver(failed: FailedTest, commands: Commands, selection: Select
   const driver = entryCommand(failed)
   // Test discovery makes an entry of each test, and names it after the test.
   if (!driver || session.filter === test || session.entry?.endsWith(test)) return driver
-  // A filter in the entry's arguments would win over one in a variable.
-  const narrowed = session.filter === undefined ? commands.selectByVariables?.(selection) : undefined
+  // A filter in the entry's arguments would win over one in a variable. Other drivers may not pass variables on.
+  const narrowed =
+    session.filter === undefined && session.driver === undefined ? commands.selectByVariables?.(selection) : undefined
   return narrowed && { ...driver, ...narrowed, variables: { ...driver.variables, ...narrowed.variables } }
 }
 

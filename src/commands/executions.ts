@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import { readdir, stat } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import { localRun, readExecution } from '../collect/from-files.ts'
+import { localRun, readExecutions } from '../collect/from-files.ts'
 import type { Gaps } from '../collect/gaps.ts'
 import { isUnread } from '../evidence/observe.ts'
-import type { RunEvidence } from '../model/execution.ts'
+import type { Execution, RunEvidence } from '../model/execution.ts'
 import { LIMITS } from '../model/limits.ts'
 import { count, number } from '../model/phrases.ts'
 import { loadConfig } from '../pipeline.ts'
@@ -42,6 +42,9 @@ async function identify(files: LocalFile[]): Promise<{ id: number; changedAt: nu
   return { id: hash.digest().readUIntBE(0, 6), changedAt }
 }
 
+const isPastLimit = ({ testAttempts, sessions }: Execution): boolean =>
+  testAttempts.length >= LIMITS.countedPasses && sessions.some(session => session.unnamedPasses > 0)
+
 /** The runs that an operand holds, one at a time, so that only one need be in memory. */
 export async function* runsAt(operand: string, args: Arguments, gaps: Gaps): AsyncGenerator<RunEvidence, void> {
   const whole = await wholeRunsAt(operand)
@@ -50,15 +53,12 @@ export async function* runsAt(operand: string, args: Arguments, gaps: Gaps): Asy
   const config = { ...(await loadConfig(localConfig(args.settings), gaps)), namedPasses: LIMITS.countedPasses }
   for (const files of runsAmong(await filesAt(operand))) {
     const { id, changedAt } = await identify(files)
-    const execution = await readExecution(files, { id, name: '', attempt: 1 }, config, gaps)
-    if (
-      execution.testAttempts.length >= config.namedPasses &&
-      execution.sessions.some(session => session.unnamedPasses > 0)
-    )
+    const executions = await readExecutions(files, { id, name: '', attempt: 1 }, config, gaps)
+    if (executions.some(isPastLimit))
       gaps.add(
         files[0]?.path ?? operand,
         `passes past the first ${number(config.namedPasses)} are in no count; split it`
       )
-    yield { run: { ...localRun(), createdAt: changedAt }, executions: [execution] }
+    yield { run: { ...localRun(), createdAt: changedAt }, executions }
   }
 }

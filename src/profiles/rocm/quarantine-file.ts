@@ -25,8 +25,13 @@ function readCategories(data: Mapping, path: string): Categories {
   const { test_categories: categories, exclude_gpu: blocks } = data
   const definitions = isMapping(categories) ? Object.values(categories) : []
   const patterns = definitions.flatMap(category => listIn(category, 'test_patterns'))
-  const selectsCases = patterns.length > 0 && patterns.every(pattern => /^[\w*./-]+$/.test(pattern))
-  const selectsEntries = 'general_exclude' in data || patterns.includes('.*')
+  const selectsCases =
+    patterns.some(pattern => /[*.]/.test(pattern)) && patterns.every(pattern => /^[\w*./:-]+$/.test(pattern))
+  // The other schema has the same top key, and selects ctest entries by name, regular expression or label.
+  const selectsEntries =
+    'general_exclude' in data ||
+    patterns.some(pattern => pattern.startsWith('.*')) ||
+    definitions.some(category => listIn(category, 'test_labels').length > 0)
   if (!isMapping(categories) || !selectsCases || selectsEntries || !isMapping(blocks ?? {}))
     throw new UserError(
       `${path} has test_categories of another schema. Only files whose test_patterns are GoogleTest filters can be edited.`
