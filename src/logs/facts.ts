@@ -1,6 +1,7 @@
 import type { FactRow, Facts } from '../model/reading.ts'
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
+import { LineStarts } from '../output/line-starts.ts'
 import { detach } from '../output/lines.ts'
 import { PROFILES } from '../profiles/index.ts'
 
@@ -26,7 +27,7 @@ export const FACTS: readonly FactRow[] = [
   ...PROFILES.flatMap(profile => profile.facts)
 ]
 
-const ANY_FACT = new RegExp(`^(?:${FACTS.map(({ pattern }) => pattern.source.slice(1)).join('|')})`)
+const ANY_FACT = new LineStarts(FACTS.map(({ pattern }) => pattern))
 /** Users' host patterns are tried on this many lines at a log's start. */
 const HOST_LINES = 500
 

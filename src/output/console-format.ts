@@ -1,4 +1,5 @@
 import type { FailureKind, Stall, TestSession } from '../model/tests.ts'
+import { LineStarts } from './line-starts.ts'
 import type { Stamp } from './lines.ts'
 import type { Output } from './output.ts'
 import type { Shortcut } from './shortcut.ts'
@@ -46,14 +47,14 @@ export interface ConsoleFormat {
 
 export interface ConsoleFormats {
   tools: readonly ConsoleFormat[]
-  opensAny: RegExp
+  opensAny: LineStarts
   /** The formats that may appear in the output of an entry. */
   inEntries: ConsoleFormats
 }
 
 export const consoleFormats = (tools: readonly ConsoleFormat[], inEntries?: ConsoleFormats): ConsoleFormats => ({
   tools,
-  opensAny: new RegExp(`^(?:${tools.map(({ opens }) => opens.source).join('|')})`),
+  opensAny: new LineStarts(tools.map(({ opens }) => opens)),
   get inEntries() {
     return inEntries ?? this
   }

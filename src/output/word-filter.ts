@@ -22,12 +22,16 @@ export function wordFilter({ source }: RegExp): (line: string) => boolean {
       known[hash >> 3] = (known[hash >> 3] ?? 0) | (1 << (hash & 7))
     }
   }
+  let bytes = Buffer.allocUnsafe(1024)
   const hasWord = (line: string, hash: number, at: number): boolean =>
     at >= 0 && (wordsByHash.get(hash) ?? []).some(word => line.slice(at, at + word.length).toLowerCase() === word)
   return line => {
+    // Bytes are read faster than the characters of a slice. A wide character loses its high byte, which `hasWord` sees.
+    if (line.length > bytes.length) bytes = Buffer.allocUnsafe(line.length)
+    const length = bytes.write(line, 'latin1')
     let hash = 0
-    for (let at = 0; at < line.length; at++) {
-      hash = roll(hash, line.charCodeAt(at))
+    for (let at = 0; at < length; at++) {
+      hash = roll(hash, bytes[at] ?? 0)
       if ((known[hash >> 3] ?? 0) & (1 << (hash & 7)) && hasWord(line, hash, at + 1 - GRAM)) return true
     }
     return hasWord(line, roll(hash, 0), line.length + 1 - GRAM) || others.test(line)

@@ -4,6 +4,7 @@ import { describe } from '../../output/describe.ts'
 import { gather } from '../../output/in-flight.ts'
 import { detach } from '../../output/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd } from '../../output/output.ts'
+import { catch2Failure } from './junit.ts'
 
 const RULE = '-'.repeat(79)
 const HEADING_LINES = 12
@@ -84,8 +85,7 @@ class Catch2Reader implements ConsoleReader {
     this.failing = undefined
     // `gather` stops adding lines at some point, so thousands of assertions are not each described anew.
     if (!failing?.recorded || failing.described === failing.lines.length) return
-    const isFatal = failing.lines.some(line => line.includes('fatal error condition'))
-    failing.recorded.failure = describe(isFatal ? 'crash' : 'failure', failing.lines)
+    failing.recorded.failure = catch2Failure(failing.lines)
     failing.described = failing.lines.length
   }
 
