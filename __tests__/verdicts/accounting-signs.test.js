@@ -1,10 +1,11 @@
 import { isSameFailure } from '../../src/evidence/fingerprint.ts'
-import { FailureSigns, lineHash, SIGNS } from '../../src/output/failure-signs.ts'
+import { FailureSigns, lineHash, SIGN_HINT, SIGNS } from '../../src/output/failure-signs.ts'
 
 test.each(SIGNS.map(row => [row.example, row]))('%s is a sign of failure', (example, { pattern }) => {
   const signs = new FailureSigns()
   signs.read(example)
   expect(example).toMatch(pattern)
+  expect(example).toMatch(SIGN_HINT)
   expect(signs.end([], true).signs).toMatchObject([{ text: example }])
 })
 

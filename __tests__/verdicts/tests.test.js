@@ -336,7 +336,7 @@ describe('a known issue', () => {
   ])('excuses nothing and is reported with %s', async (fields, note) => {
     expect(await withConfig(entry(fields))).toMatchObject({
       outcome: 'blocking',
-      notes: [expect.stringContaining(note)]
+      notes: [expect.stringContaining(note), expect.stringContaining('There is no base')]
     })
   })
 })

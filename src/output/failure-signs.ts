@@ -25,7 +25,7 @@ export const SIGNS: readonly SignRow[] = [
   { pattern: /does not (?:meet|match)|not reached|(?:below|less than|under) (?:the )?(?:minimum|threshold|required|limit)|exceed(?:s|ed)\b|mismatch|out of date|not up.to.date|out of sync/i, example: 'Coverage for lines (57%) does not meet the threshold (90%)' }
 ]
 
-/** A line that matches none of these is no sign, which spares most lines the slower patterns. */
+/** Only a line with one of these is looked at, which spares most lines the slower patterns. Keep it a flat list. */
 export const SIGN_HINT =
   /err|fail|fatal|panic|abort|traceback|exception|not |sanitizer|[✖✗✘✕×❌]|fault|dumped|illegal|killed|terminate|timed out|lost: |race|no such|denied|unable|\.\w{1,8}[:(]\d|format|incorrectly|modified|diff|\.go$|@@ -|only in|sc\d{4}|problem|offense|issue|violation|too many| ==> |below|less than|under |exceed|mismatch|out of /i
 
@@ -49,7 +49,7 @@ const CLOSING_WORDS =
 const LINES_AFTER_TESTS = 8
 
 const isSign = (line: string): boolean => {
-  if (!SIGN_HINT.test(line) || HARMLESS.test(line)) return false
+  if (HARMLESS.test(line)) return false
   const rest = line.replace(ZERO_COUNTS, '')
   return SIGNS.some(({ pattern }) => pattern.test(rest))
 }

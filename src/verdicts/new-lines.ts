@@ -34,7 +34,9 @@ export function withNewLinesFirst({ step: name, failure }: Cause, execution: Exe
   const step = execution.loggedSteps?.findLast(logged => logged.failed && (logged.name ?? name) === name)
   if (!step) return failure
   const { green } = referencesOf(step, context.jobs.get(execution.job) ?? [], context.evidence.base)
-  const leading = lineHash(failure.message.split('\n', 1)[0] ?? '')
+  // The message drops a line's label and location, which the excerpt keeps.
+  const [opening = ''] = failure.message.split('\n', 1)
+  const leading = lineHash(failure.excerpt.split('\n').find(line => line.includes(opening)) ?? opening)
   if (!green.some(({ signs }) => signs.some(({ hash }) => hash === leading))) return failure
   const fresh = newSigns(step, { green, red: [] })
   return fresh.length > 0 ? failureOfSigns(fresh) : failure

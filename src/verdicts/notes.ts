@@ -16,10 +16,13 @@ export function notesOf(problems: Problem[], { config, today, evidence, lanes }:
   const missing = unique(latest?.executions.map(({ lane }) => lane) ?? []).filter(
     lane => !lanes.has(lane) && !/triage/i.test(lane)
   )
+  const isKnown = (problem: Problem): boolean =>
+    config.knownIssues.some(entry => entry.expiry >= today && covers(entry, problem))
+  const needsBase = problems.some(problem => problem.stillFailing && !isKnown(problem))
   const skipped = evidence.skippedArtifacts
   return [
-    ...(evidence.baseNote ? [evidence.baseNote] : []),
     ...stale,
+    ...(evidence.baseNote && needsBase ? [evidence.baseNote] : []),
     ...(missing.length > 0
       ? [
           `The base branch runs ${count(missing.length, 'kind')} of job that this run did not: ${list(missing.map(quote), 8)}.`
