@@ -1,15 +1,43 @@
-/** Shapes of credentials. The first group, where there is one, is context that stays. */
-export const SECRET_SHAPES: readonly RegExp[] = [
-  /()\b(?:gh[pousr]_\w{16,}|github_pat_\w{20,}|glpat-[\w-]{16,}|npm_[A-Za-z\d]{30,}|pypi-[\w-]{40,}|hf_[A-Za-z\d]{30,})/g,
-  /()\b(?:(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{30,}|xox[abeprs]-[\w-]{10,}|sk-[\w-]{24,}|[sr]k_(?:live|test)_\w{16,})/g,
-  /()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
-  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)(?:\s{0,2}[A-Za-z\d+/=]{16,})*/g,
-  /(:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,200}(?=@)/g,
-  /([?&](?:sig|signature|x-amz-(?:signature|credential|security-token)|x-goog-signature|jwt|key)=)[^\s&"'`]+/gi,
-  /(\bauthorization["']?[:=] ?["']?(?:[a-z]{3,10} )?|\bbearer )[\w+/=.~-]{8,}/gi,
-  /((?:passw(?:or)?d|secret|token|(?:api|access|account|private|secret)[_-]?key)["']? ?[:=] ?["']?)[^\s"'`,;&]{8,}/gi
-]
+import { maskNamedValues } from './secrets/named-values.ts'
+import { maskPrivateKeys } from './secrets/private-keys.ts'
+import { PLACES } from './secrets/places.ts'
+import { TOKENS } from './secrets/tokens.ts'
+import { MASK } from './secrets/values.ts'
 
-/** GitHub masks secrets in logs but not in artifacts, so everything that is kept of either goes through here. */
-export const redact = (text: string): string =>
-  SECRET_SHAPES.reduce((rest, shape) => rest.replace(shape, '$1***'), text)
+/** Most text holds no credential, so each kind is looked for only if the text has a quick sign of it. */
+const LONG_WORD = /[\w.+/-]{19}/
+const ANY_SIGN = new RegExp(
+  ['pass|pwd|secret|token|key|auth|credential|session|csrf|xsrf|_pat', ...PLACES.map(({ sign }) => sign.source)].join(
+    '|'
+  ),
+  'i'
+)
+
+let anyToken: RegExp | undefined
+
+function maskTokens(text: string): string {
+  anyToken ??= new RegExp(
+    `(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%3[AD]))(?:${TOKENS.map(({ pattern }) => pattern.source).join('|')})`,
+    'g'
+  )
+  return text.replace(anyToken, MASK)
+}
+
+function maskPlaces(text: string): string {
+  let rest = text
+  for (const { sign, pattern, isSecret } of PLACES)
+    if (sign.test(rest))
+      rest = rest.replace(pattern, (whole, before: string) =>
+        (isSecret?.(whole.slice(before.length)) ?? true) ? before + MASK : whole
+      )
+  return rest
+}
+
+/**
+ * Replaces credentials by `***`, and keeps every line break. GitHub masks secrets in logs but not in artifacts, so
+ * everything that is kept of either goes through here.
+ */
+export function redact(text: string): string {
+  const rest = LONG_WORD.test(text) ? maskTokens(text) : text
+  return ANY_SIGN.test(rest) ? maskNamedValues(maskPlaces(maskPrivateKeys(rest))) : rest
+}

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises'
 import { join, relative, resolve } from 'node:path'
 import { glob, isDynamicPattern } from 'tinyglobby'
 import { byText } from '../model/collections.ts'
-import { UserError } from '../model/errors.ts'
+import { causeOf, UserError } from '../model/errors.ts'
 import { IGNORED_FOLDERS, mayHoldResults, withoutStepCopies } from './local-names.ts'
 
 export interface LocalFile {
@@ -23,8 +23,12 @@ const GLOB_OPTIONS = { dot: true, caseSensitiveMatch: false, ignore: IGNORED_FOL
 export async function filesAt(path: string): Promise<LocalFile[]> {
   const file = { path, name: '', named: true }
   if (path === STANDARD_INPUT) return [file]
-  const found = await stat(path).catch(() => undefined)
-  if (!found) throw new UserError(`There is no file or folder ${path}.`)
+  const found = await stat(path).catch((error: NodeJS.ErrnoException) => {
+    const isMissing = error.code === 'ENOENT' || error.code === 'ENOTDIR'
+    throw new UserError(
+      isMissing ? `There is no file or folder ${path}.` : `${path} cannot be read: ${causeOf(error)}.`
+    )
+  })
   if (!found.isDirectory()) return [file]
   const names = (await glob('**', { ...GLOB_OPTIONS, cwd: path })).filter(mayHoldResults).sort(byText)
   if (names.length === 0) throw new UserError(`${path} holds no log or report (such as *.log, *.txt, *.xml or *.zip).`)

@@ -6,7 +6,14 @@ export interface ReportedName {
   owner: string
   name: string
   file?: string
-  suite: { name: string; hostname?: string }
+  suite: {
+    name: string
+    hostname?: string
+    /** The names of all enclosing suites, outermost first. */
+    path?: string[]
+    /** Whether the suite itself has a `property` element. */
+    hasProperties?: boolean
+  }
 }
 
 /** What a JUnit report says of a case besides its names. */
@@ -27,6 +34,8 @@ export interface JunitStyle {
   nameOf?(reported: ReportedName): string
   /** Cases with one key are different tests if this differs. It is the suite's name unless names are unique. */
   scopeOf?(reported: ReportedName): string
+  /** The names of the tests that a subtest is part of. They are written as failed beside it, with nothing to add. */
+  parentsOf?(name: string): string[]
   /** No two tests of a run can have one name, so a repeated name is a retry. */
   uniqueNames?: boolean
   /** A failed attempt that was retried is written as an empty case, like a pass. */

@@ -29,6 +29,8 @@ export interface Header {
 export interface JunitSuite extends Header {
   name: string
   hostname?: string
+  path: string[]
+  hasProperties?: boolean
   outputs: LazyText[]
 }
 

@@ -39,7 +39,7 @@ export class JunitElements implements Visitor {
   }
   /** The suites that enclose the current element, outermost first. */
   private readonly suites: (JunitSuite & { depth: number })[] = []
-  private readonly noSuite: JunitSuite = { name: '', tests: undefined, failures: undefined, outputs: [] }
+  private readonly noSuite: JunitSuite = { name: '', path: [], tests: undefined, failures: undefined, outputs: [] }
   private failuresOfSuites = 0
   /** The depth of the case that encloses the current element. */
   private caseDepth = Infinity
@@ -58,7 +58,7 @@ export class JunitElements implements Visitor {
       return text => outputs.push(text)
     }
     if (testCase && tag === 'skipped') this.openSkip(testCase, attribute)
-    if (testCase && tag === 'property') this.openProperty(testCase, attribute)
+    if (tag === 'property') this.openProperty(testCase, attribute)
   }
 
   private openRoot(attribute: Attributes): void {
@@ -74,7 +74,8 @@ export class JunitElements implements Visitor {
     if (this.suites.length === 0) this.failuresOfSuites += failures ?? 0
     this.report.countedFailures = Math.max(this.report.countedFailures, this.failuresOfSuites)
     const [name = '', hostname] = [attribute('name'), attribute('hostname')]
-    this.suites.push({ name, hostname, tests, failures, outputs: [], depth })
+    const path = [...(this.suites.at(-1)?.path ?? []), name]
+    this.suites.push({ name, hostname, path, hasProperties: false, tests, failures, outputs: [], depth })
   }
 
   private openCase(depth: number, attribute: Attributes): void {
@@ -96,7 +97,8 @@ export class JunitElements implements Visitor {
     detailsOf(testCase).skip = { message: attribute('message') ?? '', type: attribute('type') ?? '', first }
   }
 
-  private openProperty(testCase: JunitCase, attribute: Attributes): void {
+  private openProperty(testCase: JunitCase | undefined, attribute: Attributes): void {
+    if (!testCase) return void ((this.suites.at(-1) ?? this.noSuite).hasProperties = true)
     const name = attribute('name') ?? ''
     ;(testCase.properties ??= []).push(name)
     if (RETRY_PROPERTY.test(name)) testCase.retryMark = attribute('value') ?? name

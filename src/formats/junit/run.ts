@@ -45,6 +45,19 @@ function toTest(testCase: JunitCase, style: JunitStyle | undefined, failures: Fa
   return test
 }
 
+/** Leaves out each failure that has no message and only repeats that of one of its subtests. */
+function withoutFailedParents(tests: JunitTest[], style: JunitStyle | undefined): JunitTest[] {
+  if (!style?.parentsOf) return tests
+  const parents = new Set(
+    tests.flatMap(({ failure, testCase: { owner, name } }) =>
+      failure ? (style.parentsOf?.(name) ?? []).map(parent => `${owner}\n${parent}`) : []
+    )
+  )
+  return tests.filter(
+    ({ failure, testCase: { owner, name } }) => failure?.message !== '' || !parents.has(`${owner}\n${name}`)
+  )
+}
+
 /** Tools count cases, elements or attempts in their headers, so this is the most that any of them could mean. */
 const mostCountableFailures = (cases: JunitCase[]): number =>
   cases.reduce((sum, { details, status }) => sum + (details?.problems.length || Number(status === 'failed')), 0)
@@ -71,5 +84,10 @@ export function toRun(report: JunitReport): ReportedRun<JunitTest> {
       previous.failure = { ...previous.failure, message: `${previous.failure.message}\n${test.failure.message}` }
     else tests.push(test)
   }
-  return { harness: tool?.name ?? UNKNOWN_TOOL, tests, facts, sortRepeats: repeatRule(report, style) }
+  return {
+    harness: tool?.name ?? UNKNOWN_TOOL,
+    tests: withoutFailedParents(tests, style),
+    facts,
+    sortRepeats: repeatRule(report, style)
+  }
 }

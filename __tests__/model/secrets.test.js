@@ -1,0 +1,154 @@
+// Every credential here is made up.
+import { redact } from '../../src/model/secrets.ts'
+import { PLACES } from '../../src/model/secrets/places.ts'
+import { TOKENS } from '../../src/model/secrets/tokens.ts'
+
+const madeUp = length => 'q7Rk2Wm9Xz4B'.repeat(20).slice(0, length)
+const SECRET = madeUp(22)
+const masks = (text, secret) => expect(redact(text.replaceAll('%s', secret))).toBe(text.replaceAll('%s', '***'))
+
+test.each(TOKENS)('a token of $service is masked wherever it stands', ({ example: [start, length] }) => {
+  for (const text of ['%s', 'got "%s", not that', String.raw`first\n%s`]) masks(text, start + madeUp(length))
+})
+
+test.each(PLACES)('$example is masked', ({ example }) => masks(example, SECRET))
+
+test.each([
+  "password   = '%s'",
+  "token = b'%s'",
+  String.raw`{\"password\":\"%s\"}`,
+  '{"client_secret": "%s", "id": 7}',
+  '{&quot;apiKey&quot;:&quot;%s&quot;}',
+  '  db_password: %s',
+  'spring.datasource.password=%s',
+  'export AWS_SECRET_ACCESS_KEY=%s',
+  'SECRET_KEY_BASE=%s',
+  'DATADOG_APP_KEY=%s',
+  'AZURE_DEVOPS_PAT=%s',
+  'SMTP_PASS=%s',
+  'PGPASSWORD=%s psql',
+  'TEST_DB_PASSWORD=%s',
+  "environ({'HOME': '/home/ci', 'SONAR_TOKEN': '%s'})",
+  "os.environ['API_KEY'] = '%s'",
+  "[('X-Api-Key', '%s')]",
+  ':password => "%s"',
+  'password: str = "%s"',
+  "assert token == '%s'",
+  'connect(user=app, password=%s)',
+  'mysql --password %s -h db',
+  'deploy --token=%s --force',
+  'deploy --api-key "%s"',
+  "Command '['deploy', '--token', '%s']' returned 1",
+  'java -Dsonar.token=%s',
+  'keytool -storepass %s -list',
+  'sshpass -p %s ssh -p 22 host',
+  'redis-cli -h db -a %s ping',
+  'Data Source=db;User Id=app;Pwd=%s;',
+  'AccountName=a;AccountKey=%s;EndpointSuffix=b',
+  'redis://:%s@cache:6379',
+  'postgres://app:%s@db/app and mysql://app:%s@db/app',
+  'https://api.example/v1?access_token=%s&page=2',
+  'Authorization: Bearer %s',
+  'Proxy-Authorization: token %s',
+  'X-Auth-Token: %s',
+  'x-api-key:%s',
+  '{"user":"app","pass":"%s"}',
+  'PRIVATE-TOKEN: %s',
+  'Set-Cookie: sid=%s; Path=/; HttpOnly',
+  '//registry.example/:_authToken=%s',
+  '{"auths":{"registry.example":{"auth":"%s"}}}',
+  '<password>%s</password>',
+  '<add key="ClearTextPassword" value="%s" />',
+  '- name: DB_PASSWORD\n  value: %s',
+  'client-key-data: %s',
+  'machine git.example\n  login deploy\n  password %s',
+  'https://discord.com/api/webhooks/%s',
+  'the token is %s',
+  'Invalid API key: %s',
+  'aws_secret_access_key = %s'
+])('%j is masked', text => masks(text, SECRET))
+
+test.each([
+  ['password=%s', 'hunter'],
+  ['password: %s', 'letmein'],
+  ['token=%s', 'not-a-real-token-at-all'],
+  ['"password": "%s"', 'two words'],
+  ['"password": "%s"', String.raw`a\"b#c`],
+  ['DB_PASSWORD=%s', 'p@ss&w0rd!'],
+  ['login --password %s now', 'swordfish'],
+  ['postgres://app:%s@db:5432/app', 'a/b@c#d'],
+  ['Authorization: Basic %s', 'dXNlcjpwYXNz']
+])('%j is masked when the credential is %j', masks)
+
+test.each([
+  ['as it is', '', '\n'],
+  ['with escaped line breaks', '', String.raw`\n`],
+  ['behind a prefix', 'E       ', '\n'],
+  ['on one line', '', ' ']
+])('a private key is masked %s', (_, prefix, lineBreak) => {
+  const key = body =>
+    ['-----BEGIN RSA PRIVATE KEY-----', ...body, '-----END RSA PRIVATE KEY-----', 'was refused']
+      .map(line => prefix + line)
+      .join(lineBreak)
+  expect(redact(key([madeUp(64), madeUp(64), 'Zm9v==']))).toBe(key(['***', '***', '***']))
+})
+
+test('a private key that lost its first or last line is masked', () => {
+  masks('%s\n-----END PRIVATE KEY-----', madeUp(64))
+  masks('-----BEGIN OPENSSH PRIVATE KEY-----\n%s\n%s', madeUp(70))
+})
+
+test.each([
+  'expected token IDENTIFIER, got RIGHT_PAREN at offset 12',
+  'unexpected token: RIGHT_PAREN',
+  "Token(type=NUMBER, token='semicolon')",
+  'unexpected token: uint32_t',
+  'missing API key: KILN_API_KEY',
+  'next_token = tokenizer.advance()',
+  'max_tokens=4096, eos_token_id=50256, pad_token=<pad>',
+  'password: must be at least 8 characters',
+  'password: required',
+  'password authentication failed for user "app"',
+  'password = self.password',
+  'secret = os.getenv("SECRET")',
+  'token: ${{ secrets.GITHUB_TOKEN }}',
+  'GITHUB_TOKEN=***',
+  'password=None',
+  'id-token: write',
+  'PWD=/home/ci/work',
+  'PASSWORD_FILE=/run/secrets/db1',
+  'docker login --password-stdin registry.example',
+  'tests/test_auth.py::test_reset_password PASSED',
+  'test_reset_password: FAILED',
+  'auth::token::refreshes_after_60s',
+  'PASS: LLVM :: CodeGen/AMDGPU/pass1.ll',
+  'llc -run-pass=si-fold-operands -mcpu=gfx1100',
+  '--- PASS: TestCommandType2IsAllowed (0.00s)',
+  'Untagged: example/test-auth:3.0.0-dev.20220615',
+  'rustc --crate-name cookie -C metadata=c03819b6469511a0',
+  'KeyError: 3f2a9c1b7d4e8f60',
+  'cache key: linux-x64-3f2a9c1b7d4e8f60',
+  'Authorization: required',
+  'Bearer authentication is not supported',
+  'http://localhost:8080/users/a@example.com',
+  'ssh://git@git.example/app.git',
+  'mkdir -p build && mysql -u root -p',
+  'task-runner-handles-cancelled-jobs-well',
+  'commit 3f2a9c1b7d4e8f603f2a9c1b7d4e8f603f2a9c1b'
+])('%j stays', text => expect(redact(text)).toBe(text))
+
+test('masking twice changes nothing more', () => {
+  for (const { example } of PLACES) {
+    const once = redact(example.replace('%s', SECRET))
+    expect(redact(once)).toBe(once)
+  }
+})
+
+test.each([
+  ...['token', 'token=', 'key ', 'password="', '://a:', 'cookie =', 'curl ', 'login ', '-eyJ', 'sk-', 'a', '= '],
+  ...['-----BEGIN PRIVATE KEY-----', 'SG.', 'secret>', 'password\n ']
+])('a long line of %j is quick', part => {
+  const before = process.cpuUsage()
+  redact(`cookie ${part.repeat(200_000 / part.length)}`)
+  expect(process.cpuUsage(before).user / 1000).toBeLessThan(1000)
+})

@@ -1,0 +1,96 @@
+import { isConstant, isOrdinary, looksRandom, MASK } from './values.ts'
+
+/** Finds values by the name that they are given, in assignments, flags, headers, JSON, YAML and XML. */
+
+/** A name that has a word for a credential in it, from that word on. `before` is the rest of the name. */
+const NAME = String.raw`(?<word>pass|pwd|secret|token|key|auth|credential|session|csrf|xsrf|_pat)(?<=(?<before>[\w.-]{0,60}(?: (?=key))?)\k<word>)(?<after>[\w-]{0,30})`
+/** A quote, which may be escaped or be an entity. */
+const QUOTE = String.raw`(?:\\{0,3}["'\x60]|&quot;)`
+const SPACE = String.raw`[ \t]{0,40}`
+
+/** What may stand between a name and its value. */
+const SEPARATORS = [
+  // The value as a field beside the name: `key="ApiKey" value=`, or `name: API_KEY` with `value:` on the next line.
+  String.raw`${QUOTE}?,?\s{1,40}${QUOTE}?value${QUOTE}?${SPACE}[:=]${SPACE}`,
+  // `a = `, `"a": `, `['a'] = `, `a => `, `a == ` and `a: str = `.
+  String.raw`${QUOTE}?\]?${SPACE}(?::=|=>|={1,3}|!=|: ?(?:str|string) = |:(?!:))${SPACE}`,
+  // A pair: `('a', 'b')`.
+  String.raw`${QUOTE}, ?(?=b?${QUOTE})`,
+  // An element, and a flag or a plain sentence.
+  '>(?=[^<\\n]{1,500}</)',
+  ' (?:is )?'
+]
+const VALUE = String.raw`(?:(?<open>[bru]?(?<quote>${QUOTE}))(?<quoted>(?:(?!\k<quote>)(?:\\.|[^\n\\])){1,4000})|(?<bare>[^\s"'\x60,;<\\]{1,4000}))`
+const NAMED_VALUE = new RegExp(`${NAME}(?=(?<separator>${SEPARATORS.join('|')})${VALUE})`, 'gi')
+
+/** Names whose value is a credential whatever it looks like. */
+const SECRET_NAME =
+  /(?:pass(?:w(?:or)?d|phrase|code)|pwd|secret|(?:api|access|account|private|secret|signing|encryption|master|license|subscription)[ _-]?key|(?:access|auth|api|refresh|session|private|bearer|bot|github|gh|npm|hf|ci|job)[_-]?token|(?:db|smtp|ftp|sql|redis|admin|proxy|ssh|store|key|require)[_-]?pass)$/i
+/** In the environment, these endings are enough. */
+const SECRET_VARIABLE = /^[A-Z\d_]+_(?:TOKEN|CREDENTIALS?)$/
+/** Names that parsers, compilers and caches use too. Their value is a credential if it looks generated. */
+const DOUBTFUL_NAME =
+  /(?:token|credentials?|(?:^|[_.-])(?:auth|pat|csrf|xsrf)|[_.]pass|session(?:[_-]?id)?|(?:app|client|consumer|auth|deploy|ssh|service|admin|write|functions|storage|shared)[_-]?key(?:-data)?)$|(?:password|secret|token|api[_-]?key)(?:[_-]\w+|s|\d|value|string)$/i
+const DOUBTFUL_VARIABLE = /^(?!.*(?:CACHE|PUBLIC|SORT|PRIMARY))[A-Z\d_]+_KEY$/
+/** A name that only says something about a credential, or is that of a test. */
+const ABOUT_A_SECRET = /(?:file|path|dir|url|uri|name|type|count|length|ids|version|stdin|expiry|_at)$|^test_?[a-z]/i
+
+/** How a value follows its name: after `=`, after `: ` or a flag, or merely next to it as in a sentence. */
+type Form = 'assigned' | 'labelled' | 'spoken'
+
+function formOf(name: string, separator: string): Form {
+  if (/^ (?:is )?$/.test(separator)) return name.startsWith('-') ? 'labelled' : 'spoken'
+  if (/=|>$/.test(separator)) return 'assigned'
+  // A bare colon also joins the parts of a name, as in `image:tag`.
+  return separator === ':' || !separator.includes(':') ? 'spoken' : 'labelled'
+}
+
+interface NamedValue {
+  name: string
+  form: Form
+  value: string
+  quoted: boolean
+  /** Whether the line goes on as a sentence after the value. */
+  inSentence: boolean
+}
+
+function isCredential({ name, form, value, quoted, inSentence }: NamedValue): boolean {
+  if (isOrdinary(value, quoted) || (ABOUT_A_SECRET.test(name) && !/^TEST_[A-Z]/.test(name))) return false
+  // The shell's own PWD and OLDPWD are folders.
+  if (/pwd$/i.test(name) && /^(?:\/|[A-Za-z]:)/.test(value)) return false
+  if (SECRET_NAME.test(name) || SECRET_VARIABLE.test(name)) {
+    if (form === 'spoken') return looksRandom(value)
+    if (form === 'labelled' && !quoted && isConstant(value)) return false
+    return value.length >= 4 && (quoted || form === 'assigned' || !inSentence || /[^A-Za-z]./.test(value))
+  }
+  // `PASS` is a test's result.
+  if (name === 'pass') return quoted && looksRandom(value)
+  if (!DOUBTFUL_NAME.test(name) && !DOUBTFUL_VARIABLE.test(name)) return false
+  const isToken = /token$/i.test(name)
+  if (form === 'spoken' || !isToken) return (isToken || form !== 'spoken') && value.length >= 16 && looksRandom(value)
+  // A parser's token is a short word or a constant.
+  if (form === 'labelled' && !quoted) return value.length >= 12 && looksRandom(value)
+  return looksRandom(value) || (value.length >= 16 && !isConstant(value) && !value.includes(' '))
+}
+
+/** An unquoted value ends before the next parameter of an address, and before the brackets that close around it. */
+const bareValueOf = (text: string): string => text.replace(/&[\w-]{1,40}=.*/, '').replace(/(?<![)\]}>])[)\]}>]+$/, '')
+
+export function maskNamedValues(text: string): string {
+  let masked = ''
+  let copiedTo = 0
+  for (const match of text.matchAll(NAMED_VALUE)) {
+    if (match.index < copiedTo) continue
+    const { before, word, after, separator = '', open = '', quoted, bare = '' } = match.groups ?? {}
+    const name = `${before}${word}${after}`
+    const value = quoted ?? bareValueOf(bare)
+    const start = match.index + match[0].length + separator.length + open.length
+    const end = start + value.length
+    const inSentence = /^ [a-z]/i.test(text.slice(end, end + 2)) && !name.startsWith('-')
+    if (!isCredential({ name, form: formOf(name, separator), value, quoted: quoted !== undefined, inSentence }))
+      continue
+    masked += text.slice(copiedTo, start) + MASK
+    copiedTo = end
+  }
+  return masked + text.slice(copiedTo)
+}

@@ -1,0 +1,117 @@
+import { isOrdinary, isPlaceholder, looksRandom } from './values.ts'
+
+export interface Place {
+  /** A quick test for text that may match. */
+  sign: RegExp
+  /** Its one group is the text before the credential, which stays. The rest of the match is masked. */
+  pattern: RegExp
+  /** Rules out what is no credential, where the place alone does not settle it. */
+  isSecret?: (value: string) => boolean
+  /** `%s` stands for the credential. A test checks that it is masked and that the rest stays. */
+  example: string
+}
+
+const isGiven = (value: string): boolean => !isPlaceholder(value.replace(/^["']|["']$/g, ''))
+const isNoWord = (value: string): boolean => !isOrdinary(value, false)
+
+/** Places in addresses, headers, commands and files at which whatever stands there is a credential. */
+export const PLACES: readonly Place[] = [
+  {
+    sign: /:\/\//,
+    // A password may hold `/` and `@`. Digits before a slash are a port.
+    pattern: /(:\/\/[^\s/:@"'[]{0,100}:)(?!\d{1,5}[/?#"'])[^\s"'<>]{1,200}(?=@[\w[])/g,
+    isSecret: isGiven,
+    example: 'postgres://app:%s@db:5432/app'
+  },
+  {
+    sign: /:\/\//,
+    pattern: /(:\/\/)[\w%.~+=-]{16,300}(?=(?::[^\s/@]{0,30})?@)/g,
+    isSecret: looksRandom,
+    example: 'https://%s@git.example/app.git'
+  },
+  {
+    sign: /@(?:tcp|unix)\(|jdbc:oracle/,
+    pattern:
+      /((?<![\w.-])[\w.-]{1,60}:(?=[^\s@]{1,100}@(?:tcp|unix)\()|jdbc:oracle:\w{1,9}:\w{1,60}\/)[^\s@]{1,100}(?=@)/g,
+    example: 'app:%s@tcp(db:3306)/app'
+  },
+  {
+    sign: /[?&;](?:sig|x-|jwt|key)/i,
+    pattern:
+      /([?&;](?:sig|signature|x-amz-(?:signature|credential|security-token)|x-goog-signature|jwt|(?<!;)key)=)[^\s&"'`]+/gi,
+    example: 'https://store.example/a?sv=1&sig=%s&se=2'
+  },
+  {
+    sign: /[?&]code=/,
+    pattern: /([?&]code=)[^\s&"'`]{16,}/g,
+    isSecret: looksRandom,
+    example: 'https://app.example/callback?code=%s'
+  },
+  {
+    sign: /hook|telegram/,
+    pattern:
+      /(hooks\.slack\.com\/\w{1,20}\/|discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/|office\.com\/webhook(?:b2)?\/|hooks\.zapier\.com\/hooks\/|api\.telegram\.org\/bot)[\w/@:-]{8,}/g,
+    example: 'POST https://hooks.slack.com/services/%s'
+  },
+  {
+    sign: /authorization/i,
+    pattern:
+      /(authorization[\\"'\]]{0,4} {0,9}(?:[:=,]|=>) {0,9}[[b]?[\\"']{0,3}(?:[a-z][a-z-]{2,14} )?)[\w+/=.~:-]{8,}/gi,
+    isSecret: value => looksRandom(value) || /[a-z][A-Z]|=$/.test(value),
+    example: "{'Authorization': 'Basic %s'}"
+  },
+  {
+    sign: /bearer |basic /i,
+    pattern: /(\b(?:[Bb]earer|BEARER|Basic(?= [A-Za-z\d+/]{14,}={0,2}(?![\w.-]))) )[\w+/=.~-]{8,}/g,
+    isSecret: looksRandom,
+    example: 'sent Bearer %s'
+  },
+  {
+    sign: /cookie/i,
+    // Each value of the header, however many come before it.
+    pattern: /(=)(?<=(?:cookies?[\\"']{0,3} ?(?::(?!:)|=>?|, ?["'])|--cookie )[^\n]{0,600})[^\s;,"'\\]{8,}/gi,
+    isSecret: value => looksRandom(value) && isNoWord(value),
+    example: 'Cookie: theme=dark; visit=%s; lang=en'
+  },
+  {
+    sign: /curl|http /,
+    pattern:
+      /(\b(?:curl|http) (?:[^\n]{0,300}? )?(?:-[uUa] ?|--(?:proxy-)?user[ =]|--auth[ =])["']?[^\s:"']{0,100}:)[^\s"']+/g,
+    isSecret: isGiven,
+    example: 'curl -sS -u deploy:%s https://store.example'
+  },
+  {
+    sign: /mysql|mariadb/,
+    pattern: /(\b(?:mysql\w{0,6}|mariadb) (?:[^\n|;&]{0,200}? )?-p["']?)[^\s"']{3,}/g,
+    isSecret: isGiven,
+    example: 'mysql -u root -p%s app'
+  },
+  {
+    sign: /login |sshpass|mongo|twine|sqlcmd|redis-cli|nuget/,
+    pattern:
+      /(\b(?:(?:login|sshpass|mongo\w{0,7}|twine) (?:[^\n|;&]{0,200}? )??-p ?|sqlcmd (?:[^\n|;&]{0,200}? )?-P ?|redis-cli (?:[^\n|;&]{0,200}? )?-a |nuget push [^\n|;&]{0,200}? -k )["']?)[^\s"']{3,}/g,
+    isSecret: value => isGiven(value) && !/^\d{1,5}$/.test(value),
+    example: 'docker login -u deploy -p %s registry.example'
+  },
+  {
+    sign: /password /i,
+    pattern: /((?:\b(?:machine|login) \S{1,200}\s{1,20}|^[ \t]{0,20}(?=password \S+$))password +)\S+/gm,
+    isSecret: isNoWord,
+    example: 'machine git.example login deploy password %s'
+  },
+  {
+    sign: /identified |password '/i,
+    pattern: /(\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|PASSWORD) ')[^'\n]{1,200}(?=')/gi,
+    example: "CREATE USER app IDENTIFIED BY '%s';"
+  },
+  {
+    sign: /:5432:/,
+    pattern: /(:5432:[\w*-]{1,63}:[\w*-]{1,63}:)\S+/g,
+    example: 'db:5432:app:deploy:%s'
+  },
+  {
+    sign: /add-mask/,
+    pattern: /(add-mask(?:::|\]))[^\n]+/g,
+    example: '::add-mask::%s'
+  }
+]

@@ -1,0 +1,35 @@
+/**
+ * Tells a credential from an ordinary word in the same place. Masking too much is no safe default: two different
+ * failures would then read the same, and one could excuse the other.
+ */
+
+export const MASK = '***'
+
+/** A variable, a template, an earlier mask, or the lack of a value. */
+const PLACEHOLDER =
+  /^(?:\*+|\$\{.*|\$\(.*|\$[A-Z_]+|\{\{.*|<.*>|%\w+%|%s|\{\w*\}|\.{3}|none|null|nil|undefined|true|false|yes|no|\[\w+\])$/i
+
+/** What a message, a type or a test's result may say right after `password:`. */
+const ORDINARY_WORD =
+  /^(?:required|optional|missing|empty|blank|unset|invalid|incorrect|wrong|expired|denied|rejected|mismatch|unknown|present|absent|expected|actual|string|bytes|boolean|object|enabled|disabled|included?|inherit|omit|read|write|pass(?:ed)?|fail(?:ed|ure)?|error|skip(?:ped)?|success|\w+(?:Error|Exception))[.!:]?$/i
+
+/** Source code in a traceback, such as `self.password` or `getenv(`. */
+const EXPRESSION = /^(?:[A-Za-z_]+(?:\.[A-Za-z_]+)+$|[A-Za-z_][A-Za-z_.]*\d{0,3}[([]|[([{<]|await$|new$)/
+
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
+
+export const isConstant = (value: string): boolean => /^[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+$/.test(value)
+
+export const isOrdinary = (value: string, quoted: boolean): boolean =>
+  isPlaceholder(value) || (!quoted && (ORDINARY_WORD.test(value) || EXPRESSION.test(value)))
+
+/** Whether it looks generated, unlike a word, a constant, a path or a number. */
+export function looksRandom(value: string): boolean {
+  if (value.length < 8 || /\s/.test(value) || /^(?:[~.]{0,2}\/[a-z_.-]+\/|[A-Za-z]:\\|https?:)/.test(value))
+    return false
+  if (isConstant(value)) return false
+  const caseChanges = value.match(/[a-z][A-Z]/g)?.length ?? 0
+  return (
+    (/\d/.test(value) && /[A-Za-z]/.test(value)) || caseChanges * 5 > value.length || /^[A-Za-z]{24,}=*$/.test(value)
+  )
+}
