@@ -1,7 +1,7 @@
 import { GPU_ERRORS, gpuErrorOf } from '../../src/evidence/fleet/gpu-errors.ts'
 import { faults, lib, MEMORY_FAULT, passes } from './fleet-scenes.js'
 import { fails, navi, somePod, suite } from '../support/scenes.js'
-import { cases, history, host, on, pod, reseed, run } from '../support/simulate.js'
+import { cases, failing, history, host, on, pod, reseed, run, text } from '../support/simulate.js'
 import { findingOf, triage } from '../support/triage.js'
 
 const LIBRARIES = ['miopen', 'rocblas', 'hipfft']
@@ -72,6 +72,13 @@ describe('a host that faults in three unrelated libraries', () => {
       ...jobsOf(healthy, null),
       ...others()
     }))
+    expect([report.outcome, blamesHost(report)]).toEqual(['rerun-needed', true])
+  })
+
+  test('is found from steps that run no known test tool', async () => {
+    const broken = () => on(sick(), failing(`running the kernels\n${MEMORY_FAULT()}`))
+    const fine = () => on(somePod(), text('running the kernels'))
+    const report = await judge(jobsOf(broken, fine), () => jobsOf(fine, fine))
     expect([report.outcome, blamesHost(report)]).toEqual(['rerun-needed', true])
   })
 

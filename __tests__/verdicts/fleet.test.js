@@ -1,7 +1,7 @@
 import { faults, MEMORY_FAULT, passes } from './fleet-scenes.js'
 import { repeatedLog } from '../support/histories.js'
 import { A, B, C, fails, ran, shard, somePod, suite } from '../support/scenes.js'
-import { cases, ctest, failing, gtest, history, host, on, pod, reseed, run, text } from '../support/simulate.js'
+import { ctest, failing, gtest, history, host, on, pod, reseed, run, text } from '../support/simulate.js'
 import { findingOf, triage, triageText, verdicts } from '../support/triage.js'
 
 let list
@@ -167,6 +167,21 @@ describe('a disk that fills during the tests', () => {
     expect((await judge([fills(host('lab-7')), fills(host('lab-7'))])).outcome).toBe('rerun-needed')
   })
 
+  test('is named when it crashes the program', async () => {
+    const crashText = [
+      "terminate called after throwing an instance of 'std::system_error'",
+      '  what():  No space left on device'
+    ]
+    expect(summary(await judge(ran(list, { crash: list[9].name, crashText })))).toEqual([
+      'rerun-needed',
+      'infrastructure'
+    ])
+  })
+
+  test('may be the change when it happens a third time, even on one host', async () => {
+    expect(summary(await judge([1, 2, 3].map(() => fills(host('lab-7')))))).toEqual(['blocking', 'unconfirmed'])
+  })
+
   test('may be the change when it follows the tests to another host', async () => {
     expect(summary(await judge([fills(), fills()]))).toEqual(['blocking', 'unconfirmed'])
   })
@@ -230,6 +245,28 @@ describe('a network failure', () => {
     const shards = make => Object.fromEntries([1, 2, 3, 4].map(n => [shard(n), [make()]]))
     const report = await triage({ run: run(shards(offline)), base: history(2, () => shards(() => passes(list))) })
     expect(summary(report)).toEqual(['rerun-needed', 'infrastructure'])
+  })
+})
+
+describe('a job that no runner took', () => {
+  function waiting(pool) {
+    const result = run(inA(passes(list, host('lab-1', { pool }))))
+    const [job] = result.jobs
+    Object.assign(job.record, { conclusion: 'cancelled', steps: [], runner_name: '' })
+    Object.assign(job, {
+      log: null,
+      annotations: ['The job has exceeded the maximum execution time while awaiting a runner for 24h0m0s']
+    })
+    result.attempts[0].conclusion = 'failure'
+    return result
+  }
+
+  test.each([
+    ['gpu-pool', 'rerun-needed', 'infrastructure'],
+    ['gpu-pol', 'blocking', 'unconfirmed']
+  ])('with the label %s is %s', async (pool, ...expected) => {
+    const base = history(2, () => inA(passes(list, host('lab-1', { pool: 'gpu-pool' }))))
+    expect(summary(await triage({ run: waiting(pool), base }))).toEqual(expected)
   })
 })
 

@@ -137,6 +137,12 @@ describe('a slow host whose lane ran well nowhere', () => {
     ])
   })
 
+  test('is not blamed for one slow run among several on the base', async () => {
+    expect(await judge({ [A]: [1, 6] }, age => ({ [A]: [1, age === 1 ? 4 : 1] }))).toEqual([
+      'over-budget blocking yours'
+    ])
+  })
+
   test('is not blamed for being far slower than it ever was', async () => {
     expect(await judge({ [A]: [1, 9] }, age => (age === 1 ? { [A]: [1, 2.4] } : {}))).toEqual([
       'over-budget blocking yours'

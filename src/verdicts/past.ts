@@ -1,6 +1,6 @@
 import type { BaseView, Occurrence } from '../evidence/base.ts'
 import { pacesOver } from '../evidence/pace.ts'
-import { groupBy } from '../model/collections.ts'
+import { groupBy, memoize } from '../model/collections.ts'
 import type { Evidence, Execution, RunEvidence } from '../model/execution.ts'
 import { isoDay } from '../model/phrases.ts'
 import type { Past } from '../model/report.ts'
@@ -25,7 +25,7 @@ export function pastOf(views: BaseView[]): Past | undefined {
 }
 
 /** The base runs that verdicts rest on, newest first. */
-export const recentBaseRuns = ({ base, baselineRuns }: Evidence): RunEvidence[] => base.slice(0, baselineRuns)
+export const recentBaseRuns = memoize(({ base, baselineRuns }: Evidence): RunEvidence[] => base.slice(0, baselineRuns))
 
 /** The paces that were measured for a host on the base. */
 export const basePacesOn = (host: string, runs: RunEvidence[]): number[] =>

@@ -2,7 +2,7 @@ import { areUnrelated } from '../evidence/fleet/components.ts'
 import { countHosts, isKnownMachine, onSameHost } from '../evidence/host.ts'
 import { isSlowPace, type Pace, type SlowStart } from '../evidence/pace.ts'
 import type { Execution } from '../model/execution.ts'
-import { basePacesOn } from './past.ts'
+import { basePacesOn, recentBaseRuns } from './past.ts'
 import type { Context } from './problem.ts'
 
 export interface Slowness {
@@ -53,7 +53,8 @@ function slowElsewhere(execution: Execution, slowness: Slowness, context: Contex
   if (!isKnownMachine(execution.host)) return undefined
   const explains = (ratio: number): boolean =>
     slowness.pace !== undefined && isSlowPace(ratio, config.thresholds) && slowness.pace.ratio <= ratio * MOST_WORSENING
-  if (basePacesOn(execution.host.name, evidence.base).some(explains)) return { kind: 'slow on the base' }
+  const onBase = basePacesOn(execution.host.name, recentBaseRuns(evidence))
+  if (onBase.length > 0 && onBase.filter(explains).length * 2 >= onBase.length) return { kind: 'slow on the base' }
   // A change to shared code slows every component, so some other host must have run the commit well.
   if (
     !evidence.executions.some(other => !onSameHost(other, execution) && isHealthy(other, execution, slowness, context))
@@ -93,4 +94,13 @@ export function slowHostOf(execution: Execution, context: Context): SlowHost | u
   const slowness = slownessOf(execution, context)
   const proof = slowness && proofOf(execution, slowness, context)
   return proof && { ...slowness, proof }
+}
+
+/** A slow execution is no news if its host then ran the same job well, since neither it nor the change is slow. */
+export function isWorthReportingAsSlow(execution: Execution, context: Context): boolean {
+  const slowness = slownessOf(execution, context)
+  if (!slowness) return false
+  const attempts = context.jobs.get(execution.job) ?? []
+  const ranWell = attempts.filter(other => other !== execution && isHealthy(other, execution, slowness, context))
+  return ranWell.length === 0 || ranWell.some(other => !onSameHost(other, execution))
 }

@@ -29,9 +29,9 @@ function attemptAtFault(execution: Execution, attempt: FailedAttempt): FailedAtt
   return knockOn?.unbroken && knockOn.error.isFault ? knockOn.first : attempt
 }
 
-/** An execution's faults, by the key of their test, or else by their failure. */
-const indexFaults = memoize((execution: Execution): Map<string | Failure, Fault> => {
-  const faults = new Map<string | Failure, Fault>()
+/** An execution's faults, by the key of their test. A fault outside any test has no key. */
+const indexFaults = memoize((execution: Execution): Map<string | undefined, Fault> => {
+  const faults = new Map<string | undefined, Fault>()
   const followers = new Set<string>()
   for (const attempt of execution.testAttempts) {
     if (!isFailed(attempt)) continue
@@ -42,7 +42,7 @@ const indexFaults = memoize((execution: Execution): Map<string | Failure, Fault>
   }
   for (const { kind, failure } of execution.causes) {
     const name = kind === 'step' || kind === 'limit' ? faultNameOf(failure) : undefined
-    if (name) faults.set(failure, { execution, failure, name })
+    if (name) faults.set(undefined, { execution, failure, name })
   }
   return faults
 })
@@ -53,7 +53,7 @@ export const faultsOf = (execution: Execution): Fault[] => [...indexFaults(execu
 export function faultBehind({ execution, failure, of }: Occurrence): Fault | undefined {
   const faults = indexFaults(execution)
   if (faults.size === 0) return undefined
-  if (!of) return faults.get(failure)
+  if (!of) return faultNameOf(failure) ? faults.get(undefined) : undefined
   const atFault = attemptAtFault(execution, of)
   return faultNameOf(atFault.failure) ? faults.get(atFault.key) : undefined
 }

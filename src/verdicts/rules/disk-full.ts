@@ -23,21 +23,29 @@ const testsOutOfDisk = memoize(
   ({ testAttempts }: Execution) => new Set(testAttempts.filter(ranOutOfDisk).map(({ key }) => key))
 )
 
-/** One test may fill a small volume by itself, so it takes a second test, or a step, that found the disk full. */
-const diskFilled = (execution: Execution): boolean =>
-  testsOutOfDisk(execution).size + execution.causes.filter(({ kind }) => kind === 'disk-full').length > 1
+/** One test may fill a small volume by itself, so it takes a second sign, or a crash after which no test could give one. */
+const diskFilled = memoize(
+  (execution: Execution): boolean =>
+    testsOutOfDisk(execution).size + execution.causes.filter(({ kind }) => kind === 'disk-full').length > 1 ||
+    execution.testAttempts.some(attempt => attempt.failure?.kind === 'crash' && ranOutOfDisk(attempt))
+)
+
+/** The same test on a second host, or for a third time, is more than chance. */
+function suspiciousHosts(failedIn: Execution[]): number | undefined {
+  if (failedIn.length > 2) return 1
+  return countHosts(failedIn) > 1 ? 2 : undefined
+}
 
 /** Tests failed because the disk was full. If that follows the change from host to host, the change may fill it. */
 export const diskFull: Rule = (problem, context) => {
   const { failures, failedIn, last, unread, stillFailing } = problem
   const everyTime = failures.every(({ execution, of }) => of && ranOutOfDisk(of) && diskFilled(execution))
   if (problem.test === null || !everyTime || unread.length > 0) return undefined
-  // The same test on a second host is already more than chance, unless the base does the same.
-  const hosts = hostsAgainstChange(problem, context, diskFilled, countHosts(failedIn) > 1 ? 2 : undefined)
+  const hosts = hostsAgainstChange(problem, context, diskFilled, suspiciousHosts(failedIn))
   if (hosts > 0) {
     return {
       verdict: 'unconfirmed',
-      reason: `The disk filled up during the tests on ${count(hosts, 'machine')}. That is not seen on the base branch, so the change may be the cause.`,
+      reason: `The disk filled up during the tests more than once, on ${count(hosts, 'machine')}. That is not seen on the base branch, so the change may be the cause.`,
       nextStep: 'Check how much the change writes to disk before you re-run.',
       groupBy: 'disk-full'
     }
