@@ -327,6 +327,13 @@ describe('a pass in a narrower run', () => {
     expect(await outcomeOf(attempts(tests.slice(0, 7)))).toBe('passed')
   })
 
+  test('clears none of the failures if a quiet run passes too few tests to hold them all', async () => {
+    const failed =
+      '=== short test summary info ===\nFAILED a.py::test_a - no\nFAILED a.py::test_b - no\n2 failed, 3 passed in 1.0s\n'
+    expect((await triageText(failed, '4 passed in 1.0s\n')).outcome).toBe('blocking')
+    expect((await triageText(failed, '5 passed in 1.0s\n')).outcome).toBe('passed')
+  })
+
   test("does when it is a green job's own retry", async () => {
     const retried = {
       ...followedBy(

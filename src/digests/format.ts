@@ -40,6 +40,7 @@ const SESSION = v.object({
   unnamedFailures: optionalNumber,
   filter: optionalText,
   unnamedPasses: v.number(),
+  passesUncounted: v.optional(v.boolean()),
   seed: optionalNumber,
   startupMs: optionalNumber
 }) satisfies v.GenericSchema<TestSession>

@@ -92,6 +92,14 @@ const indexSessions = memoize((execution: Execution) => ({
   )
 }))
 
+const failedTestsBySession = memoize(({ testAttempts }: Execution): Map<TestSession, number> => {
+  const failures = groupBy(
+    testAttempts.filter(({ failure }) => failure && failure.kind !== 'not-started'),
+    ({ session }) => session
+  )
+  return new Map([...failures].map(([session, attempts]) => [session, new Set(attempts.map(({ key }) => key)).size]))
+})
+
 /** Every suite, class and file in which a test ran. */
 const suitesOf = memoize(({ testAttempts }: Execution): Set<string> => {
   const suites = new Set<string>()
@@ -102,8 +110,9 @@ const suitesOf = memoize(({ testAttempts }: Execution): Set<string> => {
   return suites
 })
 
-/** Whether a test passed without being named, as part of a passing entry or quiet run. */
-function passedUnnamed(execution: Execution, failed: FailedAttempt): boolean {
+/** Whether a test passed without being named, as part of a passing entry or quiet run. That run must count
+ * `failedTests` more passes than the failing one did, or it may have left the test out. */
+function passedUnnamed(execution: Execution, failed: FailedAttempt, failedTests: number): boolean {
   const { session, key, failure } = failed
   if (failure.kind === 'not-started' && suitesOf(execution).has(key)) return true
   const { byScope, byEntry, entries } = indexSessions(execution)
@@ -122,7 +131,9 @@ function passedUnnamed(execution: Execution, failed: FailedAttempt): boolean {
     other.passed &&
     !other.namesPasses &&
     other.skipped <= session.skipped &&
-    (other.origin === 'report' || other.unnamedPasses > session.unnamedPasses)
+    (other.origin === 'report' ||
+      other.passesUncounted === true ||
+      other.unnamedPasses >= session.unnamedPasses + failedTests)
   if (session.entry === undefined) return byScope.get(session.scope)?.some(containsTest) ?? false
   const inner = byEntry.get(session.entry)
   return entries.get(session.entry) === 'passed' && (!inner || inner.some(containsTest))
@@ -149,9 +160,9 @@ export class Observer {
   }
 
   /** `failed` is a failure of the test elsewhere, which tells where to look for a pass that is not named. */
-  observe(execution: Execution, key: string, failed?: FailedAttempt): Observation {
+  observe(execution: Execution, key: string, failed?: FailedAttempt, failedTests = 1): Observation {
     const seen = judgeAttempts(execution, fromOneSource(this.index(execution).get(key) ?? []))
-    return seen.testAttempts.length === 0 && failed && passedUnnamed(execution, failed)
+    return seen.testAttempts.length === 0 && failed && passedUnnamed(execution, failed, failedTests)
       ? { ...seen, passed: true }
       : seen
   }
@@ -160,7 +171,12 @@ export class Observer {
   observeRetry(execution: Execution, failing: Observation): Observation {
     const failed = failing.failures.at(-1)
     if (!failed) return this.observe(execution, '')
-    const seen = this.observe(execution, failed.key, failed)
+    const seen = this.observe(
+      execution,
+      failed.key,
+      failed,
+      failedTestsBySession(failing.execution).get(failed.session)
+    )
     if (seen.testAttempts.length === 0 || seen.failures.length > 0) return seen
     const failedIn = new Set(failing.failures.map(attempt => attempt.session.scope))
     const siblings = new Set(

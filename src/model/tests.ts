@@ -80,6 +80,8 @@ export interface TestSession {
   filter?: string
   /** Passes that were counted but not kept by name. */
   unnamedPasses: number
+  /** The tool prints no count of its passes, so `unnamedPasses` is only a lower bound. */
+  passesUncounted?: boolean
   /** The same for skips, in a report that was condensed. */
   unnamedSkips?: number
   seed?: number
