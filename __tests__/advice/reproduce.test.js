@@ -64,7 +64,6 @@ describe('the next command', () => {
     withAdvice({ nextStep: 'Look.', subjects: [{ test: 'A.b' }], ...finding }, [{ ...test1, ...more }], URL)
 
   test.each([
-    [{ verdict: 'hang' }, 'run'],
     [{ verdict: 'hang', stack: 'wait()' }, 'quarantine'],
     [{ verdict: 'order-dependent' }, 'isolate'],
     [{ verdict: 'flaky', isNew: true }, 'stress'],
@@ -72,6 +71,10 @@ describe('the next command', () => {
   ])('for %j is %s', (finding, name) => {
     const { nextStep, nextCommand } = advise(finding)
     expect([nextStep, nextCommand]).toEqual(Array(2).fill(expect.stringContaining(`flake-triage ${name}`)))
+  })
+
+  test('for a hang with no stack is run, which stops nothing', () => {
+    expect(advise({ verdict: 'hang' }).nextCommand).toContain('flake-triage run --dump-after 1m -- /b/kiln')
   })
 
   test('gives isolate the whole run, with its filter, shard, seed and suspects', () => {

@@ -19,7 +19,7 @@ export function withAdvice(finding: Finding, failedTests: (FailedTest | undefine
     ...finding,
     subjects,
     command: subjects[0]?.command,
-    nextStep: next ? `${finding.nextStep} ${next.sentence}` : finding.nextStep,
+    nextStep: next?.sentence ? `${finding.nextStep} ${next.sentence}` : finding.nextStep,
     nextCommand: next?.line
   }
 }

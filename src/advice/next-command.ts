@@ -7,8 +7,8 @@ import { replayCommand, testCommand, type FailedTest } from './test-command.ts'
 
 /** A command of flake-triage that takes a finding further. */
 export interface NextCommand {
-  /** The sentence that names it, for the finding's next step. */
-  sentence: string
+  /** The sentence that names it, where the finding's next step does not yet. */
+  sentence?: string
   /** The shell line, if the log shows enough to write it. */
   line?: string
 }
@@ -34,9 +34,9 @@ function stress(failed: FailedTest): NextCommand | undefined {
   return line ? { sentence: '`flake-triage stress` measures how often it fails.', line } : undefined
 }
 
+/** The hang rule's next step names this command. Without --stall it stops nothing, so it is safe for a slow test too. */
 const run = (failed: FailedTest | undefined): NextCommand => ({
-  sentence: '`flake-triage run` in front of the test command prints the stacks of a hang.',
-  line: failed && wrapped(['run', '--stall', '5m'], testCommand(failed))
+  line: failed && wrapped(['run', '--dump-after', '1m'], testCommand(failed))
 })
 
 function quarantine(runUrl: string): NextCommand {
