@@ -1,10 +1,14 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
+import { junit } from './report-names.ts'
 
 /** `bazel test`, whose tests are targets. */
 export const bazel: Tool = {
   name: grammar.harness,
   traits: { runsPrograms: true, isolatesTests: true },
-  console: patternConsole(grammar)
+  console: patternConsole(grammar),
+  junit,
+  commands
 }

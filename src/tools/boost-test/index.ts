@@ -1,10 +1,12 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** Boost.Test. */
 export const boostTest: Tool = {
   name: grammar.harness,
   traits: { announcesCount: true },
-  console: patternConsole(grammar)
+  console: patternConsole(grammar),
+  commands
 }

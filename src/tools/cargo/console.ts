@@ -69,12 +69,13 @@ function rules(run: TestRun): LineRule[] {
       run.collect(lines, UNCAPTURED_PANIC)
     }),
     on(/^---- (.+) stdout ----$/, name => {
+      if (!run.active && !name.includes('::')) return false
       // `--show-output` prints that of passing tests too.
       if (run.results.summary.announced !== undefined && !run.results.failureOf(name) && !run.results.isEmpty)
         return run.ignore(CAPTURED)
       const failure = run.fail(name)
       failure.lines = []
-      run.detail(failure, CAPTURED)
+      return run.detail(failure, CAPTURED)
     }),
     inRun(/^failures:$/, () => {
       run.follower = text => /^ {4}\S/.test(text) && (run.fail(text.trim()), true)
@@ -97,7 +98,7 @@ function rules(run: TestRun): LineRule[] {
 export const grammar: Grammar = {
   harness: 'cargo',
   opens:
-    /^(?:running \d+ tests?$|test (?:result: |\S.* \.\.\. (?:ok|FAILED)$)|---- \S.* stdout ----$| {3,5}(?:Running \S.*-[\da-f]{16}|Doc-tests )|error: (?:(?:doc)?test failed, to|\d+ targets? failed))/,
+    /^(?:running \d+ tests?$|test (?:result: |\S.* \.\.\. (?:ok|FAILED)$)|---- \w+::\S+ stdout ----$| {3,5}(?:Running \S.*-[\da-f]{16}|Doc-tests )|error: (?:(?:doc)?test failed, to|\d+ targets? failed))/,
   rules,
   // A doctest keeps its key when its line moves.
   keyOf: name => name.replace(/ \(line \d+\)$/, ''),

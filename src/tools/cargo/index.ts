@@ -1,6 +1,12 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** `cargo test`, and other programs with Rust's built-in harness. */
-export const cargo: Tool = { name: grammar.harness, traits: { announcesCount: true }, console: patternConsole(grammar) }
+export const cargo: Tool = {
+  name: grammar.harness,
+  traits: { announcesCount: true },
+  console: patternConsole(grammar),
+  commands
+}

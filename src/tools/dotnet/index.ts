@@ -1,6 +1,7 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** `dotnet test`, on VSTest or on Microsoft.Testing.Platform. */
-export const dotnet: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const dotnet: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), commands }

@@ -1,10 +1,14 @@
 import { detach } from '../../output/lines.ts'
+import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
 import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import { failures } from './failures.ts'
 import { PackageRun } from './package-run.ts'
 
 const COMPILER_ERROR = /^(?:vet: )?\S+\.go:\d+|^\t/
+
+const silentPass: LinesPattern = start =>
+  String.raw`${start}=== RUN {3}(\S{1,1000})\n${start}--- PASS: \1 \(([\d.]{1,12})s\)\n`
 
 /** gotestsum prints a line for each package or test, and then the failures again with a shortened package path. */
 function gotestsumRules(run: TestRun, tests: PackageRun): LineRule[] {
@@ -27,7 +31,8 @@ function gotestsumRules(run: TestRun, tests: PackageRun): LineRule[] {
       const name = test ? nameOf(path, test) : path
       run.detail(run.fail(name, 'failure', Number(seconds) * 1000), BLOCK)
     }),
-    on(/^=== (?:Failed|Skipped)$|^[✓✖∅] {2}\S+(?: \(.*\))?$|^(?:PASS|FAIL|EMPTY) [\w./-]+$/),
+    on(/^=== (?:Failed|Skipped)$|^[✓✖∅] {2}\S+(?: \(.*\))?$/),
+    inRun(/^(?:PASS|FAIL|EMPTY) [\w/-]+$/),
     on(/^DONE (?:\d+ runs, )?(\d+) tests?(.*) in \S+$/, (total, counts) => {
       if (isRepeat()) return
       const [failed = 0, skipped = 0] = ['failure', 'skipped'].map(word => countBefore(word, counts))
@@ -52,6 +57,11 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
     if (building && building.length < 100 && COMPILER_ERROR.test(text)) building.push(detach(text))
     else tests.other(text)
   }
+  const passes: Shortcut = {
+    pattern: silentPass,
+    take: match => tests.result('', 'PASS', match[1] ?? '', match[2] ?? '')
+  }
+  run.shortcut = () => (run.active && !run.follower && run.running.size === 0 ? passes : undefined)
   run.onClose = end => {
     if (run.active) tests.endTests(end)
   }

@@ -1,6 +1,7 @@
 import { entryOf } from '../../model/collections.ts'
 import { detach, type Stamp } from '../../output/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
+import type { Shortcut } from '../../output/shortcut.ts'
 import { PatternReader } from '../patterns/reader.ts'
 import { goRules, grammar } from './console.ts'
 import { PackageRun } from './package-run.ts'
@@ -66,6 +67,10 @@ class GoReader implements ConsoleReader {
         () => new PackageStream(this.output, this.buildErrors)
       ).write(event.Output, typeof event.Test === 'string' ? event.Test : undefined, stamp)
     return true
+  }
+
+  shortcut(): Shortcut | undefined {
+    return this.text.shortcut()
   }
 
   inFlight(): RunningTest[] {

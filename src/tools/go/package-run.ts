@@ -79,7 +79,7 @@ export class PackageRun {
       const failure = run.fail(name, buildErrors ? 'not-started' : this.panic ? 'crash' : 'failure')
       failure.lines = buildErrors ?? this.panic?.lines ?? errorLinesOf([...this.printed.values()].flat())
     }
-    run.finish({ passed: quietPasses })
+    run.finish({ passed: quietPasses, passesUncounted: quietPasses > 0 })
     this.printed.clear()
     ;[this.current, this.panic] = ['', undefined]
   }

@@ -14,6 +14,9 @@ const SHORT_FORM = /^\s*((?:Caused by: )?[\w.$]+) at (\w+\.\w+):(\d+)$/
 export const nameOf = (testClass: string, method: string): string =>
   `${testClass.replace(/^(?:[a-z_][\w]*\.)+(?=[A-Z])/, '')}.${method.replace(/\(\)$/, '')}`
 
+/** A name opens with its task, unless that is the `test` task of the root project. */
+export const withoutTask = (name: string): string => name.replace(/^:\S+ /, '')
+
 function nameOfPath(path: string): string {
   const [first = '', ...rest] = path
     .split(' > ')
@@ -33,7 +36,8 @@ function rules(run: TestRun): LineRule[] {
   let loggerClass = ''
   let loggerReadUpTo = 0
 
-  function result(name: string, word: string, details: RegExp): void {
+  function result(test: string, word: string, details: RegExp): void {
+    const name = task === '' || task === ':test' ? test : `${task} ${test}`
     const { results } = run
     if (task) results.enter(task)
     if (word === 'STARTED') run.start(name)
@@ -67,7 +71,8 @@ function rules(run: TestRun): LineRule[] {
     if (!run.active) return false
     const failed = outcome === 'FAILED'
     // Gradle counts tests only when some fail, so a task that passes stands for one.
-    for (const group of testTasks.values()) if (!failed && group.keys.size === 0) group.unnamed = { passed: 1 }
+    for (const group of testTasks.values())
+      if (!failed && group.keys.size === 0) group.unnamed = { passed: 1, uncounted: true }
     const onlyTests = !hasSubprojects && /\btest\b/.test(place.source) && !/\b(?:build|check)\b/.test(place.source)
     const hasFailures = run.results.failures.length > 0
     run.finish({
@@ -103,6 +108,7 @@ export const grammar: Grammar = {
   opens:
     /^(?:> Task :|(?:[A-Z][\w$]*|[a-z]\w*\.[\w$.]+)(?: > .*)? (?:PASSED|FAILED|SKIPPED|STARTED)$|Gradle (?:suite|Test)|\d+ tests? completed, \d| {2}Test \S.* FAILED)/,
   rules,
+  keyOf: withoutTask,
   stopOption: /--fail-fast\b/,
   failures: {
     ...JAVA,

@@ -1,6 +1,8 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
+import { junit } from './report-names.ts'
 
 /** Gradle's test tasks. */
-export const gradle: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const gradle: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), junit, commands }

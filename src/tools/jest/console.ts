@@ -1,40 +1,21 @@
 import { detach } from '../../output/lines.ts'
 import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
-import { joinTitles, Outline, TITLE_SEPARATOR } from '../patterns/outline.ts'
-import type { Follower, TestRun } from '../patterns/test-run.ts'
+import { joinTitles, TITLE_SEPARATOR } from '../patterns/outline.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+import { readTestList } from './test-list.ts'
 
 const FILE = /^ ?(PASS|FAIL) {1,3}([^\s>][^>]{0,400}?\.(?:[cm]?[jt]sx?|coffee|vue|svelte))(?: \([^()]*\))?$/
-const LISTED = /^( {2,})(?:([✓√✕×○✎]) )?(\S.*)/
 const INDENTED = /^(?: {4}|$)/
 const LOAD_FAILURE = 'Test suite failed to run'
 
 /** A name is `file › suite › title`, or just the file if that failed to load. */
-export const titlesOf = (name: string): string => {
+const titlesOf = (name: string): string => {
   const end = name.indexOf(TITLE_SEPARATOR)
   return end < 0 ? name : name.slice(end + TITLE_SEPARATOR.length)
 }
 
-/** Reads the tree of tests that follows a file's line in verbose mode. */
-function testList(run: TestRun, file: string): Follower {
-  const group = run.results.enter(file)
-  const outline = new Outline()
-  outline.add(0, file)
-  return text => {
-    const match = LISTED.exec(text)
-    if (!match) return false
-    const [indent, mark, rest] = [match[1]?.length ?? 0, match[2], match[3] ?? '']
-    if (!mark) return !rest.startsWith('● ') && (outline.add(indent, rest), true)
-    group.unnamed = undefined
-    const timeAt = rest.endsWith('ms)') ? rest.search(/ \(\d+ ?ms\)$/) : -1
-    const durationMs = timeAt < 0 ? undefined : parseInt(rest.slice(timeAt + 2))
-    const title = timeAt < 0 ? rest : rest.slice(0, timeAt)
-    if (mark === '✓' || mark === '√') run.pass(outline.nameOf(indent, title), durationMs)
-    else if (mark === '✕' || mark === '×') run.fail(outline.nameOf(indent, title), 'failure', durationMs)
-    else run.skip(outline.nameOf(indent, title.replace(/^(?:skipped|todo) /, '')))
-    return true
-  }
-}
+export const keyOf = (name: string): string => joinTitles(titlesOf(name))
 
 function rules(run: TestRun): LineRule[] {
   let file = ''
@@ -58,13 +39,13 @@ function rules(run: TestRun): LineRule[] {
     const group = run.results.enter(file)
     if (repeating) return
     // A file that passes without a list of its tests has at least one.
-    group.unnamed = { passed: Number(word === 'PASS') }
+    group.unnamed = { passed: Number(word === 'PASS'), uncounted: true }
     for (const { title, lines } of retries) {
       run.fail(file + TITLE_SEPARATOR + title).lines = lines
       run.results.retry(file + TITLE_SEPARATOR + title)
     }
     retries = []
-    run.follower = testList(run, file)
+    readTestList(run, file)
   }
 
   function details(title: string): void {
@@ -106,7 +87,7 @@ export const grammar: Grammar = {
   opens:
     /^(?: ?(?:PASS|FAIL) {1,3}[^\s>][^>]{0,400}\.(?:[cm]?[jt]sx?|coffee|vue|svelte)(?: \(|$)| {2}(?:● \S|console\.\w+$)| LOGGING RETRY|Test Suites: |Summary of all failing tests|(?:##\[group\]|::group::)Errors thrown in )/,
   rules,
-  keyOf: name => joinTitles(titlesOf(name)),
+  keyOf,
   failures: {
     ...JAVASCRIPT,
     timeout: /^(?:thrown: "Exceeded timeout of|(?:: )?Timeout - Async callback was not invoked)/

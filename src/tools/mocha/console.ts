@@ -7,7 +7,7 @@ import type { TestRun } from '../patterns/test-run.ts'
 
 /** An indented line that could be a suite's title, and is not plainly a test's output. */
 const HEADING = /^((?: {2})+)(?!at |- |\d+\) |[✓✔√] )(\S.*)(?<![,{[;])$/
-const HOOK = /"(?:before|after) (?:all|each)" hook/
+export const HOOK = /"(?:before|after) (?:all|each)" hook/
 const NUMBERED = /^ {2}\d+\) /
 
 /** A failure's details end after its stack, or after two blank lines where there is none. */

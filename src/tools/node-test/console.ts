@@ -17,6 +17,10 @@ function withoutProperties(lines: string[]): string[] {
   return end < 0 ? lines : lines.slice(0, end)
 }
 
+/** An error ends at the first blank line after its stack. */
+const inError = (text: string, lines: string[]): boolean =>
+  text === '' ? !/^ +(?:at |\}$)/.test(lines.at(-1) ?? '') : text.startsWith('  ')
+
 function rules(run: TestRun): LineRule[] {
   const { tail } = run.output
   const outline = new Outline()
@@ -32,11 +36,11 @@ function rules(run: TestRun): LineRule[] {
 
   function closingDetails(title: string, isTodo: boolean): void {
     const failure = isTodo ? undefined : byTitle.get(title)?.shift()
-    if (failure?.lines.length === 0) return run.detail(failure, deeperThan(''))
-    if (failure || isTodo) return run.ignore(deeperThan(''))
+    if (failure?.lines.length === 0) return run.detail(failure, inError)
+    if (failure || isTodo) return run.collect([], inError)
     // A suite whose hook failed, beside failed tests.
     run.resume()
-    run.detail(run.fail(title), deeperThan(''))
+    run.detail(run.fail(title), inError)
     run.finish()
   }
 
@@ -55,7 +59,7 @@ function rules(run: TestRun): LineRule[] {
     entryOf(byTitle, detach(title), () => []).push(failure)
     if (failure.kind === 'not-started') failure.lines = errorLinesOf(tail.since(printedFrom).slice(0, -1))
     // Version 20 prints the error here too.
-    run.follower = text => text !== '' && deeperThan(indent).test(text) && (run.ignore(deeperThan(indent)), true)
+    run.ignore(deeperThan(indent))
   }
 
   function begun(): TestRun['results'] {

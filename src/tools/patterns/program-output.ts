@@ -35,7 +35,9 @@ export class ProgramOutput {
     const cases = output.testAttempts.filter(attempt => attempt.failure)
     for (const attempt of cases) run.output.testAttempts.push({ ...attempt, counted: false })
     for (const session of output.sessions)
-      run.output.sessions.push(Object.assign(session, { unnamedPasses: 0, unnamedSkips: 0 }))
+      run.output.sessions.push(
+        Object.assign(session, { driver: failure.attempt.session.harness, unnamedPasses: 0, unnamedSkips: 0 })
+      )
     if (cases.length > 0) run.output.signs.include(output.signs)
     this.describe(failure)
     if (kind !== 'timeout') failure.described = cases[0]?.failure ?? failure.described

@@ -1,5 +1,6 @@
 import type { Stamp } from '../../output/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
+import type { Shortcut } from '../../output/shortcut.ts'
 import type { Grammar, LineRule } from './grammar.ts'
 import { TestRun } from './test-run.ts'
 
@@ -41,6 +42,10 @@ export class PatternReader implements ConsoleReader {
     } else this.linesSinceMatch++
     run.onOtherLine?.(text)
     return false
+  }
+
+  shortcut(): Shortcut | undefined {
+    return this.run.shortcut?.()
   }
 
   inFlight(): RunningTest[] {

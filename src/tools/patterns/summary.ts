@@ -8,6 +8,8 @@ export interface Summary {
   /** How many tests it was going to run. */
   announced?: number
   passed?: number
+  /** Whether the tool prints no count, so that `passed` is only a lower bound. */
+  passesUncounted?: boolean
   failed?: number
   /** Includes expected failures. */
   skipped?: number
@@ -26,7 +28,7 @@ export interface Group {
   keys: Map<string, number>
   failures: Map<string, FailedTest>
   /** What the tool counted in this group and did not name. */
-  unnamed?: { passed: number; skipped?: number }
+  unnamed?: { passed: number; skipped?: number; uncounted?: boolean }
 }
 
 /** What the lines before the summary showed. */
@@ -62,11 +64,13 @@ export function applySummary(groups: Group[], named: NamedResults, summary: Summ
     // Where the tool does not say which group holds its skips, any of them may be in this one.
     countUnnamed(sessions[0], unnamed.passed, unnamed.skipped ?? unnamedSkips)
     unnamedPasses -= unnamed.passed
+    if (unnamed.uncounted && sessions[0]) sessions[0].passesUncounted = true
   }
   if (unnamedPasses > 0) countUnnamed(main, unnamedPasses, unnamedSkips)
   else main.skipped += unnamedSkips
   const ended = passes + named.skipped + unnamedSkips + namedFailures + unnamedFailures
   main.unrun = Math.max(0, (summary.announced ?? 0) - ended)
+  if (summary.passesUncounted) main.passesUncounted = true
   if (unnamedSkips > 0) main.unnamedSkips = unnamedSkips
   if (unnamedFailures > 0) main.unnamedFailures = unnamedFailures
   // A file that does not load, or a set-up that fails, keeps its tests from running.

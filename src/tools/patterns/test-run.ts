@@ -2,6 +2,7 @@ import type { FailureKind } from '../../model/tests.ts'
 import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
 import { detach, type Stamp } from '../../output/lines.ts'
 import type { Output, OutputEnd, RunningTest } from '../../output/output.ts'
+import type { Shortcut } from '../../output/shortcut.ts'
 import type { Grammar } from './grammar.ts'
 import { Results, type FailedTest } from './results.ts'
 import type { Summary } from './summary.ts'
@@ -20,6 +21,8 @@ export class TestRun {
   follower: Follower | undefined
   /** Sees the lines that no rule takes, such as the output of a test. */
   onOtherLine: ((text: string) => void) | undefined
+  /** How the next lines can be taken faster, while they are the common ones. */
+  shortcut: (() => Shortcut | undefined) | undefined
   /** Called when the output ends, to record what the rules still hold. */
   onClose: ((end: OutputEnd) => void) | undefined
   stamp: Stamp = ''

@@ -1,10 +1,14 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
+import { junit } from './report-names.ts'
 
 /** Playwright Test. */
 export const playwright: Tool = {
   name: grammar.harness,
   traits: { announcesCount: true },
-  console: patternConsole(grammar)
+  console: patternConsole(grammar),
+  junit,
+  commands
 }

@@ -1,6 +1,12 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** Perl's prove, whose tests are files. */
-export const prove: Tool = { name: grammar.harness, traits: { isolatesTests: true }, console: patternConsole(grammar) }
+export const prove: Tool = {
+  name: grammar.harness,
+  traits: { isolatesTests: true },
+  console: patternConsole(grammar),
+  commands
+}

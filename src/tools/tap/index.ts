@@ -1,6 +1,14 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
+import { junit } from './report-names.ts'
 
 /** Any program that prints the Test Anything Protocol, such as bats, tape and `node --test`. */
-export const tap: Tool = { name: grammar.harness, traits: { announcesCount: true }, console: patternConsole(grammar) }
+export const tap: Tool = {
+  name: grammar.harness,
+  traits: { announcesCount: true },
+  console: patternConsole(grammar),
+  junit,
+  commands
+}

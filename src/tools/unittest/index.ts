@@ -1,6 +1,7 @@
 import { patternConsole } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
+import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** Python's unittest, and the runners built on it, such as Django's. */
-export const unittest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const unittest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), commands }

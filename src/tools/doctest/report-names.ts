@@ -1,0 +1,10 @@
+import type { JunitStyle } from '../junit-style.ts'
+import { keyOf } from './console.ts'
+
+/** The `classname` is the source file. */
+export const junit: JunitStyle = {
+  wrote: (first, rootName) =>
+    rootName === undefined && /\.(?:cpp|cc|cxx)$/.test(first?.owner ?? '') && first?.owner !== first?.suite.name,
+  keyOf: ({ name }) => keyOf(name),
+  nameOf: ({ name }) => name
+}
