@@ -34,7 +34,9 @@ test('a red bump of 110 jobs and 4 attempts gets its five verdicts, within 60 re
   ])
   expect(seen.requests.length).toBeLessThanOrEqual(60)
   expect(summary.split('\n')[0]).toBe('## ❌ Blocking: fix 1 regression and 1 hang')
-  expect(outputs.replace(/<<.*\n(.*)\n.*/g, '=$1')).toMatch(/^outcome=blocking\nregression=1\nhang=1\nover-budget=0\n/)
+  expect(outputs.replace(/<<.*\n(.*)\n.*/g, '=$1')).toMatch(
+    /^outcome=blocking\nregression=1\norder-dependent=0\nhang=1\nover-budget=0\n/
+  )
   const validate = new Ajv().compile(JSON.parse(readFileSync(join(ROOT, 'schemas/report.schema.json'), 'utf8')))
   expect([validate(report), validate.errors]).toEqual([true, null])
 })

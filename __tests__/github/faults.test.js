@@ -78,7 +78,7 @@ test('the run has a regression and no gap when nothing goes wrong', () => {
   })
 })
 
-test.each(Object.keys(FAULTS))('%s on every first request changes nothing', async name => {
+test.concurrent.each(Object.keys(FAULTS))('%s on every first request changes nothing', async name => {
   expect(await triageWith({ intercept: striking(/./, FAULTS[name]) }, { stallMs: 400 })).toEqual(clean)
 })
 
@@ -95,7 +95,7 @@ test('smaller pages are used when large ones get 502', async () => {
   expect(await triageWith({ faults: { maxJobsPage: 30 } })).toEqual(clean)
 })
 
-test('no request is sent until retry-after has passed', async () => {
+test.concurrent('no request is sent until retry-after has passed', async () => {
   await withGithub({ ...WORLD, faults: { throttle: [3] } }, async github => {
     expect(await triageAt(github)).toEqual(clean)
     expect(github.seen.violations).toEqual([])

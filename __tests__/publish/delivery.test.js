@@ -75,6 +75,13 @@ describe('the check', () => {
     ).toEqual([2, 1])
   })
 
+  test('is made anew when it cannot be updated', async () => {
+    const intercept = (request, response) => request.method === 'PATCH' && response.writeHead(403).end()
+    const { checks, summary } = await act(broken({ intercept }), {}, { rounds: 2 })
+    expect(checks.map(({ annotations }) => annotations.length)).toEqual([1, 1])
+    expect(summary).not.toContain('checks: write')
+  })
+
   test('falls back to workflow commands with a read-only token, and names the permission', async () => {
     const { code, output, summary } = await act(broken({ readOnly: true }), {
       event: 'pull_request',
@@ -109,7 +116,7 @@ describe('the check', () => {
     const world = { run: run({ [A]: [ran(tests)] }), live: true }
     Object.assign(world.run.jobs[0].record, { status: 'queued', conclusion: null })
     expect((await act(world)).checks).toMatchObject([
-      { conclusion: 'neutral', output: { title: 'Nothing blocks so far: wait for 1 more job' } }
+      { conclusion: 'failure', output: { summary: expect.stringContaining('1 job had not finished') } }
     ])
   })
 

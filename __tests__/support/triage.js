@@ -5,12 +5,15 @@ import { Readable } from 'node:stream'
 import { buildLocalExecution } from '../../src/evidence/local-execution.ts'
 import { localRun } from '../../src/collect/from-files.ts'
 import { toJob } from '../../src/github/payloads.ts'
+import { Repository } from '../../src/github/repository.ts'
+import { findTarget } from '../../src/github/target.ts'
+import { GithubSource } from '../../src/sources/github-source.ts'
 import { readLog } from '../../src/logs/read-log.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { triageRun } from '../../src/pipeline.ts'
 import { readReport } from '../../src/formats/read-report.ts'
 import { judge } from '../../src/verdicts/judge.ts'
-import { zip } from './github.js'
+import { REPO, withGithub, zip } from './github.js'
 
 export const TODAY = '2026-11-20'
 export const SCOPE = { artifacts: [], logs: 'failed', baselineRuns: 5, baselineWorkflows: [], digests: true }
@@ -55,9 +58,21 @@ export function sourceOf(world) {
 
 /** The report and the evidence. `inside` is for a triage that is a job of the run. */
 export function triageWhole(world, scope = {}, { source = sourceOf(world), inside } = {}) {
-  const config = { path: 'config.yml', read: source.config }
+  const config = { path: 'config.yml', read: () => source.config() }
   return triageRun(source, { scope: { ...SCOPE, ...scope }, config, date: TODAY, inside })
 }
+
+/** The same through the API client, against the stand-in for GitHub. `wrap` may put a source around the real one. */
+export const triageServed = (world, { scope = {}, inside, connection, wrap = source => source } = {}) =>
+  withGithub(world, async ({ url, seen }) => {
+    const repository = new Repository(
+      { token: 'simulated', apiUrl: url, maxRequests: 200, maxMs: 30_000, ...connection },
+      REPO
+    )
+    const options = { configPath: 'config.yml', configRequired: false, baseRepository: scope.baselineRepository }
+    const source = await wrap(new GithubSource(repository, await findTarget(repository, world.run.id, {}), options))
+    return { ...(await triageWhole(world, scope, { source, inside })), seen }
+  })
 
 export const triage = async (world, scope) => (await triageWhole(world, scope)).report
 

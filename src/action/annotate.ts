@@ -66,8 +66,7 @@ export async function annotate(
       sha,
       url,
       sharedId,
-      // A run that is not over has not passed.
-      outcome: report.outcome === 'passed' && report.run.pendingJobs > 0 ? 'excused' : report.outcome,
+      outcome: report.outcome,
       title,
       summary,
       annotations: annotations.flatMap(forCheck)
