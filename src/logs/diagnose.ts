@@ -10,6 +10,7 @@ import { msBetween } from '../output/lines.ts'
 import type { Output, OutputEnd } from '../output/output.ts'
 import type { BuildErrors } from './build-errors.ts'
 import { findOutage, signatureOf } from './outage.ts'
+import { isWatchdogLine } from './stalls.ts'
 import type { JobServices } from './services.ts'
 
 /** An outage ends its step at once. After a longer silence, something else has run and failed. */
@@ -49,7 +50,11 @@ function describeStoppedStep({ output, lines, closingLine }: EndedStep): Failure
   const [best] = rankCauses(lines)
   const error =
     best && best.score >= 60 && !last.includes(lines[best.at] ?? '') ? [...blockAt(lines, best, 2), '…'] : []
-  return describe('failure', last, { reason: closingLine, shown: [...error, ...last] })
+  return describe('failure', last, {
+    cause: lines.findLast(isWatchdogLine),
+    reason: closingLine,
+    shown: [...error, ...last]
+  })
 }
 
 function outageOf({ output, end, signatures, services, script = [] }: EndedStep): StepOutput['outage'] {

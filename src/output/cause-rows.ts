@@ -52,7 +52,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   { score: 20, example: 'make[2]: *** [Makefile:91: all] Error 2', pattern: anyCase(
     /^\W{0,20}(?:g?make|mingw32-make)(?:\.exe)?(?:\[\d+\])?: \*\*\* (?:\[|Waiting)|ninja: build stopped|^\s*FAILED: (?:\[code=\d+\] )?\S*[./]|collect2(?:\.exe)?: error|linker command failed/,
     /BUILD FAIL(?:ED|URE)|Build failed with an exception|Build did NOT complete|^> Task \S+ FAILED|COMPILATION ERROR|Compilation (?:failed;|error\. See)|There (?:are|were) (?:test failures|failing tests)|A failure occurred while executing/,
-    /(?:exit(?:ed)?|failed|finished|completed|returned)(?: with| a)?(?: non-zero| error)?(?: exit)? (?:code|status|value):? ?['(]?-?\d+\W{0,3}$|non-zero exit|did not complete successfully|did not run successfully|subprocess-exited-with-error/,
+    /(?:exit(?:ed)?|failed|finished|completed|returned)(?: with| a)?(?: non-zero| error)?(?: exit)? (?:code|status|value):? ?['(]?-?\d+\W{0,3}$|non-zero exit|did not complete successfully|did not run successfully|subprocess-exited-with-error|didn't exit successfully|failed \(returned \d+\)$|^\S{0,4} ?Action failed$|failed to run custom build command|^Error: (?:Command|Process) .{0,300}(?:failed|exited)/,
     /ELIFECYCLE|^npm (?:ERR!|error) (?:code|errno|path|command|Exit status|Failed at|Test failed|Lifecycle|workspace|location|syscall)\b|\bCommand failed\b|Bad exit status|RPM build errors/,
     /could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$/
   ) },
@@ -67,7 +67,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   { score: 85, firstWins: true, example: 'expected: <2> but was: <3>', pattern: anyCase(
     /\bAssertion\w{0,12}(?:Error|Exception)\b|^E {3}|^\s*assert(?:ion)? |\bexpected\b.{0,200}\b(?:but (?:was|got|found)|got|actual|to (?:be|equal|have))\b|\bgot\b.{0,200}\bwant|\bexpect\(.{0,200}\)\.(?:not\.)?to/
   ) },
-  { score: 78, heading: true, pattern: /^\* What went wrong:|^Execution failed for task |^In \S+\.php line \d+:$|^Caused by:$|^\W{0,4}(?:Error|ERROR|error):$/, example: "Execution failed for task ':release'." },
+  { score: 78, heading: true, pattern: /^\* What went wrong:|^Execution failed for task |^In \S+\.php line \d+:$|^Caused by:$|^\s*\[[\w\\]+Exception\]$|^\s*--- stderr$|^Error requiring file|^\W{0,4}(?:Error|ERROR|error):$/, example: "Execution failed for task ':release'." },
   { score: 80, example: "ModuleNotFoundError: No module named 'pandas'", pattern: /(?:^|[\s.>:[])[A-Z]\w{1,60}(?:Error|Exception)(?: \[\w+\])?(?:: \S|$)|\(\w{1,60}(?:::\w+){0,5}Error\)$|^Exception(?: in thread|: )/ },
   { score: 75, firstWins: true, example: 'Would reformat: src/cart.py', pattern: anyCase(
     /would reformat|would be reformatted|^reformatted |format(?:ting)? violations|code style issues|^Diff in \S|incorrectly (?:sorted|formatted)|not (?:properly |correctly )?formatted|should be clang-formatted|files were modified by this hook/,
@@ -75,7 +75,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   ) },
   { score: 70, firstWins: true, example: 'error: pathspec did not match any file', pattern: any(
     /^[^\w"']{0,20}(?:[\w./+-]{1,100}: ){0,2}(?:fatal error|error|Error|ERROR|fatal|Fatal|FATAL|E)(?: \w{1,20})?(?:: |\] |! | {1,3}(?=[A-Za-z@]))/,
-    /^npm (?:ERR!|error) |ERR_PNPM_|^\s{0,4}[×✘✗❌⨯] |^\s*Problem \d+$|\*\*\* \S.*Stop\.$|^#\d+ ERROR: |^go: (?!finding|extracting|added|upgraded)/
+    /^npm (?:ERR!|error) |ERR_PNPM_|^\s{0,4}[×✘✗❌⨯]\ufe0f? |^\s*Problem \d+$|\*\*\* \S.*Stop\.$|^#\d+ ERROR: |^go: (?!finding|extracting|added|upgraded)/
   ) },
   { score: 65, example: './ci.sh: line 4: cmake: command not found', pattern: anyCase(
     /command not found|: not found$|No such file or directory|Permission denied|is not recognized as|(?:cannot|could not|couldn't|unable to) (?:find|locate|resolve|open|load)|No module named|unbound variable|syntax error/,

@@ -30,6 +30,12 @@ function messageOf(lines: string[]): string[] {
   return errorPart.map(line => line.replace(PLACE, '')).filter(line => !isStackLine(line))
 }
 
+/** An exception's name alone says nothing, so the line under it is joined to it. */
+function withWholeFirstLine(message: string[]): string[] {
+  const [first = '', second, ...rest] = message
+  return second && /^[\w.$]*(?:Error|Exception):$/.test(first) ? [`${first} ${second}`, ...rest] : message
+}
+
 /** The lines of any output that look like errors, with the three after each. If there are none, its last lines. */
 export function errorLinesOf(output: string[]): string[] {
   const lines = output.filter(line => !isMonitorLine(line) && !/^##\[(?:end)?group\]/.test(line))
@@ -72,11 +78,12 @@ export function describe(kind: FailureKind, printed: string[], details: FailureD
   const lines = cleaned(printed)
   const reason = details.reason ? [redact(details.reason)] : []
   const cause = details.cause ? messageOf(cleaned([withoutLabel(details.cause)])) : []
-  const message = unique([...cause, ...messageOf(lines), ...reason].map(line => line.trim())).filter(Boolean)
+  const said = unique([...cause, ...messageOf(lines)].map(line => line.trim())).filter(Boolean)
+  const message = unique([...withWholeFirstLine(said), ...reason])
   const overflow = new Map(message.slice(MESSAGE_LINES).map(line => [shapeOf(line), line]))
   const context = [...callSitesOf(lines), ...overflow.values(), ...cleaned(details.context ?? [])]
   const shown = withoutNoise(details.shown ? cleaned(details.shown) : lines, kind !== 'failure')
-  const focus = shown.findIndex(line => line.includes(message[0] ?? ''))
+  const focus = shown.findIndex(line => line.includes(said[0] ?? ''))
   return {
     kind,
     message: joined(message, MESSAGE_LINES),
