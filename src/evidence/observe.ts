@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../model/collections.ts'
+import { compact, groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { TestSession, Failure, TestAttempt } from '../model/tests.ts'
 import { traitsOf } from '../tools/index.ts'
@@ -49,7 +49,7 @@ const passedQuietlyLater = ({ sessions }: Execution, { session }: TestAttempt): 
     )
 
 function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Observation {
-  const failures = testAttempts.filter(isFailed)
+  const failures = compact(testAttempts.filter(isFailed))
   const passes = testAttempts.filter(attempt => attempt.status === 'passed')
   const result = { execution, testAttempts, failures, failedAttempts: 0, passed: passes.length > 0, standing: false }
   if (failures.length === 0) return result

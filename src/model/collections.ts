@@ -10,6 +10,9 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups
 }
 
+/** A copy with no spare capacity. An array that grew by pushing has room for 16 more, which adds up over many. */
+export const compact = <T>(items: T[]): T[] => items.slice()
+
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)]
 
 /** Orders text the same way in every locale. */

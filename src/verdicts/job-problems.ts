@@ -3,7 +3,7 @@ import { isFailed, mayHideFailures } from '../evidence/observe.ts'
 import { plainFailure } from '../evidence/results.ts'
 import { groupBy, unique } from '../model/collections.ts'
 import { isOutage, type CauseKind, type Execution } from '../model/execution.ts'
-import { isSlow } from './slowness.ts'
+import { isWorthReportingAsSlow } from './slowness.ts'
 import { idledMostOfLimit } from '../evidence/fleet/faults.ts'
 import type { Context, Problem } from './problem.ts'
 import { withNewLinesFirst } from './new-lines.ts'
@@ -113,7 +113,7 @@ export function jobProblems(executions: Execution[], limits: Occurrence[], conte
     .map(group => jobProblem(group[0].kind, group.at(-1)?.step ?? '', group, context))
     .filter(({ cause, stillFailing }) => cause !== 'cancelled' || stillFailing)
   const limited = new Set(causes.filter(({ kind }) => kind === 'limit').map(({ execution }) => execution))
-  const slow = executions.filter(execution => !limited.has(execution) && isSlow(execution, context))
+  const slow = executions.filter(execution => !limited.has(execution) && isWorthReportingAsSlow(execution, context))
   return [
     ...problems,
     ...slow.map(execution => jobProblem('pace', '', [{ execution, failure: plainFailure('') }], context))

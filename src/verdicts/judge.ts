@@ -1,7 +1,7 @@
 import { failedKeys, Observer } from '../evidence/observe.ts'
 import { Paces } from '../evidence/pace.ts'
 import { totalsOf } from '../evidence/totals.ts'
-import { byText, groupBy, unique } from '../model/collections.ts'
+import { byText, entryOf, groupBy, memoize, unique } from '../model/collections.ts'
 import type { Config } from '../model/config.ts'
 import type { Evidence, Execution, Gap } from '../model/execution.ts'
 import type { ExecutionSummary, Report } from '../model/report.ts'
@@ -14,10 +14,15 @@ import { unconfirmed } from './rules/unconfirmed.ts'
 import type { Context, Judged, Ruling, Problem } from './problem.ts'
 import { testProblems } from './test-problems.ts'
 
+/** Thousands of failures often get the same sentence, which is then kept once. */
+const reasonsOf = memoize<Context, Map<string, string>>(() => new Map())
+
 function rule(problem: Problem, context: Context): Judged {
   let ruling: Ruling | undefined
   for (const candidate of RULES) ruling ??= candidate(problem, context)
   ruling ??= unconfirmed(problem, context)
+  const { reason } = ruling
+  ruling.reason = entryOf(reasonsOf(context), reason, () => reason)
   return { problem, ruling, stillFailing: ruling.stillFailing ?? problem.stillFailing }
 }
 

@@ -1,6 +1,6 @@
 import { viewOfTest, type Occurrence } from '../evidence/base.ts'
 import { isUnread, mayHideFailures, type FailedAttempt, type Observation } from '../evidence/observe.ts'
-import { unique } from '../model/collections.ts'
+import { compact, unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { slowHostOf } from './slowness.ts'
 import { isStalled } from './stalls.ts'
@@ -65,9 +65,9 @@ function problemOf(key: string, executions: Execution[], context: Context, found
     lane: latest.execution.lane,
     // A report's spelling of a name is partly guessed, so the log's is preferred.
     test: (failures.find(({ of }) => of.session.origin === 'log')?.of ?? failed).name,
-    failures,
+    failures: compact(failures),
     last: { execution: latest.execution, failure: failed.failure, of: failed },
-    failedIn: unique(failures.map(({ execution }) => execution)),
+    failedIn: compact(unique(failures.map(({ execution }) => execution))),
     failedAttempts: observations.reduce((sum, observation) => sum + observation.failedAttempts, 0),
     passes: observations.filter(observation => observation.passed).map(observation => observation.execution),
     unread: executions.filter(
