@@ -1,18 +1,77 @@
 import type { StepOutput } from '../model/reading.ts'
-import type { Stamp } from '../output/lines.ts'
-import type { Output } from '../output/output.ts'
+import { redact } from '../model/secrets.ts'
+import { detach, type Stamp } from '../output/lines.ts'
+import { Output } from '../output/output.ts'
+import { amendStep, type Part, type Report } from './launch-amend.ts'
+import { MARK_PREFIX, readMark, readStackLine, type Mark } from './launch-marks.ts'
+
+const MOST_MARKS = 20_000
+const MOST_STACK_LINES = 400
+const MOST_STACK_CHARS = 2 ** 23
 
 /** Reads a step's output together with the marks that `flake-triage run` wrote into it. */
 export class MarkedOutput {
-  constructor(private readonly first: Output) {}
+  /** The command's own output, and then each program that `run` started after it. */
+  private readonly parts: [Part, ...Part[]]
+  private current: Part
+  private latest: Report | undefined
+  private marks = 0
+  private stackChars = 0
+  private imitated = false
+
+  constructor(private readonly first: Output) {
+    this.current = { output: first, reports: [] }
+    this.parts = [this.current]
+  }
 
   /** Returns true if the line is a mark or a test tool took it. */
   read(text: string, stamp: Stamp): boolean {
-    return this.first.read(text, stamp)
+    if (text[1] !== 'f' || !text.startsWith(MARK_PREFIX)) return this.current.output.read(text, stamp)
+    const frame = readStackLine(text)
+    const mark = readMark(text)
+    if (frame !== undefined) this.addFrame(frame)
+    else if (mark && ++this.marks <= MOST_MARKS) this.obey(mark, stamp)
+    return true
   }
 
   /** Adds what the marks tell to the step, whose own output has been closed. */
   amend(step: StepOutput): StepOutput {
-    return step
+    if (this.marks === 0) return step
+    // A part that is still open was cut off with its step.
+    const kind =
+      step.ending === 'timeout' ? 'timeout' : /^(?:cancelled|runner-lost)$/.test(step.ending) ? 'cut-off' : 'crash'
+    const { output } = this.current
+    if (output !== this.first) output.close({ kind, stamp: output.tail.stamp(0), elapsedMs: undefined })
+    for (const part of this.parts.slice(1)) if (part.exitCode !== 0) this.first.signs.include(part.output.signs)
+    const { signs, overflowed } = this.first.signs.end([], step.ending !== 'ok')
+    const parts = this.imitated ? this.parts.map(part => ({ ...part, reports: [] })) : this.parts
+    return amendStep({ ...step, otherOutput: { ...step.otherOutput, signs, overflowed } }, parts)
+  }
+
+  private addFrame(frame: string): void {
+    const stack = this.latest?.stack
+    if (stack && stack.length < MOST_STACK_LINES && (this.stackChars += frame.length) < MOST_STACK_CHARS)
+      stack.push(detach(redact(frame)))
+  }
+
+  private obey(mark: Mark, stamp: Stamp): void {
+    const { kind } = mark
+    if (kind === 'imitated') this.imitated = true
+    else if (kind === 'ended') this.endPart(mark.code ?? 1, stamp)
+    else if (kind === 'resuming' || kind === 'alone' || kind === 'again') {
+      this.endPart(1, stamp)
+      const { place, kept, formats } = this.first
+      const output = new Output({ ...place, entry: mark.entry }, kept, formats)
+      this.parts.push((this.current = { opening: mark, output, reports: [] }))
+    } else this.current.reports.push((this.latest = { ...mark, stack: [] }))
+  }
+
+  private endPart(exitCode: number, stamp: Stamp): void {
+    const part = this.current
+    if (part.output === this.first) return
+    part.exitCode = exitCode
+    const kind = exitCode === 0 ? undefined : 'crash'
+    part.output.close({ kind, stamp, elapsedMs: undefined, reason: `exit code ${exitCode}` })
+    this.current = this.parts[0]
   }
 }

@@ -2,6 +2,7 @@ import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
 import { catch2Console } from './console.ts'
 import { junit } from './junit.ts'
+import { launcher } from './launch.ts'
 
 /** Catch2, versions 2 and 3. */
 export const catch2: Tool = {
@@ -9,5 +10,6 @@ export const catch2: Tool = {
   traits: { exitsWithFailureCount: true },
   console: catch2Console,
   junit,
-  commands
+  commands,
+  launcher
 }

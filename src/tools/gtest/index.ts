@@ -2,6 +2,14 @@ import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
 import { gtestConsole } from './console.ts'
 import { junit } from './junit.ts'
+import { launcher } from './launch.ts'
 
 /** GoogleTest. */
-export const gtest: Tool = { name: 'gtest', traits: { announcesCount: true }, console: gtestConsole, junit, commands }
+export const gtest: Tool = {
+  name: 'gtest',
+  traits: { announcesCount: true },
+  console: gtestConsole,
+  junit,
+  commands,
+  launcher
+}

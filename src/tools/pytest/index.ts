@@ -2,6 +2,7 @@ import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
 import { pytestConsole } from './console.ts'
 import { junit } from './junit.ts'
+import { launcher } from './launch.ts'
 
 /** pytest, with its plug-ins for workers, re-runs and timeouts. */
-export const pytest: Tool = { name: 'pytest', traits: {}, console: pytestConsole, junit, commands }
+export const pytest: Tool = { name: 'pytest', traits: {}, console: pytestConsole, junit, commands, launcher }

@@ -7,6 +7,6 @@ export const orderDependent: Rule = ({ failures, failedIn, failedAttempts, passe
   return {
     verdict: 'order-dependent',
     reason: `It failed ${times(failedAttempts)}${onHosts(failedIn)} in its order, and passes alone, so an earlier test leaves state behind that breaks it.`,
-    nextStep: 'Find the earlier test with `flake-triage isolate`; a re-run will not help.'
+    nextStep: 'Fix the test that leaves the state behind; a re-run will not help.'
   }
 }

@@ -1,0 +1,46 @@
+import { readFile } from 'node:fs/promises'
+import * as core from '@actions/core'
+import { readLimits } from '../live/limits.ts'
+import { Log } from '../live/log.ts'
+import { MOST_RETRIES, run } from '../live/run.ts'
+import { shellProgram } from '../live/shell.ts'
+import { Supervisor } from '../live/supervisor.ts'
+import { messageOf, UserError } from '../model/errors.ts'
+import { oneLine } from '../model/plain-text.ts'
+import { redact } from '../model/secrets.ts'
+import { DEFAULT_CONFIG_PATH, Values } from '../settings/settings.ts'
+
+/** The runner gives these to an action and not to a `run:` step, so the command does not get them either. */
+const ONLY_FOR_ACTIONS = /^(?:INPUT_(?:COMMAND|DUMP-AFTER|STALL|RETRIES|REPORT)$|ACTIONS_(?:RUNTIME|CACHE|RESULTS)_)/
+
+const configFile = { path: DEFAULT_CONFIG_PATH, read: () => readFile(DEFAULT_CONFIG_PATH).catch(() => undefined) }
+
+async function runInputs(): Promise<number> {
+  const values = new Values(core.getInput, name => `The input ${name}`)
+  const [command, report] = [values.text('command'), values.text('report')]
+  if (command === '') throw new UserError('The input command is required.')
+  const retries = values.whole('retries', 0, 0, MOST_RETRIES)
+  const supervisor = new Supervisor(new Log(true), readLimits(values))
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ONLY_FOR_ACTIONS.test(name)))
+  const program = await shellProgram(command.replaceAll('\r\n', '\n'), ['-e'], env)
+  const writeReport = report
+    ? await (await import('../run-report.ts')).startReport(report, program.argv, configFile, supervisor)
+    : undefined
+  const exitCode = await run(program, retries, supervisor)
+  await writeReport?.(exitCode)
+  if (exitCode === 0) return 0
+  // The runner writes this line for a `run:` step but not for an action, and a triage ends the step at it.
+  process.stdout.write(supervisor.log.lineBreak)
+  core.error(`Process completed with exit code ${exitCode}.`)
+  return exitCode
+}
+
+/** The action in run/action.yml. Returns the exit code of its step. */
+export async function supervise(): Promise<number> {
+  try {
+    return await runInputs()
+  } catch (error) {
+    core.error(oneLine(redact(messageOf(error))))
+    return 2
+  }
+}

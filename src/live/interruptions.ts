@@ -1,0 +1,113 @@
+import { groupBy } from '../model/collections.ts'
+import { redact } from '../model/secrets.ts'
+import type { TestAttempt, TestSession } from '../model/tests.ts'
+import { toolNamed } from '../tools/index.ts'
+import type { Position, UnfinishedRun } from '../tools/launch.ts'
+import { programsBehind } from './find-program.ts'
+import { isLaunchable, listTests, type LaunchableTool, type TestProgram } from './programs.ts'
+import type { Stop } from './stalls.ts'
+import type { Watched } from './watch.ts'
+
+/** A test program with the tests that it was to run. */
+export interface Suite extends TestProgram {
+  tests: string[]
+}
+
+/** A test program that a stop or a crash cut short. */
+export interface Interruption {
+  tool: LaunchableTool
+  session: TestSession
+  stop?: Stop
+  /** The test that was running, as its tool printed it or else as it lists it. */
+  test?: string
+  position?: Position
+  /** The program with the tests that had not started. Absent if they cannot be known. */
+  rest?: Suite
+}
+
+/** A console may wrap a long name at any character, and a failed test's name is redacted. */
+const plain = (name: string): string => redact(name).replace(/\s+/g, '')
+
+export const listedAs = (name: string, listed: string[]): string | undefined => {
+  const wanted = plain(name)
+  return listed.includes(name) ? name : listed.find(test => plain(test) === wanted)
+}
+
+const endedItsProgram = (attempt: TestAttempt | undefined): boolean =>
+  attempt?.failure?.kind === 'crash' || attempt?.failure?.kind === 'timeout'
+
+/** Where a session had got to, by the names that it printed or else by its listing's order. */
+function positionOf(
+  { tool, session, test }: Interruption,
+  attempts: TestAttempt[],
+  listed: string[]
+): Position | undefined {
+  const interrupted = test === undefined ? undefined : listedAs(test, listed)
+  if (test !== undefined && interrupted === undefined) return undefined
+  if (session.namesPasses) {
+    const known = new Set(listed)
+    const started = attempts.flatMap(({ name }) => (known.has(name) ? name : (listedAs(name, listed) ?? [])))
+    return { interrupted, started }
+  }
+  if (interrupted === undefined || (session.seed !== undefined && !tool.launcher.listsShuffled)) return undefined
+  return { interrupted, started: listed.slice(0, listed.indexOf(interrupted) + 1) }
+}
+
+/** Finds the first suite in which the interruption has a place, and fills in what is left of it. */
+async function locate(
+  interruption: Interruption,
+  attempts: TestAttempt[],
+  quiet: UnfinishedRun | undefined,
+  suites: (() => Promise<Suite>)[]
+): Promise<Interruption> {
+  const { session, tool } = interruption
+  const isQuiet = tool.launcher.followQuiet !== undefined && !quiet?.namesTests
+  for (const load of suites) {
+    const suite = await load()
+    const position = isQuiet ? quiet?.positionIn(suite.tests) : positionOf(interruption, attempts, suite.tests)
+    if (!position || suite.tests.length === 0) continue
+    const started = new Set(position.started)
+    const tests = suite.tests.filter(test => !started.has(test))
+    // Another start of the same program, with another filter or shard, would be left with another number.
+    if (tool.traits.announcesCount && !isQuiet && session.namesPasses && tests.length !== session.unrun) continue
+    const test = isQuiet ? position.interrupted : interruption.test
+    return { ...interruption, test, position, rest: { ...suite, tests } }
+  }
+  return interruption
+}
+
+/** The test programs that were cut short. `known` is the suite that was started, if that is known. */
+export async function interruptionsOf(watched: Watched, cancel: AbortSignal, known?: Suite): Promise<Interruption[]> {
+  const { output, followers, overflowed } = watched.watcher
+  if (watched.exitCode === 0 || overflowed) return []
+  const attemptsOf = groupBy(output.testAttempts, ({ session }) => session)
+  const stops = new Set(watched.stops)
+  const quietRuns = new Map([...followers].map(([tool, follower]) => [tool, follower.unfinished()]))
+  const found: Interruption[] = []
+  for (const [index, session] of output.sessions.entries()) {
+    const tool = toolNamed(session.harness)
+    const attempts: TestAttempt[] = attemptsOf.get(session) ?? []
+    const last = attempts.at(-1)
+    if (!isLaunchable(tool) || (session.finished && !(tool.launcher.summarisesCrash && endedItsProgram(last)))) continue
+    const test = endedItsProgram(last) ? last?.name : undefined
+    const stop = [...stops].find(
+      ({ entry, sessionsFrom, test: stalled, tool: stopped }) =>
+        entry === session.entry &&
+        (stopped ?? tool) === tool &&
+        (stalled === undefined || !stopped ? entry !== undefined || index >= sessionsFrom : redact(stalled) === test)
+    )
+    if (stop) stops.delete(stop)
+    const quiet = quietRuns.get(tool)?.shift()
+    // A runner that retries an entry has started all of its tests again by itself.
+    const wasRetried =
+      session.entry !== undefined &&
+      output.sessions.slice(index + 1).some(({ entry, harness }) => entry === session.entry && harness === tool.name) &&
+      output.testAttempts.some(attempt => attempt.name === test && output.sessions.indexOf(attempt.session) > index)
+    const programs = known || wasRetried ? [] : await programsBehind(session, watched, cancel, stop?.processes)
+    const suites = known
+      ? [(): Promise<Suite> => Promise.resolve(known)]
+      : programs.map(program => async () => ({ ...program, tests: await listTests(program, session.seed, cancel) }))
+    if (stop || !wasRetried) found.push(await locate({ tool, session, stop, test }, attempts, quiet, suites))
+  }
+  return found
+}

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { constants } from 'node:os'
+import { sendSignal, type ProcessTable } from './table.ts'
+
+/** /proc counts processor time in hundredths of a second on every architecture in use. */
+const TICK_MS = 10
+const MOST_THREADS = 500
+
+/** Undefined if the process has ended, or belongs to another user. */
+function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}
+
+const textOf = (path: string): string => ifPresent(() => readFileSync(`/proc/${path}`, 'utf8')) ?? ''
+const linkOf = (path: string): string | undefined => ifPresent(() => readlinkSync(`/proc/${path}`))
+const wordsOf = (path: string): string[] => textOf(path).split('\0').slice(0, -1)
+
+export const linuxTable: ProcessTable = {
+  isCheap: true,
+  signal: sendSignal,
+
+  pids: () => readdirSync('/proc').map(Number).filter(Number.isInteger),
+
+  read(pid) {
+    const stat = textOf(`${pid}/stat`)
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+    /** By its number in proc(5). */
+    const field = (number: number): number => Number(fields[number - 3])
+    // The main thread may be a zombie while another is stuck in a driver.
+    if (!stat || (/[ZX]/.test(fields[0] ?? '') && field(20) <= 1)) return undefined
+    return {
+      pid,
+      parentPid: field(4),
+      startedAt: field(22),
+      argv: wordsOf(`${pid}/cmdline`),
+      cpuMs: (field(14) + field(15)) * TICK_MS,
+      isRunning: fields[0] === 'R'
+    }
+  },
+
+  originOf(pid) {
+    const [argv, settings] = [wordsOf(`${pid}/cmdline`), wordsOf(`${pid}/environ`)]
+    // These are read last: if they are still there, the process had not ended while the others were read.
+    const [cwd, executable] = [linkOf(`${pid}/cwd`), linkOf(`${pid}/exe`)]
+    if (!cwd || !executable || argv.length === 0) return undefined
+    const env = Object.fromEntries(settings.map(setting => setting.split(/=(.*)/s, 2) as [string, string]))
+    return { program: { argv, cwd, env }, executable }
+  },
+
+  ignores(pid, signal) {
+    const mask = /^SigIgn:\s*(\w+)/m.exec(textOf(`${pid}/status`))?.[1] ?? '0'
+    return ((BigInt(`0x${mask}`) >> BigInt(constants.signals[signal] - 1)) & 1n) === 1n
+  },
+
+  threadsOf: pid =>
+    (ifPresent(() => readdirSync(`/proc/${pid}/task`)) ?? []).slice(0, MOST_THREADS).map(thread => {
+      const folder = `${pid}/task/${thread}`
+      const state = /^State:\s*(.*)/m.exec(textOf(`${folder}/status`))?.[1] ?? 'unknown'
+      // Only root may read a kernel stack. Anyone may read the function that a thread sleeps in.
+      const kernel = textOf(`${folder}/stack`).match(/(?<=\] )[\w.]+/g) ?? [textOf(`${folder}/wchan`)]
+      return [...kernel.filter(name => name !== '' && name !== '0').map(name => `${name} (kernel)`), `state ${state}`]
+    })
+}

@@ -1,0 +1,42 @@
+import type { Program } from '../../tools/launch.ts'
+
+export interface ProcessInfo {
+  pid: number
+  parentPid: number
+  /** In the system's own unit. With the id, it tells a process from a later one that is given the same id. */
+  startedAt: number
+  argv: string[]
+  cpuMs: number
+  /** Whether it was using a processor, or waiting for one. */
+  isRunning?: boolean
+}
+
+/** How a process was started. */
+export interface Origin {
+  program: Program
+  executable: string
+}
+
+/** All that differs between operating systems. */
+export interface ProcessTable {
+  /** Whether a look at the table is cheap enough to take many times a second. */
+  isCheap: boolean
+  /** Takes a new look at the table. */
+  pids(): number[]
+  /** Undefined for a process that has ended. */
+  read(pid: number): ProcessInfo | undefined
+  signal(pid: number, signal: NodeJS.Signals): void
+  originOf?(pid: number): Origin | undefined
+  ignores?(pid: number, signal: NodeJS.Signals): boolean
+  /** What the system itself tells of each thread, innermost first, for when no debugger answers. */
+  threadsOf?(pid: number): string[][]
+}
+
+/** A process may end at any moment, so a signal that finds none is no error. */
+export function sendSignal(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal)
+  } catch {
+    // The caller sees whether the process has ended.
+  }
+}

@@ -1,0 +1,122 @@
+import { count } from '../model/phrases.ts'
+import type { TestSession } from '../model/tests.ts'
+import type { Program } from '../tools/launch.ts'
+import type { Mark } from '../tools/launch-marks.ts'
+import { interruptionsOf, type Interruption, type Suite } from './interruptions.ts'
+import { inScratch } from './programs.ts'
+import { foldThreads } from './stacks/fold.ts'
+import type { Supervisor } from './supervisor.ts'
+import { watch, type Watched } from './watch.ts'
+
+/** With no test getting through between them, this many point to the machine. Each hang costs a whole stall. */
+const MOST_IN_A_ROW = { hangs: 3, crashes: 20 }
+
+/** A command with the runs that finished its interrupted programs. */
+export interface Round {
+  first: Watched
+  all: Watched[]
+  exitCode: number
+}
+
+interface Marked extends Interruption {
+  id: number
+}
+
+function markInterruption(interruption: Interruption, supervisor: Supervisor): Marked {
+  const { tool, session, stop, test, position, rest } = interruption
+  const { started = [], unnamedFailures = [], unnamedPasses: passed } = position ?? {}
+  const id = stop?.id ?? supervisor.nextId()
+  const finished = passed === undefined ? undefined : started.length - 1
+  const frames = foldThreads((stop && tool.launcher.readStacks?.(stop.lastWords)) ?? [])
+  supervisor.log.mark(
+    {
+      kind: 'interrupted',
+      id,
+      tool: tool.name,
+      entry: session.entry,
+      test,
+      left: rest?.tests.length,
+      finished,
+      passed
+    },
+    { stack: frames.length > 0 ? [`${tool.name}, as it was stopped:`, ...frames] : [] }
+  )
+  for (const failed of unnamedFailures) supervisor.log.mark({ kind: 'failed', test: failed })
+  return { ...interruption, id }
+}
+
+interface PartResult {
+  watched: Watched
+  interruptions: Marked[]
+}
+
+export interface PartOptions {
+  /** The mark that opens the part, with a sentence for people. Absent for the first run of the command. */
+  opening?: { mark: Mark; note: string }
+  /** The tests that the program was given, if they are known. */
+  known?: Suite
+}
+
+/** Runs one program between its marks, and says in the log what was cut short. */
+export async function runPart(
+  program: Program,
+  supervisor: Supervisor,
+  { opening, known }: PartOptions
+): Promise<PartResult> {
+  const { log, cancel } = supervisor
+  if (opening) log.mark(opening.mark, { note: opening.note })
+  let exitCode = 1
+  try {
+    const watched = await watch(program, supervisor, !opening && log.passesThrough)
+    exitCode = watched.exitCode
+    const found = cancel.aborted ? [] : await supervisor.attempt(() => interruptionsOf(watched, cancel, known))
+    return { watched, interruptions: (found ?? []).map(interruption => markInterruption(interruption, supervisor)) }
+  } finally {
+    if (opening && !cancel.aborted) log.mark({ kind: 'ended', code: exitCode })
+  }
+}
+
+function whyGiveUp({ position, stop }: Marked, inARow: number, supervisor: Supervisor): string | undefined {
+  if (supervisor.stuck) return 'a process cannot be killed'
+  if (position?.started.length === 0) return 'the program did not get to its first test'
+  if (inARow < (stop ? MOST_IN_A_ROW.hangs : MOST_IN_A_ROW.crashes)) return undefined
+  return `${inARow} tests in a row have ${stop ? 'hung' : 'crashed'}`
+}
+
+function runRest({ id, test }: Marked, rest: Suite, first: TestSession, supervisor: Supervisor): Promise<PartResult> {
+  const note = `Running the ${count(rest.tests.length, 'test')} that ${test ?? 'the program'} kept from running.`
+  const opening = { mark: { kind: 'resuming', id, entry: first.entry } as const, note }
+  return inScratch(async (scratch, prepare) => {
+    const subset = { tests: rest.tests, seed: first.seed, scratch, reportSuffix: `resumed-${id}` }
+    return runPart(await prepare(rest.tool.launcher.select(rest.program, subset)), supervisor, { opening, known: rest })
+  })
+}
+
+function tellLeft({ rest, tool, session }: Marked, why: string, { log }: Supervisor): void {
+  const left = rest?.tests.length ?? (tool.traits.announcesCount ? session.unrun : 0)
+  log.aside(`${left > 0 ? count(left, 'test was', 'tests were') : 'Any later tests were'} left unrun, as ${why}.`)
+}
+
+/** Runs the tests that an interruption left, and again after each further one. */
+async function resume(first: Marked, supervisor: Supervisor, into: Watched[]): Promise<void> {
+  let inARow = { hangs: 0, crashes: 0 }
+  let current: Marked | undefined = first
+  while (current && current.rest?.tests.length !== 0 && !supervisor.cancel.aborted) {
+    if (!current.rest)
+      return tellLeft(current, 'it is not known how the program was started or how far it got', supervisor)
+    if (current.position?.started.length !== 1) inARow = { hangs: 0, crashes: 0 }
+    const why = whyGiveUp(current, ++inARow[current.stop ? 'hangs' : 'crashes'], supervisor)
+    if (why) return tellLeft(current, why, supervisor)
+    const part: PartResult = await runRest(current, current.rest, first.session, supervisor)
+    into.push(part.watched)
+    current = part.interruptions[0]
+  }
+}
+
+/** Runs a command, and then the tests that its hangs and crashes kept from running. */
+export async function runRound(program: Program, supervisor: Supervisor, options: PartOptions = {}): Promise<Round> {
+  const { watched, interruptions } = await runPart(program, supervisor, options)
+  const all = [watched]
+  for (const interruption of interruptions) await supervisor.attempt(() => resume(interruption, supervisor, all))
+  return { first: watched, all, exitCode: watched.exitCode }
+}

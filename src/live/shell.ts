@@ -1,0 +1,42 @@
+import { parse } from 'shell-quote'
+import which from 'which'
+import { shellWord } from '../model/plain-text.ts'
+import { redact } from '../model/secrets.ts'
+import type { Program } from '../tools/launch.ts'
+import { TREE_VARIABLE } from './processes/tree.ts'
+import { recognise } from './programs.ts'
+
+/** A shell sets these by itself. */
+const SHELL_VARIABLES = ['_', 'SHLVL', 'PWD', 'OLDPWD', TREE_VARIABLE]
+
+export const programFrom = (argv: string[], env = process.env): Program => ({ argv, cwd: process.cwd(), env })
+
+/** The program that runs shell text. A plain call of a test tool needs no shell, and is then known for what it is. */
+export async function shellProgram(script: string, options: string[], env = process.env): Promise<Program> {
+  const words = /[$`~{[\n\\]/.test(script) ? [] : parse(script)
+  const isPlain = words.length > 0 && words.every(word => typeof word === 'string')
+  const direct = isPlain ? await recognise(programFrom(words, env)) : undefined
+  const shell = direct ? null : await which('bash', { nothrow: true })
+  return direct?.program ?? programFrom([shell ?? 'sh', ...options, '-c', script], env)
+}
+
+/** A command as the script of a step would have it. */
+export function scriptOf(argv: string[]): string {
+  const [shell = '', ...rest] = argv
+  const isScript = /(?:^|[\\/])(?:ba|da)?sh$/.test(shell) && /^-[a-z]*c$/.test(rest.at(-2) ?? '')
+  return isScript ? (rest.at(-1) ?? '') : argv.map(shellWord).join(' ')
+}
+
+/** One shell line that starts the program from this folder and environment. A variable with a secret is left out. */
+export function shellLine({ argv, cwd, env }: Program): string {
+  const differing = Object.keys({ ...process.env, ...env }).filter(
+    name => env[name] !== process.env[name] && !SHELL_VARIABLES.includes(name)
+  )
+  const unset = differing.filter(name => env[name] === undefined).flatMap(name => ['-u', name])
+  const settings = differing
+    .flatMap(name => (env[name] === undefined ? [] : `${name}=${env[name]}`))
+    .filter(setting => redact(setting) === setting && !setting.includes('\n'))
+  const prefix = unset.length + settings.length > 0 ? ['env', ...unset, ...settings] : []
+  const line = [...prefix, ...argv].map(word => shellWord(redact(word))).join(' ')
+  return cwd === process.cwd() ? line : `(cd ${shellWord(cwd)} && ${line})`
+}

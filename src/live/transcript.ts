@@ -1,0 +1,52 @@
+import { buildLocalExecution } from '../evidence/local-execution.ts'
+import { JobServices } from '../logs/services.ts'
+import { StepHeader } from '../logs/step-header.ts'
+import { StepReader } from '../logs/step-reader.ts'
+import type { Config } from '../model/config.ts'
+import { messageOf } from '../model/errors.ts'
+import type { Execution, Gap } from '../model/execution.ts'
+import type { LogReading } from '../model/reading.ts'
+import type { Stamp } from '../output/lines.ts'
+import { KeptResults } from '../output/output.ts'
+
+/** Reads a command's output and the marks as one step, just as a later triage reads them from the job's log. */
+export class Transcript {
+  private readonly step: StepReader
+  private fault: string | undefined
+
+  /** `script` is the command as shell text. */
+  constructor(
+    script: string,
+    private readonly config: Config
+  ) {
+    const header = new StepHeader('')
+    for (const line of [...script.split('\n'), 'shell: bash -e {0}']) header.add(line)
+    const kept = new KeptResults(config.namedPasses)
+    this.step = new StepReader(header, new Date().toISOString(), kept, config.signatures, new JobServices())
+  }
+
+  read(text: string, stamp: Stamp): void {
+    try {
+      if (this.fault === undefined) this.step.read(text, stamp)
+    } catch (error) {
+      this.fault = messageOf(error)
+    }
+  }
+
+  end(exitCode: number, wasCancelled = false): { execution: Execution; gaps: Gap[] } {
+    const now = new Date().toISOString()
+    const ending = wasCancelled ? 'cancelled' : exitCode === 0 ? 'ok' : 'failed'
+    const closingLine = exitCode === 0 ? '' : `The command ended with exit code ${exitCode}.`
+    const sections = [this.step.close(ending, now, closingLine, exitCode || undefined)]
+    const log: LogReading = { sections, shape: 'whole', traits: {}, tools: {}, artifactIds: [] }
+    const what = "the command's output"
+    const readings = {
+      logs: [{ path: what, name: what, named: true, log }],
+      reports: [],
+      lostReports: this.fault !== undefined
+    }
+    const job = { id: 1, name: 'the command', attempt: 1 }
+    const { execution, gaps } = buildLocalExecution(job, readings, this.config.hostPatterns)
+    return { execution, gaps: this.fault === undefined ? gaps : [...gaps, { what, why: this.fault }] }
+  }
+}

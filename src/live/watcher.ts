@@ -1,0 +1,65 @@
+import type { TestSession } from '../model/tests.ts'
+import type { Stamp } from '../output/lines.ts'
+import { KeptResults, Output } from '../output/output.ts'
+import { IN_STEPS } from '../tools/consoles.ts'
+import { TOOLS } from '../tools/index.ts'
+import type { QuietFollower } from '../tools/launch.ts'
+import type { Tool } from '../tools/tool.ts'
+
+/** Enough for the stacks of a hundred threads. */
+const LAST_WORDS_LINES = 4000
+
+const newOutput = (): Output => new Output({ origin: 'log', source: '' }, new KeptResults(), IN_STEPS)
+
+/** Reads one command's output as it comes, with the readers of a triage. */
+export class Watcher {
+  output = newOutput()
+  /** Whether the output went past a limit of the readers, so that earlier results are lost. */
+  overflowed = false
+  /** How many chunks have stopped within a line, as the dots of a quiet tool do. */
+  partialLines = 0
+  readonly followers = new Map<Tool, QuietFollower>()
+  /** When each start of a test program was noticed, which helps to find its process. */
+  readonly noticedAt = new WeakMap<TestSession, number>()
+  private lastWords: string[][] = []
+
+  constructor() {
+    for (const tool of TOOLS) if (tool.launcher?.followQuiet) this.followers.set(tool, tool.launcher.followQuiet())
+  }
+
+  read(text: string, stamp: Stamp): void {
+    for (const lines of this.lastWords) if (lines.length < LAST_WORDS_LINES) lines.push(text)
+    for (const follower of this.followers.values()) follower.read(text)
+    try {
+      this.output.read(text, stamp)
+    } catch {
+      this.overflowed = true
+      this.output = newOutput()
+    }
+  }
+
+  /** Returns a list that fills with the lines that follow. */
+  listen(): string[] {
+    const lines: string[] = []
+    this.lastWords = [...this.lastWords.filter(({ length }) => length < LAST_WORDS_LINES), lines]
+    return lines
+  }
+
+  /** Calls back if a test program has started since the last call, and then notes the time. */
+  noticeSessions(beforeNoting: () => void): void {
+    const fresh: TestSession[] = []
+    for (const { sessions } of [this.output, ...this.output.inFlight().flatMap(({ inner }) => inner ?? [])])
+      for (let at = sessions.length - 1, session; (session = sessions[at]) && !this.noticedAt.has(session); at--)
+        fresh.push(session)
+    if (fresh.length > 0) beforeNoting()
+    for (const session of fresh) this.noticedAt.set(session, performance.now())
+  }
+
+  close(exitCode: number): void {
+    try {
+      this.output.close({ kind: exitCode === 0 ? undefined : 'crash', stamp: '', elapsedMs: undefined })
+    } catch {
+      this.overflowed = true
+    }
+  }
+}

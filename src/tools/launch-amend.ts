@@ -1,0 +1,110 @@
+import type { StepOutput } from '../model/reading.ts'
+import type { Failure, TestAttempt, TestSession } from '../model/tests.ts'
+import { troubleAfterTests } from '../output/after-tests.ts'
+import type { Output } from '../output/output.ts'
+import { applyReports, type Interrupted } from './launch-failures.ts'
+import type { Mark } from './launch-marks.ts'
+
+/**
+ * Any test could print a mark, so no mark is taken as a result. A mark may add a failure or a stack. A test counts
+ * as run or passed only by its tool's own lines.
+ */
+
+/** A mark with the stack lines after it. */
+export interface Report extends Mark {
+  stack: string[]
+}
+
+/** The output of one program that `run` started. */
+export interface Part {
+  /** Absent for the first run of the command. */
+  opening?: Mark
+  output: Output
+  reports: Report[]
+  exitCode?: number
+}
+
+const isComplete = ({ finished, unrun, stoppedEarly }: TestSession): boolean => finished && unrun === 0 && !stoppedEarly
+
+/** Whether the part accounts for the tests that the interruption left, by results for as many other tests. */
+function finishes({ output, exitCode }: Part, { session, report, attempts }: Interrupted): boolean {
+  const [resumed, ...others] = output.sessions
+  if (!resumed || others.length > 0 || resumed.harness !== session.harness || !isComplete(resumed)) return false
+  if (exitCode !== 0 && !output.testAttempts.some(({ failure }) => failure)) return false
+  const earlier = new Set(attempts.map(({ key }) => key))
+  const named = new Set(output.testAttempts.map(({ key }) => key).filter(key => !earlier.has(key)))
+  const unnamed = resumed.namesPasses ? 0 : resumed.unnamedPasses + resumed.skipped
+  return named.size + unnamed + (handedOn.get(resumed) ?? 0) >= (report.left ?? Infinity)
+}
+
+/** For a resumed program that was itself interrupted: how many tests later parts ran for it. */
+const handedOn = new WeakMap<TestSession, number>()
+
+/** Counts the tests that an interruption left as run, if later output shows that they were. */
+function settle(interrupted: Interrupted, laterParts: Part[]): void {
+  const { session, report, announced } = interrupted
+  const { id, test, left, finished, passed = 0 } = report
+  if (test === undefined || left === undefined || session.repeated) return
+  // A tool that names no test has not counted down from the number that it announced.
+  if (announced > left + (finished === undefined ? 0 : finished + 1)) return
+  const resumed = laterParts.find(({ opening }) => opening?.kind === 'resuming' && opening.id === id)
+  if (left > 0 && !(resumed && finishes(resumed, interrupted))) return
+  Object.assign(session, { finished: true, unrun: 0, stoppedEarly: false })
+  if (finished !== undefined && passed > 0)
+    Object.assign(session, { namesPasses: false, unnamedPasses: Math.min(passed, finished) })
+  handedOn.set(session, left)
+}
+
+/** A pass alone clears nothing, as an earlier test may be the cause. It is only noted on the failures before it. */
+function notePassesAlone(part: Part, parts: Part[]): void {
+  const test = part.opening?.test
+  const failuresIn = ({ output }: Part): TestAttempt[] =>
+    output.testAttempts.filter(({ name, failure }) => failure && name === test)
+  if (parts.some(other => other.opening?.kind === 'alone' && failuresIn(other).length > 0)) return
+  for (const attempt of parts.slice(0, parts.indexOf(part)).flatMap(failuresIn))
+    attempt.failure = attempt.failure && { ...attempt.failure, passedAlone: true }
+}
+
+const passedAlone = ({ opening, exitCode, output: { sessions, testAttempts } }: Part): boolean =>
+  opening?.kind === 'alone' &&
+  exitCode === 0 &&
+  sessions.every(session => session.passed && isComplete(session)) &&
+  testAttempts.every(({ failure }) => !failure) &&
+  (testAttempts.some(({ status }) => status === 'passed') || sessions.some(({ unnamedPasses }) => unnamedPasses > 0))
+
+/** Trouble after the last test of a later part, such as a leak at exit, which the step's own diagnosis never saw. */
+function troubleIn(parts: Part[]): Failure | undefined {
+  return parts
+    .filter(({ opening, exitCode, reports }) => opening && exitCode !== 0 && reports.length === 0)
+    .map(({ output }) => troubleAfterTests(output.tail.since()))
+    .find(Boolean)
+}
+
+/** Joins the parts of a step into one result. */
+export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
+  const applied = parts.map(applyReports)
+  // The last part comes first, as an earlier one is complete only if the one that resumed it is.
+  for (const [index, { interruptions }] of [...applied.entries()].reverse())
+    for (const interrupted of interruptions) settle(interrupted, parts.slice(index + 1))
+  for (const part of parts.filter(passedAlone)) notePassesAlone(part, parts)
+  const outputs = parts.filter(part => !passedAlone(part)).map(({ output }) => output)
+  // A program that `run` started stands for the one whose tests it ran.
+  for (const session of outputs.slice(1).flatMap(({ sessions }) => sessions))
+    session.invocation = {
+      ...session.invocation,
+      ...step.sessions.find(({ harness, entry }) => harness === session.harness && entry === session.entry)?.invocation
+    }
+  const joined: StepOutput = {
+    ...step,
+    testAttempts: outputs.flatMap(({ testAttempts }) => testAttempts),
+    sessions: outputs.flatMap(({ sessions }) => sessions),
+    otherFailure: step.otherFailure ?? troubleIn(parts)
+  }
+  const hang = applied.findLast(({ hangOfStep }) => hangOfStep)?.hangOfStep
+  if (hang && (step.ending === 'failed' || step.ending === 'open')) {
+    const errorLines = { ...hang, excerpt: step.errorLines?.excerpt ?? hang.excerpt }
+    return { ...joined, ending: 'timeout', stall: hang.stall, errorLines }
+  }
+  const stack = applied.findLast(({ lastStack }) => lastStack)?.lastStack
+  return stack && step.stall && step.errorLines ? { ...joined, errorLines: { ...step.errorLines, stack } } : joined
+}

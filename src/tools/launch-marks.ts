@@ -1,0 +1,92 @@
+import { inert } from '../model/plain-text.ts'
+import { redact } from '../model/secrets.ts'
+
+/** The lines that `flake-triage run` writes into a log, so that a later triage knows what it did. */
+
+export const MARK_PREFIX = '[flake-triage] '
+const STACK_PREFIX = `${MARK_PREFIX}| `
+const FIELD = / (\w+)=("(?:[^"\\]|\\.)*"|\d+)/y
+
+/** Old logs are read with later releases, so a kind or a field keeps its meaning for good. */
+export type MarkKind =
+  /** Nothing has advanced for `idleMs`. Stack lines follow. */
+  | 'stalled'
+  /** The stalled processes with this `id` were stopped. */
+  | 'stopped'
+  /** A test program was cut short, by the stop with this `id` or else by a crash. More stack lines may follow. */
+  | 'interrupted'
+  /** A test of the last interrupted program failed, and the program did not get to name it. */
+  | 'failed'
+  /** Until `ended`, the output is of the tests that the interruption with this `id` left. */
+  | 'resuming'
+  /** Until `ended`, the output is of one failed test, retried alone. */
+  | 'alone'
+  /** Until `ended`, the output is of the whole command, retried. */
+  | 'again'
+  | 'ended'
+  /** The command itself printed lines that look like marks. */
+  | 'imitated'
+
+export interface Mark {
+  kind: MarkKind
+  id?: number
+  tool?: string
+  entry?: string
+  test?: string
+  idleMs?: number
+  /** How many tests had not started. Absent if that is not known. */
+  left?: number
+  /** How many tests had finished and how many of them passed, for a tool that does not name them. */
+  finished?: number
+  passed?: number
+  code?: number
+}
+
+const KINDS = /^(?:stalled|stopped|interrupted|failed|resuming|alone|again|ended|imitated)(?=$| \w+=)/
+const TEXT_FIELDS = ['tool', 'entry', 'test']
+const NUMBER_FIELDS = ['id', 'idleMs', 'left', 'finished', 'passed', 'code']
+
+/** As JSON, with all that a runner or a terminal might act on escaped. */
+const literal = (value: string | number): string =>
+  JSON.stringify(typeof value === 'string' ? redact(value) : Math.round(value)).replace(
+    /[^ -~]|#(?=#\[)/g,
+    character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  )
+
+export const markLine = ({ kind, ...fields }: Mark): string =>
+  Object.entries(fields).reduce(
+    (line, [name, value]) => (value === undefined ? line : `${line} ${name}=${literal(value)}`),
+    MARK_PREFIX + kind
+  )
+
+const prefixed = (prefix: string, text: string): string[] =>
+  inert(redact(text))
+    .split('\n')
+    .map(line => prefix + line)
+
+/** A sentence for people, which a triage passes over. */
+export const noteLine = (sentence: string): string => prefixed(MARK_PREFIX, sentence.replaceAll('\n', ' ')).join('')
+
+export const stackLines = (stack: string[]): string[] =>
+  stack.length > 0 ? prefixed(STACK_PREFIX, stack.join('\n')) : []
+
+export const readStackLine = (line: string): string | undefined =>
+  line.startsWith(STACK_PREFIX) ? line.slice(STACK_PREFIX.length) : undefined
+
+/** Undefined for a note, and for a mark that is damaged. */
+export function readMark(line: string): Mark | undefined {
+  const text = line.slice(MARK_PREFIX.length)
+  const kind = KINDS.exec(text)?.[0] as MarkKind | undefined
+  if (!kind) return undefined
+  const fields: Record<string, unknown> = {}
+  FIELD.lastIndex = kind.length
+  try {
+    for (let match; (match = FIELD.exec(text));) {
+      const [, name = '', written = ''] = match
+      if ((written.startsWith('"') ? TEXT_FIELDS : NUMBER_FIELDS).includes(name)) fields[name] = JSON.parse(written)
+    }
+  } catch {
+    return undefined
+  }
+  return { ...fields, kind }
+}
