@@ -78,8 +78,13 @@ test('the run has a regression and no gap when nothing goes wrong', () => {
   })
 })
 
-test.concurrent.each(Object.keys(FAULTS))('%s on every first request changes nothing', async name => {
-  expect(await triageWith({ intercept: striking(/./, FAULTS[name]) }, { stallMs: 400 })).toEqual(clean)
+test('each kind of fault on every first request changes nothing', async () => {
+  // They run side by side, since the stalls are mostly waiting.
+  const outcomes = Object.entries(FAULTS).map(async ([name, fault]) => [
+    name,
+    await triageWith({ intercept: striking(/./, fault) }, { stallMs: name.includes('stalled') ? 400 : 5000 })
+  ])
+  expect(await Promise.all(outcomes)).toEqual(Object.keys(FAULTS).map(name => [name, clean]))
 })
 
 test.each([
@@ -95,7 +100,7 @@ test('smaller pages are used when large ones get 502', async () => {
   expect(await triageWith({ faults: { maxJobsPage: 30 } })).toEqual(clean)
 })
 
-test.concurrent('no request is sent until retry-after has passed', async () => {
+test('no request is sent until retry-after has passed', async () => {
   await withGithub({ ...WORLD, faults: { throttle: [3] } }, async github => {
     expect(await triageAt(github)).toEqual(clean)
     expect(github.seen.violations).toEqual([])

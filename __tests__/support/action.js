@@ -6,7 +6,7 @@ import { dirname, join, resolve } from 'node:path'
 import { REPO } from './github.js'
 
 export const TOKEN = 'ghs_standInToken0123456789'
-const runtimeToken = runId =>
+export const runtimeToken = runId =>
   ['{}', `{"scp":"Actions.Results:${runId}:2"}`, 'x'].map(part => Buffer.from(part).toString('base64url')).join('.')
 
 function readManifest(root) {
