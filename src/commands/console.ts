@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { inert } from '../model/plain-text.ts'
 import { painter, type Paint } from '../render/terminal-text.ts'
 import type { Progress } from '../sources/github-source.ts'
@@ -12,6 +13,11 @@ export function paint(): Paint {
 }
 
 export const print = (text: string): void => void process.stdout.write(text)
+
+/** Prints long output piece by piece. It waits while the reader is behind, so that the pieces do not pile up in memory. */
+export async function printAll(chunks: Iterable<string>): Promise<void> {
+  for (const chunk of chunks) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain')
+}
 
 export const tell = (text: string): void => void process.stderr.write(`${inert(text)}\n`)
 

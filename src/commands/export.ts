@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { Gaps } from '../collect/gaps.ts'
 import { jobColumnsOf, attemptColumnsOf } from '../export/rows.ts'
@@ -11,7 +10,7 @@ import { renderJson } from '../render/json.ts'
 import { plainSentence } from '../model/plain-text.ts'
 import { refuseFlags, type Arguments } from './arguments.ts'
 import { openRuns, repositoryAt, type RepositoryAddress } from './branch.ts'
-import { tell } from './console.ts'
+import { printAll, tell } from './console.ts'
 import { runsAt } from './executions.ts'
 import { BRANCH_FLAGS } from './flags.ts'
 import { isUrl } from './triage.ts'
@@ -29,22 +28,17 @@ async function* runsOf(operand: string, args: Arguments, gaps: Gaps): AsyncGener
   yield* (await import('../collect/branch-runs.ts')).readBranchRuns(reading, args.settings.scope, runs)
 }
 
-/** Waits while the reader is behind, so that rows do not pile up in memory. */
-async function write(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, 'drain')
-}
-
-async function writeRows(run: Run, execution: Execution): Promise<void> {
+function* rowChunks(run: Run, execution: Execution): Generator<string, void> {
   // Half of each row is the same throughout a job, and is rendered once.
   const start = renderJson(jobColumnsOf(run, execution)).replace(/\}\n$/, ',')
   let chunk = ''
   for (const columns of attemptColumnsOf(execution)) {
     chunk += start + renderJson(columns).slice(1)
     if (chunk.length < CHUNK_CHARS) continue
-    await write(chunk)
+    yield chunk
     chunk = ''
   }
-  await write(chunk)
+  yield chunk
 }
 
 /** Passes that a log only counts. If the job also has a report, that names them. */
@@ -68,7 +62,7 @@ export async function exportCommand({ operands, flags, settings }: Arguments): P
   for (const operand of operands) {
     for await (const { run, executions } of runsOf(operand, args, gaps)) {
       for (const execution of executions) {
-        await writeRows(run, execution)
+        await printAll(rowChunks(run, execution))
         unnamed += unnamedPassesOf(execution)
       }
     }

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { UserError } from '../model/errors.ts'
 import { triageFiles, triageRun, type Triage } from '../pipeline.ts'
-import { renderJson } from '../render/json.ts'
+import { jsonChunks } from '../render/json.ts'
 import { renderTerminal } from '../render/terminal.ts'
 import { shouldFail } from '../settings/settings.ts'
 import { filesAt } from '../sources/local-files.ts'
 import { refuseFlags, type Arguments } from './arguments.ts'
 import { localConfig } from './config.ts'
-import { paint, print } from './console.ts'
+import { paint, printAll } from './console.ts'
 import { checkOutputFile, save } from './files.ts'
 import { FETCH_FLAGS } from './flags.ts'
 
@@ -54,7 +54,10 @@ export async function triageCommand(args: Arguments): Promise<number> {
     throw new UserError('Give a URL, a saved run, or logs and reports. See flake-triage --help.')
   await checkOutputFile('--html', flags.html, 'report.html', [...operands, ...(flags.base ?? [])])
   const { report } = await triageOperands(operands, args)
-  print(flags.json ? renderJson(report) : renderTerminal(report, paint()))
   if (flags.html) await save(flags.html, (await import('../render/html/page.ts')).renderReportPage(report))
-  return Number(shouldFail(report.outcome, settings.failOn))
+  const exitCode = Number(shouldFail(report.outcome, settings.failOn))
+  // A reader that leaves early ends the process, and the exit code must hold then too.
+  process.exitCode = exitCode
+  await printAll(flags.json ? jsonChunks(report) : [renderTerminal(report, paint())])
+  return exitCode
 }
