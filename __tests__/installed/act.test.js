@@ -148,3 +148,45 @@ add_test(NAME first COMMAND ${command})\nadd_test(NAME second COMMAND true)\n`
     })
   })
 })
+
+describe('the `run` action', () => {
+  const wrapping = (script, inputs = '') =>
+    act('test', {
+      world: { run: runEndingIn('test', {}), live: true },
+      files: { 'suite.sh': script },
+      workflow: `name: CI
+on: pull_request
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: OWNER/flake-triage/run@v1
+        with:
+          command: bash suite.sh
+          report: report.json
+          ${inputs}
+      - if: always()
+        run: node -p "'the report says ' + require('./report.json').outcome"
+`
+    })
+  const START = `echo '[==========] Running 1 test from 1 test suite.'; echo '[ RUN      ] Kiln.Heats'\n`
+  const PASS = `echo '[       OK ] Kiln.Heats (1 ms)'; echo '[==========] 1 test from 1 test suite ran. (1 ms total)'
+echo '[  PASSED  ] 1 test.'\n`
+
+  test('passes the output and the success of its command through', () => {
+    expect(wrapping(START + PASS)).toMatchObject({
+      code: 0,
+      result: 'success',
+      printed: expect.stringMatching(/OK \] Kiln.Heats[^]*the report says passed/)
+    })
+  })
+
+  test('stops a stalled test and fails the job', () => {
+    expect(wrapping(`${START}sleep 50`, 'stall: 1s')).toMatchObject({
+      code: 1,
+      result: 'failure',
+      printed: expect.stringContaining('the report says blocking')
+    })
+  })
+})

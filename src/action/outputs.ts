@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import * as core from '@actions/core'
 import { messageOf, UserError } from '../model/errors.ts'
 import { VERDICTS, type Report } from '../model/report.ts'
-import { renderJson } from '../render/json.ts'
+import { jsonChunks } from '../render/json.ts'
 
 export async function addToSummary(markdown: string): Promise<void> {
   const path = process.env.GITHUB_STEP_SUMMARY
@@ -13,10 +13,10 @@ export async function addToSummary(markdown: string): Promise<void> {
     )
 }
 
-export async function writeReportFile(path: string, value: unknown): Promise<void> {
+export async function writeReportFile(path: string, value: object): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true })
-    await writeFile(path, renderJson(value))
+    await writeFile(path, jsonChunks(value))
   } catch (error) {
     throw new UserError(`The report could not be written (${messageOf(error)}). Change the input \`report-file\`.`)
   }

@@ -5,19 +5,16 @@ import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { Run } from '../model/run.ts'
 import { ofFailedJobs } from './choose-logs.ts'
 import { DigestStore } from './digest-store.ts'
+import { readAhead } from './read-ahead.ts'
 import { RunReader, type Reading } from './run-reader.ts'
 
-/** This many runs are downloaded, and held in memory, at a time. */
-const AT_ONCE = 5
+/** Digests are fetched for this many runs together, since some can be told apart only by their content. */
+const DIGESTS_AT_ONCE = 5
 
 export interface BranchRun extends RunEvidence {
   digested: boolean
   /** The digest, if the executions are just what it holds. */
   bytes?: Uint8Array
-}
-
-export function* inGroups<T>(items: T[]): Generator<T[]> {
-  for (let from = 0; from < items.length; from += AT_ONCE) yield items.slice(from, from + AT_ONCE)
 }
 
 /** Reads the logs and reports of the jobs that the scope asks for, except those that are `known` already. */
@@ -39,7 +36,7 @@ export async function readRun(reading: Reading, scope: Scope, run: Run, known: E
 }
 
 /** Reads each run, from its digest if that is enough. The newest come first, in case the budget runs out. */
-export async function* readBranchRuns(reading: Reading, scope: Scope, runs: Run[]): AsyncGenerator<BranchRun> {
+export function readBranchRuns(reading: Reading, scope: Scope, runs: Run[]): AsyncGenerator<BranchRun> {
   const digestStore = scope.digests ? new DigestStore(reading.source, runs) : undefined
   const fromDigestOrLogs = async (run: Run): Promise<BranchRun> => {
     const digest = digestStore?.take(run)
@@ -51,8 +48,14 @@ export async function* readBranchRuns(reading: Reading, scope: Scope, runs: Run[
     const executions = withoutBystanders(known, reading.config.ignoredJobs)
     return { run, executions, digested: true, bytes: executions.length === known.length ? digest.bytes : undefined }
   }
-  for (const group of inGroups(runs)) {
-    await digestStore?.load(group, reading.gaps)
-    yield* await Promise.all(group.map(fromDigestOrLogs))
-  }
+  let digestsLoaded: Promise<unknown> | undefined
+  return readAhead(runs, async (run, index) => {
+    if (index % DIGESTS_AT_ONCE === 0)
+      digestsLoaded = Promise.all([
+        digestsLoaded,
+        digestStore?.load(runs.slice(index, index + DIGESTS_AT_ONCE), reading.gaps)
+      ])
+    await digestsLoaded
+    return fromDigestOrLogs(run)
+  })
 }

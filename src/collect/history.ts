@@ -9,7 +9,8 @@ import type { History } from '../model/history.ts'
 import type { QuarantineEntry } from '../model/quarantine-list.ts'
 import type { Run } from '../model/run.ts'
 import { BaseReader } from './base-reader.ts'
-import { inGroups, readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
+import { readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
+import { readAhead } from './read-ahead.ts'
 import { RunReader, type Reading } from './run-reader.ts'
 
 type PackedRun = Omit<BranchRun, 'executions'> & { bytes: Uint8Array }
@@ -78,9 +79,8 @@ export async function collectHistory(
     })
   }
   const builder = new HistoryBuilder(runs.toReversed(), failureIndex, reading.config, quarantined)
-  for (const group of inGroups(packed))
-    for (const branchRun of await Promise.all(group.map(run => withPasses(reading, scope, failureIndex, run))))
-      builder.add(branchRun, branchRun.digested)
+  for await (const branchRun of readAhead(packed, run => withPasses(reading, scope, failureIndex, run)))
+    builder.add(branchRun, branchRun.digested)
   const { repository, baseBranch: branch } = reading.source.target
   return { schemaVersion: 1, date, repository, branch, ...builder.result(), gaps: reading.gaps.list() }
 }
