@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { folder } from '../support/cli.js'
+import { CLI, folder } from '../support/cli.js'
 import { triageText } from '../support/triage.js'
 
 // In each project, every test adds its name to the file $TRACE. Test 4 fails if KILN is very hot.
@@ -12,7 +12,10 @@ const GTEST = `#include <fstream>
 struct Kiln : testing::TestWithParam<int> {};
 TEST_P(Kiln, Fires) {
   std::ofstream(getenv("TRACE"), std::ios::app) << GetParam() << "\\n";
+  static bool cracked;
+  cracked |= getenv("CRACKED_BY") && GetParam() == atoi(getenv("CRACKED_BY"));
   if (GetParam() != 4 || getenv("FIXED")) return;
+  EXPECT_FALSE(cracked);
   EXPECT_STRNE(getenv("KILN"), "very  hot");
   if (getenv("BAD_SEED")) EXPECT_NE(testing::UnitTest::GetInstance()->random_seed(), atoi(getenv("BAD_SEED")));
 }
@@ -67,8 +70,8 @@ function shell(line, env = {}) {
   return { status, stdout, ran: existsSync(TRACE) ? readFileSync(TRACE, 'utf8').trim().split('\n') : [] }
 }
 
-/** The finding of a step that runs the script, in a log with the marks of GitHub's runner. */
-async function findingOfStep(script, env) {
+/** Runs the script as a step, and returns its log with the marks of GitHub's runner. */
+function logOfStep(script, env) {
   const { status, stdout } = shell(script, env)
   const lines = [
     `##[group]Run ${script.split('\n')[0]}`,
@@ -78,9 +81,13 @@ async function findingOfStep(script, env) {
     ...Object.entries(env).map(([name, value]) => `  ${name}: ${value}`),
     '##[endgroup]',
     ...stdout.trimEnd().split('\n'),
-    `##[error]Process completed with exit code ${status}.`
+    status > 0 ? `##[error]Process completed with exit code ${status}.` : 'Cleaning up orphan processes'
   ]
-  const { findings } = await triageText(lines.map(line => `2026-01-01T00:00:00.0000000Z ${line}\n`).join(''))
+  return lines.map(line => `2026-01-01T00:00:00.0000000Z ${line}\n`).join('')
+}
+
+async function findingOfStep(script, env) {
+  const { findings } = await triageText(logOfStep(script, env))
   return findings.find(({ subjects }) => subjects[0].test)
 }
 
@@ -128,4 +135,34 @@ test("there is no command when a quiet ctest hides an entry's filter", async () 
   expect(await findingOfStep(script, {})).toMatchObject({
     subjects: [{ test: 'All/Kiln.Fires/4', command: undefined }]
   })
+})
+
+describe("a flake's next command works when it is pasted", () => {
+  const paste = line => shell(line.replace('flake-triage ', `'${process.execPath}' '${CLI}' `)).stdout
+  const flakeOf = async (...logs) => (await triageText(...logs)).findings.find(({ verdict }) => verdict === 'flaky')
+
+  test('isolate names the polluter, and the command shows the failure', async () => {
+    const env = { CRACKED_BY: '2' }
+    const logs = [1, 2, 3, 4, 5, 6].map(seed =>
+      logOfStep(ctest(`kiln "${gtest}" "--gtest_filter=*/?" --gtest_shuffle --gtest_random_seed=${seed}`), env)
+    )
+    const [red, green] = [true, false].map(fails => logs.find(log => log.includes('##[error]') === fails))
+    const { command, nextCommand, suspects } = await flakeOf(red, green)
+    const { status, ran } = shell(command)
+    expect([status, ran.map(index => `All/Kiln.Fires/${index}`)]).toEqual([
+      1,
+      [...suspects.toReversed(), 'All/Kiln.Fires/4']
+    ])
+    expect([nextCommand, paste(nextCommand)]).toEqual([
+      expect.stringContaining(' isolate '),
+      expect.stringContaining('--gtest_filter=All/Kiln.Fires/2:All/Kiln.Fires/4')
+    ])
+  }, 60_000)
+
+  test('stress runs just the test', async () => {
+    const script = ctest(`kiln "${gtest}"`)
+    const { nextCommand } = await flakeOf(logOfStep(script, HOT), logOfStep(script, {}))
+    expect(paste(nextCommand)).toContain('All/Kiln.Fires/4')
+    expect(new Set(readFileSync(TRACE, 'utf8').trim().split('\n'))).toEqual(new Set(['4']))
+  }, 60_000)
 })
