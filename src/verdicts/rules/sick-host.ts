@@ -18,7 +18,7 @@ function lineOf({ execution, failure, of, name }: Fault): string {
   const when = execution.startedAt > 0 ? `${isoDay(execution.startedAt)}, ` : ''
   const message = name === HANG ? '' : clip(failure.message.split('\n')[0] ?? '', 200)
   const details = [message, execution.url].filter(Boolean).map(line => `\n  ${line}`)
-  return `- ${when}${execution.job}: ${name}${of ? ` in ${of.name}` : ''}${details.join('')}`
+  return `- ${when}${execution.matchedFrom ?? execution.job}: ${name}${of ? ` in ${of.name}` : ''}${details.join('')}`
 }
 
 /** What whoever runs the machines needs in order to act, as plain text. */
