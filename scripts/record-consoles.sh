@@ -20,7 +20,7 @@ scene() {
 
 # keep FILE NAME: saves a report, without the properties of the machine.
 keep() {
-  scrub <"$1" | sed -E '/<property .*name="(skip|fail|java.vm.name)"/b; /<property /d' >"$recorded/$2"
+  scrub <"$1" | sed -E '/<property .*name="(skip|fail|file.separator)"/b; /<property /d' >"$recorded/$2"
 }
 
 [ $# -gt 0 ] || set -- $(cd "$fixtures" && ls -d */project | cut -d/ -f1)

@@ -18,20 +18,13 @@ function rules(run: TestRun): LineRule[] {
   let undecided = ''
 
   function passUndecided(): void {
-    if (undecided) record(() => run.pass(undecided))
+    if (undecided) run.amend(() => run.pass(undecided))
     undecided = ''
-  }
-
-  function record(add: () => void): void {
-    const wasFinished = run.latest?.finished
-    run.resume()
-    add()
-    if (wasFinished) run.finish()
   }
 
   function fail(name: string, message = ''): void {
     undecided = ''
-    record(() => {
+    run.amend(() => {
       const failure = run.fail(name)
       if (message) failure.lines.push(detach(message))
       run.detail(failure, inDetails)
@@ -74,7 +67,7 @@ function rules(run: TestRun): LineRule[] {
       if (name !== testClass) return false
       // With no formatter on the console, only the class is named.
       if (how || run.latest?.failures.length === 0)
-        record(() => (run.fail(name, how === 'timeout' ? how : how ? 'crash' : 'failure').reason = how || undefined))
+        run.amend(() => (run.fail(name, how === 'timeout' ? how : how ? 'crash' : 'failure').reason = how || undefined))
       return true
     })
   ]

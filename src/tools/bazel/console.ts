@@ -30,13 +30,16 @@ function rules(run: TestRun): LineRule[] {
     if (word === 'PASSED') run.pass(target, durationMs)
     else if (word === 'SKIPPED') run.skip(target)
     else if (word === 'FAILED' || word === 'TIMEOUT' || word === 'FLAKY') fail(target, word, durationMs)
-    else Object.assign(run.results.summary, { stoppedEarly: true, failedOtherwise: word === 'FAILED TO BUILD' })
+    else run.results.summary.stoppedEarly = true
+    if (word === 'FAILED TO BUILD') run.note({ failedOtherwise: true })
     outputs.delete(target)
     notices.delete(target)
     return word !== 'FAILED TO BUILD'
   }
 
-  run.onClose = () => {
+  run.onClose = ({ kind }) => {
+    // The progress line shows some test at any moment, which is at fault only if a limit ended the wait for it.
+    if (kind === 'crash') run.running.clear()
     for (const [target, word] of notices) fail(target, word)
   }
 
@@ -47,9 +50,10 @@ function rules(run: TestRun): LineRule[] {
       (word, target) => void notices.set(detach(target), word)
     ),
     on(new RegExp(String.raw`^={20} Test output for ${LABEL}(?: \(.*\))?:$`), target => {
+      if (!notices.has(target)) return run.ignore(/^(?!={80}$)/)
       const output = new ProgramOutput(run, target)
       entryOf(outputs, detach(target), () => []).push(output)
-      output.readUntil(/^={80}$/)
+      return output.readUntil(/^={80}$/)
     }),
     on(new RegExp(String.raw`^\[[\d,]+ / [\d,]+\] (?:[^;]*; )?Testing ${LABEL}[^;]*; \d+s`), target => {
       if (run.running.has(target)) return

@@ -1,3 +1,4 @@
+import { gather } from '../../output/in-flight.ts'
 import { detach } from '../../output/lines.ts'
 import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
@@ -19,8 +20,8 @@ function rules(run: TestRun): LineRule[] {
       // Boost goes on only after an abort.
       if (!message.includes('SIGABRT')) run.note({ stoppedEarly: true })
     }
-    failure.lines.push(detach(message))
-    if (file !== 'unknown location') failure.lines.push(detach(`at ${file}:${line}`))
+    gather(failure.lines, message)
+    if (file !== 'unknown location') gather(failure.lines, `at ${file}:${line}`)
     run.collect(failure.lines, CONTEXT)
   }
 

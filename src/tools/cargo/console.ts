@@ -5,7 +5,8 @@ import { RUST } from '../patterns/languages.ts'
 import type { Results } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
-const CAPTURED = /^(?!---- .* stdout ----$|failures:$|successes:$|test result: )/
+const CAPTURED =
+  /^(?!---- .* stdout ----$|failures:$|successes:$|test result: |error: (?:doc)?test failed, to| {3,5}(?:Running|Doc-tests) )/
 const UNCAPTURED_PANIC = /^(?!$|test |FAILED$|ok$|thread '|note: run with|failures:$|error: )/
 
 function rules(run: TestRun): LineRule[] {

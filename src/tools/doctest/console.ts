@@ -1,3 +1,4 @@
+import { gather } from '../../output/in-flight.ts'
 import { detach } from '../../output/lines.ts'
 import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
@@ -18,7 +19,7 @@ function rules(run: TestRun): LineRule[] {
       failure.kind = 'crash'
       run.note({ stoppedEarly: true })
     }
-    failure.lines.push(detach(message), detach(`at ${file}:${line}`))
+    for (const text of [message, `at ${file}:${line}`]) gather(failure.lines, text)
     run.collect(failure.lines, text => text !== '' && !ALLOWED.test(text) && !/^={79}$/.test(text))
   }
 

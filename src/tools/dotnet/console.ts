@@ -1,14 +1,14 @@
 import { detach } from '../../output/lines.ts'
-import { countAfter, durationOf, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countAfter, durationOf, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { TestRun } from '../patterns/test-run.ts'
 
 const RESULT = /^ {2}(Passed|Failed|Skipped|X|√|!) (.+?)(?: \[((?:< )?\d[\d. msh]*)\])?$/
 /** Microsoft.Testing.Platform's form. */
-const PLATFORM_RESULT = /^(passed|failed|skipped) (.+) \((\d[\d. msh]*)\)$/
+const PLATFORM_RESULT = /^(passed|failed|skipped) ([\w.+]+(?: ?\(.*\))?) \((\d[\d msh]*ms)\)$/
 const ASSEMBLY_SUMMARY = /^(Passed|Failed|Skipped)! +- (Failed: .*?)(?: - (\S.*))?$/
-const AFTER_DETAILS =
-  /^(?: {2}(?:Passed|Failed|Skipped|X|√|!) \S|(?:Passed|Failed|Skipped)! |\[xUnit\.net |Test [Rr]un |Total tests: |Results File: |Attachments:|The active test run|NUnit Adapter )/
-const COUNT_LINE = /^ {2,5}(?:Passed|Failed|Skipped|total|failed|succeeded|skipped): \d+$/
+const DETAILS =
+  /^(?! {2}(?:Passed|Failed|Skipped|X|√|!) \S|(?:Passed|Failed|Skipped)(?:! | {2,}\S)|\[xUnit\.net |Test [Rr]un |Total tests: |Results File: |Attachments:|The active test run|NUnit Adapter )/
+const COUNT_LINE = /^ {2,5}(?:Passed|Failed|Skipped|total|failed|succeeded|skipped|error|retried): \d+$/
 
 /** Keeps the message and the stack, which come before the test's own output. */
 function tidy(lines: string[]): string[] {
@@ -47,7 +47,8 @@ function rules(run: TestRun): LineRule[] {
     let counts = ''
     run.finish()
     run.follower = text => {
-      if (!COUNT_LINE.test(text)) return false
+      // The platform lists the assemblies between its verdict and its counts.
+      if (!COUNT_LINE.test(text)) return counts === '' && /^(?: {2}\S.*\.(?:dll|exe) \(|$)/.test(text)
       run.resume()
       finish(run, (counts += text))
       return true
@@ -59,9 +60,7 @@ function rules(run: TestRun): LineRule[] {
     run.finish({ stoppedEarly: true })
     run.follower = name => {
       if (!/^\S/.test(name) || name.startsWith('This test may')) return false
-      run.resume()
-      run.fail(name, idleMs ? 'timeout' : 'crash', idleMs).reason = abortReason
-      run.finish()
+      run.amend(() => (run.fail(name, idleMs ? 'timeout' : 'crash', idleMs).reason = abortReason))
       return true
     }
   }
@@ -69,9 +68,7 @@ function rules(run: TestRun): LineRule[] {
   return [
     on(
       RESULT,
-      (word, name, time) =>
-        (time !== '' || (run.active && word.length > 1)) &&
-        result(word, name, time, new RegExp(`^(?!${AFTER_DETAILS.source})`))
+      (word, name, time) => (time !== '' || (run.active && word === 'Skipped')) && result(word, name, time, DETAILS)
     ),
     on(PLATFORM_RESULT, (word, name, time) => result(word, name, time, /^ {2}/)),
     on(ASSEMBLY_SUMMARY, assemblySummary),
@@ -82,14 +79,19 @@ function rules(run: TestRun): LineRule[] {
     on(/^Data collector 'Blame' message: .* inactivity time of (\d+ \w)/, time => void (idleMs = durationOf(time))),
     on(/^The tests? running when the crash occurred:/, crashedTests),
     on(/^Test Run Aborted/, () => (run.note({ stoppedEarly: true, failedOtherwise: true }), false)),
-    inRun(/^ {2}(?:Error Message|Stack Trace):$/)
+    // A test whose set-up failed has no duration, and neither has any in old versions.
+    on(/^(?: {2})?Error Message:$/, () => {
+      const name = /^(?: {2})?(?:Failed|X) +(\S.*)/.exec(run.previousLine)?.[1]
+      return name !== undefined && run.detail(run.fail(name), DETAILS)
+    }),
+    on(/^Total tests: \d+\. (Passed: .*)/, counts => finish(run, counts))
   ]
 }
 
 export const grammar: Grammar = {
   harness: 'dotnet',
   opens:
-    /^(?: {2}(?:Passed|Failed|Skipped|X) \S.* \[[<\d][\d. msh]*\]$|(?:Passed|Failed|Skipped)! +- Failed: |(?:passed|failed) \S.* \(\d[\d. msh]*s\)$|Total tests: \d+$|Test run summary: |\[xUnit\.net |The (?:active test run|tests? running when)|Data collector 'Blame')/,
+    /^(?: {2}(?:Passed|Failed|Skipped|X) \S.* \[[<\d][\d. msh]*\]$|(?:Passed|Failed|Skipped)! +- Failed: |(?:passed|failed) \S.* \(\d[\d. msh]*s\)$|Total tests: \d+(?:$|\. )|(?: {2})?Error Message:$|Test run summary: |\[xUnit\.net |The (?:active test run|tests? running when)|Data collector 'Blame')/,
   rules,
   failures: {
     tidy,

@@ -1,51 +1,15 @@
 import { detach } from '../../output/lines.ts'
 import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
-import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import { failures } from './failures.ts'
+import { gotestsumRules } from './gotestsum.ts'
 import { PackageRun } from './package-run.ts'
 
 const COMPILER_ERROR = /^(?:vet: )?\S+\.go:\d+|^\t/
 
 const silentPass: LinesPattern = start =>
   String.raw`${start}=== RUN {3}(\S{1,1000})\n${start}--- PASS: \1 \(([\d.]{1,12})s\)\n`
-
-/** gotestsum prints a line for each package or test, and then the failures again with a shortened package path. */
-function gotestsumRules(run: TestRun, tests: PackageRun): LineRule[] {
-  const BLOCK = /^(?!=== |DONE \d)/
-  const nameOf = (path: string, test: string): string => (path === '.' ? test : `${path}.${test}`)
-  /** Whether Go's own lines for packages came first, as they do in the standard formats. */
-  const isRepeat = (): boolean => !run.active && run.latest?.session.scope.includes('\n') === true
-  return [
-    on(
-      /^(PASS|FAIL|SKIP) (\S+\.(?:Test|Example|Fuzz)\S*) (?:\(re-run \d+\) )?\(([\d.]+)s\)$/,
-      (word, name, seconds) => {
-        // The summary names the failure again, with its package.
-        for (const failure of run.results.failures.slice(-1)) run.results.withdraw(failure)
-        if (word === 'PASS') run.pass(name, Number(seconds) * 1000)
-      }
-    ),
-    on(/^=== SKIP: /, () => run.ignore(BLOCK)),
-    on(/^=== FAIL: (\S+) (\S*) (?:\(re-run \d+\) )?\((?:([\d.]+)s|\w+)\)$/, (path, test, seconds) => {
-      if (isRepeat()) return run.ignore(BLOCK)
-      const name = test ? nameOf(path, test) : path
-      run.detail(run.fail(name, 'failure', Number(seconds) * 1000), BLOCK)
-    }),
-    on(/^=== (?:Failed|Skipped)$|^[✓✖∅] {2}\S+(?: \(.*\))?$/),
-    inRun(/^(?:PASS|FAIL|EMPTY) [\w/-]+$/),
-    on(/^DONE (?:\d+ runs, )?(\d+) tests?(.*) in \S+$/, (total, counts) => {
-      if (isRepeat()) return
-      const [failed = 0, skipped = 0] = ['failure', 'skipped'].map(word => countBefore(word, counts))
-      const named = run.results.failures.filter(({ details }) => details > 0).length
-      tests.endTests({ kind: undefined, stamp: run.stamp, elapsedMs: undefined })
-      run.finish({
-        passed: Number(total) - failed - skipped,
-        skipped,
-        failedOtherwise: countBefore('error', counts) > 0 || (failed > 0 && named === 0)
-      })
-    })
-  ]
-}
 
 /** `buildErrors` holds the compiler's lines by package. They come before the tests of any package. */
 export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string, string[]>): LineRule[] {
@@ -71,11 +35,12 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
     lastFailedPackage = word === 'FAIL'
     if (note.includes('[setup failed]')) {
       // This is mostly a failed download, which the search for outages must see.
+      tests.sawPackageLine = true
       run.finish({ failed: 1, stoppedEarly: true })
       return false
     }
     const errors = note.includes('[build failed]')
-      ? (buildErrors.get(name) ?? [...buildErrors.values()].flat())
+      ? (buildErrors.get(name) ?? [...buildErrors.values()].flat().slice(0, 100))
       : undefined
     tests.end(word !== 'FAIL', name, note, errors)
     return true
@@ -100,7 +65,12 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
       buildErrors.set(detach(name.replace(/_test$/, '')), (building = []))
       return false
     }),
-    inRun(/^(?:PASS|FAIL)$/, () => void (tests.current = '')),
+    on(/^WARNING: DATA RACE$/, () => tests.beginRace()),
+    inRun(/^(?:PASS|FAIL)$/, () => tests.verdict()),
+    // A test's output may lack its last newline.
+    inRun(/^.+--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\)$/, (word, name, seconds) =>
+      tests.result('', word, name, seconds)
+    ),
     on(/^FAIL$/, () => lastFailedPackage),
     on(/^\? {3}\t|^-test\.shuffle \d|^exit status 1$/, () => run.active || run.latest !== undefined),
     ...gotestsumRules(run, tests)
@@ -110,7 +80,7 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
 export const grammar: Grammar = {
   harness: 'go',
   opens:
-    /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$)/,
+    /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |WARNING: DATA RACE$|# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$)/,
   rules: run => goRules(run, new PackageRun(run), new Map()),
   stopOption: /-failfast\b/,
   failures

@@ -3,6 +3,8 @@ import type { FailureStyle } from '../patterns/explain.ts'
 const LOGGED = /^\s+[\w.-]+\.go:\d+:/
 const TESTIFY_LABEL = /^\s+(?:Error|Messages):\s+/
 
+export const RACE = 'WARNING: DATA RACE'
+
 /** The lines of a panic: its message, and the stacks of the goroutines. */
 export const PANIC_LINE =
   /^(?:$|\t|goroutine \d|created by |\[signal |panic|runtime stack:|exit status \d|\.\.\.|\S+\(.*\)$)/
@@ -19,6 +21,9 @@ function testifyFirst(lines: string[]): string[] {
 }
 
 function tidy(lines: string[]): string[] {
+  // Addresses and the numbers of goroutines differ in every run.
+  if (lines[0] === RACE)
+    return lines.filter(line => !/^ {2}\S/.test(line)).map(line => line.replace(/ at 0x\w+| (?:by )?\d+(?=[: ])/g, ''))
   const panic = lines.findIndex(line => /^(?:panic|fatal error): /.test(line))
   const printed = panic < 0 ? lines : lines.slice(0, panic)
   // What a test prints without `t.Log` is not indented.
@@ -31,7 +36,9 @@ function tidy(lines: string[]): string[] {
 export const failures: FailureStyle = {
   tidy,
   isRawOutput: lines =>
-    lines.length > 8 && !lines.some(line => /^(?:panic: |fatal error: |\s+Error Trace:)/.test(line)),
+    lines.length > 8 &&
+    lines[0] !== RACE &&
+    !lines.some(line => /^(?:panic: |fatal error: |\s+Error Trace:)/.test(line)),
   frame: /^\s*(\S{1,400}\.(?:go|s)):(\d+)(?: \+0x[\da-f]+.*)?$/,
   noise: /^\s*(?:running tests:|Test\S* \([\d.hms]+\)|_testmain\.go:\d.*|exit status \d+)$/
 }

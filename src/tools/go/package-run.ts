@@ -5,7 +5,7 @@ import type { OutputEnd } from '../../output/output.ts'
 import { durationOf } from '../patterns/grammar.ts'
 import type { FailedTest } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
-import { PANIC_LINE, parentsOf, testsInPanic, withoutParents } from './failures.ts'
+import { PANIC_LINE, parentsOf, RACE, testsInPanic, withoutParents } from './failures.ts'
 
 const KEPT_LINES = 400
 
@@ -13,6 +13,12 @@ const KEPT_LINES = 400
 export class PackageRun {
   /** The test that is printing. */
   current = ''
+  /** Whether Go has named a package. It does not when a test program is run by itself, or under gotestsum. */
+  sawPackageLine = false
+  /** Whether the program has printed its verdict, and the line that names its package has not come yet. */
+  private awaitsPackageLine = false
+  /** The race detector's reports, which come before the failure that they cause. */
+  private races: string[] = []
   /** What each running test has printed. The empty name holds what belongs to no test. */
   private readonly printed = new Map<string, string[]>()
   private resultIndent = 0
@@ -31,6 +37,9 @@ export class PackageRun {
     const { run, printed } = this
     const announced = run.running.has(name)
     const durationMs = Number(seconds) * 1000
+    // A program does not go on after a panic, so that one was only printed.
+    this.panic = undefined
+    this.awaitsPackageLine = false
     if (word === 'PASS') run.pass(name, durationMs)
     else if (word === 'SKIP') run.skip(name)
     else {
@@ -38,7 +47,7 @@ export class PackageRun {
       const before = announced || run.active ? [] : run.output.tail.since().slice(0, -1)
       const lines = printed.get(name) ?? before.slice(before.findLastIndex(line => !/^\s/.test(line)) + 1)
       const failure = run.fail(name, 'failure', durationMs)
-      for (const line of lines) gather(failure.lines, line)
+      for (const line of [...this.races.splice(0), ...lines]) gather(failure.lines, line)
     }
     if (printed.size > 0) printed.delete(name)
     this.current = word === 'FAIL' ? name : ''
@@ -60,15 +69,31 @@ export class PackageRun {
     if (this.run.active || text.startsWith('panic: test timed out')) this.run.collect(this.panic.lines, PANIC_LINE)
   }
 
+  beginRace(): void {
+    gather(this.races, RACE)
+    this.run.collect(this.races, /^(?: {2}|$|(?:Previous |Read|Write|Goroutine|Mutex))/)
+  }
+
+  /** The program has run all of its tests. */
+  verdict(): void {
+    // While a test runs, the word comes from a program that the test has started.
+    if (this.run.running.size > 0) return
+    this.panic = undefined
+    this.endTests({ kind: undefined, stamp: this.run.stamp, elapsedMs: undefined })
+    this.run.finish()
+    ;[this.current, this.awaitsPackageLine] = ['', true]
+  }
+
   /** A line that is not Go's, or not surely so. */
   other(text: string): void {
     if (this.panic && PANIC_LINE.test(text)) gather(this.panic.lines, text)
-    else if (this.run.active) this.print(text)
+    else if (this.run.active || this.awaitsPackageLine) this.print(text)
   }
 
   /** `note` is what follows the time, such as `[no tests to run]`. `buildErrors` are those of a package that has any. */
   end(passed: boolean, name: string, note: string, buildErrors?: string[]): void {
     const { run } = this
+    if (this.awaitsPackageLine && !buildErrors) run.resume()
     const { results } = run
     if (passed) this.panic = undefined
     else this.endTests({ kind: 'crash', stamp: run.stamp, elapsedMs: undefined })
@@ -77,11 +102,15 @@ export class PackageRun {
     results.relabel(name, `${name}.`)
     if (!passed && results.failures.length === 0) {
       const failure = run.fail(name, buildErrors ? 'not-started' : this.panic ? 'crash' : 'failure')
-      failure.lines = buildErrors ?? this.panic?.lines ?? errorLinesOf([...this.printed.values()].flat())
+      failure.lines =
+        buildErrors ??
+        this.panic?.lines ??
+        (this.races.length > 0 ? this.races : errorLinesOf(this.printed.get('') ?? []))
     }
     run.finish({ passed: quietPasses, passesUncounted: quietPasses > 0 })
     this.printed.clear()
-    ;[this.current, this.panic] = ['', undefined]
+    ;[this.current, this.panic, this.races] = ['', undefined, []]
+    ;[this.sawPackageLine, this.awaitsPackageLine] = [true, false]
   }
 
   /** Gives a panic to the tests that it ended, and leaves only the innermost of those that failed or still run. */

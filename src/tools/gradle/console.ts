@@ -63,7 +63,8 @@ function rules(run: TestRun): LineRule[] {
     task = detach(path)
     hasSubprojects ||= path.lastIndexOf(':') > 0
     if (!TEST_TASK.test(path) || outcome === 'NO-SOURCE' || outcome === 'SKIPPED') return false
-    testTasks.set(task, run.results.enter(task))
+    // Gradle's verdict goes to standard error, so a runner may show it before the task's.
+    if (run.active || outcome !== 'FAILED' || !run.latest) testTasks.set(task, run.results.enter(task))
     return true
   }
 
@@ -91,11 +92,8 @@ function rules(run: TestRun): LineRule[] {
     on(/^\S.* STANDARD_(?:OUT|ERROR)$/, () => run.ignore(INDENTED)),
     on(/^ {2}Test (.+) (PASSED|FAILED|SKIPPED)(?: \([\d. hms]+\))?$/, loggerResult),
     on(/^(\d+) tests? completed, (\d+ failed.*)/, (total, counts) => {
-      const { summary } = run.results
       const [failed = 0, skipped = 0] = ['failed', 'skipped'].map(word => countBefore(word, counts))
-      summary.passed = (summary.passed ?? 0) + Number(total) - failed - skipped
-      summary.failed = (summary.failed ?? 0) + failed
-      summary.skipped = (summary.skipped ?? 0) + skipped
+      run.count({ passed: Number(total) - failed - skipped, failed, skipped })
     }),
     on(/^Execution failed for task '(:[^']+)'/, path => (testTasks.get(path)?.failures.size ?? 0) > 0),
     on(/^(?:> )?There were failing tests\. See /),

@@ -13,6 +13,7 @@ const HARNESS = /^\s*(?:running \d+ test|test .* \.\.\.|test result: |failures:$
 
 function rules(run: TestRun): LineRule[] {
   const isOutput = (text: string): boolean => !STATUS.test(text) && !END_OF_OUTPUT.test(text)
+  const isIndented = (text: string): boolean => /^(?: {2}|$)/.test(text) && isOutput(text)
   /** Where the captured output goes that follows the latest status line. */
   let lines: string[] = []
 
@@ -45,7 +46,9 @@ function rules(run: TestRun): LineRule[] {
 
   return [
     on(STATUS, status),
-    on(CAPTURED, () => run.collect(lines, isOutput)),
+    on(new RegExp(`^(${CAPTURED.source})`), heading =>
+      run.collect(lines, heading.startsWith(' ') ? isIndented : isOutput)
+    ),
     on(/^ {4}Starting (\d+) tests? across /, () => run.begin()),
     on(/^ {5}Summary \[[^\]]*\] (\d+)(?:\/(\d+))? tests? run: (.*)/, (ran, total, counts) => {
       const [passed = 0, skipped = 0] = ['passed', 'skipped'].map(word => countBefore(word, counts))

@@ -39,9 +39,7 @@ function rules(run: TestRun): LineRule[] {
     if (failure?.lines.length === 0) return run.detail(failure, inError)
     if (failure || isTodo) return run.collect([], inError)
     // A suite whose hook failed, beside failed tests.
-    run.resume()
-    run.detail(run.fail(title), inError)
-    run.finish()
+    run.amend(() => run.detail(run.fail(title), inError))
   }
 
   function result(indent: string, mark: string, title: string, ms: string, directive: string): void {

@@ -37,7 +37,7 @@ const LIBRARY_FILE =
 const KEPT_FRAMES = 3
 
 function dedent(lines: string[]): string[] {
-  const indent = Math.min(...lines.map(line => line.length - line.trimStart().length))
+  const indent = lines.reduce((least, line) => Math.min(least, line.length - line.trimStart().length), Infinity)
   return lines.map(line => line.slice(indent))
 }
 

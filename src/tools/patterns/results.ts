@@ -31,7 +31,7 @@ export class Results {
   private group: Group
   private readonly retrying = new Map<string, FailedTest>()
   private readonly withdrawn = new Set<TestAttempt>()
-  private readonly firstAttempt: number
+  private readonly attempts: TestAttempt[] = []
   private readonly stepScope: string
 
   constructor(
@@ -41,7 +41,6 @@ export class Results {
     /** The names that have failed in earlier runs of the same step. */
     private readonly failedBefore: ReadonlySet<string>
   ) {
-    this.firstAttempt = output.testAttempts.length
     this.main = this.group = newGroup(label)
     const session = output.begin(grammar.harness)
     this.stepScope = session.scope
@@ -69,10 +68,8 @@ export class Results {
     this.main.label = detach(label)
     this.main.sessions.forEach((session, index) => (session.scope = this.scopeOf(this.main, index)))
     if (prefix === '') return
-    const { testAttempts } = this.output
     const kept = redact(detach(prefix))
-    for (const attempt of testAttempts.slice(this.firstAttempt)) {
-      if (!this.main.sessions.includes(attempt.session)) continue
+    for (const attempt of this.attempts) {
       attempt.name = kept + attempt.name
       attempt.key = kept + attempt.key
     }
@@ -83,6 +80,7 @@ export class Results {
     if (status !== 'failed') this.named[status]++
     const attempt = this.output.record(this.sessionOf(group), name, status, durationMs, failure, this.grammar.keyOf)
     if (!attempt) return undefined
+    this.attempts.push(attempt)
     const earlier = this.retrying.size > 0 ? this.retrying.get(attempt.key) : undefined
     if (earlier?.group === group) {
       this.retrying.delete(attempt.key)
@@ -137,9 +135,7 @@ export class Results {
     const { output, grammar, summary, finished } = this
     const failures = this.failures.filter(({ attempt }) => attempt.status === 'failed' && !this.withdrawn.has(attempt))
     for (const failure of failures) failure.attempt.failure = failure.described ?? explain(failure, grammar.failures)
-    if (this.withdrawn.size > 0)
-      for (const attempt of output.testAttempts.splice(this.firstAttempt))
-        if (!this.withdrawn.has(attempt)) output.testAttempts.push(attempt)
+    this.removeWithdrawn()
     for (const { attempt } of finished ? this.retrying.values() : []) {
       output.testAttempts.push({ ...attempt, status: 'passed', failure: undefined, durationMs: undefined })
       this.named.passed++
@@ -147,6 +143,14 @@ export class Results {
     const standing = failures.filter(({ retried }) => !retried)
     if (standing.length > 0 && grammar.stopOption?.test(output.place.source)) summary.stoppedEarly = true
     return applySummary([this.main, ...this.groups.values()], { ...this.named, standing, finished }, summary)
+  }
+
+  private removeWithdrawn(): void {
+    const { testAttempts } = this.output
+    const first = this.withdrawn.size > 0 && this.attempts.find(attempt => this.withdrawn.has(attempt))
+    if (!first) return
+    for (const attempt of testAttempts.splice(testAttempts.lastIndexOf(first)))
+      if (!this.withdrawn.has(attempt)) testAttempts.push(attempt)
   }
 
   private scopeOf({ label }: Group, namesake: number): string {

@@ -62,11 +62,27 @@ export class TestRun {
     if (this.latest) Object.assign(this.latest.summary, summary)
   }
 
+  /** Adds to the run's counts, for a tool that prints several. */
+  count({ passed, failed, skipped }: Record<'passed' | 'failed' | 'skipped', number>): void {
+    const { summary } = this.results
+    summary.passed = (summary.passed ?? 0) + passed
+    summary.failed = (summary.failed ?? 0) + failed
+    summary.skipped = (summary.skipped ?? 0) + skipped
+  }
+
   finish(summary: Summary = {}): void {
     this.results.finished = true
     this.note(summary)
     this.running.clear()
     this.active = this.output.inTest = false
+  }
+
+  /** Adds to the latest run even if it has reached its summary. */
+  amend(add: () => void): void {
+    const wasFinished = this.latest?.finished
+    this.resume()
+    add()
+    if (wasFinished) this.finish()
   }
 
   /** Goes on with the latest run, for a tool that prints results after its counts. */

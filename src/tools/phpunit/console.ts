@@ -29,7 +29,9 @@ function rules(run: TestRun): LineRule[] {
 
   return [
     on(/^PHPUnit \d\S* .*by Sebastian Bergmann/, () => run.begin()),
-    inRun(/^[.FEWRSIDN]+ +\d+ \/ (\d+) \( *\d+%\)$/, total => run.note({ announced: Number(total) })),
+    inRun(/^[.FEWRSIDN]+ +\d+ \/ (\d+) \( *\d+%\)$/, total =>
+      run.note({ announced: Number(total), stoppedEarly: false })
+    ),
     // A last row of marks with no count means that the run stopped.
     inRun(/^[.FEWRSIDN]*[FE]$/, () => run.note({ stoppedEarly: true })),
     inRun(/^Random [Ss]eed: +(\d+)/, seed => run.note({ seed: Number(seed) })),

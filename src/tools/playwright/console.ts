@@ -7,6 +7,7 @@ import type { TestRun } from '../patterns/test-run.ts'
 const TITLE = String.raw`((?:\[[^\]]{1,100}\] › )?[^›]{1,400}?:\d+:\d+ › .*)`
 const RESULT = new RegExp(String.raw`^ {2}(✓|✘|-|ok|x) +(?:\d+ )?${TITLE}`)
 const RETRY = /^ {4}Retry #\d+ [─=-]/
+const LISTED = /^ {4}\S.*:\d+:\d+ › /
 const INDENTED = /^(?: {4}|$)/
 
 const withoutRule = (title: string): string => title.replace(/ [─=]+$/, '').trimEnd()
@@ -27,6 +28,7 @@ function rules(run: TestRun): LineRule[] {
   /** A cross also marks an expected failure, and a heading may end in a step, so the closing lists decide. */
   const details = new Map<string, string[]>()
   const crossed = new Map<string, number | undefined>()
+  const counted = new Set<string>()
   let singleWorker = false
 
   function fail(title: string, flaky: boolean): void {
@@ -55,6 +57,9 @@ function rules(run: TestRun): LineRule[] {
 
   function count(digits: string, word: string): boolean {
     if (!run.latest && details.size === 0) return false
+    // The github reporter repeats the counts in an annotation.
+    if (counted.has(word)) return (run.ignore(LISTED), true)
+    counted.add(word)
     run.resume()
     const { summary } = run.results
     if (word === 'passed') {
@@ -67,12 +72,10 @@ function rules(run: TestRun): LineRule[] {
     else if (word !== 'flaky') summary.stoppedEarly = true
     run.finish()
     run.follower = text => {
-      if (!/^ {4}\S.*:\d+:\d+ › /.test(text)) return false
+      if (!LISTED.test(text)) return false
       const title = withoutRule(text.trim())
-      run.resume()
       if (word === 'interrupted') crossed.delete(title)
-      else fail(title, word === 'flaky')
-      run.finish()
+      else run.amend(() => fail(title, word === 'flaky'))
       return true
     }
     return true
@@ -88,6 +91,7 @@ function rules(run: TestRun): LineRule[] {
     on(RESULT, result),
     on(/^Running (\d+) tests? using (\d+) worker/, (total, workers) => {
       details.clear()
+      counted.clear()
       crossed.clear()
       singleWorker = workers === '1'
       run.begin().summary.announced = Number(total)

@@ -50,13 +50,15 @@ function rules(run: TestRun): LineRule[] {
     }
   }
 
-  function result(indent: string, not: string, number: string, dash: string, description: string): void {
+  function result(indent: string, not: string, number: string, dash: string, description: string): boolean {
     const suffix = SUFFIX.exec(description)
     const title = description.slice(0, suffix?.index).replace(/\\([#\\])/g, '$1') || `test ${number}`
     const depth = indent.length / 4
     const name = heading && !dash ? heading + TITLE_SEPARATOR + title : outline.nameOf(indent.length, title)
     // CI servers quote failed lines after the run.
-    if (!run.active && number !== '1' && run.output.kept.hasFailed(name)) return
+    if (!run.active && number !== '1' && run.output.kept.hasFailed(name)) return true
+    // A script may print `ok 200`.
+    if (!run.active && !not && (number !== '1' || description === '')) return false
     if (!run.active) begin(false)
     const subtests = below[depth + 1]
     const failed = not !== '' && !suffix?.[1]
@@ -72,6 +74,7 @@ function rules(run: TestRun): LineRule[] {
     else if (!subtests) run.pass(name)
     comments = []
     if (depth === 0 && ++results === plan) run.finish()
+    return true
   }
 
   function readPlan(count: string): void {

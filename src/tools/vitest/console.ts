@@ -1,3 +1,4 @@
+import { gather } from '../../output/in-flight.ts'
 import { detach } from '../../output/lines.ts'
 import { countBefore, durationOf, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
@@ -58,10 +59,9 @@ function rules(run: TestRun): LineRule[] {
     sharing.push(failure)
     failure.details++
     notices = []
-    const lines: string[] = []
     run.follower = text => {
       if (!DETAILS.test(text)) return false
-      if (lines.push(text) <= 400) for (const listed of sharing) listed.lines.push(detach(text))
+      for (const listed of sharing) gather(listed.lines, text)
       return true
     }
   }
@@ -74,7 +74,8 @@ function rules(run: TestRun): LineRule[] {
   return [
     on(TEST_RESULT, testResult),
     on(FILE_RESULT, fileResult),
-    on(FAILURE, details),
+    // The details go to standard error, so a runner may show them after the summary.
+    on(FAILURE, (bars, badge, file, title) => run.amend(() => details(bars, badge, file, title))),
     on(/^ RUN {2}v\d/, () => run.begin()),
     inRun(/^std(?:out|err) \| /, () => run.ignore(/./)),
     inRun(/^ {3,}(?:→ (.*)|[✓❯↓×·□] )/, reason => void (reason && notices.at(-1)?.lines.push(detach(reason)))),

@@ -1,0 +1,400 @@
+// This output is written anew, after the forms of tools, versions and plug-ins that were not at hand to record.
+import { triageText, verdicts } from '../support/triage.js'
+import { failuresOf, jobLog, recording, stepOf } from './scenes.js'
+
+const summaryOf = ({ name, failure: { message, location } }) =>
+  [name, message.split('\n')[0], location && `${location.file.split(/[\\/]/).at(-1)}:${location.line}`]
+    .filter(Boolean)
+    .join(' | ')
+
+/** Each row has a title, the output, and for each failure its name, the opening of its message and its place. */
+const FORMS = [
+  [
+    'Ginkgo 2 inside a Go test',
+    `=== RUN   TestCart
+Running Suite: Cart Suite - /app/cart
+Random Seed: 17
+Will run 2 of 2 specs
+•
+------------------------------
+• [FAILED] [0.001 seconds]
+Cart with a coupon [It] applies the discount [money]
+/app/cart/cart_test.go:12
+
+  [FAILED] Expected
+      <int>: 95
+  to equal
+      <int>: 90
+  In [It] at: /app/cart/cart_test.go:14 @ 01/02/27 09:00:00.1
+------------------------------
+
+Summarizing 1 Failure:
+  [FAIL] Cart with a coupon [It] applies the discount [money]
+  /app/cart/cart_test.go:14
+
+Ran 2 of 2 Specs in 0.002 seconds
+FAIL! -- 1 Passed | 1 Failed | 0 Pending | 0 Skipped
+--- FAIL: TestCart (0.00s)
+FAIL
+FAIL\texample.com/shop/cart\t0.01s`,
+    'Cart with a coupon applies the discount | Expected | cart_test.go:14'
+  ],
+  [
+    'Ginkgo 1',
+    `Running Suite: Cart Suite
+• Failure [0.001 seconds]
+Cart
+/app/cart/cart_test.go:9
+  applies the discount [It]
+  /app/cart/cart_test.go:12
+
+  the price is 95
+
+  /app/cart/cart_test.go:14
+------------------------------
+
+Summarizing 1 Failure:
+
+[Fail] Cart [It] applies the discount
+/app/cart/cart_test.go:14
+
+Ran 1 of 1 Specs in 0.001 seconds
+FAIL! -- 0 Passed | 1 Failed | 0 Pending | 0 Skipped`,
+    'Cart applies the discount | the price is 95 | cart_test.go:14'
+  ],
+  [
+    'testify after log lines',
+    `--- FAIL: TestDiscount (0.00s)
+    cart_test.go:9: opening the till
+    cart_test.go:14:
+        \tError Trace:\t/app/cart/cart_test.go:14
+        \tError:      \tNot equal:
+        \t            \texpected: 90
+        \t            \tactual  : 95
+        \tTest:       \tTestDiscount
+FAIL
+FAIL\texample.com/shop/cart\t0.01s`,
+    'example.com/shop/cart.TestDiscount | Not equal: | cart_test.go:14'
+  ],
+  [
+    "Go's race detector",
+    `==================
+WARNING: DATA RACE
+Write at 0x00c000012345 by goroutine 8:
+  example.com/shop/cart.Add()
+      /app/cart/cart.go:7 +0x44
+
+Previous read at 0x00c000012345 by goroutine 7:
+  example.com/shop/cart.Sum()
+      /app/cart/cart.go:12 +0x3a
+==================
+--- FAIL: TestAdds (0.00s)
+    testing.go:1490: race detected during execution of test
+FAIL
+FAIL\texample.com/shop/cart\t0.01s`,
+    'example.com/shop/cart.TestAdds | WARNING: DATA RACE | cart.go:7'
+  ],
+  [
+    'Go tests that print no last newline, or the verdict of another program',
+    `=== RUN   TestSums
+PASS
+adding up--- PASS: TestSums (0.00s)
+=== RUN   TestDiscount
+    cart_test.go:9: got 95
+--- FAIL: TestDiscount (0.00s)
+FAIL
+FAIL\texample.com/shop/cart\t0.01s`,
+    'example.com/shop/cart.TestDiscount | cart_test.go:9: got 95 | cart_test.go:9'
+  ],
+  [
+    'a Go package that fails after its tests',
+    `=== RUN   TestSums
+--- PASS: TestSums (0.00s)
+PASS
+goleak: Errors on successful test run: found unexpected goroutines
+FAIL\texample.com/shop/cart\t0.01s`,
+    'example.com/shop/cart | goleak: Errors on successful test run: found unexpected goroutines'
+  ],
+  [
+    'a Go test with an error of its own after a failed subtest',
+    `--- FAIL: TestTax (0.00s)
+    --- FAIL: TestTax/fr (0.00s)
+        tax_test.go:9: no rate
+    tax_test.go:14: the table is empty
+FAIL
+FAIL\tshop\t0.01s`,
+    'shop.TestTax | tax_test.go:14: the table is empty | tax_test.go:14',
+    'shop.TestTax/fr | tax_test.go:9: no rate | tax_test.go:9'
+  ],
+  [
+    'Rust before 1.73',
+    `running 1 test
+test sums ... FAILED
+
+failures:
+
+---- sums stdout ----
+thread 'sums' panicked at 'the sum is off', src/lib.rs:4:5
+
+test result: FAILED. 0 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out`,
+    'sums | the sum is off | lib.rs:4'
+  ],
+  [
+    'Surefire 3 with two modules side by side',
+    `[INFO]  T E S T S
+[INFO] Running shop.CartTest
+[INFO]  T E S T S
+[INFO] Running shop.TaxTest
+[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s -- in shop.TaxTest
+[INFO] Results:
+[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0
+[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.1 s <<< FAILURE! -- in shop.CartTest
+[ERROR] shop.CartTest.adds(int)[2] -- Time elapsed: 0.01 s <<< FAILURE!
+org.opentest4j.AssertionFailedError: expected: <2> but was: <3>
+\tat org.junit.jupiter.api.AssertEquals.assertEquals(AssertEquals.java:150)
+\tat shop.CartTest.adds(CartTest.java:9)
+
+[INFO] Results:
+[ERROR] Failures:
+[ERROR]   CartTest.adds:9 expected: <2> but was: <3>
+[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0`,
+    'shop.CartTest.adds(int)[2] | org.opentest4j.AssertionFailedError: expected: <2> but was: <3> | CartTest.java:9'
+  ],
+  [
+    'Surefire 2.12',
+    ` T E S T S
+Running shop.CartTest
+Tests run: 1, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.1 sec <<< FAILURE!
+adds(shop.CartTest)  Time elapsed: 0.01 sec  <<< FAILURE!
+java.lang.AssertionError: too dear
+
+Results :
+
+Failed tests:   adds(shop.CartTest): too dear
+
+Tests run: 1, Failures: 1, Errors: 0, Skipped: 0`,
+    'shop.CartTest.adds | java.lang.AssertionError: too dear'
+  ],
+  [
+    "only the end of Maven's output",
+    `[ERROR] Failures:
+[ERROR]   CartTest.adds:9
+Expected: is <2>
+[ERROR] Tests run: 2, Failures: 1, Errors: 0, Skipped: 0`,
+    'CartTest.adds | Expected: is <2>'
+  ],
+  [
+    'Gradle with TestNG, a subproject and the test-logger plug-in',
+    `> Task :tax:test
+Gradle suite > Gradle test > shop.TaxTest > rounds[0](fr) FAILED
+    java.lang.AssertionError: no rate
+
+> Task :cart:test
+shop.CartTest
+
+  Test sums() PASSED
+  Test adds() FAILED (1.2s)
+
+  java.lang.AssertionError: too dear
+
+CartTest > adds() FAILED
+    java.lang.AssertionError: too dear
+
+BUILD FAILED in 9s`,
+    ':tax:test TaxTest.rounds[0](fr) | java.lang.AssertionError: no rate',
+    ':cart:test CartTest.adds | java.lang.AssertionError: too dear'
+  ],
+  [
+    "JUnit 5's console launcher",
+    `Failures (1):
+  JUnit Jupiter:CartTest:adds()
+    MethodSource [className = 'shop.CartTest', methodName = 'adds', methodParameterTypes = '']
+    => java.lang.AssertionError: too dear
+       shop.CartTest.adds(CartTest.java:9)
+       [...]
+
+Test run finished after 64 ms
+[         2 tests found           ]
+[         1 tests successful      ]
+[         1 tests failed          ]`,
+    'CartTest.adds() | java.lang.AssertionError: too dear | CartTest.java:9'
+  ],
+  [
+    "Ant's junitlauncher",
+    `[junitlauncher] Running shop.CartTest
+[junitlauncher] Test: adds() took 3 milli sec(s) FAILED: too dear
+[junitlauncher] \tat shop.CartTest.adds(CartTest.java:9)
+[junitlauncher] Tests run: 2, Failures: 1, Aborted: 0, Skipped: 0, Time elapsed: 0.1 sec`,
+    'shop.CartTest.adds() | too dear | CartTest.java:9'
+  ],
+  [
+    'xUnit.net and NUnit in assemblies that run side by side',
+    `[xUnit.net 00:00:00.21]     Shop.CartTests.Adds(a: 1) [FAIL]
+  Failed Shop.CartTests.Adds(a: 1) [< 1 ms]
+  Error Message:
+   Assert.Equal() Failure: Values differ
+  Stack Trace:
+     at Shop.CartTests.Adds(Int32 a) in D:\\a\\shop\\CartTests.cs:line 9
+Passed!  - Failed:     0, Passed:     3, Skipped:     0, Total:     3, Duration: 1 s - Tax.dll (net8.0)
+  Failed to determine the https port for redirect.
+  Failed Opens
+  Error Message:
+   OneTimeSetUp: the till is shut
+Failed!  - Failed:     2, Passed:     1, Skipped:     0, Total:     3, Duration: 1 s - Cart.dll (net8.0)`,
+    'Shop.CartTests.Adds(a: 1) | Assert.Equal() Failure: Values differ | CartTests.cs:9',
+    'Opens | OneTimeSetUp: the till is shut'
+  ],
+  [
+    'Microsoft.Testing.Platform',
+    `failed Adds (1s 12ms)
+  Assert.AreEqual failed. Expected:<2>. Actual:<3>.
+    at Shop.CartTests.Adds() in /app/CartTests.cs:9
+
+Test run summary: Failed!
+  /app/bin/Cart.dll (net9.0|x64) failed with 1 error(s) (1s 200ms)
+
+  total: 2
+  failed: 1
+  succeeded: 1
+  skipped: 0`,
+    'Adds | Assert.AreEqual failed. Expected:<2>. Actual:<3>. | CartTests.cs:9'
+  ],
+  [
+    'tape',
+    `TAP version 13
+# sums the prices
+ok 1 should be strictly equal
+# applies the discount
+not ok 2 should be strictly equal
+  ---
+    operator: equal
+    expected: 90
+    actual:   95
+  ...
+
+1..2
+# tests 2
+# pass  1
+# fail  1`,
+    'applies the discount › should be strictly equal | operator: equal'
+  ],
+  [
+    'Rails',
+    `Run options: --seed 7
+.F
+
+Failure:
+CartTest#test_adds_a_line [test/models/cart_test.rb:9]:
+Expected false to be truthy.
+
+bin/rails test test/models/cart_test.rb:7
+
+2 runs, 2 assertions, 1 failures, 0 errors, 0 skips`,
+    'CartTest#test_adds_a_line | Expected false to be truthy. | cart_test.rb:9'
+  ],
+  [
+    "Jest's projects, and its closing repeat of the failures",
+    `FAIL web src/cart.test.ts (5.1 s)
+  ● adds
+
+    Error: too dear
+
+Summary of all failing tests
+FAIL web src/cart.test.ts (5.1 s)
+  ● adds
+
+    Error: too dear
+
+Test Suites: 1 failed, 1 total
+Tests:       1 failed, 1 total`,
+    'web src/cart.test.ts › adds | Error: too dear'
+  ],
+  [
+    "Vitest's projects, with a shared error that comes after the summary",
+    ` RUN  v2.1.0 /app
+ ❯ |web| cart.test.ts (2 tests | 2 failed) 5ms
+ Test Files  1 failed (1)
+      Tests  2 failed (2)
+ FAIL  |web| cart.test.ts > adds
+ FAIL  |web| cart.test.ts > sums
+Error: the till is shut
+⎯⎯⎯⎯⎯⎯⎯⎯[1/2]⎯`,
+    '[web] cart.test.ts > adds | Error: the till is shut',
+    '[web] cart.test.ts > sums | Error: the till is shut'
+  ],
+  [
+    "Playwright's heading with a step",
+    `Running 1 test using 1 worker
+  1) cart.spec.ts:3:5 › pays › enters the card ─────
+
+    Error: the card is refused
+
+  1 failed
+    cart.spec.ts:3:5 › pays ─────`,
+    'cart.spec.ts › pays | Error: the card is refused'
+  ],
+  [
+    'GoogleTest inside a Bazel target',
+    `FAIL: //kiln:all (Exit 1) (see /cache/test.log)
+==================== Test output for //kiln:all:
+[==========] Running 1 test from 1 test suite.
+[ RUN      ] Kiln.Heats
+kiln.cpp:9: Failure
+too cold
+[  FAILED  ] Kiln.Heats (0 ms)
+[==========] 1 test from 1 test suite ran. (0 ms total)
+${'='.repeat(80)}
+//kiln:all       FAILED in 0.1s
+
+Executed 1 out of 1 test: 1 fails locally.`,
+    '//kiln:all | too cold | kiln.cpp:9',
+    'Kiln.Heats | too cold | kiln.cpp:9'
+  ]
+]
+
+test.each(FORMS.map(([title, output, ...failures]) => [title, output, failures]))('%s', async (_, output, failures) => {
+  const step = await stepOf(jobLog(output, 1))
+  expect(failuresOf(step).map(summaryOf)).toEqual(failures)
+  expect(step.sessions.filter(({ finished, unnamedFailures }) => !finished || unnamedFailures)).toEqual([])
+})
+
+test.each([
+  'ok 200',
+  'failed to connect (30ms)',
+  '  Failed to restore /app/Shop.csproj (in 2 sec).',
+  '---- end stdout ----',
+  'panic: the server has no port',
+  '  ✓ built in 2s\n  ✓ 12 modules transformed',
+  '  1) Open the door\n  2) Walk in',
+  'ERROR: relation (orders) does not exist',
+  'FAIL\nPASS',
+  '[INFO] Running post-install script'
+])('%j is no test run', async output => {
+  expect((await stepOf(jobLog(output, 1))).sessions).toEqual([])
+})
+
+test.each([
+  ['Test Suites: 1 failed, 1 total\nTests:       3 failed, 3 total', 3],
+  ['> Task :test\n5 tests completed, 2 failed\nBUILD FAILED in 1s', 2],
+  ['  4 passing (1s)\n  2 failing', 2]
+])('%j counts failures that it does not name', async (output, count) => {
+  expect((await stepOf(jobLog(output, 1))).sessions[0].unnamedFailures).toBe(count)
+})
+
+test("Maven's skipped modules are work left undone", async () => {
+  const output = `${recording('surefire/fail').output}\n[INFO] tax .......... SKIPPED`
+  expect((await stepOf(jobLog(output, 1))).sessions[0].stoppedEarly).toBe(true)
+})
+
+describe.each(['go', 'jest', 'mocha', 'cargo', 'unittest', 'rspec'])('%s, run twice in one step', tool => {
+  const [fail, pass] = [`${tool}/fail`, `${tool}/pass`].map(path => recording(path).output)
+
+  test('is a retry if the job is green', async () => {
+    expect((await triageText(jobLog(fail + pass, 0))).outcome).toBe('passed')
+  })
+
+  test('may be two suites if the job is red', async () => {
+    const found = verdicts(await triageText(jobLog(fail + pass, 1)))
+    expect(found).toEqual(verdicts(await triageText(jobLog(fail, 1))))
+  })
+})
