@@ -121,6 +121,16 @@ test('the HTML page is uploaded on request', async () => {
   })
 })
 
+test('uploads that stall share one deadline, and the result is still delivered', async () => {
+  const intercept = request => request.method === 'PUT'
+  const { code, summary, seconds, seen } = await act(
+    { ...broken(), intercept },
+    { inputs: { html: 'true', 'max-minutes': '0.05' } }
+  )
+  expect([code, seen.checks.length, summary.match(/did not finish within 3 s/g).length]).toEqual([0, 1, 2])
+  expect(seconds).toBeLessThan(20)
+})
+
 test('paths reads local files in place of the API', async () => {
   const options = { files: { 'out/Kiln.XML': recorded('pytest.xml') }, inputs: { paths: '**/*.xml', check: 'false' } }
   const { report, seen } = await act(broken(), options)

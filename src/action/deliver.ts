@@ -1,31 +1,20 @@
 import * as core from '@actions/core'
-import { messageOf } from '../model/errors.ts'
-import { quote } from '../model/phrases.ts'
-import { awaitsApproval, digestName, isProposal } from '../model/run.ts'
-import { redact } from '../model/secrets.ts'
+import { awaitsApproval } from '../model/run.ts'
 import type { Triage } from '../pipeline.ts'
+import type { Uploader } from '../publish/upload.ts'
 import { BRIEF_BYTES, renderSummary, SUMMARY_BYTES, titleLine } from '../render/markdown/summary.ts'
 import { link, sentence } from '../render/markdown/text.ts'
 import { inert, oneLine } from '../model/plain-text.ts'
 import { painter } from '../render/terminal-text.ts'
 import { renderTerminal } from '../render/terminal.ts'
 import type { ActionSettings } from '../settings/action-settings.ts'
+import { uploadTriage } from './artifacts.ts'
+import { guarded } from './guarded.ts'
 import { identityOf, type Identity } from './identity.ts'
 import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
 import type { Connect } from './triage.ts'
 
 const AWAITING_APPROVAL = 'The run awaits approval and has not started, so nothing was published.'
-
-/** Publishes one thing. If that fails, it returns a sentence that says so, and the rest is still published. */
-export async function guarded(what: string, work: () => Promise<string[] | void>, advice = ''): Promise<string[]> {
-  try {
-    return (await work()) ?? []
-  } catch (error) {
-    return [
-      `${what} could not be published (${quote(redact(messageOf(error)))}).${(error as { status?: number }).status === 403 ? advice : ''}`
-    ]
-  }
-}
 
 async function comment(
   { report, evidence: { run } }: Triage,
@@ -43,45 +32,13 @@ async function comment(
   await publishComment(await connect(), { pull: run.pull, sha: run.sha, key, body, worthStarting: wasRed })
 }
 
-async function uploadDigest({ evidence }: Triage, { here }: ActionSettings): Promise<void> {
-  const [{ DIGEST_FILE, writeDigest }, { upload }] = await Promise.all([
-    import('../digests/digest.ts'),
-    import('../publish/upload.ts')
-  ])
-  const { run } = evidence
-  await upload(
-    digestName(run.workflowId, isProposal(run) ? undefined : run.branch),
-    DIGEST_FILE,
-    writeDigest(evidence),
-    here.temp
-  )
-}
-
-async function uploadPage({ report }: Triage, { here }: ActionSettings): Promise<void> {
-  const [{ renderReportPage }, { upload }] = await Promise.all([
-    import('../render/html/page.ts'),
-    import('../publish/upload.ts')
-  ])
-  await upload(
-    `flake-triage-report-${here.job}-${Date.now().toString(36)}`,
-    'flake-triage.html',
-    renderReportPage(report),
-    here.temp
-  )
-}
-
-/** Returns sentences on what did not work. */
-async function uploadArtifacts(triage: Triage, settings: ActionSettings): Promise<string[]> {
-  const { scope, paths, repository, html } = settings
-  const wantsDigest = scope.digests && paths.length === 0 && repository === process.env.GITHUB_REPOSITORY
-  return [
-    ...(wantsDigest ? await guarded('The digest', () => uploadDigest(triage, settings)) : []),
-    ...(html ? await guarded('The HTML page', () => uploadPage(triage, settings)) : [])
-  ]
-}
-
 /** Puts the result everywhere that is asked for. The summary and the report come first, so that nothing can lose them. */
-export async function deliver(triage: Triage, settings: ActionSettings, connect: Connect): Promise<void> {
+export async function deliver(
+  triage: Triage,
+  settings: ActionSettings,
+  connect: Connect,
+  uploader: Uploader | undefined
+): Promise<void> {
   const { report, evidence } = triage
   if (awaitsApproval(evidence.run)) {
     core.info(AWAITING_APPROVAL)
@@ -103,7 +60,7 @@ export async function deliver(triage: Triage, settings: ActionSettings, connect:
   const written = writeReportFile(settings.reportFile, report)
   await written.catch(() => undefined)
 
-  const uploads = uploadArtifacts(triage, settings)
+  const uploads = uploader ? uploadTriage(triage, settings, uploader) : []
   const identity = await identityOf(evidence.run, settings, connect)
   const check = { ...identity, actions }
   const results = await Promise.all([

@@ -1,8 +1,8 @@
 import * as core from '@actions/core'
 import { Gaps } from '../collect/gaps.ts'
 import { collectHistory } from '../collect/history.ts'
-import type { History } from '../model/history.ts'
 import { loadConfig, today } from '../pipeline.ts'
+import type { Uploader } from '../publish/upload.ts'
 import { renderHistoryTerminal } from '../render/history-terminal.ts'
 import { renderHistorySummary } from '../render/markdown/history.ts'
 import { oneLine } from '../model/plain-text.ts'
@@ -10,21 +10,16 @@ import { painter } from '../render/terminal-text.ts'
 import type { ActionSettings } from '../settings/action-settings.ts'
 import { openBranch } from '../sources/branch.ts'
 import { readQuarantineFiles } from '../sources/quarantine-files.ts'
-import { guarded } from './deliver.ts'
+import { uploadHistory } from './artifacts.ts'
 import { addToSummary, writeReportFile } from './outputs.ts'
 import { configOptions, type Connect } from './triage.ts'
 
-async function uploadPage(history: History, { here }: ActionSettings): Promise<void> {
-  const [{ renderHistoryPage }, { upload }] = await Promise.all([
-    import('../render/html/history-page.ts'),
-    import('../publish/upload.ts')
-  ])
-  const name = `flake-triage-history-${here.job}-${Date.now().toString(36)}`
-  await upload(name, 'flake-triage-history.html', renderHistoryPage(history), here.temp)
-}
-
 /** Sums up the recent runs of the default branch in the job summary and the report file. */
-export async function runHistory(settings: ActionSettings, connect: Connect): Promise<void> {
+export async function runHistory(
+  settings: ActionSettings,
+  connect: Connect,
+  uploader: Uploader | undefined
+): Promise<void> {
   const { scope, historyRuns: most } = settings
   const quarantined = await readQuarantineFiles(settings.quarantine, settings.here.workspace)
   const options = configOptions(settings)
@@ -36,6 +31,6 @@ export async function runHistory(settings: ActionSettings, connect: Connect): Pr
   core.info(renderHistoryTerminal(history, painter(!process.env.NO_COLOR)))
   await addToSummary(renderHistorySummary(history))
   await writeReportFile(settings.reportFile, history)
-  const problems = settings.html ? await guarded('The HTML page', () => uploadPage(history, settings)) : []
+  const problems = uploader ? await uploadHistory(history, settings, uploader) : []
   for (const problem of problems) core.warning(oneLine(problem))
 }

@@ -2,10 +2,12 @@ import * as core from '@actions/core'
 import type { Repository } from '../github/repository.ts'
 import { messageOf, UserError } from '../model/errors.ts'
 import { redact } from '../model/secrets.ts'
+import type { Uploader } from '../publish/upload.ts'
 import { headline } from '../render/headline.ts'
 import { oneLine } from '../model/plain-text.ts'
 import { readActionSettings } from '../settings/action-settings.ts'
 import { shouldFail } from '../settings/settings.ts'
+import { openUploader } from './artifacts.ts'
 import { deliver } from './deliver.ts'
 import { triagePaths, triageThroughApi } from './triage.ts'
 
@@ -13,6 +15,7 @@ import { triagePaths, triageThroughApi } from './triage.ts'
 const fail = (message: string): void => core.setFailed(`flake-triage: ${oneLine(redact(message))}`)
 
 export async function run(): Promise<void> {
+  let uploader: Uploader | undefined
   try {
     const settings = readActionSettings(core.getInput, process.env)
     if (settings.token) core.setSecret(settings.token)
@@ -21,9 +24,10 @@ export async function run(): Promise<void> {
       (repository ??= import('../github/repository.ts').then(
         ({ Repository }) => new Repository(settings, settings.repository)
       ))
-    if (settings.mode === 'history') return await (await import('./history.ts')).runHistory(settings, connect)
+    uploader = await openUploader(settings)
+    if (settings.mode === 'history') return await (await import('./history.ts')).runHistory(settings, connect, uploader)
     const triage = await (settings.paths.length > 0 ? triagePaths : triageThroughApi)(settings, connect)
-    await deliver(triage, settings, connect)
+    await deliver(triage, settings, connect, uploader)
     const isUnfinished = settings.failOn !== 'none' && triage.report.run.pendingJobs > 0
     if (!isUnfinished && !shouldFail(triage.report.outcome, settings.failOn)) return
     // With `paths` this job's own tests failed, so it must not look like a triage job.
@@ -32,5 +36,7 @@ export async function run(): Promise<void> {
   } catch (error) {
     if (!(error instanceof UserError) && error instanceof Error) core.debug(redact(error.stack ?? ''))
     fail(messageOf(error))
+  } finally {
+    await uploader?.close()
   }
 }

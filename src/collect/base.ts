@@ -16,6 +16,7 @@ export interface BaseListing {
   runs: Run[]
   /** The newest of them, with their jobs listed. */
   recent: RunReader[]
+  digests: DigestStore | undefined
 }
 
 /** Undefined if the runs could not be listed. */
@@ -26,9 +27,19 @@ export async function listBaseRuns(source: Source, scope: Scope, gaps: Gaps): Pr
   )
 }
 
-export async function openRecentRuns(reading: Reading, scope: Scope, runs: Run[]): Promise<BaseListing> {
-  const recent = runs.slice(0, scope.baselineRuns)
-  return { runs, recent: await Promise.all(recent.map(run => RunReader.open(reading, run))) }
+/** `listDigests` saves a wait later, and is for a target that will probably need them. */
+export async function openRecentRuns(
+  reading: Reading,
+  scope: Scope,
+  runs: Run[],
+  listDigests: boolean
+): Promise<BaseListing> {
+  const digests = scope.digests && runs.length > 0 ? new DigestStore(reading.source, runs) : undefined
+  const [recent] = await Promise.all([
+    Promise.all(runs.slice(0, scope.baselineRuns).map(run => RunReader.open(reading, run))),
+    listDigests && digests?.list(reading.gaps)
+  ])
+  return { runs, recent, digests }
 }
 
 /** The runs of the base branch, of which the recent ones are open from the start and older ones are opened on request. */
@@ -42,14 +53,13 @@ export class Base {
   private readonly standIns = new Map<BaseReader, Set<string>>()
 
   constructor(
-    reading: Reading,
     private readonly scope: Scope,
-    { runs, recent }: BaseListing,
+    { runs, recent, digests }: BaseListing,
     readonly matcher: LaneMatcher
   ) {
     this.recent = recent.map(reader => new BaseReader(reader, scope.artifacts, matcher))
     this.older = runs.slice(recent.length)
-    this.digests = scope.digests ? new DigestStore(reading.source, runs) : undefined
+    this.digests = digests
   }
 
   /** Lists the jobs of a run, once. */

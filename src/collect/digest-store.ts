@@ -38,14 +38,18 @@ export class DigestStore {
     this.wanted = wanted
   }
 
+  /** Lists the digests, once. */
+  list(gaps: Gaps): Promise<Artifact[]> {
+    const workflowIds = [...new Set([...this.runs.values()].map(run => run.workflowId))]
+    return (this.listing ??= gaps
+      .around("the list of the base's digests", () => this.source.digests(workflowIds, this.runs.size * 2 + 20))
+      .then(list => list ?? []))
+  }
+
   /** Downloads the digests that may be of these runs. */
   async load(runs: Run[], gaps: Gaps): Promise<void> {
     if (runs.length === 0) return
-    const workflowIds = [...new Set([...this.runs.values()].map(run => run.workflowId))]
-    this.listing ??= gaps
-      .around("the list of the base's digests", () => this.source.digests(workflowIds, this.runs.size * 2 + 20))
-      .then(list => list ?? [])
-    const listing = await this.listing
+    const listing = await this.list(gaps)
     const fromTheRuns = runs.flatMap(({ id }) => listing.find(({ runId }) => runId === id) ?? [])
     // A `workflow_run` triage uploads from a run of its own, so only its time hints at the run that it is about.
     const since = Math.min(...runs.map(run => run.createdAt))

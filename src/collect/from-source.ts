@@ -46,7 +46,7 @@ export async function collectRun(
   // 2. Read the jobs that failed, and then those that were slow.
   const [, listing] = await Promise.all([
     readFailedJobs(reading, target, artifacts.chosen),
-    openRecentRuns(reading, scope, baseRuns ?? [])
+    openRecentRuns(reading, scope, baseRuns ?? [], redJobs.length > 0)
   ])
   const slow = await readSlowJobs(reading, scope, target, listing)
 
@@ -60,7 +60,7 @@ export async function collectRun(
       const lane = lanes.get(execution.id) ?? execution.lane
       return lane === execution.lane ? execution : { ...execution, lane }
     })
-  const base = new Base(reading, scope, listing, new LaneMatcher({ run, executions }))
+  const base = new Base(scope, listing, new LaneMatcher({ run, executions }))
   const failing = executions.filter(needsBase)
   const slowTests = executions.filter(({ id, testAttempts }) => slow.ids.has(id) && testAttempts.length > 0)
   const wanted = unique([...failing, ...slowTests])

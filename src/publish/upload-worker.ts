@@ -1,6 +1,12 @@
-import { parentPort, workerData } from 'node:worker_threads'
+import { parentPort } from 'node:worker_threads'
 import { DefaultArtifactClient } from '@actions/artifact'
+import { messageOf } from '../model/errors.ts'
 import type { Upload } from './upload.ts'
 
-const { name, folder, path } = workerData as Upload
-void new DefaultArtifactClient().uploadArtifact(name, [path], folder).then(() => parentPort?.postMessage('uploaded'))
+// Answers each upload with what went wrong, or with nothing.
+parentPort?.on('message', ({ name, folder, path }: Upload) => {
+  new DefaultArtifactClient().uploadArtifact(name, [path], folder).then(
+    () => parentPort?.postMessage(undefined),
+    (error: unknown) => parentPort?.postMessage(messageOf(error))
+  )
+})

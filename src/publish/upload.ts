@@ -9,25 +9,40 @@ export interface Upload {
   path: string
 }
 
-/** All uploads together may take this long. The artifact client would retry for minutes. */
-const DEADLINE_MS = 30_000
-let deadline: AbortSignal | undefined
-
 /**
- * Uploads one file as an artifact of the run that the action runs in. The artifact client runs in a thread of its own,
- * since it prints signed URLs in its debug lines and has no deadline.
+ * Uploads files, one at a time, as artifacts of the run that the action runs in. The artifact client runs in a thread
+ * of its own, since it prints signed URLs in its debug lines and has no deadline. Make the uploader early, so that the
+ * client loads meanwhile, and close it at the end.
  */
-export async function upload(name: string, file: string, content: Uint8Array | string, temp: string): Promise<void> {
-  const signal = (deadline ??= AbortSignal.timeout(DEADLINE_MS))
-  const folder = await mkdtemp(join(temp, 'flake-triage-'))
-  const workerData: Upload = { name, folder, path: join(folder, file) }
-  await writeFile(workerData.path, content)
-  const worker = new Worker(new URL('./upload-worker.js', import.meta.url), { workerData, stdout: true, stderr: true })
-  try {
-    await once(worker, 'message', { signal })
-  } catch (error) {
-    throw signal.aborted ? new Error(`uploads did not finish within ${DEADLINE_MS / 1000} s`) : error
-  } finally {
-    await worker.terminate()
+export class Uploader {
+  private readonly worker = new Worker(new URL('./upload-worker.js', import.meta.url), {
+    stdout: true,
+    stderr: true,
+    resourceLimits: { maxYoungGenerationSizeMb: 3 }
+  })
+  private readonly crash = once(this.worker, 'error').then(([error]) => [String(error)])
+  private deadline: AbortSignal | undefined
+
+  /** `deadlineMs` is for all uploads together. */
+  constructor(
+    private readonly temp: string,
+    private readonly deadlineMs: number
+  ) {}
+
+  async upload(name: string, file: string, content: Uint8Array | string): Promise<void> {
+    const signal = (this.deadline ??= AbortSignal.timeout(this.deadlineMs))
+    const folder = await mkdtemp(join(this.temp, 'flake-triage-'))
+    const upload: Upload = { name, folder, path: join(folder, file) }
+    await writeFile(upload.path, content)
+    if (!signal.aborted) this.worker.postMessage(upload)
+    const answer = once(this.worker, 'message', { signal }).catch(() => [
+      `uploads did not finish within ${this.deadlineMs / 1000} s`
+    ]) as Promise<(string | undefined)[]>
+    const [problem] = await Promise.race([this.crash, answer])
+    if (problem !== undefined) throw new Error(problem)
+  }
+
+  async close(): Promise<void> {
+    await this.worker.terminate()
   }
 }
