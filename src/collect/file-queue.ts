@@ -2,57 +2,70 @@ import { once } from 'node:events'
 import { statSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import type { LogOptions } from '../logs/log-reader.ts'
-import { condense } from '../formats/condense.ts'
 import type { LocalFile } from '../sources/local-files.ts'
 import { isNamedAsReport } from '../sources/local-names.ts'
+import type { ReadOptions } from './file-reader.ts'
 import { readLocalFile, type FileReading } from './local-file.ts'
 
 export interface Queue {
   files: LocalFile[]
-  config: LogOptions
-  condensing: boolean
+  options: ReadOptions
   /** The index of the next file, which all threads share. */
   next: Int32Array
 }
 
-/** A thread takes as long to start and warm up as reading this much XML does. */
-const BYTES_PER_THREAD = 12 * 2 ** 20
+type NumberedReadings = [index: number, reading: FileReading][]
+
+/** A further thread pays for its start once there is this much XML for each. */
+const BYTES_PER_THREAD = 6 * 2 ** 20
 const MOST_THREADS = 4
-/** A log this long fills the heap with garbage, and only a worker's heap can be limited. */
+/** This much input fills the heap with garbage, and only a worker's heap can be limited. */
+const MANY_REPORTS_BYTES = 32 * 2 ** 20
 const LONG_LOG_BYTES = 300 * 2 ** 20
 
 /** Reads files from the queue until it is empty. */
-export async function drain({ files, config, condensing, next }: Queue): Promise<[number, FileReading][]> {
-  const done: [number, FileReading][] = []
-  for (let index, file; (file = files[(index = Atomics.add(next, 0, 1))]);) {
-    const reading = await readLocalFile(file, config)
-    done.push([index, condensing ? { ...reading, reports: reading.reports.map(condense) } : reading])
+export async function drain({ files, options, next }: Queue): Promise<NumberedReadings> {
+  const done: NumberedReadings = []
+  for (;;) {
+    const index = Atomics.add(next, 0, 1)
+    const file = files[index]
+    if (!file) return done
+    done.push([index, await readLocalFile(file, options)])
   }
+}
+
+/** The worker is started before this returns, so it runs while the main thread reads too. */
+async function drainInWorker(workerData: Queue): Promise<NumberedReadings> {
+  const { Worker } = process.getBuiltinModule('node:worker_threads')
+  const resourceLimits = { maxYoungGenerationSizeMb: 24 }
+  const worker = new Worker(new URL('./file-worker.js', import.meta.url), { workerData, resourceLimits })
+  const [done] = (await once(worker, 'message')) as [NumberedReadings]
   return done
 }
 
-async function drainInWorker(workerData: Queue): ReturnType<typeof drain> {
-  const { Worker } = await import('node:worker_threads')
-  const resourceLimits = { maxYoungGenerationSizeMb: 24 }
-  const worker = new Worker(new URL('./file-worker.js', import.meta.url), { workerData, resourceLimits })
-  const [done] = (await once(worker, 'message')) as unknown[]
-  return done as [number, FileReading][]
+/** A file that cannot be looked at becomes a gap when it is read. */
+function sizeOf({ path }: LocalFile): number {
+  try {
+    return statSync(path).size
+  } catch {
+    return 0
+  }
 }
 
 /**
  * Reads the files, in their order. The passes of `lone` reports, which nothing will be compared with, need only be
  * counted. That leaves little to send between threads, so several can share the work.
  */
-export async function readLocalFiles(files: LocalFile[], config: LogOptions, lone: boolean): Promise<FileReading[]> {
-  const sizes = files.map(({ path }) => statSync(path, { throwIfNoEntry: false })?.size ?? 0)
-  const condensing = lone && files.every(({ path }) => isNamedAsReport(path))
-  const worthwhile = condensing ? Math.floor(sizes.reduce((sum, size) => sum + size, 0) / BYTES_PER_THREAD) : 0
+export async function readLocalFiles(files: LocalFile[], logs: LogOptions, lone: boolean): Promise<FileReading[]> {
+  const sizes = files.map(sizeOf)
+  const countsPasses = lone && files.every(({ path }) => isNamedAsReport(path))
+  const totalBytes = sizes.reduce((sum, size) => sum + size, 0)
+  const worthwhile = countsPasses ? Math.floor(totalBytes / BYTES_PER_THREAD) : 0
   const threads = Math.min(worthwhile, files.length, availableParallelism(), MOST_THREADS)
-  const workers = threads > 1 ? threads : Number(sizes.some(size => size > LONG_LOG_BYTES))
-  const queue = { files, config, condensing, next: new Int32Array(new SharedArrayBuffer(4)) }
-  const done = await Promise.all(
-    workers > 0 ? Array.from({ length: workers }, () => drainInWorker(queue)) : [drain(queue)]
-  )
+  const queue = { files, options: { logs, countsPasses }, next: new Int32Array(new SharedArrayBuffer(4)) }
+  const workers = Array.from({ length: threads - 1 }, () => drainInWorker(queue))
+  const isLarge = (threads > 1 && totalBytes > MANY_REPORTS_BYTES) || sizes.some(size => size > LONG_LOG_BYTES)
+  const done = await Promise.all([...workers, isLarge ? drainInWorker(queue) : drain(queue)])
   return done
     .flat()
     .sort(([a], [b]) => a - b)

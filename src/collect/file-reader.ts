@@ -30,6 +30,13 @@ export interface FileToRead {
   depth: number
 }
 
+export interface ReadOptions {
+  /** Without these only reports are read, as in an artifact, whose job has a log of its own. */
+  logs?: LogOptions
+  /** Whether the passes of reports need only be counted. */
+  countsPasses?: boolean
+}
+
 /** Enough for a compressed log in a compressed tar file in a zip. */
 const MOST_DEPTH = 4
 
@@ -38,11 +45,10 @@ export class FileReader {
   readonly logs: LocalLog[] = []
   private unpackedBytes = 0
 
-  /** Without `logOptions` only reports are read, as in an artifact, whose job has a log of its own. */
   constructor(
     private readonly found: Reports,
     private readonly gaps: Gaps,
-    private readonly logOptions?: LogOptions
+    private readonly options: ReadOptions = {}
   ) {}
 
   /** Runs some reading. If it fails, that is a gap, and results may have been lost. */
@@ -63,20 +69,23 @@ export class FileReader {
 
   private readReport({ name, label, fileName, named }: FileToRead, bytes: Buffer): void {
     try {
-      const report = readReport(bytes, name, /\.json$/i.test(fileName))
+      const report = readReport(bytes, name, {
+        namedAsJson: /\.json$/i.test(fileName),
+        countsPasses: this.options.countsPasses
+      })
       if (report) this.found.reports.push(report)
       if (report?.cut) this.gaps.add(label, 'it is cut short, so only its complete cases were read')
     } catch (error) {
       // In an artifact, such a file is usually another copy of results that were read, and the job's log is read too.
-      const isHarmless = error instanceof UnreadResults && !error.mayHoldFailures && !this.logOptions && !named
+      const isHarmless = error instanceof UnreadResults && !error.mayHoldFailures && !this.options.logs && !named
       if (!isHarmless) throw error
     }
   }
 
   private async readLog(file: FileToRead, content: Content): Promise<void> {
     const { name, label, fileName, named } = file
-    if (this.logOptions) {
-      for (const { job, log } of await readJobLogs(content.chunks(LIMITS.logBytes), this.logOptions))
+    if (this.options.logs) {
+      for (const { job, log } of await readJobLogs(content.chunks(LIMITS.logBytes), this.options.logs))
         this.logs.push({ path: job ? `${job} in ${label}` : label, name, named, job, log })
     } else if (named) throw new Unreadable('it is neither an archive nor a test report')
     // JSON lines are no report, but may show failures.
@@ -85,7 +94,7 @@ export class FileReader {
 
   private async readArchive(archive: FileToRead, kind: 'zip' | 'tar', bytes: Buffer): Promise<void> {
     const { listPacked } = await import('./file-unpack.ts')
-    const files = await listPacked(kind, bytes, this.logOptions ? mayHoldResults : mayHoldReports)
+    const files = await listPacked(kind, bytes, this.options.logs ? mayHoldResults : mayHoldReports)
     const paths = new Set<string>()
     for (const [index, packed] of withoutStepCopies(files, ({ path }) => path).entries()) {
       // An archive may hold one path twice, and the tests of one file must not pass for retries of the other's.

@@ -99,6 +99,3 @@ export async function collectFiles(input: LocalInput, config: Config, gaps: Gaps
     skippedArtifacts: []
   }
 }
-
-export const readExecution = async (...given: Parameters<typeof readExecutions>): Promise<Execution> =>
-  (await readExecutions(...given))[0] as Execution

@@ -1,9 +1,8 @@
 import type { LocalReadings } from '../evidence/local-execution.ts'
-import type { LogOptions } from '../logs/log-reader.ts'
 import type { Gap } from '../model/execution.ts'
 import { STANDARD_INPUT, type LocalFile } from '../sources/local-files.ts'
 import { streamContent, withFileContent, type Content } from './file-content.ts'
-import { FileReader, type Reports } from './file-reader.ts'
+import { FileReader, type ReadOptions, type Reports } from './file-reader.ts'
 import { Gaps } from './gaps.ts'
 
 export interface FileReading extends LocalReadings {
@@ -11,10 +10,10 @@ export interface FileReading extends LocalReadings {
 }
 
 /** Reads one local file, or standard input. The result is plain data, which a worker thread can send. */
-export async function readLocalFile({ path, name, named }: LocalFile, config: LogOptions): Promise<FileReading> {
+export async function readLocalFile({ path, name, named }: LocalFile, options: ReadOptions): Promise<FileReading> {
   const found: Reports = { reports: [], lostReports: false }
   const gaps = new Gaps()
-  const reader = new FileReader(found, gaps, config)
+  const reader = new FileReader(found, gaps, options)
   const label = path === STANDARD_INPUT ? 'standard input' : path
   const read = (content: Content): Promise<void> =>
     reader.read({ name, label, fileName: path, named, depth: 0 }, content)

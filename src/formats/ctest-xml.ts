@@ -1,4 +1,3 @@
-import { unzipSync } from 'node:zlib'
 import type { ResultSource } from '../output/output.ts'
 import { kindOf } from '../tools/ctest/entry.ts'
 import { LIMITS } from '../model/limits.ts'
@@ -27,6 +26,8 @@ function openReader(source: ResultSource): XmlReader {
   let measurement: string | undefined
   let unpacked = 0
   const inflate = (base64: string): string => {
+    // Importing zlib at the top would slow the start of every run.
+    const { unzipSync } = process.getBuiltinModule('node:zlib')
     // ctest says gzip and writes zlib; `unzipSync` reads both.
     const bytes = unzipSync(Buffer.from(base64, 'base64'), { maxOutputLength: Math.max(1, LIMITS.xmlBytes - unpacked) })
     unpacked += bytes.length

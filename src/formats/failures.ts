@@ -14,13 +14,15 @@ const TIMED_OUT =
 export function linesOf(text: string): string[] {
   const kept = text.length > KEPT_CHARS ? `${text.slice(0, KEPT_CHARS / 2)}\n${text.slice(-KEPT_CHARS / 2)}` : text
   // pytest writes an escape character as #x1B.
-  const lines = withoutColour(kept.replaceAll('#x1B[', '\u001b[')).split(kept.includes('\r') ? /\r\n?|\n/ : '\n')
+  const plain =
+    kept.includes('[') || kept.includes('\u001b') ? withoutColour(kept.replaceAll('#x1B[', '\u001b[')) : kept
+  const lines = plain.split(plain.includes('\r') ? /\r\n?|\n/ : '\n')
   return kept.length > LIMITS.lineChars ? lines.map(line => line.slice(0, LIMITS.lineChars)) : lines
 }
 
 /** A failure's message and then its details, unless the details repeat the message. */
 export function withMessage(message: string, details: string): string {
-  const [headline = ''] = message.trim().split(/[\r\n]/, 1)
+  const headline = /\S.*/.exec(message)?.[0].trimEnd() ?? ''
   return details.trim() === '' ? message : details.includes(headline) ? details : `${message}\n${details}`
 }
 

@@ -3,7 +3,7 @@ import { tooLarge, Unreadable } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { ReportReading } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
-import type { ReportText } from './format.ts'
+import type { ReportFormat, ReportSource, ReportText } from './format.ts'
 import { FORMATS } from './index.ts'
 import { refuseUnreadResults } from './unread.ts'
 
@@ -16,8 +16,7 @@ const decode = (bytes: Uint8Array): string => decodeBuffer(bytes as Buffer, { de
 const rootOf = (xml: string): string | undefined =>
   /<([A-Za-z][\w:.-]*)[\s/>]/.exec(xml.slice(0, 65_536).replace(/<!--[^]*?(?:-->|$)/g, ''))?.[1]
 
-const formatOf = (report: ReportText): (typeof FORMATS)[number] | undefined =>
-  FORMATS.find(format => format.recognizes(report))
+const formatOf = (report: ReportText): ReportFormat | undefined => FORMATS.find(format => format.recognizes(report))
 
 /**
  * Whether a file that starts with these bytes is a document for `readReport`, and not a log. A log may start with
@@ -33,11 +32,14 @@ export function looksLikeReport(head: Uint8Array): boolean {
 /** Whether a file that starts with these bytes has a JSON object on each line. */
 export const looksLikeJsonLines = (head: Uint8Array): boolean => JSON_LINES.test(decode(head))
 
-/**
- * Reads a test report in XML or JSON. A document that is plainly none, such as coverage, gives undefined. With
- * `namedAsJson`, text that starts in any other way than XML does is taken for JSON.
- */
-export function readReport(bytes: Uint8Array, path: string, namedAsJson = false): ReportReading | undefined {
+export interface ReportOptions extends Pick<ReportSource, 'countsPasses'> {
+  /** Text that does not start as XML does is then taken for JSON. */
+  namedAsJson?: boolean
+}
+
+/** Reads a test report in XML or JSON. A document that is plainly none, such as coverage, gives undefined. */
+export function readReport(bytes: Uint8Array, path: string, options: ReportOptions = {}): ReportReading | undefined {
+  const { namedAsJson, countsPasses } = options
   if (bytes.length > LIMITS.xmlBytes) throw tooLarge(LIMITS.xmlBytes)
   const text = decode(bytes)
   if (!/\S/.test(text)) throw new Unreadable('it is empty')
@@ -46,5 +48,5 @@ export function readReport(bytes: Uint8Array, path: string, namedAsJson = false)
   if (!isJson && !report.root) throw new Unreadable('it holds no XML element')
   const format = formatOf(report)
   if (!format) refuseUnreadResults(report)
-  return format && { path, ...format.read(report, { origin: 'report', source: redact(path) }) }
+  return format && { path, ...format.read(report, { origin: 'report', source: redact(path), countsPasses }) }
 }

@@ -2,7 +2,8 @@ import { entryOf } from '../model/collections.ts'
 import { redact } from '../model/secrets.ts'
 import type { Failure, Harness, Status, TestAttempt, TestResults, TestSession } from '../model/tests.ts'
 import { detach } from '../output/lines.ts'
-import { newSession, type ResultSource } from '../output/output.ts'
+import { newSession } from '../output/output.ts'
+import type { ReportSource } from './format.ts'
 
 /** One result in a report of any format. */
 export interface ReportedTest {
@@ -32,8 +33,9 @@ export interface ReportedRun<Test extends ReportedTest = ReportedTest> {
 function repeatsAmong<Test extends ReportedTest>(tests: Test[]): Test[][] {
   const groups = new Map<string, Map<string, Test>>()
   const repeats = new Map<Test, Test[]>()
+  const newGroup = (): Map<string, Test> => new Map()
   for (const test of tests) {
-    const firstByKey = entryOf(groups, test.group, () => new Map<string, Test>())
+    const firstByKey = entryOf(groups, test.group, newGroup)
     const first = firstByKey.get(test.key)
     if (first) entryOf(repeats, first, () => [first]).push(test)
     else firstByKey.set(test.key, test)
@@ -42,17 +44,29 @@ function repeatsAmong<Test extends ReportedTest>(tests: Test[]): Test[][] {
 }
 
 /** Moves each further test of one name to a group of its own, so that its pass cannot clear another's failure. */
-function separateNamesakes<Test extends ReportedTest>(run: ReportedRun<Test>): void {
-  for (const repeats of repeatsAmong(run.tests)) {
-    const namesakes = run.sortRepeats?.(repeats) ?? repeats.map(test => [test])
-    for (const [index, attempts] of namesakes.entries())
-      if (index > 0) for (const attempt of attempts) attempt.group += `\n#${index + 1}`
+function separateNamesakes<Test extends ReportedTest>(repeats: Test[], run: ReportedRun<Test>): void {
+  const namesakes = run.sortRepeats?.(repeats) ?? repeats.map(test => [test])
+  for (const [index, attempts] of namesakes.entries())
+    if (index > 0) for (const attempt of attempts) attempt.group += `\n#${index + 1}`
+}
+
+function attemptsOf(test: ReportedTest, session: TestSession): TestAttempt[] {
+  const { key, name, status, durationMs, failure, earlierFailures } = test
+  const last: TestAttempt = { key, name, status, durationMs, failure, session, counted: true }
+  // Only the names of failures are shown, and they outlive the report's text.
+  if (failure ?? earlierFailures) {
+    last.key = detach(key)
+    last.name = redact(name === key ? last.key : detach(name))
   }
+  if (!earlierFailures) return [last]
+  return [...earlierFailures.map((earlier): TestAttempt => ({ ...last, status: 'failed', failure: earlier })), last]
 }
 
 /** Turns the results of a report into test attempts, with one session for each group. */
-export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, source: ResultSource): TestResults {
-  separateNamesakes(run)
+export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, source: ReportSource): TestResults {
+  const repeats = repeatsAmong(run.tests)
+  for (const sameName of repeats) separateNamesakes(sameName, run)
+  const repeated = new Set(repeats.flat())
   const sessions = new Map<string, TestSession>()
   const openSession = (group: string): TestSession => {
     const session = newSession(run.harness, source)
@@ -64,19 +78,16 @@ export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, sou
   const first = Object.assign(openSession(run.tests[0]?.group ?? ''), run.facts)
   if (first.stoppedEarly || first.unnamedFailures) first.passed = false
   const testAttempts: TestAttempt[] = []
-  for (const { key, name, group, status, durationMs, failure, earlierFailures } of run.tests) {
+  for (const test of run.tests) {
+    const { group, status } = test
     const session = sessions.get(group) ?? openSession(group)
     if (status === 'failed') session.passed = false
     if (status === 'skipped') session.skipped++
-    const attempt: TestAttempt = { key, name, status, durationMs, failure, session, counted: true }
-    // Only the names of failures are shown, and they outlive the report's text.
-    if (failure ?? earlierFailures) {
-      attempt.key = detach(key)
-      attempt.name = redact(name === key ? attempt.key : detach(name))
-    }
-    if (earlierFailures)
-      for (const earlier of earlierFailures) testAttempts.push({ ...attempt, status: 'failed', failure: earlier })
-    testAttempts.push(attempt)
+    const isKept =
+      !source.countsPasses || status === 'failed' || test.earlierFailures || (repeated.size > 0 && repeated.has(test))
+    if (isKept) for (const attempt of attemptsOf(test, session)) testAttempts.push(attempt)
+    else if (status === 'passed') session.unnamedPasses++
+    else session.unnamedSkips = (session.unnamedSkips ?? 0) + 1
   }
   return { testAttempts, sessions: [...sessions.values()] }
 }

@@ -4,8 +4,7 @@ import { PLACES } from './secrets/places.ts'
 import { TOKENS } from './secrets/tokens.ts'
 import { MASK } from './secrets/values.ts'
 
-/** Most text holds no credential, so each kind is looked for only if the text has a quick sign of it. */
-const LONG_WORD = /[\w.+/-]{19}/
+/** Most text holds no credential, so the slower rules run only on text that has a quick sign of one. */
 const ANY_SIGN = new RegExp(
   ['pass|pwd|secret|token|key|auth|credential|session|csrf|xsrf|_pat', ...PLACES.map(({ sign }) => sign.source)].join(
     '|'
@@ -13,15 +12,11 @@ const ANY_SIGN = new RegExp(
   'i'
 )
 
-let anyToken: RegExp | undefined
-
-function maskTokens(text: string): string {
-  anyToken ??= new RegExp(
-    `(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]|%3[AD]))(?:${TOKENS.map(({ pattern }) => pattern.source).join('|')})`,
-    'g'
-  )
-  return text.replace(anyToken, MASK)
-}
+/** A token starts a word, or follows an escaped line break, `:` or `=`. */
+const ANY_TOKEN = new RegExp(
+  String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%3[AD]))(?:${TOKENS.map(({ pattern }) => pattern.source).join('|')})`,
+  'g'
+)
 
 function maskPlaces(text: string): string {
   let rest = text
@@ -38,6 +33,6 @@ function maskPlaces(text: string): string {
  * everything that is kept of either goes through here.
  */
 export function redact(text: string): string {
-  const rest = LONG_WORD.test(text) ? maskTokens(text) : text
+  const rest = text.replace(ANY_TOKEN, MASK)
   return ANY_SIGN.test(rest) ? maskNamedValues(maskPlaces(maskPrivateKeys(rest))) : rest
 }

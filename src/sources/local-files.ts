@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises'
+import { statSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { glob, isDynamicPattern } from 'tinyglobby'
 import { byText } from '../model/collections.ts'
@@ -19,17 +19,21 @@ export const STANDARD_INPUT = '-'
 
 const GLOB_OPTIONS = { dot: true, caseSensitiveMatch: false, ignore: IGNORED_FOLDERS.map(folder => `**/${folder}/**`) }
 
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory()
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'ENOENT' || code === 'ENOTDIR') throw new UserError(`There is no file or folder ${path}.`)
+    throw new UserError(`${path} cannot be read: ${causeOf(error)}.`)
+  }
+}
+
 /** The files of a folder that may hold results, or the one file. */
 export async function filesAt(path: string): Promise<LocalFile[]> {
   const file = { path, name: '', named: true }
   if (path === STANDARD_INPUT) return [file]
-  const found = await stat(path).catch((error: NodeJS.ErrnoException) => {
-    const isMissing = error.code === 'ENOENT' || error.code === 'ENOTDIR'
-    throw new UserError(
-      isMissing ? `There is no file or folder ${path}.` : `${path} cannot be read: ${causeOf(error)}.`
-    )
-  })
-  if (!found.isDirectory()) return [file]
+  if (!isFolder(path)) return [file]
   const names = (await glob('**', { ...GLOB_OPTIONS, cwd: path })).filter(mayHoldResults).sort(byText)
   if (names.length === 0) throw new UserError(`${path} holds no log or report (such as *.log, *.txt, *.xml or *.zip).`)
   return withoutStepCopies(names, name => name).map(name => ({ path: join(path, name), name, named: false }))

@@ -36,7 +36,7 @@ export interface JunitSuite extends Header {
 
 export interface JunitCase extends ReportedCase {
   suite: JunitSuite
-  line: string | undefined
+  line: number | undefined
   /** The value of an attribute or property that numbers its attempts or calls it flaky. */
   retryMark: string | undefined
   /** Whether it is written as ctest writes an entry. */

@@ -43,7 +43,9 @@ export class JunitElements implements Visitor {
   private failuresOfSuites = 0
   /** The depth of the case that encloses the current element. */
   private caseDepth = Infinity
+  /** Neighbouring cases share these strings, which saves memory. */
   private lastOwner = ''
+  private lastFile: string | undefined
 
   open(tag: string, depth: number, attribute: Attributes): TextReceiver | void {
     if (depth <= this.caseDepth) this.caseDepth = Infinity
@@ -84,8 +86,9 @@ export class JunitElements implements Visitor {
     testCase.isEntry = testCase.owner === testCase.name && CTEST_STATUSES.includes(status ?? '')
     testCase.status = statusOf(status) ?? statusOf(attribute('result')) ?? 'passed'
     testCase.durationMs = durationOf(attribute('time'))
-    testCase.file = attribute('file')
-    testCase.line = attribute('line')
+    const file = attribute('file')
+    testCase.file = file === this.lastFile ? this.lastFile : (this.lastFile = file)
+    testCase.line = Number(attribute('line')) || undefined
     testCase.timestamp = attribute('timestamp')
     testCase.retryMark = attribute('retry') ?? attribute('retries') ?? attribute('attempt') ?? attribute('flaky')
     this.caseDepth = depth
@@ -122,7 +125,6 @@ export class JunitElements implements Visitor {
 
   private addCase(classname: string, name: string): JunitCase {
     const owner = classname.trim() || this.suites.flatMap(suite => suite.name || []).join('.')
-    // Neighbouring cases share one string, which saves memory.
     if (owner !== this.lastOwner) this.lastOwner = owner
     // Every field is set here, so that all cases have one shape.
     const testCase: JunitCase = {

@@ -1,5 +1,5 @@
 import type { TestResults } from '../../model/tests.ts'
-import type { ResultSource } from '../../output/output.ts'
+import type { ReportSource } from '../format.ts'
 import { kindOf } from '../../tools/ctest/entry.ts'
 import { readEntries, type ReportedEntry } from '../../tools/ctest/reported-entries.ts'
 import { toResults } from '../results.ts'
@@ -20,7 +20,7 @@ function toEntry({ name, status, durationMs, details }: JunitCase): ReportedEntr
 const isCtestEntry = ({ isEntry, suite }: JunitCase): boolean => isEntry && suite.outputs.length === 0
 
 class JunitReader extends JunitElements {
-  constructor(private readonly source: ResultSource) {
+  constructor(private readonly source: ReportSource) {
     super()
   }
 

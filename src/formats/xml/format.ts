@@ -2,8 +2,7 @@ import { messageOf, Unreadable } from '../../model/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import { clip } from '../../model/phrases.ts'
 import type { TestResults } from '../../model/tests.ts'
-import type { ResultSource } from '../../output/output.ts'
-import type { ReportFormat } from '../format.ts'
+import type { ReportFormat, ReportSource } from '../format.ts'
 import { walkXml, type Visitor } from './walk.ts'
 
 /** Visits the elements of one report, and then gives its results. */
@@ -18,7 +17,7 @@ export interface XmlDialect {
   holdsTests?(xml: string): boolean
   /** The element of one test. A report that is cut short is read up to the last complete one. */
   caseTag: string
-  open(source: ResultSource): XmlReader
+  open(source: ReportSource): XmlReader
 }
 
 /** The start of a report that is cut short, up to the end of its last complete case. */

@@ -25,11 +25,15 @@ interface Node {
   '#text'?: string
 }
 
+const CDATA = '<![CDATA['
+
 const unescape = (raw: string): string => (raw.includes('&') ? decodeXML(raw) : raw)
 
 function decodeText(raw: string): string {
+  if (!raw.includes('<')) return unescape(raw)
+  if (raw.startsWith(CDATA) && raw.indexOf(']]>') === raw.length - 3) return raw.slice(CDATA.length, -3)
   return raw
-    .split('<![CDATA[')
+    .split(CDATA)
     .map((part, index) => {
       const end = index === 0 ? -3 : part.indexOf(']]>')
       if (end === -1) return part
@@ -49,11 +53,7 @@ function refuseLooseText(xml: string, textTags: ReadonlySet<string>): void {
     if (end - start <= most) continue
     const head = xml.slice(start, start + most)
     const tag = (head.includes('>') && /^<([\w-]{1,40})/.exec(head)?.[1]) || ''
-    if (
-      !textTags.has(tag) &&
-      tag !== 'stackTrace' &&
-      xml.lastIndexOf('<![CDATA[', point) <= xml.lastIndexOf(']]>', start)
-    )
+    if (!textTags.has(tag) && tag !== 'stackTrace' && xml.lastIndexOf(CDATA, point) <= xml.lastIndexOf(']]>', start))
       throw new Unreadable(`it has a tag or loose text longer than the limit of ${mebibytes(most)}`)
     point = Math.max(point, end - most)
   }

@@ -1,6 +1,6 @@
 export interface TokenShape {
   service: string
-  /** Matches the whole token, which is 19 characters or longer. It has no flags and captures nothing. */
+  /** Matches the whole token. It has no flags and captures nothing. */
   pattern: RegExp
   /** How such a token starts, and how many letters and digits follow. A test makes one up from these. */
   example: [start: string, length: number]
