@@ -19,20 +19,26 @@ interface Order {
 /** A test that ran before the failures counts as left out if it now runs before less than this share of the passes. */
 const LEAST_SHARE = 0.1
 
-/** A process that repeats its tests has a round for each repeat. */
-function roundsOf(attempts: TestAttempt[]): TestAttempt[][] {
-  const rounds: TestAttempt[][] = []
-  let seen = new Set<string>()
+/** The tests that ran in each round of a process, which has several if it repeats its tests. */
+function* roundsOf(attempts: TestAttempt[]): Generator<TestAttempt[]> {
+  const lastRoundOf = new Map<string, number>()
+  let round: TestAttempt[] = []
+  let number = 0
   for (const attempt of attempts) {
-    if (rounds.length === 0 || seen.has(attempt.key)) {
-      rounds.push([])
-      seen = new Set()
+    if (attempt.status === 'skipped') continue
+    if (lastRoundOf.get(attempt.key) === number) {
+      yield round
+      round = []
+      number++
     }
-    rounds.at(-1)?.push(attempt)
-    seen.add(attempt.key)
+    round.push(attempt)
+    lastRoundOf.set(attempt.key, number)
   }
-  return rounds
+  if (round.length > 0) yield round
 }
+
+const isInOrder = (round: TestAttempt[], { positions }: Order): boolean =>
+  round.length === positions.size && round.every(({ key }, position) => positions.get(key) === position)
 
 const ranBefore = ({ positions }: Order, earlier: string, later: string): boolean =>
   (positions.get(earlier) ?? Infinity) < (positions.get(later) ?? -1)
@@ -43,13 +49,15 @@ export class TestOrders {
   private readonly failedIn = new Map<string, Set<Order>>()
   private readonly ran = new Set<string>()
   private readonly absent = new Map<Order, string[]>()
+  private latest?: Order
 
   add(attempts: TestAttempt[]): void {
     this.absent.clear()
-    const ran = attempts.filter(({ status }) => status !== 'skipped')
-    for (const { key } of ran) this.ran.add(key)
-    for (const [session, inSession] of groupBy(ran, attempt => attempt.session))
-      if (!traitsOf(session).isolatesTests) for (const round of roundsOf(inSession)) this.addRound(session, round)
+    for (const [session, inSession] of groupBy(attempts, attempt => attempt.session))
+      for (const round of roundsOf(inSession)) {
+        if (traitsOf(session).isolatesTests) for (const { key } of round) this.ran.add(key)
+        else this.addRound(session, round)
+      }
   }
 
   /**
@@ -93,16 +101,22 @@ export class TestOrders {
   }
 
   private addRound(session: TestSession, round: TestAttempt[]): void {
+    const order = (this.latest = this.orderOf(session, round))
+    order.times++
+    for (const { key, failure } of round) if (failure) entryOf(this.failedIn, key, () => new Set()).add(order)
+  }
+
+  private orderOf({ repeated = false, unnamedPasses: unnamed }: TestSession, round: TestAttempt[]): Order {
+    const { latest } = this
+    // Most rounds repeat the one before, which is quicker to see than to hash.
+    if (latest?.repeated === repeated && latest.unnamed === unnamed && isInOrder(round, latest)) return latest
     const keys = round.map(({ key }) => key)
-    const [repeated, unnamed] = [session.repeated === true, session.unnamedPasses]
     const id = createHash('sha256')
       .update(`${repeated} ${unnamed}\n${keys.join('\n')}`)
       .digest('base64')
-    const order = entryOf(this.orders, id, (): Order => {
-      const positions = new Map(keys.map((key, position) => [key, position]))
-      return { id, positions, times: 0, repeated, unnamed }
+    return entryOf(this.orders, id, (): Order => {
+      for (const key of keys) this.ran.add(key)
+      return { id, positions: new Map(keys.map((key, position) => [key, position])), times: 0, repeated, unnamed }
     })
-    order.times++
-    for (const { key, failure } of round) if (failure) entryOf(this.failedIn, key, () => new Set()).add(order)
   }
 }
