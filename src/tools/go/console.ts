@@ -11,6 +11,8 @@ const COMPILER_ERROR = /^(?:vet: )?\S+\.go:\d+|^\t/
 const silentPass: LinesPattern = start =>
   String.raw`${start}=== RUN {3}(\S{1,1000})\n${start}--- PASS: \1 \(([\d.]{1,12})s\)\n`
 
+const manySilentPasses: LinesPattern = start => `(?:${silentPass(start)}){1,200}`
+
 /** `buildErrors` holds the compiler's lines by package. They come before the tests of any package. */
 export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string, string[]>): LineRule[] {
   let building: string[] | undefined
@@ -18,14 +20,19 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
 
   run.onOtherLine = text => {
     // The compiler's lines are left to the search for build errors, since no test may follow them.
-    if (building && building.length < 100 && COMPILER_ERROR.test(text)) building.push(detach(text))
-    else tests.other(text)
+    if (!building || building.length >= 100 || !COMPILER_ERROR.test(text)) return tests.other(text)
+    building.push(detach(text))
+    return true
   }
   const passes: Shortcut = {
     pattern: silentPass,
     take: match => tests.result('', 'PASS', match[1] ?? '', match[2] ?? '')
   }
-  run.shortcut = () => (run.active && !run.follower && run.running.size === 0 ? passes : undefined)
+  const countedPasses: Shortcut = { pattern: manySilentPasses, skipped: ({ count }) => tests.countPasses(count / 2) }
+  run.shortcut = () => {
+    if (!run.active || run.follower || run.running.size > 0) return undefined
+    return run.results.countsOnly ? countedPasses : passes
+  }
   run.onClose = end => {
     if (run.active) tests.endTests(end)
   }

@@ -54,6 +54,11 @@ export class PackageRun {
     this.resultIndent = indent.length
   }
 
+  countPasses(count: number): void {
+    this.run.results.countPasses(count)
+    ;[this.current, this.panic] = ['', undefined]
+  }
+
   /** Without `-v`, a test's lines follow its result. Those of a parent may follow its subtests, less indented. */
   indented(text: string): void {
     const { run, current } = this
@@ -84,10 +89,13 @@ export class PackageRun {
     ;[this.current, this.awaitsPackageLine] = ['', true]
   }
 
-  /** A line that is not Go's, or not surely so. */
-  other(text: string): void {
-    if (this.panic && PANIC_LINE.test(text)) gather(this.panic.lines, text)
+  /** A line that is not Go's, or not surely so. Returns whether it goes on with a panic. */
+  other(text: string): boolean {
+    const { panic } = this
+    const inPanic = panic !== undefined && PANIC_LINE.test(text)
+    if (inPanic) gather(panic.lines, text)
     else if (this.run.active || this.awaitsPackageLine) this.print(text)
+    return inPanic && text !== ''
   }
 
   /** `note` is what follows the time, such as `[no tests to run]`. `buildErrors` are those of a package that has any. */

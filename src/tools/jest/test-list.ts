@@ -9,6 +9,8 @@ const TIME = / \((\d+) ?ms\)$/
 const plainPass: LinesPattern = start =>
   String.raw`${start}( {2,40})✓ ([!-'*-~][ -'*-~]{0,1000}[!-'*-~])(?: \((\d{1,9}) ms\))?\n`
 
+const manyPasses: LinesPattern = start => String.raw`(?:${start} {2,40}✓ [!-~][^\n]{0,1000}\n){1,200}`
+
 /** Reads the tree of tests that follows a file's line in verbose mode. */
 export function readTestList(run: TestRun, file: string): void {
   const group = run.results.enter(file)
@@ -36,6 +38,13 @@ export function readTestList(run: TestRun, file: string): void {
     pattern: plainPass,
     take: match => result(match[1]?.length ?? 0, '✓', match[2] ?? '', match[3])
   }
+  const countedPasses: Shortcut = {
+    pattern: manyPasses,
+    skipped({ count }) {
+      group.unnamed = undefined
+      run.results.countPasses(count)
+    }
+  }
   run.follower = follower
-  run.shortcut = () => (run.follower === follower ? passes : undefined)
+  run.shortcut = () => (run.follower !== follower ? undefined : run.results.countsOnly ? countedPasses : passes)
 }

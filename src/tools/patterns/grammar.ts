@@ -26,6 +26,8 @@ export interface Grammar {
   opens: RegExp
   /** The rules, in order. The first that takes a line wins. Whatever they must remember lives in this function. */
   rules(run: TestRun): LineRule[]
+  /** What each of the tool's lines starts with. It speeds up rules that all begin with one long prefix. */
+  lineStart?: RegExp
   failures?: FailureStyle
   /** The key that the tool's report gives a test with this name. The default is the name. */
   keyOf?: (name: string) => string

@@ -21,7 +21,8 @@ export class PatternReader implements ConsoleReader {
   ) {
     this.run = new TestRun(grammar, output)
     this.rules = grammar.rules(this.run)
-    this.wanted = new RegExp(`^(?:${this.rules.map(({ pattern }) => pattern.source).join('|')})`)
+    const patterns = this.rules.map(({ pattern }) => pattern.source)
+    this.wanted = new RegExp(`^(?=${grammar.lineStart?.source ?? ''})(?:${patterns.join('|')})`)
   }
 
   get idle(): boolean {
@@ -36,11 +37,12 @@ export class PatternReader implements ConsoleReader {
       if (follower(text)) return true
       if (run.follower === follower) run.follower = undefined
     }
-    if (this.idle ? this.grammar.opens.test(text) : this.wanted.test(text)) {
+    if (this.idle && !this.grammar.opens.test(text)) return false
+    if (this.wanted.test(text)) {
       this.linesSinceMatch = 0
       if (this.apply(text)) return true
     } else this.linesSinceMatch++
-    run.onOtherLine?.(text)
+    if (run.onOtherLine?.(text)) this.linesSinceMatch = 0
     return false
   }
 

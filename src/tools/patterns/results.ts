@@ -75,6 +75,19 @@ export class Results {
     }
   }
 
+  /** Whether the log holds so many passes that further ones are only counted. A retry's result still needs its name. */
+  get countsOnly(): boolean {
+    const { kept } = this.output
+    return kept.passes >= kept.namedPasses && this.retrying.size === 0
+  }
+
+  countPasses(count: number): void {
+    const { session } = this
+    this.named.passed += count
+    session.unnamedPasses += count
+    session.namesPasses = false
+  }
+
   add(name: string, status: Status, durationMs?: number, failure?: Failure): TestAttempt | undefined {
     const { group } = this
     if (status !== 'failed') this.named[status]++

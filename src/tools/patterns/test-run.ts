@@ -19,8 +19,8 @@ export class TestRun {
   active = false
   /** Sees each line before the rules do, until it declines one. */
   follower: Follower | undefined
-  /** Sees the lines that no rule takes, such as the output of a test. */
-  onOtherLine: ((text: string) => void) | undefined
+  /** Sees the lines that no rule takes, such as the output of a test. It returns true to keep the reader awake. */
+  onOtherLine: ((text: string) => boolean) | undefined
   /** How the next lines can be taken faster, while they are the common ones. */
   shortcut: (() => Shortcut | undefined) | undefined
   /** Called when the output ends, to record what the rules still hold. */
@@ -99,7 +99,9 @@ export class TestRun {
   }
 
   pass(name: string, durationMs?: number): void {
-    this.results.add(name, 'passed', durationMs)
+    const { results } = this
+    if (results.countsOnly) results.countPasses(1)
+    else results.add(name, 'passed', durationMs)
     this.stop(name)
   }
 

@@ -6,6 +6,9 @@ import { LEVEL, line, nameOf, TOTALS } from './lines.ts'
 import { resultLists } from './result-lists.ts'
 
 const DETAILS = new RegExp(String.raw`^(?!${LEVEL}|Running |Tests run: |Results ?:|\S.*Time elapsed: )`)
+/** A line about one test. With no level, it opens with `method(` or `Class `, which spares the tests' output a search. */
+const testLine = (rest: string): RegExp =>
+  new RegExp(String.raw`^(?:${LEVEL}|(?=[A-Za-z_][\w$.]*(?:[([]| {2}Time)))${rest}`)
 const SKIPPED_MODULE = String.raw`${LEVEL}\S.* SKIPPED$`
 const HELP = String.raw`(?:(?:Please refer to|See) \S|-> \[Help|\[Help \d|To see the full stack|Re-run Maven|For more information|After correcting|  mvn <)`
 
@@ -55,15 +58,12 @@ function rules(run: TestRun): LineRule[] {
         run.output.inTest = run.running.size > 0
       }
     ),
-    on(
-      line(String.raw`(.*?) (?:--| )? ?Time elapsed: ([\d.,]+) s(?:ec)? +<<< (?:FAILURE|ERROR)!$`),
-      (printed, seconds) => {
-        ensureRun()
-        const name = nameOf(printed.trim(), testClass)
-        const durationMs = Number(seconds.replace(',', '')) * 1000
-        run.detail(run.fail(name, name === testClass ? 'not-started' : 'failure', durationMs), DETAILS)
-      }
-    ),
+    on(testLine(String.raw`(.*) Time elapsed: ([\d.,]+) s(?:ec)? +<<< (?:FAILURE|ERROR)!$`), (printed, seconds) => {
+      ensureRun()
+      const name = nameOf(printed.replace(/ --$/, '').trim(), testClass)
+      const durationMs = Number(seconds.replace(',', '')) * 1000
+      run.detail(run.fail(name, name === testClass ? 'not-started' : 'failure', durationMs), DETAILS)
+    }),
     on(
       line(String.raw`--- (?:maven-)?(?:surefire|failsafe)\S* (\(.*\) @ \S+) ---$`),
       label => void (execution = detach(label))
@@ -78,15 +78,15 @@ function rules(run: TestRun): LineRule[] {
     }),
     on(line('Results ?:$'), () => run.active && void (run.follower = resultLists(run))),
     on(TOTALS, totals),
-    inRun(line(String.raw`\S.* Time elapsed: [\d.,]+ s(?:ec)?(?: +<<< SKIPPED!)?$`)),
+    inRun(testLine(String.raw`\S.* Time elapsed: [\d.,]+ s(?:ec)?(?: +<<< SKIPPED!)?$`)),
     on(line('(The forked VM terminated without properly saying goodbye)'), reason => failUnfinished('crash', reason)),
     on(line('Failed to execute goal .*: (There was a timeout in the fork)'), reason =>
       failUnfinished('timeout', reason)
     ),
     on(new RegExp(`^${SKIPPED_MODULE}`), () => run.note({ stoppedEarly: run.output.testAttempts.length > 0 })),
     on(
-      line(
-        String.raw`(?:Failed to execute goal \S+(?:surefire|failsafe).*: There are test failures|BUILD FAILURE$|\S.* FAILURE \[|${HELP})`
+      new RegExp(
+        String.raw`^${LEVEL}(?:Failed to execute goal \S+(?:surefire|failsafe).*: There are test failures|BUILD FAILURE$|\S.* FAILURE \[|${HELP})`
       ),
       () => run.output.testAttempts.length > 0
     )
@@ -99,6 +99,7 @@ export const grammar: Grammar = {
     String.raw`(?: ?T E S T S$|Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: |--- (?:maven-)?(?:surefire|failsafe)|BUILD FAILURE$|Failed to execute goal )|^${LEVEL}(?:(?:Failures|Errors):$|\S.* (?:SKIPPED$|FAILURE \[))`
   ),
   rules,
+  lineStart: new RegExp(`${LEVEL}| ?[A-Za-z_-]`),
   stopOption: /skipAfterFailureCount/,
   failures: JAVA
 }

@@ -12,6 +12,8 @@ const SUFFIX = /(?: in \d+ms)?(?:(?:^| )# (?:(skip|todo)\b.*|(timeout) after .*|
 const YAML_NOISE =
   /^\s*(?:---$|\.\.\.$|(?:duration_ms|type|location|failureType|code|name|severity|exitCode|signal): |\w+: [|>]-?$)/
 
+const unescaped = (title: string): string => (title.includes('\\') ? title.replace(/\\([#\\])/g, '$1') : title)
+
 /** Turns comments and YAML into plain lines, with the test's output before bats' account of where it failed. */
 function tidy(lines: string[]): string[] {
   const plain = lines
@@ -51,8 +53,8 @@ function rules(run: TestRun): LineRule[] {
   }
 
   function result(indent: string, not: string, number: string, dash: string, description: string): boolean {
-    const suffix = SUFFIX.exec(description)
-    const title = description.slice(0, suffix?.index).replace(/\\([#\\])/g, '$1') || `test ${number}`
+    const suffix = description.includes('#') || description.endsWith('ms') ? SUFFIX.exec(description) : null
+    const title = unescaped(description.slice(0, suffix?.index)) || `test ${number}`
     const depth = indent.length / 4
     const name = heading && !dash ? heading + TITLE_SEPARATOR + title : outline.nameOf(indent.length, title)
     // CI servers quote failed lines after the run.
@@ -62,7 +64,7 @@ function rules(run: TestRun): LineRule[] {
     if (!run.active) begin(false)
     const subtests = below[depth + 1]
     const failed = not !== '' && !suffix?.[1]
-    below.length = depth + 1
+    if (subtests) below.length = depth + 1
     below[depth] = failed ? 'failed' : (below[depth] ?? 'passed')
     run.follower = diagnostics(indent)
     if (failed && subtests !== 'failed') {
@@ -72,7 +74,7 @@ function rules(run: TestRun): LineRule[] {
       run.detail(failure, diagnostics(indent))
     } else if (suffix?.[1]) run.skip(name)
     else if (!subtests) run.pass(name)
-    comments = []
+    if (comments.length > 0) comments = []
     if (depth === 0 && ++results === plan) run.finish()
     return true
   }
@@ -91,7 +93,7 @@ function rules(run: TestRun): LineRule[] {
     on(/^1\.\.(\d+)(?: # .*)?$/, readPlan),
     inRun(/^ +1\.\.\d+/),
     inRun(/^( *)# Subtest: (.*)/, (indent, title) => {
-      outline.add(indent.length, title.replace(/\\([#\\])/g, '$1'))
+      outline.add(indent.length, unescaped(title))
       heading = ''
     }),
     on(new RegExp(String.raw`^# (${COUNT_WORDS}) +([\d.]+)$`), (word, digits) => readCount(run, word, digits)),
