@@ -174,3 +174,10 @@ test('a file whose name is close to a command is triaged', async () => {
   const cwd = folder({ exports: FILES['bad.xml'] })
   expect((await runCli(['exports', '--json'], { cwd })).json.outcome).toBe('blocking')
 })
+
+test('a folder named run is triaged, unless a command follows', async () => {
+  const cwd = folder({ 'run/a.xml': FILES['bad.xml'] })
+  expect((await runCli(['--json', 'run'], { cwd })).json.outcome).toBe('blocking')
+  expect((await runCli(['run', process.execPath, '--', '-p', '6 * 7'], { cwd })).stderr).toContain('Put -- before')
+  expect((await runCli(['run', '--', process.execPath, '-p', '6 * 7'], { cwd })).stdout).toContain('42')
+})

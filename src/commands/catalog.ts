@@ -12,6 +12,8 @@ export interface CommandSpec {
   flags: FlagName[]
   /** Its operands are another program's command line. */
   wrapsCommand?: boolean
+  /** Its name is also a likely name for a folder of results, and may stand for that. */
+  mayBeFolder?: boolean
   /** Each follows the word `flake-triage`. */
   examples: string[]
   /** Imports the command's code, so that no other command pays for it at start-up. It returns the exit code. */
@@ -43,6 +45,7 @@ export const COMMANDS: CommandSpec[] = [
     details: "The command's output and exit code pass through. No test is stopped unless --stall is given.",
     flags: ['dump-after', 'stall', 'retries', 'report', 'config'],
     wrapsCommand: true,
+    mayBeFolder: true,
     examples: ['run -- ./ci/test.sh', 'run --stall 10m --retries 2 -- ./build/tests'],
     load: async () => (await import('./run.ts')).runCommand
   },
@@ -53,6 +56,7 @@ export const COMMANDS: CommandSpec[] = [
     details: 'Give it the whole test command under which the test fails.',
     flags: ['test', 'suspect', 'stall', 'json'],
     wrapsCommand: true,
+    mayBeFolder: true,
     examples: ['isolate --test Kiln.Cools -- ./build/tests'],
     load: async () => (await import('./isolate.ts')).isolateCommand
   },
@@ -62,6 +66,7 @@ export const COMMANDS: CommandSpec[] = [
     summary: 'run tests until their failure rate, or a fix, is settled',
     details: 'Each side is one shell command, in quotes. Two sides take turns.',
     flags: ['rounds', 'dump-after', 'stall', 'json'],
+    mayBeFolder: true,
     examples: ['stress ./build/tests', "stress --rounds 500 './old/tests' './new/tests'"],
     load: async () => (await import('./stress.ts')).stressCommand
   },
@@ -72,6 +77,7 @@ export const COMMANDS: CommandSpec[] = [
     details:
       'The input is that of a triage: a URL, a saved run, or logs and reports. A regression is never quarantined.',
     flags: ['file', 'write', 'ticket', 'expiry', 'config', 'base', ...FETCH_FLAGS, ...API_FLAGS],
+    mayBeFolder: true,
     examples: [
       'quarantine https://github.com/acme/libs/actions/runs/123 --file test/test_categories.yaml',
       'quarantine first-try.log second-try.log --file .github/flake-triage.yml --ticket 42 --write'

@@ -2,7 +2,7 @@ import { mkdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { causeOf, UserError } from '../model/errors.ts'
 
-const LOG_OR_REPORT = /\.(?:log|xml|txt|out|zip|gz)$/i
+export const LOG_OR_REPORT = /\.(?:log|xml|txt|out|zip|gz)$/i
 
 /** Refuses a path that cannot become a file, or that holds evidence. Call it before long work, so that the work is not lost. */
 export async function checkOutputFile(

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { messageOf, UserError } from '../model/errors.ts'
 import { argumentsOf, refuseFlags, type Arguments } from './arguments.ts'
 import { COMMANDS, TRIAGE, type CommandSpec } from './catalog.ts'
+import { LOG_OR_REPORT } from './files.ts'
 import { FLAG_NAMES, FLAGS, type Flag, type FlagName, type Flags } from './flags.ts'
 
 export interface Invocation {
@@ -88,6 +89,17 @@ function refuseMisspeltCommand(word: string): void {
   }
 }
 
+const looksLikeResults = (path: string): boolean =>
+  existsSync(path) && (LOG_OR_REPORT.test(path) || statSync(path).isDirectory())
+
+/** `flake-triage run --json` triages a folder named run, because nothing else in the line belongs to that command. */
+const namesResults = ({ name, mayBeFolder }: CommandSpec, operands: string[], flags: Flags, argv: string[]): boolean =>
+  mayBeFolder === true &&
+  existsSync(name) &&
+  !argv.includes('--') &&
+  operands.every(looksLikeResults) &&
+  FLAG_NAMES.every(flag => flags[flag] === undefined || TRIAGE.flags.includes(flag))
+
 const DASHES_HINT = 'Put -- before the test command, so that its options stay with it.'
 
 function checkOperands({ wrapsCommand }: CommandSpec, operands: string[], flags: Flags, argv: string[]): void {
@@ -117,6 +129,7 @@ export function parseCommandLine(argv: string[]): Invocation | undefined {
   }
   if (command === TRIAGE) refuseMisspeltCommand(operands[0] ?? '')
   const flags = givenFlags(program)
+  if (namesResults(command, operands, flags, argv)) [command, operands] = [TRIAGE, [command.name, ...operands]]
   checkOperands(command, operands, flags, argv)
   const otherFlags = FLAG_NAMES.filter(name => !command.flags.includes(name))
   refuseFlags(flags, otherFlags, command.name)
