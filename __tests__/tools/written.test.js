@@ -37,7 +37,7 @@ FAIL! -- 1 Passed | 1 Failed | 0 Pending | 0 Skipped
 --- FAIL: TestCart (0.00s)
 FAIL
 FAIL\texample.com/shop/cart\t0.01s`,
-    'Cart with a coupon applies the discount | Expected | cart_test.go:14'
+    'Cart with a coupon applies the discount | Expected <int>: 95 to equal <int>: 90 | cart_test.go:14'
   ],
   [
     'Ginkgo 1',

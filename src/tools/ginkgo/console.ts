@@ -15,6 +15,17 @@ const nameOf = (printed: string): string =>
 function tidy(lines: string[]): string[] {
   const reason = lines.findLastIndex(line => REASON.test(line))
   const said = lines.slice(reason < 0 ? lines.indexOf('') + 1 : reason)
+  // Gomega spreads `Expected x to equal y` over several lines.
+  const end = said.findIndex(line => /^\s*(?:In \[|\S+\.go:\d+$)/.test(line))
+  if (end > 1 && end < 8 && /Expected$/.test(said[0] ?? ''))
+    said.splice(
+      0,
+      end,
+      said
+        .slice(0, end)
+        .join(' ')
+        .replace(/(?<=\S) +/g, ' ')
+    )
   return said.map(line => line.replace(REASON, '  ').replace(/^\s*In \[[^\]]+\] at: (\S+) @ .*/, '  $1'))
 }
 

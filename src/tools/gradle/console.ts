@@ -72,8 +72,11 @@ function rules(run: TestRun): LineRule[] {
     if (!run.active) return false
     const failed = outcome === 'FAILED'
     // Gradle counts tests only when some fail, so a task that passes stands for one.
-    for (const group of testTasks.values())
-      if (!failed && group.keys.size === 0) group.unnamed = { passed: 1, uncounted: true }
+    for (const group of testTasks.values()) {
+      const passed = !failed && group.keys.size === 0
+      if (passed || (group.failures.size > 0 && group.keys.size === group.failures.size))
+        group.unnamed = { passed: Number(passed), uncounted: passed }
+    }
     const onlyTests = !hasSubprojects && /\btest\b/.test(place.source) && !/\b(?:build|check)\b/.test(place.source)
     const hasFailures = run.results.failures.length > 0
     run.finish({

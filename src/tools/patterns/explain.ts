@@ -59,8 +59,9 @@ export function explain({ kind, lines, durationMs = 0, reason }: PrintedFailure,
     if (source && !source[1]) continue
     shown.push(line)
     if (source?.[1]) context.push(source[1])
-    else if (frame) context.push(frame.file)
-    else message.push(line)
+    else if (!frame) message.push(line)
+    // The location may be in a helper, whose callers tell its failures apart.
+    else if (frame.file !== frames[0]?.file) context.push(frame.file)
   }
   const timedOut = kind === 'timeout' || (style.timeout?.test(message[0]?.trim() ?? '') ?? false)
   const failure =
@@ -72,3 +73,12 @@ export function explain({ kind, lines, durationMs = 0, reason }: PrintedFailure,
   if (timedOut) failure.stall = { idleMs: durationMs, elapsedMs: durationMs }
   return failure
 }
+
+/** Describes the text of a report's failure as the console's, for a tool that writes the same lines to both. */
+export const explainReported =
+  (style: FailureStyle | undefined, heading?: RegExp) =>
+  (lines: string[], neverStarted: boolean): Failure =>
+    explain(
+      { kind: neverStarted ? 'not-started' : 'failure', lines: lines.filter(line => !heading?.test(line)) },
+      style
+    )
