@@ -80,7 +80,7 @@ test.each(Object.entries(VERDICTS))('%s is listed with its outcome', (verdict, o
 const LIMIT_ROWS = {
   defaultArtifactBytes: 'An artifact that `artifacts` does not name',
   artifactBytes: 'Any artifact',
-  unpackedBytes: 'An archive, unpacked',
+  unpackedBytes: 'All that is unpacked of one file or artifact',
   archiveEntries: 'Files in an archive',
   xmlBytes: 'A report, or the compressed output in it',
   xmlDepth: 'Levels of XML',

@@ -1,7 +1,7 @@
 // Bundles the actions and the command into dist/, or into the folder given.
 // All of the project's code goes into one file, whose modules are evaluated on first use. Large packages have files of
 // their own, which are read only when needed and change only with the package.
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
@@ -14,26 +14,45 @@ const ENTRIES = Object.entries({
   cli: 'src/cli.ts',
   'file-worker': 'src/collect/file-worker.ts',
   'upload-worker': 'src/publish/upload-worker.ts'
-}).filter(([, path]) => existsSync(path))
+})
 
 /** The packages with a file of their own in `dist/vendor/`, and what the project imports of each. */
 const LARGE_PACKAGES = {
   '@actions/artifact': '{ DefaultArtifactClient }',
   '@actions/github': '*',
+  '@eslint-community/regexpp': '{ RegExpParser }',
+  commander: '*',
   undici: '{ fetch, ProxyAgent }',
-  yaml: '*'
+  yaml: '*',
+  yauzl: '{ fromBufferPromise }'
 }
 const vendorFile = name => `vendor/${name.replace('@', '').replaceAll('/', '-')}.js`
 
 /** Leaves the large packages, other than `self`, to their files. `toDist` leads from the bundled file to `dist/`. */
 const largePackagesApart = (toDist, self) => ({
   name: 'large-packages-apart',
-  setup: bundler =>
-    bundler.onResolve({ filter: /^[@a-z]/ }, ({ path }) =>
-      path in LARGE_PACKAGES && path !== self
-        ? { path: `${toDist}/${vendorFile(path)}`, external: true, sideEffects: false }
-        : undefined
-    )
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/vendor\/[\w-]+\.js(?:on)?$/ }, ({ path }) => ({ path, external: true }))
+    bundler.onResolve({ filter: /^[@a-z]/ }, ({ path }) => {
+      if (!(path in LARGE_PACKAGES) || path === self) return undefined
+      const file = `${toDist}/${vendorFile(path)}`
+      return LARGE_PACKAGES[path] === '*'
+        ? { path: file, external: true, sideEffects: false }
+        : { path, namespace: 'lazy', pluginData: file }
+    })
+    // Where the imported names are known, the file is not read until one of them is used.
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path, pluginData: file }) => {
+      const getters = LARGE_PACKAGES[path]
+        .match(/\w+/g)
+        .map(name => `get ${name}() { return require('${file}').${name} }`)
+      return { contents: `module.exports = { ${getters} }` }
+    })
+    // The decoder reads its tables for Chinese, Japanese and Korean encodings on first use.
+    bundler.onResolve({ filter: /multi-byte\.encodings\.json$/ }, ({ path, resolveDir }) => {
+      cpSync(resolve(resolveDir, path), `${outdir}/vendor/multi-byte-encodings.json`)
+      return { path: `${toDist}/vendor/multi-byte-encodings.json`, external: true }
+    })
+  }
 })
 
 /** These packages do not declare that their modules are pure, so their unused HTTP clients would load at each start. */

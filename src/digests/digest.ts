@@ -28,6 +28,13 @@ const storedStep = ({ signs, ...step }: LoggedStep): NonNullable<StoredExecution
   signs: signs.map(({ hash, count, values }) => ({ hash, count: count === 1 ? undefined : count, values }))
 })
 
+/** Rounds to two significant digits, which makes the column compress far better. */
+function twoDigits(ms: number): number {
+  let scale = 1
+  while (ms >= 100 * scale) scale *= 10
+  return Math.round(ms / scale) * scale
+}
+
 const oneLine = (text: string): string => text.replace(/[\t\n]/g, ' ')
 
 function pack(execution: Execution, tests: Map<string, number>): StoredExecution {
@@ -44,7 +51,7 @@ function pack(execution: Execution, tests: Map<string, number>): StoredExecution
     testAttempts.tests.push(test - lastTest)
     testAttempts.batches.push(sessionIndex - lastSession)
     testAttempts.statuses += counted ? status.charAt(0) : status.charAt(0).toUpperCase()
-    testAttempts.durationsMs.push(durationMs === undefined ? -1 : Math.round(Number(durationMs.toPrecision(2))))
+    testAttempts.durationsMs.push(durationMs === undefined ? -1 : twoDigits(durationMs))
     if (failure) testAttempts.failures[position] = stored(failure)
     if (limitMs) (testAttempts.limitsMs ??= {})[position] = limitMs
     ;[lastTest, lastSession] = [test, sessionIndex]

@@ -82,7 +82,7 @@ export interface TestSession {
   unnamedPasses: number
   /** The tool prints no count of its passes, so `unnamedPasses` is only a lower bound. */
   passesUncounted?: boolean
-  /** The same for skips, in a report that was condensed. */
+  /** The same for skips, in a report whose passes were only counted. */
   unnamedSkips?: number
   seed?: number
   /** The silence before the program's first line. */
