@@ -1,4 +1,4 @@
-import { A, B, fails, ran, shard, somePod, suite } from '../support/scenes.js'
+import { A, B, ran, shard, somePod, suite } from '../support/scenes.js'
 import { cases, failing, history, on, reseed, run, text } from '../support/simulate.js'
 import { triage, triageServed, triageWhole, verdicts } from '../support/triage.js'
 
@@ -47,6 +47,19 @@ describe('a base with another tier', () => {
 
   test('says nothing of a test that it does not run', async () => {
     expect(verdicts(await triage(world('lib_quick_suite')))).toEqual(['preexisting Db.Load'])
+  })
+
+  test('is passed over for a nightly that is older than all the recent runs', async () => {
+    const outcomeWith = async nightly => {
+      const pushes = history(70, () => tier('lib_quick_suite', tests.slice(0, 4)))
+      const base = [...pushes, { ...run(nightly, { daysAgo: 71, base: true }), workflow: NIGHTLY }]
+      const scope = { baselineWorkflows: ['ci.yml', 'nightly.yml'] }
+      return (await triageServed({ run: run(tier('lib_full_suite', tests)), base }, { scope })).report.outcome
+    }
+    expect([await outcomeWith(tier('lib_full_suite', tests)), await outcomeWith(healthy())]).toEqual([
+      'excused',
+      'blocking'
+    ])
   })
 
   test('while the same tier without the test shows that the change brought it', async () => {

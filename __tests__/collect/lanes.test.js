@@ -40,6 +40,7 @@ test.each([
   ['test (api,web)', 'test (web)'],
   ['Test miopen (quick)', 'Test miopen (full)'],
   ['Test miopen', 'backend / Test miopen'],
+  ['Linux::release / Test gfx94X-dcgpu / Test miopen (gfx94X-dcgpu)', 'test / Test miopen (gfx94X-dcgpu)'],
   [
     'Linux (miopen | gfx94X-dcgpu) / Test miopen (shard 1 of 4)',
     'Linux::release / Test gfx94X-dcgpu / Test miopen / Test miopen (shard 1/4) (gfx94X-dcgpu)'
@@ -107,6 +108,16 @@ describe('in another workflow', () => {
   ])('%s is not matched to %s', async (now, before) => {
     expect(await isMatched(now, before, nightly)).toBe(false)
   })
+})
+
+test("a build type in the name of another workflow's run holds for all its jobs", async () => {
+  const outcomeWith = async runName => {
+    const jobs = () => ({ 'Test miopen': [ran(tests, BROKEN)] })
+    return (
+      await triage({ run: run(jobs()), base: inNightly(history(1, jobs)).map(baseRun => ({ ...baseRun, runName })) })
+    ).outcome
+  }
+  expect([await outcomeWith('Nightly (release)'), await outcomeWith('Nightly (asan)')]).toEqual(['excused', 'blocking'])
 })
 
 test('the matched job keeps its real name beside the lane and job of the run', async () => {

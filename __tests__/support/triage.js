@@ -27,10 +27,11 @@ export function sourceOf(world) {
   const jobs = new Map(runs.flatMap(run => run.jobs.map(job => [job.record.id, job])))
   const artifacts = new Map(runs.flatMap(run => run.artifacts.map(one => [one.id, one])))
   const simulated = ({ id }) => runs.find(run => run.id === id)
-  const toRun = ({ id, sha, attempts, workflowId = 0 }) => ({
+  const toRun = ({ id, sha, attempts, workflowId = 0, runName = '' }) => ({
     ...localRun(id),
     sha,
     workflowId,
+    workflowName: runName,
     attempt: attempts.length,
     conclusion: attempts.at(-1).conclusion,
     createdAt: Date.parse(attempts[0].started)

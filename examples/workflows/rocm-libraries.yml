@@ -28,5 +28,9 @@ jobs:
         with:
           needs: ${{ toJSON(needs) }}
           comment: true
-          # A push builds only what it touches, so a lane may be absent from the last few base runs.
+          # A push tests only the projects that it touches, and the nightly tests them all. Jobs are matched whatever
+          # projects their names list, and a lane that the recent runs lack is sought in older ones.
+          baseline-workflows: |
+            therock-ci.yml
+            therock-ci-nightly.yml
           baseline-runs: 10

@@ -29,3 +29,9 @@ jobs:
           # On main, read every log, so that the digest gives later runs a complete base.
           logs: ${{ github.event_name == 'push' && 'all' || 'failed' }}
           max-requests: 300
+          # A submodule bump runs a larger tier of tests than a push does, so its base is the nightly, in ROCm/rockrel.
+          # Other runs leave these empty, and are compared with pushes to main.
+          baseline-repository: ${{ contains(github.head_ref, 'bump') && 'ROCm/rockrel' || '' }}
+          baseline-workflows: ${{ contains(github.head_ref, 'bump') && 'test_artifacts.yml' || '' }}
+          # Each run of the nightly's tests covers one GPU family.
+          baseline-runs: ${{ contains(github.head_ref, 'bump') && 20 || 5 }}

@@ -18,6 +18,7 @@ concurrency:
 
 jobs:
   triage:
+    # Cancelled runs are triaged too: a job's timeout shows as cancelled.
     if: ${{ github.event.workflow_run.conclusion != 'skipped' }}
     runs-on: ubuntu-24.04
     steps:

@@ -42,7 +42,7 @@ export async function deliver(
   const { report, evidence } = triage
   if (awaitsApproval(evidence.run)) {
     core.info(AWAITING_APPROVAL)
-    await addToSummary(`${AWAITING_APPROVAL}\n`)
+    addToSummary(`${AWAITING_APPROVAL}\n`)
     setOutputs(report)
     return writeReportFile(settings.reportFile, report)
   }
@@ -55,11 +55,24 @@ export async function deliver(
     )
 
   core.info(renderTerminal(report, painter(!process.env.NO_COLOR)) + actions.map(inert).join('\n'))
-  await addToSummary(renderSummary(report, { maxBytes: SUMMARY_BYTES, actions }))
+  addToSummary(renderSummary(report, { maxBytes: SUMMARY_BYTES, actions }))
   setOutputs(report)
-  const written = writeReportFile(settings.reportFile, report)
-  await written.catch(() => undefined)
+  try {
+    writeReportFile(settings.reportFile, report)
+  } finally {
+    await publish(triage, settings, connect, uploader, actions)
+  }
+}
 
+/** Publishes the check, the comment and the artifacts side by side, and says what did not work. */
+async function publish(
+  triage: Triage,
+  settings: ActionSettings,
+  connect: Connect,
+  uploader: Uploader | undefined,
+  actions: string[]
+): Promise<void> {
+  const { report, evidence } = triage
   const uploads = uploader ? uploadTriage(triage, settings, uploader) : []
   const identity = await identityOf(evidence.run, settings, connect)
   const check = { ...identity, actions }
@@ -78,6 +91,5 @@ export async function deliver(
   ])
   const problems = results.flat()
   for (const problem of problems) core.warning(oneLine(problem))
-  if (problems.length > 0) await addToSummary(`\n${problems.map(problem => `> ${sentence(problem)}`).join('\n>\n')}\n`)
-  await written
+  if (problems.length > 0) addToSummary(`\n${problems.map(problem => `> ${sentence(problem)}`).join('\n>\n')}\n`)
 }

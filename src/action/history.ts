@@ -29,8 +29,8 @@ export async function runHistory(
   const history = await collectHistory({ source, config, gaps }, { runs, scope, quarantined, date: today() })
 
   core.info(renderHistoryTerminal(history, painter(!process.env.NO_COLOR)))
-  await addToSummary(renderHistorySummary(history))
-  await writeReportFile(settings.reportFile, history)
+  addToSummary(renderHistorySummary(history))
+  writeReportFile(settings.reportFile, history)
   const problems = uploader ? await uploadHistory(history, settings, uploader) : []
   for (const problem of problems) core.warning(oneLine(problem))
 }

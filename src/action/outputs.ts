@@ -1,22 +1,26 @@
-import { appendFile, mkdir, writeFile } from 'node:fs/promises'
+// The synchronous calls of node:fs spare each start the loading of node:fs/promises.
+import { appendFileSync, closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import * as core from '@actions/core'
 import { messageOf, UserError } from '../model/errors.ts'
 import { VERDICTS, type Report } from '../model/report.ts'
 import { jsonChunks } from '../render/json.ts'
 
-export async function addToSummary(markdown: string): Promise<void> {
+export function addToSummary(markdown: string): void {
   const path = process.env.GITHUB_STEP_SUMMARY
-  if (path)
-    await appendFile(path, markdown).catch((error: unknown) =>
-      core.warning(`The job summary could not be written: ${messageOf(error)}`)
-    )
+  try {
+    if (path) appendFileSync(path, markdown)
+  } catch (error) {
+    core.warning(`The job summary could not be written: ${messageOf(error)}`)
+  }
 }
 
-export async function writeReportFile(path: string, value: object): Promise<void> {
+export function writeReportFile(path: string, value: object): void {
   try {
-    await mkdir(dirname(path), { recursive: true })
-    await writeFile(path, jsonChunks(value))
+    mkdirSync(dirname(path), { recursive: true })
+    const file = openSync(path, 'w')
+    for (const chunk of jsonChunks(value)) writeFileSync(file, chunk)
+    closeSync(file)
   } catch (error) {
     throw new UserError(`The report could not be written (${messageOf(error)}). Change the input \`report-file\`.`)
   }

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs'
-import { readFile } from 'node:fs/promises'
+import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { localRun } from '../collect/from-files.ts'
 import type { Repository } from '../github/repository.ts'
@@ -29,9 +28,8 @@ export async function triagePaths(settings: ActionSettings, connect: Connect): P
     // A pull request's checkout holds its own copy, with which it could excuse itself.
     if (here.baseBranch)
       return (await import('../sources/github-source.ts')).configOnBranch(await connect(), here.baseBranch, options)
-    return readFile(path).catch(() =>
-      Promise.reject(new UserError(`There is no config file ${options.configPath}. Change the input \`config\`.`))
-    )
+    if (existsSync(path)) return readFileSync(path)
+    throw new UserError(`There is no config file ${options.configPath}. Change the input \`config\`.`)
   }
   const { runId: id, attempt, sha, event, runUrl: url, workflow: workflowName } = here
   const run = { ...localRun(), id, attempt, sha, event, url, workflowName, repository, pull: here.pull?.number }

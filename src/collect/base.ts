@@ -50,7 +50,7 @@ export class Base {
   readonly digests: DigestStore | undefined
   private readonly opened = new Map<number, BaseReader>()
   /** The older runs that stand in for the recent ones in some lanes, and those lanes. */
-  private readonly standIns = new Map<BaseReader, Set<string>>()
+  private standIns = new Map<BaseReader, Set<string>>()
 
   constructor(
     private readonly scope: Scope,
@@ -70,9 +70,10 @@ export class Base {
     return baseRun
   }
 
-  /** Makes an older run part of the base for lanes that the recent runs lack. Add the newest first. */
+  /** Makes an older run part of the base for lanes that the recent runs say nothing about. */
   addStandIn(baseRun: BaseReader, lanes: Set<string>): void {
-    this.standIns.set(baseRun, lanes)
+    this.standIns.set(baseRun, new Set([...(this.standIns.get(baseRun) ?? []), ...lanes]))
+    this.standIns = new Map([...this.standIns].sort(([a], [b]) => b.reader.run.createdAt - a.reader.run.createdAt))
   }
 
   /** The runs that verdicts compare with, newest first. */

@@ -9,29 +9,6 @@ import type { Reading } from './run-reader.ts'
  * Earlier runs add flakes and passes, and are read as far as the budget goes.
  */
 
-/** Older runs are listed this many at a time to find a lane, until that has taken about so many requests. */
-const SEARCHED_AT_ONCE = 10
-const SEARCH_REQUESTS = 40
-
-/** Path filters can keep a lane from every recent run. Older runs that have it then stand in for them. */
-export async function findMissingLanes(reading: Reading, base: Base, wanted: Execution[]): Promise<void> {
-  const missing = lanesIn(wanted)
-  const crossOff = (lanes: Iterable<string>): void => [...lanes].forEach(lane => missing.delete(lane))
-  for (const baseRun of base.recent) crossOff(baseRun.lanesAmong(missing))
-
-  const requestsPerRun = Math.max(1, ...base.recent.map(({ reader }) => reader.listingRequests()))
-  const searched = base.older.slice(0, SEARCH_REQUESTS / requestsPerRun)
-  for (let from = 0; from < searched.length && missing.size > 0; from += SEARCHED_AT_ONCE) {
-    const runs = reading.source.affordable(searched.slice(from, from + SEARCHED_AT_ONCE))
-    const opened = await Promise.all(runs.map(run => base.open(reading, run)))
-    const found = opened.map(baseRun => ({ baseRun, lanes: baseRun.lanesAmong(missing) }))
-    // A run that could not be listed may have had the lane, and may have shown it to be healthy.
-    for (const { baseRun, lanes } of found)
-      if (lanes.size > 0 || baseRun.evidence().unlisted) base.addStandIn(baseRun, lanes)
-    crossOff(found.flatMap(({ lanes }) => [...lanes]))
-  }
-}
-
 /** The newest run of each lane, with the executions of the target that it decides. */
 function newestRuns(runs: BaseReader[], wanted: Execution[]): Map<BaseReader, Execution[]> {
   const newest = new Map<BaseReader, Execution[]>()

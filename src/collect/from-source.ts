@@ -10,13 +10,14 @@ import { greenTwins, paceReferences, skippedWork } from './base-context.ts'
 import { baseNoteOf } from './base-note.ts'
 import { Base, listBaseRuns, openRecentRuns } from './base.ts'
 import { needsBase, paceControls } from './choose-logs.ts'
-import { compareWithBase, findMissingLanes, finishComparing } from './compare-with-base.ts'
+import { compareWithBase, finishComparing } from './compare-with-base.ts'
 import { findLastGoodRuns, readNewerRun } from './date-failures.ts'
 import type { Gaps } from './gaps.ts'
 import { readAffordable, unreadLogs } from './optional-logs.ts'
 import { listTarget, readFailedJobs, readSlowJobs } from './read-target.ts'
 import { RunReader } from './run-reader.ts'
 import { logPauses, type InsideRun } from './settle.ts'
+import { findMissingLanes, findOtherTiers } from './stand-ins.ts'
 import { sortOutJobs } from './target-jobs.ts'
 
 /** What a host's other jobs show may raise a further question about it, up to this many times. */
@@ -66,6 +67,7 @@ export async function collectRun(
   const wanted = unique([...failing, ...slowTests])
   await findMissingLanes(reading, base, failing)
   await compareWithBase(reading, base, wanted)
+  if (await findOtherTiers(reading, base, failing)) await compareWithBase(reading, base, wanted)
 
   // 4. Read healthy jobs to compare with, and the run's remaining artifacts.
   const controls = paceControls(executions, base.evidence().base, slow.usualTimes, config.thresholds)

@@ -3,7 +3,7 @@ import { LIMITS } from '../model/limits.ts'
 import type { Artifact } from '../model/run.ts'
 
 const RESULTS =
-  /junit|xunit|surefire|failsafe|ctest|gtest|pytest|nextest|tests?[\s_.-]?(?:results?|reports?|outputs?|xml)|\.xml$|^(?:results?|reports?)\b|\b(?:results?|reports?)$/i
+  /junit|[nx]unit|testng|ctrf|\btrx\b|surefire|failsafe|ctest|gtest|pytest|nextest|tests?[\s_.-]?(?:results?|reports?|outputs?|xml)|\.xml$|^(?:results?|reports?)\b|\b(?:results?|reports?)$/i
 const NOT_RESULTS = /coverage|playwright-report|html|\bdist\b|wheel|binar/i
 
 /** Splits a run's artifacts into those to read and those to leave. Build outputs are read only if named. */

@@ -1,6 +1,7 @@
 import { hasStatus } from '../github/failures.ts'
 import type { Repository } from '../github/repository.ts'
 import { defaultBranchOf } from '../github/target.ts'
+import { groupBy } from '../model/collections.ts'
 import { messageOf, Unreadable, UserError } from '../model/errors.ts'
 import { digestName, isProposal, type Artifact, type Run, type Target } from '../model/run.ts'
 
@@ -16,6 +17,7 @@ type Branches = Pick<Target, 'baseBranch' | 'defaultBranch'>
 const FINISHED = ['success', 'failure', 'timed_out']
 /** Cancelled runs take places in a list, so a short one asks for this many. */
 const FEWEST_LISTED = 20
+const FEWEST_OF_A_WORKFLOW = 10
 
 const newestFirst = <T extends { id: number; createdAt: number }>(items: T[]): T[] =>
   items.sort((a, b) => b.createdAt - a.createdAt || b.id - a.id)
@@ -64,7 +66,11 @@ export class BaseBranch {
       run.sha !== target.sha &&
       (run.createdAt <= target.createdAt ? 'older' : 'newer') === age &&
       FINISHED.includes(run.conclusion ?? '')
-    return newestFirst([...runs.values()].filter(isBase)).slice(0, most)
+    const sorted = newestFirst([...runs.values()].filter(isBase))
+    // A busy workflow must not crowd a nightly out of the list altogether.
+    const ofEach = workflows.length > 1 ? [...groupBy(sorted, run => run.workflowId).values()] : []
+    const kept = new Set(ofEach.flatMap(ofWorkflow => ofWorkflow.slice(0, Math.min(most, FEWEST_OF_A_WORKFLOW))))
+    return sorted.filter((run, index) => index < most || kept.has(run))
   }
 
   /** The digests that its runs have left, newest first. */

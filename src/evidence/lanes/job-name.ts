@@ -52,6 +52,14 @@ const wordsOf = (text: string): string[] =>
 const outsideBrackets = (text: string): Set<string> =>
   new Set(wordsOf(text.replace(BRACKETS, ' ')).filter(word => !PLAIN_WORDS.test(word)))
 
+/** The compiler, build type, language version and the like that a text names, in one spelling. */
+export function settingsIn(text: string): string {
+  const named = text.toLowerCase().match(SETTINGS) ?? []
+  return unique(named.map(setting => setting.replace(/[ _-]/g, '').replace(/^c?python/, 'py')))
+    .sort()
+    .join()
+}
+
 export function parseJobName(lane: string): JobName {
   const name = lane.slice(0, LONGEST_NAME).toLowerCase()
   const machine = machineIn(name)
@@ -70,11 +78,7 @@ export function parseJobName(lane: string): JobName {
   const titleAt = Math.max(0, rest.replace(BRACKETS, match => ' '.repeat(match.length)).lastIndexOf(' / '))
   return {
     machine,
-    settings: unique(
-      (name.match(SETTINGS) ?? []).map(setting => setting.replace(/[ _-]/g, '').replace(/^c?python/, 'py'))
-    )
-      .sort()
-      .join(),
+    settings: settingsIn(name),
     projects: new Set(list?.[0].split(',').map(project => project.trim())),
     pool: pools.join(),
     values: new Set([...rest.matchAll(BRACKETS)].flatMap(([, inside = '']) => wordsOf(inside))),

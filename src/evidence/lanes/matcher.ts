@@ -1,7 +1,7 @@
 import { entryOf, groupBy, unique } from '../../model/collections.ts'
 import type { Execution, RunEvidence } from '../../model/execution.ts'
 import { shardOf } from '../../model/names.ts'
-import { parseJobName, type JobName } from './job-name.ts'
+import { parseJobName, settingsIn, type JobName } from './job-name.ts'
 import { likenessOf, type Likeness } from './likeness.ts'
 import { isSameKindOfMachine, machineOf, type Placement } from './machine.ts'
 import { numberedShardsOf, templateOf, testsOf } from './shards.ts'
@@ -43,7 +43,7 @@ export class LaneMatcher {
 
   /** The base run, with each matched execution under the target's lane, and under its job if the shard is the same. */
   match(base: RunEvidence): RunEvidence {
-    const numbered = { ...base, executions: this.withNumberedShards(base.executions) }
+    const numbered = { ...base, executions: this.withNumberedShards(this.comparable(base)) }
     const renamed = new Map<Execution, Execution>()
     for (const [targetLane, pairs] of groupBy(this.chosenPairs(numbered), pair => pair.targetLane)) {
       // Two base jobs under one name would look like attempts of one job.
@@ -87,6 +87,15 @@ export class LaneMatcher {
       lanes.has(lane) ||
       jobs.some(({ job }) => templateOf(job) === templateOf(lane)) ||
       (!this.lanes.has(lane) && this.alikeLanes(lane, true).some(({ targetLane }) => lanes.has(targetLane)))
+    )
+  }
+
+  /** Another workflow may give a build type only in its own name or its run's, and its jobs the usual names. */
+  private comparable({ run, executions }: RunEvidence): Execution[] {
+    const { workflowId, workflowName } = this.target.run
+    if (run.workflowId === workflowId) return executions
+    return executions.filter(
+      ({ job }) => settingsIn(`${job} | ${run.workflowName}`) === settingsIn(`${job} | ${workflowName}`)
     )
   }
 
