@@ -58,7 +58,9 @@ function rules(run: TestRun): LineRule[] {
       undecided = detach(`${testClass}.${method}`)
     }),
     on(line(String.raw`\t(?:FAILED|Caused an ERROR)$`), () => undecided !== '' && fail(undecided)),
-    on(line(String.raw`\s*SKIPPED\b`), () => void (undecided = '')),
+    on(line(String.raw`\s*SKIPPED\b`), () => {
+      undecided = ''
+    }),
     on(line(String.raw`Test: (.+) took .* FAILED(?:: (.*))?$`), (method, message) =>
       fail(`${testClass}.${method}`, message)
     ),

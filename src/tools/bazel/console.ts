@@ -45,9 +45,8 @@ function rules(run: TestRun): LineRule[] {
 
   return [
     on(STATUS, status),
-    on(
-      new RegExp(String.raw`^(FAIL|TIMEOUT): ${LABEL} .*\((?:see |Summary)`),
-      (word, target) => void notices.set(detach(target), word)
+    on(new RegExp(String.raw`^(FAIL|TIMEOUT): ${LABEL} .*\((?:see |Summary)`), (word, target) =>
+      notices.set(detach(target), word)
     ),
     on(new RegExp(String.raw`^={20} Test output for ${LABEL}(?: \(.*\))?:$`), target => {
       if (!notices.has(target)) return run.ignore(/^(?!={80}$)/)

@@ -38,7 +38,7 @@ function rules(run: TestRun): LineRule[] {
 
   function crashed(reason: string): void {
     const printed = errorLinesOf(
-      tail.since(lastResultAt).filter(line => !/^(?:test |error: |Caused by|  process)/.test(line))
+      tail.since(lastResultAt).filter(line => !/^(?:test |error: |Caused by| {2}process)/.test(line))
     )
     const thread = printed.map(line => /^thread '(.+)'.* has overflowed/.exec(line)?.[1]).find(Boolean)
     const names = thread ? [thread] : run.running.size > 0 ? [...run.running.keys()] : [program || 'test program']
@@ -79,7 +79,11 @@ function rules(run: TestRun): LineRule[] {
       return run.detail(failure, CAPTURED)
     }),
     inRun(/^failures:$/, () => {
-      run.follower = text => /^ {4}\S/.test(text) && (run.fail(text.trim()), true)
+      run.follower = text => {
+        const isName = /^ {4}\S/.test(text)
+        if (isName) run.fail(text.trim())
+        return isName
+      }
     }),
     on(/^test result: (?:ok|FAILED)\. (.*)/, counts => {
       const [passed, failed, skipped] = ['passed|measured', 'failed', 'ignored'].map(word => countBefore(word, counts))
@@ -91,7 +95,9 @@ function rules(run: TestRun): LineRule[] {
       stoppedAt = /^.--doc.$/.test(target) ? undefined : run.latest
       return run.latest !== undefined
     }),
-    on(/^error: \d+ targets? failed:$/, () => void (stoppedAt = undefined)),
+    on(/^error: \d+ targets? failed:$/, () => {
+      stoppedAt = undefined
+    }),
     inRun(/^ {2}process didn't exit successfully: .*\(((?:signal|exit \w+): [^()]*)\)$/, crashed)
   ]
 }

@@ -25,7 +25,10 @@ function rules(run: TestRun): LineRule[] {
 
   return [
     on(/^\[doctest\] doctest version is /, () => run.begin()),
-    on(/^(?:TEST CASE: {2}| {2}(?=Scenario: ))(.+)/, title => void (run.results && (name = detach(title)))),
+    on(/^(?:TEST CASE: {2}| {2}(?=Scenario: ))(.+)/, title => {
+      run.ensureBegun()
+      name = detach(title)
+    }),
     inRun(new RegExp(`^${PLACE} (?:FATAL )?ERROR: (.*)`), assertion),
     inRun(ALLOWED, () => {
       const failure = run.results.failureOf(name)

@@ -75,10 +75,18 @@ function rules(run: TestRun): LineRule[] {
     on(/^Total tests: (?:\d+|Unknown)$|^Test run summary: /, countLines),
     on(/^\[xUnit\.net [\d:.]+\] +\S.* \[(?:FAIL|SKIP)\]$/),
     on(/^Test Run Failed\.$/),
-    on(/^The active test run was aborted\. Reason: (.*)/, reason => ((abortReason = detach(reason)), false)),
-    on(/^Data collector 'Blame' message: .* inactivity time of (\d+ \w)/, time => void (idleMs = durationOf(time))),
+    on(/^The active test run was aborted\. Reason: (.*)/, reason => {
+      abortReason = detach(reason)
+      return false
+    }),
+    on(/^Data collector 'Blame' message: .* inactivity time of (\d+ \w)/, time => {
+      idleMs = durationOf(time)
+    }),
     on(/^The tests? running when the crash occurred:/, crashedTests),
-    on(/^Test Run Aborted/, () => (run.note({ stoppedEarly: true, failedOtherwise: true }), false)),
+    on(/^Test Run Aborted/, () => {
+      run.note({ stoppedEarly: true, failedOtherwise: true })
+      return false
+    }),
     // A test whose set-up failed has no duration, and neither has any in old versions.
     on(/^(?: {2})?Error Message:$/, () => {
       const name = /^(?: {2})?(?:Failed|X) +(\S.*)/.exec(run.previousLine)?.[1]

@@ -67,7 +67,11 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
       /^(ok|FAIL)(?: {0,2}\t| {2,})(\S+)(?:\s+(?:[\d.]+s|\(cached\))(.*)| (\[\w+ failed\]))$/,
       (word, name, note, failed) => endPackage(word, name, note || failed)
     ),
-    on(/^((?:panic|fatal error): .*)/, text => (tests.beginPanic(text), run.follower !== undefined)),
+    on(/^((?:panic|fatal error): .*)/, text => {
+      tests.beginPanic(text)
+      // Outside a run, any Go program may have printed it.
+      return run.follower !== undefined
+    }),
     on(/^# (\S+)(?: \[\S+\])?$/, name => {
       buildErrors.set(detach(name.replace(/_test$/, '')), (building = []))
       return false

@@ -56,7 +56,8 @@ export class PackageRun {
 
   countPasses(count: number): void {
     this.run.results.countPasses(count)
-    ;[this.current, this.panic] = ['', undefined]
+    this.current = ''
+    this.panic = undefined
   }
 
   /** Without `-v`, a test's lines follow its result. Those of a parent may follow its subtests, less indented. */
@@ -86,7 +87,8 @@ export class PackageRun {
     this.panic = undefined
     this.endTests({ kind: undefined, stamp: this.run.stamp, elapsedMs: undefined })
     this.run.finish()
-    ;[this.current, this.awaitsPackageLine] = ['', true]
+    this.current = ''
+    this.awaitsPackageLine = true
   }
 
   /** A line that is not Go's, or not surely so. Returns whether it goes on with a panic. */
@@ -117,8 +119,11 @@ export class PackageRun {
     }
     run.finish({ passed: quietPasses, passesUncounted: quietPasses > 0 })
     this.printed.clear()
-    ;[this.current, this.panic, this.races] = ['', undefined, []]
-    ;[this.sawPackageLine, this.awaitsPackageLine] = [true, false]
+    this.current = ''
+    this.panic = undefined
+    this.races = []
+    this.sawPackageLine = true
+    this.awaitsPackageLine = false
   }
 
   /** Gives a panic to the tests that it ended, and leaves only the innermost of those that failed or still run. */

@@ -27,7 +27,10 @@ function rules(run: TestRun): LineRule[] {
   let retriedTitle = ''
 
   function enterFile(word: string, path: string): void {
-    if (!run.active) [failedFiles, repeating] = [new Set(), false]
+    if (!run.active) {
+      failedFiles = new Set()
+      repeating = false
+    }
     file = detach(
       path
         .replace(/ {2,}/, ' ')
@@ -59,13 +62,18 @@ function rules(run: TestRun): LineRule[] {
     on(/^(?:##\[group\]|::group::)Errors thrown in (.+)/, path => enterFile('FAIL', path)),
     on(/^ {2}(?:● Console|console\.(?:log|error|warn|info|debug)(?: \S+:\d+)?)$/, () => run.ignore(INDENTED)),
     on(/^ {2}● (\S.*)/, title => (run.active || title.includes(TITLE_SEPARATOR)) && details(title)),
-    on(/^ LOGGING RETRY ERRORS {2}(.*)/, title => void (retriedTitle = detach(title))),
+    on(/^ LOGGING RETRY ERRORS {2}(.*)/, title => {
+      retriedTitle = detach(title)
+    }),
     on(/^ RETRY \d+$/, () => {
       const lines: string[] = []
       retries.push({ title: retriedTitle, lines })
       run.collect(lines, INDENTED)
     }),
-    on(/^Summary of all failing tests$/, () => void (run.results && (repeating = true))),
+    on(/^Summary of all failing tests$/, () => {
+      run.ensureBegun()
+      repeating = true
+    }),
     inRun(/^ › \d+ snapshots? failed/),
     on(/^Test Suites: (.*?)(?:(\d+) of )?(\d+) total$/, (counts, ran, total) => {
       const unseenFile = countBefore('failed', counts) > (run.active ? failedFiles.size : 0)
@@ -75,7 +83,8 @@ function rules(run: TestRun): LineRule[] {
     inRun(/^Tests: +(.*\d+ total)$/, counts => {
       const [passed, failed, skipped] = ['passed', 'failed', 'skipped|todo'].map(word => countBefore(word, counts))
       run.finish({ passed, failed, skipped })
-      ;[file, failing] = ['', true]
+      file = ''
+      failing = true
     }),
     on(/^(?:Snapshots: +\d|Time: +[\d.]+ ?m?s)/),
     on(/^Ran all test suites(?:.* (with tests matching .*))?/, filter => run.note({ filter }))

@@ -24,7 +24,7 @@ function rules(run: TestRun): LineRule[] {
   return [
     on(TEST, path => run.detail(run.fail(path.replace(':', '.')), inDetails)),
     on(line(String.raw`Failures \(\d+\):$`)),
-    on(END, () => run.results),
+    on(END, () => run.ensureBegun()),
     on(line(String.raw`\[ +(\d+) ((?:tests|containers) \w+) +\]$`), (count, what) => {
       counts.set(what, Number(count))
       if (what !== 'tests failed') return

@@ -45,7 +45,9 @@ function rules(run: TestRun): LineRule[] {
       latest.output = new ProgramOutput(run, latest.name)
       latest.output.readUntil(/^(?:―{60,}|-{78})$/)
     }),
-    inRun(/^Summary of Failures:$/, () => void (repeating = true)),
+    inRun(/^Summary of Failures:$/, () => {
+      repeating = true
+    }),
     inRun(/^Ok: +\d+$/, () => {
       explainLatest()
       repeating = false

@@ -44,7 +44,10 @@ function rules(run: TestRun): LineRule[] {
     for (const { name, durationMs } of passes.slice(Math.max(0, passes.length - Number(count))))
       run.pass(name, durationMs)
     run.finish({ passed: Number(count) })
-    ;[outline, passes, failed, detailsLeft] = [new Outline(), [], [], 0]
+    outline = new Outline()
+    passes = []
+    failed = []
+    detailsLeft = 0
   }
 
   /** A failure's titles stand on one line each, and the last ends in a colon. */
@@ -75,7 +78,11 @@ function rules(run: TestRun): LineRule[] {
       if (detailsLeft > 0) return indent.length === 2 && details(title)
       return passes.length > 0 && Number(number) === failed.length + 1 && failed.push(nameOf(indent.length, title))
     }),
-    on(/^((?: {2})+)- (.*)/, (indent, title) => (passes.length > 0 && nameOf(indent.length, title), false)),
+    on(/^((?: {2})+)- (.*)/, (indent, title) => {
+      // A pending test may be the first of its suite. The line is too common to claim.
+      if (passes.length > 0) nameOf(indent.length, title)
+      return false
+    }),
     on(/^ {2}(\d+) passing \(/, summary),
     on(/^ {2}(\d+) pending$/, count => run.note({ skipped: Number(count) })),
     on(/^ {2}(\d+) failing$/, count => {

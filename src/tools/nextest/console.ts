@@ -27,7 +27,7 @@ function rules(run: TestRun): LineRule[] {
       if (failure?.lines.length === 0) lines = failure.lines
       return
     }
-    if (/^(?:START|SLOW|TERMINATING|TRMNTG)/.test(word)) return void (run.running.has(name) || run.start(name))
+    if (/^(?:START|SLOW|TERMINATING|TRMNTG)/.test(word)) return run.running.has(name) ? undefined : run.start(name)
     if (/^(?:RETRY|DELAY|SETUP)/.test(word)) return
     if (Number(attempt) > 1) run.results.retry(name)
     if (word === 'PASS' || word === 'LEAK') run.pass(name, durationMs)

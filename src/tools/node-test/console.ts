@@ -51,7 +51,10 @@ function rules(run: TestRun): LineRule[] {
     suites.delete(name)
     lastResultAt = tail.count
     if (failuresBefore !== undefined && (mark !== '✖' || failures.length > failuresBefore)) return
-    if (directive || mark === '﹣') return (run.skip(name), run.ignore(deeperThan(indent)))
+    if (directive || mark === '﹣') {
+      run.skip(name)
+      return run.ignore(deeperThan(indent))
+    }
     if (mark !== '✖') return run.pass(name, Number(ms))
     const failure = run.fail(name, TEST_FILE.test(name) ? 'not-started' : 'failure', Number(ms))
     entryOf(byTitle, detach(title), () => []).push(failure)
@@ -61,7 +64,10 @@ function rules(run: TestRun): LineRule[] {
   }
 
   function begun(): TestRun['results'] {
-    if (!run.active) [byTitle, inClosingList] = [new Map(), false]
+    if (!run.active) {
+      byTitle = new Map()
+      inClosingList = false
+    }
     return run.results
   }
 
@@ -76,7 +82,9 @@ function rules(run: TestRun): LineRule[] {
       readCount(run, word, digits)
       if (word === 'duration_ms') run.finish()
     }),
-    on(/^✖ failing tests:$/, () => void (inClosingList = run.latest !== undefined)),
+    on(/^✖ failing tests:$/, () => {
+      inClosingList = run.latest !== undefined
+    }),
     on(/^test at \S+:\d+:\d+$/)
   ]
 }

@@ -57,6 +57,11 @@ export class TestRun {
     return (this.latest = new Results(this.grammar, this.output, scope, this.failedBefore))
   }
 
+  /** Begins a run unless one is under way, as when the log lacks the tool's first lines. */
+  ensureBegun(label = ''): void {
+    if (!this.active) this.begin(label)
+  }
+
   /** Notes what the tool says of the run, before or after its summary. */
   note(summary: Summary): void {
     if (this.latest) Object.assign(this.latest.summary, summary)
@@ -93,7 +98,7 @@ export class TestRun {
   }
 
   start(name: string): void {
-    if (!this.active) this.begin()
+    this.ensureBegun()
     this.running.set(name, { name, stamp: this.stamp, from: this.output.tail.count })
     this.output.inTest = true
   }

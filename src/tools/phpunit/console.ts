@@ -24,7 +24,9 @@ function rules(run: TestRun): LineRule[] {
     const failed = countAfter('Errors|Failures', counts)
     const skipped = countAfter('Skipped|Incomplete', counts)
     run.finish({ passed: Number(total) - failed - skipped, failed, skipped })
-    ;[inFailures, repeating, testdoxClass] = [false, false, '']
+    inFailures = false
+    repeating = false
+    testdoxClass = ''
   }
 
   return [
@@ -43,8 +45,12 @@ function rules(run: TestRun): LineRule[] {
       return run.detail(run.fail(nameOf(printed), /::|\.phpt$/.test(printed) ? 'failure' : 'not-started'), DETAILS)
     }),
     inRun(/^ ([✔✘]) (.+)/, testdoxResult),
-    inRun(/^[A-Z][\w ]* \(([A-Z][\w\\]+)\)$/, name => void (testdoxClass = name)),
-    inRun(/^Summary of non-successful tests:$/, () => void (repeating = true)),
+    inRun(/^[A-Z][\w ]* \(([A-Z][\w\\]+)\)$/, name => {
+      testdoxClass = name
+    }),
+    inRun(/^Summary of non-successful tests:$/, () => {
+      repeating = true
+    }),
     inRun(/^(?:FAILURES|ERRORS)!$/),
     on(/^OK \((\d+) tests?, \d+ assertions?\)$/, summary),
     on(/^Tests: (\d+), Assertions: \d+(.*)\.$/, summary)

@@ -58,7 +58,10 @@ function rules(run: TestRun): LineRule[] {
   function count(digits: string, word: string): boolean {
     if (!run.latest && details.size === 0) return false
     // The github reporter repeats the counts in an annotation.
-    if (counted.has(word)) return (run.ignore(LISTED), true)
+    if (counted.has(word)) {
+      run.ignore(LISTED)
+      return true
+    }
     counted.add(word)
     run.resume()
     const { summary } = run.results
@@ -106,7 +109,10 @@ function rules(run: TestRun): LineRule[] {
       run.collect(lines, INDENTED)
     }),
     on(/^ {2}(\d+) (passed|failed|flaky|skipped|interrupted|did not run)(?: \([\d.]+\w+\))?$/, count),
-    on(/^ {2}\d+ errors? w\w+ not a part of any test/, () => (run.note({ failedOtherwise: true }), false)),
+    on(/^ {2}\d+ errors? w\w+ not a part of any test/, () => {
+      run.note({ failedOtherwise: true })
+      return false
+    }),
     on(/^[·°×±FT]+$/, () => run.active)
   ]
 }

@@ -20,7 +20,9 @@ function rules(run: TestRun): LineRule[] {
   let filter: string | undefined
 
   return [
-    on(/^(Failures|Pending):(?: \(Failures listed here.*)?$/, word => void (section = word)),
+    on(/^(Failures|Pending):(?: \(Failures listed here.*)?$/, word => {
+      section = word
+    }),
     on(/^ {2}\d+\) (.+)/, name => {
       if (section === 'Failures') run.detail(run.fail(name.replace(/ FIXED$/, '')), DETAILS)
       else if (section === 'Pending') {
@@ -33,9 +35,16 @@ function rules(run: TestRun): LineRule[] {
       run.detail(run.fail(file || hook, 'not-started'), OUTSIDE_EXAMPLES)
     ),
     on(/^ +\S.* \((?:FAILED - \d+|PENDING: .*)\)$/),
-    on(/^Randomized with seed (\d+)$/, digits => void (seed = Number(digits))),
-    on(/^Run options: ((?:include|exclude) .*)/, options => void (filter = options)),
-    on(/^Finished in .* \(files took /, () => void (run.results && (section = ''))),
+    on(/^Randomized with seed (\d+)$/, digits => {
+      seed = Number(digits)
+    }),
+    on(/^Run options: ((?:include|exclude) .*)/, options => {
+      filter = options
+    }),
+    on(/^Finished in .* \(files took /, () => {
+      run.ensureBegun()
+      section = ''
+    }),
     inRun(/^(\d+) examples?, (\d+ failures?.*)/, (total, counts) => {
       const [failed = 0, skipped = 0] = ['failure', 'pending'].map(word => countBefore(word, counts))
       const failedOtherwise = counts.includes('outside of examples')

@@ -20,12 +20,8 @@ function rules(run: TestRun): LineRule[] {
   /** The classes that had started and not ended at the latest totals. */
   let unfinished: string[] = []
 
-  function ensureRun(): void {
-    if (!run.active) run.begin(execution)
-  }
-
   function totals(total: string, counts: string): void {
-    ensureRun()
+    run.ensureBegun(execution)
     const { results } = run
     const [failed = 0, skipped = 0, flakes = 0] = ['Failures|Errors', 'Skipped', 'Flakes'].map(word =>
       countAfter(word, counts)
@@ -52,31 +48,33 @@ function rules(run: TestRun): LineRule[] {
     on(
       line(String.raw`Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+, Time elapsed: (?:.* --? in (.+))?`),
       name => {
-        ensureRun()
+        run.ensureBegun(execution)
         if (name) testClass = detach(name)
         if (!run.running.delete(name)) run.running.clear()
         run.output.inTest = run.running.size > 0
       }
     ),
     on(testLine(String.raw`(.*) Time elapsed: ([\d.,]+) s(?:ec)? +<<< (?:FAILURE|ERROR)!$`), (printed, seconds) => {
-      ensureRun()
+      run.ensureBegun(execution)
       const name = nameOf(printed.replace(/ --$/, '').trim(), testClass)
       const durationMs = Number(seconds.replace(',', '')) * 1000
       run.detail(run.fail(name, name === testClass ? 'not-started' : 'failure', durationMs), DETAILS)
     }),
-    on(
-      line(String.raw`--- (?:maven-)?(?:surefire|failsafe)\S* (\(.*\) @ \S+) ---$`),
-      label => void (execution = detach(label))
-    ),
+    on(line(String.raw`--- (?:maven-)?(?:surefire|failsafe)\S* (\(.*\) @ \S+) ---$`), label => {
+      execution = detach(label)
+    }),
     on(line(' ?T E S T S$'), () => {
-      ensureRun()
+      run.ensureBegun(execution)
       openModules++
     }),
     on(new RegExp(`^${LEVEL}(?:Failures|Errors):$`), () => {
-      ensureRun()
+      run.ensureBegun(execution)
       run.follower = resultLists(run)
     }),
-    on(line('Results ?:$'), () => run.active && void (run.follower = resultLists(run))),
+    on(line('Results ?:$'), () => {
+      if (run.active) run.follower = resultLists(run)
+      return run.active
+    }),
     on(TOTALS, totals),
     inRun(testLine(String.raw`\S.* Time elapsed: [\d.,]+ s(?:ec)?(?: +<<< SKIPPED!)?$`)),
     on(line('(The forked VM terminated without properly saying goodbye)'), reason => failUnfinished('crash', reason)),

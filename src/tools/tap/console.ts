@@ -38,17 +38,25 @@ function rules(run: TestRun): LineRule[] {
 
   function begin(hasVersion: boolean): void {
     run.begin()
-    ;[versioned, below, heading, comments, plan, results] = [hasVersion, [], '', [], undefined, 0]
+    versioned = hasVersion
+    below = []
+    heading = ''
+    comments = []
+    plan = undefined
+    results = 0
   }
 
   /** A result is followed by a YAML block or, without a version line, by comments. */
   function diagnostics(indent: string): (text: string) => boolean {
     let yaml: 'open' | 'closed' | undefined
     return text => {
-      if (yaml === 'open' && text.trim() === '...' && text.length <= indent.length + 7) return ((yaml = 'closed'), true)
-      if (yaml) return yaml === 'open' && (text === '' || text.startsWith(`${indent} `))
-      if (text.trim() === '---') return ((yaml = 'open'), true)
-      return !versioned && /^\s*#(?! Subtest)/.test(text)
+      if (yaml === 'closed') return false
+      if (yaml === 'open') {
+        if (text.trim() === '...' && text.length <= indent.length + 7) yaml = 'closed'
+        return text === '' || text.startsWith(`${indent} `)
+      }
+      if (text.trim() === '---') yaml = 'open'
+      return yaml === 'open' || (!versioned && /^\s*#(?! Subtest)/.test(text))
     }
   }
 
@@ -97,7 +105,10 @@ function rules(run: TestRun): LineRule[] {
       heading = ''
     }),
     on(new RegExp(String.raw`^# (${COUNT_WORDS}) +([\d.]+)$`), (word, digits) => readCount(run, word, digits)),
-    inRun(/^Bail out!/, () => (run.note({ stoppedEarly: true }), false)),
+    inRun(/^Bail out!/, () => {
+      run.note({ stoppedEarly: true })
+      return false
+    }),
     inRun(/^# (.*)/, text => {
       if (comments.length < 100) comments.push(detach(text))
       // Only tape has a comment before its first result and its plan at the end.

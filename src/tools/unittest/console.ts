@@ -59,7 +59,10 @@ function rules(run: TestRun): LineRule[] {
     on(/^(FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (\S+) \(([\w.<>]+)\)(.*)/, details),
     inRun(/^ {2}test\w* \([\w.]+\) .* \.\.\. (?:FAIL|ERROR)$/),
     inRun(new RegExp(`^(?:.* \\.\\.\\. )?${OUTCOME}`), outcome),
-    on(/^Ran (\d+) tests? in [\d.]+s$/, count => void (run.results && (ran = Number(count)))),
+    on(/^Ran (\d+) tests? in [\d.]+s$/, count => {
+      run.ensureBegun()
+      ran = Number(count)
+    }),
     inRun(/^(OK|FAILED|NO TESTS RAN)( \(.*\))?$/, summary)
   ]
 }

@@ -78,18 +78,22 @@ function rules(run: TestRun): LineRule[] {
     on(FAILURE, (bars, badge, file, title) => run.amend(() => details(bars, badge, file, title))),
     on(/^ RUN {2}v\d/, () => run.begin()),
     inRun(/^std(?:out|err) \| /, () => run.ignore(/./)),
-    inRun(/^ {3,}(?:→ (.*)|[✓❯↓×·□] )/, reason => void (reason && notices.at(-1)?.lines.push(detach(reason)))),
-    on(
-      /^⎯+(?: Failed (Suites|Tests) \d+ |\[\d+\/\d+\])⎯+$/,
-      what => void (what && (inFailedSuites = what === 'Suites'))
-    ),
-    on(/^ Test Files {2}.*\(\d+\)$/, () => run.results),
+    inRun(/^ {3,}(?:→ (.*)|[✓❯↓×·□] )/, reason => {
+      if (reason) notices.at(-1)?.lines.push(detach(reason))
+    }),
+    on(/^⎯+(?: Failed (Suites|Tests) \d+ |\[\d+\/\d+\])⎯+$/, what => {
+      if (what) inFailedSuites = what === 'Suites'
+    }),
+    on(/^ Test Files {2}.*\(\d+\)$/, () => run.ensureBegun()),
     inRun(/^ {6}Tests {2}(.*)/, counts => {
       const words = ['passed', 'failed', 'skipped|todo|expected fail']
       const [passed, failed, skipped] = words.map(word => countBefore(word, counts))
       run.finish({ passed, failed, skipped, announced: Number(/\((\d+)\)$/.exec(counts)?.[1] ?? 0) })
     }),
-    on(/^ {5}Errors {2}\d+ error/, () => (run.note({ failedOtherwise: true }), false)),
+    on(/^ {5}Errors {2}\d+ error/, () => {
+      run.note({ failedOtherwise: true })
+      return false
+    }),
     on(/^ {3}(?:Start at|Duration) {2}\d/)
   ]
 }
