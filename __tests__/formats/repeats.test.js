@@ -121,6 +121,8 @@ test.each([
   ['=== RUN   TestHeats\n    kiln_test.go:21: got 3\n--- FAIL: TestHeats (0.00s)', 'Failed', 'kiln_test.go:21: got 3'],
   ['KilnTest::heats up\nFailed asserting that 1 is 2.', '', 'Failed asserting that 1 is 2.'],
   ['  [firefox] › a.spec.js:2:1 › heats up ───\n\n  Error: no kiln', 'no kiln', 'Error: no kiln'],
+  ["KilnTest::heats up ('fr')\nno rate", '', 'no rate'],
+  ['no rate', 'exception', 'no rate'],
   ['Error: expected heats up', '', 'Error: expected heats up']
 ])('the message of %j opens with the reason', (text, message, expected) => {
   const { testAttempts } = read(suite(testCase(TITLE, `<failure message="${message}">${text}</failure>`)))

@@ -18,9 +18,10 @@ const numberOf = (value: unknown): number | undefined => (typeof value === 'numb
 
 /** `other` stands for any result that CTRF has no word for; the tool's own word then decides. */
 function statusIn({ status, rawStatus }: Fields): Status {
-  if (/^pass/i.test(textOf(status))) return 'passed'
-  if (status === 'other') return statusOf(textOf(rawStatus)) ?? 'skipped'
-  return statusOf(textOf(status)) ?? 'failed'
+  const word = textOf(status).trim().toLowerCase()
+  if (word.startsWith('pass')) return 'passed'
+  if (word === 'other') return statusOf(textOf(rawStatus)) ?? 'skipped'
+  return statusOf(word) ?? 'failed'
 }
 
 function failureOf(attempt: Fields, test: Fields): Failure {
@@ -60,7 +61,8 @@ function parse(text: string): Fields {
   try {
     return fieldsOf(JSON.parse(text))
   } catch (error) {
-    throw new Unreadable(`its JSON cannot be read: ${messageOf(error).split('\n')[0]}`)
+    // The parser quotes a piece of the text, which is too short to be redacted.
+    throw new Unreadable(`its JSON cannot be read: ${messageOf(error).replace(/, [^]*is not valid JSON$/, '')}`)
   }
 }
 

@@ -1,16 +1,11 @@
-import { maskNamedValues } from './secrets/named-values.ts'
+import { CREDENTIAL_WORDS, maskNamedValues } from './secrets/named-values.ts'
 import { maskPrivateKeys } from './secrets/private-keys.ts'
 import { PLACES } from './secrets/places.ts'
 import { TOKENS } from './secrets/tokens.ts'
 import { MASK } from './secrets/values.ts'
 
 /** Most text holds no credential, so the slower rules run only on text that has a quick sign of one. */
-const ANY_SIGN = new RegExp(
-  ['pass|pwd|secret|token|key|auth|credential|session|csrf|xsrf|_pat', ...PLACES.map(({ sign }) => sign.source)].join(
-    '|'
-  ),
-  'i'
-)
+const ANY_SIGN = new RegExp([CREDENTIAL_WORDS, ...PLACES.map(({ sign }) => sign.source)].join('|'), 'i')
 
 /** A token starts a word, or follows an escaped line break, `:` or `=`. */
 const ANY_TOKEN = new RegExp(

@@ -12,13 +12,20 @@ const BARE_MESSAGE_CHARS = 40
 /** V8 hashes longer strings by their length alone, which would make the cache slow. */
 const MOST_CACHED_CHARS = 16_000
 
+/** A message that would only push the reason off the first line. */
+const SAYS_NOTHING = /^(?:test )?(?:fail(?:ed|ure)|error|(?:unexpected )?exception)\.?$/i
+
 /** Go's lines that only announce a test or its result. */
 const ANNOUNCEMENT = /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |--- FAIL: )/
 
 /** Whether a line only names the test, as in `KilnTest::testHeats` or `[firefox] › a.spec.js:2:1 › heats ───`. */
 function isHeading(line: string, name: string): boolean {
   const at = name ? line.lastIndexOf(name) : -1
-  return at >= 0 && /^[\s─]*$/.test(line.slice(at + name.length)) && /(?:^\s*[\w\\]+::| › )$/.test(line.slice(0, at))
+  return (
+    at >= 0 &&
+    /^(?: \(.*\))?[\s─]*$/.test(line.slice(at + name.length)) &&
+    /(?:^\s*[\w\\]+::| › )$/.test(line.slice(0, at))
+  )
 }
 
 /** The text without the lines that come before the reason, unless they are all that there is. */
@@ -65,8 +72,7 @@ export class FailureMaker {
       if (body.trim() === '') return message
       hasBody = true
       if (this.style?.describe) return body
-      // A message of just "Failed" would push the reason off the first line.
-      return withMessage(/^failed$/i.test(message) ? '' : message, fromReason(body, name))
+      return withMessage(SAYS_NOTHING.test(message) ? '' : message, fromReason(body, name))
     })
     const text = texts.join('\n')
     if (hasBody || text.length >= BARE_MESSAGE_CHARS) return { text, output: [] }

@@ -1,9 +1,13 @@
-import { isConstant, isOrdinary, looksRandom, MASK } from './values.ts'
+import { isConstant, isOrdinary, looksLikeKey, looksRandom, MASK } from './values.ts'
 
 /** Finds values by the name that they are given, in assignments, flags, headers, JSON, YAML and XML. */
 
+/** A name is looked at only if it has one of these in it. */
+export const CREDENTIAL_WORDS =
+  'pass|pw|secret|token|key|auth|credential|session|csrf|xsrf|_pat|signature|jwt|bearer|sid\\b'
+
 /** A name that has a word for a credential in it, from that word on. `before` is the rest of the name. */
-const NAME = String.raw`(?<word>pass|pwd|secret|token|key|auth|credential|session|csrf|xsrf|_pat)(?<=(?<before>[\w.-]{0,60}(?: (?=key))?)\k<word>)(?<after>[\w-]{0,30})`
+const NAME = String.raw`(?<word>${CREDENTIAL_WORDS})(?<=(?<before>[\w.-]{0,60}(?: (?=key))?)\k<word>)(?<after>[\w-]{0,30})`
 /** A quote, which may be escaped or be an entity. */
 const QUOTE = String.raw`(?:\\{0,3}["'\x60]|&quot;)`
 const SPACE = String.raw`[ \t]{0,40}`
@@ -12,35 +16,41 @@ const SPACE = String.raw`[ \t]{0,40}`
 const SEPARATORS = [
   // The value as a field beside the name: `key="ApiKey" value=`, or `name: API_KEY` with `value:` on the next line.
   String.raw`${QUOTE}?,?\s{1,40}${QUOTE}?value${QUOTE}?${SPACE}[:=]${SPACE}`,
+  // A block of YAML, and an address that is encoded inside another.
+  String.raw`: [|>]-?\r?\n${SPACE}`,
+  '%3D',
   // `a = `, `"a": `, `['a'] = `, `a => `, `a == ` and `a: str = `.
   String.raw`${QUOTE}?\]?${SPACE}(?::=|=>|={1,3}|!=|: ?(?:str|string) = |:(?!:))${SPACE}`,
   // A pair: `('a', 'b')`.
   String.raw`${QUOTE}, ?(?=b?${QUOTE})`,
   // An element, and a flag or a plain sentence.
   '>(?=[^<\\n]{1,500}</)',
-  ' (?:is )?'
+  '[ \\t](?:is )?'
 ]
-const VALUE = String.raw`(?:(?<open>[bru]?(?<quote>${QUOTE}))(?<quoted>(?:(?!\k<quote>)(?:\\.|[^\n\\])){1,4000})|(?<bare>[^\s"'\x60,;<\\]{1,4000}))`
+const VALUE = String.raw`(?:(?<open>(?:Secret\w{0,9}\(|Some\()?[bru]?(?<quote>${QUOTE}))(?<quoted>(?:(?!\k<quote>)(?:\\.|[^\n\\])){1,4000})|(?<bare>[^\s"'\x60,;<\\]{1,4000}))`
 const NAMED_VALUE = new RegExp(`${NAME}(?=(?<separator>${SEPARATORS.join('|')})${VALUE})`, 'gi')
 
 /** Names whose value is a credential whatever it looks like. */
 const SECRET_NAME =
-  /(?:pass(?:w(?:or)?d|phrase|code)|pwd|secret|(?:api|access|account|private|secret|signing|encryption|master|license|subscription)[ _-]?key|(?:access|auth|api|refresh|session|private|bearer|bot|github|gh|npm|hf|ci|job)[_-]?token|(?:db|smtp|ftp|sql|redis|admin|proxy|ssh|store|key|require)[_-]?pass)$/i
+  /(?:pass(?:w(?:or)?d|phrase|code)|pwd|[_.-]pw|secret|(?:api|access|account|private|secret|signing|encryption|master|license|subscription)[ _-]?key|(?:access|auth|api|refresh|session|private|bearer|bot|github|gh|npm|hf|ci|job)[_-]?token|(?:db|smtp|ftp|sql|redis|admin|proxy|ssh|store|key|require)[_-]?pass)$/i
 /** In the environment, these endings are enough. */
 const SECRET_VARIABLE = /^[A-Z\d_]+_(?:TOKEN|CREDENTIALS?)$/
 /** Names that parsers, compilers and caches use too. Their value is a credential if it looks generated. */
 const DOUBTFUL_NAME =
   /(?:token|credentials?|(?:^|[_.-])(?:auth|pat|csrf|xsrf)|[_.]pass|session(?:[_-]?id)?|(?:app|client|consumer|auth|deploy|ssh|service|admin|write|functions|storage|shared)[_-]?key(?:-data)?)$|(?:password|secret|token|api[_-]?key)(?:[_-]\w+|s|\d|value|string)$/i
 const DOUBTFUL_VARIABLE = /^(?!.*(?:CACHE|PUBLIC|SORT|PRIMARY))[A-Z\d_]+_KEY$/
-/** A name that only says something about a credential, or is that of a test. */
-const ABOUT_A_SECRET = /(?:file|path|dir|url|uri|name|type|count|length|ids|version|stdin|expiry|_at)$|^test_?[a-z]/i
+/** Names that mostly mean something else. Their value is a credential only if it looks like nothing but a key. */
+const AMBIGUOUS_NAME = /(?:^-*(?:pass|pw)|(?<!(?:public|pub|cache)[_-]?)key|signature|jwt|bearer|(?<![a-z])sid)$/i
+/** A name that only says something about a credential. */
+const ABOUT_A_SECRET = /(?:file|path|dir|url|uri|name|type|count|length|ids|version|stdin|expiry|_at)$/i
+const TEST_NAME = /^[Tt]est_?[A-Za-z]/
 
 /** How a value follows its name: after `=`, after `: ` or a flag, or merely next to it as in a sentence. */
 type Form = 'assigned' | 'labelled' | 'spoken'
 
 function formOf(name: string, separator: string): Form {
-  if (/^ (?:is )?$/.test(separator)) return name.startsWith('-') ? 'labelled' : 'spoken'
-  if (/=|>$/.test(separator)) return 'assigned'
+  if (/^\s(?:is )?$/.test(separator)) return name.startsWith('-') ? 'labelled' : 'spoken'
+  if (/=|>$|%3D/i.test(separator)) return 'assigned'
   // A bare colon also joins the parts of a name, as in `image:tag`.
   return separator === ':' || !separator.includes(':') ? 'spoken' : 'labelled'
 }
@@ -55,16 +65,18 @@ interface NamedValue {
 }
 
 function isCredential({ name, form, value, quoted, inSentence }: NamedValue): boolean {
-  if (isOrdinary(value, quoted) || (ABOUT_A_SECRET.test(name) && !/^TEST_[A-Z]/.test(name))) return false
+  if (isOrdinary(value, quoted) || ABOUT_A_SECRET.test(name)) return false
+  if (TEST_NAME.test(name) && !quoted && form !== 'assigned') return false
   // The shell's own PWD and OLDPWD are folders.
-  if (/pwd$/i.test(name) && /^(?:\/|[A-Za-z]:)/.test(value)) return false
+  if (/^(?:(?:OLD)?PWD|pwd)$/.test(name) && /^(?:\/|[A-Za-z]:)/.test(value)) return false
   if (SECRET_NAME.test(name) || SECRET_VARIABLE.test(name)) {
     if (form === 'spoken') return looksRandom(value)
     if (form === 'labelled' && !quoted && isConstant(value)) return false
     return value.length >= 4 && (quoted || form === 'assigned' || !inSentence || /[^A-Za-z]./.test(value))
   }
-  // `PASS` is a test's result.
-  if (name === 'pass') return quoted && looksRandom(value)
+  // `PASS: ` and `PASS ` come before the name of a test.
+  if (name === 'PASS' && form !== 'assigned') return false
+  if (AMBIGUOUS_NAME.test(name) && looksLikeKey(value)) return true
   if (!DOUBTFUL_NAME.test(name) && !DOUBTFUL_VARIABLE.test(name)) return false
   const isToken = /token$/i.test(name)
   if (form === 'spoken' || !isToken) return (isToken || form !== 'spoken') && value.length >= 16 && looksRandom(value)

@@ -54,11 +54,22 @@ export const PLACES: readonly Place[] = [
     example: 'POST https://hooks.slack.com/services/%s'
   },
   {
+    sign: /webhook/i,
+    pattern: /(webhook\w{0,20}["']? ?[:=] ?["']?https?:\/\/[^\s/]{1,200}\/)[^\s"']+/gi,
+    isSecret: looksRandom,
+    example: 'CHAT_WEBHOOK_URL=https://chat.example/%s'
+  },
+  {
     sign: /authorization/i,
     pattern:
       /(authorization[\\"'\]]{0,4} {0,9}(?:[:=,]|=>) {0,9}[[b]?[\\"']{0,3}(?:[a-z][a-z-]{2,14} )?)[\w+/=.~:-]{8,}/gi,
     isSecret: value => looksRandom(value) || /[a-z][A-Z]|=$/.test(value),
     example: "{'Authorization': 'Basic %s'}"
+  },
+  {
+    sign: /Signature=/,
+    pattern: /(, ?Signature=)[A-Za-z\d]{16,}/g,
+    example: 'SignedHeaders=host, Signature=%s'
   },
   {
     sign: /bearer |basic /i,
@@ -69,7 +80,8 @@ export const PLACES: readonly Place[] = [
   {
     sign: /cookie/i,
     // Each value of the header, however many come before it.
-    pattern: /(=)(?<=(?:cookies?[\\"']{0,3} ?(?::(?!:)|=>?)|cookie["'], ?["']|--cookie )[^\n]{0,600})[^\s;,"'\\]{8,}/gi,
+    pattern:
+      /(=|["']: ?["'])(?<=(?:cookies?[\\"']{0,3} ?(?::(?!:)|=>?)|cookie["'], ?["']|--cookie )[^\n]{0,600})[^\s;,"'\\]{8,}/gi,
     isSecret: value => looksRandom(value) && isNoWord(value),
     example: 'Cookie: theme=dark; visit=%s; lang=en'
   },
@@ -92,6 +104,17 @@ export const PLACES: readonly Place[] = [
       /(\b(?:(?:login|sshpass|mongo\w{0,7}|twine) (?:[^\n|;&]{0,200}? )??-p ?|sqlcmd (?:[^\n|;&]{0,200}? )?-P ?|redis-cli (?:[^\n|;&]{0,200}? )?-a |nuget push [^\n|;&]{0,200}? -k )["']?)[^\s"']{3,}/g,
     isSecret: value => isGiven(value) && !/^\d{1,5}$/.test(value),
     example: 'docker login -u deploy -p %s registry.example'
+  },
+  {
+    sign: /-stdin|with-token/,
+    pattern: /(\becho (?:-n )?["']?)[^\s"'|]{4,400}(?=["']? ?\|[^\n]{0,300}--(?:password-stdin|with-token))/g,
+    isSecret: isGiven,
+    example: 'echo "%s" | docker login --password-stdin'
+  },
+  {
+    sign: /auth/i,
+    pattern: /(auth ?=? ?\(b?["'][^"'\n]{0,100}["'], ?b?["'])[^"'\n]{1,200}/gi,
+    example: "requests.get(url, auth=('deploy', '%s'))"
   },
   {
     sign: /password /i,

@@ -14,7 +14,8 @@ const ORDINARY_WORD =
   /^(?:required|optional|missing|empty|blank|unset|invalid|incorrect|wrong|expired|denied|rejected|mismatch|unknown|present|absent|expected|actual|string|bytes|boolean|object|enabled|disabled|included?|inherit|omit|read|write|pass(?:ed)?|fail(?:ed|ure)?|error|skip(?:ped)?|success|\w+(?:Error|Exception))[.!:]?$/i
 
 /** Source code in a traceback, such as `self.password` or `getenv(`. */
-const EXPRESSION = /^(?:[A-Za-z_]+(?:\.[A-Za-z_]+)+$|[A-Za-z_][A-Za-z_.]*\d{0,3}[([]|[([{<]|await$|new$)/
+const EXPRESSION =
+  /^(?:[A-Za-z_]{1,40}\.[\w.]{0,80}(?:[Pp]ass|PASS|[Pp]wd|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY)[A-Za-z_]*$|(?:self|this)\.|[A-Za-z_][A-Za-z_.]*\d{0,3}[([]|[([{<]|await$|new$)/
 
 export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
 
@@ -22,6 +23,10 @@ export const isConstant = (value: string): boolean => /^[A-Z]+\d{0,3}(?:_[A-Z]+\
 
 export const isOrdinary = (value: string, quoted: boolean): boolean =>
   isPlaceholder(value) || (!quoted && (ORDINARY_WORD.test(value) || EXPRESSION.test(value)))
+
+/** A stricter test, for names that mostly mean something else: a long mix of digits and both cases. */
+export const looksLikeKey = (value: string): boolean =>
+  /^[A-Za-z\d+/]{16,}=*$/.test(value) && /\d\D+\d/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value)
 
 /** Whether it looks generated, unlike a word, a constant, a path or a number. */
 export function looksRandom(value: string): boolean {
