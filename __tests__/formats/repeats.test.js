@@ -122,6 +122,11 @@ test.each([
   ['KilnTest::heats up\nFailed asserting that 1 is 2.', '', 'Failed asserting that 1 is 2.'],
   ['  [firefox] › a.spec.js:2:1 › heats up ───\n\n  Error: no kiln', 'no kiln', 'Error: no kiln'],
   ["KilnTest::heats up ('fr')\nno rate", '', 'no rate'],
+  [
+    '\nASSERTION FAILURE:\n- file   : a.cpp\n- line   : 3\n- message: check hot has failed',
+    'failure',
+    'check hot has failed'
+  ],
   ['no rate', 'exception', 'no rate'],
   ['Error: expected heats up', '', 'Error: expected heats up']
 ])('the message of %j opens with the reason', (text, message, expected) => {

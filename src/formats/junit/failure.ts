@@ -18,6 +18,11 @@ const SAYS_NOTHING = /^(?:test )?(?:fail(?:ed|ure)|error|(?:unexpected )?excepti
 /** Go's lines that only announce a test or its result. */
 const ANNOUNCEMENT = /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |--- FAIL: )/
 
+/** Boost.Test writes a block of fields, and nothing else in its report tells that it is the author. */
+const BOOST_HEADING =
+  /^(?:ASSERTION FAILURE:|UNCAUGHT EXCEPTION:|EXCEPTION STACK TRACE: -+|- file ?: unknown location|- line ?: 0)\r?\n/gm
+const BOOST_ASSERTION = /^- file {3}: (.*)\r?\n- line {3}: (\d+)\r?\n- message: /gm
+
 /** Whether a line only names the test, as in `KilnTest::testHeats` or `[firefox] › a.spec.js:2:1 › heats ───`. */
 function isHeading(line: string, name: string): boolean {
   const at = name ? line.lastIndexOf(name) : -1
@@ -30,6 +35,8 @@ function isHeading(line: string, name: string): boolean {
 
 /** The text without the lines that come before the reason, unless they are all that there is. */
 function fromReason(text: string, name: string): string {
+  if (/^\s*(?:ASSERTION FAILURE|UNCAUGHT EXCEPTION):/.test(text))
+    return text.replace(BOOST_HEADING, '').replace(BOOST_ASSERTION, '$1($2): error: ')
   if (!/===|--- |::|›/.test(text)) return text
   const lines = text.trimStart().split('\n')
   const rest = lines.filter((line, index) => !ANNOUNCEMENT.test(line) && !(index === 0 && isHeading(line, name)))
@@ -51,9 +58,10 @@ export class FailureMaker {
     const { file, line } = problems[0] ?? {}
     const failure =
       !described.location && file && line ? { ...described, location: { file: redact(detach(file)), line } } : described
-    const timedOut =
-      !this.style?.describe &&
-      problems.some(({ type, message }) => saysTimedOut(`${type} ${message}`.trim() || failure.message))
+    // A style's `describe` sees the text and judges it by itself, but it does not see the type.
+    const headlineOf = ({ type, message }: ProblemElement): string =>
+      this.style?.describe ? type : `${type} ${message}`.trim() || failure.message
+    const timedOut = problems.some(problem => saysTimedOut(headlineOf(problem)))
     return timedOut ? asTimeout(failure, testCase.durationMs) : failure
   }
 
