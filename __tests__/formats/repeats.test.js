@@ -133,3 +133,10 @@ test.each([
   const { testAttempts } = read(suite(testCase(TITLE, `<failure message="${message}">${text}</failure>`)))
   expect(testAttempts[0].failure.message).toBe(expected)
 })
+
+test('a Go test that fails through its subtest is counted, and only the subtest is a finding', async () => {
+  const failed = (name, text) =>
+    testCase(`classname="example.test/kiln" name="${name}"`, `<failure>${text}--- FAIL: ${name} (0.00s)</failure>`)
+  const triage = await triageText(suite(failed('TestHeats/slowly', 'kiln_test.go:4: cold\n') + failed('TestHeats', '')))
+  expect([verdicts(triage), triage.totals.failed]).toEqual([['unconfirmed example.test/kiln.TestHeats/slowly'], 2])
+})

@@ -45,17 +45,17 @@ function toTest(testCase: JunitCase, style: JunitStyle | undefined, failures: Fa
   return test
 }
 
-/** Leaves out each failure that has no message and only repeats that of one of its subtests. */
-function withoutFailedParents(tests: JunitTest[], style: JunitStyle | undefined): JunitTest[] {
-  if (!style?.parentsOf) return tests
+/** A test with no message that failed only through its subtests still counts as failed, but is no finding. */
+function dropFailuresOfParents(tests: JunitTest[], style: JunitStyle): void {
+  const failed = tests.filter(test => test.failure)
   const parents = new Set(
-    tests.flatMap(({ failure, testCase: { owner, name } }) =>
-      failure ? (style.parentsOf?.(name) ?? []).map(parent => `${owner}\n${parent}`) : []
+    failed.flatMap(
+      ({ testCase: { owner, name } }) => style.parentsOf?.(name).map(parent => `${owner}\n${parent}`) ?? []
     )
   )
-  return tests.filter(
-    ({ failure, testCase: { owner, name } }) => failure?.message !== '' || !parents.has(`${owner}\n${name}`)
-  )
+  for (const test of failed)
+    if (test.failure?.message === '' && parents.has(`${test.testCase.owner}\n${test.testCase.name}`))
+      test.failure = undefined
 }
 
 /** Tools count cases, elements or attempts in their headers, so this is the most that any of them could mean. */
@@ -84,9 +84,10 @@ export function toRun(report: JunitReport): ReportedRun<JunitTest> {
       previous.failure = { ...previous.failure, message: `${previous.failure.message}\n${test.failure.message}` }
     else tests.push(test)
   }
+  if (style?.parentsOf) dropFailuresOfParents(tests, style)
   return {
     harness: tool?.name ?? UNKNOWN_TOOL,
-    tests: withoutFailedParents(tests, style),
+    tests,
     facts,
     sortRepeats: repeatRule(report, style)
   }
