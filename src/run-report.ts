@@ -6,7 +6,7 @@ import { scriptOf } from './live/shell.ts'
 import type { Supervisor } from './live/supervisor.ts'
 import { Transcript } from './live/transcript.ts'
 import { DEFAULT_CONFIG } from './model/config.ts'
-import { messageOf } from './model/errors.ts'
+import { causeOf, messageOf } from './model/errors.ts'
 import { loadConfig, today, type ConfigFile } from './pipeline.ts'
 import { renderJson } from './render/json.ts'
 import { judge } from './verdicts/judge.ts'
@@ -44,7 +44,7 @@ export async function startReport(
       await mkdir(dirname(path), { recursive: true })
       await writeFile(path, renderJson(report))
     } catch (error) {
-      log.aside(`The report ${path} could not be written: ${messageOf(error)}`)
+      log.aside(`The report ${path} could not be written: ${causeOf(error)}.`)
     }
   }
 }

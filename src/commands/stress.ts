@@ -68,7 +68,7 @@ function renderRates({ rounds, settled, tests, gaps }: Rates): string {
 
 export async function stressCommand({ operands, flags }: Arguments): Promise<number> {
   const [before, after] = operands
-  if (before === undefined || operands.length > 2 || operands.some(script => script.trim() === ''))
+  if (before === undefined || operands.length > 2 || operands.some(script => /^\s*(?:-|$)/.test(script)))
     throw new UserError('Give stress one shell command, or two to compare. Put each in quotes.')
   const values = flagValues(flags)
   const rounds = values.whole('rounds', ROUNDS, 1)

@@ -50,7 +50,10 @@ function positionOf(
     return { interrupted, started }
   }
   if (interrupted === undefined || (session.seed !== undefined && !tool.launcher.listsShuffled)) return undefined
-  return { interrupted, started: listed.slice(0, listed.indexOf(interrupted) + 1) }
+  const started = listed.slice(0, listed.indexOf(interrupted) + 1)
+  // If the listing had another order than the run, tests would be skipped unseen. A closing summary can show that.
+  const counted = attempts.length + session.unnamedPasses + session.skipped + (session.unnamedFailures ?? 0)
+  return session.finished && counted !== started.length ? undefined : { interrupted, started }
 }
 
 /** Finds the first suite in which the interruption has a place, and fills in what is left of it. */

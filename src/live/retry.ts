@@ -56,12 +56,26 @@ async function passesAlone(
   return false
 }
 
-/** The command, bound to the order in which the tests failed. */
-function inFirstOrder(command: Program, direct: TestProgram | undefined, failures: TestAttempt[]): Program {
+/** Runs the command again, bound to the order in which the tests failed. A test tool keeps its first reports. */
+function replay(
+  command: Program,
+  direct: TestProgram | undefined,
+  failures: TestAttempt[],
+  [attempt, retries]: [number, number],
+  supervisor: Supervisor
+): Promise<Round> {
   const { harness, seed } = failures.find(({ session }) => session.seed !== undefined)?.session ?? {}
-  if (seed === undefined) return command
-  if (direct) return direct.tool.launcher.withSeed(direct.program, seed)
-  return { ...command, env: { ...command.env, ...toolNamed(harness)?.launcher?.seedVariables?.(seed) } }
+  const note = `Retrying the whole command, in its first order (${attempt} of ${retries}).`
+  const options = { opening: { mark: { kind: 'again' } as const, note } }
+  if (!direct) {
+    const variables = seed === undefined ? {} : toolNamed(harness)?.launcher?.seedVariables?.(seed)
+    return runRound({ ...command, env: { ...command.env, ...variables } }, supervisor, options)
+  }
+  const { launcher } = direct.tool
+  return inScratch(async (scratch, prepare) => {
+    const launch = launcher.withReportSuffix(launcher.withSeed(direct.program, seed), `retry-${attempt}`, scratch)
+    return runRound(await prepare(launch), supervisor, options)
+  })
 }
 
 /** The failures that a retry of the whole command might clear. A test that fails alone is real. */
@@ -102,11 +116,9 @@ export async function retry(first: Round, retries: number, supervisor: Superviso
     failure?.kind === 'timeout' || stopped.some(({ test, entry }) => name === (test ?? entry))
   const mayPass = (): boolean => !isReal && supervisor.stops === 0 && !failures.some(isHang)
   let unsettled = open.filter(failed => !isHang(failed))
-  const program = inFirstOrder(first.first.program, direct, failures)
   for (let attempt = 1; attempt <= retries && supervisor.mayStartTests; attempt++) {
     if (unsettled.length === 0 && !mayPass()) return false
-    const note = `Retrying the whole command, in its first order (${attempt} of ${retries}).`
-    const round = await runRound(program, supervisor, { opening: { mark: { kind: 'again' }, note } })
+    const round = await replay(first.first.program, direct, failures, [attempt, retries], supervisor)
     const clears = (failed: TestAttempt): boolean => showsPass(round.first, failed) && keptOrder(round.first, failed)
     unsettled = unsettled.filter(failed => !clears(failed))
     if (round.exitCode !== 0 || !mayPass()) continue

@@ -11,7 +11,9 @@ export async function run(program: Program, retries: number, supervisor: Supervi
   const exitCode = await supervisor.guard(async () => {
     const round = await runRound(program, supervisor)
     if (round.exitCode === 0 || retries === 0 || !supervisor.mayStartTests) return round.exitCode
-    return (await supervisor.attempt(() => retry(round, retries, supervisor))) ? 0 : round.exitCode
+    if (await supervisor.attempt(() => retry(round, retries, supervisor))) return 0
+    log.mark({ kind: 'stands', code: round.exitCode }, { note: 'The retries did not clear the failure.' })
+    return round.exitCode
   })
   if (log.imitated)
     log.aside('The command printed lines that look like marks, so a triage will trust none.', { kind: 'imitated' })

@@ -80,6 +80,16 @@ function troubleIn(parts: Part[]): Failure | undefined {
     .find(Boolean)
 }
 
+/** A hang is not undone by a retry that passes, so such a pass is left out. */
+function withoutPassesOf(hung: TestAttempt[], attempts: TestAttempt[]): TestAttempt[] {
+  const idOf = ({ key, session }: TestAttempt): string => `${session.scope}\n${key}`
+  const [stopped, seen] = [new Set(hung), new Set<string>()]
+  return attempts.filter(attempt => {
+    if (stopped.has(attempt)) seen.add(idOf(attempt))
+    return attempt.status !== 'passed' || seen.size === 0 || !seen.has(idOf(attempt))
+  })
+}
+
 /** Joins the parts of a step into one result. */
 export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
   const applied = parts.map(applyReports)
@@ -96,7 +106,10 @@ export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
     }
   const joined: StepOutput = {
     ...step,
-    testAttempts: outputs.flatMap(({ testAttempts }) => testAttempts),
+    testAttempts: withoutPassesOf(
+      applied.flatMap(({ hung }) => hung),
+      outputs.flatMap(({ testAttempts }) => testAttempts)
+    ),
     sessions: outputs.flatMap(({ sessions }) => sessions),
     otherFailure: step.otherFailure ?? troubleIn(parts)
   }

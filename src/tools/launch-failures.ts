@@ -15,6 +15,8 @@ export interface Interrupted {
 
 export interface Applied {
   interruptions: Interrupted[]
+  /** The tests and entries that were stopped. */
+  hung: TestAttempt[]
   /** A stop that belongs to no test. */
   hangOfStep?: Failure
   /** The last stack that was only looked at, for a step that a time limit then ended. */
@@ -41,7 +43,7 @@ function hangOf({ idleMs = 0 }: Report, stack: string[], earlier?: Failure): Fai
 
 /** Applies the marks of one part to the results that were read from it. */
 class Amender {
-  readonly result: Applied = { interruptions: [] }
+  readonly result: Applied = { interruptions: [], hung: [] }
   private readonly handled = new Set<TestAttempt | TestSession | Report>()
   private readonly cutShort: TestAttempt[]
 
@@ -64,7 +66,9 @@ class Amender {
       : (seen?.failure ?? describe('crash', []))
     if (seen)
       Object.assign(seen, { name: test, key: toolNamed(session.harness)?.launcher?.keyOf?.(test) ?? test, failure })
-    for (const item of [seen ?? this.addFailure(session, test, failure), stop]) if (item) this.handled.add(item)
+    const attempt = seen ?? this.addFailure(session, test, failure)
+    for (const item of [attempt, stop]) if (item) this.handled.add(item)
+    if (attempt && stop) this.result.hung.push(attempt)
     // The entry died with its test, which now stands for it.
     const entry = this.entryNamed(session.entry)
     if (entry && !seen) Object.assign(entry, { failure: undefined, counted: false })
@@ -84,6 +88,7 @@ class Amender {
     const attempt = this.attemptFor(report, true)
     if (!attempt) return void (this.result.hangOfStep = hangOf(report, report.stack))
     this.handled.add(attempt)
+    this.result.hung.push(attempt)
     attempt.failure = hangOf(report, report.stack, attempt.failure)
   }
 
@@ -102,7 +107,9 @@ class Amender {
   }
 
   private attemptFor({ test, entry }: Report, wasStopped: boolean): TestAttempt | undefined {
-    const open = this.cutShort.filter(attempt => !this.handled.has(attempt) && attempt.session.entry === entry)
+    const open = this.cutShort.filter(
+      attempt => attempt.session.entry === entry && !(wasStopped && this.handled.has(attempt))
+    )
     if (test !== undefined) return open.find(({ name }) => name === test)
     // The test may not have been named until its program ended.
     if (entry === undefined) return wasStopped ? undefined : open.findLast(({ failure }) => failure?.kind !== 'crash')
@@ -125,7 +132,7 @@ class Amender {
 }
 
 export function applyReports({ output, reports }: Part): Applied {
-  if (reports.length === 0) return { interruptions: [] }
+  if (reports.length === 0) return { interruptions: [], hung: [] }
   const amender = new Amender(output)
   // A step may call `run` more than once, and each call counts from 1, so an id means the latest mark with it.
   const stalls = new Map<number | undefined, Report>()

@@ -18,6 +18,7 @@ export class MarkedOutput {
   private marks = 0
   private stackChars = 0
   private imitated = false
+  private failedWith: number | undefined
 
   constructor(private readonly first: Output) {
     this.current = { output: first, reports: [] }
@@ -45,7 +46,10 @@ export class MarkedOutput {
     for (const part of this.parts.slice(1)) if (part.exitCode !== 0) this.first.signs.include(part.output.signs)
     const { signs, overflowed } = this.first.signs.end([], step.ending !== 'ok')
     const parts = this.imitated ? this.parts.map(part => ({ ...part, reports: [] })) : this.parts
-    return amendStep({ ...step, otherOutput: { ...step.otherOutput, signs, overflowed } }, parts)
+    // In a log with no runner's lines, only the mark says that the step failed although its last tests passed.
+    const failed =
+      step.ending === 'open' && this.failedWith ? { ending: 'failed' as const, exitCode: this.failedWith } : {}
+    return amendStep({ ...step, ...failed, otherOutput: { ...step.otherOutput, signs, overflowed } }, parts)
   }
 
   private addFrame(frame: string): void {
@@ -57,6 +61,7 @@ export class MarkedOutput {
   private obey(mark: Mark, stamp: Stamp): void {
     const { kind } = mark
     if (kind === 'imitated') this.imitated = true
+    else if (kind === 'stands') this.failedWith = mark.code
     else if (kind === 'ended') this.endPart(mark.code ?? 1, stamp)
     else if (kind === 'resuming' || kind === 'alone' || kind === 'again') {
       this.endPart(1, stamp)

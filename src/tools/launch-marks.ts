@@ -24,6 +24,8 @@ export type MarkKind =
   /** Until `ended`, the output is of the whole command, retried. */
   | 'again'
   | 'ended'
+  /** The retries did not clear the failure, so `run` ends with this `code`. */
+  | 'stands'
   /** The command itself printed lines that look like marks. */
   | 'imitated'
 
@@ -42,7 +44,7 @@ export interface Mark {
   code?: number
 }
 
-const KINDS = /^(?:stalled|stopped|interrupted|failed|resuming|alone|again|ended|imitated)(?=$| \w+=)/
+const KINDS = /^(?:stalled|stopped|interrupted|failed|resuming|alone|again|ended|stands|imitated)(?=$| \w+=)/
 const TEXT_FIELDS = ['tool', 'entry', 'test']
 const NUMBER_FIELDS = ['id', 'idleMs', 'left', 'finished', 'passed', 'code']
 

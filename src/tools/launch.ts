@@ -68,8 +68,10 @@ export interface Launcher {
   list(program: Program, scratch: string, seed?: number): Launch[]
   readList(stdout: string, program: Program): string[]
   select(program: Program, subset: Subset): Launch
-  /** The same program, bound to the order of a seed. */
-  withSeed(program: Program, seed: number): Program
+  /** The same program, bound to the order of a seed if there is one. */
+  withSeed(program: Program, seed: number | undefined): Program
+  /** The same program, with the suffix in the name of each report file. */
+  withReportSuffix(program: Program, suffix: string, scratch: string): Launch
   /** Variables that bind the tool to a seed when a script starts it. */
   seedVariables?(seed: number): Record<string, string>
   /** The frames of each thread, innermost first, in what the tool printed as it was stopped. */
@@ -83,7 +85,7 @@ export interface Launcher {
 export interface Entry {
   name: string
   program: Program
-  /** False if the tool changes the environment in a way that `program` does not show. */
+  /** False if `program` may lack a variable that the tool sets, or its folder is relative to an unknown one. */
   exact: boolean
 }
 

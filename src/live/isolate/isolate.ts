@@ -116,7 +116,7 @@ export class Isolator {
     const { seed } = sighting.attempt.session
     const victim = listedAs(this.test, suite.tests) ?? this.test
     const earlier = (await this.earlierTests(suite, sighting)).filter(name => name !== victim)
-    const inFirstOrder = seed === undefined ? suite.program : launcher.withSeed(suite.program, seed)
+    const inFirstOrder = launcher.withSeed(suite.program, seed)
     const diagnosis = await diagnose(
       earlier,
       suspects.flatMap(suspect => listedAs(suspect, earlier) ?? []),
@@ -143,7 +143,7 @@ export class Isolator {
   private answer({ tool, program, tests: listed }: Suite, diagnosis: Diagnosis, seed?: number): Isolation {
     const tests = [...diagnosis.polluters, listedAs(this.test, listed) ?? this.test]
     const needsAll = diagnosis.verdict === 'order-dependent' && diagnosis.polluters.length === 0
-    const whole = seed === undefined ? program : tool.launcher.withSeed(program, seed)
+    const whole = tool.launcher.withSeed(program, seed)
     const command = shellLine(needsAll ? whole : tool.launcher.select(program, { tests, seed }))
     return { ...diagnosis, command, launches: this.launches }
   }

@@ -1,6 +1,8 @@
 /** A program that prints the stacks of a running process and leaves it running. */
 export interface Debugger {
   name: string
+  /** The package that it comes with, if that has another name. */
+  comesWith?: string
   /** For the debugger of a language: the names of that language's interpreters. */
   interpreter?: RegExp
   args(pid: string): string[]
@@ -28,6 +30,7 @@ export const NATIVE_DEBUGGERS: readonly Debugger[] = [
   gdb('rocgdb'),
   {
     name: 'eu-stack',
+    comesWith: 'elfutils',
     args: pid => ['--source', '-n', '64', '-p', pid],
     thread: /^TID \d+:/,
     frame: /^#\d+ +(?:0x\w+ +(?=\S))?(.+)/,
@@ -36,6 +39,7 @@ export const NATIVE_DEBUGGERS: readonly Debugger[] = [
   gdb('gdb'),
   {
     name: 'cdb',
+    comesWith: 'Debugging Tools for Windows',
     args: pid => ['-pv', '-p', pid, '-lines', '-c', '~*kcn 40; qd'],
     thread: /^[ .#]+\d+ +Id: [\da-f]+\.[\da-f]+ /,
     frame: /^[\da-f]{2,3} (?:\(Inline(?: Function)?\) )?(\S.*?)(?: \[(.+)\])?$/
@@ -52,6 +56,7 @@ export const LANGUAGE_DEBUGGERS: readonly Debugger[] = [
   },
   {
     name: 'jstack',
+    comesWith: 'a JDK',
     interpreter: /^java(?:\.exe)?$/i,
     args: pid => [pid],
     thread: /^"/,

@@ -57,8 +57,9 @@ async function firstAnswer(debuggers: readonly Debugger[], pid: number, ask: Ask
   advice.push(...troubles)
   if (troubles.some(trouble => /permi|ptrace|denied|attach/i.test(trouble)))
     advice.push('To let a debugger attach, give the container SYS_PTRACE, or set kernel.yama.ptrace_scope to 0.')
-  if (troubles.length === 0 && debuggers === NATIVE_DEBUGGERS)
-    advice.push('No debugger was found. For stacks, install elfutils (eu-stack) or gdb, or on Windows cdb.')
+  const names = debuggers.map(({ name, comesWith }) => (comesWith ? `${name} (${comesWith})` : name))
+  if (troubles.length === 0 && names.length > 0)
+    advice.push(`For more of a running process's stack, install ${names.join(' or ')}.`)
   return []
 }
 

@@ -57,6 +57,11 @@ export const launcher: Launcher = {
   verboseOption: '--durations yes',
   withSeed,
 
+  withReportSuffix(program, suffix) {
+    const all = argumentsOf(program)
+    return rebuilt(program, except(all, REPORTING), ...renamedReports(all, suffix))
+  },
+
   list(program, _scratch, seed) {
     const kept = except(argumentsOf(withSeed(program, seed)), [...REPORTING, '-v', '--verbosity'])
     // Version 3 refuses the first.

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path'
+import { isAbsolute, resolve } from 'node:path'
 import type { EntryLister, Program } from '../launch.ts'
 
 /** The options that choose entries, each with one value. */
@@ -47,7 +47,7 @@ export const entries: EntryLister = {
         env[variable] = value.join('=')
       }
       const cwd = (values.get('WORKING_DIRECTORY') ?? runner.cwd) as string
-      const exact = !HIDDEN_ENVIRONMENT.some(property => values.has(property))
+      const exact = isAbsolute(cwd) && !HIDDEN_ENVIRONMENT.some(property => values.has(property))
       return { name, program: { argv: command, cwd, env }, exact }
     })
   }

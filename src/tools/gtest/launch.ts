@@ -38,14 +38,15 @@ function outputFlags(program: Program, suffix?: string): string[] {
   return [`--gtest_output=${format}:${/[\\/]$/.test(path) ? path : withSuffix(path, suffix)}`]
 }
 
-const withSeed = (program: Program, seed: number): Program =>
-  withFlags(without(program, ['random_seed']), `--gtest_random_seed=${seed}`)
+const withSeed = (program: Program, seed: number | undefined): Program =>
+  seed === undefined ? program : withFlags(without(program, ['random_seed']), `--gtest_random_seed=${seed}`)
 
 export const launcher: Launcher = {
   executableMarks: ['GTEST_TOTAL_SHARDS', 'libgtest', 'gtest.dll', 'libgmock'],
   stopSignals: [],
   listsShuffled: false,
   withSeed,
+  withReportSuffix: (program, suffix) => withFlags(without(program, ['output']), ...outputFlags(program, suffix)),
   seedVariables: seed => ({ GTEST_RANDOM_SEED: String(seed) }),
 
   list: program => [
@@ -73,7 +74,7 @@ export const launcher: Launcher = {
     const filter = `--gtest_filter=${tests.map(name => name.replace(/[-:]/g, '?')).join(':')}`
     return {
       ...withFlags(
-        seed === undefined ? plain : withSeed(plain, seed),
+        withSeed(plain, seed),
         ...outputFlags(program, reportSuffix),
         scratch ? `--gtest_flagfile=${scratch}/filter` : filter
       ),

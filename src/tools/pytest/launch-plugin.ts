@@ -43,7 +43,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_collection_finish(session):
-    if TESTS is None:
+    if session.config.option.collectonly:
         for item in session.items:
             print("\\n${LISTED}" + json.dumps(session.config.cwd_relative_nodeid(item.nodeid)))
 `

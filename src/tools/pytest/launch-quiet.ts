@@ -6,35 +6,46 @@ const LETTERS = /^(?:\S+\.\w{1,8} )?([.FEsxXR]+)(?: +\[[ \d%/]+\]|Fatal Python e
 const NAMED_TEST = /^\S+\.\w{1,8}::\S/
 const CLOSING = /^(?:=+ )?(?:\d+ [a-z]+(?:, \d+ [a-z]+){0,12}|no tests ran) in [\d.]+ ?s/
 const WORKERS = /^(?:gw0 |created: \d+\/\d+ worker|bringing up nodes|\d+ workers \[)/
+const COLLECTED = /collected (\d+) items?(?:.* (\d+) selected)?/
 const FRAME = /^ +File "[^"]+", line \d+ in (\S+)/
 /** A longer run is no suite of tests, and must not fill memory. */
 const MOST_LETTERS = 2_000_000
+
+const isProgress = (line: string): boolean => LETTERS.test(line) || line.startsWith('Fatal Python error: ')
 
 const functionOf = (nodeId: string): string => nodeId.replace(/\[.*/s, '').split('::').at(-1) ?? ''
 
 /** One run without `-v`, which prints a letter for each finished test, in the order of its listing. */
 class QuietRun implements UnfinishedRun {
   namesTests = false
-  finished = false
+  isOver = false
   /** Whether Python has printed its stacks, which is the last thing that it does. */
   died = false
   private letters = ''
   private hasWorkers = false
+  private collected: number | undefined
   private readonly functions = new Set<string>()
+
+  /** With -q there is no header. */
+  constructor(readonly hasHeader: boolean) {}
 
   read(line: string): void {
     if (this.died) return void this.functions.add(FRAME.exec(line)?.[1] ?? '')
     if (this.letters.length < MOST_LETTERS) this.letters += LETTERS.exec(line)?.[1] ?? ''
+    const [, collected, selected] = (this.collected === undefined && COLLECTED.exec(line)) || []
+    if (collected) this.collected = Number(selected ?? collected)
     this.hasWorkers ||= WORKERS.test(line)
     this.namesTests ||= !this.hasWorkers && NAMED_TEST.test(line)
     this.died = line.includes('Fatal Python error: ')
-    this.finished = CLOSING.test(line)
+    // Other programs print rows of dots too, but -q prints nothing else until its end.
+    this.isOver = CLOSING.test(line) || !(this.hasHeader || this.hasWorkers || line === '' || isProgress(line))
   }
 
   positionIn(listed: string[]): Position | undefined {
     // Workers finish tests in any order. An error in tear-down adds a second letter for one test.
     const letters = [...this.letters.replaceAll('R', '')]
-    if (this.hasWorkers || letters.length > listed.length) return undefined
+    if (this.hasWorkers || letters.length > listed.length || (this.collected ?? listed.length) !== listed.length)
+      return undefined
     const running = this.functions.has('pytest_runtest_teardown') ? letters.length - 1 : letters.length
     const interrupted = listed[running]
     const onStack = listed.filter(nodeId => this.functions.has(functionOf(nodeId)))
@@ -58,23 +69,23 @@ export function followQuiet(): QuietFollower {
     read(whole) {
       const prefix = ENTRY_PREFIX.exec(whole)?.[0] ?? ''
       const line = whole.slice(prefix.length)
+      const isHeader = line.includes('= test session starts =')
       let run = latest.get(prefix)
-      // With -q there is no header.
-      const isOver = !run || run.died
-      if (line.includes('= test session starts =') || (isOver && (LETTERS.test(line) || line.startsWith('Fatal Py')))) {
-        latest.set(prefix, (run = new QuietRun()))
+      if (isHeader || ((!run || run.died) && isProgress(line))) {
+        latest.set(prefix, (run = new QuietRun(isHeader)))
         runs.set(run, prefix)
       }
       run?.read(line)
-      if (run?.finished) {
+      if (run?.isOver) {
         latest.delete(prefix)
         runs.delete(run)
       }
     },
     unfinished() {
+      const all = [...runs].filter(([run]) => run.hasHeader || run.died)
       // ctest may print a failed entry's output a second time, without the prefix.
-      const prefixed = [...runs].filter(([, prefix]) => prefix !== '')
-      return (prefixed.length > 0 ? prefixed : [...runs]).map(([run]) => run)
+      const prefixed = all.filter(([, prefix]) => prefix !== '')
+      return (prefixed.length > 0 ? prefixed : all).map(([run]) => run)
     }
   }
 }

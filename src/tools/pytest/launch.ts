@@ -73,6 +73,8 @@ export const launcher: Launcher = {
 
   list: (program, scratch, seed) => [withPlugin(withSeed(program, seed), scratch, {}, '--collect-only')],
 
+  withReportSuffix: (program, reportSuffix, scratch) => withPlugin(program, scratch, { reportSuffix }),
+
   readList: stdout =>
     stdout
       .split('\n')

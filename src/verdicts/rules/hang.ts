@@ -34,7 +34,7 @@ function suggestRun({ lane }: Problem, { lanes, evidence }: Context): string {
 
 /** A limit ended it while nothing advanced. A test's timeouts get this far only if it had stalled. */
 export const hang: Rule = (problem, context) => {
-  const { job, test, cause, failures, passes } = problem
+  const { test, cause, failures, passes } = problem
   const hangs = failures.filter(
     ({ failure }) =>
       failure.kind === 'timeout' && (test !== null || (cause === 'limit' && idledMostOfLimit(failure.stall)))
@@ -52,13 +52,10 @@ export const hang: Rule = (problem, context) => {
   const usual = usualMs === undefined ? '' : ` It takes ${duration(usualMs)} when it passes.`
   const alone = hangs.some(({ failure }) => failure.passedAlone) ? ' It passed when it was retried alone.' : ''
   const hasStack = hangs.some(({ failure }) => failure.stack)
-  // `run` fails its step after a hang, even if a retry passes.
-  const keptJobRed = last.failure.stack && !last.execution.green && last.execution === context.jobs.get(job)?.at(-1)
   return {
     verdict: 'hang',
     reason: `${test === null ? `The job${inStep(problem)}` : 'It'} ${wait}${tally}${onHosts(hangs.map(({ execution }) => execution))}.${usual}${alone}`,
     nextStep: `${hasStack ? 'Read its stack for what it was waiting on.' : suggestRun(problem, context)} ${NO_FIX}`,
-    stillFailing: keptJobRed ? true : undefined,
     groupBy: test === null ? problem.step : familyOf(test)
   }
 }
