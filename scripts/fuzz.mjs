@@ -22,7 +22,10 @@ const contents = `
   export { renderSummary } from './src/render/markdown/summary.ts'
   export { SIGNATURES } from './src/logs/signatures.ts'
   export { BUILD_ERRORS } from './src/logs/build-errors.ts'
-  export { LOCATIONS } from './src/logs/locations.ts'
+  export { LOCATIONS } from './src/output/locations.ts'
+  export { CAUSE_ROWS } from './src/output/cause-rows.ts'
+  export { OTHER_ENDINGS } from './src/logs/endings.ts'
+  export { PROGRESS } from './src/logs/progress.ts'
   export { FACTS } from './src/logs/facts.ts'`
 const banner = { js: "import{createRequire as c}from'node:module';const require=c(import.meta.url);" }
 const outfile = join(folder, 'readers.mjs')
@@ -30,12 +33,24 @@ await build({ stdin: { contents, resolveDir: '.' }, bundle: true, format: 'esm',
 const product = await import(pathToFileURL(outfile))
 
 reseed(seed)
-const recorded = '__tests__/fixtures/recorded'
-const tables = [product.SIGNATURES, product.BUILD_ERRORS, product.LOCATIONS, product.FACTS]
+const fixtures = ['recorded', 'consoles'].flatMap(name =>
+  readdirSync(join('__tests__/fixtures', name), { recursive: true })
+    .filter(path => /\.\w+$/.test(path))
+    .map(path => readFileSync(join('__tests__/fixtures', name, path), 'utf8'))
+)
+const tables = [
+  product.SIGNATURES,
+  product.BUILD_ERRORS,
+  product.LOCATIONS,
+  product.FACTS,
+  product.CAUSE_ROWS,
+  product.OTHER_ENDINGS,
+  product.PROGRESS
+]
   .flat()
   .map(({ example }) => example)
 const corpus = [
-  ...readdirSync(recorded).map(name => readFileSync(join(recorded, name), 'utf8')),
+  ...fixtures,
   ...bump({ size: 8, greenJobs: 0 }).run.jobs.map(({ log }) => log),
   `${tables.join('\n')}\n##[error]Process completed with exit code 1.\n`
 ].map(text => text.split('\n'))
@@ -47,6 +62,10 @@ const MUTATIONS = [
   (lines, at) => lines.splice(at, 2, lines.slice(at, at + 2).join('')),
   (lines, at) => (lines[at] = lines[at]?.slice(0, between(0, 60)) ?? ''),
   (lines, at) => (lines[at] += pick(['\r', '\u001b[', '\ufeff', '\0', 'é', '😀', '__proto__', 'constructor'])),
+  lines => {
+    const prefix = pick(['[web] ', '#7 1.25 ', 'tests-1  | ', 'web:test: ', 'job\tstep\t2026-11-20T10:00:00.1234567Z '])
+    lines.forEach((line, at) => (lines[at] = prefix + line))
+  },
   // Many long lines of one short piece are what makes a pattern backtrack.
   (lines, at) => {
     const line = pick([lines[at] ?? '', pick(tables)])

@@ -64,6 +64,31 @@ test.each([
     'CMake Error at download.cmake:170 (message):\n  Each download failed!\n\n    status_code: 18\n    status_string: "Transferred a partial file"'
   ],
   [
+    'a Docker build',
+    'infrastructure',
+    '#8 3.1 E: Failed to fetch http://deb.example.com/a.deb  Connection failed [IP: 192.0.2.1 80]\n#8 3.1 E: Unable to fetch some archives, maybe run apt-get update\n#8 ERROR: process "/bin/sh -c apt-get install a" did not complete successfully: exit code: 100\n------\n > [2/3] RUN apt-get install a:\n3.1 E: Unable to fetch some archives, maybe run apt-get update\n------\nDockerfile:2\n--------------------\n   1 |     FROM debian\n   2 | >>> RUN apt-get install a\n   3 |     RUN make check || echo failed\n--------------------\nERROR: failed to solve: process "/bin/sh -c apt-get install a" did not complete successfully: exit code: 100'
+  ],
+  [
+    'the pull of a base image',
+    'rate-limit',
+    '#3 ERROR: failed to copy: unexpected status code https://registry.example.com/v2/a: 429 Too Many Requests\n------\n > [internal] load metadata for a:\n------\nDockerfile:1\nERROR: failed to solve: a: failed to resolve source metadata: unexpected status code https://registry.example.com/v2/a: 429 Too Many Requests'
+  ],
+  [
+    "Gradle's wrapper",
+    'infrastructure',
+    'Downloading https://example.com/gradle-8.5-bin.zip\nException in thread "main" java.net.SocketException: Connection reset\n\tat org.gradle.wrapper.Download.download(Download.java:67)'
+  ],
+  [
+    "Go's module fetch",
+    'infrastructure',
+    'go: downloading example.com/testify v1.0.0\ncart.go:4:2: example.com/assert@v1.0.0: Get "https://example.com/assert/@v/v1.0.0.zip": read tcp 10.1.0.8:5->192.0.2.1:443: read: connection reset by peer'
+  ],
+  [
+    "a model's download",
+    'infrastructure',
+    "Traceback (most recent call last):\n  File \"a.py\", line 3, in <module>\n    load()\nOSError: We couldn't connect to 'https://example.com' to load this file\nCheckout your internet connection\n+ echo 'cleaning the workspace'\ncleaning the workspace"
+  ],
+  [
     'Bazel',
     'infrastructure',
     'ERROR: fetching zlib: GET returned 502 Bad Gateway\nINFO: Elapsed time: 3s\nFAILED: Build did NOT complete successfully\nsccache: fatal error: Permission denied'
@@ -102,6 +127,12 @@ test.each([
     'npm http fetch attempt 1 failed: ECONNRESET\nnpm error code ERESOLVE\nnpm error Found: react@19.0.0'
   ],
   ['a server that has just crashed', 'Segmentation fault (core dumped)\ncurl: (52) Empty reply from server'],
+  ['a service by its name', 'curl: (6) Could not resolve host: api'],
+  ["a container's address", 'dial tcp 172.18.0.2:5432: i/o timeout'],
+  [
+    'an error after the job started a service',
+    ' Container app-api-1  Started\ncurl: (22) The requested URL returned error: 500'
+  ],
   ['memory on the GPU', 'hipErrorOutOfMemory'],
   ['a compile error beside an outage', "/w/a.cpp:4:9: error: unknown type name 'T'\nsccache: Connection reset by peer"]
 ])('%s is no outage', async (_, lines) => {
@@ -112,6 +143,14 @@ test("a test's own words are no outage", async () => {
   expect(await judge('--- FAIL: TestRetry (0.01s)\n    client_test.go:9: HTTP 429 Too Many Requests')).toEqual([
     'unconfirmed TestRetry'
   ])
+})
+
+test.each([
+  ['http://api:8080/orders', 'unconfirmed job'],
+  ['https://example.com/a.zip', 'infrastructure job']
+])('an error that names no host is judged by the script, which calls %s', async (url, verdict) => {
+  const log = failedStep(' Container app-api-1  Started\ncurl: (22) The requested URL returned error: 500')
+  expect(verdicts(await triageText(log.replaceAll('./work.sh', `curl ${url}`)))).toEqual([verdict])
 })
 
 test("an outage in a step's script is not in its output", async () => {

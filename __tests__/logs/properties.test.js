@@ -1,11 +1,11 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { readLog } from '../../src/logs/read-log.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { A, bump } from '../support/scenes.js'
 import { failing, host, on, reseed, run } from '../support/simulate.js'
-import { recorded, triage, triageText } from '../support/triage.js'
+import { failedStep, recorded, triage, triageText } from '../support/triage.js'
 
 const SETTINGS = {
   seed: Number(process.env.PROPERTY_SEED ?? 20261120),
@@ -14,11 +14,21 @@ const SETTINGS = {
 const names = readdirSync(join(import.meta.dirname, '../fixtures/recorded'))
 const ofKind = suffix => names.filter(name => name.endsWith(suffix)).map(recorded)
 
+const CONSOLES = join(import.meta.dirname, '../fixtures/consoles')
+const consoleLogs = readdirSync(CONSOLES, { recursive: true })
+  .filter(path => path.endsWith('.log'))
+  .map(path => readFileSync(join(CONSOLES, path)))
+
 reseed(5)
 const jobLogs = bump({ size: 8, greenJobs: 0, attempts: 1 })
   .run.jobs.filter(({ record }) => record.conclusion === 'failure')
   .map(({ log }) => Buffer.from(log))
-const logs = [...ofKind('.log'), ...jobLogs, Buffer.from(`\ufeff${recorded('gtest.log')} é😀\r\n`, 'utf16le')]
+const logs = [
+  ...ofKind('.log'),
+  ...consoleLogs,
+  ...jobLogs,
+  Buffer.from(`\ufeff${recorded('gtest.log')} é😀\r\n`, 'utf16le')
+]
 
 const harm = fc.record({
   cut: fc.option(fc.nat()),
@@ -73,6 +83,16 @@ test('no harm to its log or report makes a red job green', async () => {
       const world = { run: run({ [A]: [on(host('one'), failing(''), { upload })] }) }
       world.run.jobs[0].log = harmed(log, logHarm)
       expect((await triage(world)).outcome).toMatch(/blocking|rerun-needed/)
+    }),
+    SETTINGS
+  )
+}, 3_600_000)
+
+test("any tool's output in a failed step, cut at any byte, is not passed as a local file", async () => {
+  const steps = [...ofKind('.log'), ...consoleLogs].map(log => Buffer.from(failedStep(String(log))))
+  await fc.assert(
+    fc.asyncProperty(pickFrom(steps), fc.nat(), async (log, cut) => {
+      expect((await triageText(log.subarray(0, 120 + (cut % (log.length - 120))))).outcome).not.toBe('passed')
     }),
     SETTINGS
   )

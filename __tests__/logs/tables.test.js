@@ -1,4 +1,8 @@
 import { BUILD_ERRORS } from '../../src/logs/build-errors.ts'
+import { findEnding, OTHER_ENDINGS, RUNNER_ENDINGS } from '../../src/logs/endings.ts'
+import { PROGRESS, PROGRESS_LINE } from '../../src/logs/progress.ts'
+import { CAUSE_ROWS } from '../../src/output/cause-rows.ts'
+import { causeScore } from '../../src/output/cause.ts'
 import { FactReader, FACTS } from '../../src/logs/facts.ts'
 import { findLocation, LOCATIONS } from '../../src/output/locations.ts'
 import { signatureOf } from '../../src/logs/outage.ts'
@@ -21,6 +25,25 @@ test.each(BUILD_ERRORS)('is a build error: $example', async ({ example }) => {
 test.each(LOCATIONS)('gives a location: $example', ({ pattern, example }) => {
   const [, file, line] = pattern.exec(example)
   expect(findLocation([example])).toEqual({ file, line: Number(line) })
+})
+
+test.each(CAUSE_ROWS)('scores $score as a cause: $example', ({ score, pattern, example }) => {
+  expect(example).toMatch(pattern)
+  expect(causeScore(example)).toBe(score)
+})
+
+test.each(RUNNER_ENDINGS)('ends a step as $ending: $example', ({ ending, example }) => {
+  expect(findEnding(RUNNER_ENDINGS, example).ending).toBe(ending)
+})
+
+test.each(OTHER_ENDINGS)("ends another service's log as $ending: $example", async ({ ending, example }) => {
+  const { outcome, gaps } = await triageText(`working\n${example}\n`)
+  expect([outcome === 'passed', gaps]).toEqual([ending === 'ok', []])
+})
+
+test.each(PROGRESS)('is progress, unless an error is glued to it: $example', ({ example }) => {
+  expect(example).toMatch(PROGRESS_LINE)
+  expect(`${example}kiln.c:1:2: error: too cold`).not.toMatch(PROGRESS_LINE)
 })
 
 const factsOf = lines => {

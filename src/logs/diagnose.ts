@@ -28,6 +28,8 @@ export interface EndedStep {
   end: OutputEnd
   /** The line with which the runner ended it. */
   closingLine: string
+  /** The last build error of the steps before. A step that pipes a build into `tee` passes, and a later one fails. */
+  hiddenError: string | undefined
   script: string[] | undefined
   signatures: readonly Signature[]
   services: JobServices
@@ -36,10 +38,15 @@ export interface EndedStep {
 type Diagnosis = Pick<StepOutput, 'errorLines' | 'buildError' | 'otherFailure' | 'outage' | 'stall'>
 
 /** The message is the likeliest cause. The last error lines are its context, so that any new error makes a difference. */
-function describeFailedStep({ output, lines, marked, closingLine }: EndedStep): Failure {
+function describeFailedStep({ output, lines, marked, closingLine, hiddenError }: EndedStep): Failure {
   const lastErrors = errorLinesOf(output.tail.since()).slice(-30)
   const [best] = rankCauses(lines, marked)
-  if (!best) return describe('failure', lastErrors, { reason: closingLine })
+  if (!best)
+    return describe('failure', lastErrors, {
+      reason: closingLine,
+      cause: hiddenError,
+      shown: hiddenError ? [hiddenError, '…', ...lastErrors] : undefined
+    })
   const errorLines = blockAt(lines, best, 0)
   return describeOutput('failure', lines, { marked, errorLines, reason: closingLine, context: lastErrors })
 }

@@ -3,7 +3,8 @@ import { detach } from '../output/lines.ts'
 import type { Tail } from '../output/tail.ts'
 
 /** Every error that is worth keeping holds one of these. */
-export const ERROR_HINT = /rror|RROR|FAIL|atal|xception|anic|not found|ndefined|eformat|timed out|✖|\.go:\d|^e: /
+export const ERROR_HINT =
+  /rror|RROR|FAIL|Failed|were modified|atal|xception|anic|not found|ndefined|eformat|timed out|✖|\.go:\d|^e: /
 const LINES_BEFORE = 2
 const LINES_AFTER = 7
 const KEPT_FIRST = 300

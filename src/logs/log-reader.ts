@@ -84,14 +84,16 @@ export class LogReader {
     return { ...this.facts.end(), sections: this.sections, shape: this.shape }
   }
 
-  private open(header: StepHeader): StepReader {
-    return new StepReader(header, this.stamp, this.kept, this.options.signatures, this.services)
+  private open(header: StepHeader, hiddenError?: string): StepReader {
+    const step = new StepReader(header, this.stamp, this.kept, this.options.signatures, this.services)
+    step.hiddenError = hiddenError
+    return step
   }
 
   private close(ending: Ending, line?: string, exitCode?: number): void {
     if (!this.step.isEmpty || line) this.sections.push(this.step.close(ending, this.stamp, line, exitCode))
     refusePast(LIMITS.stepsPerLog, this.sections.length, 'steps')
-    this.step = this.open(new StepHeader(''))
+    this.step = this.open(new StepHeader(''), this.step.hiddenError)
   }
 
   /** Ends a step for which the runner gave no ending. */
@@ -110,14 +112,17 @@ export class LogReader {
     if (text.trim() !== title.trim() && !/^(?:with:|env:|shell: |##\[endgroup\])/.test(text)) return
     this.closeByErrors(true)
     this.header = new StepHeader(title)
-    this.step = this.open(this.header)
+    this.step = this.open(this.header, this.step.hiddenError)
     this.shape = 'cut'
   }
 
   private readHeader(header: StepHeader, text: string): void {
-    if (text === '##[endgroup]') this.header = undefined
-    else header.add(text)
     this.services.readScript(text)
+    if (text !== '##[endgroup]') return header.add(text)
+    const { title } = header
+    header.end()
+    if (header.title !== title) this.step = this.open(header, this.step.hiddenError)
+    this.header = undefined
   }
 
   private readCommand(text: string, stamp: Stamp): void {

@@ -32,7 +32,7 @@ const WIND_DOWN = new RegExp(
     /^(?:fatal: (?:early EOF|fetch-pack|index-pack|the remote end|expected flush|could not (?:fetch|read from remote)|clone of|run_command)|error: \d+ bytes of body)/,
     /exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|did not complete successfully|build aborted|giving up/,
     // BuildKit's progress and its listing of the Dockerfile.
-    /^#\d+ (?:DONE|CANCELED|CACHED|\.\.\.|\[|sha256:|extracting|resolve|transferring)|^\S*Dockerfile\S*:\d+$|^View build details|^ERROR: (?:failed to build: )?failed to solve: (?:process|executor)/,
+    /^#\d+ (?:DONE|CANCELED|CACHED|\.\.\.|\[|sha256:|extracting|resolve|transferring)|^\S*Dockerfile\S*:\d+$|^ +\d+ \|(?: >>> | {5}|$)|^ > \[.*:$|^View build details|^ERROR: (?:failed to build: )?failed to solve: (?:process|executor)/,
     /^(?:Check(?:out)? your internet|E: (?:Unable to fetch some|Some index files)|W: Some index files|go: downloading |\* What went wrong:|FAILURE: Build failed|\d+ actionable task|Execution failed for task|A problem occurred configuring)/,
     /^ERROR: (?:Could not find a version.*from versions: none|No matching distribution)/,
     /\b(?:failed|unable|could not|couldn't|cannot|error)\b.{0,40}\b(?:download|fetch|clon|pull|retriev|upload|connect|restor|resolv|load the service index)/,

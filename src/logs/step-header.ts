@@ -9,13 +9,30 @@ const SCRIPT_CHARS = 8000
 const MAX_VARIABLES = 100
 const VARIABLE = /^ {2}([A-Za-z_][\w.-]*):(?: (.*))?$/
 
+const WRAPPING_ACTION = /(?:flake-triage|^\.)\/run(?:@|$)/
+const COMMAND_INPUT = '  command: '
+const OTHER_INPUT = /^env:$|^ {2}(?:dump-after|stall|retries|report|working-directory): /
+
 const isClipped = (line: string): boolean => line.length > LIMITS.lineChars - 200 && line.includes(' … ')
 
 /** The group in which the runner repeats a step's script, shell, inputs and variables before the step's output. */
 export class StepHeader {
-  private readonly lines: string[] = []
+  private lines: string[] = []
 
-  constructor(readonly title: string) {}
+  constructor(public title: string) {}
+
+  /** The action that wraps a command is read as the `run:` step that it stands for. */
+  end(): void {
+    const start = WRAPPING_ACTION.test(this.title) ? this.lines.findIndex(line => line.startsWith(COMMAND_INPUT)) : -1
+    if (start < 0) return
+    const after = this.lines.slice(start + 1)
+    const length = after.findIndex(line => OTHER_INPUT.test(line))
+    const first = this.lines[start]?.slice(COMMAND_INPUT.length) ?? ''
+    const script = [first, ...after.slice(0, length < 0 ? undefined : length)].filter(line => line !== '')
+    const variables = after.includes('env:') ? after.slice(after.indexOf('env:')) : []
+    this.lines = [...script, 'shell: bash -e {0}', ...variables]
+    this.title += `: ${first}`
+  }
 
   add(line: string): void {
     if (this.lines.length < MAX_LINES) this.lines.push(detach(line))
@@ -30,6 +47,11 @@ export class StepHeader {
   get script(): string[] | undefined {
     const lines = this.lines.slice(0, Math.min(Math.max(0, this.shellAt), SCRIPT_LINES))
     return lines.length > 0 ? redact(lines.join('\n')).split('\n') : undefined
+  }
+
+  /** The script and the variables as they were printed. It is only searched, never kept. */
+  get command(): string {
+    return this.lines.join('\n')
   }
 
   /** The script and variables, as far as they are whole. */

@@ -34,6 +34,8 @@ const IN_FLIGHT: Record<Ending, FailureKind | undefined> = {
 export class StepReader {
   readonly errors = new MarkedErrors()
   readonly output: Output
+  /** The first build error of this step if it passed with one, else that of the steps before. */
+  hiddenError: string | undefined
   private readonly prefixes = new ContainerPrefixes()
   private readonly buildErrors = new BuildErrors()
   private readonly earlierErrors: EarlierErrors
@@ -89,11 +91,14 @@ export class StepReader {
     const { output, title, header, startedAt } = this
     const stamp = closingLine ? closedAt : output.tail.stamp(0) || closedAt
     const end = { ...this.endOf(ending, closingLine, exitCode), stamp, elapsedMs: msBetween(startedAt, stamp) }
+    output.command = header.command
     output.close(end)
     const { testAttempts, sessions } = output
     const invocation = sessions.length > 0 ? header.invocation() : {}
     if (invocation.script ?? invocation.stepVariables)
       for (const session of sessions) session.invocation = { ...invocation, ...session.invocation }
+    const { hiddenError } = this
+    this.hiddenError = ending === 'ok' ? (this.buildErrors.first[0] ?? hiddenError) : undefined
     const endedWell = ending === 'ok' && this.errors.lines.size === 0
     const afterTests = sessions.length > 0 ? output.tail.since(output.testsEndAt) : []
     const { script, shell } = header
@@ -107,7 +112,18 @@ export class StepReader {
     const { buildErrors, signatures, services } = this
     const lines = this.earlierErrors.lines()
     const marked = this.errors.lines
-    const diagnosis = diagnose({ output, lines, marked, buildErrors, end, closingLine, script, signatures, services })
+    const diagnosis = diagnose({
+      output,
+      lines,
+      marked,
+      buildErrors,
+      end,
+      closingLine,
+      hiddenError,
+      script,
+      signatures,
+      services
+    })
     return this.liveMarks.amend({ ...step, ...diagnosis })
   }
 

@@ -27,6 +27,7 @@ function functionNames(lines: readonly string[]): string[] {
  * functions that led there. It holds no line numbers, since a change may move the code.
  */
 export function callSitesOf(lines: readonly string[]): string[] {
+  if (!lines.some(line => /^[\s>]|\d/.test(line))) return []
   const places = new Set(lines.flatMap(line => ASSERTION_PLACE.exec(line)?.[1] ?? []))
   const marksErrors = lines.some(line => line.startsWith('E '))
   return unique([

@@ -28,7 +28,7 @@ export const FOOTER = any(
 /** An error of a compiler, a linker, a type checker or a linter. */
 // prettier-ignore
 export const DIAGNOSTIC: CauseRow = { score: 95, firstWins: true, example: "src/conv.cpp:41:9: error: use of undeclared identifier 'stride'", pattern: any(
-  /[\d)](?: ?:| -) (?:fatal )?(?:error|ERROR)\b(?: [A-Z]{1,6}\d+| ?#\d+|\[[\w-]+\])? ?:|: (?:fatal )?error [A-Z]{1,6}\d{3,5}: /,
+  /[\d)](?: ?:| -) (?:fatal )?(?:error|Error|ERROR)\b(?: [A-Z]{1,6}\d+| ?#\d+|\[[\w-]+\])? ?:|: (?:fatal )?error [A-Z]{1,6}\d{3,5}: /,
   /^\s{0,20}(?:error\[[\w-]+\]: |e: \S+\.kts?\b|Type error: |error [•-] .*:\d+:\d+|(?:[✖×] +)?\d+:\d+ +(?:error|✖) |✖ +\d+:\d+ )/,
   /\[(?:ERROR|error)\] (?:Failed to execute goal.{0,200} )?\S{1,400}\.\w{1,8}: ?(?:\[\d+|\d+:)|\bld(?:\.exe)?: (?:cannot find|library not found)|undefined reference to|multiple definition of|undefined symbol|Undefined symbols for/,
   /\.\w{1,8}:\d+(?::\d+)?:? (?:[A-Z]{1,4}\d{3,4}\b|[CWEF]: |error\b|lint\/|\[error\])|^\s{0,20}(?:vet: )?[^\s:]{1,400}\.go:\d+:\d+: |\^-*\^? SC\d{4}|^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]|^ ?\d+ \| ERROR +\| /
@@ -41,20 +41,21 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   { score: 0, pattern: FOOTER, example: '[ERROR] To see the full stack trace of the errors, re-run with the -e switch.' },
   { score: 0, pattern: /^\s{0,20}(?:\++ |\$ |\[command\]|##\[(?:group|debug|command)|\[ RUN |\[ *\d+(?:\/\d+|%)\] )| -W(?:no-)?error\b.* -[cIDo]/, example: '[12/90] Building CXX object error.cpp.o' },
   { score: 0, pattern: /^\s{0,20}(?:\[INFO\] )?(?:Compiling|Download(?:ing|ed)|[Cc]hecking|Collecting|Installing|Requirement already|Unpacking|Setting up|Preparing|Selecting|copying|creating|adding|inflating:|go: downloading|Get:\d+|-- (?:Looking|Performing|Check|Detecting|Installing)) (?!.{0,200}(?:error:|failed))/, example: '   Compiling thiserror v1.0.69' },
+  { score: 75, pattern: /^ {4,7}\| [A-Z][a-z]* [a-z'].{10,}[.']$/, example: "     | The path 'dist' either does not exist or is not a valid file system path." },
   { score: 0, pattern: /^\s{0,20}(?:>? *\d* +[|│] (?!\d+ )|(?:raise|throw|except|catch|def|if|return|import) |= (?:note|help): (?!.*(?:cannot find|undefined|error))|(?:note|help|hint): )|\d: note: /, example: '   14 |     return Err(error);' },
   { score: 0, pattern: /^(?!.*(?:\b[1-9]\d* (?:errors?|fail)|(?:errors|failures|failed)[:=] ?[1-9])).*(?:\b(?:0|no) (?:errors?|fail\w+)\b(?! \w)|\b(?:errors|failures|failed)[:=] ?0\b)/i, example: 'Tests run: 4, Failures: 0, Errors: 0' },
 
   { score: 90, firstWins: true, pattern: /^\[WARN(?:ING)?\] \S{1,400}\.\w{1,8}:\[?\d+.*(?:\[[A-Z]\w+\]$|\] \(\w+\) [A-Z]\w+: )/, example: '[WARN] /src/Sorter.java:12:8: Unused import - java.util.List. [UnusedImports]' },
   { score: 60, firstWins: true, pattern: /^\s{0,20}warning [•-] .*:\d+:\d+/, example: "warning • Unused import: 'dart:ui' • lib/cart.dart:3:8 • unused_import" },
   { score: 25, firstWins: true, pattern: /\d\)?: warning\b|^\s{0,20}info [•-] .*:\d+:\d+|^\s+\d+:\d+ +warning /, example: "src/kiln.c:4:9: warning: unused variable 'error'" },
-  { score: 10, pattern: /^\W{0,20}(?:npm |##\[|\(node:\d+\) )?(?:\w{0,30}warn(?:ing)?|w(?=:)|debug|deprecat\w+)\b|\b(?:will retry|retrying|ignored|ignoring)\b/i, example: 'WARNING: could not read the cache; ignoring it' },
+  { score: 10, pattern: /^\W{0,20}(?:npm |##\[|\(node:\d+\) )?(?:\w{0,30}warn(?:ing)?|w(?=:)|debug|deprecat\w+)\b(?!\] Code style)|\b(?:will retry|retrying|ignored|ignoring)\b/i, example: 'WARNING: could not read the cache; ignoring it' },
 
   { score: 20, example: 'make[2]: *** [Makefile:91: all] Error 2', pattern: anyCase(
     /^\W{0,20}(?:g?make|mingw32-make)(?:\.exe)?(?:\[\d+\])?: \*\*\* (?:\[|Waiting)|ninja: build stopped|^\s*FAILED: (?:\[code=\d+\] )?\S*[./]|collect2(?:\.exe)?: error|linker command failed/,
     /BUILD FAIL(?:ED|URE)|Build failed with an exception|Build did NOT complete|^> Task \S+ FAILED|COMPILATION ERROR|Compilation (?:failed;|error\. See)|There (?:are|were) (?:test failures|failing tests)|A failure occurred while executing/,
-    /(?:exit(?:ed)?|failed|finished|completed|returned)(?: with| a)?(?: non-zero| error)?(?: exit)? (?:code|status|value):? ?['(]?-?\d+\W{0,3}$|non-zero exit|did not complete successfully|did not run successfully|subprocess-exited-with-error|didn't exit successfully|failed \(returned \d+\)$|^\S{0,4} ?Action failed$|failed to run custom build command|^Error: (?:Command|Process) .{0,300}(?:failed|exited)/,
+    /(?:exit(?:ed)?|failed|finished|completed|returned)(?: with| a)?(?: non-zero| error)?(?: exit)? (?:code|status|value):? ?['(]?-?(?![45]\d\d\b)\d+\W{0,3}$|non-zero exit|did not complete successfully|did not run successfully|subprocess-exited-with-error|didn't exit successfully|failed \(returned \d+\)$|^\S{0,4} ?Action failed$|failed to run custom build command|^Error: (?:Command|Process) .{0,300}(?:failed|exited)/,
     /ELIFECYCLE|^npm (?:ERR!|error) (?:code|errno|path|command|Exit status|Failed at|Test failed|Lifecycle|workspace|location|syscall)\b|\bCommand failed\b|Bad exit status|RPM build errors/,
-    /could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$/
+    /would be reformatted|\*\* \w+ FAILED \*\*|could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$/
   ) },
 
   { score: 95, firstWins: true, heading: true, pattern: /CMake Error (?:at|in) .*:$|panicked at \S+:$/, example: 'CMake Error at CMakeLists.txt:12 (find_package):' },
@@ -70,8 +71,8 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   { score: 78, heading: true, pattern: /^\* What went wrong:|^Execution failed for task |^In \S+\.php line \d+:$|^Caused by:$|^\s*\[[\w\\]+Exception\]$|^\s*--- stderr$|^Error requiring file|^\W{0,4}(?:Error|ERROR|error):$/, example: "Execution failed for task ':release'." },
   { score: 80, example: "ModuleNotFoundError: No module named 'pandas'", pattern: /(?:^|[\s.>:[])[A-Z]\w{1,60}(?:Error|Exception)(?: \[\w+\])?(?:: \S|$)|\(\w{1,60}(?:::\w+){0,5}Error\)$|^Exception(?: in thread|: )/ },
   { score: 75, firstWins: true, example: 'Would reformat: src/cart.py', pattern: anyCase(
-    /would reformat|would be reformatted|^reformatted |format(?:ting)? violations|code style issues|^Diff in \S|incorrectly (?:sorted|formatted)|not (?:properly |correctly )?formatted|should be clang-formatted|files were modified by this hook/,
-    /\.{5}Failed$|coverage.{0,80}(?:not met|not reached|does not meet|less than)|\d+ (?:\w+ severity )?vulnerabilit(?:y|ies)(?: found| \(|$)|\S ==> \w+(?:, \w+){0,4}$/
+    /would reformat|^reformatted |format(?:ting)? violations|code style issues|^Diff in \S|incorrectly (?:sorted|formatted)|not (?:properly |correctly )?formatted|should be clang-formatted|files were modified by this hook/,
+    /\.{5}Failed$|coverage.{0,80}(?:not met|not reached|does not meet|less than)|^Severity: (?:high|critical)|^Vulnerability #\d|\S ==> \w+(?:, \w+){0,4}$/
   ) },
   { score: 70, firstWins: true, example: 'error: pathspec did not match any file', pattern: any(
     /^[^\w"']{0,20}(?:[\w./+-]{1,100}: ){0,2}(?:fatal error|error|Error|ERROR|fatal|Fatal|FATAL|E)(?: \w{1,20})?(?:: |\] |! | {1,3}(?=[A-Za-z@]))/,
@@ -79,9 +80,9 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   ) },
   { score: 65, example: './ci.sh: line 4: cmake: command not found', pattern: anyCase(
     /command not found|: not found$|No such file or directory|Permission denied|is not recognized as|(?:cannot|could not|couldn't|unable to) (?:find|locate|resolve|open|load)|No module named|unbound variable|syntax error/,
-    /Segmentation fault|core dumped|^Killed$|terminate called|Illegal instruction|Bus error|out of memory|No space left|unknown (?:option|argument|command)|unrecognized (?:option|argument)|^curl: \(\d+\)/
+    /Segmentation fault|core dumped|^Killed$|terminate called|Illegal instruction|Bus error|out of memory|No space left|unknown (?:option|argument|command)|unrecognized (?:option|argument)|^curl: \(\d+\)| is unhealthy$/
   ) },
   { score: 55, firstWins: true, pattern: /^\s{0,20}(?:not ok\b|--- FAIL|FAIL(?:ED|URE)?\b|\[ *FAIL(?:ED)? *\]|[✕✖●] )|\bFAILED$|:FAIL\b|TEST-UNEXPECTED-/, example: 'FAIL: golden image differs' },
-  { score: 40, pattern: /(?<![\w./\\=-])(?:errors?|fatal|fail(?:ed|ure|s|ing)?|exception|abort(?:ed|ing)|timed out|denied|refused|mismatch\w*|crash(?:ed)?)(?![\w/\\=-]|\.\w)/i, example: 'upload failed after 3 tries' },
+  { score: 40, pattern: /(?<![\w./\\='"[-])(?:errors?|fatal|fail(?:ed|ure|s|ing)?|exception|abort(?:ed|ing)|timed out|denied|refused|mismatch\w*|crash(?:ed)?|unauthori[sz]ed|forbidden|rejected|out of bounds)(?![\w/\\=-]|\.\w)/i, example: 'upload failed after 3 tries' },
   { score: 30, pattern: /\b(?:not found|cannot|can't|could not|couldn't|unable to|invalid|missing|unexpected|unsupported|does not (?:exist|match)|no such|not allowed|is required|must be|out of date|differs?|timeout)\b/i, example: 'the lock file is out of date' }
 ]

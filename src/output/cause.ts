@@ -8,6 +8,8 @@ export const ERROR_SCORE = 50
 const MARKED_SCORE = 72
 /** A line that only says that something failed, such as make's, scores this. */
 const WRAPPER_SCORE = 20
+/** What a program prints last, before its wrappers complain, is a little more likely to be why it stopped. */
+const LAST_LINE_BONUS = 5
 /** Errors that are at most this many lines apart belong to one list of errors. */
 const LIST_GAP = 60
 /** A line says what it is in its start, and patterns stay quick on this much of it. */
@@ -53,11 +55,15 @@ function lineUnderHeading(lines: readonly string[], rows: (CauseRow | undefined)
 /** The lines of any output that may be the cause of its failure, the most likely first. `marked` are known errors. */
 export function rankCauses(lines: readonly string[], marked?: ReadonlySet<string>): CauseCandidate[] {
   const rows = lines.map((line, at) => (isErrorAbovePlace(line, lines[at + 1]) ? DIAGNOSTIC : rowOf(line)))
+  const lastWords = lines.findLastIndex(
+    (line, at) => line.trim() !== '' && !isStackLine(line) && (rows[at]?.score ?? Infinity) > WRAPPER_SCORE
+  )
   const lists = new Map<CauseRow, { first: CauseCandidate; lastAt: number }>()
   const candidates: CauseCandidate[] = []
   for (const [at, row] of rows.entries()) {
     const isMarked = marked?.has(lines[at] ?? '') && row?.score !== WRAPPER_SCORE
-    const base = Math.max(row?.score ?? 0, isMarked ? MARKED_SCORE : 0)
+    const base =
+      Math.max(row?.score ?? 0, isMarked ? MARKED_SCORE : 0) + (row && at === lastWords ? LAST_LINE_BONUS : 0)
     if (base === 0) continue
     const score = base - distancePenalty(lines.length - 1 - at)
     const candidate = { at, saysWhy: lineUnderHeading(lines, rows, at), score }

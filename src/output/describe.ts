@@ -47,6 +47,8 @@ export function errorLinesOf(output: string[]): string[] {
   return errorLines.length > 0 ? errorLines : lines.slice(-8)
 }
 
+const lastOfEachShape = (lines: string[]): string[] => [...new Map(lines.map(line => [shapeOf(line), line])).values()]
+
 const joined = (lines: string[], maxLines: number): string =>
   detach(
     lines
@@ -80,8 +82,8 @@ export function describe(kind: FailureKind, printed: string[], details: FailureD
   const cause = details.cause ? messageOf(cleaned([withoutLabel(details.cause)])) : []
   const said = unique([...cause, ...messageOf(lines)].map(line => line.trim())).filter(Boolean)
   const message = unique([...withWholeFirstLine(said), ...reason])
-  const overflow = new Map(message.slice(MESSAGE_LINES).map(line => [shapeOf(line), line]))
-  const context = [...callSitesOf(lines), ...overflow.values(), ...cleaned(details.context ?? [])]
+  const overflow = message.length > MESSAGE_LINES ? lastOfEachShape(message.slice(MESSAGE_LINES)) : []
+  const context = [...callSitesOf(lines), ...overflow, ...cleaned(details.context ?? [])]
   const shown = withoutNoise(details.shown ? cleaned(details.shown) : lines, kind !== 'failure')
   const focus = shown.findIndex(line => line.includes(said[0] ?? ''))
   return {

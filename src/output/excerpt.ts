@@ -1,10 +1,12 @@
 import { FOOTER, PASSING } from './cause-rows.ts'
 import { shapeOf, type CauseCandidate } from './cause.ts'
 import { withoutLabel } from './labels.ts'
-import { isStackLine } from './locations.ts'
+import { isStackLine, isThirdParty } from './locations.ts'
 import { isMonitorLine } from './tail.ts'
 
 export const EXCERPT_LINES = 20
+/** From this score on, the likeliest cause is seldom the wrong one. */
+const CLEAR_SCORE = 80
 const GAP = '…'
 /** A crash or a hang has no other evidence than its stack, so its excerpt keeps this many frames. */
 const CRASH_FRAMES = 8
@@ -42,6 +44,13 @@ export function shorten(lines: string[], focus: number): string[] {
 /** A line that names the file of the errors under it, as linters print it. */
 const FILE_HEADING = /^\s{0,4}(?:In |FILE: )?[^\s:]*(?::\\\S*)?\.\w{1,8}(?::\d+:\d+| line \d+:)?$/
 
+/** If the line ends a Python traceback, the project's innermost frame. */
+function frameAbove(lines: readonly string[], at: number): string[] {
+  const above = lines.slice(Math.max(0, at - 100), at)
+  const traceback = above.slice(above.findLastIndex(line => !/^\s/.test(line)) + 1)
+  return traceback.filter(line => PYTHON_FRAME.test(line) && !isThirdParty(line)).slice(-1)
+}
+
 /** An error with the lines that explain it: the file above it, if that stands alone, and up to `after` lines below. */
 export function blockAt(lines: readonly string[], { at, saysWhy }: CauseCandidate, after: number): string[] {
   const above = lines.slice(Math.max(0, at - 12), at)
@@ -49,18 +58,19 @@ export function blockAt(lines: readonly string[], { at, saysWhy }: CauseCandidat
   const below = lines.slice(saysWhy + 1, saysWhy + 40).filter(line => !isMonitorLine(line))
   return [
     ...nearby.filter(line => FILE_HEADING.test(line)).slice(-1),
+    ...frameAbove(lines, at),
     ...lines.slice(at, saysWhy + 1).filter(line => line.trim()),
     ...withoutNoise(below).slice(0, after)
   ]
 }
 
-/** The likeliest cause with its explanation, then the other errors in brief. */
+/** The likeliest cause with its explanation, then the other errors in brief, and the last lines if it is in doubt. */
 export function excerptOfCauses(lines: readonly string[], [best, ...others]: CauseCandidate[]): string[] {
   if (!best) return []
   const excerpt = blockAt(lines, best, 6)
   const shown = new Set(excerpt.map(shapeOf))
   for (const candidate of others) {
-    if (excerpt.length > EXCERPT_LINES - 3 || candidate.score < Math.min(best.score / 2, 25)) break
+    if (excerpt.length > EXCERPT_LINES - 6 || candidate.score < Math.min(best.score / 2, 25)) break
     if (shown.has(shapeOf(lines[candidate.saysWhy] ?? ''))) continue
     const explains = /:$/.test(lines[candidate.saysWhy] ?? '')
     const block = blockAt(lines, candidate, Number(explains)).filter(line => !shown.has(shapeOf(line)))
@@ -68,5 +78,11 @@ export function excerptOfCauses(lines: readonly string[], [best, ...others]: Cau
     if (!excerpt.includes(GAP)) excerpt.push(GAP)
     excerpt.push(...block)
   }
-  return excerpt
+  const last =
+    best.score >= CLEAR_SCORE
+      ? []
+      : withoutNoise(lines.slice(-40))
+          .slice(-3)
+          .filter(line => !shown.has(shapeOf(line)))
+  return [...excerpt, ...(last.length > 0 ? [GAP, ...last] : [])]
 }

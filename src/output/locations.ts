@@ -112,7 +112,9 @@ const CRASH_HANDLER =
 
 export const isStackLine = (line: string): boolean =>
   NATIVE_FRAME.test(line) ||
-  /^\s+(?:at \S|File "|\.\.\. \d+ (?:more|common frames)|from \S+:\d+:in )|\) ?\[0x[\da-f]+\]$/.test(line)
+  /^\s+(?:at \S|File "|\.\.\. \d+ (?:more|common frames)|from \S+:\d+:in |\d+: +0x[\da-f]+ - )|^\[ERROR\] \tat |\) ?\[0x[\da-f]+\]$/.test(
+    line
+  )
 
 /** The innermost frame of a crash, leaving out the frames of the crash handler. */
 export function findFrame(lines: string[]): string | undefined {

@@ -36,6 +36,8 @@ export class Output implements TestResults {
   inTest = false
   /** Whether the last line that no tool claimed holds a word that errors have. Most lines need no closer look. */
   mayBeError = false
+  /** The step's script and variables, once the output is being closed. They may hold an option to stop early. */
+  command = ''
   /** The container that prints the lines to come, if its prefix has been taken off them. */
   task = ''
   private readonly readers: ToolReaders
@@ -93,7 +95,7 @@ export class Output implements TestResults {
   begin(harness: Harness): TestSession {
     refusePast(LIMITS.sessionsPerLog, ++this.kept.sessions, 'starts of a test program')
     const session = newSession(harness, this.place)
-    // Two packages may each have a test of one name. A numbered build stage is no package, and its number may change.
+    // Two packages may each have a test of one name. A name with `#`, as of a build stage, is no package.
     if (/^[^#]/.test(this.readers.task)) session.scope += `\n${this.readers.task}`
     this.sessions.push(session)
     return session

@@ -71,9 +71,11 @@ export class ToolReaders {
   /** Returns true if a reader claimed the line. */
   read(text: string, stamp: Stamp): boolean {
     const { readers, formats } = this.current
-    for (const reader of readers) if (reader.read(text, stamp)) return true
     const { opensAny, tools } = this.output.formats
-    if (!opensAny.test(text)) return false
+    let opens: boolean | undefined
+    for (const reader of readers)
+      if ((!reader.idle || (opens ??= opensAny.test(text))) && reader.read(text, stamp)) return true
+    if (!(opens ?? opensAny.test(text))) return false
     for (const format of tools) {
       if (formats.includes(format) || !format.opens.test(text)) continue
       const reader = format.open(this.output)

@@ -4,20 +4,23 @@ import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
 import { detach, msBetween, type Stamp } from '../../output/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
 import type { Shortcut } from '../../output/shortcut.ts'
-import { durationIn, nameIn, passInEntry, silentPass } from './labels.ts'
+import {
+  ALARM,
+  ASSERTION,
+  CASE_NAME,
+  durationIn,
+  FRAMING,
+  MARKER,
+  MARKER_CHARS,
+  nameIn,
+  OPENS,
+  OUTSIDE_SUITES,
+  passInEntry,
+  SIGNALLED,
+  silentPass,
+  SKIP
+} from './lines.ts'
 import { GtestSession, type Preamble } from './session.ts'
-
-const MARKER = /\[(?: RUN {6}| {7}OK | {2}FAILED {2}| {2}SKIPPED | {2}PASSED {2}|={10}|-{10})\] /g
-const MARKER_CHARS = '[ RUN      ] '.length
-const ASSERTION = /(?::\d+|unknown file): Failure$|(?:\(\d+\)|^unknown file): error: /
-const SKIP = /(?::\d+|\(\d+\)): [Ss]kipped:?$/
-const CASE_NAME = /^[^\s.]+\.\S+$/
-const FRAMING = /^(?: *\d+ FAILED TEST| {2}YOU HAVE \d+ DISABLED|Running main\(\) from |Note: This is test shard)/
-const OUTSIDE_SUITES = 'NonTestSuiteFailure'
-
-/** The clients of rocBLAS and hipBLASLt hide the RUN lines, and name a case only when a signal or their alarm stops it. */
-const SIGNALLED = 'SIGNAL raised in: '
-const ALARM = 'Aborting tests due to an alarm timeout'
 
 class GtestReader implements ConsoleReader {
   private run: GtestSession | undefined
@@ -225,12 +228,4 @@ class GtestReader implements ConsoleReader {
   }
 }
 
-/** A logger's level, process number or time may stand before a marker. */
-const PREFIX = String.raw`(?:(?:[A-Z]{3,8}:|\[?\d[\d:.,TZ-]{0,30}\]?) )?`
-
-export const gtestConsole: ConsoleFormat = {
-  opens: new RegExp(
-    String.raw`^(?:Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|${SIGNALLED}|${PREFIX}\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] [^\s.]+\.\S.* ms\)$))`
-  ),
-  open: output => new GtestReader(output)
-}
+export const gtestConsole: ConsoleFormat = { opens: OPENS, open: output => new GtestReader(output) }

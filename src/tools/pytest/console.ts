@@ -1,46 +1,31 @@
-import { redact } from '../../model/secrets.ts'
 import type { Failure } from '../../model/tests.ts'
 import { describe } from '../../output/describe.ts'
 import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
 import { detach, type Stamp } from '../../output/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
-import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
+import type { Shortcut } from '../../output/shortcut.ts'
 import { readStackDump, splitSummary } from './failures.ts'
 import { PytestSession } from './session.ts'
-
-const OUTCOMES = 'PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN'
-const NODE = /^[^\s:]{1,400}\.\w{1,8}::[^\s[]+(?:\[.*?\](?= |$))?/
-const STATUS = new RegExp(
-  `(?:^| |\\(')(${OUTCOMES})(?:', \\{[^}]*\\}\\))?(?: \\[([\\d.]+)s\\])?(?: \\(.*\\))? *(?:\\[[ \\d%/]+\\])?$`
-)
-const GLUED_STATUS = new RegExp(`(${OUTCOMES}) +\\[[ \\d%/]+\\]$`)
-const WORKER_RESULT = new RegExp(`^\\[gw\\d+\\] (?:\\[[ \\d%/]+\\] )?(${OUTCOMES}) (.*\\S)`)
-const SUMMARY_LINE = /^(FAILED|ERROR) (?:\[[\d.]+s\] )?([^\s:]+(?:::.*|\.py(?: - .*)?))$/
-const CLOSING = /^(?:=+ )?((?:\d+ [a-z ]{4,20}, ){0,12}\d+ [a-z ]{4,20}|no tests ran) in [\d.]+ ?s/
-const CAPTURED = /^-+ (?:Captured |generated xml|coverage: )/
-/** pytest's own last words when it stops before all tests have run. */
-const STOPPED = /^!{1,200} (?:(stopping after|(?:xdist\S+)?Interrupted: )|.*(?:Exit|KeyboardInterrupt))/
-/** Failures that are no test's, and so must be left to the search for other failures. */
-const OTHER_FAILURE = /^(?:INTERNALERROR>|ERROR: Coverage failure|FAIL Required test coverage)/
-const PROGRESS = /^(?:\S{1,400} )?[.FEsxXR]*(?: +\[[ \d%/]+\])$|^\S{1,400}\.py [.FEsxXR]+$/
-const SUBTEST_FAILURE = /^(?:[[(].{0,400}[\])] )?SUBFAIL(?:ED)?(?:[[(].{0,400}?[\])])? (\S+\.py::.*)/
-const PLAIN_NODE = String.raw`[\w/.-]{1,300}\.py::[\w:]{1,1000}(?:\[[\w.,=+-]{0,1000}\])?`
-const passLine: LinesPattern = start => String.raw`${start}(${PLAIN_NODE}) PASSED {1,200}\[[ \d]{3}%\]\n`
-/** With xdist, the line that announces a test says nothing, and may stand before any result. */
-const workerPass: LinesPattern = start =>
-  String.raw`${start}\[gw\d+\] \[[ \d]{3}%\] PASSED (${PLAIN_NODE}) ?\n(?:${start}${PLAIN_NODE} ?\n)?`
-const BANNER = /^=+ (.+?) =+$/
-
-/** `plugin` is a part that pytest itself does not print, in which another check may report its failure. */
-type Part = 'progress' | 'tracebacks' | 'summary' | 'information' | 'plugin'
-
-function partUnder(banner: string): Part {
-  if (/^(?:FAILURES|ERRORS|RERUNS)$/.test(banner)) return 'tracebacks'
-  if (banner === 'short test summary info') return 'summary'
-  return /^(?:X?PASSES|XFAILURES|warnings summary|slowest |rerun test|.*coverage)/.test(banner)
-    ? 'information'
-    : 'plugin'
-}
+import { PytestHeader } from './header.ts'
+import {
+  BANNER,
+  CAPTURED,
+  CLOSING,
+  GLUED_STATUS,
+  NODE,
+  OPENS,
+  OTHER_FAILURE,
+  partUnder,
+  passLine,
+  PROGRESS,
+  STATUS,
+  STOPPED,
+  SUBTEST_FAILURE,
+  SUMMARY_LINE,
+  WORKER_RESULT,
+  workerPass,
+  type Part
+} from './lines.ts'
 
 class PytestReader implements ConsoleReader {
   private pytestRun: PytestSession | undefined
@@ -52,9 +37,7 @@ class PytestReader implements ConsoleReader {
   private captured = false
   private nested = false
   private dump: { reason: string; lines: string[] } | undefined
-  private parallel = false
-  private root = ''
-  private limitMs = 0
+  private readonly header = new PytestHeader()
 
   constructor(private readonly output: Output) {}
 
@@ -88,7 +71,7 @@ class PytestReader implements ConsoleReader {
     const { pytestRun } = this
     if (!pytestRun || this.part !== 'progress' || this.nested || this.running || this.dump) return undefined
     return {
-      pattern: this.parallel ? workerPass : passLine,
+      pattern: this.header.parallel ? workerPass : passLine,
       take: ([, nodeId = '']) => pytestRun.result(nodeId, 'PASSED')
     }
   }
@@ -113,8 +96,8 @@ class PytestReader implements ConsoleReader {
   private dumped(): { nodeId?: string; failure: Failure } | undefined {
     if (!this.dump) return undefined
     const { reason, lines } = this.dump
-    const { nodeId, failure } = readStackDump(lines, this.root)
-    const stall = reason === 'Timeout' ? { idleMs: this.limitMs, elapsedMs: this.limitMs } : undefined
+    const { nodeId, failure } = readStackDump(lines, this.header.root)
+    const stall = reason === 'Timeout' ? { idleMs: this.header.limitMs, elapsedMs: this.header.limitMs } : undefined
     return {
       nodeId,
       failure: { ...describe(stall ? 'timeout' : 'crash', [], { reason, shown: lines }), ...failure, stall }
@@ -144,7 +127,7 @@ class PytestReader implements ConsoleReader {
     this.pytestRun?.finish(counts)
     this.finishedRun = this.pytestRun
     this.pytestRun = undefined
-    this.parallel = false
+    this.header.parallel = false
     this.enter('progress')
   }
 
@@ -157,7 +140,7 @@ class PytestReader implements ConsoleReader {
   private readProgress(pytestRun: PytestSession, text: string, stamp: Stamp): boolean {
     const worker = text[0] === '[' ? WORKER_RESULT.exec(text) : undefined
     if (worker?.[1] && worker[2]) {
-      this.parallel = true
+      this.header.parallel = true
       pytestRun.result(worker[2], worker[1], undefined, worker[1] === 'FAILED' ? this.dumped()?.failure : undefined)
       this.running = undefined
       if (worker[1] === 'FAILED') this.dump = undefined
@@ -166,7 +149,7 @@ class PytestReader implements ConsoleReader {
     const nodeId = NODE.exec(text)?.[0]
     const isNode = nodeId !== undefined
     // Workers announce tests in any order, so with them the last one announced need not be the one at fault.
-    if (isNode && !this.parallel) this.running = { name: nodeId, stamp, from: this.output.tail.count }
+    if (isNode && !this.header.parallel) this.running = { name: nodeId, stamp, from: this.output.tail.count }
     const rest = isNode ? text.slice(nodeId.length) : text
     const status = this.running && (STATUS.exec(rest) ?? GLUED_STATUS.exec(rest))
     if (this.running && status?.[1] && (isNode || status.index === 0 || rest.endsWith(']'))) {
@@ -177,26 +160,8 @@ class PytestReader implements ConsoleReader {
     const fatal = /Fatal Python error: .*|Windows fatal exception: .*|(?<=^\+{5,200} )Timeout(?= \+)/.exec(rest)
     if (this.dump) gather(this.dump.lines, text)
     else if (fatal) this.dump = { reason: fatal[0], lines: [] }
-    else if (!this.running) return isNode || PROGRESS.test(text) || this.readHeader(pytestRun, text)
+    else if (!this.running) return isNode || PROGRESS.test(text) || this.header.read(pytestRun, text)
     return true
-  }
-
-  private readHeader(pytestRun: PytestSession, text: string): boolean {
-    const { session } = pytestRun
-    const python = /^platform \S+ -- (Python \d+\.\d+)/.exec(text)
-    const collected =
-      /collected (\d+) items?(?:.* (\d+) selected)?|^(?:\d+ workers? \[|gw0 \[|Running (?=\d+ items in this shard))(\d+)/.exec(
-        text
-      )
-    const seed = /^Using --random(?:ly|-order)-seed=(\d+)/.exec(text)
-    if (python) session.scope = detach(`${session.scope}\n${python[1]}`)
-    if (collected) pytestRun.collect(Number(collected[3] ?? collected[2] ?? collected[1]))
-    if (seed) session.seed = Number(seed[1])
-    this.parallel ||= /^(?:gw0 |created: \d+\/\d+ worker|scheduling tests via)/.test(text)
-    const [, root] = /^rootdir: ([^,]+)/.exec(text) ?? []
-    if (root) session.invocation = { folder: redact((this.root = detach(root))) }
-    this.limitMs = Number(/^timeout: ([\d.]+)s/.exec(text)?.[1]) * 1000 || this.limitMs
-    return collected !== null
   }
 
   private readTraceback(pytestRun: PytestSession, text: string): void {
@@ -213,9 +178,5 @@ class PytestReader implements ConsoleReader {
     }
   }
 }
-
-const OPENS = new RegExp(
-  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^!{5,200} (?:_pytest|Interrupted|KeyboardInt)|^[\\w./\\\\-]{1,400}\\.py::\\S.* (?:${OUTCOMES})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
-)
 
 export const pytestConsole: ConsoleFormat = { opens: OPENS, open: output => new PytestReader(output) }

@@ -1,5 +1,25 @@
 import type { LinesPattern } from '../../output/shortcut.ts'
 
+export const MARKER = /\[(?: RUN {6}| {7}OK | {2}FAILED {2}| {2}SKIPPED | {2}PASSED {2}|={10}|-{10})\] /g
+export const MARKER_CHARS = '[ RUN      ] '.length
+export const ASSERTION = /(?::\d+|unknown file): Failure$|(?:\(\d+\)|^unknown file): error: /
+export const SKIP = /(?::\d+|\(\d+\)): [Ss]kipped:?$/
+export const CASE_NAME = /^[^\s.]+\.\S+$/
+export const FRAMING =
+  /^(?: *\d+ FAILED TEST| {2}YOU HAVE \d+ DISABLED|Running main\(\) from |Note: This is test shard)/
+export const OUTSIDE_SUITES = 'NonTestSuiteFailure'
+
+/** The clients of rocBLAS and hipBLASLt hide the RUN lines, and name a case only when a signal or their alarm stops it. */
+export const SIGNALLED = 'SIGNAL raised in: '
+export const ALARM = 'Aborting tests due to an alarm timeout'
+
+/** A logger's level, process number or time may stand before a marker. */
+const PREFIX = String.raw`(?:(?:[A-Z]{3,8}:|\[?\d[\d:.,TZ-]{0,30}\]?) )?`
+
+export const OPENS = new RegExp(
+  String.raw`^(?:Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|${SIGNALLED}|${PREFIX}\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] [^\s.]+\.\S.* ms\)$))`
+)
+
 const pass = (start: string, printed: string): string =>
   String.raw`${start}\[ RUN      \] ([\w./]{1,1000})\n${printed}${start}\[       OK \] \1 \((\d{1,9}) ms\)\n`
 
