@@ -84,6 +84,13 @@ test('names that differ are not matched when the runners show another GPU or sys
   expect(await isMatched(...names, { hosts: [hosted, () => hosted('ubuntu-22.04')] })).toBe(false)
 })
 
+test('even one name is two lanes on two systems or GPU families, but not on two GPUs of a family', async () => {
+  const on = hosts => isMatched('Test', 'Test', { hosts })
+  expect(await on([somePod, () => navi(1)])).toBe(false)
+  expect(await on([() => strix(1), () => ({ ...strix(2), os: 'linux' })])).toBe(false)
+  expect(await on([() => navi(1), () => ({ ...navi(2), arch: 'gfx1200' })])).toBe(true)
+})
+
 test('a pool is no longer a passing detail when a run has the job on two', async () => {
   const [east, west, north] = ['east', 'west', 'north'].map(place => `Test api | linux-runners-${place}`)
   expect(await isMatched(east, west)).toBe(true)

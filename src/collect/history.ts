@@ -13,7 +13,26 @@ import { readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
 import { readAhead } from './read-ahead.ts'
 import { RunReader, type Reading } from './run-reader.ts'
 
-type PackedRun = Omit<BranchRun, 'executions'> & { bytes: Uint8Array }
+/** A run between the two passes. */
+type KeptRun = Omit<BranchRun, 'executions' | 'bytes'> & { executions: () => Execution[] }
+
+/** Digests stay unpacked until they hold this many test attempts in all. Further ones are unpacked again when needed. */
+const MOST_UNPACKED_ATTEMPTS = 300_000
+
+const attemptsIn = ({ executions }: BranchRun): number =>
+  executions.reduce((sum, { testAttempts }) => sum + testAttempts.length, 0)
+
+function packed(branchRun: BranchRun): KeptRun {
+  const { run, digested, unlisted, bytes = writeDigest(branchRun) } = branchRun
+  return { run, digested, unlisted, executions: () => readDigest(bytes).executions }
+}
+
+const unpacked = ({ run, digested, unlisted, executions }: BranchRun): KeptRun => ({
+  run,
+  digested,
+  unlisted,
+  executions: () => executions
+})
 
 export interface HistoryInput {
   /** Newest first. */
@@ -36,10 +55,10 @@ async function withPasses(
   reading: Reading,
   scope: Scope,
   failureIndex: FailureIndex,
-  packed: PackedRun
+  kept: KeptRun
 ): Promise<BranchRun> {
-  const { run, bytes, digested, unlisted } = packed
-  const { executions } = readDigest(bytes)
+  const { run, digested, unlisted } = kept
+  const executions = kept.executions()
   const unread = executions.filter(isUnread)
   let fresh: Execution[] = []
   if (scope.logs === 'all' && unread.length > 0) fresh = (await readRun(reading, scope, run, executions)).executions
@@ -59,7 +78,7 @@ async function withPasses(
 }
 
 /**
- * Two passes, between which each run is kept as a packed digest. The first spends the budget on failures and learns
+ * Takes two passes over the runs. The first spends the budget on failures and learns
  * which tests to watch; the second spends the rest on their passes, and adds each run to the history.
  */
 export async function collectHistory(
@@ -68,18 +87,17 @@ export async function collectHistory(
 ): Promise<History> {
   const reading = rememberingJobs(given)
   const failureIndex = new FailureIndex()
-  const packed: PackedRun[] = []
+  const kept: KeptRun[] = []
+  let room = MOST_UNPACKED_ATTEMPTS
   for await (const branchRun of readBranchRuns(reading, { ...scope, logs: 'failed' }, runs)) {
     failureIndex.add(branchRun)
-    packed.push({
-      run: branchRun.run,
-      digested: branchRun.digested,
-      unlisted: branchRun.unlisted,
-      bytes: branchRun.bytes ?? writeDigest(branchRun)
-    })
+    // What was read from logs is always packed, so that it counts exactly as its digest would.
+    const staysUnpacked = branchRun.bytes !== undefined && attemptsIn(branchRun) <= room
+    if (staysUnpacked) room -= attemptsIn(branchRun)
+    kept.push(staysUnpacked ? unpacked(branchRun) : packed(branchRun))
   }
   const builder = new HistoryBuilder(runs.toReversed(), failureIndex, reading.config, quarantined)
-  for await (const branchRun of readAhead(packed, run => withPasses(reading, scope, failureIndex, run)))
+  for await (const branchRun of readAhead(kept, run => withPasses(reading, scope, failureIndex, run)))
     builder.add(branchRun, branchRun.digested)
   const { repository, baseBranch: branch } = reading.source.target
   return { schemaVersion: 1, date, repository, branch, ...builder.result(), gaps: reading.gaps.list() }

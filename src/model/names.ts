@@ -36,6 +36,8 @@ export function fits(pattern: string, text: string): boolean {
 export interface JobNaming {
   /** Matches each GPU family or architecture in a job's name or labels. It has the global flag. */
   gpu: RegExp
+  /** The family that one of those is built and tested in. */
+  gpuFamily(name: string): string
   /** Whether two of those may be the same GPU, as a family and one of its members are. */
   isSameGpu(first: string, second: string): boolean
   /** Matches the comma-separated list of the projects that a change touched. */

@@ -1,5 +1,5 @@
 import { unique } from '../../model/collections.ts'
-import type { Execution } from '../../model/execution.ts'
+import type { Execution, Traits } from '../../model/execution.ts'
 import { PROFILES } from '../../profiles/index.ts'
 
 /** The kind of machine that a job's name, or its runner, shows. An empty list means that it is not known. */
@@ -71,3 +71,19 @@ function agreeOn(trait: keyof Machine, first: Placement, second: Placement): boo
 
 export const isSameKindOfMachine = (first: Placement, second: Placement): boolean =>
   (Object.keys(first.named) as (keyof Machine)[]).every(trait => agreeOn(trait, first, second))
+
+const gpuFamilyOf = (gpu: string | undefined): string | undefined =>
+  gpu && PROFILES.reduce((name, { jobNames }) => jobNames.gpuFamily(name), gpu)
+
+/** Whether an execution ran on another system or GPU family than all of its namesakes, where their name gives none. */
+export function ranElsewhere({ host }: Execution, namesakes: Execution[], named: Machine): boolean {
+  const differs = (traitOf: (traits: Traits) => string | undefined): boolean => {
+    const value = traitOf(host.traits)
+    const known = namesakes.flatMap(other => traitOf(other.host.traits) ?? [])
+    return value !== undefined && known.length > 0 && !known.includes(value)
+  }
+  return (
+    (named.systems.length === 0 && differs(({ os }) => os)) ||
+    (named.gpus.length === 0 && differs(({ architecture }) => gpuFamilyOf(architecture)))
+  )
+}

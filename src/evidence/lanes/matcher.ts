@@ -3,7 +3,7 @@ import type { Execution, RunEvidence } from '../../model/execution.ts'
 import { shardOf } from '../../model/names.ts'
 import { parseJobName, settingsIn, type JobName } from './job-name.ts'
 import { likenessOf, type Likeness } from './likeness.ts'
-import { isSameKindOfMachine, machineOf, type Placement } from './machine.ts'
+import { isSameKindOfMachine, machineOf, ranElsewhere, type Placement } from './machine.ts'
 import { numberedShardsOf, templateOf, testsOf } from './shards.ts'
 import { tierWordsOf } from './tier.ts'
 
@@ -90,12 +90,19 @@ export class LaneMatcher {
     )
   }
 
-  /** Another workflow may give a build type only in its own name or its run's, and its jobs the usual names. */
+  /**
+   * Leaves out the executions that only share a name with the target's: they ran on another kind of machine, or in
+   * another workflow that gives its build type only in its own name or its run's.
+   */
   private comparable({ run, executions }: RunEvidence): Execution[] {
     const { workflowId, workflowName } = this.target.run
-    if (run.workflowId === workflowId) return executions
+    const hasSameSettings = (job: string): boolean =>
+      run.workflowId === workflowId ||
+      settingsIn(`${job} | ${run.workflowName}`) === settingsIn(`${job} | ${workflowName}`)
     return executions.filter(
-      ({ job }) => settingsIn(`${job} | ${run.workflowName}`) === settingsIn(`${job} | ${workflowName}`)
+      execution =>
+        hasSameSettings(execution.job) &&
+        !ranElsewhere(execution, this.lanes.get(execution.lane) ?? [], this.nameOf(execution.lane).machine)
     )
   }
 

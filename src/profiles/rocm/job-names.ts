@@ -21,7 +21,7 @@ function isSameGpu(first: string, second: string): boolean {
 /** The family that ROCm builds a GPU in, in lower case: gfx942 is in gfx94x, and gfx950 is a family of its own. */
 const gpuFamily = (name: string): string => architectureOf(name).replace(/^(gfx(?:94|101|103|110|120))\w$/, '$1x')
 
-export const jobNames: JobNaming & { gpuFamily: typeof gpuFamily } = {
+export const jobNames: JobNaming = {
   gpuFamily,
   gpu: /(?<![a-z\d])(?:gfx\d[\da-fx]{1,3}(?:-(?:dcgpu|[di]gpu|all))?|mi\d{3}[ax]?)(?![a-z\d])/gi,
   isSameGpu,
