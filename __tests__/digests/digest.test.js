@@ -49,7 +49,9 @@ test('base runs are read from their digests once their logs are gone', async () 
       github.expireBaseLogs()
       const { report, summary } = await runAction(github)
       expect([verdicts(report), report.gaps]).toEqual([[`flaky ${X}`], []])
-      expect(summary).toContain('It failed 1 of 3 runs on the base since 17 Nov (6.1 to 79.2%).')
+      expect(summary).toContain(
+        'It failed 1 of 3 runs on the base branch since 17 Nov, so its failure rate there is probably 6.1 to 79.2%.'
+      )
       expect(verdicts((await runAction(github, { inputs: { digests: 'false' } })).report)).toEqual([`regression ${X}`])
     }
   )
