@@ -130,10 +130,12 @@ test.each([
   ['mocha/bail', 'npx mocha --bail', 1],
   ['mocha/fail', 'npx mocha', 0],
   ['go/fail', 'go test -failfast ./...', 1],
+  ['go/fail', 'cd shop\ngo test -failfast ./...', 1],
+  ['gradle/fail', 'cd shop\n./gradlew test', 0],
   ['gradle/fail', './gradlew build', 1],
   ['gradle/fail', './gradlew build --continue', 0],
   ['gradle/fail', './gradlew test', 0]
-])('%s under `%s` has %d early stops', async (path, script, stops) => {
+])('%s under %j has %d early stops', async (path, script, stops) => {
   expect(total(await stepOf(scene(path, script)), 'stoppedEarly')).toBe(stops)
 })
 
@@ -197,6 +199,16 @@ test.each([
 ])('%s has names of its own', async (path, names) => {
   expect(failuresOf(await read(path)).map(({ name }) => name)).toEqual(names)
 })
+
+test.each(['go', 'playwright', 'surefire', 'phpunit', 'tap', 'nextest'])(
+  "%s's report has the console's message",
+  async tool => {
+    const messages = async input => (await triageText(input)).findings.map(({ message }) => message).sort()
+    expect(await messages(fixture(`${tool}/fail.xml`))).toEqual(
+      expect.arrayContaining(await messages(scene(`${tool}/fail`)))
+    )
+  }
+)
 
 test('a failure holds every assertion of its test', async () => {
   for (const tool of ['doctest', 'boost-test'])

@@ -14,7 +14,12 @@ const TIMED_OUT = [124, 137]
 export function jobLog(output, exitCode, script = './test.sh') {
   const timedOut = TIMED_OUT.includes(exitCode)
   const closing = timedOut ? 'The action has timed out.' : `Process completed with exit code ${exitCode}.`
-  const header = [`##[group]Run ${script}`, script, 'shell: /usr/bin/bash -e {0}', '##[endgroup]']
+  const header = [
+    `##[group]Run ${script.split('\n')[0]}`,
+    ...script.split('\n'),
+    'shell: /usr/bin/bash -e {0}',
+    '##[endgroup]'
+  ]
   const printed = [...header, ...output.split('\n')]
   const lines = [...printed, ...(exitCode === 0 ? [] : [`##[error]${closing}`]), 'Cleaning up orphan processes']
   const timeOf = index => 1_790_000_000_000 + index * 1000 + (timedOut && index >= printed.length ? 600_000 : 0)

@@ -1,3 +1,4 @@
+import type { TestSession } from '../../model/tests.ts'
 import { detach } from '../../output/lines.ts'
 import { countBefore, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVA } from '../patterns/languages.ts'
@@ -27,9 +28,10 @@ function nameOfPath(path: string): string {
 }
 
 function rules(run: TestRun): LineRule[] {
-  const { tail, place } = run.output
+  const { tail } = run.output
   let task = ''
   let hasSubprojects = false
+  let failedSession: TestSession | undefined
   /** The test tasks that ran, or whose result was still valid. */
   const testTasks = new Map<string, Group>()
   /** The test-logger plug-in prints a class once, above its tests. */
@@ -77,14 +79,18 @@ function rules(run: TestRun): LineRule[] {
       if (passed || (group.failures.size > 0 && group.keys.size === group.failures.size))
         group.unnamed = { passed: Number(passed), uncounted: passed }
     }
-    const onlyTests = !hasSubprojects && /\btest\b/.test(place.source) && !/\b(?:build|check)\b/.test(place.source)
     const hasFailures = run.results.failures.length > 0
-    run.finish({
-      failedOtherwise: failed && !hasFailures,
-      stoppedEarly: failed && !onlyTests && !place.source.includes('--continue')
-    })
+    if (failed) failedSession = run.results.session
+    run.finish({ failedOtherwise: failed && !hasFailures })
     testTasks.clear()
     return hasFailures
+  }
+
+  run.onClose = () => {
+    // Gradle does not say which tasks a failure kept from running.
+    const commands = run.command.match(/gradle.*(?:\\\n.*)*/g)?.join(' ') ?? ''
+    const onlyTests = !hasSubprojects && /\btest\b/.test(commands) && !/\b(?:build|check|\w+Test)\b/.test(commands)
+    if (failedSession && !onlyTests && !commands.includes('--continue')) failedSession.stoppedEarly = true
   }
 
   return [

@@ -55,8 +55,10 @@ export class PatternReader implements ConsoleReader {
   }
 
   close(end: OutputEnd): void {
-    this.run.onClose?.(end)
-    this.run.close(end)
+    const { run, grammar } = this
+    run.onClose?.(end)
+    run.close(end)
+    if (run.lastFailed && grammar.stopOption?.test(run.command)) run.lastFailed.session.stoppedEarly = true
   }
 
   private apply(text: string): boolean {

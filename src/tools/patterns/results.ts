@@ -154,7 +154,6 @@ export class Results {
       this.named.passed++
     }
     const standing = failures.filter(({ retried }) => !retried)
-    if (standing.length > 0 && grammar.stopOption?.test(output.place.source)) summary.stoppedEarly = true
     return applySummary([this.main, ...this.groups.values()], { ...this.named, standing, finished }, summary)
   }
 

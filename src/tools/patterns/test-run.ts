@@ -29,6 +29,8 @@ export class TestRun {
   readonly running = new Map<string, InFlight>()
   /** The latest run. It stays open to further details until the next begins. */
   latest: Results | undefined
+  /** The latest run that has ended with failures. */
+  lastFailed: Results | undefined
   private passedRuns = 0
   private readonly failedBefore = new Set<string>()
 
@@ -40,6 +42,11 @@ export class TestRun {
   /** The results of the run under way, which begins if there is none. */
   get results(): Results {
     return this.active && this.latest ? this.latest : this.begin()
+  }
+
+  /** The step's script and variables. Until the output ends, only the script's first line is known. */
+  get command(): string {
+    return this.output.command || this.output.place.source
   }
 
   /** The line before the one that is being read. */
@@ -160,6 +167,7 @@ export class TestRun {
     if (!latest) return
     if (end.kind) this.interrupt(end)
     if (latest.settle()) this.passedRuns++
+    else if (latest.failures.length > 0) this.lastFailed = latest
     for (const { attempt } of latest.failures) this.failedBefore.add(attempt.name)
     this.running.clear()
     this.latest = undefined
