@@ -64,6 +64,14 @@ test('a finding whose output does not fit a comment still shows its cause', () =
   expect([summary.includes('the kiln is cold'), Buffer.byteLength(summary) <= BRIEF_BYTES]).toEqual([true, true])
 })
 
+test('the terminal says nothing twice in a row, and marks quoted text when it has no colour', () => {
+  const like = name =>
+    finding({ subjects: [subject(name)], reason: 'It failed in `make all`.', excerpt: 'the kiln is cold\nbrr' })
+  const text = VIEWS.terminal(reportOf([like('Kiln.Heats'), like('Kiln.Cools')]))
+  const times = part => text.split(part).length - 1
+  expect(['It failed in `make all`.', 'Fix it.', 'the kiln is cold', 'brr'].map(times)).toEqual([1, 1, 2, 2])
+})
+
 describe('the headline', () => {
   const old = finding({ verdict: 'preexisting', outcome: 'excused', yours: false })
   const untested = work => finding({ verdict: 'unconfirmed', untested: work })
@@ -105,7 +113,7 @@ test.each([
     { verdict: 'hang', past: { trend: [false] }, subjects: [{ executions: [sighting(1, 'failed')] }] },
     'may be your change'
   ],
-  [{ verdict: 'preexisting', outcome: 'excused', yours: false }, 'not your change']
+  [{ verdict: 'preexisting', outcome: 'excused', yours: false }, 'still failing']
 ])('the change is blamed only as far as the base shows, case %#', (more, expected) => {
   expect(blameOf(finding(more))).toBe(expected)
 })
@@ -123,6 +131,10 @@ test.each([
   ['Value of: hot', '  Value of: hot\n    Actual: false', ['Value of: hot', '  Actual: false']],
   ['Error: cold', 'Error: cold\n    at fire (kiln.js:1:1)', ['Error: cold']],
   ['Error: cold', 'Error: cold\nanother line', ['Error: cold']],
+  ['error: no kiln', 'error: no kiln\n  --> a.rs:1\nerror: no clay', ['error: no kiln', '  --> a.rs:1']],
+  ['assert False', 'E   assert False\nE    + where False = hot', ['assert False', ' + where False = hot']],
+  ['/home/ci/work/kiln/src/fire/heat.c:8:1: error: cold', '', ['…/src/fire/heat.c:8:1: error: cold']],
+  ['/usr/bin/ld: cannot find -lkiln', '', ['/usr/bin/ld: cannot find -lkiln']],
   ['', 'anything', []]
 ])('the cause %j takes the lines that complete it', (message, excerpt, expected) => {
   expect(causeOf({ message, excerpt })).toEqual(expected)

@@ -5,32 +5,60 @@ import type { Finding } from '../model/report.ts'
 const MOST_FOLLOWING = 4
 const LINE_CHARS = 200
 const STACK_FRAME = /^\s*(?:at |File "|#\d|\d+: )/
+/** A path from the root of a build machine, up to its last three parts. */
+const LONG_PATH_START = /^(?:[A-Za-z]:)?(?:[\\/][^\s\\/:]+){3,}?(?=(?:[\\/][^\s\\/:]+){3}[:(])/
 
 const indentOf = (line: string): number => line.search(/\S|$/)
 
-/** The index of the line that holds the message, or -1. The message may have been cut short. */
-export const lineWith = (message: string, lines: string[]): number =>
-  message.trim() ? lines.findIndex(line => line.includes(message.trim().slice(0, 60))) : -1
+const firstWordOf = (line: string): string | undefined => /\S+/.exec(line)?.[0]
 
-/**
- * The message that a finding opens with. If it only introduces what follows, as `Expected these to be equal:` does,
- * the next few lines of the output come with it.
- */
-export function causeOf({ message, excerpt }: Finding): string[] {
+/** The index of the line that holds the message, or -1. The message may have been cut short. */
+export function lineWith(message: string, lines: string[]): number {
+  const text = message.trim().replace(/…$/, '')
+  return text ? lines.findIndex(line => line.includes(text)) : -1
+}
+
+/** The lines after `lines[at]`, without the margin that they share with it, such as `E   `. */
+function linesAfter(lines: string[], at: number, message: string): string[] {
+  const line = lines[at] ?? ''
+  const margin = line.slice(0, Math.max(indentOf(line), line.indexOf(message)))
+  const indent = indentOf(line)
+  return lines
+    .slice(at + 1, at + 1 + MOST_FOLLOWING)
+    .map(next => next.slice(next.startsWith(margin) ? margin.length : Math.min(indent, indentOf(next))).trimEnd())
+}
+
+/** The message, with the lines that complete it if it only introduces them, as `Expected these to be equal:` does. */
+function causeLines({ message, excerpt }: Finding): string[] {
   const first = message.trim()
   const lines = excerpt.split('\n')
   const at = lineWith(first, lines)
   if (at < 0) return first ? [first] : []
-  const next = lines.slice(at + 1, at + 1 + MOST_FOLLOWING)
-  const end = next.findIndex(line => !line.trim() || line.length > LINE_CHARS || STACK_FRAME.test(line))
+  const next = linesAfter(lines, at, first)
+  const endsCause = (line: string): boolean =>
+    !line ||
+    line === '…' ||
+    line.length > LINE_CHARS ||
+    STACK_FRAME.test(line) ||
+    firstWordOf(line) === firstWordOf(first)
+  const end = next.findIndex(endsCause)
   const following = end < 0 ? next : next.slice(0, end)
-  const indent = indentOf(lines[at] ?? '')
-  const continues = first.endsWith(':') || indentOf(following[0] ?? '') > indent
-  return [first, ...(continues ? following.map(line => line.slice(Math.min(indent, indentOf(line))).trimEnd()) : [])]
+  return first.endsWith(':') || indentOf(following[0] ?? '') > 0 ? [first, ...following] : [first]
 }
+
+/** The lines that a finding opens with. A long path at the start is cut, so that it does not push the error out of sight. */
+export const causeOf = (finding: Finding): string[] =>
+  causeLines(finding).map(line => line.replace(LONG_PATH_START, '…'))
 
 /** The excerpt, unless it only repeats the cause. */
 export function outputOf(finding: Finding): string {
   const squeezed = (text: string): string => text.replace(/\s+/g, '')
   return squeezed(finding.excerpt) === squeezed(causeOf(finding).join('')) ? '' : finding.excerpt
+}
+
+/** The same without its first lines if they are the cause, for a view that shows both at once. */
+export function furtherOutputOf(finding: Finding): string {
+  const [cause, lines] = [causeLines(finding), finding.excerpt.split('\n')]
+  const opensWithCause = cause.every((line, index) => lines[index]?.trim() === line.trim())
+  return (opensWithCause ? lines.slice(cause.length) : lines).join('\n').trimEnd()
 }

@@ -80,7 +80,7 @@ export function headlineSentence({ outcome, findings, run }: Report): string {
 export const headline = (report: Report): string => plainSentence(headlineSentence(report))
 
 /** What was read. Text from logs and reports is between backticks. */
-export function scopeLine({ run, totals }: Report): string {
+export function scopeLine({ run, totals, findings }: Report): string {
   const tests = (['passed', 'failed', 'skipped'] as const)
     .filter(result => totals[result] > 0)
     .map(result => `${number(totals[result])} ${result}`)
@@ -89,7 +89,9 @@ export function scopeLine({ run, totals }: Report): string {
     run.id > 0 && count(run.jobs, 'job'),
     run.attempts > 1 && count(run.attempts, 'attempt'),
     tests.length > 0 && `tests read: ${tests.join(', ')}`,
-    run.baseRuns > 0 ? `compared with ${count(run.baseRuns, 'run')} of ${base}` : 'no base run to compare with'
+    run.baseRuns > 0
+      ? `compared with ${count(run.baseRuns, 'run')} of ${base}`
+      : findings.length > 0 && 'no base run to compare with'
   ]
     .filter(Boolean)
     .join(' · ')

@@ -19,7 +19,8 @@ export function blameOf(finding: Finding): string {
   const { outcome, yours, untested } = finding
   if (untested) return `${untested.replaceAll('`', '')} did not run`
   if (outcome === 'passed') return yours ? 'passes now, but may be your change' : 'passes now'
-  if (!yours) return 'not your change'
+  // The heading above such a finding already says that it is not the change's.
+  if (!yours) return 'still failing'
   return pointsAtChange(finding) ? 'probably your change' : 'may be your change'
 }
 

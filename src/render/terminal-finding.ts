@@ -1,9 +1,9 @@
-import { count } from '../model/phrases.ts'
+import { clip, count } from '../model/phrases.ts'
 import { inert, mapSentence, oneLine } from '../model/plain-text.ts'
 import type { Finding, Outcome, Report } from '../model/report.ts'
 import { adviceOf, type Snippet } from './advice.ts'
 import { attemptsSentence } from './attempts.ts'
-import { causeOf, lineWith, outputOf } from './cause.ts'
+import { causeOf, furtherOutputOf, lineWith } from './cause.ts'
 import { remarksOf } from './details.ts'
 import { blameOf, FLEET_NOTE_TITLE, labelOf } from './labels.ts'
 import { jobOf, nameOf } from './names.ts'
@@ -18,22 +18,28 @@ export const OUTCOME_COLOURS = {
 
 const MOST_OTHERS = 5
 const OUTPUT_LINES = 10
+const LINE_CHARS = 300
 const STACK_LINES = 16
 /** How many lines of output are shown above the line that says why. */
 const LEAD_IN_LINES = 2
 
-const sentence = (text: string, paint: Paint): string => mapSentence(text, inert, part => paint('bold', oneLine(part)))
+/** Quoted text is bold, or keeps its backticks where there is no colour. */
+function sentence(text: string, paint: Paint): string {
+  const marks = paint('bold', 'text') === 'text' ? '`' : ''
+  return mapSentence(text, inert, part => marks + paint('bold', oneLine(part)) + marks)
+}
 
 const quoted = (lines: string[], paint: Paint): string[] =>
   lines.map(line => paint('dim', `│ ${inert(line)}`.trimEnd()))
 
-/** At most `most` lines of a text, around the first that holds `message`, and how many are left out. */
+/** At most `most` lines of a text, around the first that holds `message`. */
 function someLines(text: string, most: number, message = ''): string[] {
   const lines = text.split('\n')
-  if (lines.length <= most + 1) return lines
+  const clipped = (some: string[]): string[] => some.map(line => clip(line, LINE_CHARS))
+  if (lines.length <= most + 1) return clipped(lines)
   const cause = lineWith(message, lines)
   const start = Math.max(0, Math.min(cause - LEAD_IN_LINES, lines.length - most))
-  return [...lines.slice(start, start + most), `… --json has all ${lines.length} lines`]
+  return [...clipped(lines.slice(start, start + most)), '… --json has more']
 }
 
 function snippet({ title, language, text, note }: Snippet, paint: Paint): string[] {
@@ -51,41 +57,46 @@ function otherSubjects({ subjects }: Finding, report: Report): string[] {
   return more > 0 ? [...lines, `And ${count(more, 'other')}; --json lists them.`] : lines
 }
 
-function evidence(finding: Finding, report: Report, paint: Paint): string[] {
+function commandsAndEvidence(finding: Finding, report: Report, paint: Paint): string[] {
   const { subjects, stack, message, reason, outcome, fleetNote } = finding
-  const { more, quarantine } = adviceOf(finding, report)
-  const [output, attempts] = [outputOf(finding), attemptsSentence(subjects[0]?.executions ?? [], reason)]
+  const { command, more, quarantine } = adviceOf(finding, report)
+  const [output, attempts] = [furtherOutputOf(finding), attemptsSentence(subjects[0]?.executions ?? [], reason)]
   const offers = outcome === 'passed' ? [] : quarantine.slice(0, 1)
   return [
+    ...(command ? [`$ ${inert(command)}`] : []),
     ...more.flatMap(item => snippet(item, paint)),
     ...remarksOf(finding).map(remark => sentence(remark, paint)),
     ...(attempts ? [sentence(attempts, paint)] : []),
     ...(stack ? ['Where it was stuck:', ...quoted(someLines(stack, STACK_LINES), paint)] : []),
     ...(output ? ['Output:', ...quoted(someLines(output, OUTPUT_LINES, message), paint)] : []),
     ...(fleetNote ? snippet({ title: FLEET_NOTE_TITLE, language: 'text', text: fleetNote }, paint) : []),
-    ...offers.flatMap(offer => snippet({ ...offer, title: `Quarantine. ${offer.title}` }, paint))
+    ...offers.flatMap(offer => snippet({ ...offer, language: 'text', title: `Quarantine. ${offer.title}` }, paint))
   ]
 }
 
-/** Whose it is, which test, the line that says why and what to do. With `full`, the evidence follows. */
-export function renderFinding(
-  finding: Finding,
-  report: Report,
-  { paint, full }: { paint: Paint; full: boolean }
-): string[] {
-  const [first] = finding.subjects
+export interface FindingOptions {
+  paint: Paint
+  /** Whether to add the commands and the evidence. */
+  full: boolean
+  /** The finding printed just before. A reason and next step that it gave too are not repeated. */
+  previous?: Finding
+}
+
+/** Whose it is, which test, the line that says why and what to do. */
+export function renderFinding(finding: Finding, report: Report, { paint, full, previous }: FindingOptions): string[] {
+  const { subjects, outcome, reason, nextStep } = finding
+  const [first] = subjects
   const job = first && jobOf(first, report)
-  const { command } = adviceOf(finding, report)
-  const label = paint([OUTCOME_COLOURS[finding.outcome], 'bold'], labelOf(finding))
+  const repeats = previous?.reason === reason && previous.nextStep === nextStep
   const body = [
     ...(job ? [paint('dim', `in ${oneLine(job)}`)] : []),
-    ...causeOf(finding).map(line => paint(OUTCOME_COLOURS[finding.outcome], `> ${inert(line)}`)),
-    sentence(finding.reason, paint),
+    ...causeOf(finding).map(line => paint(OUTCOME_COLOURS[outcome], `┃ ${inert(line)}`)),
+    repeats ? paint('dim', 'The reason and next step are as above.') : sentence(reason, paint),
     ...otherSubjects(finding, report),
-    `${paint('bold', 'Next:')} ${sentence(finding.nextStep, paint)}`,
-    ...(command ? [`$ ${inert(command)}`] : []),
-    ...(full ? evidence(finding, report, paint) : [])
+    ...(repeats ? [] : [`${paint('bold', 'Next:')} ${sentence(nextStep, paint)}`]),
+    ...(full ? commandsAndEvidence(finding, report, paint) : [])
   ]
+  const label = paint([OUTCOME_COLOURS[outcome], 'bold'], labelOf(finding))
   const name = first ? paint('bold', nameOf(first, report)) : ''
   return ['', `  ${label}  ${name}  (${oneLine(blameOf(finding))})`, ...body.map(line => `    ${line}`)]
 }

@@ -8,7 +8,7 @@ import { OUTCOME_COLOURS, renderFinding } from './terminal-finding.ts'
 import { items, section, type Paint } from './terminal-text.ts'
 
 const MOST_FINDINGS = 30
-/** Further findings leave out their output and advice. */
+/** Further findings leave out their output and commands. */
 const FULL_FINDINGS = 5
 /** Output longer than this scrolls the headline out of sight, so it is repeated at the end. */
 const SCREEN_LINES = 40
@@ -19,7 +19,9 @@ export function renderTerminal(report: Report, paint: Paint): string {
     const findings = report.findings.filter(holds)
     const shown = findings
       .slice(0, MOST_FINDINGS)
-      .flatMap((finding, index) => renderFinding(finding, report, { paint, full: index < FULL_FINDINGS }))
+      .flatMap((finding, index) =>
+        renderFinding(finding, report, { paint, full: index < FULL_FINDINGS, previous: findings[index - 1] })
+      )
     const more = findings.length - MOST_FINDINGS
     const rest = more > 0 ? ['', `  And ${count(more, 'more finding')}; --json lists them.`] : []
     return section(title, [...shown, ...rest], paint)
