@@ -191,6 +191,13 @@ describe('resuming', () => {
     expect(shop.ran).toEqual(range(6))
   })
 
+  test('a program that crashes before it can be seen is found in its script', async () => {
+    const shop = new Workshop()
+    const script = `#!/bin/sh\nset -e\nsleep 0.5\nexport CASES=6\nKILN=${gtest}\nCRASHES=0 "$KILN" --gtest_filter='-*/4'\n`
+    await shop.run('', shop.write('ci.sh', script))
+    expect(shop.ran).toEqual([0, 1, 2, 3, 5])
+  })
+
   test('it gives up after three hangs in a row, and says how many tests were left', async () => {
     const shop = new Workshop({ HANGS: '4 5 6 7' }, { [CONFIG]: knownIssue('All/Kiln.*') })
     const { stderr, later } = await shop.run('--stall 1s', gtest)

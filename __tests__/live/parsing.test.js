@@ -2,6 +2,7 @@
 import { readLimits } from '../../src/live/limits.ts'
 import { readPs, readWindowsProcesses } from '../../src/live/processes/listed.ts'
 import { ProcessTree } from '../../src/live/processes/tree.ts'
+import { programsInScript } from '../../src/live/read-script.ts'
 import { LANGUAGE_DEBUGGERS, NATIVE_DEBUGGERS, readThreads } from '../../src/live/stacks/debuggers.ts'
 import { foldThreads } from '../../src/live/stacks/fold.ts'
 import { Values } from '../../src/settings/settings.ts'
@@ -174,4 +175,23 @@ describe('the place of quiet pytest', () => {
     ['it collected other tests', ['=== test session starts ===', 'collected 9 items', 'a.py .'], 'test_a'],
     ['it has workers', ['=== test session starts ===', '2 workers [4 items]', '.'], 'test_a']
   ])('is not guessed if %s', (_, progress, name) => expect(positionAfter(progress, name)).toEqual([undefined]))
+})
+
+describe('the programs of a script', () => {
+  const programsIn = script => programsInScript({ argv: ['sh', '-ec', script], cwd: '/src', env: { HOME: '/h' } })
+
+  test('have the folder and the variables that it gives them', async () => {
+    expect(await programsIn('cd build && export A=1; B=$HOME/x ./kiln --fast > out.txt')).toEqual([
+      { argv: ['./kiln', '--fast'], cwd: '/src/build', env: { HOME: '/h', A: '1', B: '/h/x' } }
+    ])
+  })
+
+  test.each([
+    '. ./env.sh; ./kiln',
+    'A=$(nproc) ./kiln',
+    'A=$UNSET ./kiln',
+    'HOME=/x; ./kiln',
+    './kiln "$@"',
+    '(cd a); ./kiln'
+  ])('are not guessed in: %s', async script => expect(await programsIn(script)).toEqual([]))
 })

@@ -1,6 +1,7 @@
 import type { TestSession } from '../model/tests.ts'
 import { isWithin, type Member } from './processes/tree.ts'
 import { programOf, recognise, runsEntry, type TestProgram } from './programs.ts'
+import { programsInScript } from './read-script.ts'
 import { findEntry, testProcesses } from './target.ts'
 import type { Watched } from './watch.ts'
 
@@ -19,6 +20,11 @@ export async function commandAsTool({ program, tree }: Watched): Promise<TestPro
   return (await recognise(program)) ?? (await programsOf(tree.root ? [tree.root] : []))[0]
 }
 
+async function ofScript({ program }: Watched): Promise<TestProgram[]> {
+  const programs = await Promise.all((await programsInScript(program)).map(recognise))
+  return programs.filter(found => found !== undefined)
+}
+
 async function ofEntry(name: string, watched: Watched, members: Member[], cancel: AbortSignal): Promise<TestProgram[]> {
   const entry = await findEntry(name, watched.program, watched.tree.history, cancel)
   if (!entry) return []
@@ -30,7 +36,7 @@ async function ofEntry(name: string, watched: Watched, members: Member[], cancel
 
 /**
  * The programs that may have printed a session, the likeliest first. `stopped` are its processes, if they are known.
- * Nothing is taken from the output's text: only from the command, the system, or a runner's own listing.
+ * Nothing is taken from the output's text: only from the command, its script, the system, or a runner's own listing.
  */
 export async function programsBehind(
   session: TestSession,
@@ -43,8 +49,9 @@ export async function programsBehind(
   const latestFirst = watched.tree.history.filter(({ seenAt }) => seenAt <= noticedAt).reverse()
   let found = direct ? [direct] : await programsOf(stopped)
   if (found.length === 0)
-    found = await (session.entry === undefined
-      ? programsOf(latestFirst)
-      : ofEntry(session.entry, watched, latestFirst, cancel))
+    found =
+      session.entry === undefined
+        ? [...(await programsOf(latestFirst)), ...(await ofScript(watched))]
+        : await ofEntry(session.entry, watched, latestFirst, cancel)
   return found.filter(({ tool }) => tool.name === session.harness).slice(0, MOST_CANDIDATES)
 }
