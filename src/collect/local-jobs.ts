@@ -8,22 +8,27 @@ export interface LocalJob extends LocalReadings {
   job: string | undefined
 }
 
-/** A runner writes one log for each job, so several whole ones are several jobs, which their files name. */
-function namer(logs: LocalLog[]): (log: LocalLog) => string | undefined {
-  const areSeveral = logs.filter(({ log }) => log.shape === 'whole').length > 1
-  const archived = groupBy(logs, ({ name }) => archivedJobOf(name))
-  return ({ job, name, log }) => {
-    if (job !== undefined) return areSeveralFiles(logs, job) ? `${job} (${fileOf(name)})` : job
-    if (log.shape === 'plain') return undefined
-    const archivedJob = archivedJobOf(name)
-    if (archivedJob && archived.get(archivedJob)?.length === 1) return redact(archivedJob)
-    return areSeveral || archivedJob ? fileOf(name) : undefined
-  }
+const withoutExtension = (name: string): string =>
+  redact(name.replace(/^\//, '').replace(/(?:\.(?:log|txt))?(?:\.gz)?$/i, ''))
+
+/** The job that a log names in its lines or, in a run's log archive, in its file name. */
+const statedJobOf = ({ job, name, log }: LocalLog): string | undefined =>
+  job ?? (log.shape === 'plain' ? undefined : archivedJobOf(name))
+
+/** Groups logs by the name of their job, which is undefined for those that have none. */
+function groupByJob(logs: LocalLog[]): Map<string | undefined, LocalLog[]> {
+  // A runner writes one log for each job, so several whole ones are several jobs. Their files then name them.
+  const areSeveralJobs = logs.filter(({ log }) => log.shape === 'whole').length > 1
+  const byStatedJob = groupBy(logs, statedJobOf)
+  return groupBy(logs, local => {
+    const stated = statedJobOf(local)
+    if (stated === undefined)
+      return areSeveralJobs && local.log.shape !== 'plain' ? withoutExtension(local.name) : undefined
+    return byStatedJob.get(stated)?.length === 1
+      ? redact(stated)
+      : `${redact(stated)} (${withoutExtension(local.name)})`
+  })
 }
-
-const areSeveralFiles = (logs: LocalLog[], job: string): boolean => logs.filter(log => log.job === job).length > 1
-
-const fileOf = (name: string): string => redact(name.replace(/^\//, '').replace(/(?:\.(?:log|txt))?(?:\.gz)?$/i, ''))
 
 /**
  * Splits what was read of one attempt into jobs. With a single job, the reports and the plain logs are that job's.
@@ -31,7 +36,7 @@ const fileOf = (name: string): string => redact(name.replace(/^\//, '').replace(
  */
 export function jobsAmong(readings: LocalReadings): LocalJob[] {
   const logs = readings.logs.filter(isResult)
-  const byJob = groupBy(logs, namer(logs))
+  const byJob = groupByJob(logs)
   const names = [...byJob.keys()].filter(job => job !== undefined)
   if (names.length <= 1) return [{ ...readings, job: names[0], logs }]
   const jobs = names.map(job => ({ job, logs: byJob.get(job) ?? [], reports: [], lostReports: false }))
