@@ -66,15 +66,18 @@ describe('the next command', () => {
   test.each([
     [{ verdict: 'hang', stack: 'wait()' }, 'quarantine'],
     [{ verdict: 'order-dependent' }, 'isolate'],
-    [{ verdict: 'flaky', isNew: true }, 'stress'],
-    [{ verdict: 'flaky', isNew: false }, 'quarantine']
+    [{ verdict: 'flaky', yours: true, isNew: true }, 'stress'],
+    [{ verdict: 'flaky', yours: true, isNew: false }, 'stress'],
+    [{ verdict: 'flaky', yours: false }, 'quarantine']
   ])('for %j is %s', (finding, name) => {
     const { nextStep, nextCommand } = advise(finding)
     expect([nextStep, nextCommand]).toEqual(Array(2).fill(expect.stringContaining(`flake-triage ${name}`)))
   })
 
-  test('for a hang with no stack is run, which stops nothing', () => {
-    expect(advise({ verdict: 'hang' }).nextCommand).toContain('flake-triage run --dump-after 1m -- /b/kiln')
+  test('for a hang with no stack is run, with the limit of the next step', () => {
+    expect(advise({ verdict: 'hang', nextStep: 'Put `flake-triage run --stall 12m --` first.' }).nextCommand).toContain(
+      'flake-triage run --stall 12m -- /b/kiln'
+    )
   })
 
   test('gives isolate the whole run, with its filter, shard, seed and suspects', () => {

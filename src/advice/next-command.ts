@@ -34,9 +34,9 @@ function stress(failed: FailedTest): NextCommand | undefined {
   return line ? { sentence: '`flake-triage stress` measures how often it fails.', line } : undefined
 }
 
-/** The hang rule's next step names this command. Without --stall it stops nothing, so it is safe for a slow test too. */
-const run = (failed: FailedTest | undefined): NextCommand => ({
-  line: failed && wrapped(['run', '--dump-after', '1m'], testCommand(failed))
+/** The hang rule's next step names this command. Its limit is reused, since the rule knows how long the tests take. */
+const run = ({ nextStep }: Finding, failed: FailedTest | undefined): NextCommand => ({
+  line: failed && wrapped(['run', ...(/--stall \w+/.exec(nextStep)?.[0].split(' ') ?? [])], testCommand(failed))
 })
 
 function quarantine(runUrl: string): NextCommand {
@@ -53,13 +53,13 @@ export function nextCommandOf(
   failed: FailedTest | undefined,
   runUrl: string
 ): NextCommand | undefined {
-  const { verdict, stack, isNew } = finding
+  const { verdict, stack, yours } = finding
   const setAside = finding.subjects.some(subject => !objectionTo(subject, finding)) ? quarantine(runUrl) : undefined
-  if (verdict === 'hang') return stack ? setAside : run(failed)
+  if (verdict === 'hang') return stack ? setAside : run(finding, failed)
   if (!failed) return undefined
   if (verdict === 'order-dependent') return isolate(failed)
   if (verdict !== 'flaky') return undefined
   if (failed.suspects.length > 0) return isolate(failed) ?? stress(failed)
-  // A flake that the base has too is not this change's to measure.
-  return !isNew && setAside?.line ? setAside : (stress(failed) ?? setAside)
+  // A flake that the base has just as often is not this change's to measure.
+  return !yours && setAside?.line ? setAside : (stress(failed) ?? setAside)
 }

@@ -29,6 +29,7 @@ export function objectionTo({ test, harness, isSuite }: Subject, finding: Findin
   if (test === null) return 'the log names no test'
   if (isSuite || toolNamed(harness)?.commands?.isWholeSuite?.(test))
     return 'it is a whole suite, and the log does not name the case'
+  if (finding.verdict === 'flaky' && finding.yours && !finding.isNew) return 'it fails more often than on the base'
   if (!isIntact(test)) return 'the log does not show its exact name'
   if (test.includes('*')) return 'the star in its name would match other tests too'
   return testCountOf(finding) > MOST_TESTS ? `more than ${MOST_TESTS} tests share its cause` : undefined
