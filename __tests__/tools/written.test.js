@@ -279,6 +279,20 @@ not ok 2 should be strictly equal
     'applies the discount › should be strictly equal | operator: equal'
   ],
   [
+    "Mocha's TAP",
+    `ok 1 cart sums
+not ok 2 cart adds
+  the sum is off
+
+  Error: the sum is off
+      at Context.<anonymous> (test/cart.js:9:5)
+# tests 2
+# pass 1
+# fail 1
+1..2`,
+    'cart adds | the sum is off | cart.js:9'
+  ],
+  [
     'Rails',
     `Run options: --seed 7
 .F
@@ -360,6 +374,7 @@ test.each(FORMS.map(([title, output, ...failures]) => [title, output, failures])
 
 test.each([
   'ok 200',
+  'Randomized with seed 7\nStarted\n  Error: no specs',
   'failed to connect (30ms)',
   '  Failed to restore /app/Shop.csproj (in 2 sec).',
   '---- end stdout ----',
@@ -379,6 +394,16 @@ test.each([
   ['  4 passing (1s)\n  2 failing', 2]
 ])('%j counts failures that it does not name', async (output, count) => {
   expect((await stepOf(jobLog(output, 1))).sessions[0].unnamedFailures).toBe(count)
+})
+
+test('files that Vitest never got to are work left undone', async () => {
+  const step = await stepOf(jobLog(' Test Files  1 failed (2)\n      Tests  1 failed | 1 passed (2)', 1))
+  expect(step.sessions[0].stoppedEarly).toBe(true)
+})
+
+test("the title of a passing example in RSpec's documentation format is no sign of failure", async () => {
+  const output = recording('rspec/verbose').output.replace('sums the prices', 'reports an error')
+  expect((await stepOf(jobLog(output, 1))).otherOutput.signs).toEqual([])
 })
 
 test("Maven's skipped modules are work left undone", async () => {

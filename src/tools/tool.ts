@@ -14,6 +14,8 @@ export interface ToolTraits {
   isolatesTests?: boolean
   /** Its exit code is its number of failures, so a code such as 139 is no sign of a crash. */
   exitsWithFailureCount?: boolean
+  /** The option that makes it stop at a failure, for a tool whose output does not show that it did. */
+  stopOption?: RegExp
 }
 
 /** All that is known of one test tool. Each folder of `tools/` exports one, and `tools/index.ts` lists them. */

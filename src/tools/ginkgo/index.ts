@@ -3,4 +3,8 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** Ginkgo, versions 1 and 2. */
-export const ginkgo: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const ginkgo: Tool = {
+  name: grammar.harness,
+  traits: { stopOption: grammar.stopOption },
+  console: patternConsole(grammar)
+}

@@ -5,4 +5,10 @@ import { grammar } from './console.ts'
 import { junit } from './report-names.ts'
 
 /** Gradle's test tasks. */
-export const gradle: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), junit, commands }
+export const gradle: Tool = {
+  name: grammar.harness,
+  traits: { stopOption: grammar.stopOption },
+  console: patternConsole(grammar),
+  junit,
+  commands
+}

@@ -4,4 +4,9 @@ import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** Minitest, also as Rails runs it. */
-export const minitest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), commands }
+export const minitest: Tool = {
+  name: grammar.harness,
+  traits: { stopOption: grammar.stopOption },
+  console: patternConsole(grammar),
+  commands
+}

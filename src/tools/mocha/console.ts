@@ -98,6 +98,6 @@ export const grammar: Grammar = {
   harness: 'mocha',
   opens: /^ {2}(?:\d+ passing \(| *[✓✔√] (?!\d+ |.*\.\d+ms\))| *\d+\) )/,
   rules,
-  stopOption: /mocha.* (?:--bail|-b)\b/,
+  stopOption: /(?:^| )--bail\b(?!=false)|mocha.* -b\b/,
   failures: { ...JAVASCRIPT, timeout: /^Error: [Tt]imeout of \d+ms exceeded/ }
 }

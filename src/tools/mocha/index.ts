@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** Mocha, and the tools that use its reporters, such as Cypress. */
 export const mocha: Tool = {
   name: grammar.harness,
-  traits: { exitsWithFailureCount: true },
+  traits: { exitsWithFailureCount: true, stopOption: grammar.stopOption },
   console: patternConsole(grammar),
   junit,
   commands

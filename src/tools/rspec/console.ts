@@ -16,12 +16,15 @@ function reasonFirst(lines: string[]): string[] {
 
 function rules(run: TestRun): LineRule[] {
   let section = ''
+  /** Whether examples are running, whose titles the documentation format prints indented. */
+  let inExamples = false
   let seed: number | undefined
   let filter: string | undefined
 
   return [
     on(/^(Failures|Pending):(?: \(Failures listed here.*)?$/, word => {
       section = word
+      inExamples = false
     }),
     on(/^ {2}\d+\) (.+)/, name => {
       if (section === 'Failures') run.detail(run.fail(name.replace(/ FIXED$/, '')), DETAILS)
@@ -34,8 +37,16 @@ function rules(run: TestRun): LineRule[] {
     on(/^An error occurred (?:while loading (\S+)|in an? (`.*` hook))\.$/, (file, hook) =>
       run.detail(run.fail(file || hook, 'not-started'), OUTSIDE_EXAMPLES)
     ),
-    on(/^ +\S.* \((?:FAILED - \d+|PENDING: .*)\)$/),
+    on(/^ +\S.* \((?:FAILED - \d+|PENDING: .*)\)$/, () => {
+      run.ensureBegun()
+      inExamples = true
+    }),
+    on(/^ {2}/, () => inExamples && run.ensureBegun()),
+    // Jasmine prints a seed in the same words.
+    on(/^Started$/, () => (inExamples = false)),
     on(/^Randomized with seed (\d+)$/, digits => {
+      // The seed is printed again after the summary.
+      inExamples = seed !== Number(digits) && run.latest === undefined
       seed = Number(digits)
     }),
     on(/^Run options: ((?:include|exclude) .*)/, options => {
@@ -44,6 +55,7 @@ function rules(run: TestRun): LineRule[] {
     on(/^Finished in .* \(files took /, () => {
       run.ensureBegun()
       section = ''
+      inExamples = false
     }),
     inRun(/^(\d+) examples?, (\d+ failures?.*)/, (total, counts) => {
       const [failed = 0, skipped = 0] = ['failure', 'pending'].map(word => countBefore(word, counts))

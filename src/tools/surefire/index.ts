@@ -4,4 +4,9 @@ import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** Maven's Surefire and Failsafe plug-ins. */
-export const surefire: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), commands }
+export const surefire: Tool = {
+  name: grammar.harness,
+  traits: { stopOption: grammar.stopOption },
+  console: patternConsole(grammar),
+  commands
+}

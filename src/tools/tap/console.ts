@@ -9,6 +9,8 @@ import type { TestRun } from '../patterns/test-run.ts'
 const RESULT = /^((?: {4})*)(not )?ok (\d+)(?: (- )?(.*))?$/
 /** A directive, or the time that bats and node-tap add. */
 const SUFFIX = /(?: in \d+ms)?(?:(?:^| )# (?:(skip|todo)\b.*|(timeout) after .*|in \d+ ms|time=\S+))?$/i
+const COMMENT = new RegExp(String.raw`^\s*#(?! Subtest| (?:${COUNT_WORDS}) +\d+$)`)
+const STACK_LINE = /^\s+at /
 const YAML_NOISE =
   /^\s*(?:---$|\.\.\.$|(?:duration_ms|type|location|failureType|code|name|severity|exitCode|signal): |\w+: [|>]-?$)/
 
@@ -46,9 +48,10 @@ function rules(run: TestRun): LineRule[] {
     results = 0
   }
 
-  /** A result is followed by a YAML block or, without a version line, by comments. */
+  /** A result is followed by a YAML block. Without a version line it may be comments, or indented text as Mocha's. */
   function diagnostics(indent: string): (text: string) => boolean {
     let yaml: 'open' | 'closed' | undefined
+    let inText = false
     return text => {
       if (yaml === 'closed') return false
       if (yaml === 'open') {
@@ -56,7 +59,11 @@ function rules(run: TestRun): LineRule[] {
         return text === '' || text.startsWith(`${indent} `)
       }
       if (text.trim() === '---') yaml = 'open'
-      return yaml === 'open' || (!versioned && /^\s*#(?! Subtest)/.test(text))
+      if (yaml || versioned) return yaml === 'open'
+      inText =
+        /^ {2}(?! *(?:not )?ok \d| *1\.\.| *#)/.test(text) ||
+        (inText && text === '' && !STACK_LINE.test(run.previousLine))
+      return inText || COMMENT.test(text)
     }
   }
 
@@ -125,7 +132,10 @@ export const grammar: Grammar = {
   failures: {
     ...JAVASCRIPT,
     tidy,
-    isRawOutput: lines => lines.length > 12 && !lines.some(line => /^\s+(?:error|message|operator):/.test(line)),
+    isRawOutput: lines =>
+      lines.length > 12 &&
+      lines[0]?.trim() === '---' &&
+      !lines.some(line => /^\s+(?:error|message|operator):/.test(line)),
     timeout: /^test timed out after \d/
   }
 }

@@ -4,4 +4,9 @@ import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** Python's unittest, and the runners built on it, such as Django's. */
-export const unittest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), commands }
+export const unittest: Tool = {
+  name: grammar.harness,
+  traits: { stopOption: grammar.stopOption },
+  console: patternConsole(grammar),
+  commands
+}

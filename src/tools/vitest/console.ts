@@ -84,7 +84,9 @@ function rules(run: TestRun): LineRule[] {
     on(/^⎯+(?: Failed (Suites|Tests) \d+ |\[\d+\/\d+\])⎯+$/, what => {
       if (what) inFailedSuites = what === 'Suites'
     }),
-    on(/^ Test Files {2}.*\(\d+\)$/, () => run.ensureBegun()),
+    on(/^ Test Files {2}(.*)\((\d+)\)$/, (counts, total) => {
+      run.results.summary.stoppedEarly = countBefore('passed|failed|skipped|todo', counts) < Number(total)
+    }),
     inRun(/^ {6}Tests {2}(.*)/, counts => {
       const words = ['passed', 'failed', 'skipped|todo|expected fail']
       const [passed, failed, skipped] = words.map(word => countBefore(word, counts))
