@@ -92,8 +92,9 @@ describe('the headline', () => {
   })
 
   test("keeps a step's name as text in Markdown", () => {
-    const [first] = VIEWS.summary(reportOf([untested('the step `<b>@all`'), old])).split('\n')
-    expect(first).toContain('the step `<b>@all` untested')
+    const summary = VIEWS.summary(reportOf([untested('the step `<b>www.example.org`'), old]))
+    expect(summary.split('\n')[0]).toContain('the step `<b>www.example.org` untested')
+    expect(summary.replace(/`[^`]*`/g, '')).not.toContain('example')
   })
 
   test('does not say "not your change" while a finding needs a look', () => {

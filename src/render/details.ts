@@ -4,15 +4,15 @@ import { count, list, number, percent, quote, shortDay } from '../model/phrases.
 import type { Finding } from '../model/report.ts'
 
 /** The sentences that a finding adds to its reason. */
-export function remarksOf({ past, clues }: Finding): string[] {
+export function remarksOf({ past, clues, verdict }: Finding): string[] {
   // The reason already mentions a few clean base runs.
   if (!past || (past.failedRuns === 0 && past.runs <= 5)) return clues
   const since = past.since.startsWith('1970') ? '' : ` since ${shortDay(past.since)}`
+  const record = `It failed ${number(past.failedRuns)} of ${count(past.runs, 'run')} on the base branch${since}`
+  // A test that broke at one commit has no failure rate.
+  if (verdict === 'preexisting') return [...clues, `${record}.`]
   const range = `${percent(past.low).slice(0, -1)} to ${percent(past.high)}`
-  return [
-    ...clues,
-    `It failed ${number(past.failedRuns)} of ${count(past.runs, 'run')} on the base branch${since}, so its failure rate there is probably ${range}.`
-  ]
+  return [...clues, `${record}, so its failure rate there is probably ${range}.`]
 }
 
 /** Gaps with the same reason share a sentence. */

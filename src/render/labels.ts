@@ -1,4 +1,5 @@
 import type { Finding, Verdict } from '../model/report.ts'
+import { outputOf } from './cause.ts'
 
 /** The few words that say what a finding is and whose it is. */
 
@@ -17,11 +18,17 @@ function pointsAtChange({ verdict, past, subjects }: Finding): boolean {
 /** Answers "is it mine?" without claiming more than the evidence shows. */
 export function blameOf(finding: Finding): string {
   const { outcome, yours, untested } = finding
-  if (untested) return `${untested.replaceAll('`', '')} did not run`
+  if (untested) return 'left untested'
   if (outcome === 'passed') return yours ? 'passes now, but may be your change' : 'passes now'
   // The heading above such a finding already says that it is not the change's.
   if (!yours) return 'still failing'
   return pointsAtChange(finding) ? 'probably your change' : 'may be your change'
+}
+
+/** The title of the collapsed part of a finding. */
+export function evidenceTitle(finding: Finding): string {
+  if (finding.stack) return 'Stack, output and attempts'
+  return outputOf(finding) ? 'Output and attempts' : 'Attempts'
 }
 
 export const FLEET_NOTE_TITLE = 'A note for whoever runs the machines'

@@ -87,16 +87,17 @@ export function renderFinding(finding: Finding, report: Report, { paint, full, p
   const { subjects, outcome, reason, nextStep } = finding
   const [first] = subjects
   const job = first && jobOf(first, report)
+  const colour = outcome === 'passed' && finding.yours ? 'yellow' : OUTCOME_COLOURS[outcome]
   const repeats = previous?.reason === reason && previous.nextStep === nextStep
   const body = [
     ...(job ? [paint('dim', `in ${oneLine(job)}`)] : []),
-    ...causeOf(finding).map(line => paint(OUTCOME_COLOURS[outcome], `┃ ${inert(line)}`)),
+    ...causeOf(finding).map(line => paint(colour, `┃ ${inert(line)}`)),
     repeats ? paint('dim', 'The reason and next step are as above.') : sentence(reason, paint),
     ...otherSubjects(finding, report),
     ...(repeats ? [] : [`${paint('bold', 'Next:')} ${sentence(nextStep, paint)}`]),
     ...(full ? commandsAndEvidence(finding, report, paint) : [])
   ]
-  const label = paint([OUTCOME_COLOURS[outcome], 'bold'], labelOf(finding))
+  const label = paint([colour, 'bold'], labelOf(finding))
   const name = first ? paint('bold', nameOf(first, report)) : ''
-  return ['', `  ${label}  ${name}  (${oneLine(blameOf(finding))})`, ...body.map(line => `    ${line}`)]
+  return ['', `  ${label}  ${name}  (${blameOf(finding)})`, ...body.map(line => `    ${line}`)]
 }

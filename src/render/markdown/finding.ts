@@ -5,9 +5,9 @@ import { adviceOf, type Advice, type Snippet } from '../advice.ts'
 import { attemptsSentence, gridOf, RESULT_WORDS } from '../attempts.ts'
 import { causeOf, outputOf } from '../cause.ts'
 import { remarksOf } from '../details.ts'
-import { blameOf, FLEET_NOTE_TITLE, labelOf } from '../labels.ts'
+import { blameOf, evidenceTitle, FLEET_NOTE_TITLE, labelOf } from '../labels.ts'
 import { jobOf, nameOf, othersOf, shorten } from '../names.ts'
-import { bullets, code, details, fence, htmlCode, htmlText, link, sentence, table } from './text.ts'
+import { bullets, code, details, fence, htmlCode, link, sentence, table } from './text.ts'
 
 export const ICONS: Record<Outcome, string> = { passed: '✅', excused: '☑️', 'rerun-needed': '🔁', blocking: '❌' }
 
@@ -110,9 +110,9 @@ export function openFinding(finding: Finding, page: Page, withEvidence: boolean)
   const advice = adviceOf(finding, page.report)
   const blocks = withEvidence ? evidence(finding, page.report, advice) : []
   return [
-    `${iconOf(finding)} **${labelOf(finding)}** · ${sentence(blameOf(finding))}<br>${titleOf(finding, page, code)}`,
+    `${iconOf(finding)} **${labelOf(finding)}** · ${blameOf(finding)}<br>${titleOf(finding, page, code)}`,
     ...essentials(finding, advice),
-    blocks.length > 0 && details(finding.stack ? 'Stack, output and attempts' : 'Output and attempts', blocks)
+    blocks.length > 0 && details(evidenceTitle(finding), blocks)
   ]
     .filter(Boolean)
     .join('\n\n')
@@ -121,7 +121,7 @@ export function openFinding(finding: Finding, page: Page, withEvidence: boolean)
 /** A finding as a single line that opens to the rest. */
 export function collapsedFinding(finding: Finding, page: Page, withEvidence: boolean): string {
   const advice = adviceOf(finding, page.report)
-  const label = `${iconOf(finding)} <b>${labelOf(finding)}</b> · ${htmlText(blameOf(finding))}`
+  const label = `${iconOf(finding)} <b>${labelOf(finding)}</b> · ${blameOf(finding)}`
   return details(`${label}: ${titleOf(finding, page, htmlCode)}`, [
     ...essentials(finding, advice),
     ...(withEvidence ? evidence(finding, page.report, advice) : [])

@@ -27,10 +27,8 @@ export const table = (head: string[], rows: string[][]): string =>
   [head, head.map(() => ':--'), ...rows].map(row => `| ${row.map(cell).join(' | ')} |`).join('\n')
 
 /** For the inside of an HTML element, where Markdown is not read. */
-export const htmlText = (text: string): string =>
-  clip(exactName(text), CODE_CHARS).replace(/[&<>"`]/g, char => `&#${char.charCodeAt(0)};`)
-
-export const htmlCode = (text: string): string => `<code>${htmlText(text)}</code>`
+export const htmlCode = (text: string): string =>
+  `<code>${clip(exactName(text), CODE_CHARS).replace(/[&<>"`]/g, char => `&#${char.charCodeAt(0)};`)}</code>`
 
 export function fence(text: string, language = 'text'): string {
   const body = inert(text)

@@ -3,7 +3,7 @@ import type { Report } from '../../../model/report.ts'
 import type { Snippet } from '../../advice.ts'
 import { causeOf, outputOf } from '../../cause.ts'
 import { remarksOf } from '../../details.ts'
-import { blameOf, FLEET_NOTE_TITLE, labelOf } from '../../labels.ts'
+import { blameOf, evidenceTitle, FLEET_NOTE_TITLE, labelOf } from '../../labels.ts'
 import { jobOf, nameOf, othersOf } from '../../names.ts'
 import type { PageFinding, PageSubject } from '../page-data.ts'
 import { attemptsOf } from './attempts.ts'
@@ -66,7 +66,7 @@ function subjectList({ finding, subjects }: Match, report: Report): Child {
 /** The name, reason and command are those of the first test that the filter lets through. */
 export function findingCard(match: Match, report: Report): HTMLElement {
   const { finding, subjects } = match
-  const { message, nextStep, outcome, yours, url, stack, advice, fleetNote } = finding
+  const { message, nextStep, outcome, yours, url, advice, fleetNote } = finding
   const [lead] = subjects
   const isFirst = lead === finding.subjects[0]
   const others = subjects.length === finding.subjects.length ? finding.others : othersOf(match)
@@ -88,7 +88,7 @@ export function findingCard(match: Match, report: Report): HTMLElement {
     command && others && hint(['For ', code(nameOf(lead, report)), ':']),
     command && copyBlock(command),
     fleetNote && disclosure('fleet-note', FLEET_NOTE_TITLE, () => [copyBlock(fleetNote)]),
-    body().some(Boolean) && disclosure('evidence', stack ? 'Stack, output and attempts' : 'Output and attempts', body),
+    body().some(Boolean) && disclosure('evidence', evidenceTitle(finding), body),
     subjectList(match, report),
     advice.quarantine.length > 0 && disclosure('quarantine', 'Quarantine', () => advice.quarantine.flatMap(snippet))
   ])
