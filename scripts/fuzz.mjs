@@ -35,7 +35,7 @@ const product = await import(pathToFileURL(outfile))
 reseed(seed)
 const fixtures = ['recorded', 'consoles'].flatMap(name =>
   readdirSync(join('__tests__/fixtures', name), { recursive: true })
-    .filter(path => /\.\w+$/.test(path))
+    .filter(path => /\.(?:log|xml|json)$/.test(path))
     .map(path => readFileSync(join('__tests__/fixtures', name, path), 'utf8'))
 )
 const tables = [

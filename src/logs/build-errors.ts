@@ -71,7 +71,7 @@ export class BuildErrors {
     const text = withoutLabel(line)
     if (isErrorAbovePlace(this.previous, text)) this.add(this.previous, 1)
     this.previous = text.startsWith('error: ') ? text : ''
-    if (this.following > 0 && /^(?:\s|$)/.test(text)) {
+    if (this.following > 0 && /^(?:\s|$|CUSTOMBUILD ?: )/.test(text)) {
       if (this.firstLength === this.lines.length) this.firstLength += Number(text !== '')
       if (text !== '') this.lines.push(detach(text))
       this.following -= Number(text !== '')

@@ -5,12 +5,14 @@ const BUILD_STAGE = /^(#\d{1,4}) \d{1,6}\.\d{1,3}(?: |$)/
 const SERVICE = /^([\w.-]{1,100}) {1,60}\|(?: |$)/
 const NUMBERED_SERVICE = /[a-z][-_]\d{1,3}$/i
 /** After a failure, BuildKit prints the stage's last lines again under such a heading. */
-const REPEAT_HEADING = /^ > \[.{0,100}\] .*:$/
+const REPEAT_HEADING = /^ > \[.{0,100}\] \S/
+const MAX_HEADING_LINES = 30
 
 /** Takes off what `docker build` and `docker compose` put before each line of a container. */
 export class ContainerPrefixes {
   private readonly attached = new Set<string>()
   private sawStage = false
+  private headingLines = 0
   /** Whether the lines to come repeat those of a stage. */
   inRepeat = false
 
@@ -26,12 +28,14 @@ export class ContainerPrefixes {
     if (line[0] === 'A' && line.startsWith('Attaching to ') && this.attached.size < 1000)
       for (const name of line.slice('Attaching to '.length).split(', ')) this.attached.add(detach(name))
     this.inRepeat = line[1] === '>' && REPEAT_HEADING.test(line)
+    this.headingLines = 0
     return undefined
   }
 
   private readRepeat(line: string): LabelledLine | undefined | null {
     const prefix = /^(?:#\d{1,4} )?\d{1,6}\.\d{1,3}(?: |$)/.exec(line)
-    this.inRepeat = prefix !== null
+    // The heading holds the stage's command, which may take several lines.
+    this.inRepeat = line !== '------' && (prefix !== null || ++this.headingLines < MAX_HEADING_LINES)
     if (!prefix) return undefined
     return this.sawStage ? null : { label: '', text: line.slice(prefix[0].length) }
   }

@@ -9,6 +9,7 @@ const SCRIPT_CHARS = 8000
 const MAX_VARIABLES = 100
 const VARIABLE = /^ {2}([A-Za-z_][\w.-]*):(?: (.*))?$/
 
+const PREPARATION = /^(?:$|#|(?:set|cd|pushd|mkdir|export|source|echo|\.) [^&|;]*$|\$?\w+ ?=\S*$|\$\w+ = )/
 const WRAPPING_ACTION = /(?:flake-triage|^\.)\/run(?:@|$)/
 const COMMAND_INPUT = '  command: '
 const OTHER_INPUT = /^env:$|^ {2}(?:dump-after|stall|retries|report|working-directory): /
@@ -21,8 +22,15 @@ export class StepHeader {
 
   constructor(public title: string) {}
 
-  /** The action that wraps a command is read as the `run:` step that it stands for. */
+  /** The runner titles a step by its script's first line. If that only prepares, the first real command says more. */
   end(): void {
+    const script = this.lines.slice(0, Math.max(0, this.shellAt)).map(line => line.trim())
+    this.title = script.find(line => !PREPARATION.test(line)) ?? this.title
+    this.unwrap()
+  }
+
+  /** The action that wraps a command is read as the `run:` step that it stands for. */
+  private unwrap(): void {
     const start = WRAPPING_ACTION.test(this.title) ? this.lines.findIndex(line => line.startsWith(COMMAND_INPUT)) : -1
     if (start < 0) return
     const after = this.lines.slice(start + 1)

@@ -20,7 +20,7 @@ export const PASSING = any(
 /** Advice that tools print after any error. */
 export const FOOTER = any(
   /^(?:\[(?:ERROR|INFO)\] |npm (?:ERR!|error) )?(?:For more (?:information|details)|To see the full|Re-run \w+ using|After correcting|\[Help \d|-> \[Help)/,
-  /^(?:\* Try:|\* Get more help|> (?:Run with|Get more help)|Run with --|info Visit |Node\.js v\d|\[notice\] |Some errors have detailed)/,
+  /^(?:\* Try:|\* Get more help|> (?:Run with|Get more help)|Run with --|Try re-?running |Node \d+ is being deprecated|info Visit |Node\.js v\d|\[notice\] |Some errors have detailed)/,
   /A complete log of this run|This is probably not a problem with npm|run with `RUST_BACKTRACE|^npm (?:ERR!|error)$|^\[(?:ERROR|INFO)\] *-*$/,
   /^(?:Deprecated \w+ features|You can use '--warning-mode|For more on this|\d+ actionable tasks?: |See '.{1,40} --help'|Use "--rerun-failed)/
 )
@@ -42,7 +42,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   { score: 0, pattern: /^\s{0,20}(?:\++ |\$ |\[command\]|##\[(?:group|debug|command)|\[ RUN |\[ *\d+(?:\/\d+|%)\] )| -W(?:no-)?error\b.* -[cIDo]/, example: '[12/90] Building CXX object error.cpp.o' },
   { score: 0, pattern: /^\s{0,20}(?:\[INFO\] )?(?:Compiling|Download(?:ing|ed)|[Cc]hecking|Collecting|Installing|Requirement already|Unpacking|Setting up|Preparing|Selecting|copying|creating|adding|inflating:|go: downloading|Get:\d+|-- (?:Looking|Performing|Check|Detecting|Installing)) (?!.{0,200}(?:error:|failed))/, example: '   Compiling thiserror v1.0.69' },
   { score: 75, pattern: /^ {4,7}\| [A-Z][a-z]* [a-z'].{10,}[.']$/, example: "     | The path 'dist' either does not exist or is not a valid file system path." },
-  { score: 0, pattern: /^\s{0,20}(?:>? *\d* +[|│] (?!\d+ )|(?:raise|throw|except|catch|def|if|return|import) |= (?:note|help): (?!.*(?:cannot find|undefined|error))|(?:note|help|hint): )|\d: note: /, example: '   14 |     return Err(error);' },
+  { score: 0, pattern: /^\s{0,20}(?:(?:> {1,8})?\d{0,8} {1,8}[|│] (?!\d+ )|(?:raise|throw|except|catch|def|if|return|import) |= (?:note|help): (?!.*(?:cannot find|undefined|error))|(?:note|help|hint): )|\d: note: /, example: '   14 |     return Err(error);' },
   { score: 0, pattern: /^(?!.*(?:\b[1-9]\d* (?:errors?|fail)|(?:errors|failures|failed)[:=] ?[1-9])).*(?:\b(?:0|no) (?:errors?|fail\w+)\b(?! \w)|\b(?:errors|failures|failed)[:=] ?0\b)/i, example: 'Tests run: 4, Failures: 0, Errors: 0' },
 
   { score: 90, firstWins: true, pattern: /^\[WARN(?:ING)?\] \S{1,400}\.\w{1,8}:\[?\d+.*(?:\[[A-Z]\w+\]$|\] \(\w+\) [A-Z]\w+: )/, example: '[WARN] /src/Sorter.java:12:8: Unused import - java.util.List. [UnusedImports]' },
@@ -55,7 +55,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
     /BUILD FAIL(?:ED|URE)|Build failed with an exception|Build did NOT complete|^> Task \S+ FAILED|COMPILATION ERROR|Compilation (?:failed;|error\. See)|There (?:are|were) (?:test failures|failing tests)|A failure occurred while executing/,
     /(?:exit(?:ed)?|failed|finished|completed|returned)(?: with| a)?(?: non-zero| error)?(?: exit)? (?:code|status|value):? ?['(]?-?(?![45]\d\d\b)\d+\W{0,3}$|non-zero exit|did not complete successfully|did not run successfully|subprocess-exited-with-error|didn't exit successfully|failed \(returned \d+\)$|^\S{0,4} ?Action failed$|failed to run custom build command|^Error: (?:Command|Process) .{0,300}(?:failed|exited)/,
     /ELIFECYCLE|^npm (?:ERR!|error) (?:code|errno|path|command|Exit status|Failed at|Test failed|Lifecycle|workspace|location|syscall)\b|\bCommand failed\b|Bad exit status|RPM build errors/,
-    /would be reformatted|\*\* \w+ FAILED \*\*|could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$/
+    /would be reformatted|The script \S+ failed to execute|\*\* \w+ FAILED \*\*|could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$/
   ) },
 
   { score: 95, firstWins: true, heading: true, pattern: /CMake Error (?:at|in) .*:$|panicked at \S+:$/, example: 'CMake Error at CMakeLists.txt:12 (find_package):' },
@@ -68,7 +68,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   { score: 85, firstWins: true, example: 'expected: <2> but was: <3>', pattern: anyCase(
     /\bAssertion\w{0,12}(?:Error|Exception)\b|^E {3}|^\s*assert(?:ion)? |\bexpected\b.{0,200}\b(?:but (?:was|got|found)|got|actual|to (?:be|equal|have))\b|\bgot\b.{0,200}\bwant|\bexpect\(.{0,200}\)\.(?:not\.)?to/
   ) },
-  { score: 78, heading: true, pattern: /^\* What went wrong:|^Execution failed for task |^In \S+\.php line \d+:$|^Caused by:$|^\s*\[[\w\\]+Exception\]$|^\s*--- stderr$|^Error requiring file|^\W{0,4}(?:Error|ERROR|error):$/, example: "Execution failed for task ':release'." },
+  { score: 78, heading: true, pattern: /^\* What went wrong:|^Execution failed for task |^(?:> )?A problem occurred (?:configuring|evaluating) |^In \S+\.php line \d+:$|^Caused by:$|^\s*\[[\w\\]+Exception\]$|^\s*--- stderr$|^Error requiring file|^\W{0,4}(?:Error|ERROR|error):$/, example: "Execution failed for task ':release'." },
   { score: 80, example: "ModuleNotFoundError: No module named 'pandas'", pattern: /(?:^|[\s.>:[])[A-Z]\w{1,60}(?:Error|Exception)(?: \[\w+\])?(?:: \S|$)|\(\w{1,60}(?:::\w+){0,5}Error\)$|^Exception(?: in thread|: )/ },
   { score: 75, firstWins: true, example: 'Would reformat: src/cart.py', pattern: anyCase(
     /would reformat|^reformatted |format(?:ting)? violations|code style issues|^Diff in \S|incorrectly (?:sorted|formatted)|not (?:properly |correctly )?formatted|should be clang-formatted|files were modified by this hook/,
@@ -79,10 +79,10 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
     /^npm (?:ERR!|error) |ERR_PNPM_|^\s{0,4}[×✘✗❌⨯]\ufe0f? |^\s*Problem \d+$|\*\*\* \S.*Stop\.$|^#\d+ ERROR: |^go: (?!finding|extracting|added|upgraded)/
   ) },
   { score: 65, example: './ci.sh: line 4: cmake: command not found', pattern: anyCase(
-    /command not found|: not found$|No such file or directory|Permission denied|is not recognized as|(?:cannot|could not|couldn't|unable to) (?:find|locate|resolve|open|load)|No module named|unbound variable|syntax error/,
+    /command not found|[:`'] not found\b|No such file or directory|Permission denied|is not recognized as|(?:cannot|could not|couldn't|unable to) (?:find|locate|resolve|open|load)|No module named|unbound variable|syntax error/,
     /Segmentation fault|core dumped|^Killed$|terminate called|Illegal instruction|Bus error|out of memory|No space left|unknown (?:option|argument|command)|unrecognized (?:option|argument)|^curl: \(\d+\)| is unhealthy$/
   ) },
   { score: 55, firstWins: true, pattern: /^\s{0,20}(?:not ok\b|--- FAIL|FAIL(?:ED|URE)?\b|\[ *FAIL(?:ED)? *\]|[✕✖●] )|\bFAILED$|:FAIL\b|TEST-UNEXPECTED-/, example: 'FAIL: golden image differs' },
   { score: 40, pattern: /(?<![\w./\\='"[-])(?:errors?|fatal|fail(?:ed|ure|s|ing)?|exception|abort(?:ed|ing)|timed out|denied|refused|mismatch\w*|crash(?:ed)?|unauthori[sz]ed|forbidden|rejected|out of bounds)(?![\w/\\=-]|\.\w)/i, example: 'upload failed after 3 tries' },
-  { score: 30, pattern: /\b(?:not found|cannot|can't|could not|couldn't|unable to|invalid|missing|unexpected|unsupported|does not (?:exist|match)|no such|not allowed|is required|must be|out of date|differs?|timeout)\b/i, example: 'the lock file is out of date' }
+  { score: 30, pattern: /\b(?:not found|not ready|cannot|can't|could not|couldn't|unable to|invalid|missing|unexpected|unsupported|does not (?:exist|match)|no such|not allowed|is required|must be|out of date|differs?|timeout)\b/i, example: 'the lock file is out of date' }
 ]

@@ -65,8 +65,10 @@ export function rankCauses(lines: readonly string[], marked?: ReadonlySet<string
     const base =
       Math.max(row?.score ?? 0, isMarked ? MARKED_SCORE : 0) + (row && at === lastWords ? LAST_LINE_BONUS : 0)
     if (base === 0) continue
-    const score = base - distancePenalty(lines.length - 1 - at)
-    const candidate = { at, saysWhy: lineUnderHeading(lines, rows, at), score }
+    const saysWhy = lineUnderHeading(lines, rows, at)
+    const leadsToWrapper = rows[saysWhy]?.score === WRAPPER_SCORE
+    const score = (leadsToWrapper ? WRAPPER_SCORE : base) - distancePenalty(lines.length - 1 - at)
+    const candidate = { at, saysWhy, score }
     candidates.push(candidate)
     if (!row?.firstWins) continue
     const list = lists.get(row)

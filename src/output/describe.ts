@@ -12,6 +12,8 @@ import { isMonitorLine } from './tail.ts'
 
 export { shapeOf }
 
+/** An ending that adds nothing to an excerpt. */
+const PLAIN_EXIT = /^Process completed with exit code [12]\.$/
 const MESSAGE_LINES = 60
 const LINE_CHARS = 500
 
@@ -21,10 +23,24 @@ const PLACE =
 const TROUBLE =
   /error|fail|fatal|assert|exception|abort|panic|fault|mismatch|expected|denied|not found|cannot|could not|unable|timed out|terminate called|what\(\)|^[^\s:]+:\d+:\d+: /i
 
+/** `assert False` says nothing, so the source line that is marked with `>` goes before it. */
+function failedSource(lines: string[], [first = '']: string[]): string[] {
+  const isBare = /^E +(?:AssertionError: )?assert (?:False|None|0|not True)$/.test(first)
+  return (
+    (isBare &&
+      lines
+        .findLast(line => line.startsWith('> '))
+        ?.slice(1)
+        .trim()
+        .split('\n')) ||
+    []
+  )
+}
+
 /** The lines of a failure that say what went wrong. A log and a report of one failure give the same lines. */
 function messageOf(lines: string[]): string[] {
   const marked = lines.filter(line => /^E(?: {3}|$)/.test(line))
-  if (marked.length > 0) return marked.map(line => line.slice(1).trim())
+  if (marked.length > 0) return [...failedSource(lines, marked), ...marked.map(line => line.slice(1).trim())]
   const traceback = lines.findLastIndex(line => line.startsWith('Traceback (most recent call last)'))
   const errorPart = traceback < 0 ? lines : lines.slice(traceback + 1).filter(line => !/^\s/.test(line))
   return errorPart.map(line => line.replace(PLACE, '')).filter(line => !isStackLine(line))
@@ -90,7 +106,7 @@ export function describe(kind: FailureKind, printed: string[], details: FailureD
     kind,
     message: joined(message, MESSAGE_LINES),
     context: context.length > 0 ? joined(context, MESSAGE_LINES) : undefined,
-    excerpt: joined([...shorten(shown, focus), ...reason], EXCERPT_LINES + 1),
+    excerpt: joined([...shorten(shown, focus), ...reason.filter(line => !PLAIN_EXIT.test(line))], EXCERPT_LINES + 1),
     location: findLocation(lines),
     frame: findFrame(lines)
   }

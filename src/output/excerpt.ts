@@ -64,25 +64,26 @@ export function blockAt(lines: readonly string[], { at, saysWhy }: CauseCandidat
   ]
 }
 
-/** The likeliest cause with its explanation, then the other errors in brief, and the last lines if it is in doubt. */
+/** The likeliest cause with its explanation and the other errors in brief, in the order of the log. */
 export function excerptOfCauses(lines: readonly string[], [best, ...others]: CauseCandidate[]): string[] {
   if (!best) return []
-  const excerpt = blockAt(lines, best, 6)
-  const shown = new Set(excerpt.map(shapeOf))
-  for (const candidate of others) {
-    if (excerpt.length > EXCERPT_LINES - 6 || candidate.score < Math.min(best.score / 2, 25)) break
-    if (shown.has(shapeOf(lines[candidate.saysWhy] ?? ''))) continue
-    const explains = /:$/.test(lines[candidate.saysWhy] ?? '')
-    const block = blockAt(lines, candidate, Number(explains)).filter(line => !shown.has(shapeOf(line)))
-    for (const line of block) shown.add(shapeOf(line))
-    if (!excerpt.includes(GAP)) excerpt.push(GAP)
-    excerpt.push(...block)
+  const blocks: { at: number; lines: string[] }[] = []
+  const shown = new Set<string>()
+  const add = (at: number, block: string[]): void => {
+    const fresh = block.filter(line => !shown.has(shapeOf(line)))
+    for (const line of fresh) shown.add(shapeOf(line))
+    if (fresh.length > 0) blocks.push({ at, lines: fresh })
   }
-  const last =
-    best.score >= CLEAR_SCORE
-      ? []
-      : withoutNoise(lines.slice(-40))
-          .slice(-3)
-          .filter(line => !shown.has(shapeOf(line)))
-  return [...excerpt, ...(last.length > 0 ? [GAP, ...last] : [])]
+  add(best.at, blockAt(lines, best, 6))
+  for (const candidate of others) {
+    if (shown.size + blocks.length > EXCERPT_LINES - 6 || candidate.score < Math.min(best.score / 2, 25)) break
+    const line = lines[candidate.saysWhy] ?? ''
+    if (!shown.has(shapeOf(line))) add(candidate.at, blockAt(lines, candidate, Number(line.endsWith(':'))))
+  }
+  if (best.score < CLEAR_SCORE) add(lines.length, withoutNoise(lines.slice(-40)).slice(-3))
+  blocks.sort((a, b) => a.at - b.at)
+  return blocks.flatMap((block, index) => {
+    const before = blocks[index - 1]
+    return before && block.at - before.at > before.lines.length + 1 ? [GAP, ...block.lines] : block.lines
+  })
 }

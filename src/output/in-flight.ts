@@ -1,8 +1,9 @@
 import { memoize } from '../model/collections.ts'
 import type { Failure } from '../model/tests.ts'
 import { causeScore, ERROR_SCORE, shapeOf } from './cause.ts'
-import { describe, describeOutput } from './describe.ts'
+import { describe, describeOutput, errorLinesOf } from './describe.ts'
 import { detach, type Stamp } from './lines.ts'
+import { ASSERTION_PLACE } from './locations.ts'
 import type { OutputEnd, Output } from './output.ts'
 
 const GPU_FAULT = /HW Exception by GPU|Memory access fault by GPU|HSA_STATUS_ERROR|\b(?:hip|cuda)Error[A-Z]/
@@ -27,6 +28,9 @@ export function interrupted(
 ): Failure {
   const kind = end.kind === 'timeout' || end.kind === 'cut-off' ? end.kind : 'crash'
   const shown = output.tail.since(test.from - 1).slice(-12)
+  // A test's first failed assertion is the cause of a crash that follows it.
+  if (kind === 'crash' && ASSERTION_PLACE.test(printed[0] ?? ''))
+    return describe(kind, errorLinesOf(printed), { reason: end.reason, shown: printed })
   if (kind === 'crash') return describeOutput(kind, printed, { reason: end.reason, shown })
   const stall = output.stall(end, output.tail.lastProgress(test.from) ?? test.stamp)
   return { ...describe(kind, gpuFaultsIn(printed), { reason: end.reason, shown }), stall }
