@@ -64,7 +64,7 @@ test('a finding whose output does not fit a comment still shows its cause', () =
   expect([summary.includes('the kiln is cold'), Buffer.byteLength(summary) <= BRIEF_BYTES]).toEqual([true, true])
 })
 
-test('the terminal says nothing twice in a row, and marks quoted text when it has no colour', () => {
+test('the terminal says nothing twice in a row, and keeps the marks around quoted text', () => {
   const like = name =>
     finding({ subjects: [subject(name)], reason: 'It failed in `make all`.', excerpt: 'the kiln is cold\nbrr' })
   const text = VIEWS.terminal(reportOf([like('Kiln.Heats'), like('Kiln.Cools')]))

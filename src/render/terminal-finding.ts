@@ -23,11 +23,9 @@ const STACK_LINES = 16
 /** How many lines of output are shown above the line that says why. */
 const LEAD_IN_LINES = 2
 
-/** Quoted text is bold, or keeps its backticks where there is no colour. */
-function sentence(text: string, paint: Paint): string {
-  const marks = paint('bold', 'text') === 'text' ? '`' : ''
-  return mapSentence(text, inert, part => marks + paint('bold', oneLine(part)) + marks)
-}
+/** Quoted text keeps its backticks, which show where it ends when there is no colour. */
+const sentence = (text: string, paint: Paint): string =>
+  mapSentence(text, inert, part => `\`${paint('bold', oneLine(part))}\``)
 
 const quoted = (lines: string[], paint: Paint): string[] =>
   lines.map(line => paint('dim', `│ ${inert(line)}`.trimEnd()))

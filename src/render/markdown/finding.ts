@@ -87,6 +87,7 @@ function essentials(finding: Finding, { command }: Advice): string[] {
     cause && `> ${cause}`,
     sentence(reason) + (log.startsWith('[') ? ` ${log}` : ''),
     `**Next:** ${sentence(nextStep)}`,
+    command && !finding.nextCommand ? 'To reproduce it:' : '',
     command ? fence(command, 'sh') : '',
     fleetNote ? details(FLEET_NOTE_TITLE, [fence(fleetNote)]) : ''
   ]

@@ -63,6 +63,12 @@ function subjectList({ finding, subjects }: Match, report: Report): Child {
   ])
 }
 
+/** The next step names its command already, so that needs a title only to say which test it is for. */
+function commandTitle(isNextStep: boolean, test: Child): Child {
+  if (isNextStep) return test && hint(['For ', test, ':'])
+  return hint(['To reproduce ', test || 'it', ':'])
+}
+
 /** The name, reason and command are those of the first test that the filter lets through. */
 export function findingCard(match: Match, report: Report): HTMLElement {
   const { finding, subjects } = match
@@ -85,7 +91,7 @@ export function findingCard(match: Match, report: Report): HTMLElement {
     message && el('div', { class: 'cause' }, codeBlock(isFirst ? causeOf(finding).join('\n') : `Like: ${message}`)),
     el('p', {}, [...sentence(isFirst ? finding.reason : lead.reason), ...log]),
     el('p', { class: 'next' }, [el('strong', {}, 'Next: '), ...sentence(nextStep)]),
-    command && others && hint(['For ', code(nameOf(lead, report)), ':']),
+    command && commandTitle(isFirst && Boolean(finding.nextCommand), others && code(nameOf(lead, report))),
     command && copyBlock(command),
     fleetNote && disclosure('fleet-note', FLEET_NOTE_TITLE, () => [copyBlock(fleetNote)]),
     body().some(Boolean) && disclosure('evidence', evidenceTitle(finding), body),
