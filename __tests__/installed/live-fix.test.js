@@ -106,6 +106,11 @@ describe('stress', () => {
     expect([stderr, shop.ran.length]).toEqual([expect.stringContaining('wait_for_fence'), 60])
   })
 
+  test('a command that runs no test is refused', async () => {
+    const { code, stderr } = await new Workshop().cli('stress', `${gtest} --gtest_filter=Missing.Test`)
+    expect([code, stderr]).toEqual([2, expect.stringContaining('ran no test')])
+  })
+
   test('interrupting it prints the result so far', async () => {
     const shop = new Workshop({ FAILS_ONCE: '5' })
     const running = shop.cli('stress', '--json', '--rounds', '100000', gtest)

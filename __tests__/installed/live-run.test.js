@@ -185,6 +185,31 @@ describe('resuming', () => {
     expect(shop.read('build/Testing/Temporary/LastTest.log')).toContain(kiln(12))
   })
 
+  test('a second hang in an entry is named, with its stack', async () => {
+    const shop = new Workshop(
+      { HANGS: '3 9' },
+      withCtest(`add_test(kiln ${gtest})\n`, { [CONFIG]: knownIssue(kiln(3)) })
+    )
+    const { later } = await shop.run(STALL, 'ctest', '--test-dir', 'build', '-V')
+    expect([findings(later), shop.ran]).toEqual([[`hang ${kiln(9)}`, `known-issue ${kiln(3)}`], range(20)])
+    expect([stackOf(later), later.findings[0].subjects[0].entry]).toEqual([
+      expect.stringContaining('wait_for_fence'),
+      'kiln'
+    ])
+  })
+
+  test("without --stall, the rest of an entry keeps the entry's time limit", async () => {
+    const entries = `add_test(kiln ${gtest})\nset_tests_properties(kiln PROPERTIES TIMEOUT 2)\n`
+    const shop = new Workshop({ CRASHES: '3', HANGS: '9' }, withCtest(entries))
+    const { later, code } = await shop.run('', 'ctest', '--test-dir', 'build', '-V')
+    expect([code, findings(later), shop.ran]).toEqual([8, [`hang ${kiln(9)}`, `unconfirmed ${kiln(3)}`], range(20)])
+  })
+
+  test("nothing goes on after the command's own time limit", async () => {
+    const shop = new Workshop({ HANGS: '3 9' })
+    expect([(await shop.cli('run', '--', 'timeout', '2', gtest)).code, shop.ran]).toEqual([124, range(4)])
+  })
+
   test('a program that a script starts goes on with the variables that the script gave it', async () => {
     const shop = new Workshop({ COUNTS: '0' })
     await shop.run('', 'sh', '-c', `mkdir inner && cd inner && CASES=6 CRASHES=2 ${gtest}; exit 1`)
@@ -218,12 +243,14 @@ describe('a hang under known-issues is excused once the other tests have run', (
   ])('%s', async (name, test, command) => {
     const files = withCtest(`add_test(kiln ${gtest})\n`, { ...PYTHON, [CONFIG]: knownIssue(test) })
     const shop = new Workshop({ HANGS: '3' }, files)
-    const { later, code } = await shop.run(name.includes('pytest') ? PYTHON_STALL : STALL, ...command())
+    const { later, code, output } = await shop.run(name.includes('pytest') ? PYTHON_STALL : STALL, ...command())
     expect([code, later.outcome, later.findings.map(({ verdict }) => verdict)]).toEqual([
       124,
       'excused',
       ['known-issue']
     ])
+    // The same output with no lines of a runner around it.
+    expect(JSON.parse((await shop.cli('--json', shop.write('plain.log', output))).stdout).outcome).toBe('excused')
   })
 
   test('but not when the test only prints what run would have printed', async () => {

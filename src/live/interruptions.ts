@@ -1,12 +1,12 @@
 import { groupBy } from '../model/collections.ts'
 import { redact } from '../model/secrets.ts'
 import type { TestAttempt, TestSession } from '../model/tests.ts'
-import { toolNamed } from '../tools/index.ts'
+import { toolNamed, traitsOf } from '../tools/index.ts'
 import type { Position, UnfinishedRun } from '../tools/launch.ts'
 import { programsBehind } from './find-program.ts'
 import { isLaunchable, listTests, type LaunchableTool, type TestProgram } from './programs.ts'
 import type { Stop } from './stalls.ts'
-import type { Watched } from './watch.ts'
+import { STOPPED_CODE, type Watched } from './watch.ts'
 
 /** A test program with the tests that it was to run. */
 export interface Suite extends TestProgram {
@@ -21,6 +21,8 @@ export interface Interruption {
   /** The test that was running, as its tool printed it or else as it lists it. */
   test?: string
   position?: Position
+  /** The time limit of its entry. */
+  limitMs?: number
   /** The program with the tests that had not started. Absent if they cannot be known. */
   rest?: Suite
 }
@@ -35,6 +37,15 @@ export const listedAs = (name: string, listed: string[]): string | undefined => 
 
 const endedItsProgram = (attempt: TestAttempt | undefined): boolean =>
   attempt?.failure?.kind === 'crash' || attempt?.failure?.kind === 'timeout'
+
+/** A runner that does not print an entry's limit shows it when the entry runs into it. */
+function limitOf({ entry }: TestSession, last: TestAttempt | undefined, attempts: TestAttempt[]): number | undefined {
+  const holder =
+    entry === undefined
+      ? undefined
+      : attempts.find(({ name, session }) => name === entry && traitsOf(session).runsPrograms)
+  return holder?.limitMs ?? (last?.failure?.kind === 'timeout' ? holder?.durationMs : undefined)
+}
 
 /** Where a session had got to, by the names that it printed or else by its listing's order. */
 function positionOf(
@@ -82,7 +93,9 @@ async function locate(
 /** The test programs that were cut short. `known` is the suite that was started, if that is known. */
 export async function interruptionsOf(watched: Watched, cancel: AbortSignal, known?: Suite): Promise<Interruption[]> {
   const { output, followers, overflowed } = watched.watcher
-  if (watched.exitCode === 0 || overflowed) return []
+  // If the command's own time limit ended it, its time is up.
+  const timedOut = watched.exitCode === STOPPED_CODE && watched.stops.length === 0 && !known
+  if (watched.exitCode === 0 || timedOut || overflowed) return []
   const attemptsOf = groupBy(output.testAttempts, ({ session }) => session)
   const stops = new Set(watched.stops)
   const quietRuns = new Map([...followers].map(([tool, follower]) => [tool, follower.unfinished()]))
@@ -110,7 +123,8 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
     const suites = known
       ? [(): Promise<Suite> => Promise.resolve(known)]
       : programs.map(program => async () => ({ ...program, tests: await listTests(program, session.seed, cancel) }))
-    if (stop || !wasRetried) found.push(await locate({ tool, session, stop, test }, attempts, quiet, suites))
+    const limitMs = limitOf(session, last, output.testAttempts)
+    if (stop || !wasRetried) found.push(await locate({ tool, session, stop, test, limitMs }, attempts, quiet, suites))
   }
   return found
 }

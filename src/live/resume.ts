@@ -1,5 +1,5 @@
 import { count } from '../model/phrases.ts'
-import type { TestSession } from '../model/tests.ts'
+
 import type { Program } from '../tools/launch.ts'
 import type { Mark } from '../tools/launch-marks.ts'
 import { interruptionsOf, type Interruption, type Suite } from './interruptions.ts'
@@ -55,19 +55,25 @@ export interface PartOptions {
   opening?: { mark: Mark; note: string }
   /** The tests that the program was given, if they are known. */
   known?: Suite
+  limitMs?: number
+}
+
+export interface RoundOptions extends PartOptions {
+  /** Whether a run shows all that is needed, so that nothing more is resumed. */
+  suffices?: (watched: Watched) => boolean
 }
 
 /** Runs one program between its marks, and says in the log what was cut short. */
 export async function runPart(
   program: Program,
   supervisor: Supervisor,
-  { opening, known }: PartOptions
+  { opening, known, limitMs }: PartOptions
 ): Promise<PartResult> {
   const { log, cancel } = supervisor
   if (opening) log.mark(opening.mark, { note: opening.note })
   let exitCode = 1
   try {
-    const watched = await watch(program, supervisor, !opening && log.passesThrough)
+    const watched = await watch(program, supervisor, { isFirst: !opening && log.passesThrough, limitMs })
     exitCode = watched.exitCode
     const found = cancel.aborted ? [] : await supervisor.attempt(() => interruptionsOf(watched, cancel, known))
     return { watched, interruptions: (found ?? []).map(interruption => markInterruption(interruption, supervisor)) }
@@ -83,12 +89,16 @@ function whyGiveUp({ position, stop }: Marked, inARow: number, supervisor: Super
   return `${inARow} tests in a row have ${stop ? 'hung' : 'crashed'}`
 }
 
-function runRest({ id, test }: Marked, rest: Suite, first: TestSession, supervisor: Supervisor): Promise<PartResult> {
+function runRest({ id, test }: Marked, rest: Suite, first: Marked, supervisor: Supervisor): Promise<PartResult> {
   const note = `Running the ${count(rest.tests.length, 'test')} that ${test ?? 'the program'} kept from running.`
-  const opening = { mark: { kind: 'resuming', id, entry: first.entry } as const, note }
+  const opening = { mark: { kind: 'resuming', id, entry: first.session.entry } as const, note }
   return inScratch(async (scratch, prepare) => {
-    const subset = { tests: rest.tests, seed: first.seed, scratch, reportSuffix: `resumed-${id}` }
-    return runPart(await prepare(rest.tool.launcher.select(rest.program, subset)), supervisor, { opening, known: rest })
+    const subset = { tests: rest.tests, seed: first.session.seed, scratch, reportSuffix: `resumed-${id}` }
+    return runPart(await prepare(rest.tool.launcher.select(rest.program, subset)), supervisor, {
+      opening,
+      known: rest,
+      limitMs: first.limitMs
+    })
   })
 }
 
@@ -98,25 +108,36 @@ function tellLeft({ rest, tool, session }: Marked, why: string, { log }: Supervi
 }
 
 /** Runs the tests that an interruption left, and again after each further one. */
-async function resume(first: Marked, supervisor: Supervisor, into: Watched[]): Promise<void> {
+async function resume(
+  first: Marked,
+  supervisor: Supervisor,
+  into: Watched[],
+  { suffices }: RoundOptions
+): Promise<void> {
   let inARow = { hangs: 0, crashes: 0 }
   let current: Marked | undefined = first
-  while (current && current.rest?.tests.length !== 0 && !supervisor.cancel.aborted) {
+  while (
+    current &&
+    current.rest?.tests.length !== 0 &&
+    !supervisor.cancel.aborted &&
+    !into.some(run => suffices?.(run))
+  ) {
     if (!current.rest)
       return tellLeft(current, 'it is not known how the program was started or how far it got', supervisor)
     if (current.position?.started.length !== 1) inARow = { hangs: 0, crashes: 0 }
     const why = whyGiveUp(current, ++inARow[current.stop ? 'hangs' : 'crashes'], supervisor)
     if (why) return tellLeft(current, why, supervisor)
-    const part: PartResult = await runRest(current, current.rest, first.session, supervisor)
+    const part: PartResult = await runRest(current, current.rest, first, supervisor)
     into.push(part.watched)
     current = part.interruptions[0]
   }
 }
 
 /** Runs a command, and then the tests that its hangs and crashes kept from running. */
-export async function runRound(program: Program, supervisor: Supervisor, options: PartOptions = {}): Promise<Round> {
+export async function runRound(program: Program, supervisor: Supervisor, options: RoundOptions = {}): Promise<Round> {
   const { watched, interruptions } = await runPart(program, supervisor, options)
   const all = [watched]
-  for (const interruption of interruptions) await supervisor.attempt(() => resume(interruption, supervisor, all))
+  for (const interruption of interruptions)
+    await supervisor.attempt(() => resume(interruption, supervisor, all, options))
   return { first: watched, all, exitCode: watched.exitCode }
 }

@@ -26,12 +26,19 @@ export interface Stop extends Target {
   lastWords: string[]
 }
 
+export interface WatchOptions {
+  /** Whether it is the first run of the user's command, which alone reads standard input. */
+  isFirst?: boolean
+  /** The time limit of the entry that the program was taken out of. A stall that long is stopped in any case. */
+  limitMs?: number
+}
+
 const subjectOf = ({ test, entry }: Clock): string =>
   test && entry ? `${test} in ${entry}` : (test ?? entry ?? 'The command')
 
-const verboseOptionOf = ({ name, launcher, entries }: Tool): string[] => {
+const verboseOptionOf = ({ name, launcher, entries }: Tool, given: string[]): string[] => {
   const option = (launcher ?? entries)?.verboseOption
-  return option ? [`${option} to ${name}`] : []
+  return option && !given.includes(option.split(' ')[0] ?? '') ? [`${option} to ${name}`] : []
 }
 
 /** Looks into each stall of one running command, and stops it if that was asked for. */
@@ -40,14 +47,16 @@ export class Stalls {
   private readonly progress: Progress
   private readonly finished = new AbortController()
   private runningMs = 0
+  private mayNeedExplaining: boolean
 
   constructor(
     private readonly program: Program,
     private readonly watcher: Watcher,
     private readonly tree: ProcessTree,
     private readonly supervisor: Supervisor,
-    private mayNeedExplaining: boolean
+    private readonly options: WatchOptions
   ) {
+    this.mayNeedExplaining = options.isFirst ?? false
     this.progress = new Progress(watcher)
   }
 
@@ -63,7 +72,8 @@ export class Stalls {
 
   async handle(): Promise<void> {
     const { limits, log } = this.supervisor
-    const { dumpAfterMs, stallMs = Infinity } = limits
+    const { dumpAfterMs } = limits
+    const stallMs = Math.min(limits.stallMs ?? Infinity, this.options.limitMs ?? Infinity)
     if (this.runningMs >= Math.min(stallMs / 2, EXPLAIN_AFTER_MS)) await this.explainWatch()
     for (const clock of this.progress.clocks) {
       if (clock.idleMs < stallMs && (clock.dumped || clock.idleMs < dumpAfterMs)) continue
@@ -91,7 +101,8 @@ export class Stalls {
     )
     if (showsTests) return
     const seen = TOOLS.filter(tool => output.sessions.some(({ harness }) => toolNamed(harness) === tool))
-    const options = (seen.length > 0 ? seen : TOOLS).flatMap(verboseOptionOf)
+    const given = this.tree.history.flatMap(({ argv }) => argv)
+    const options = (seen.length > 0 ? seen : TOOLS).flatMap(tool => verboseOptionOf(tool, given))
     const advice = options.length > 0 ? ` To watch each test, add ${list(options).replace(' and ', ' or ')}.` : ''
     await log.lineEnd()
     log.aside(

@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty'
 import { messageOf } from '../model/errors.ts'
 import { exitCodeOf } from './processes/start.ts'
 import { endProcesses, type Patience } from './processes/end.ts'
@@ -79,7 +80,9 @@ export class Supervisor {
     const onSignal = (signal: NodeJS.Signals): void => {
       if (this.cancelledBy) return
       this.cancelledBy = signal
-      this.ending = Promise.all([...this.trees].map(tree => endProcesses(tree, undefined, [signal], WHEN_CANCELLED)))
+      // A terminal sends Ctrl+C to the command too, and a second one would cut its clean-up short.
+      const passedOn = signal === 'SIGINT' && isatty(0) ? 'SIGCONT' : signal
+      this.ending = Promise.all([...this.trees].map(tree => endProcesses(tree, undefined, [passedOn], WHEN_CANCELLED)))
       this.controller.abort()
     }
     const onExit = (): void => {

@@ -4,7 +4,7 @@ import type { Program } from '../tools/launch.ts'
 import type { Log } from './log.ts'
 import { start } from './processes/start.ts'
 import type { ProcessTree } from './processes/tree.ts'
-import { Stalls, type Stop } from './stalls.ts'
+import { Stalls, type Stop, type WatchOptions } from './stalls.ts'
 import type { Supervisor } from './supervisor.ts'
 import { Watcher } from './watcher.ts'
 
@@ -49,8 +49,9 @@ async function drain(outputs: Readable[], log: Log): Promise<void> {
   log.flush()
 }
 
-/** Starts a program and watches it to its end. Only the first run of a command reads standard input. */
-export async function watch(program: Program, supervisor: Supervisor, isFirst = false): Promise<Watched> {
+/** Starts a program and watches it to its end. */
+export async function watch(program: Program, supervisor: Supervisor, options: WatchOptions = {}): Promise<Watched> {
+  const { isFirst } = options
   const { log, cancel } = supervisor
   const [tree, watcher] = [supervisor.newTree(), new Watcher()]
   const started = await start(program, tree, { stdin: isFirst ? 'inherit' : 'ignore', merged: log.merged })
@@ -60,7 +61,7 @@ export async function watch(program: Program, supervisor: Supervisor, isFirst = 
     watcher.noticeSessions(() => tree.table.isCheap && tree.scan())
   })
 
-  const stalls = new Stalls(program, watcher, tree, supervisor, isFirst)
+  const stalls = new Stalls(program, watcher, tree, supervisor, options)
   let handling: Promise<void> | undefined
   let giveUp: (exitCode: number) => void = () => undefined
   let tickAt = performance.now()

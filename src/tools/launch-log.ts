@@ -68,7 +68,11 @@ export class MarkedOutput {
       const { place, kept, formats } = this.first
       const output = new Output({ ...place, entry: mark.entry }, kept, formats)
       this.parts.push((this.current = { opening: mark, output, reports: [] }))
-    } else this.current.reports.push((this.latest = { ...mark, stack: [] }))
+    } else {
+      // A resumed program runs outside its entry, and still belongs to it.
+      this.latest = { entry: this.current.opening?.entry, ...mark, stack: [] }
+      this.current.reports.push(this.latest)
+    }
   }
 
   private endPart(exitCode: number, stamp: Stamp): void {

@@ -87,7 +87,8 @@ export class Isolator {
   }
 
   private async runWhole(program: Program): Promise<{ round: Round; sighting?: Sighting }> {
-    const round = await this.launch(() => runRound(program, this.supervisor))
+    const suffices = (part: Watched): boolean => this.failureIn(part) !== undefined
+    const round = await this.launch(() => runRound(program, this.supervisor, { suffices }))
     const watched = round.all.find(part => this.failureIn(part))
     const attempt = watched && this.failureIn(watched)
     this.tell(this.launches, undefined, attempt !== undefined)

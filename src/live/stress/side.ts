@@ -39,7 +39,9 @@ export class Side {
   constructor(
     private readonly script: string,
     private readonly program: Program,
-    private readonly supervisor: Supervisor
+    private readonly supervisor: Supervisor,
+    /** A change may remove the tests, which is a result. For any other side it is a mistake in the command. */
+    private readonly mayRunNothing: boolean
   ) {}
 
   async runRound(): Promise<{ execution: Execution; gaps: Gap[] }> {
@@ -61,6 +63,11 @@ export class Side {
       exitCode === 2 && output.tail.since().some(line => /sh: .*(?:syntax error|unexpected EOF)/i.test(line))
     if (output.sessions.length === 0 && (NOT_STARTED.includes(exitCode) || isSyntaxError))
       throw new UserError(`This command did not start: ${clip(this.script, 200)}\n${clip(lastLine, 200)}`)
+    const ranNothing =
+      output.sessions.length > 0 &&
+      output.sessions.every(({ finished, unnamedPasses }) => finished && unnamedPasses === 0) &&
+      output.testAttempts.every(({ status }) => status === 'skipped')
+    if (ranNothing && !this.mayRunNothing) throw new UserError(`This command ran no test: ${clip(this.script, 200)}`)
   }
 
   private async listingOf(index: number, watched: Watched): Promise<string[]> {

@@ -33,8 +33,8 @@ async function turnOf(side: Side, gaps: Map<string, Gap>, supervisor: Supervisor
   return supervisor.cancel.aborted ? undefined : round.execution
 }
 
-const sideOf = async (script: string, supervisor: Supervisor): Promise<Side> =>
-  new Side(script, await shellProgram(script, []), supervisor)
+const sideOf = async (script: string, supervisor: Supervisor, mayRunNothing = false): Promise<Side> =>
+  new Side(script, await shellProgram(script, []), supervisor, mayRunNothing)
 
 /** Runs a command until the failure rate of each test that fails is settled. */
 export async function measure(script: string, options: StressOptions<Rates>): Promise<Rates> {
@@ -56,7 +56,7 @@ export async function measure(script: string, options: StressOptions<Rates>): Pr
 /** Runs two commands by turns until it is settled whether the second has fixed what fails in the first. */
 export async function contest(before: string, after: string, options: StressOptions<Comparison>): Promise<Comparison> {
   const { rounds, supervisor } = options
-  const sides = [await sideOf(before, supervisor), await sideOf(after, supervisor)] as const
+  const sides = [await sideOf(before, supervisor), await sideOf(after, supervisor, true)] as const
   const [state, gaps] = [new Contest(), new Map<string, Gap>()]
   let result = state.result([])
   for (let round = 1; round <= rounds && !result.isSettled; round++) {
