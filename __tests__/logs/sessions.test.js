@@ -28,6 +28,7 @@ const ctestRun = (result, output = '') => `    Start 1: all\n1/1 Test #1: all ..
 // prettier-ignore
 test.each([
   ['GoogleTest with fail-fast', gtest(2, `${FAILS}\n${skips('')}`), { stoppedEarly: true }],
+  ['brief GoogleTest with fail-fast', '[  FAILED  ] K.A (0 ms)\nk.cc:9: Skipped\n\n[==========] 3 tests from 1 test suite ran.\n[  PASSED  ] 1 test.', { stoppedEarly: true, unnamedPasses: 1 }],
   ['GoogleTest with a filter', `Note: Google Test filter = K.*\n${gtest(1, FAILS)}`, { filter: 'K.*' }],
   ['GoogleTest with a lost name', gtest(2, FAILS, '[  FAILED  ] 2 tests, listed below:\n[  FAILED  ] K.A'), { unnamedFailures: 1 }],
   ['GoogleTest with a skipped environment', gtest(2, 'k.cc:2: Skipped\nno GPU', '[  PASSED  ] 2 tests.'), { skipped: 2, unnamedPasses: 0 }],
@@ -110,6 +111,11 @@ test("an entry's cases know how ctest started their program", async () => {
   const log = `Test project /w\n    Start 1: all\n${`${preamble}\n${gtest(1, FAILS)}`.replace(/^/gm, '1: ')}\n1/1 Test #1: all ....***Failed    0.01 sec`
   const { invocation } = (await stepOf(log)).sessions.find(({ entry }) => entry)
   expect(invocation).toEqual({ project: '/w', command: '/w/unit "-v"', folder: '/w', variables: ['A=1'] })
+})
+
+test("a lit failure's context holds the command that failed", async () => {
+  const block = `${'*'.repeat(20)} TEST 'K :: a' FAILED ${'*'.repeat(20)}\n# executed command: heat\n# executed command: cool\n# | too cold`
+  expect((await stepOf(`FAIL: K :: a (1 of 1)\n${block}`)).testAttempts[0].failure.context).toBe('cool')
 })
 
 test("rocBLAS's alarm is a hang of the case that it names", async () => {

@@ -76,7 +76,6 @@ export class Output implements TestResults {
 
   private readUnclaimed(line: string, stamp: Stamp): boolean {
     const unlabelled = this.readers.selectNewTask(line)
-    if (unlabelled !== undefined) this.tail.amend(unlabelled)
     if (unlabelled !== undefined && this.readers.read(unlabelled, stamp)) return true
     this.mayBeError = mayBeError(line)
     if (this.mayBeError) this.signs.read(unlabelled ?? line)

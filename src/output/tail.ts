@@ -32,9 +32,10 @@ export class Tail {
     this.skipped = [...this.skipped.filter(({ end }) => end > this.count - SIZE), { ...lines, end: this.count }]
   }
 
-  /** Replaces the newest line. */
-  amend(text: string): void {
-    this.texts[(this.count - 1) & (SIZE - 1)] = text
+  /** Changes each line that is held. */
+  rewrite(change: (text: string) => string): void {
+    this.cutOutSkipped(0)
+    this.texts.forEach((text, slot) => (this.texts[slot] = change(text)))
   }
 
   /** The lines that are still held from position `from` on. */

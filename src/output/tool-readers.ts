@@ -1,6 +1,6 @@
 import { entryOf } from '../model/collections.ts'
 import type { ConsoleFormat, ConsoleReader, OutputEnd, RunningTest } from './console-format.ts'
-import { splitLabel } from './labels.ts'
+import { splitLabel, withoutLabel } from './labels.ts'
 import { detach, type Stamp } from './lines.ts'
 import type { Output } from './output.ts'
 import type { Shortcut } from './shortcut.ts'
@@ -58,8 +58,10 @@ export class ToolReaders {
     const labelled = splitLabel(line)
     const { opensAny } = this.output.formats
     if (!labelled || !opensAny.test(labelled.text) || opensAny.test(line)) return undefined
-    if (this.toolsOwnLabels.has(labelled.label)) return undefined
+    if (this.toolsOwnLabels.has(labelled.label) || this.tasks.size >= MAX_TASKS) return undefined
     this.current = this.taskNamed(labelled.label)
+    // A reader may look back at what its tool printed before the line that opened it.
+    this.output.tail.rewrite(text => (splitLabel(text)?.label === labelled.label ? withoutLabel(text) : text))
     return labelled.text
   }
 

@@ -28,8 +28,10 @@ class GtestReader implements ConsoleReader {
   /** Cases that never got a result. They crashed, unless the step ends well: Bazel interleaves programs. */
   private readonly abandoned = new Map<string, { run: GtestSession; failure: Failure }>()
   private assertions: string[] = []
-  /** The suite that is running; undefined before the first. */
-  private suite: string | undefined
+  /** The suite that is running; undefined while the global environment is set up. */
+  private suite: string | undefined = OUTSIDE_SUITES
+  /** Whether the last line was a skip that `--gtest_brief` printed. Its reason, if it has one, follows. */
+  private afterBriefSkip = false
   private preamble: Preamble
   private countedFailures = 0
   private signalled = ''
@@ -115,9 +117,19 @@ class GtestReader implements ConsoleReader {
     if (filter) this.preamble.filter = filter === '*' ? undefined : filter
     else if (seed) this.preamble.seed = Number(seed)
     else if (text.startsWith('Repeating all tests (iteration')) this.preamble.repeated = true
-    else if (this.run && this.suite === undefined && SKIP.test(text)) this.run.environmentStopped = true
-    else return FRAMING.test(text)
+    else return this.readSkip(text) || FRAMING.test(text)
     return true
+  }
+
+  /** A skip outside any case is the environment's, or a case's under `--gtest_brief`. */
+  private readSkip(text: string): boolean {
+    const { run, afterBriefSkip } = this
+    if (!run || run.session.finished) return false
+    const isSkip = SKIP.test(text)
+    this.afterBriefSkip = isSkip && this.suite !== undefined
+    if (isSkip && this.suite === undefined) run.environmentStopped = true
+    else if (isSkip || (afterBriefSkip && text !== '')) run.noteSkip(!isSkip)
+    return isSkip
   }
 
   private current(): GtestSession {

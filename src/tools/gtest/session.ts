@@ -43,8 +43,12 @@ export class GtestSession {
   }
 
   skip(name: string, durationMs: number | undefined, hasReason: boolean): void {
-    this.bareSkips = hasReason || this.bareSkips < 0 ? -1 : this.bareSkips + 1
+    this.noteSkip(hasReason)
     this.record(name, 'skipped', durationMs)
+  }
+
+  noteSkip(hasReason: boolean): void {
+    this.bareSkips = hasReason || this.bareSkips < 0 ? -1 : this.bareSkips + 1
   }
 
   fail(name: string, failure: Failure, durationMs?: number): void {

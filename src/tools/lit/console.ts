@@ -10,6 +10,7 @@ const COUNT = /^ {2}([A-Z][A-Za-z ]{1,30}?)(?: Tests)? *: +(\d+)(?: \([\d.]+%\))
 const STOPPED =
   /(?:warning: reached (?:maximum number of test failures|timeout)|interrupted by user), skipping remaining tests/
 const passLine: LinesPattern = start => String.raw`${start}PASS: ([\w.-]{1,200} :: [!-~]{1,2000}) \((\d+) of (\d+)\)\n`
+const COMMAND = /^(?:# executed command:|\+|\$) /
 const STARS = '*'.repeat(20)
 const FAILING = new Map<string, FailureKind>([
   ['FAIL', 'failure'],
@@ -53,7 +54,9 @@ export function litFailure(kind: FailureKind, lines: string[]): Failure {
   const printed = (dump < 0 ? lines : lines.slice(0, dump))
     .filter(line => !/^(?:--$|Script:$|(?:# |: ')?RUN: |\+ |\$ |# executed command: |# [.`]---)/.test(line))
     .map(line => line.replace(/^# \| ?/, ''))
-  const failure = describeOutput(kind, printed)
+  // Two of a test's RUN lines may fail with the same message. The last one that ran is the one that failed.
+  const command = lines.findLast(line => COMMAND.test(line))?.replace(COMMAND, '')
+  const failure = describeOutput(kind, printed, { context: command ? [command] : [] })
   return failure.frame ? { ...failure, kind: 'crash' } : failure
 }
 
