@@ -36,6 +36,9 @@ test.each(['/bin/sh "-c" "touch x"', '/opt/bin/python3 "run.py"', '/b/run.sh', '
 test.each([
   ['cd a\ncd b && X=1 timeout 60 uv run pytest -n 4 --device gpu \\\n --cov src tests 2>&1 | tee log', '(cd a/b && X=1 uv run pytest tests/a.py::b --device gpu)'],
   ['export A=$MODE B=$(date)\npython -m pytest -p kiln --slow tests # all', 'A=fast python -m pytest tests/a.py::b -p kiln --slow'],
+  ['flake-triage run --stall 5m -- pytest --slow', 'pytest tests/a.py::b --slow'],
+  ['npx -y flake-triage@1 run -- env X=1 pytest --slow', 'X=1 pytest tests/a.py::b --slow'],
+  ['node tools/flake-triage/dist/cli.js run -- pytest --slow', 'pytest tests/a.py::b --slow'],
   ['pytest --device $UNKNOWN', 'pytest tests/a.py::b'],
   ['pytest --one\npytest --two', 'pytest tests/a.py::b'],
   ['if true; then cd a; fi\npytest --slow', 'pytest tests/a.py::b']

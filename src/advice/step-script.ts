@@ -27,6 +27,14 @@ function commandsOfLine(line: string, variables: Map<string, string>): string[][
   return commands
 }
 
+/** The words that start `flake-triage run`, up to the `--` before the command that it wraps. */
+function lengthOfRunPrefix(words: string[]): number {
+  const start = words.slice(0, words.indexOf('--') + 1)
+  const at = start.findIndex(word => /(?:^|[\\/])flake-triage(?:@[^\\/]*|[\\/]dist[\\/]cli\.js)?$/.test(word))
+  const isProgram = at === 0 || (at > 0 && /^(?:npx|node)$/.test(start[0] ?? ''))
+  return isProgram && start[at + 1] === 'run' ? start.length : 0
+}
+
 /** Moves the assignments that lead a command into its variables, and drops wrappers such as `env` and `timeout 60`. */
 export function unwrap(command: LoggedCommand): LoggedCommand {
   const [first = '', ...rest] = command.words
@@ -34,7 +42,8 @@ export function unwrap(command: LoggedCommand): LoggedCommand {
   if (name) return unwrap({ ...command, words: rest, variables: { ...command.variables, [name]: value } })
   const start = [first.replace(/^.*[\\/]|\.exe$/g, ''), ...rest.slice(0, 2)].join(' ')
   const wrapper = /^(?:env|time|exec|timeout \d\S*|cmake -E env)(?= [^-]|$)/.exec(start)?.[0]
-  return wrapper ? unwrap({ ...command, words: command.words.slice(wrapper.split(' ').length) }) : command
+  const dropped = wrapper ? wrapper.split(' ').length : lengthOfRunPrefix(command.words)
+  return dropped > 0 ? unwrap({ ...command, words: command.words.slice(dropped) }) : command
 }
 
 const enter = (folder: string | undefined, path: string): string =>
