@@ -24,7 +24,7 @@ const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'me
 /** A step's script and lines are not kept, only the hashes that a later run is compared with. */
 const storedStep = ({ signs, ...step }: LoggedStep): NonNullable<StoredExecution['loggedSteps']>[number] => ({
   ...step,
-  ...{ script: undefined, shell: undefined },
+  ...{ script: undefined, shell: undefined, packageScripts: undefined },
   signs: signs.map(({ hash, count, values }) => ({ hash, count: count === 1 ? undefined : count, values }))
 })
 
