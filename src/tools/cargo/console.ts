@@ -54,9 +54,12 @@ function rules(run: TestRun): LineRule[] {
       /^test (\S.*?) \.\.\.(?: (.*))?$/,
       (name, rest) => (run.active || /^(?:ok|FAILED)$/.test(rest)) && testLine(name, rest)
     ),
-    on(/^ +(?:Running (?:unittests )?(\S+) \(\S*?([\w-]+)-[\da-f]{16}\S*\)|Doc-tests (\S+))$/, (file, name, crate) => {
-      program = detach(crate ? `doc-tests ${crate}` : `${name} ${file.replaceAll('\\', '/')}`)
-    }),
+    on(
+      /^ +(?:Running (?:unittests )?(\S+) \(\S*[\\/]([\w-]{1,200})-[\da-f]{16}(?:\.\w+)?\)|Doc-tests (\S+))$/,
+      (file, name, crate) => {
+        program = detach(crate ? `doc-tests ${crate}` : `${name} ${file.replaceAll('\\', '/')}`)
+      }
+    ),
     on(/^running (\d+) tests?$/, count => {
       run.begin(program).summary.announced = Number(count)
       lastResultAt = tail.count
