@@ -17,10 +17,9 @@ export interface Queue {
 type NumberedReadings = [index: number, reading: FileReading][]
 
 /** A further thread pays for its start once there is this much XML for each. */
-const BYTES_PER_THREAD = 6 * 2 ** 20
+const BYTES_PER_THREAD = 12 * 2 ** 20
 const MOST_THREADS = 4
-/** This much input fills the heap with garbage, and only a worker's heap can be limited. */
-const MANY_REPORTS_BYTES = 32 * 2 ** 20
+/** A log this long fills the heap with garbage, and only a worker's heap can be limited. */
 const LONG_LOG_BYTES = 300 * 2 ** 20
 
 /** Reads files from the queue until it is empty. */
@@ -34,9 +33,8 @@ export async function drain({ files, options, next }: Queue): Promise<NumberedRe
   }
 }
 
-/** The worker is started before this returns, so it runs while the main thread reads too. */
 async function drainInWorker(workerData: Queue): Promise<NumberedReadings> {
-  const { Worker } = process.getBuiltinModule('node:worker_threads')
+  const { Worker } = await import('node:worker_threads')
   const resourceLimits = { maxYoungGenerationSizeMb: 24 }
   const worker = new Worker(new URL('./file-worker.js', import.meta.url), { workerData, resourceLimits })
   const [done] = (await once(worker, 'message')) as [NumberedReadings]
@@ -63,9 +61,10 @@ export async function readLocalFiles(files: LocalFile[], logs: LogOptions, lone:
   const worthwhile = countsPasses ? Math.floor(totalBytes / BYTES_PER_THREAD) : 0
   const threads = Math.min(worthwhile, files.length, availableParallelism(), MOST_THREADS)
   const queue = { files, options: { logs, countsPasses }, next: new Int32Array(new SharedArrayBuffer(4)) }
-  const workers = Array.from({ length: threads - 1 }, () => drainInWorker(queue))
-  const isLarge = (threads > 1 && totalBytes > MANY_REPORTS_BYTES) || sizes.some(size => size > LONG_LOG_BYTES)
-  const done = await Promise.all([...workers, isLarge ? drainInWorker(queue) : drain(queue)])
+  const workers = threads > 1 ? threads : Number(sizes.some(size => size > LONG_LOG_BYTES))
+  const done = await Promise.all(
+    workers > 0 ? Array.from({ length: workers }, () => drainInWorker(queue)) : [drain(queue)]
+  )
   return done
     .flat()
     .sort(([a], [b]) => a - b)
