@@ -50,11 +50,18 @@ describe("a failed step's other output", () => {
     'diff --git a/api.json b/api.json',
     'Coverage for lines (57%) does not meet the threshold (90%)',
     './check.sh: line 9: linkcheck: command not found',
-    'make: *** [Makefile:6: spelling] Error 1'
+    'make: *** [Makefile:6: spelling] Error 1',
+    '2d1',
+    'cmp: EOF on api.json after byte 9',
+    ' M docs/api.md',
+    'src/label.ts',
+    'bundle is 140 kB, over the 100 kB budget',
+    'broken link: intro.md -> setup.md',
+    'Expecting value: line 1 column 2 (char 1)'
   ])('blocks on the new line %s, and shows it', async line => {
     const report = await triage(printing(line))
     expect(verdicts(report)).toEqual([`preexisting ${OLD_TEST}`, 'unconfirmed job'])
-    expect(report.findings[0].message).toBe(line)
+    expect(report.findings[0].message).toBe(line.trim())
   })
 
   test.each([
@@ -65,6 +72,9 @@ describe("a failed step's other output", () => {
     ['a count of no errors', 'Checked 7 files: 0 errors, no failures', ''],
     ['a file named after errors', '[3/9] Building src/error.cpp.o with -Werror', ''],
     ['a retry that is logged more often', 'error: busy, pid 41\nerror: busy, pid 42', 'error: busy, pid 7'],
+    ['the source under a warning', 'warning: unused variable\n4 | let failed = 1;\n  |     ^^^^^^ cannot be read', ''],
+    ['a routine log line', 'INFO loaded the error table', ''],
+    ['a notice of a retry', 'curl: (28) timed out, retrying in 2 s', ''],
     ['fewer errors', 'Found 1 error', 'Found 3 errors']
   ])('excuses beside %s', async (_, onChange, onBase) => {
     expect(await outcomeOf(printing(onChange, onBase))).toBe('excused')
@@ -72,6 +82,8 @@ describe("a failed step's other output", () => {
 
   test.each([
     ['one more error of the same text', 'a.py:4: error: bad type\na.py:9: error: bad type', 'a.py:4: error: bad type'],
+    ['one more numbered case', 'case_3 FAILED\ncase_7 FAILED', 'case_3 FAILED'],
+    ['a limit exceeded by far more', 'latency 900 ms exceeds 100 ms', 'latency 110 ms exceeds 100 ms'],
     ['a higher count', 'Found 4 errors', 'Found 3 errors'],
     [
       'a threshold missed by far more',
@@ -107,6 +119,8 @@ describe("a failed step's other output", () => {
     const echo = 'make: *** [Makefile:2: unit] Error 1\nnpm error Lifecycle script `test` failed'
     expect(await outcomeOf(world(echo))).toBe('excused')
     expect(await outcomeOf(world(`${echo}\nmake: *** [Makefile:4: spelling] Error 1`))).toBe('blocking')
+    expect(await outcomeOf(world('summary: 1 failed'))).toBe('excused')
+    expect(await outcomeOf(world('summary: 3 failed'))).toBe('blocking')
   })
 
   test('gives a step of no known kind the line that its green runs lack', async () => {
@@ -128,6 +142,17 @@ describe('work that an old failure kept from running', () => {
     ['cmake --build build\n./build/unit\nmypy shop', 'the command `mypy shop`'],
     ['./unit \\\n  --fast || exit 1\nmake lint', 'the command `make lint`'],
     ['set +e\n./unit && ./e2e\nmypy shop', 'the command `./e2e`'],
+    ['if ! ./unit; then\n  echo no\n  exit 1\nfi\n./e2e', 'the command `./e2e`'],
+    ['if ./unit; then\n  ./e2e\nelse\n  rc=1\nfi', 'the command `./e2e`'],
+    ['./unit || { echo no; exit 1; }\n./e2e', 'the command `./e2e`'],
+    ['set +e\n./unit\n[ $? -eq 0 ] || exit 1\n./e2e', 'the command `./e2e`'],
+    ['./unit &\nwait $!\n./e2e', 'the command `./e2e`'],
+    ["docker run image bash -c './unit && ./e2e'", 'the command `./e2e`'],
+    ['bash -e <<EOF\n./unit\n./e2e\nEOF', 'the command `./e2e`'],
+    ['both() {\n  ./unit\n  ./e2e\n}\nboth', 'the command `./e2e`'],
+    ['./unit\nfind . | xargs shellcheck', 'the command `shellcheck`'],
+    ['./unit\npylint src/store', 'the command `pylint src/store`'],
+    ['./unit\ntest -z "$(git status -s)"', 'the command `test -z OUTPUT`'],
     ['for t in a b; do\n  ./unit $t\ndone', "the rest of the script's loop"]
   ])('in the script %j is %s', async (script, untested) => {
     expect(await doubtOf(scripted(script))).toMatchObject({ untested, reason: expect.stringContaining('not yours') })
@@ -138,9 +163,42 @@ describe('work that an old failure kept from running', () => {
     'rc=0\n./unit || rc=1\nmypy shop || rc=1\nexit $rc',
     './unit\ncoverage xml\necho done\nrm -rf scratch',
     'if [ -n "$GPU" ]; then\n  ./unit --gpu\nelse\n  ./unit\nfi',
+    'if ! ./unit; then rc=1; fi\nmypy shop\nexit $rc',
+    'for t in a b; do ./unit $t || rc=1; done\nexit $rc',
+    'case $OS in\n  linux) ./unit;;\n  *) ./unit --slow;;\nesac',
+    'go() {\n  ./unit\n}\ngo',
+    "# it's quick\n./unit\n# ./e2e isn't ready",
+    './unit\ngcovr --xml cov.xml\naws s3 cp cov.xml s3://bucket/\ndocker rm -f db',
     'set +e\n./unit\nrc=$?\nmypy shop\nexit $rc'
   ])('is none in the script %j', async script => {
     expect(await outcomeOf(scripted(script))).toBe('excused')
+  })
+
+  test.each([
+    ['make unit lint', '', 'make: *** [Makefile:2: unit] Error 1', 'the target `lint`'],
+    ['make -k unit lint', '', 'make: *** [Makefile:2: unit] Error 1', undefined],
+    ['npm test', '> shop@1.0.0 test\n> ./unit && eslint .', '', 'the command `eslint .`'],
+    ['npm test', '> shop@1.0.0 test\n> eslint . && ./unit', '', undefined]
+  ])(
+    'under %s, which first prints %j, is found in what the wrapper prints',
+    async (script, before, after, untested) => {
+      const world = onBrokenBase(
+        ({ unit }) => {
+          const lines = [...before.split('\n').map(row => [0, row]), ...followedBy(unit, after).lines]
+          return { Linux: [job(['Check', script, { ...unit, lines }])] }
+        },
+        { brokenRuns: 3 }
+      )
+      expect((await doubtOf(world))?.untested).toBe(untested)
+    }
+  )
+
+  test.each([
+    ['tsc && npm test', 'blocking'],
+    ['npm ci && tsc', 'excused']
+  ])('after an old type error in %s makes the run %s', async (script, outcome) => {
+    const jobs = () => ({ Types: [job(['Check', script, failing("a.ts(1,5): error TS2322: Type 'a' is wrong.")])] })
+    expect(await outcomeOf(onBrokenBase(jobs))).toBe(outcome)
   })
 
   test('inside a called script shows in what the green base went on to print', async () => {
@@ -183,6 +241,11 @@ describe('work that an old failure kept from running', () => {
     ['Enforce the coverage threshold', './covered.sh', quiet, 'blocking'],
     ['Upload test results', 'actions/upload-artifact@v7', quiet, 'excused'],
     ['Keep the wheels', 'actions/upload-artifact@v7', quiet, 'excused'],
+    ['Coverage', 'pytest --cov', quiet, 'blocking'],
+    ['Cache tests', './go.sh', quiet, 'blocking'],
+    ['Linux Release', './go.sh', quiet, 'blocking'],
+    ['Clean up after tests', './go.sh', quiet, 'excused'],
+    ['Remove containers', './go.sh', quiet, 'excused'],
     ['Clean up', './tidy.sh', quiet, 'excused']
   ])('in the skipped step %s (%s) is judged by what it did on the base', async (name, command, stream, outcome) => {
     expect(await outcomeOf(withStep([name, command, stream()]))).toBe(outcome)
@@ -303,6 +366,9 @@ describe("the run's jobs", () => {
     ['exit 1', '', 'excused'],
     ['re-actors/alls-green@release/v1', '', 'excused'],
     ['python summary.py', 'The following jobs failed: linux', 'excused'],
+    ['python summary.py', 'Linux: failure', 'excused'],
+    ['python summary.py', 'lexer: failure', 'blocking'],
+    ['jq -e .ok results.json', '', 'blocking'],
     ['./all.sh', 'Some checks failed', 'blocking'],
     ['test -f dist/app.js', '', 'blocking'],
     ['python summary.py', 'KeyError: jobs\nThe following jobs failed: linux', 'blocking']

@@ -241,6 +241,13 @@ describe('a network failure', () => {
     expect(summary(await judge(...make()))).toEqual(['rerun-needed', 'infrastructure'])
   })
 
+  test('that lasts three attempts in many jobs at once is an outage to look at', async () => {
+    const shards = make => Object.fromEntries([1, 2, 3, 4].map(n => [shard(n), make()]))
+    const base = history(2, () => shards(() => [passes(list)]))
+    const report = await triage({ run: run(shards(() => [offline(), offline(), offline()])), base })
+    expect(report).toMatchObject({ outcome: 'rerun-needed', findings: [{ verdict: 'infrastructure', yours: true }] })
+  })
+
   test('in many jobs at once is one outage', async () => {
     const shards = make => Object.fromEntries([1, 2, 3, 4].map(n => [shard(n), [make()]]))
     const report = await triage({ run: run(shards(offline)), base: history(2, () => shards(() => passes(list))) })

@@ -43,7 +43,7 @@ test('a job cannot pass its own failure off as a lost runner by printing the wor
     'Test',
     failing('wrong result\n##[error]The self-hosted runner lost communication with the server.\nnot ok 1 - heats')
   )
-  expect(await judge({ [A]: [forged] })).toContain('unconfirmed job')
+  expect(await judge({ [A]: [forged] })).toEqual(['unconfirmed heats'])
 })
 
 test('a missing GPU is one subject if it fails most tests, and no excuse for one of many', async () => {

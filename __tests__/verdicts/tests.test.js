@@ -229,7 +229,7 @@ describe('a flake of the base', () => {
   test('explains a few failures in a row, but not many', async () => {
     const report = await judge([bad()], flaky)
     expect(report).toMatchObject({ outcome: 'rerun-needed', findings: [{ verdict: 'flaky', isNew: false }] })
-    expect(report.findings[0].reason).toContain('2 of 7 runs')
+    expect(report.findings[0].reason).toContain('2 of 7 times')
     expect(verdicts(await judge([bad(), bad(), bad(), bad()], flaky))).toEqual([`regression ${X}`])
   })
 

@@ -10,15 +10,18 @@ export const isIgnored = (job: string, ignoredJobs: readonly string[]): boolean 
 const failsWithoutTests = ({ green, testAttempts, causes }: Execution): boolean =>
   !green && testAttempts.length === 0 && causes.every(({ kind }) => kind === 'step' || kind === 'unread')
 
-const followsFailure = (execution: Execution, jobs: Map<string, Execution[]>): boolean =>
-  [...jobs].some(([job, executions]) => {
+/** The other jobs that were red when this one started. */
+const redJobsBefore = (execution: Execution, jobs: Map<string, Execution[]>): string[] =>
+  [...jobs].flatMap(([job, executions]) => {
     const before = executions.findLast(other => other.completedAt <= execution.startedAt + 1000)
-    return job !== execution.job && before?.green === false && !isIgnored(job, [])
+    return job !== execution.job && before?.green === false && !isIgnored(job, []) ? [job] : []
   })
 
 /** A job that only mirrors the failure of others. */
-const isRollUp = (execution: Execution, jobs: Map<string, Execution[]>): boolean =>
-  failsWithoutTests(execution) && onlyReadResults(execution) && followsFailure(execution, jobs)
+function isRollUp(execution: Execution, jobs: Map<string, Execution[]>): boolean {
+  const redJobs = failsWithoutTests(execution) ? redJobsBefore(execution, jobs) : []
+  return redJobs.length > 0 && onlyReadResults(execution, redJobs)
+}
 
 /** The triage job of an earlier attempt, red because of `fail-on`. */
 function isTriage(execution: Execution, jobs: Map<string, Execution[]>, ownJob: string | undefined): boolean {
@@ -28,7 +31,7 @@ function isTriage(execution: Execution, jobs: Map<string, Execution[]>, ownJob: 
     (failure.message === '' && /^(?:Run )?(?:\S+\/)?flake-triage\b/i.test(step)) ||
     /^flake-triage: /m.test(failure.message) ||
     (isThisJob && /triage/i.test(`${ownJob} ${step}`))
-  return execution.causes.every(byTriage) && (isThisJob || followsFailure(execution, jobs))
+  return execution.causes.every(byTriage) && (isThisJob || redJobsBefore(execution, jobs).length > 0)
 }
 
 /** Drops the executions whose result says nothing about the change. */

@@ -16,6 +16,14 @@ function weightsOf(attempts: TestAttempt[]): number[] {
   ]
 }
 
+const countFailed = (attempts: TestAttempt[]): number => attempts.filter(({ status }) => status === 'failed').length
+
+/** A console that names no passes cannot show the retry that passed. The report can, if it has every failure too. */
+const onlyReportShowsRetry = (logged: TestAttempt[], reported: TestAttempt[]): boolean =>
+  logged.every(({ session }) => !session.namesPasses) &&
+  reported.some(({ status }) => status === 'passed') &&
+  countFailed(reported) >= countFailed(logged)
+
 /**
  * A log and a report describe the same attempts of a test, so only one of them is used. The source in which the test
  * ends in failure wins, then the source with more failures, with a message, or with more passes, and then the log.
@@ -25,6 +33,7 @@ export function fromOneSource(attemptsOfTest: TestAttempt[]): TestAttempt[] {
   if (attemptsOfTest.every(({ session }) => session.origin === origin)) return attemptsOfTest
   const logged = attemptsOfTest.filter(({ session }) => session.origin === 'log')
   const reported = attemptsOfTest.filter(({ session }) => session.origin === 'report')
+  if (onlyReportShowsRetry(logged, reported)) return reported
   const reportWeights = weightsOf(reported)
   const logLead = weightsOf(logged).map((weight, index) => weight - (reportWeights[index] ?? 0))
   return (logLead.find(lead => lead !== 0) ?? 0) >= 0 ? logged : reported

@@ -154,6 +154,11 @@ export class Observer {
     )
   }
 
+  /** The test's failures in both the log and the reports, which may word one failure differently. */
+  failuresInAllSources(execution: Execution, key: string): FailedAttempt[] {
+    return this.index(execution).get(key)?.filter(isFailed) ?? []
+  }
+
   /** The watched keys that the execution names. */
   keysIn(execution: Execution): Iterable<string> {
     return this.index(execution).keys()
@@ -183,19 +188,15 @@ export class Observer {
       failing.testAttempts.map(attempt => attempt.session.scope).filter(scope => !failedIn.has(scope))
     )
     const all = this.index(execution).get(failed.key) ?? []
+    const byScope = groupBy(all, ({ session }) => session.scope)
+    const passesElsewhere = all.filter(({ status, session }) => status === 'passed' && !siblings.has(session.scope))
     const clears = (failure: TestAttempt): boolean => {
-      const failedSession = failure.session
-      const same = all.filter(attempt => attempt.session.scope === failedSession.scope)
-      const others = all.filter(
-        ({ session }) =>
-          !siblings.has(session.scope) &&
-          (session.entry ?? failedSession.entry) === (failedSession.entry ?? session.entry)
-      )
-      return (same.length > 0 ? same : others).some(
-        attempt =>
-          attempt.status === 'passed' &&
-          !leftOutEarlierTests({ execution, attempt }, { execution: failing.execution, attempt: failure })
-      )
+      const { scope, entry } = failure.session
+      const isPass = (attempt: TestAttempt): boolean =>
+        attempt.status === 'passed' &&
+        !leftOutEarlierTests({ execution, attempt }, { execution: failing.execution, attempt: failure })
+      const inSameEntry = ({ session }: TestAttempt): boolean => (session.entry ?? entry) === (entry ?? session.entry)
+      return byScope.get(scope)?.some(isPass) ?? passesElsewhere.some(other => inSameEntry(other) && isPass(other))
     }
     return { ...seen, passed: failing.failures.every(clears) }
   }

@@ -1,33 +1,47 @@
 import type { Execution } from '../model/execution.ts'
 import type { LoggedStep } from '../model/logged-step.ts'
+import { isRunOf } from './jobs.ts'
 import { namesChecks } from './kinds-of-work.ts'
-import { commandsOf } from './script.ts'
+import { commandsOf } from './script/commands.ts'
 
 const BRIEF_MS = 5 * 60_000
 const ROLL_UP_NAME =
-  /(?:^|[\s_-])(?:(?:ci|workflow|pipeline|checks?|jobs?|tests?|build|pr|merge)[\s_-](?:summary|status|results?|gate|ok|success|passed|complete)|roll-?up|alls?[\s_-](?:green|checks|jobs|tests|builds)(?:[\s_-]\w+)?|required[\s_-]checks?|status[\s_-]check)$|^(?:summary|status|conclusion|results?|gate|required)$/i
+  /(?:^|[\s_-])(?:(?:ci|workflow|pipeline|checks?|jobs?|tests?|build|pr|merge)[\s_-](?:summary|status|results?|gate|ok|success|passed|complete)|roll-?up|alls?[\s_-](?:green|checks|jobs|tests|builds)(?:[\s_-]\w+)?|required[\s_-]checks?|status[\s_-]check)$|^(?:summary|status|conclusion|results?|gate|required|ci|done|finish(?:ed)?|final|success|all good)$/i
 const failureOf = (things: string): RegExp =>
   new RegExp(
-    String.raw`\b(?:following|some|one or more|required|dependent|upstream|needed) (?:of the )?(?:\w+ ){0,3}(?:${things})\b.{0,40}\b(?:fail|did not|cancel|not succe)|\bfailed (?:${things}):`,
+    String.raw`\b(?:following|some|a|at least one|one or more|required|dependent|upstream|needed) (?:of the )?(?:\w+ ){0,3}(?:${things})\b.{0,40}\b(?:fail|did not|cancel|not succe)|\bfailed (?:${things}):`,
     'i'
   )
 const JOBS_FAILED = failureOf('jobs?')
 /** A linter may say this too, so it counts only from a script that runs no program. */
 const CHECKS_FAILED = failureOf('checks?|tests?|builds?|dependencies')
-const READS_RESULTS = /\b(?:success|failure|cancelled|needs|results?)\b|_results?\b/i
+const READS_RESULTS =
+  /(?:\b(?:success|failure|cancelled|needs|results?)|_results?)\b(?![/-]|\.(?:json|xml|txt|log|csv)\b)/i
 const ROLL_UP_ACTION = /^\S+\/\S*(?:alls?-green|workflow-conclusion|wait-for-(?:jobs|status))\S*@/
 const SHELL_ONLY =
-  /^(?:\w+=.*|[[\]{}():",$]+|echo|printf|exit|set|test|true|false|jq|for|case|esac|fi|done|then|else|do|"?\w+"?:.*)$/
+  /^(?:\w+=.*|[[\]{}():",$]+|echo|printf|exit|set|test|true|false|jq|grep|tr|for|case|esac|fi|done|then|else|do|"?\w+"?:.*)$/
 const OWN_ERROR = /\w(?:Error|Exception)\b|command not found|no such file/i
+
+/** A job's name beside GitHub's word for its result, or a sentence that says so. */
+const RESULT_OF_JOB =
+  /^\W*(.{1,200}?)["'`]?(?::| =| ->| →) +(?:failure|cancelled)\W*$|^\W*[Jj]ob ["'`]?(.{1,200}?)["'`]? (?:has )?failed\W*$/
+
+function namesRedJob(printed: string, redJobs: string[]): boolean {
+  const names = printed
+    .split('\n')
+    .flatMap(line => RESULT_OF_JOB.exec(line)?.slice(1).find(Boolean)?.toLowerCase() ?? [])
+  return names.some(name => redJobs.some(job => isRunOf(name, job.toLowerCase())))
+}
 
 function stepReadsResults(
   { title, signs, script = [], shell = '' }: LoggedStep,
   job: string,
-  message: string
+  message: string,
+  redJobs: string[]
 ): boolean {
   if (signs.some(({ location, text }) => location ?? OWN_ERROR.test(text))) return false
   const printed = [message, ...signs.map(({ text }) => text)].join('\n')
-  if (JOBS_FAILED.test(printed) || ROLL_UP_ACTION.test(title)) return true
+  if (JOBS_FAILED.test(printed) || ROLL_UP_ACTION.test(title) || namesRedJob(printed, redJobs)) return true
   const commands = commandsOf(script, shell)
   if (commands.length === 0 || !commands.every(({ words: [program = ''] }) => SHELL_ONLY.test(program))) return false
   if (READS_RESULTS.test(script.join('\n')) || CHECKS_FAILED.test(printed)) return true
@@ -39,7 +53,10 @@ function stepReadsResults(
 }
 
 /** Whether all that a red job did was to read the results of other jobs. Its name alone never shows that. */
-export function onlyReadResults({ job, startedAt, completedAt, loggedSteps = [], steps, causes }: Execution): boolean {
+export function onlyReadResults(
+  { job, startedAt, completedAt, loggedSteps = [], steps, causes }: Execution,
+  redJobs: string[]
+): boolean {
   const failed = loggedSteps.filter(step => step.failed)
   const message = causes.map(({ failure }) => failure.message).join('\n')
   const skippedChecks = steps.some(
@@ -48,8 +65,10 @@ export function onlyReadResults({ job, startedAt, completedAt, loggedSteps = [],
   return (
     completedAt - startedAt <= BRIEF_MS &&
     !skippedChecks &&
+    // A step that was allowed to fail is the job's own work, even if a later step only reads its result.
+    loggedSteps.every(step => step.failed || !step.exitCode) &&
     failed.length > 0 &&
     causes.every(({ failure }) => !failure.location) &&
-    failed.every(step => stepReadsResults(step, job, message))
+    failed.every(step => stepReadsResults(step, job, message, redJobs))
   )
 }

@@ -22,6 +22,8 @@ export interface OtherOutput {
   overflowed?: boolean
   /** Hashes of the first lines after the last test program ended, which show that further commands ran. */
   afterTests: number[]
+  /** The scripts that a package manager said it would run, if the step failed. A digest does not keep them. */
+  packageScripts?: string[]
 }
 
 /** What the accounting knows of one step from its log. */

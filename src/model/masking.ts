@@ -7,6 +7,8 @@ const NOISE: readonly [RegExp, string][] = [
     /(?<=\b(?:at|address|addr|ptr|pointer|handle)[ :=]{1,3})0x[\da-f]+|\b0x(?![\da-f]{8}\b)[\da-f]{5,}\b|(?<![\w.])(?=[a-f]{0,20}\d)[\da-f]{12,}\b(?!\.\d)/g,
     '<address>'
   ],
+  // The JVM prints an object as its class and its hash code.
+  [/(?<=[\w;]@)[\da-f]{6,8}\b(?![.-]\w)/g, '<address>'],
   // A temporary file's name is kept unless it looks random.
   [
     /(?<![\w.-])(?:[a-z]:)?(?:[\\/][\w.~-]{1,60}){0,6}[\\/](?:_?te?mp|var[\\/]folders)(?=[\\/])[^\s'":]*?([\\/](?!tmp)[a-z_]{1,40}\.[a-z]{1,5})?(?![^\s'":])/g,

@@ -2,6 +2,7 @@ import { lanesOf, type Occurrence } from '../evidence/base.ts'
 import { isSameFailure } from '../evidence/fingerprint.ts'
 import { chanceOfStreak, hitsAboutAsMany } from '../evidence/flakiness.ts'
 import { isFailed } from '../evidence/observe.ts'
+import { isSameOccurrence } from '../evidence/same-failure.ts'
 import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
@@ -42,7 +43,7 @@ export function baseFlakeOf(
     new Set(
       failuresByFamily(execution)
         .get(family)
-        ?.filter(attempt => isSameFailure(last.failure, attempt.failure))
+        ?.filter(attempt => isSameOccurrence(last, { execution, failure: attempt.failure, of: attempt }, observer))
         .map(attempt => attempt.key)
     )
   const runs = base.map((view, index) => {

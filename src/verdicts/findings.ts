@@ -5,6 +5,7 @@ import { byText, memoize, unique } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { clip, count, quote } from '../model/phrases.ts'
 import { VERDICTS, type Finding } from '../model/report.ts'
+import type { TestSession } from '../model/tests.ts'
 import { identicalValues, sharedBuild } from './clues.ts'
 import { outcomeOf, worstFirst } from './finding-order.ts'
 import { pastOf } from './past.ts'
@@ -27,10 +28,10 @@ function whatTheyShare(lead: Judged, subjects: JudgedSubject[]): string | undefi
   if (subjects.length === 1) return undefined
   const knockOns = subjects.flatMap(subject => knockOnOf(subject.lead) ?? [])
   const independent = subjects.length - knockOns.length
-  const jobs = count(new Set(subjects.map(subject => subject.lead.problem.job)).size, 'job')
+  const jobs = new Set(subjects.map(subject => subject.lead.problem.job)).size
   const sentences = [
     independent > 1 &&
-      `${lead.problem.test === null ? jobs : `${count(independent, 'failure')} in ${jobs}`} share this cause.`,
+      `${lead.problem.test === null && jobs > 1 ? count(jobs, 'job') : `${count(independent, 'failure')}${jobs > 1 ? ` in ${count(jobs, 'job')}` : ''}`} share this cause.`,
     knockOns[0] &&
       `${count(knockOns.length, 'more test')} failed after the ${knockOns[0].error.name} in the same process, and may only be its effect.`
   ]
@@ -47,7 +48,13 @@ function cluesOf(lead: Judged, members: Judged[], context: Context): string[] {
   ])
 }
 
-const entriesOf = memoize(({ sessions }: Execution) => new Set(sessions.map(({ entry }) => entry)))
+/** Test discovery makes an entry of each test, and passes the test's name as the filter. */
+const runsSingleTest = ({ entry, filter }: TestSession): boolean =>
+  Boolean(filter && entry?.endsWith(filter.replace(/^"|"$/g, '')))
+
+const entriesOf = memoize(
+  ({ sessions }: Execution) => new Set(sessions.filter(session => !runsSingleTest(session)).map(({ entry }) => entry))
+)
 
 function failedTestOf({ lead: { problem, ruling } }: JudgedSubject): FailedTest | undefined {
   const { test, last } = problem

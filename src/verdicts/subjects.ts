@@ -11,14 +11,20 @@ export interface JudgedSubject {
   lead: Judged
 }
 
+/** Of several steps that failed in one execution the first leads, since the later ones often fail because of it. */
+function leadOf(members: [Judged, ...Judged[]]): Judged {
+  const latest = members.findLast(member => member.stillFailing) ?? members.at(-1) ?? members[0]
+  if (members.length === 1) return latest
+  const isBeside = ({ problem, stillFailing }: Judged): boolean =>
+    stillFailing === latest.stillFailing && problem.last.execution === latest.problem.last.execution
+  return members.find(isBeside) ?? latest
+}
+
 export function judgedSubjectsOf(judged: Judged[]): JudgedSubject[] {
   const groups = [...groupBy(judged, ({ problem }) => problem.job).values()]
     .flatMap(inJob => [...groupBy(inJob, ({ ruling }) => ruling.verdict).values()])
     .flatMap(withVerdict => [...groupBy(withVerdict, ({ problem }) => problem.test).values()])
-  return groups.map(members => ({
-    members,
-    lead: members.findLast(member => member.stillFailing) ?? members.at(-1) ?? members[0]
-  }))
+  return groups.map(members => ({ members, lead: leadOf(members) }))
 }
 
 function resultIn(execution: Execution, members: Judged[]): Sighting['result'] {

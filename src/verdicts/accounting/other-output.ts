@@ -32,9 +32,11 @@ function unexplainedSigns(step: LoggedStep, references: StepReferences, failures
   const isExplained = tellsOfAny(failures)
   const signs = newSigns(step, references).filter(sign => !isExplained(sign))
   if (references.red.length > 0) return signs
-  // With no failed step to compare with, a wrapper's echo is expected. Only a second failed target says something new.
+  // With no failed step to compare with, a wrapper's echo is expected. Only a second failed target, or a higher count, is news.
   const targets = step.signs.filter(({ text }) => FAILED_TARGET.test(text))
-  return signs.filter(sign => !sign.echo || (targets.length > 1 && targets.includes(sign)))
+  const countsMore = ({ count, text }: FailureSign): boolean =>
+    count > failures.length && /\d (?:failed|failing)\b/.test(text)
+  return signs.filter(sign => !sign.echo || countsMore(sign) || (targets.length > 1 && targets.includes(sign)))
 }
 
 /** The exit code of the base's step, if it differs although that step shows no further failure to explain why. */

@@ -1,79 +1,71 @@
 import { referencesOf } from '../../evidence/difference.ts'
-import { commandsOf, type ScriptCommand } from '../../evidence/script.ts'
+import { namesChecks, namesHousekeeping } from '../../evidence/kinds-of-work.ts'
+import { commandsOf, type ScriptCommand } from '../../evidence/script/commands.ts'
+import { leftOutAfter } from '../../evidence/script/flow.ts'
+import { isBuild, isWork, purposeOf } from '../../evidence/script/purpose.ts'
 import type { LoggedStep } from '../../model/logged-step.ts'
 import { count, quote } from '../../model/phrases.ts'
 import type { RedJob } from './doubt.ts'
-import { namesChecks, namesHousekeeping } from '../../evidence/kinds-of-work.ts'
-
-/** Commands of the shell and the system that check nothing. */
-const TRIVIAL =
-  /^(?:\$?\w+=.*|\$[\w:]+|[[\]{}:.]+|echo|printf|cd|pushd|popd|export|unset|set|source|exit|return|true|false|test|trap|for|case|esac|fi|done|then|else|do|mkdir|rm|cp|mv|ln|ls|cat|tee|tail|head|find|touch|chmod|tar|zip|gzip|sleep|wait|kill|pkill|date|env|pwd|which|df|du|free|ulimit|[cs]?cache|ccache|sccache|lcov|genhtml)$/i
-const BUILD_COMMAND = /^(?:c?make|ninja|\.\/configure|g\+\+|gcc)$|(?:^|\/|--)build(?:[.:-]\w+)?$/
 
 const textOf = ({ words }: ScriptCommand): string => words.join(' ')
-/** The words that say what a command does, without its options and the folders of its paths. */
-const purposeOf = ({ words }: ScriptCommand): string =>
-  words
-    .filter(word => !word.startsWith('-') || /fail.under|check/.test(word))
-    .slice(0, 4)
-    .map(word => word.replace(/^.*\/(?=.)/, ''))
-    .join(' ')
+const mentionsTests = (command: ScriptCommand): boolean => /test|spec/i.test(purposeOf(command))
 
-const isWork = (command: ScriptCommand): boolean =>
-  !TRIVIAL.test(command.words[0] ?? '') &&
-  !namesHousekeeping(purposeOf(command)) &&
-  !/\b(?:install|compose (?:up|down|logs))\b/.test(textOf(command))
+const startsProgram = ({ words }: ScriptCommand, program: string): boolean =>
+  words.some(word => word.replace(/^.*\/|-?\d+$/g, '') === program)
 
-/** The command that started the step's last test program. The log does not say, so the likeliest is taken. */
-function lastTestCommand(work: ScriptCommand[], harnesses: string[]): ScriptCommand | undefined {
-  const harness = harnesses.at(-1)
-  const byTool =
-    harness === undefined
-      ? []
-      : work.filter(({ words }) =>
-          words.some(
-            word =>
-              word
-                .split('/')
-                .at(-1)
-                ?.replace(/-?\d+$/, '') === harness
-          )
-        )
-  const running = work.filter(
-    command => !BUILD_COMMAND.test(command.words[0] ?? '') && !BUILD_COMMAND.test(command.words[1] ?? '-')
-  )
+/** The command that started the last of these programs. The log does not say, so the likeliest is taken. */
+function commandOfLast(programs: string[], work: ScriptCommand[]): ScriptCommand | undefined {
+  const program = programs.at(-1) ?? ''
+  const byName = work.filter(command => startsProgram(command, program))
+  const running = work.filter(command => !isBuild(command))
   const candidates =
     [
-      byTool.length > 0 && byTool,
-      running.filter(command => /test|spec/i.test(purposeOf(command)) || command.words[0]?.includes('/')),
-      work.filter(command => /test|spec/i.test(purposeOf(command))),
+      byName,
+      running.filter(command => mentionsTests(command) || command.words[0]?.includes('/')),
+      work.filter(mentionsTests),
       work.filter(command => namesChecks(purposeOf(command))),
-      running
-    ].find(commands => commands && commands.length > 0) || []
-  const started = byTool.length > 0 ? harnesses.filter(other => other === harness).length : harnesses.length
+      running,
+      work.slice(-1)
+    ].find(({ length }) => length > 0) ?? []
+  const started = byName.length > 0 ? programs.filter(other => other === program).length : programs.length
   return candidates[Math.min(Math.max(1, started), candidates.length) - 1]
 }
 
-const canFollow = (failed: ScriptCommand, later: ScriptCommand): boolean =>
-  later.branches.every(([statement, branch]) =>
-    failed.branches.every(other => other[0] !== statement || other[1] === branch)
-  )
+/** Without `-k`, make stops at the first of its targets that fails. */
+function skippedTargets({ words: [program = '', ...rest] }: ScriptCommand, { signs }: LoggedStep): string[] {
+  if (!/^g?make$/.test(program) || rest.some(word => /^(?:-[a-z]*[ki][a-z]*|--keep-going)$/.test(word))) return []
+  const failedAt = rest.findIndex(target => signs.some(({ text }) => text.includes(` ${target}] Error `)))
+  return (failedAt < 0 ? [] : rest.slice(failedAt + 1))
+    .filter(target => /^[a-z][\w-]*$/.test(target) && !namesHousekeeping(target))
+    .map(target => `the target ${quote(target)}`)
+}
 
-/** The commands of the script that the failure of its last test program kept from running. */
-function skippedInScript({ script = [], shell = '', harnesses }: LoggedStep): string[] {
-  const commands = commandsOf(script, shell)
-  const failed = lastTestCommand(commands.filter(isWork), harnesses)
+function skippedAfter(failed: ScriptCommand | undefined, commands: ScriptCommand[], step: LoggedStep): string[] {
   if (!failed) return []
-  const rest = commands.slice(commands.indexOf(failed))
-  // A failure skips the rest of its `&&` list, and the script goes on after the list unless it was the list's last command.
-  const listEnd = rest.findIndex(({ joinedBy }) => joinedBy !== '&&')
-  const exits = failed.joinedBy === '||' && rest[1]?.words[0] === 'exit'
-  const stops = failed.stopsScript || exits
-  const skipped = rest
-    .slice(1, stops ? undefined : listEnd + 1)
-    .filter(later => isWork(later) && canFollow(failed, later))
-  if (skipped.length === 0) return stops && failed.inLoop ? ["the rest of the script's loop"] : []
-  return skipped.map(command => `the command ${quote(textOf(command))}`)
+  const leftOut = leftOutAfter(failed, commands)
+  const skipped = [
+    ...skippedTargets(failed, step),
+    ...leftOut.commands.filter(isWork).map(command => `the command ${quote(textOf(command))}`)
+  ]
+  return skipped.length === 0 && leftOut.loopEnded ? ["the rest of the script's loop"] : skipped
+}
+
+/** The commands that did not run in the step's script, or in a package's script that it started. */
+function skippedInScripts(step: LoggedStep, testsFailed: boolean): string[] {
+  const { script = [], shell = '', harnesses, packageScripts = [] } = step
+  const commands = commandsOf(script, shell)
+  const work = commands.filter(isWork)
+  const failed = testsFailed
+    ? commandOfLast(harnesses, work)
+    : (work.find(command => /tsc|type/.test(textOf(command))) ?? work[0])
+  const inPackages = packageScripts.flatMap((line, index) => {
+    const inner = commandsOf([line], 'sh')
+    const innerWork = inner.filter(isWork)
+    // A script that was followed by as many others as it has commands may have started them all.
+    if (packageScripts.length - 1 - index >= innerWork.length) return []
+    return skippedAfter(testsFailed ? commandOfLast(harnesses, innerWork) : innerWork[0], inner, step)
+  })
+  return [...inPackages, ...skippedAfter(failed, commands, step)]
 }
 
 /** What the step went on to do when it was green, which also shows what is inside the scripts that it calls. */
@@ -85,11 +77,12 @@ function skippedByGreenStep(step: LoggedStep, green: LoggedStep | undefined): st
   return wentOn || missing < 0 ? [] : ['the commands after the tests']
 }
 
-/** The commands of a failed step that did not run because its tests failed. */
+/** The commands of a failed step that did not run because its tests or its type check failed. */
 export function untestedCommands({ execution, failures, context }: RedJob): string[] {
   const step = execution.loggedSteps?.find(({ failed }) => failed)
-  if (!step || !failures.some(({ problem }) => problem.test !== null)) return []
-  const inScript = skippedInScript(step)
+  const testsFailed = failures.some(({ problem }) => problem.test !== null)
+  if (!step || !(testsFailed || failures.some(({ problem }) => problem.cause === 'build'))) return []
+  const inScript = skippedInScripts(step, testsFailed)
   if (inScript.length > 0) return inScript
   // Other shards run other programs.
   const sameJob = context.evidence.base.map(run => ({

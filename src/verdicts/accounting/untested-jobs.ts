@@ -2,7 +2,7 @@ import type { Execution, RunEvidence, SkippedJob } from '../../model/execution.t
 import { quote } from '../../model/phrases.ts'
 import type { Context } from '../problem.ts'
 import { namesChecks, namesPublishing } from '../../evidence/kinds-of-work.ts'
-import { isRealStep } from './untested-steps.ts'
+import { isRealStep, ranChecks } from './untested-steps.ts'
 import { isRunOf } from '../../evidence/jobs.ts'
 
 /** GitHub's times are whole seconds, and it may skip a job just before it closes the record of the one that failed. */
@@ -19,7 +19,7 @@ function isRealJob(name: string, base: RunEvidence[]): boolean {
     const steps = execution.steps.filter(({ conclusion }) => conclusion !== 'skipped').map(step => step.name)
     // A job that publishes often builds what it publishes. Only tests make it a check.
     const doesChecks = isPublishing ? steps.some(namesChecks) : steps.some(step => isRealStep(step, execution))
-    return execution.sessions.length > 0 || doesChecks
+    return execution.sessions.length > 0 || doesChecks || execution.loggedSteps?.some(ranChecks)
   })
 }
 

@@ -1,14 +1,24 @@
 import type { Execution } from '../../model/execution.ts'
 import { quote } from '../../model/phrases.ts'
 import type { RedJob } from './doubt.ts'
-import { namesHousekeeping } from '../../evidence/kinds-of-work.ts'
+import { namesChecks, namesHousekeeping } from '../../evidence/kinds-of-work.ts'
+import { commandsOf } from '../../evidence/script/commands.ts'
+import { isWork, purposeOf } from '../../evidence/script/purpose.ts'
+import type { LoggedStep } from '../../model/logged-step.ts'
+
+const ACTION = /^\S+\/\S+@\S+$/
+
+/** Whether a step ran tests, or its first command is a check. */
+export const ranChecks = ({ harnesses, title }: LoggedStep): boolean =>
+  harnesses.length > 0 ||
+  (!ACTION.test(title) && commandsOf([title], '').some(command => isWork(command) && namesChecks(purposeOf(command))))
 
 /** Whether a step checks the change. What it did when the job was last green tells more than its name. */
 export function isRealStep(name: string, green: Execution | undefined): boolean {
   const logged = green?.loggedSteps?.filter(step => (step.name ?? step.title) === name) ?? []
-  if (logged.some(({ harnesses }) => harnesses.length > 0)) return true
+  if (logged.some(ranChecks)) return true
   const usesHousekeepingAction =
-    logged.length > 0 && logged.every(({ title }) => /^\S+\/\S+@\S+$/.test(title) && namesHousekeeping(title))
+    logged.length > 0 && logged.every(({ title }) => ACTION.test(title) && namesHousekeeping(title))
   return !usesHousekeepingAction && !namesHousekeeping(name)
 }
 

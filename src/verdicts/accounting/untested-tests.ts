@@ -8,12 +8,14 @@ import type { RedJob } from './doubt.ts'
 const TYPE_ERROR = /\berror TS\d+:/
 
 /**
- * How many tests came after a failed test on the last green base run and did not run here. A report does not say
- * that its tool stopped at the first failure, but then it ends with that failure.
+ * How many tests came after a failed test on the last green base run and did not run here. Reports and some
+ * consoles do not say that the tool stopped at the first failure, but then they end with that failure.
  */
 function testsAfterOnBase({ problem: { last } }: Judged, execution: Execution, lastGreen: Execution): number {
   const failed = last.of
-  if (failed?.session.origin !== 'report') return 0
+  if (!failed) return 0
+  const { origin, namesPasses } = failed.session
+  if (origin === 'log' && (!namesPasses || traitsOf(failed.session).announcesCount)) return 0
   const sameSession = execution.testAttempts.filter(({ session }) => session === failed.session)
   if (sameSession.at(-1)?.key !== failed.key) return 0
   const onBase = lastGreen.testAttempts.find(({ key }) => key === failed.key)
@@ -21,6 +23,14 @@ function testsAfterOnBase({ problem: { last } }: Judged, execution: Execution, l
   const later = inOrder.slice(inOrder.findIndex(({ key }) => key === failed.key) + 1)
   const ran = new Set(execution.testAttempts.map(({ key }) => key))
   return later.some(({ key }) => ran.has(key)) ? 0 : later.filter(({ status }) => status !== 'skipped').length
+}
+
+/** Whether a script tells a tool that failed to stop at its first failure. Some tools do not print that they did. */
+function wasToldToStop({ loggedSteps = [] }: Execution, failures: Judged[]): boolean {
+  const lines = loggedSteps.flatMap(({ script = [], packageScripts = [] }) => [...script, ...packageScripts])
+  const sessions = new Set(failures.flatMap(({ problem }) => problem.last.of?.session ?? []))
+  const options = new Set([...sessions].map(session => traitsOf(session).stopOption))
+  return [...options].some(option => lines.some(line => !/^\s*#/.test(line) && option?.test(line)))
 }
 
 /** The tests that did not run because of the failures, by the tools' own counts or by the last green base run. */
@@ -36,7 +46,7 @@ export function untestedTests({ execution, failures, lastGreen }: RedJob): strin
       session.stoppedEarly ||
       (!session.finished && session.origin === 'log' && !(crashedIn.has(session) && traitsOf(session).announcesCount))
   )
-  if (endedEarly) return ['the tests after it']
+  if (endedEarly || wasToldToStop(execution, failures)) return ['the tests after it']
   const lastOfEachSession = new Map(failures.map(failure => [failure.problem.last.of?.session, failure]))
   const missing = [...lastOfEachSession.values()].reduce(
     (sum, failure) => sum + (lastGreen ? testsAfterOnBase(failure, execution, lastGreen) : 0),

@@ -83,7 +83,7 @@ export const flakyOnBase: Rule = (problem, context) => {
   const where = flake.family ? `, in other tests of ${quote(flake.family)}` : ''
   return {
     verdict: 'flaky',
-    reason: `The base branch fails the same way in ${flake.shown} of ${count(flake.executions, 'run')}${where}.${repeat}`,
+    reason: `The base branch fails the same way ${flake.shown} of ${count(flake.executions, 'time')}${where}.${repeat}`,
     nextStep: RERUN
   }
 }

@@ -15,6 +15,8 @@ type Suspicion = (
 ) => Pick<Ruling, 'reason' | 'nextStep'> | undefined
 
 const LASTING_ATTEMPTS = 3
+const MANY_JOBS = 4
+const CHECK_DOWNLOADS = 'Check the addresses and downloads that the change touches before you re-run.'
 
 const exhaustsHosts: Suspicion = (happened, problem, context) => {
   const wasHit = ({ causes }: Execution): boolean => causes.some(({ kind }) => kind === problem.cause)
@@ -26,15 +28,26 @@ const exhaustsHosts: Suspicion = (happened, problem, context) => {
   }
 }
 
-/** Many jobs that fail at once are no such sign: an outage hits them all, but it seldom outlasts two re-runs. */
-const outlastsReruns: Suspicion = (happened, problem) => {
-  const { failedIn, passes, stillFailing, base } = problem
+/** An outage seldom outlasts two re-runs on other machines while the base is healthy. */
+const isLasting = ({ failedIn, passes, stillFailing, base }: Problem): boolean =>
+  stillFailing &&
+  passes.length === 0 &&
+  failedIn.length >= LASTING_ATTEMPTS &&
+  countHosts(failedIn) > 1 &&
+  newestBaseView(base)?.state !== 'failing'
+
+const hitsManyJobs = ({ cause, last }: Problem, { evidence }: Context): boolean =>
+  evidence.executions.filter(
+    ({ attempt, causes }) => attempt === last.execution.attempt && causes.some(({ kind }) => kind === cause)
+  ).length >= MANY_JOBS
+
+const outlastsReruns: Suspicion = (happened, problem, context) => {
+  if (!isLasting(problem) || hitsManyJobs(problem, context)) return undefined
+  const { failedIn } = problem
   const hosts = countHosts(failedIn)
-  const lasting = stillFailing && passes.length === 0 && failedIn.length >= LASTING_ATTEMPTS && hosts > 1
-  if (!lasting || newestBaseView(base)?.state === 'failing') return undefined
   return {
     reason: `${happened} in ${failedIn.length} attempts${inStep(problem)}, on ${count(hosts, 'machine')}. That is not seen on the base branch, so the change may be the cause.`,
-    nextStep: 'Check the addresses and downloads that the change touches before you re-run.'
+    nextStep: CHECK_DOWNLOADS
   }
 }
 
@@ -56,7 +69,7 @@ const CAUSES: Partial<Record<NonNullable<Problem['cause']>, { happened: string; 
   'no-runner': { happened: 'No runner took the job', suspicion: asksForNewLabels },
   'runner-lost': { happened: 'The runner was lost', suspicion: exhaustsHosts },
   'disk-full': { happened: 'The disk was full', suspicion: exhaustsHosts },
-  memory: { happened: 'A process was killed, probably for lack of memory,', suspicion: exhaustsHosts },
+  memory: { happened: 'A process was killed (probably for lack of memory)', suspicion: exhaustsHosts },
   'no-gpu': { happened: 'There was no usable GPU', suspicion: exhaustsHosts }
 }
 
@@ -67,10 +80,14 @@ export const infrastructure: Rule = (problem, context) => {
   if (!known) return undefined
   const suspicion = known.suspicion?.(known.happened, problem, context)
   if (suspicion) return { verdict: 'unconfirmed', ...suspicion, groupBy: cause }
+  // A wrong address in shared set-up also hits every job, so an outage that lasts is worth the author's look.
+  const yours = cause === 'network' && isLasting(problem)
+  const rerun = yours ? CHECK_DOWNLOADS : RERUN
   return {
     verdict: 'infrastructure',
-    reason: `${known.happened} ${times(failedIn.length)}${inStep(problem)}${onHosts(failedIn)}.`,
-    nextStep: stillFailing ? RERUN : 'Nothing for this change. Tell whoever runs the machines if it happens again.',
+    yours,
+    reason: `${known.happened}${failedIn.length > 1 ? ` ${times(failedIn.length)}` : ''}${inStep(problem)}${onHosts(failedIn)}.`,
+    nextStep: stillFailing ? rerun : 'Nothing for this change. Tell whoever runs the machines if it happens again.',
     groupBy: cause
   }
 }

@@ -1,5 +1,5 @@
 import { lanesOf, viewOfTest, type BaseView, type Occurrence } from '../../evidence/base.ts'
-import { isSameFailure } from '../../evidence/fingerprint.ts'
+import { candidatesAmong, isSameOccurrence } from '../../evidence/same-failure.ts'
 import type { Observer } from '../../evidence/observe.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../model/phrases.ts'
@@ -31,19 +31,23 @@ const isOpaque = ({ failure, of }: Problem['last']): boolean =>
   failure.kind === 'crash' &&
   !failure.message.includes('\n')
 
-/** Whether the base run ends with the same failure. A test of the same name in another entry does not count. */
-function stillShows({ failures, passes }: BaseView, { failure, of }: Occurrence, observer: Observer): boolean {
+/** Whether the base run ends with each of the failures. A test of the same name in another entry does not count. */
+function stillShows({ failures, passes }: BaseView, current: Occurrence[], observer: Observer): boolean {
   const newestOfEachJob = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
-  const same = failures.filter(
-    occurrence => newestOfEachJob.has(occurrence.execution) && isSameFailure(failure, occurrence.failure)
-  )
-  const entry = of?.session.entry
-  if (!of || entry === undefined || same.some(occurrence => (occurrence.of?.session.entry ?? entry) === entry))
-    return same.length > 0
-  const ranInEntry = [...newestOfEachJob, ...passes].some(execution =>
-    observer.observe(execution, of.key).testAttempts.some(({ session }) => session.entry === entry)
-  )
-  return same.length > 0 && !ranInEntry
+  const candidatesFor = candidatesAmong(failures.filter(({ execution }) => newestOfEachJob.has(execution)))
+  const ranInEntry = (key: string, entry: string): boolean =>
+    [...newestOfEachJob, ...passes].some(execution =>
+      observer.observe(execution, key).testAttempts.some(({ session }) => session.entry === entry)
+    )
+  return current.every(now => {
+    const entry = now.of?.session.entry
+    for (const before of candidatesFor(now)) {
+      if (!isSameOccurrence(now, before, observer)) continue
+      if (!now.of || entry === undefined || (before.of?.session.entry ?? entry) === entry) return true
+      if (!ranInEntry(now.of.key, entry)) return true
+    }
+    return false
+  })
 }
 
 function mostScopes(failures: Occurrence[], origin: TestSession['origin']): number {
@@ -88,8 +92,7 @@ export const preexisting: Rule = (problem, context) => {
   if ((cause && cause !== 'build') || failures.some(isOpaque)) return undefined
   // In an attempt that could not be read, it may have failed in another way.
   if (unread.length > 0) return undefined
-  const showsIt = (view: BaseView): boolean =>
-    view.state === 'failing' && failures.every(occurrence => stillShows(view, occurrence, context.observer))
+  const showsIt = (view: BaseView): boolean => view.state === 'failing' && stillShows(view, failures, context.observer)
   const latest = newestBaseView(base)
   if (!latest || !showsIt(latest) || baseDroppedTest(problem, context)) return undefined
   if (failsInMoreScopes(failures, latest.failures)) return undefined

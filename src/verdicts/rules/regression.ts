@@ -28,7 +28,7 @@ function basePasses(problem: Problem, context: Context): string {
 function originOf(problem: Problem, context: Context, greenUnread: boolean): string {
   const flake = baseFlakeOf(problem, context)
   if (flake)
-    return `The base branch fails this way in only ${flake.shown} of ${count(flake.executions, 'run')}, so the chance that this is a flake's bad luck is ${chance(flake.probability)}.`
+    return `The base branch fails this way only ${flake.shown} of ${count(flake.executions, 'time')}, so the chance that this is a flake's bad luck is ${chance(flake.probability)}.`
   if (greenUnread) return "The job is green in the base branch's latest run, whose results could not be read."
   const state = newestBaseView(problem.base)?.state
   if (state === 'passing') return basePasses(problem, context)

@@ -10,11 +10,14 @@ const HAPPENED: Partial<Record<FailureKind, string>> = {
 }
 
 function comparisonWithBase(problem: Problem, context: Context): string {
-  if (baseDroppedTest(problem, context)) return 'the base no longer runs this test, so the change brought it back'
+  if (baseDroppedTest(problem, context))
+    return 'The base branch no longer runs this test, so the change brought it back'
   const state = newestBaseView(problem.base)?.state
-  if (state === 'failing') return 'the base fails too, but not provably in the same way'
-  if (state === 'unknown') return "the base's latest run could not be read"
-  return problem.base.length > 0 ? 'the base did not run it' : 'there is nothing to compare with'
+  if (state === 'failing') return 'The base branch fails too, but not provably in the same way'
+  if (state === 'unknown') return "The base branch's latest run could not be read"
+  return problem.base.length > 0
+    ? 'The base branch did not run it'
+    : 'There is no result from the base branch to compare with'
 }
 
 const STEP_ON_BASE = {
@@ -40,6 +43,12 @@ export function unconfirmed(problem: Problem, context: Context): Ruling {
       'Run the job to its end.',
       cause
     )
+  if (cause === 'unread' && last.failure.message !== '' && last.execution.sessions.length > 0)
+    return ruling(
+      `The test run ended before it reported a full result${inStep(problem)}.`,
+      'If this looks like your change, fix it. If not, re-run the job once.',
+      cause
+    )
   if (cause === 'unread')
     return ruling(
       `Nothing that could be read shows how the job ended${inStep(problem)}.`,
@@ -49,10 +58,12 @@ export function unconfirmed(problem: Problem, context: Context): Ruling {
   if (cause === 'step')
     return ruling(
       `The job failed ${where}, with no failed test and no sign of an outage.${STEP_ON_BASE[newestBaseView(base)?.state ?? 'silent']}`,
-      'Fix the error shown. If it does not look like your change, one re-run tells.'
+      'If this error looks like your change, fix it. If not, re-run the job once.'
     )
   return ruling(
-    `${cause ? 'The build' : 'It'} ${HAPPENED[last.failure.kind] ?? 'failed'} ${where}, and ${comparisonWithBase(problem, context)}.`,
-    'Read the failure. If it does not look like your change, one re-run tells a flake from a regression.'
+    `${cause ? 'The build' : 'It'} ${HAPPENED[last.failure.kind] ?? 'failed'} ${where}. ${comparisonWithBase(problem, context)}.`,
+    cause
+      ? 'Fix the build error, or check whether the base branch has it too.'
+      : 'If this looks like your change, fix it. If not, re-run once: a flake will probably pass.'
   )
 }
