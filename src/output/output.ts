@@ -78,7 +78,7 @@ export class Output implements TestResults {
     const unlabelled = this.readers.selectNewTask(line)
     if (unlabelled !== undefined && this.readers.read(unlabelled, stamp)) return true
     this.mayBeError = mayBeError(line)
-    if (this.mayBeError) this.signs.read(unlabelled ?? line)
+    if (this.mayBeError) this.signs.read(unlabelled ?? line, this.tail.count, this.sessions.at(-1))
     return false
   }
 
@@ -109,6 +109,7 @@ export class Output implements TestResults {
     keyOf?: (name: string) => string
   ): TestAttempt | undefined {
     const { kept } = this
+    this.signs.noteResult(session, status)
     this.inTest = false
     if (status === 'skipped') session.skipped++
     if (status === 'failed') {
