@@ -391,7 +391,8 @@ test.each([
 test.each([
   ['Test Suites: 1 failed, 1 total\nTests:       3 failed, 3 total', 3],
   ['> Task :test\n5 tests completed, 2 failed\nBUILD FAILED in 1s', 2],
-  ['  4 passing (1s)\n  2 failing', 2]
+  ['  4 passing (1s)\n  2 failing', 2],
+  ['  Cart\n    1) adds\n    ✔ sums\n    2) rounds\n\n  1 passing (1s)', 2]
 ])('%j counts failures that it does not name', async (output, count) => {
   expect((await stepOf(jobLog(output, 1))).sessions[0].unnamedFailures).toBe(count)
 })

@@ -43,7 +43,8 @@ function rules(run: TestRun): LineRule[] {
     run.begin()
     for (const { name, durationMs } of passes.slice(Math.max(0, passes.length - Number(count))))
       run.pass(name, durationMs)
-    run.finish({ passed: Number(count) })
+    // The count of failures follows, unless the log is cut here.
+    run.finish({ passed: Number(count), failed: failed.length })
     outline = new Outline()
     passes = []
     failed = []
@@ -66,7 +67,7 @@ function rules(run: TestRun): LineRule[] {
   }
 
   run.onClose = ({ kind }) => {
-    if (kind) for (const name of failed) run.fail(name)
+    if (kind && passes.length > 0) for (const name of failed) run.fail(name)
   }
 
   return [
@@ -76,7 +77,9 @@ function rules(run: TestRun): LineRule[] {
     }),
     on(/^((?: {2})+)(\d+)\) (.*)/, (indent, number, title) => {
       if (detailsLeft > 0) return indent.length === 2 && details(title)
-      return passes.length > 0 && Number(number) === failed.length + 1 && failed.push(nameOf(indent.length, title))
+      if (Number(number) !== failed.length + 1) return false
+      failed.push(nameOf(indent.length, title))
+      return passes.length > 0
     }),
     on(/^((?: {2})+)- (.*)/, (indent, title) => {
       // A pending test may be the first of its suite. The line is too common to claim.
