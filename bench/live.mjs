@@ -1,5 +1,5 @@
-// node bench/live.mjs [cost] [isolate] [stress]: the figures of docs/run.md and docs/fix.md.
-// `cost` needs g++ and GoogleTest. The other two are seeded simulations.
+// node bench/live.mjs [start] [suite] [output] [isolate] [stress]: the figures of docs/run.md and docs/fix.md.
+// `suite` needs g++ and GoogleTest, and takes 8 minutes. The last two are seeded simulations.
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
@@ -59,20 +59,17 @@ async function memory(megabytes, pauseMs) {
   return [name, '', seconds.toFixed(2), '', mebibytes.toFixed(0)]
 }
 
-async function cost() {
+const COST = ['Command', 'Seconds alone', 'Seconds under `run`', 'Added', 'Peak MiB']
+
+const start = async () => table(COST, [await overhead('`true`', ['true'], 21)])
+
+async function suite() {
   writeFileSync(join(dir, 'suite.cpp'), SUITE)
   execFileSync('g++', ['suite.cpp', '-lgtest', '-lgtest_main', '-pthread', '-o', 'suite'], { cwd: dir })
-  table(
-    ['Command', 'Seconds alone', 'Seconds under `run`', 'Added', 'Peak MiB'],
-    [
-      await overhead('`true`', ['true'], 11),
-      await overhead('70,000 cases of 1 ms', ['./suite'], ROUNDS),
-      await memory(200),
-      await memory(2000),
-      await memory(200, 5)
-    ]
-  )
+  table(COST, [await overhead('70,000 cases of 1 ms', ['./suite'], ROUNDS)])
 }
+
+const output = async () => table(COST, [await memory(200), await memory(2000), await memory(200, 5)])
 
 async function simulation() {
   const outfile = join(dir, 'simulation.mjs')
@@ -144,7 +141,7 @@ async function stress() {
 const wanted = process.argv.slice(2)
 console.log(`Node.js ${process.version}, ${cpus().length} cores of ${cpus()[0].model}`)
 try {
-  for (const [name, part] of Object.entries({ cost, isolate, stress }))
+  for (const [name, part] of Object.entries({ start, suite, output, isolate, stress }))
     if (wanted.length === 0 || wanted.includes(name)) await part()
 } finally {
   rmSync(dir, { recursive: true })

@@ -19,8 +19,11 @@ Thread 5 (AMDGPU Wave 1:2:1:1 (0,0,0)/0 "kiln"):
     [['ioctl at /lib/libc.so.6', 'Kiln<float>::operator() at kiln.cpp:12'], ['fire at kiln.hip:7']]
   ],
   'eu-stack': [
-    'PID 41 - process\nTID 41:\n#0  0x00007f1     pause\n    pause.c:29:10\n#1  0x00005a1\nTID 42:\n#0  0x00007f2 poll',
-    [['pause at pause.c:29', '0x00005a1'], ['poll']]
+    'PID 41 - process\nTID 41:\n#0  0x00007f1     pause\n    pause.c:29:10\n#1  0x00005a1\nTID 42:\n#0  0x00007f2 poll\n#1  0x00007f3 _PyEval_EvalFrameDefault\n#2  0x00007f4 main',
+    [
+      ['pause at pause.c:29', '0x00005a1'],
+      ['poll', '(the Python interpreter)']
+    ]
   ],
   cdb: [
     [

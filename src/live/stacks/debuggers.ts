@@ -66,6 +66,14 @@ export const LANGUAGE_DEBUGGERS: readonly Debugger[] = [
 
 const LINE_CHARS = 1000
 
+/** From here outwards, a native stack shows only the interpreter at work, and not the program that it runs. */
+const INTERPRETER_FRAME = /^_?PyEval_EvalFrame/
+
+function withoutInterpreter(frames: string[]): string[] {
+  const at = frames.findIndex(frame => INTERPRETER_FRAME.test(frame))
+  return at < 0 ? frames : [...frames.slice(0, at), '(the Python interpreter)']
+}
+
 /** The frames of each thread, innermost first. */
 export function readThreads({ thread, frame, place }: Debugger, text: string): string[][] {
   const threads: string[][] = []
@@ -78,5 +86,5 @@ export function readThreads({ thread, frame, place }: Debugger, text: string): s
     else if (name) frames?.push(location ? `${name} at ${location}` : name)
     else if (placeOfLast && frames?.length) frames.push(`${frames.pop()} at ${placeOfLast}`)
   }
-  return threads.filter(frames => frames.length > 0)
+  return threads.filter(frames => frames.length > 0).map(withoutInterpreter)
 }

@@ -7,6 +7,8 @@ import { familyOf } from '../../model/names.ts'
 import { isFixed, isWorse, stillFails, type RoundCounts } from './sequential.ts'
 
 const ORDER: Change[] = ['worse', 'inconclusive', 'fixed']
+const NOT_RUN =
+  'It failed before, and was skipped or not seen to run after, which is no pass. Both sides must run it, under the same name.'
 const NO_FAILURES: RoundCounts = { onlyBefore: 0, onlyAfter: 0, both: 0 }
 
 const familyKey = (family: string): string => `\n${family}`
@@ -62,6 +64,7 @@ export class Contest {
     const [counts, share] = [this.countsOf(test), shareBefore(test)]
     if (test.before.executions > 0 && isWorse(counts, share, tests))
       return { ...test, verdict: 'worse', reason: 'It fails more often than chance explains.' }
+    if (test.after.executions === 0) return { ...test, reason: NOT_RUN, moreExecutions: undefined }
     if (test.verdict === 'inconclusive' || (test.verdict === 'fixed' && isFixed(counts, share))) return test
     const reason =
       test.verdict === 'fixed'
