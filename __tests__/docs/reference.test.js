@@ -1,23 +1,18 @@
 // Keeps the reference true to the product.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { parse } from 'yaml'
-import { COMMANDS } from '../src/commands/catalog.ts'
-import { FLAG_NAMES } from '../src/commands/flags.ts'
-import { LIMITS, mebibytes } from '../src/model/limits.ts'
-import { number } from '../src/model/phrases.ts'
-import { VERDICTS } from '../src/model/report.ts'
-import { readActionSettings } from '../src/settings/action-settings.ts'
+import { COMMANDS } from '../../src/commands/catalog.ts'
+import { FLAG_NAMES } from '../../src/commands/flags.ts'
+import { LIMITS, mebibytes } from '../../src/model/limits.ts'
+import { number } from '../../src/model/phrases.ts'
+import { VERDICTS } from '../../src/model/report.ts'
+import { readActionSettings } from '../../src/settings/action-settings.ts'
+import { TOOLS } from '../../src/tools/index.ts'
+import { ROOT } from '../support/cli.js'
+import { ALL_PAGES, read as file } from './blocks.js'
 
-const ROOT = join(import.meta.dirname, '..')
-const file = path => readFileSync(join(ROOT, path), 'utf8')
 const action = parse(file('action.yml'))
-const PAGES = [
-  'README.md',
-  ...readdirSync(join(ROOT, 'docs'))
-    .filter(name => name.endsWith('.md'))
-    .map(name => `docs/${name}`)
-]
 
 /** The rows of the tables under a heading of the reference, as lists of cells. */
 const rowsUnder = heading =>
@@ -43,9 +38,12 @@ test('the action reads exactly the declared inputs, and its own defaults are the
   const env = { GITHUB_REPOSITORY: 'acme/libs', GITHUB_RUN_ID: '1' }
   const asked = new Set()
   const declared = readActionSettings(name => (asked.add(name), action.inputs[name].default ?? ''), env)
-  const own = readActionSettings(name => (['token', 'config'].includes(name) ? action.inputs[name].default : ''), env)
+  const builtIn = readActionSettings(
+    name => (['token', 'config'].includes(name) ? action.inputs[name].default : ''),
+    env
+  )
   expect([...asked].sort()).toEqual(Object.keys(action.inputs).sort())
-  expect(own).toEqual(declared)
+  expect(builtIn).toEqual(declared)
 })
 
 test('the outputs are those of action.yml, with one for each verdict', () => {
@@ -108,20 +106,21 @@ test('the manual of the command line names every command and flag', () => {
   expect(named.filter(name => !file('docs/command.md').includes(name))).toEqual([])
 })
 
-test('the example workflows use only declared inputs', () => {
-  const steps = readdirSync(join(ROOT, 'examples/workflows')).flatMap(name =>
-    Object.values(parse(file(`examples/workflows/${name}`)).jobs).flatMap(job => job.steps)
-  )
-  const used = steps.filter(({ uses }) => uses?.includes('flake-triage')).flatMap(step => Object.keys(step.with ?? {}))
-  expect(Object.keys(action.inputs)).toEqual(expect.arrayContaining(used))
-  expect(used).toContain('rerun')
+test('the README links every page, and counts the tools', () => {
+  expect(ALL_PAGES.filter(page => page.startsWith('docs/') && !file('README.md').includes(`(${page}`))).toEqual([])
+  expect(file('README.md')).toContain(`[${TOOLS.length} test tools]`)
+})
+
+test('the layout names every folder of src/', () => {
+  const folders = readdirSync(join(ROOT, 'src')).filter(name => !name.includes('.'))
+  expect(folders.filter(name => !file('docs/development.md').includes(`\`${name}/\``))).toEqual([])
 })
 
 test("the README's test command is the one that CI runs", () => {
   expect([file('README.md'), file('.ci/run')]).toEqual(Array(2).fill(expect.stringContaining('npm ci && npm test')))
 })
 
-test.each(PAGES)('the links of %s lead somewhere', page => {
+test.each([...ALL_PAGES, 'CHANGELOG.md'])('the links of %s lead somewhere', page => {
   const anchorsOf = path =>
     [...file(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
       title
