@@ -5,7 +5,7 @@ import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { LineSplitter } from '../../src/output/lines.ts'
 import { KeptResults, Output } from '../../src/output/output.ts'
 import { wordFilter } from '../../src/output/word-filter.ts'
-import { SIGN_HINT, SIGNS } from '../../src/output/failure-signs.ts'
+import { SIGN_HINT, SIGNS } from '../../src/output/failure-signs-table.ts'
 import { IN_STEPS } from '../../src/tools/consoles.ts'
 
 const SETTINGS = {
