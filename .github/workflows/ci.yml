@@ -11,7 +11,10 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     # The tools that the tests drive are Debian's.
-    container: node:${{ matrix.node }}-bookworm
+    container:
+      image: node:${{ matrix.node }}-bookworm
+      # The tests make a network namespace for act, and attach a debugger to their own processes.
+      options: --cap-add SYS_ADMIN --cap-add NET_ADMIN --cap-add SYS_PTRACE
     strategy:
       fail-fast: false
       matrix:
