@@ -23,6 +23,8 @@ test.each([
   ['expected 100 items, got 98', 'expected 100 items, got 99', false],
   ['FAILED (failures=2)', 'FAILED (failures=1)', false],
   ['no row for shop.Cart@1b6d3586', 'no row for shop.Cart@4554617c', true],
+  ['accuracy too low: 0.5', 'accuracy too low: 0.949', false],
+  ['got datetime(2026, 1, 2, 10, 25, 9, 365012)', 'got datetime(2026, 1, 1, 8, 2, 41, 77)', true],
   ['no answer from localhost:41234', 'no answer from localhost:8080', true]
 ])('%j is the same failure as %j: %s', (now, before, same) => {
   const failure = message => ({ kind: 'failure', message, excerpt: '' })

@@ -25,7 +25,7 @@ import {
   silent,
   text
 } from '../support/simulate.js'
-import { SCOPE, sourceOf, TODAY, triage, triageText, verdicts } from '../support/triage.js'
+import { failedStep, SCOPE, sourceOf, TODAY, triage, triageText, verdicts } from '../support/triage.js'
 
 beforeEach(() => reseed(5))
 
@@ -73,6 +73,7 @@ describe("a failed step's other output", () => {
     ['a file named after errors', '[3/9] Building src/error.cpp.o with -Werror', ''],
     ['a retry that is logged more often', 'error: busy, pid 41\nerror: busy, pid 42', 'error: busy, pid 7'],
     ['the source under a warning', 'warning: unused variable\n4 | let failed = 1;\n  |     ^^^^^^ cannot be read', ''],
+    ['the function of a warning', "cart.c: In function 'fail':", ''],
     ['a routine log line', 'INFO loaded the error table', ''],
     ['a notice of a retry', 'curl: (28) timed out, retrying in 2 s', ''],
     ['fewer errors', 'Found 1 error', 'Found 3 errors']
@@ -282,6 +283,23 @@ describe('work that an old failure kept from running', () => {
   })
 })
 
+test('of two failed steps, the first leads the finding', async () => {
+  const log =
+    failedStep('fatal: no manifest found').replace(/.*Cleaning up.*\n/, '') +
+    failedStep('error: no workspace').replaceAll('work.sh', 'next.sh')
+  expect((await triageText(log)).findings.map(({ message }) => message)).toEqual([
+    expect.stringContaining('no manifest')
+  ])
+})
+
+test('a failure that the log and the report word differently is compared with the source that the base has', async () => {
+  const tests = testsWithOld()
+  const upload = { name: 'junit', files: { 'a.xml': gtestXml(gtest(tests, OLD_FAILURE)) } }
+  const logged = gtest(tests, { fail: { [OLD_TEST]: 'in the words of the console' } })
+  const jobs = stream => ({ Linux: [on(host('hosted'), stream, { upload })] })
+  expect(await outcomeOf({ run: run(jobs(logged)), base: history(1, () => jobs(silent(logged))) })).toBe('excused')
+})
+
 describe('evidence', () => {
   const plain = () => onBrokenBase(({ unit }) => ({ Linux: [job(['Unit', './unit', unit])] }))
 
@@ -398,6 +416,13 @@ describe('a pass in a narrower run', () => {
       '=== short test summary info ===\nFAILED a.py::test_a - no\nFAILED a.py::test_b - no\n2 failed, 3 passed in 1.0s\n'
     expect((await triageText(failed, '4 passed in 1.0s\n')).outcome).toBe('blocking')
     expect((await triageText(failed, '5 passed in 1.0s\n')).outcome).toBe('passed')
+  })
+
+  test('does not clear a failure of the same name in another tool', async () => {
+    const failed = gtest(alone, OLD_FAILURE)
+      .lines.map(([, row]) => row)
+      .join('\n')
+    expect((await triageText(`${failed}\nTAP version 13\nok 1 - ${OLD_TEST}\n1..1\n`)).outcome).toBe('blocking')
   })
 
   test("does when it is a green job's own retry", async () => {

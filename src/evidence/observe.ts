@@ -65,6 +65,7 @@ function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Obser
     // A green job has taken a narrower re-run for its own retry.
     const clears = (attempt: TestAttempt): boolean =>
       attempt.status === 'passed' &&
+      attempt.session.harness === last.session.harness &&
       (execution.green || !leftOutEarlierTests({ execution, attempt }, { execution, attempt: last }))
     const recovered = attempts.slice(attempts.lastIndexOf(last)).some(clears) || elsewhere
     result.failedAttempts = Math.max(result.failedAttempts, attempts.filter(isFailed).length)

@@ -11,7 +11,11 @@ export const hasStandingFailure = memoize((testAttempts: TestAttempt[]): boolean
   const last = testAttempts[at]
   if (!last) return false
   const clears = (pass: TestAttempt, { key, session }: TestAttempt): boolean =>
-    pass.key === key && pass.status === 'passed' && pass.session.scope === session.scope && !pass.session.repeated
+    pass.key === key &&
+    pass.status === 'passed' &&
+    pass.session.scope === session.scope &&
+    pass.session.harness === session.harness &&
+    !pass.session.repeated
   // The last failure nearly always decides it, which saves grouping every attempt.
   if (!testAttempts.slice(at).some(pass => clears(pass, last))) return true
   return [...groupBy(testAttempts, attempt => attempt.key).values()].some(attempts =>

@@ -10,6 +10,9 @@ const MOST_GROWTH_OF_MISS = 5
 
 const isNear = (a: number, b: number): boolean => a / b >= 1 / MOST_RATIO && a / b <= MOST_RATIO
 
+/** A value just under 1 is most often a share, such as an accuracy, which falls short of 1. */
+const implicitLimit = (value: number): number | undefined => (value >= 0.9 && value < 1 ? 1 : undefined)
+
 /**
  * Whether the numbers of a failure show the same fault as before. Counts must be equal. A measured value must be
  * within 2×, and must not have moved five times as far from the limit that it misses.
@@ -21,7 +24,7 @@ export function valuesAgree(now: Values, before: Values): boolean {
     if (value === earlier) return true
     if ((now.isCount?.[index] && before.isCount?.[index]) || !isNear(value, earlier)) return false
     // The text does not say which number is the limit, so it is taken to be the unchanged number nearest to the value.
-    const [limit] = limits.toSorted((a, b) => Math.abs(a - earlier) - Math.abs(b - earlier))
+    const [limit = implicitLimit(earlier)] = limits.toSorted((a, b) => Math.abs(a - earlier) - Math.abs(b - earlier))
     return (
       limit === undefined ||
       limit === earlier ||

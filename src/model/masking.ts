@@ -1,6 +1,6 @@
 /** What differs from run to run and says nothing. */
 const NOISE: readonly [RegExp, string][] = [
-  [/\d{4}-\d\d-\d\d[t ]\d\d:\d\d:\d\d[\d.,]*z?|\b\d\d:\d\d:\d\d[\d.,]*/g, '<time>'],
+  [/\d{4}-\d\d-\d\d[t ]\d\d:\d\d:\d\d[\d.,]*z?|\b\d\d:\d\d:\d\d[\d.,]*|(?<=\bdatetime\()\d{4}(?:, \d+){6}/g, '<time>'],
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/g, '<id>'],
   // Eight hex digits are more often a status code or a bit pattern, and digits after a point are a fraction.
   [

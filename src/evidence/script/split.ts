@@ -29,7 +29,7 @@ export function splitCommands(script: string): SimpleCommand[] {
     .replace(/\$\{[^}\n]*\}+|\$\{/g, 'VALUE')
     .replace(/\d?>&\d|&>/g, ' ')
     .replace(/^[ \t]*(?:function )?([\w-]+) ?\(\)\s*\{|^[ \t]*function ([\w-]+) \{/gm, 'function $1$2; {')
-    .replace(/^[ \t]*[^\s()]+(?: ?\| ?[^\s()]+)*\)(?=\s)/gm, '')
+    .replace(/^[ \t]*[^\s()|]+(?: ?\| ?[^\s()|]+)*\)(?=\s)/gm, '')
   return (text.match(LINE) ?? []).flatMap(line => {
     const commands: SimpleCommand[] = []
     let words: string[] = []
