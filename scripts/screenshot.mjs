@@ -76,6 +76,15 @@ await pictureOf(
   { viewport: { width: 860, height: 100 } },
   { path: join(folder, 'summary.png'), fullPage: true }
 )
+await pictureOf(
+  async page => {
+    await loadSummary(page)
+    const { y, height } = await page.locator('p', { hasText: 'Next:' }).first().boundingBox()
+    await page.setViewportSize({ width: 860, height: Math.floor(y + height) + 12 })
+  },
+  { viewport: { width: 860, height: 600 } },
+  { path: join(folder, 'first-finding.png') }
+)
 const desktop = { viewport: { width: 820, height: 1000 } }
 await saveRow('page.png', [await pictureOf(loadPage(), desktop), await pictureOf(loadPage('#timeline'), desktop)])
 await saveRow('phone.png', [

@@ -67,7 +67,9 @@ test('a finding whose output does not fit a comment still shows its cause', () =
 test('the terminal says nothing twice in a row, and keeps the marks around quoted text', () => {
   const like = name =>
     finding({ subjects: [subject(name)], reason: 'It failed in `make all`.', excerpt: 'the kiln is cold\nbrr' })
-  const text = VIEWS.terminal(reportOf([like('Kiln.Heats'), like('Kiln.Cools')]))
+  const text = VIEWS.terminal(
+    reportOf([like('Kiln.Heats'), { ...like('Kiln.Cools'), excerpt: 'brr\nthe kiln is cold' }])
+  )
   const times = part => text.split(part).length - 1
   expect(['It failed in `make all`.', 'Fix it.', 'the kiln is cold', 'brr'].map(times)).toEqual([1, 1, 2, 2])
 })

@@ -56,9 +56,12 @@ export function outputOf(finding: Finding): string {
   return squeezed(finding.excerpt) === squeezed(causeOf(finding).join('')) ? '' : finding.excerpt
 }
 
-/** The same without its first lines if they are the cause, for a view that shows both at once. */
+/** The excerpt without the cause, if it starts or ends with that. For a view that shows both at once. */
 export function furtherOutputOf(finding: Finding): string {
-  const [cause, lines] = [causeLines(finding), finding.excerpt.split('\n')]
-  const opensWithCause = cause.every((line, index) => lines[index]?.trim() === line.trim())
-  return (opensWithCause ? lines.slice(cause.length) : lines).join('\n').trimEnd()
+  const [cause, lines] = [causeLines(finding), finding.excerpt.trimEnd().split('\n')]
+  const holdsCauseAt = (start: number): boolean =>
+    cause.every((line, index) => lines[start + index]?.trim() === line.trim())
+  const start = [0, lines.length - cause.length].find(holdsCauseAt)
+  if (start !== undefined) lines.splice(start, cause.length)
+  return lines.join('\n')
 }
