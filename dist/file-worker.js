@@ -1,2 +1,1 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a as e}from"./chunk-IUSMELSK.js";import"./chunk-NZXEPEPV.js";import"./chunk-HIEX7HQE.js";import"./chunk-NIYLBF7J.js";import"./chunk-ELZ5TRZQ.js";import"./chunk-RE3GU5PQ.js";import"./chunk-S5FYDD2O.js";import"./chunk-BDHWJPML.js";import"./chunk-NV3XVARL.js";import"./chunk-SPLPXYLV.js";import{parentPort as r,workerData as a}from"node:worker_threads";r?.postMessage(await e(a));
+require('./flake-triage.js').start['file-worker']()

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-var n=["passed","excused","rerun-needed","blocking"],t={regression:"blocking",hang:"blocking","over-budget":"blocking",environment:"blocking",unconfirmed:"blocking",flaky:"rerun-needed","slow-runner":"rerun-needed",infrastructure:"rerun-needed","rate-limit":"rerun-needed",preexisting:"excused","known-issue":"excused"},r=e=>n.indexOf(e);export{n as a,t as b,r as c};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-function s(t,e){let n=new Map;for(let r of t){let o=e(r),u=n.get(o);u?u.push(r):n.set(o,[r])}return n}var i=t=>[...new Set(t)],a=(t,e)=>+(t>e)-+(t<e);function c(t){let e=Float64Array.from(t).sort();return((e[e.length-1>>1]??NaN)+(e[e.length>>1]??NaN))/2}function p(t){let e=new WeakMap;return n=>(e.has(n)||e.set(n,t(n)),e.get(n))}function f(t,e,n){let r=t.get(e);return r===void 0&&t.set(e,r=n()),r}export{s as a,i as b,a as c,c as d,p as e,f};

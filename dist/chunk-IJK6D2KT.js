@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-var i=({status:t})=>t==="failed"?16777216:1;function c({tries:t}){let n=t[0]?.batch.origin;if(t.every(e=>e.batch.origin===n))return t;let o=new Map;for(let e of t)o.set(e.key,(o.get(e.key)??0)+i(e)*(e.batch.origin==="log"?1:-1));return t.filter(e=>e.batch.origin===((o.get(e.key)??0)>=0?"log":"report"))}function s({batches:t}){let n=new Set(t.map(o=>o.entry));return({key:o,batch:e,failure:r})=>e.harness==="ctest"&&!r&&n.has(o)}export{c as a,s as b};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a as o}from"./chunk-RE3GU5PQ.js";import{c as i,g as n}from"./chunk-S5FYDD2O.js";import{c as s}from"./chunk-BDHWJPML.js";var a=class{found=new Map;add(r,t){this.found.set(r,{what:o(r),why:o(t)})}async around(r,t){try{return await t()}catch(e){if(e instanceof i)throw e;this.add(r,n(e));return}}list(){return[...this.found.values()].sort((r,t)=>s(r.what,t.what))}};export{a};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b,c}from"./chunk-IEXDTM2J.js";import"./chunk-M55GS763.js";import"./chunk-YQU643CV.js";import"./chunk-RXLJDYRM.js";import"./chunk-ZUZCMOHV.js";import"./chunk-RE3GU5PQ.js";import"./chunk-S5FYDD2O.js";import"./chunk-NV3XVARL.js";import"./chunk-SPLPXYLV.js";export{a as DIGEST_FILE,c as readDigest,b as writeDigest};

@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-VBAHURLO.js";import"./chunk-ZVK7DW56.js";import"./chunk-OT2FE7LG.js";import"./chunk-735ZR4OK.js";import"./chunk-Z5XIBQGL.js";import"./chunk-RE3GU5PQ.js";import"./chunk-S5FYDD2O.js";import"./chunk-NV3XVARL.js";import"./chunk-SPLPXYLV.js";export{b as GithubSource,a as configOnBranch};

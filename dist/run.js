@@ -1,0 +1,1 @@
+require('./flake-triage.js').start['run']()
