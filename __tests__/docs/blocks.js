@@ -15,7 +15,7 @@ const markdownIn = folder =>
 export const ALL_PAGES = [...markdownIn('.'), ...markdownIn('docs')].filter(page => page !== 'CHANGELOG.md')
 
 /** The code blocks of a page. One that `follows` has nothing between it and the block before. */
-function codeBlocksOf(markdown) {
+export function codeBlocksOf(markdown) {
   const tokens = []
   marked.walkTokens(marked.lexer(markdown), token => void (token.type !== 'space' && tokens.push(token)))
   return tokens.flatMap(({ type, lang, text }, index) =>

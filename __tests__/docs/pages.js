@@ -15,6 +15,7 @@ import { zip } from '../support/github.js'
 import { branch, gtestLog, repeatedLog } from '../support/histories.js'
 import { A, bump, fails, ran } from '../support/scenes.js'
 import { cases, reseed } from '../support/simulate.js'
+import { read } from './blocks.js'
 
 /** Commands that build or test the project itself, each with the line of .ci/run that runs it. */
 export const RUN_BY_CI = {
@@ -102,10 +103,26 @@ const CLICKHOUSE_CLIENT = `exec node --input-type=module -e '
 
 const CONV_CASES = Array.from({ length: 138 }, (_, index) => `Full/GPU_Conv_FP32.Run/${index}`)
 
+const GEMM_TEST = { 'gemm_test.cpp': read('__tests__/fixtures/docs/gemm_test.cpp') }
+const compile = (folder, flags = '') =>
+  `mkdir ${folder} && g++ -g ${flags} gemm_test.cpp -lgtest -lgtest_main -pthread -o ${folder}/tests`
+
 /** The pages whose commands need other programs too. */
 export const INSTALLED_PAGES = {
   'README.md': () => ({ inClone: true, exits: [124] }),
   'docs/tutorial.md': () => ({ inClone: true, exits: [124], anyNumbers: true }),
+  'docs/run.md': () => ({
+    files: { ...GEMM_TEST, 'ci/test.sh': '#!/bin/sh\nbuild/tests\n' },
+    before: `${compile('build', '-DFIXED')} && chmod +x ci/test.sh`,
+    anyNumbers: true
+  }),
+  'docs/fix.md': () => ({
+    files: GEMM_TEST,
+    // The reader makes the fix between `isolate` and `stress`.
+    before: `${compile('build')} && ${compile('fixed', '-DFIXED')}
+      flake-triage run --retries 1 -- build/tests --gtest_shuffle --gtest_random_seed=4 > job.log 2>&1 || true`,
+    anyNumbers: true
+  }),
   'docs/history.md': () => ({
     inClone: true,
     installed: true,
