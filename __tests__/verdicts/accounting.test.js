@@ -202,6 +202,16 @@ describe('work that an old failure kept from running', () => {
     expect(await outcomeOf(onBrokenBase(jobs))).toBe(outcome)
   })
 
+  test.each([
+    ['go test ./cart ./tax\ngo test ./e2e', 'the command `go test ./e2e`'],
+    ['go build ./...\ngo vet ./...\ngo test ./...', undefined]
+  ])('in %j, whose one test command runs two packages, is %s', async (script, untested) => {
+    const printed =
+      '--- FAIL: TestCart (0.00s)\n    cart_test.go:9: no index\nFAIL\nFAIL\tshop/cart\t0.01s\nok  \tshop/tax\t0.01s\nFAIL'
+    const world = onBrokenBase(() => ({ Linux: [job(['Check', script, failing(printed)])] }))
+    expect((await doubtOf(world))?.untested).toBe(untested)
+  })
+
   test('inside a called script shows in what the green base went on to print', async () => {
     const world = more =>
       onBrokenBase(({ unit, broken }) => ({ Linux: [job(['Check', './ci.sh', broken ? unit : more(unit)])] }))

@@ -11,8 +11,9 @@ const REPORTERS = /^(?:lcov|genhtml|gcovr?|grcov|codecov|coveralls|aws|gsutil|gc
 const LAUNCHERS =
   /^(?:\$.*|VALUE|python[\d.]*|py|node|ruby|perl|(?:ba|z)?sh|pwsh|g?make|ninja|just|rake|npm|npx|yarn|pnpm|bun|bundle|composer|pip\d?|uv|poetry|conda|apt(?:-get)?|brew|cargo|go|dotnet|mvnw?|gradlew?|cmake|docker(?:-compose)?|podman|git|coverage|twine)$/
 const CONNECTIVES = /^(?:run|exec|tool|compose|container)$/
-const TIDIES =
-  /^(?:docker(?:-compose)?|podman) (?:up|down|logs|rm|rmi|kill|cp|ps|tag|system)\b|^git (?:add|commit|config|tag|log|status)\b/
+/** Set-up and clean-up whose words do not say so. */
+const CHORES =
+  /^(?:docker(?:-compose)?|podman) (?:up|down|logs|rm|rmi|kill|cp|ps|tag|system)\b|^git (?:add|commit|config|tag|log|status)\b|^(?:go cover|npm ci|uv sync|apt(?:-get)? update|yarn|(?:autogen|bootstrap)(?:\.sh)?)$/
 const BUILD_COMMAND = /^(?:c?make|ninja|\.\/configure|g\+\+|gcc)$|(?:^|\/|--)build(?:[.:-]\w+)?$/
 
 const baseName = (path: string): string => path.replace(/^.*\/(?=.)/, '')
@@ -23,7 +24,7 @@ export function purposeOf({ words }: Pick<ScriptCommand, 'words'>): string {
   const launched = operands.findIndex(word => !LAUNCHERS.test(word))
   // A build tool takes several targets.
   const end = launched < 0 || /^(?:g?make|ninja|mvnw?|gradlew?)$/.test(operands[0] ?? '') ? undefined : launched + 1
-  return [...operands.slice(0, end), ...words.filter(word => /^-.*(?:fail.under|check)/.test(word))].join(' ')
+  return [...operands.slice(0, end), ...words.filter(word => /^-.*(?:fail.under|check)|^--test$/.test(word))].join(' ')
 }
 
 /** As in `test -z "$(git status --porcelain)"`. */
@@ -38,7 +39,7 @@ export function isWork(command: ScriptCommand): boolean {
   const onlyAsks = command.words.some(word => /^--(?:version|help|\w*list[_-]tests|collect-only|show-only)$/.test(word))
   return namesChecks(purpose)
     ? !onlyAsks
-    : !(onlyAsks || REPORTERS.test(program) || TIDIES.test(purpose) || namesHousekeeping(purpose))
+    : !(onlyAsks || REPORTERS.test(program) || CHORES.test(purpose) || namesHousekeeping(purpose))
 }
 
 export const isBuild = ({ words: [program = '', first = '-'] }: ScriptCommand): boolean =>
