@@ -77,7 +77,28 @@ test.each([
   'https://discord.com/api/webhooks/%s',
   'the token is %s',
   'Invalid API key: %s',
-  'aws_secret_access_key = %s'
+  'aws_secret_access_key = %s',
+  'password:\n  %s',
+  'db_password:\n    "%s"\n  port: 5432',
+  'OAuth oauth_nonce="1", oauth_signature="%s"',
+  'Stripe-Signature: t=1492774577,v1=%s',
+  'Authorization: Digest username="app", response="%s"',
+  '"private_key_id": "%s"',
+  'hmac_key=%s',
+  '"x-api-key": ["%s"]',
+  'map[X-Api-Key:[%s]]',
+  '["password"]=>\n  string(22) "%s"',
+  'PASSWORD = """%s"""',
+  '<Password><![CDATA[%s]]></Password>',
+  '| password | %s |',
+  'JWT_SECRET -> %s',
+  'Incorrect API key provided: %s',
+  'unzip -P %s a.zip',
+  '7z x -p%s a.7z',
+  'htpasswd -b users app %s',
+  'signtool sign /f a.pfx /p %s a.exe',
+  'ConvertTo-SecureString "%s" -AsPlainText',
+  'user=app pass=%s'
 ])('%j is masked', text => masks(text, SECRET))
 
 test.each([
@@ -121,6 +142,12 @@ test.each([
   'max_tokens=4096, eos_token_id=50256, pad_token=<pad>',
   'password: must be at least 8 characters',
   'password: required',
+  'password:\n  type: string\n  minLength: 8',
+  '{"password":["This field is required."]}',
+  'secret: db-creds not found',
+  'token: 2026-01-01T10:00:00Z expired',
+  'time_to_first_token=1234.56ms',
+  'signature: (Ljava/lang/String;I)V',
   'password authentication failed for user "app"',
   'password = self.password',
   'secret = os.getenv("SECRET")',
@@ -159,7 +186,7 @@ test('masking twice changes nothing more', () => {
 
 test.each([
   ...['token', 'token=', 'key ', 'password="', '://a:', 'cookie =', 'curl ', 'login ', '-eyJ', 'sk-', 'a', '= '],
-  ...['-----BEGIN PRIVATE KEY-----', 'SG.', 'secret>', 'password\n ']
+  ...['-----BEGIN PRIVATE KEY-----', 'SG.', 'secret>', 'ldapadd ', 'Digest ', 'user=', 'key:\n ', 'password\n ']
 ])('a long line of %j is quick', part => {
   const before = process.cpuUsage()
   redact(`cookie ${part.repeat(200_000 / part.length)}`)

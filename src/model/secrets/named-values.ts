@@ -19,13 +19,21 @@ const SEPARATORS = [
   // A block of YAML, and an address that is encoded inside another.
   String.raw`: [|>]-?\r?\n${SPACE}`,
   '%3D',
+  // A value of YAML that is alone on the next line.
+  String.raw`: ?\r?\n[ \t]{1,40}(?=\S{1,4000}(?<!:)\r?(?:\n|$))`,
+  // A header as a list of values, PHP's var_dump, and Python's triple quotes.
+  String.raw`${QUOTE}?: ?\[\s{0,40}`,
+  String.raw`"\]=>\s{1,40}string\(\d{1,4}\) `,
+  ` ?= ?(?:""(?=")|''(?='))`,
   // `a = `, `"a": `, `['a'] = `, `a => `, `a == ` and `a: str = `.
   String.raw`${QUOTE}?\]?${SPACE}(?::=|=>|={1,3}|!=|: ?(?:str|string) = |:(?!:))${SPACE}`,
   // A pair: `('a', 'b')`.
   String.raw`${QUOTE}, ?(?=b?${QUOTE})`,
-  // An element, and a flag or a plain sentence.
+  // An element, a table or an arrow, and a flag or a plain sentence.
+  '><!\\[CDATA\\[',
   '>(?=[^<\\n]{1,500}</)',
-  '[ \\t](?:is )?'
+  ' {1,40}(?:\\||->) ',
+  '[ \\t](?:is |provided: )?'
 ]
 const VALUE = String.raw`(?:(?<open>(?:Secret\w{0,9}\(|Some\()?[bru]?(?<quote>${QUOTE}))(?<quoted>(?:(?!\k<quote>)(?:\\.|[^\n\\])){1,4000})|(?<bare>[^\s"'\x60,;<\\]{1,4000}))`
 const NAMED_VALUE = new RegExp(`${NAME}(?=(?<separator>${SEPARATORS.join('|')})${VALUE})`, 'gi')
@@ -37,12 +45,14 @@ const SECRET_NAME =
 const SECRET_VARIABLE = /^[A-Z\d_]+_(?:TOKEN|CREDENTIALS?)$/
 /** Names that parsers, compilers and caches use too. Their value is a credential if it looks generated. */
 const DOUBTFUL_NAME =
-  /(?:token|credentials?|(?:^|[_.-])(?:auth|pat|csrf|xsrf)|[_.]pass|session(?:[_-]?id)?|(?:app|client|consumer|auth|deploy|ssh|service|admin|write|functions|storage|shared)[_-]?key(?:-data)?)$|(?:password|secret|token|api[_-]?key)(?:[_-]\w+|s|\d|value|string)$/i
+  /(?:token|credentials?|(?:^|[_.-])(?:auth|pat|csrf|xsrf)|[_.]pass|session(?:[_-]?id)?|(?:app|client|consumer|auth|deploy|ssh|service|admin|write|functions|storage|shared|hmac|aes)[_-]?key(?:-data)?|private_?key_?id)$|(?:password|secret|token|api[_-]?key)(?:[_-]\w+|s|\d|value|string)$/i
 const DOUBTFUL_VARIABLE = /^(?!.*(?:CACHE|PUBLIC|SORT|PRIMARY))[A-Z\d_]+_KEY$/
 /** Names that mostly mean something else. Their value is a credential only if it looks like nothing but a key. */
 const AMBIGUOUS_NAME = /(?:^-*(?:pass|pw)|(?<!(?:public|pub|cache)[_-]?)key|signature|jwt|bearer|(?<![a-z])sid)$/i
 /** A name that only says something about a credential. */
 const ABOUT_A_SECRET = /(?:file|path|dir|url|uri|name|type|count|length|ids|version|stdin|expiry|_at)$/i
+/** What follows the name of a stored secret, and never its value. */
+const NOT_FOUND = /^["']? (?:not found|does not exist|already exists)/
 const TEST_NAME = /^[Tt]est_?[A-Za-z]/
 
 /** How a value follows its name: after `=`, after `: ` or a flag, or merely next to it as in a sentence. */
@@ -50,9 +60,9 @@ type Form = 'assigned' | 'labelled' | 'spoken'
 
 function formOf(name: string, separator: string): Form {
   if (/^\s(?:is )?$/.test(separator)) return name.startsWith('-') ? 'labelled' : 'spoken'
-  if (/=|>$|%3D/i.test(separator)) return 'assigned'
-  // A bare colon also joins the parts of a name, as in `image:tag`.
-  return separator === ':' || !separator.includes(':') ? 'spoken' : 'labelled'
+  if (/=|>$|CDATA|%3D/i.test(separator)) return 'assigned'
+  // A bare colon also joins the parts of a name, as in `image:tag`, and a list may hold a field's error messages.
+  return /^:$|\[/.test(separator) || !separator.includes(':') ? 'spoken' : 'labelled'
 }
 
 interface NamedValue {
@@ -86,7 +96,8 @@ function isCredential({ name, form, value, quoted, inSentence }: NamedValue): bo
 }
 
 /** An unquoted value ends before the next parameter of an address, and before the brackets that close around it. */
-const bareValueOf = (text: string): string => text.replace(/&[\w-]{1,40}=.*/, '').replace(/(?<![)\]}>])[)\]}>]+$/, '')
+const bareValueOf = (text: string): string =>
+  text.replace(/&[\w-]{1,40}=.*|\]\]>$/, '').replace(/(?<![)\]}>])[)\]}>]+$/, '')
 
 export function maskNamedValues(text: string): string {
   let masked = ''
@@ -98,6 +109,7 @@ export function maskNamedValues(text: string): string {
     const value = quoted ?? bareValueOf(bare)
     const start = match.index + match[0].length + separator.length + open.length
     const end = start + value.length
+    if (NOT_FOUND.test(text.slice(end, end + 20)) && /^secret$/i.test(name)) continue
     const inSentence = /^ [a-z]/i.test(text.slice(end, end + 2)) && !name.startsWith('-')
     if (!isCredential({ name, form: formOf(name, separator), value, quoted: quoted !== undefined, inSentence }))
       continue

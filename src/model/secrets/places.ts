@@ -63,13 +63,19 @@ export const PLACES: readonly Place[] = [
     sign: /authorization/i,
     pattern:
       /(authorization[\\"'\]]{0,4} {0,9}(?:[:=,]|=>) {0,9}[[b]?[\\"']{0,3}(?:[a-z][a-z-]{2,14} )?)[\w+/=.~:-]{8,}/gi,
-    isSecret: value => looksRandom(value) || /[a-z][A-Z]|=$/.test(value),
+    isSecret: value => looksRandom(value) || /[a-z][A-Z]|[A-Z\d].*=$/.test(value),
     example: "{'Authorization': 'Basic %s'}"
   },
   {
     sign: /Signature=/,
     pattern: /(, ?Signature=)[A-Za-z\d]{16,}/g,
     example: 'SignedHeaders=host, Signature=%s'
+  },
+  {
+    sign: /signature|Digest /i,
+    pattern:
+      /(oauth_signature["']?[:=] ?["']?|signature[\w-]{0,9}["']?[:=] ?["']?(?:t=\d{1,13},)?(?:sha\d{1,3}|v\d)=|Digest [^\n]{0,400}?response=")[\w%+/=]{16,}/gi,
+    example: 'X-Hub-Signature-256: sha256=%s'
   },
   {
     sign: /bearer |basic /i,
@@ -104,6 +110,34 @@ export const PLACES: readonly Place[] = [
       /(\b(?:(?:login|sshpass|mongo\w{0,7}|twine) (?:[^\n|;&]{0,200}? )??-p ?|sqlcmd (?:[^\n|;&]{0,200}? )?-P ?|redis-cli (?:[^\n|;&]{0,200}? )?-a |nuget push [^\n|;&]{0,200}? -k )["']?)[^\s"']{3,}/g,
     isSecret: value => isGiven(value) && !/^\d{1,5}$/.test(value),
     example: 'docker login -u deploy -p %s registry.example'
+  },
+  {
+    sign: /ldap|unzip |7z|signtool|smbclient|htpasswd/,
+    pattern:
+      /(\b(?:ldap[a-z]{3,6} (?:[^\n|;&]{0,200}? )?-w ?|unzip (?:[^\n|;&]{0,200}? )?-P |7za? [^\n|;&]{0,200}? -p|signtool[^\n|;&]{0,200}? \/p |smbclient [^\n|;&]{0,200}?-U ?[^\s%]{1,100}%|htpasswd -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,200} \S{1,100} )["']?)[^\s"']{3,}/g,
+    isSecret: isGiven,
+    example: 'ldapsearch -x -D cn=admin -w %s -b dc=example'
+  },
+  {
+    sign: /login |AUTH /,
+    pattern: /(\b(?:(?:wandb|vault) login (?:--\w{1,20} )?|AUTH ))[\w.+/=-]{16,}/g,
+    isSecret: looksRandom,
+    example: 'wandb login %s'
+  },
+  {
+    sign: /pass|secret|token|key|SecureString/i,
+    pattern:
+      /((?:\b(?:set|with)\w{0,20}(?:Password|Secret|ApiKey|(?:Access|Auth)Token)\(|ConvertTo-SecureString (?:-String )?)["'])[^"'\n]{4,400}/g,
+    isSecret: isGiven,
+    example: 'source.setPassword("%s")'
+  },
+  {
+    sign: /pass/i,
+    // A field of a struct as Go prints it, a variable of a Dockerfile, and `pass` beside a user's name.
+    pattern:
+      /([{ ]Password:(?!:)|\bENV \w{0,40}PASSWORD |\b[Uu]ser(?:name)?["']?[:=] ?\S{1,100} ["']?[Pp]ass["']?[:=] ?["']?)[^\s"',}]{4,}/g,
+    isSecret: isNoWord,
+    example: '{User:app Password:%s Host:db}'
   },
   {
     sign: /-stdin|with-token/,

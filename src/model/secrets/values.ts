@@ -17,12 +17,15 @@ const ORDINARY_WORD =
 const EXPRESSION =
   /^(?:[A-Za-z_]{1,40}\.[\w.]{0,80}(?:[Pp]ass|PASS|[Pp]wd|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY)[A-Za-z_]*$|(?:self|this)\.|[A-Za-z_][A-Za-z_.]*\d{0,3}[([]|[([{<]|await$|new$)/
 
+/** A time, or a number with a unit, as in `time_to_first_token=12.5ms`. */
+const MEASUREMENT = /^(?:\d{4}-\d\d-\d\dT[\d:.+-]{5,}Z?|\d+\.\d+(?:[mnu]?s|e[+-]\d+))$/
+
 export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
 
 export const isConstant = (value: string): boolean => /^[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+$/.test(value)
 
 export const isOrdinary = (value: string, quoted: boolean): boolean =>
-  isPlaceholder(value) || (!quoted && (ORDINARY_WORD.test(value) || EXPRESSION.test(value)))
+  isPlaceholder(value) || MEASUREMENT.test(value) || (!quoted && (ORDINARY_WORD.test(value) || EXPRESSION.test(value)))
 
 /** A stricter test, for names that mostly mean something else: a long mix of digits and both cases. */
 export const looksLikeKey = (value: string): boolean =>
