@@ -314,6 +314,16 @@ describe('retries', () => {
     expect([code, ...findings(later)]).toEqual([1, `flaky ${kiln(5)}`, `regression ${kiln(9)}`])
   })
 
+  test.each([
+    ['quiet ctest', () => ['ctest', '--test-dir', 'build', '--output-on-failure'], kiln(5)],
+    ['a program that stops at its first failure', () => ['pytest-3', '-x'], python(5)]
+  ])('a flake passes in %s', async (_, command, name) => {
+    const shop = new Workshop({ FAILS_ONCE: '5' }, withCtest(`add_test(kiln ${gtest})\n`, PYTHON))
+    const { code, later, output } = await shop.run('--retries 1', ...command())
+    expect([code, later.outcome, ...findings(later)]).toEqual([0, 'passed', `flaky ${name}`])
+    expect(JSON.parse((await shop.cli('--json', shop.write('plain.log', output))).stdout).outcome).toBe('passed')
+  })
+
   test('a crash that does not come again is a flake', async () => {
     const { code, later } = await new Workshop({ CRASHES_ONCE: '5' }).run('--retries 1', gtest)
     expect([code, later.outcome, ...findings(later)]).toEqual([0, 'passed', `flaky ${kiln(5)}`])

@@ -142,7 +142,7 @@ describe('selecting tests', () => {
   test('pytest drops the paths of tests, and keeps a path that is the value of an option', () => {
     const argv = 'python -m pytest -v tests --ignore tests/old --device gpu --junitxml r.xml other/test_b.py'.split(' ')
     expect(select('pytest', argv, { tests: ['tests/test_a.py::test_a'] }).argv.join(' ')).toBe(
-      'python -m pytest -v --ignore tests/old --device gpu --verbosity=1 --maxfail=0 tests/test_a.py::test_a'
+      'python -m pytest -v --ignore tests/old --device gpu --maxfail=0 tests/test_a.py::test_a'
     )
   })
 

@@ -1,8 +1,9 @@
 import type { StepOutput } from '../model/reading.ts'
-import type { Failure, TestAttempt, TestSession } from '../model/tests.ts'
+import type { Failure, TestSession } from '../model/tests.ts'
 import { troubleAfterTests } from '../output/after-tests.ts'
 import type { Output } from '../output/output.ts'
 import { applyReports, type Interrupted } from './launch-failures.ts'
+import { isComplete, noteRetries, passedAlone, withoutPassesOf } from './launch-retries.ts'
 import type { Mark } from './launch-marks.ts'
 
 /**
@@ -23,8 +24,6 @@ export interface Part {
   reports: Report[]
   exitCode?: number
 }
-
-const isComplete = ({ finished, unrun, stoppedEarly }: TestSession): boolean => finished && unrun === 0 && !stoppedEarly
 
 /** Whether the part accounts for the tests that the interruption left, by results for as many other tests. */
 function finishes({ output, exitCode }: Part, { session, report, attempts }: Interrupted): boolean {
@@ -55,23 +54,6 @@ function settle(interrupted: Interrupted, laterParts: Part[]): void {
   handedOn.set(session, left)
 }
 
-/** A pass alone clears nothing, as an earlier test may be the cause. It is only noted on the failures before it. */
-function notePassesAlone(part: Part, parts: Part[]): void {
-  const test = part.opening?.test
-  const failuresIn = ({ output }: Part): TestAttempt[] =>
-    output.testAttempts.filter(({ name, failure }) => failure && name === test)
-  if (parts.some(other => other.opening?.kind === 'alone' && failuresIn(other).length > 0)) return
-  for (const attempt of parts.slice(0, parts.indexOf(part)).flatMap(failuresIn))
-    attempt.failure = attempt.failure && { ...attempt.failure, passedAlone: true }
-}
-
-const passedAlone = ({ opening, exitCode, output: { sessions, testAttempts } }: Part): boolean =>
-  opening?.kind === 'alone' &&
-  exitCode === 0 &&
-  sessions.every(session => session.passed && isComplete(session)) &&
-  testAttempts.every(({ failure }) => !failure) &&
-  (testAttempts.some(({ status }) => status === 'passed') || sessions.some(({ unnamedPasses }) => unnamedPasses > 0))
-
 /** Trouble after the last test of a later part, such as a leak at exit, which the step's own diagnosis never saw. */
 function troubleIn(parts: Part[]): Failure | undefined {
   return parts
@@ -80,23 +62,13 @@ function troubleIn(parts: Part[]): Failure | undefined {
     .find(Boolean)
 }
 
-/** A hang is not undone by a retry that passes, so such a pass is left out. */
-function withoutPassesOf(hung: TestAttempt[], attempts: TestAttempt[]): TestAttempt[] {
-  const idOf = ({ key, session }: TestAttempt): string => `${session.scope}\n${key}`
-  const [stopped, seen] = [new Set(hung), new Set<string>()]
-  return attempts.filter(attempt => {
-    if (stopped.has(attempt)) seen.add(idOf(attempt))
-    return attempt.status !== 'passed' || seen.size === 0 || !seen.has(idOf(attempt))
-  })
-}
-
 /** Joins the parts of a step into one result. */
 export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
   const applied = parts.map(applyReports)
   // The last part comes first, as an earlier one is complete only if the one that resumed it is.
   for (const [index, { interruptions }] of [...applied.entries()].reverse())
     for (const interrupted of interruptions) settle(interrupted, parts.slice(index + 1))
-  for (const part of parts.filter(passedAlone)) notePassesAlone(part, parts)
+  noteRetries(parts, step.ending === 'ok' || step.ending === 'open')
   const outputs = parts.filter(part => !passedAlone(part)).map(({ output }) => output)
   // A program that `run` started stands for the one whose tests it ran.
   for (const session of outputs.slice(1).flatMap(({ sessions }) => sessions))

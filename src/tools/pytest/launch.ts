@@ -38,6 +38,12 @@ function withSeed(program: Program, seed: number | undefined): Program {
   return withOptions(program, `--${isRandomOrder ? 'random-order' : 'randomly'}-seed=${seed}`)
 }
 
+/** Makes pytest name each test. A command that does so already keeps its level, which shapes its failure messages. */
+const namingOptions = ({ argv }: Program): string[] =>
+  argv.some(word => /^-[a-z]*v|^--verbose$/.test(word)) && !argv.some(word => /^-q|^--quiet$/.test(word))
+    ? []
+    : ['--verbosity=1']
+
 function withPlugin(program: Program, scratch: string, request: Partial<Subset>, ...options: string[]): Launch {
   return {
     ...withOptions(program, '-p', PLUGIN_NAME, ...options),
@@ -73,7 +79,8 @@ export const launcher: Launcher = {
 
   list: (program, scratch, seed) => [withPlugin(withSeed(program, seed), scratch, {}, '--collect-only')],
 
-  withReportSuffix: (program, reportSuffix, scratch) => withPlugin(program, scratch, { reportSuffix }),
+  withReportSuffix: (program, reportSuffix, scratch) =>
+    withPlugin(program, scratch, { reportSuffix }, ...namingOptions(program)),
 
   readList: stdout =>
     stdout
@@ -82,7 +89,7 @@ export const launcher: Launcher = {
 
   select(program, { tests, seed, scratch, reportSuffix, standalone }) {
     const seeded = withSeed(program, seed)
-    const options = ['--verbosity=1', '--maxfail=0']
+    const options = [...namingOptions(program), '--maxfail=0']
     if (scratch) return withPlugin(seeded, scratch, { tests, reportSuffix, standalone }, ...options)
     return withOptions(optionsOnly(seeded, tests), ...options, ...tests)
   },
