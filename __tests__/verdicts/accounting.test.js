@@ -212,6 +212,15 @@ describe('work that an old failure kept from running', () => {
     expect((await doubtOf(world))?.untested).toBe(untested)
   })
 
+  test('is none after a build, when only a report shows the tests', async () => {
+    const world = onBrokenBase(({ unit }) => {
+      const upload = { name: 'junit', files: { 'a.xml': gtestXml(unit) } }
+      const steps = [['Check', 'cmake --build out/\n./unit', silent(unit)]]
+      return { Linux: [on(host('hosted'), null, { steps, upload })] }
+    })
+    expect(await outcomeOf(world)).toBe('excused')
+  })
+
   test('inside a called script shows in what the green base went on to print', async () => {
     const world = more =>
       onBrokenBase(({ unit, broken }) => ({ Linux: [job(['Check', './ci.sh', broken ? unit : more(unit)])] }))

@@ -11,7 +11,7 @@ import type { RedJob } from './doubt.ts'
 const textOf = ({ words }: ScriptCommand): string => words.join(' ')
 const mentionsTests = (command: ScriptCommand): boolean => /test|spec/i.test(purposeOf(command))
 
-const startsProgram = ({ words }: ScriptCommand, program: string): boolean =>
+const startsProgram = ({ words }: ScriptCommand, program: string | undefined): boolean =>
   words.some(word => word.replace(/^.*\/|-?\d+$/g, '') === program)
 
 /**
@@ -29,7 +29,7 @@ function programsStarted({ title }: LoggedStep, sessions: TestSession[]): string
 
 /** The command that started the last of these programs. The log does not say, so the likeliest is taken. */
 function commandOfLast(programs: string[], work: ScriptCommand[]): ScriptCommand | undefined {
-  const program = programs.at(-1) ?? ''
+  const program = programs.at(-1)
   const byName = work.filter(command => startsProgram(command, program))
   const running = work.filter(command => !isBuild(command))
   const candidates =
