@@ -116,6 +116,11 @@ test('the layout names every folder of src/', () => {
   expect(folders.filter(name => !file('docs/development.md').includes(`\`${name}/\``))).toEqual([])
 })
 
+test('the table of the bundle names every script in dist/', () => {
+  const scripts = readdirSync(join(ROOT, 'dist')).filter(name => name.endsWith('.js'))
+  expect(scripts.filter(name => !file('docs/development.md').includes(`\`${name}\``))).toEqual([])
+})
+
 test("the README's test command is the one that CI runs", () => {
   expect([file('README.md'), file('.ci/run')]).toEqual(Array(2).fill(expect.stringContaining('npm ci && npm test')))
 })
