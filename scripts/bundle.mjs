@@ -1,8 +1,9 @@
 // Bundles the actions and the command into dist/, or into the folder given.
-// All of the project's code goes into one file, whose modules are evaluated on first use. Large packages have files of
-// their own, which are read only when needed and change only with the package.
+// Node.js parses the whole of each file that it loads, so the project's code is split in two: flake-triage.js has what
+// is needed to triage local files, and on-demand.js the rest. Modules are evaluated on first use. Large packages have
+// files of their own, which are read only when needed and change only with the package.
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { relative, resolve } from 'node:path'
+import { posix, relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
 const outdir = process.argv[2] ?? 'dist'
@@ -15,6 +16,19 @@ const ENTRIES = Object.entries({
   'file-worker': 'src/collect/file-worker.ts',
   'upload-worker': 'src/publish/upload-worker.ts'
 })
+
+/** The modules behind an `import()` that stay in flake-triage.js, because a run on local files needs them. */
+const COMMON = [
+  'src/main.ts',
+  'src/cli.ts',
+  'src/collect/file-worker.ts',
+  'src/commands/triage.ts',
+  'src/action/annotate.ts',
+  'src/logs/read-log.ts'
+]
+
+/** These parts of Node.js take some milliseconds to load, and most runs import them without using them. */
+const SLOW_BUILTINS = /^(?:node:)?(?:child_process|fs\/promises|timers\/promises)$/
 
 /** The packages with a file of their own in `dist/vendor/`, and what the project imports of each. */
 const LARGE_PACKAGES = {
@@ -69,6 +83,37 @@ const pureToolkit = {
     )
   }
 }
+
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: SLOW_BUILTINS }, ({ path }) => ({ path, namespace: 'builtin' }))
+    // The proxy is the prototype, because esbuild copies the other properties of what is imported.
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = Object.create(new Proxy({}, { get: (_, name) => process.getBuiltinModule('${path}')[name] }))`
+    }))
+  }
+}
+
+/** Takes the project's modules for which `isThere` is true from the other file, and adds their paths to `taken`. */
+const takenFrom = (file, isThere, taken) => ({
+  name: 'taken-from-other-file',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.?\/.*\.ts$/ }, ({ path, resolveDir, kind }) => {
+      const source = posix.join(relative('.', resolveDir).replaceAll('\\', '/'), path)
+      return isThere(source, kind) ? { path: source, namespace: 'other-file' } : undefined
+    })
+    bundler.onResolve({ filter: /./, namespace: 'other-file' }, ({ path }) => ({ path, external: true }))
+    bundler.onLoad({ filter: /./, namespace: 'other-file' }, ({ path }) => {
+      taken.add(path)
+      return { contents: `module.exports = require('./${file}').modules['${path}']()` }
+    })
+  }
+})
+
+/** The source of a table that gives each module by its path. */
+const tableOf = paths =>
+  `exports.modules = { ${[...paths].sort().map(path => `'${path}': () => require('./${path}')`)} }`
 
 /** Every file that went into the bundle, for the list of licences. */
 const inputs = []
@@ -128,24 +173,39 @@ async function bundle(contents, file, plugins) {
     legalComments: 'none',
     lineLimit: 500,
     metafile: true,
-    plugins,
+    plugins: [...plugins, pureToolkit, lazyBuiltins],
+    // A real `import()` would start the loader of ES modules.
+    supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: "'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" }
   })
   inputs.push(...Object.keys(metafile.inputs))
+  return new Set(Object.keys(metafile.inputs))
+}
+
+/** Each module is in only one of the two files, so that its state and its classes exist once. */
+async function bundleProject() {
+  const plugins = [largePackagesApart('.'), inlineForBrowser]
+  const [onDemand, shared] = [new Set(), new Set()]
+  const bundleCommon = (source, isCommon) => {
+    const isOnDemand = (path, kind) => kind === 'dynamic-import' && !isCommon(path)
+    return bundle(source, 'flake-triage.js', [...plugins, takenFrom('on-demand.js', isOnDemand, onDemand)])
+  }
+  const starters = `exports.start = { ${ENTRIES.map(([name, path]) => `'${name}': () => import('./${path}')`)} }`
+  // The first pass only finds out which modules the common ones import.
+  const common = await bundleCommon(starters, path => COMMON.includes(path))
+  const isCommon = path => common.has(path)
+  const table = tableOf([...onDemand].filter(path => !isCommon(path)))
+  await bundle(table, 'on-demand.js', [...plugins, takenFrom('flake-triage.js', isCommon, shared)])
+  await bundleCommon(`${starters}\n${tableOf(shared)}`, isCommon)
 }
 
 rmSync(outdir, { recursive: true, force: true })
 mkdirSync(outdir, { recursive: true })
-const starters = ENTRIES.map(([name, path]) => `'${name}': () => import('./${path}')`)
 await Promise.all([
-  bundle(`export const start = { ${starters} }`, 'flake-triage.js', [
-    largePackagesApart('.'),
-    pureToolkit,
-    inlineForBrowser
-  ]),
+  bundleProject(),
   ...Object.entries(LARGE_PACKAGES).map(([name, names]) =>
-    bundle(`export ${names} from '${name}'`, vendorFile(name), [largePackagesApart('..', name), pureToolkit])
+    bundle(`export ${names} from '${name}'`, vendorFile(name), [largePackagesApart('..', name)])
   )
 ])
 for (const [name] of ENTRIES) {
