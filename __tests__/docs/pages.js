@@ -4,7 +4,7 @@
 //   world       what the stand-in for GitHub serves
 //   programs    shell scripts that stand in for other programs, by name
 //   before      shell commands that prepare the folder
-//   instead     what to run in place of a line that holds placeholders
+//   instead     what to run in place of a line that holds placeholders or leaves work to the reader
 //   exits       the exit codes of the commands that are meant to fail, in order
 //   anyNumbers  the numbers in its shown output differ from run to run
 //   check       further assertions, on the folder and all that was printed
@@ -112,14 +112,15 @@ export const INSTALLED_PAGES = {
   'README.md': () => ({ inClone: true, exits: [124] }),
   'docs/tutorial.md': () => ({ inClone: true, exits: [124], anyNumbers: true }),
   'docs/run.md': () => ({
-    files: { ...GEMM_TEST, 'ci/test.sh': '#!/bin/sh\nbuild/tests\n' },
-    before: `${compile('build', '-DFIXED')} && chmod +x ci/test.sh`,
+    files: { ...GEMM_TEST, 'ci/test.sh': '#!/bin/sh\nenv -u HANG build/tests\n' },
+    before: `${compile('build', '-DFIXED')} && chmod +x ci/test.sh && export HANG=1`,
+    exits: [124],
     anyNumbers: true
   }),
   'docs/fix.md': () => ({
     files: GEMM_TEST,
-    // The reader makes the fix between `isolate` and `stress`.
-    before: `${compile('build')} && ${compile('fixed', '-DFIXED')}
+    instead: { 'cp -r build old': `mv build old && ${compile('build', '-DFIXED')}` },
+    before: `${compile('build')}
       flake-triage run --retries 1 -- build/tests --gtest_shuffle --gtest_random_seed=4 > job.log 2>&1 || true`,
     anyNumbers: true
   }),
