@@ -6,6 +6,7 @@ import { recorded, triageText, verdicts } from '../support/triage.js'
 
 const suite = body => `<testsuites><testsuite name="s" tests="99" failures="0">${body}</testsuite></testsuites>`
 const testCase = (body, attributes = '') => `<testcase classname="C" name="t" ${attributes}>${body}</testcase>`
+const RISKY = String.raw`<error type="PHPUnit\Framework\RiskyTestError">no assertions</error>`
 const read = xml => readReport(Buffer.from(xml), 'report.xml')
 const statuses = xml =>
   read(xml)
@@ -18,6 +19,8 @@ test.each([
   ['several failures', testCase('<failure>a</failure><failure>b</failure>'), 'failed'],
   ['a failure beside a skip', testCase('<failure/><skipped/>'), 'failed'],
   ["Catch2's expected failure", testCase('<skipped message="TEST_CASE tagged with !mayfail"/><failure/>'), 'skipped'],
+  ["PHPUnit's risky test", testCase(RISKY), 'skipped'],
+  ['a risky test that failed too', testCase(`${RISKY}<failure/>`), 'failed'],
   ['status="disabled"', testCase('', 'status="disabled"'), 'skipped'],
   ['status="notrun"', testCase('', 'status="notrun"'), 'skipped'],
   ['result="skipped"', testCase('', 'status="run" result="skipped"'), 'skipped'],

@@ -182,6 +182,21 @@ test.each([
 })
 
 test.each([
+  ['pytest', { name: 'tests/test_kiln.py::TestKiln::test_heats' }, 'tests.test_kiln.TestKiln.test_heats'],
+  ['gotest', { name: 'TestHeats', suite: ['example.com/kiln'] }, 'example.com/kiln.TestHeats'],
+  [
+    'playwright',
+    { name: 'heats', suite: 'narrow > e2e/kiln.spec.js > Kiln' },
+    '[narrow] › kiln.spec.js › Kiln › heats'
+  ],
+  ['playwright', { name: 'heats', suite: ['kiln.spec.js'] }, 'kiln.spec.js › heats'],
+  ['jest', { name: 'Kiln heats', suite: 'kiln.spec.js > Kiln' }, 'Kiln heats']
+])("a CTRF test of %s has its console's key", (name, fields, key) => {
+  const text = JSON.stringify({ results: { tool: { name }, tests: [{ status: 'failed', ...fields }] } })
+  expect(read(text).testAttempts[0].key).toBe(key)
+})
+
+test.each([
   '<TestRun><FailedTests/></TestRun>',
   '<robot><suite/></robot>',
   '<run><scenario name="a" status="failed"/></run>',

@@ -14,7 +14,7 @@ export interface Queue {
   next: Int32Array
 }
 
-type NumberedReadings = [index: number, reading: FileReading][]
+type Receiver = (index: number, reading: FileReading) => void
 
 /** A further thread pays for its start once there is this much XML for each. */
 const BYTES_PER_THREAD = 12 * 2 ** 20
@@ -22,23 +22,23 @@ const MOST_THREADS = 4
 /** A log this long fills the heap with garbage, and only a worker's heap can be limited. */
 const LONG_LOG_BYTES = 300 * 2 ** 20
 
-/** Reads files from the queue until it is empty. */
-export async function drain({ files, options, next }: Queue): Promise<NumberedReadings> {
-  const done: NumberedReadings = []
+/** Reads files from the queue until it is empty. Each reading is handed on at once, so that a worker keeps none. */
+export async function drain({ files, options, next }: Queue, receive: Receiver): Promise<void> {
   for (;;) {
     const index = Atomics.add(next, 0, 1)
     const file = files[index]
-    if (!file) return done
-    done.push([index, await readLocalFile(file, options)])
+    if (!file) return
+    receive(index, await readLocalFile(file, options))
   }
 }
 
-async function drainInWorker(workerData: Queue): Promise<NumberedReadings> {
+async function drainInWorker(workerData: Queue, receive: Receiver): Promise<void> {
   const { Worker } = await import('node:worker_threads')
   const resourceLimits = { maxYoungGenerationSizeMb: 24 }
   const worker = new Worker(new URL('./file-worker.js', import.meta.url), { workerData, resourceLimits })
-  const [done] = (await once(worker, 'message')) as [NumberedReadings]
-  return done
+  worker.on('message', ([index, reading]: Parameters<Receiver>) => receive(index, reading))
+  // Node.js delivers every message before this event, and an error in the worker rejects the promise.
+  await once(worker, 'exit')
 }
 
 /** A file that cannot be looked at becomes a gap when it is read. */
@@ -62,11 +62,10 @@ export async function readLocalFiles(files: LocalFile[], logs: LogOptions, lone:
   const threads = Math.min(worthwhile, files.length, availableParallelism(), MOST_THREADS)
   const queue = { files, options: { logs, countsPasses }, next: new Int32Array(new SharedArrayBuffer(4)) }
   const workers = threads > 1 ? threads : Number(sizes.some(size => size > LONG_LOG_BYTES))
-  const done = await Promise.all(
-    workers > 0 ? Array.from({ length: workers }, () => drainInWorker(queue)) : [drain(queue)]
+  const readings: FileReading[] = []
+  const receive: Receiver = (index, reading) => void (readings[index] = reading)
+  await Promise.all(
+    workers > 0 ? Array.from({ length: workers }, () => drainInWorker(queue, receive)) : [drain(queue, receive)]
   )
-  return done
-    .flat()
-    .sort(([a], [b]) => a - b)
-    .map(([, reading]) => reading)
+  return readings
 }

@@ -2,7 +2,6 @@ import type { LocalLog } from '../evidence/local-execution.ts'
 import { readReport } from '../formats/read-report.ts'
 import { UnreadResults } from '../formats/unread.ts'
 import type { LogOptions } from '../logs/log-reader.ts'
-import { readJobLogs } from '../logs/read-log.ts'
 import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
 import type { ReportReading } from '../model/reading.ts'
@@ -85,6 +84,7 @@ export class FileReader {
   private async readLog(file: FileToRead, content: Content): Promise<void> {
     const { name, label, fileName, named } = file
     if (this.options.logs) {
+      const { readJobLogs } = await import('../logs/read-log.ts')
       for (const { job, log } of await readJobLogs(content.chunks(LIMITS.logBytes), this.options.logs))
         this.logs.push({ path: job ? `${job} in ${label}` : label, name, named, job, log })
     } else if (named) throw new Unreadable('it is neither an archive nor a test report')

@@ -1,6 +1,7 @@
 import { messageOf, Unreadable } from '../model/errors.ts'
 import { redact } from '../model/secrets.ts'
 import type { Failure, Status } from '../model/tests.ts'
+import { namesOf } from './ctrf-names.ts'
 import { exceptionFailure } from './failures.ts'
 import type { ReportFormat } from './format.ts'
 import { statusOf, toResults, unnamedAmong, type ReportedTest } from './results.ts'
@@ -42,12 +43,13 @@ function earlierFailuresOf(test: Fields, status: Status): Failure[] {
   return Array.from({ length: Math.min(retries, MOST_UNDESCRIBED_RETRIES) }, () => failureOf(test, test))
 }
 
-function toTest(test: Fields): ReportedTest {
-  const name = textOf(test.name).trim() || '(unnamed test)'
+function toTest(test: Fields, tool: string): ReportedTest {
+  const title = textOf(test.name).trim() || '(unnamed test)'
+  const { key, name } = namesOf(tool, title, [test.suite].flat().map(textOf).filter(Boolean))
   const status = statusIn(test)
   const earlierFailures = earlierFailuresOf(test, status)
   return {
-    key: name,
+    key,
     name,
     group: [test.filePath, test.suite, test.browser, test.device].flat().map(textOf).filter(Boolean).join(' '),
     status,
@@ -76,7 +78,7 @@ export const ctrf: ReportFormat = {
     const results = fieldsOf(parse(text).results)
     if (!Array.isArray(results.tests)) throw new Unreadable('it has no list of tests at results.tests')
     const reported = results.tests.map(fieldsOf)
-    const tests = reported.map(toTest)
+    const tests = reported.map(test => toTest(test, textOf(fieldsOf(results.tool).name)))
     const counted = numberOf(fieldsOf(results.summary).failed) ?? 0
     const facts = {
       stoppedEarly: reported.some(({ rawStatus }) => rawStatus === 'interrupted'),

@@ -1,7 +1,7 @@
 import { TOOLS } from '../../tools/index.ts'
 import type { JunitStyle } from '../../tools/junit-style.ts'
 import { unnamedAmong, type ReportedRun, type RunFacts } from '../results.ts'
-import { isFinal, type JunitCase, type JunitReport } from './case.ts'
+import { isFinal, type JunitCase, type JunitReport, type ProblemElement } from './case.ts'
 import { FailureMaker } from './failure.ts'
 import { repeatRule, type JunitTest } from './repeats.ts'
 
@@ -13,10 +13,15 @@ function keyOf(testCase: JunitCase, style: JunitStyle | undefined): string {
   return style?.keyOf?.(testCase) ?? (owner === name ? name : owner && name ? `${owner}.${name}` : owner || name)
 }
 
-/** Whether a case with both a skip and a failure is one that the tool itself does not count as failed. */
+/** PHPUnit 9 writes a risky test, such as one with no assertion, as an error. Its console counts no failure. */
+const isOnlyRisky = (problems: ProblemElement[]): boolean =>
+  problems.length > 0 && problems.every(({ type }) => type === 'PHPUnit\\Framework\\RiskyTestError')
+
+/** Whether a case that is written with a failure is one that the tool itself does not count as failed. */
 function isAllowedToFail({ details, suite }: JunitCase): boolean {
-  const skip = details?.skip
-  if (!skip) return false
+  if (!details) return false
+  const { skip, problems } = details
+  if (!skip) return isOnlyRisky(problems)
   // Catch2's [!mayfail], the todo of node:test, and a pending spec of Karma's, which only the header tells apart.
   return skip.message.includes('!mayfail') || skip.type === 'todo' || (skip.first && suite.failures === 0)
 }

@@ -43,6 +43,12 @@ function decodeText(raw: string): string {
     .join('')
 }
 
+/** It is made apart from the walk, so that it does not keep the parser's tree in memory. */
+const lazily =
+  (raw: string): LazyText =>
+  () =>
+    decodeText(raw)
+
 /** Refuses very long text outside CDATA and text tags, which the parser would gather one character at a time. */
 function refuseLooseText(xml: string, textTags: ReadonlySet<string>): void {
   const most = LIMITS.xmlLooseChars
@@ -74,6 +80,12 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
     const raw = path?.getAttrValue(name) as string | undefined
     return raw && unescape(raw)
   }
+  // The parser has left a text element by the time that it announces it, so its attributes are noted on the way.
+  let noted: Map<string, string | undefined> | undefined
+  const notedAttribute = (name: string): string | undefined => {
+    const raw = noted?.get(name)
+    return raw && unescape(raw)
+  }
   const tree = new XMLParser({
     preserveOrder: true,
     jPath: false,
@@ -82,16 +94,20 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
     maxNestedTags: LIMITS.xmlDepth,
     stopNodes: visitor.textTags.map(tag => `..${tag}`),
     // Attributes are read as their tag goes by, so the tree holds only the text that was asked for.
-    ignoreAttributes: (_, matcher) => !isTextTag((matcher as MatcherView).getCurrentTag() ?? ''),
+    ignoreAttributes(name, matcher) {
+      const view = matcher as MatcherView
+      if (isTextTag(view.getCurrentTag() ?? '')) (noted ??= new Map()).set(name, view.getAttrValue(name) as string)
+      return true
+    },
     attributeNamePrefix: '',
     tagValueProcessor: () => '',
-    updateTag(tag, matcher, attributes: Record<string, string> | undefined) {
+    updateTag(tag, matcher) {
       if (tag.startsWith('?')) return false
       refusePast(LIMITS.xmlElements, ++elements, 'elements')
       path = matcher as MatcherView
       if (!isTextTag(tag)) return (visitor.open(tag, path.getDepth(), attribute), 'branch')
-      // The parser has already left an element that it does not look into.
-      receivers.push(visitor.open(tag, path.getDepth() + 1, name => attributes?.[name] && unescape(attributes[name])))
+      receivers.push(visitor.open(tag, path.getDepth() + 1, notedAttribute))
+      noted = undefined
       return 'leaf'
     }
   }).parse(xml) as Node[]
@@ -99,7 +115,7 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
   let index = 0
   const deliver = (nodes: Node[]): void => {
     for (const { branch, leaf } of nodes) {
-      if (leaf) receivers[index++]?.(() => decodeText(leaf[0]?.['#text'] ?? ''))
+      if (leaf) receivers[index++]?.(lazily(leaf[0]?.['#text'] ?? ''))
       else if (branch?.length) deliver(branch)
     }
   }
