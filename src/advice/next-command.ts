@@ -54,11 +54,11 @@ export function nextCommandOf(
   runUrl: string
 ): NextCommand | undefined {
   const { verdict, stack, yours } = finding
+  if (verdict === 'order-dependent') return failed && isolate(failed)
+  if (verdict !== 'hang' && verdict !== 'flaky') return undefined
   const setAside = finding.subjects.some(subject => !objectionTo(subject, finding)) ? quarantine(runUrl) : undefined
   if (verdict === 'hang') return stack ? setAside : run(finding, failed)
   if (!failed) return undefined
-  if (verdict === 'order-dependent') return isolate(failed)
-  if (verdict !== 'flaky') return undefined
   if (failed.suspects.length > 0) return isolate(failed) ?? stress(failed)
   // A flake that the base has just as often is not this change's to measure.
   return !yours && setAside?.line ? setAside : (stress(failed) ?? setAside)

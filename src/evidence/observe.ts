@@ -49,6 +49,14 @@ const passedQuietlyLater = ({ sessions }: Execution, { session }: TestAttempt): 
     )
 
 function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Observation {
+  // The usual case, which a broken build brings by the thousand: one attempt, which failed in a red job.
+  if (
+    !execution.green &&
+    testAttempts.length === 1 &&
+    testAttempts.every(isFailed) &&
+    testAttempts[0]?.status === 'failed'
+  )
+    return { execution, testAttempts, failures: testAttempts, failedAttempts: 1, passed: false, standing: true }
   const failures = compact(testAttempts.filter(isFailed))
   const passes = testAttempts.filter(attempt => attempt.status === 'passed')
   const result = { execution, testAttempts, failures, failedAttempts: 0, passed: passes.length > 0, standing: false }

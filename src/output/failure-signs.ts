@@ -6,7 +6,7 @@ import { redact } from '../model/secrets.ts'
 import type { Status, TestSession } from '../model/tests.ts'
 import { detach } from './lines.ts'
 import { findLocation } from './locations.ts'
-import { signIn } from './failure-signs-table.ts'
+import { signIn, SIGNS } from './failure-signs-table.ts'
 
 export { SIGN_HINT } from './failure-signs-table.ts'
 
@@ -30,6 +30,8 @@ const WARNING = /:\d+: (?:warning|note|\w+Warning): /
 /** A package manager repeats the script that it is about to run. The line before it names the package. */
 const PACKAGE_SCRIPT = /^[>$] (?!\S+@\S* )([a-zA-Z.].*)/
 const MOST_PACKAGE_SCRIPTS = 20
+/** A line that matches none of these means nothing to `FailureSigns.read`, and a long log does not show it that line. */
+export const SIGN_PATTERNS = [...SIGNS.map(({ pattern }) => pattern), /error|fail/i, WARNING, PACKAGE_SCRIPT]
 
 /** In a line that names what failed, digits at the end of a word are part of the name, as in `case_12`. */
 const withoutValues = (text: string, namesFailure: boolean): string =>

@@ -26,7 +26,7 @@ function whatTheyShare(lead: Judged, subjects: JudgedSubject[]): string | undefi
     return `${all} came after a ${leadsAfter.error.name} in ${quote(leadsAfter.first.name)}, in the same process.`
   }
   if (subjects.length === 1) return undefined
-  const knockOns = subjects.flatMap(subject => knockOnOf(subject.lead) ?? [])
+  const knockOns = subjects.map(subject => knockOnOf(subject.lead)).filter(knockOn => knockOn !== undefined)
   const independent = subjects.length - knockOns.length
   const jobs = new Set(subjects.map(subject => subject.lead.problem.job)).size
   const sentences = [
@@ -68,7 +68,16 @@ function failedTestOf({ lead: { problem, ruling } }: JudgedSubject): FailedTest 
 }
 
 function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
-  const members = subjects.flatMap(subject => subject.members)
+  const members: Judged[] = []
+  const failedIn = new Set<Execution>()
+  const suspects = new Set<string>()
+  // One pass over what may be 200,000 subjects.
+  for (const subject of subjects)
+    for (const member of subject.members) {
+      members.push(member)
+      member.problem.failedIn.forEach(execution => failedIn.add(execution))
+      member.ruling.suspects?.forEach(name => suspects.add(name))
+    }
   const [{ lead }] = subjects
   const { ruling, problem, stillFailing, mayFail } = lead
   const { verdict } = ruling
@@ -86,8 +95,8 @@ function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
     reason: reason.filter(Boolean).join(' '),
     nextStep: ruling.nextStep,
     clues: cluesOf(lead, members, context),
-    hosts: hostNames(unique(members.flatMap(member => member.problem.failedIn))).sort(byText),
-    suspects: unique(members.flatMap(member => member.ruling.suspects ?? [])),
+    hosts: hostNames([...failedIn]).sort(byText),
+    suspects: [...suspects],
     subjects: subjects.map(subject => subjectOf(subject, context)),
     outcome,
     yours:

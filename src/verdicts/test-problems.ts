@@ -1,6 +1,6 @@
 import { viewOfTest, type Occurrence } from '../evidence/base.ts'
 import { isUnread, mayHideFailures, type FailedAttempt, type Observation } from '../evidence/observe.ts'
-import { compact, unique } from '../model/collections.ts'
+import { compact } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { slowHostOf } from './slowness.ts'
 import { isStalled } from './stalls.ts'
@@ -56,18 +56,21 @@ function problemOf(key: string, executions: Execution[], context: Context, found
     if (!passed && standsIn) found.standIns.push(execution)
     return { ...seen, passed: passed || standsIn }
   })
-  const failures = observations.flatMap(({ execution, failures }) =>
-    failures.map(of => ({ execution, failure: of.failure, of }))
-  )
+  const failures: Occurrence[] = []
+  for (const { execution, failures: attempts } of observations)
+    for (const of of attempts) failures.push({ execution, failure: of.failure, of })
+  const last = failures.at(-1)
+  if (!last) return undefined
+  const failing = observations.filter(observation => observation.failures.length > 0)
   const history = evidence.base.map(run => viewOfTest(run, latest.execution, failed, observer))
   return {
     job: latest.execution.job,
     lane: latest.execution.lane,
     // A report's spelling of a name is partly guessed, so the log's is preferred.
-    test: (failures.find(({ of }) => of.session.origin === 'log')?.of ?? failed).name,
+    test: (failures.find(({ of }) => of?.session.origin === 'log')?.of ?? failed).name,
     failures: compact(failures),
-    last: { execution: latest.execution, failure: failed.failure, of: failed },
-    failedIn: compact(unique(failures.map(({ execution }) => execution))),
+    last,
+    failedIn: failing.map(({ execution }) => execution),
     failedAttempts: observations.reduce((sum, observation) => sum + observation.failedAttempts, 0),
     passes: observations.filter(observation => observation.passed).map(observation => observation.execution),
     unread: executions.filter(
@@ -84,7 +87,9 @@ function problemOf(key: string, executions: Execution[], context: Context, found
 /** One problem for each test that failed in any attempt of a job. */
 export function testProblems(executions: Execution[], context: Context): TestProblems {
   const found: TestProblems = { problems: [], limits: [], standIns: [] }
-  for (const key of new Set(executions.flatMap(execution => [...context.observer.keysIn(execution)]))) {
+  const keys = new Set<string>()
+  for (const execution of executions) for (const key of context.observer.keysIn(execution)) keys.add(key)
+  for (const key of keys) {
     const problem = problemOf(key, executions, context, found)
     if (problem) found.problems.push(problem)
   }
