@@ -131,3 +131,15 @@ test.each([
   await addPackedReports(found, bytes, 'results', 'the artifact', new Gaps())
   expect([found.reports.length, found.lostReports]).toEqual([reports, lostReports])
 })
+
+test('a packed saved run is refused, and is a gap where it is only found', async () => {
+  const saved = { 'saved/run.json': '{"format":1}', 'saved/logs/7.log': RED }
+  const files = { 'saved.tgz': gzipSync(tar(saved)), 'saved.zip': zip(saved) }
+  for (const name of Object.keys(files)) {
+    const attempts = [await filesAt(join(folder(files), name))]
+    const triage = triageFiles({ job: 'the job', attempts, base: [] }, { path: '', read: async () => undefined })
+    await expect(triage).rejects.toThrow('holds a saved run. Unpack it first')
+  }
+  const { gaps } = await triageFolders({ 'junit.xml': PASSING, ...files })
+  expect(gaps.map(({ why }) => why)).toEqual(Array(2).fill(expect.stringContaining('holds a saved run')))
+})

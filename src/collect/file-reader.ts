@@ -2,10 +2,10 @@ import type { LocalLog } from '../evidence/local-execution.ts'
 import { readReport } from '../formats/read-report.ts'
 import { UnreadResults } from '../formats/unread.ts'
 import type { LogOptions } from '../logs/log-reader.ts'
-import { Unreadable } from '../model/errors.ts'
+import { Unreadable, UserError } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
 import type { ReportReading } from '../model/reading.ts'
-import { mayHoldReports, mayHoldResults, withoutStepCopies } from '../sources/local-names.ts'
+import { holdsSavedRun, mayHoldReports, mayHoldResults, withoutStepCopies } from '../sources/local-names.ts'
 import { streamContent, type Chunks, type Content } from './file-content.ts'
 import { kindOf } from './file-kind.ts'
 import type { Gaps } from './gaps.ts'
@@ -95,6 +95,11 @@ export class FileReader {
   private async readArchive(archive: FileToRead, kind: 'zip' | 'tar', bytes: Buffer): Promise<void> {
     const { listPacked } = await import('./file-unpack.ts')
     const files = await listPacked(kind, bytes, this.options.logs ? mayHoldResults : mayHoldReports)
+    if (this.options.logs && holdsSavedRun(files.map(({ path }) => path))) {
+      // Read as loose files, the attempts and the base runs in it would all pass for one attempt.
+      const why = 'holds a saved run. Unpack it first, and give its folder'
+      throw archive.named ? new UserError(`${archive.label} ${why}.`) : new Unreadable(`it ${why}`)
+    }
     const paths = new Set<string>()
     for (const [index, packed] of withoutStepCopies(files, ({ path }) => path).entries()) {
       // An archive may hold one path twice, and the tests of one file must not pass for retries of the other's.

@@ -25,6 +25,13 @@ export const mayHoldReports = (path: string): boolean => (REPORT.test(path) || A
 export const mayHoldResults = (path: string): boolean =>
   mayHoldReports(path) || ((LOG.test(path) || BARE_LOG.test(path)) && !isIgnored(path))
 
+/** Whether these are the paths of what `--save` wrote: a `run.json` beside logs or artifacts that are named by their ids. */
+export function holdsSavedRun(paths: string[]): boolean {
+  const all = new Set(paths)
+  const saved = /(?<=^|\/)(?:logs\/\d+\.log|artifacts\/\d+\.zip)$/
+  return paths.some(path => saved.test(path) && all.has(path.replace(saved, 'run.json')))
+}
+
 /** GitHub's archive of a run's logs has `0_<job>.txt` for each job, and `<job>/3_<step>.txt` for each step. */
 const JOB_LOG = /^(.*\/)?-?\d+_([^/]+)\.txt$/
 const STEP_LOG = /^(.+)\/(?:-?\d+_[^/]*|system)\.txt$/
