@@ -71,6 +71,18 @@ function usualDurations(executions: Execution[]): Durations {
   return usual
 }
 
+// Paces are asked for several times while logs are being read, so results are kept for as long as their inputs are.
+const comparisonsOf = memoize((durations: Durations) =>
+  memoize((reference: Durations) => compare(durations, reference))
+)
+const usualByFirst = memoize<Execution, Map<string, Durations>>(() => new Map())
+
+function keptUsualDurations(executions: Execution[]): Durations {
+  const timed = executions.filter(({ testAttempts }) => testAttempts.length > 0)
+  const key = timed.map(({ id, job, testAttempts }) => `${id} ${job} ${testAttempts.length}`).join('\n')
+  return timed[0] ? entryOf(usualByFirst(timed[0]), key, () => usualDurations(timed)) : new Map<string, number>()
+}
+
 const startupOf = ({ sessions }: Execution): number | undefined =>
   sessions.reduce<number | undefined>(
     (most, { startupMs }) => (startupMs === undefined ? most : Math.max(most ?? 0, startupMs)),
@@ -81,7 +93,7 @@ const startupOf = ({ sessions }: Execution): number | undefined =>
 export class Paces {
   private readonly attempts: Map<string, Execution[]>
   private readonly baseLanes: Map<string, Execution[]>
-  private readonly usualIn = memoize(usualDurations)
+  private readonly usualIn = memoize(keptUsualDurations)
 
   constructor({ executions, base, baselineRuns }: Pick<Evidence, 'executions' | 'base' | 'baselineRuns'>) {
     this.attempts = groupBy(executions, execution => execution.job)
@@ -93,7 +105,7 @@ export class Paces {
 
   readonly of = memoize((execution: Execution): Pace | undefined => {
     const measure = (reference: Durations, against: Pace['against']): Omit<Pace, 'health'>[] => {
-      const found = reference.size > 0 && compare(durationsOf(execution), reference)
+      const found = reference.size > 0 && comparisonsOf(durationsOf(execution))(reference)
       return found ? [{ ...found, against, reference }] : []
     }
     if (execution.testAttempts.length === 0) return undefined
