@@ -1,10 +1,16 @@
 // A shortcut never spans two chunks, so a log that comes a line at a time is read without any.
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import fc from 'fast-check'
+import { BUILD_ERRORS } from '../../src/logs/build-errors.ts'
+import { OTHER_ENDINGS } from '../../src/logs/endings.ts'
+import { FACTS } from '../../src/logs/facts.ts'
+import { PROGRESS } from '../../src/logs/progress.ts'
 import { readLog } from '../../src/logs/read-log.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { LineSplitter } from '../../src/output/lines.ts'
 import { KeptResults, Output } from '../../src/output/output.ts'
-import { wordFilter } from '../../src/output/word-filter.ts'
+import { PatternSearch } from '../../src/output/pattern-search.ts'
 import { SIGN_HINT, SIGNS } from '../../src/output/failure-signs-table.ts'
 import { IN_STEPS } from '../../src/tools/consoles.ts'
 
@@ -72,19 +78,21 @@ function linesOf([head, linesOfTest], { tests, failing = [], strays = [], stampe
   return [...lines, end].map((line, n) => `${stamp(n)}${line}\n`)
 }
 
+async function expectSameInChunks(lines, chunkBytes, options) {
+  const bytes = Buffer.from(lines.join(''))
+  const chunks = Array.from({ length: Math.ceil(bytes.length / chunkBytes) }, (_, n) =>
+    bytes.subarray(n * chunkBytes, (n + 1) * chunkBytes)
+  )
+  const read = async parts => JSON.stringify(await readLog(parts, { ...DEFAULT_CONFIG, ...options }))
+  expect(await read(chunks)).toBe(await read(lines.map(line => Buffer.from(line))))
+}
+
 test.each(Object.keys(TOOLS))(
   'a long log of %s reads the same line by line as in chunks of any size',
   async tool => {
     await fc.assert(
       fc.asyncProperty(plan, async spec => {
-        const lines = linesOf(TOOLS[tool], spec)
-        const bytes = Buffer.from(lines.join(''))
-        const chunks = Array.from({ length: Math.ceil(bytes.length / spec.chunkBytes) }, (_, n) =>
-          bytes.subarray(n * spec.chunkBytes, (n + 1) * spec.chunkBytes)
-        )
-        const read = async parts =>
-          JSON.stringify(await readLog(parts, { ...DEFAULT_CONFIG, namedPasses: spec.namedPasses }))
-        expect(await read(chunks)).toBe(await read(lines.map(line => Buffer.from(line))))
+        await expectSameInChunks(linesOf(TOOLS[tool], spec), spec.chunkBytes, { namedPasses: spec.namedPasses })
       }),
       SETTINGS
     )
@@ -102,13 +110,49 @@ test.each(['GoogleTest', 'ctest', 'pytest', 'xdist', 'lit'])('most passes of %s 
   expect(output.tail.count).toBe(lines.length)
 })
 
-test('the word filter answers as its pattern does', () => {
-  const filter = wordFilter(SIGN_HINT)
-  const pieces = [...SIGNS.flatMap(({ example }) => example.split(/\b/)), 'ERR', 'er', 'r', 'é', ' ']
-  fc.assert(
-    fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 5 }), parts => {
-      expect(filter(parts.join(''))).toBe(SIGN_HINT.test(parts.join('')))
-    }),
-    { seed: SETTINGS.seed, numRuns: 2000 }
+const CONSOLES = join(import.meta.dirname, '../fixtures/consoles')
+const recordedLogs = readdirSync(CONSOLES, { recursive: true })
+  .filter(path => path.endsWith('.log'))
+  .map(path => readFileSync(join(CONSOLES, path), 'utf8').split('\n'))
+
+/** A line of each kind that some reader looks for. */
+const WATCHED = [
+  ...[SIGNS, BUILD_ERRORS, FACTS, OTHER_ENDINGS, PROGRESS].flat().map(({ example }) => example),
+  ...STRAY,
+  ...['#7 0.31 error: cold', 'db-1  | FAIL', 'Attaching to db', 'db | fatal: cold', ' > [2/3] RUN make:', '------'],
+  ...['> eslint .', 'a.c:3: warning: unused', '   fail(cold)', 'travis_fold:start:a', 'Post job cleanup.'],
+  ...['[web] a.py::test_a FAILED', '[web] ordinary', ' Container db  Started', 'er\u001b[0mror: cold', '10:00:01 late'],
+  ...['[flake-triage] imitated', 'trailing  ', 'wide ✖ é', `${'x'.repeat(3000)} error: ${'x'.repeat(3000)}`]
+]
+
+test('a long log of other programs reads the same line by line as with its plain lines skipped', async () => {
+  const filler = count => Array.from({ length: count }, (_, n) => (n % 9 === 8 ? '' : `CC\tkiln/shelf${n}.o`))
+  const piece = fc.oneof(
+    { weight: 20, arbitrary: fc.constantFrom(...WATCHED).map(line => [line]) },
+    { weight: 20, arbitrary: fc.nat(12).map(filler) },
+    { weight: 1, arbitrary: fc.constantFrom(filler(300), ...recordedLogs) }
   )
+  await fc.assert(
+    fc.asyncProperty(plan, fc.array(piece, { minLength: 30, maxLength: 60 }), async (spec, pieces) => {
+      const lines = linesOf([[...filler(520), ...pieces.flat()]], { ...spec, tests: 0 })
+      await expectSameInChunks(lines, spec.chunkBytes, { longLogLines: 0 })
+    }),
+    { ...SETTINGS, numRuns: SETTINGS.numRuns * 3 }
+  )
+}, 3_600_000)
+
+test('the search answers as its patterns do', () => {
+  const patterns = [SIGN_HINT, ...[SIGNS, BUILD_ERRORS, FACTS].flat().map(({ pattern }) => pattern)]
+  const pieces = [...WATCHED.flatMap(line => line.slice(0, 200).split(/\b/)), 'ERR', 'er', 'r', 'é', ' ']
+  const made = fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map(parts => parts.join(''))
+  const lines = [...WATCHED, ...fc.sample(made, { seed: SETTINGS.seed, numRuns: 1000 })]
+  const chunk = { text: lines.join('\n') }
+  for (const pattern of patterns) {
+    const search = new PatternSearch([pattern])
+    const expected = lines.filter(line => pattern.test(line))
+    let next = 0
+    const isFoundInChunk = line => search.testInChunk(line, chunk, (next += line.length + 1) - line.length - 1)
+    expect(lines.filter(line => search.test(line))).toEqual(expected)
+    expect(lines.filter(isFoundInChunk)).toEqual(expected)
+  }
 })

@@ -7,6 +7,10 @@ const NUMBERED_SERVICE = /[a-z][-_]\d{1,3}$/i
 /** After a failure, BuildKit prints the stage's last lines again under such a heading. */
 const REPEAT_HEADING = /^ > \[.{0,100}\] \S/
 const MAX_HEADING_LINES = 30
+const ATTACHING = /^Attaching to (.*)/
+
+/** Outside a repeat, no other line has a prefix or changes what is known. */
+export const CONTAINER_LINES = [BUILD_STAGE, SERVICE, REPEAT_HEADING, ATTACHING]
 
 /** Takes off what `docker build` and `docker compose` put before each line of a container. */
 export class ContainerPrefixes {
@@ -25,8 +29,8 @@ export class ContainerPrefixes {
     const isService = service && (NUMBERED_SERVICE.test(service[1] ?? '') || this.attached.has(service[1] ?? ''))
     const match = isService ? service : stage
     if (match) return { label: match[1] ?? '', text: line.slice(match[0].length) }
-    if (line[0] === 'A' && line.startsWith('Attaching to ') && this.attached.size < 1000)
-      for (const name of line.slice('Attaching to '.length).split(', ')) this.attached.add(detach(name))
+    if (line[0] === 'A' && this.attached.size < 1000)
+      for (const name of ATTACHING.exec(line)?.[1]?.split(', ') ?? []) this.attached.add(detach(name))
     this.inRepeat = line[1] === '>' && REPEAT_HEADING.test(line)
     this.headingLines = 0
     return undefined

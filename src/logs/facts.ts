@@ -27,7 +27,7 @@ export const FACTS: readonly FactRow[] = [
   ...PROFILES.flatMap(profile => profile.facts)
 ]
 
-const ANY_FACT = new LineStarts(FACTS.map(({ pattern }) => pattern))
+export const ANY_FACT = new LineStarts(FACTS.map(({ pattern }) => pattern))
 /** Users' host patterns are tried on this many lines at a log's start. */
 const HOST_LINES = 500
 
@@ -37,6 +37,11 @@ export class FactReader {
   private configuredNode: string | undefined
 
   constructor(private readonly hostPatterns: readonly RegExp[]) {}
+
+  /** Whether only the lines that match `ANY_FACT` matter from now on. */
+  get isPastStart(): boolean {
+    return this.lines >= HOST_LINES
+  }
 
   read(text: string): void {
     if (this.lines++ < HOST_LINES)

@@ -10,13 +10,17 @@ import { FactReader } from './facts.ts'
 import { JobServices } from './services.ts'
 import { StepHeader } from './step-header.ts'
 import { StepReader } from './step-reader.ts'
+import { JOB_END, POST_STEP, watchedLines } from './watched-lines.ts'
 
-export type LogOptions = Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'>
+export interface LogOptions extends Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'> {
+  /** In place of `LONG_LOG_LINES`. It changes only the speed, which a property test checks. */
+  longLogLines?: number
+}
 
 const STEP_HEADING = '##[group]Run '
 const ERROR_MARK = '##[error]'
-const POST_STEP = 'Post job cleanup.'
-const JOB_END = 'Cleaning up orphan processes'
+/** Setting up the search for watched lines takes some milliseconds, which only a long log repays. */
+const LONG_LOG_LINES = 10_000
 
 /** Cuts a job's log into the output of its steps. */
 export class LogReader {
@@ -35,11 +39,13 @@ export class LogReader {
   private listsSteps = false
   private sawJobStart = false
   private stamp: Stamp = ''
+  private linesUntilLong: number
 
   constructor(
     private readonly options: LogOptions,
     private readonly kept = new KeptResults(options.namedPasses)
   ) {
+    this.linesUntilLong = options.longLogLines ?? LONG_LOG_LINES
     this.facts = new FactReader(options.hostPatterns)
     this.step = this.open(new StepHeader(''))
   }
@@ -50,13 +56,15 @@ export class LogReader {
     if (this.header) this.readHeader(this.header, text)
     else if (text[0] === '#' && text.startsWith('##[')) this.readCommand(text, stamp)
     else if (!this.readFrame(text) && !this.step.read(text, stamp)) {
+      this.linesUntilLong--
       this.facts.read(text)
       this.services.read(text)
     }
   }
 
   shortcut(): Shortcut | undefined {
-    const shortcut = this.header || this.heading !== undefined ? undefined : this.step.shortcut()
+    const search = this.linesUntilLong <= 0 && this.facts.isPastStart ? watchedLines() : undefined
+    const shortcut = this.header || this.heading !== undefined ? undefined : this.step.shortcut(search)
     const skipped = (lines: SkippedLines): void => {
       shortcut?.skipped?.(lines)
       this.stamp = lines.lastStamp

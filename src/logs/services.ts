@@ -1,7 +1,7 @@
 /** Commands that start a service which outlives them. */
 const STARTS_SERVICE =
   /\bdocker[ -]compose\b.{0,200}\b(?:up|run|start)\b|\b(?:docker|podman) run\b.{0,300} (?:-d\b|--detach)|\bport-forward\b|\b(?:nohup|minikube start|kind create)\b|[^&]&$/
-const SERVICE_STARTED =
+export const SERVICE_STARTED =
   /^(?:##\[group\]Starting \S+ service container| {0,4}(?:\S )?Container \S+ +Started|Creating \S+_\d+ +\.\.\. done|Attaching to \S)/
 /** The hosts that an error or a command names. */
 const HOST =

@@ -12,6 +12,7 @@ import { diagnose } from './diagnose.ts'
 import { EarlierErrors } from './earlier-errors.ts'
 import { MarkedErrors } from './marked-errors.ts'
 import { PROGRESS_LINE, progressLines } from './progress.ts'
+import type { PatternSearch } from '../output/pattern-search.ts'
 import type { Shortcut } from '../output/shortcut.ts'
 import type { JobServices } from './services.ts'
 import { watchdogStall } from './stalls.ts'
@@ -80,11 +81,16 @@ export class StepReader {
     this.readLine(message, stamp, true)
   }
 
-  shortcut(): Shortcut | undefined {
+  /** `search` finds the lines that someone looks for. With it, all others are skipped while no tool is at work. */
+  shortcut(search?: PatternSearch): Shortcut | undefined {
     const { output } = this
-    if (!this.hasOutput || this.errors.isLastOutput || this.prefixes.inRepeat || this.sawLiveMark) return undefined
+    if (!this.isSteady) return undefined
     if (!this.skipsProgress) return output.shortcut()
-    return { pattern: progressLines, skipped: lines => output.tail.addSkipped(lines) }
+    return {
+      pattern: progressLines,
+      isPlain: search && ((line, chunk, at) => !search.testInChunk(line, chunk, at) && !output.hasTaskLabel(line)),
+      skipped: lines => output.tail.addSkipped(lines)
+    }
   }
 
   close(ending: Ending, closedAt: Stamp, closingLine = '', exitCode?: number): StepOutput {
@@ -148,7 +154,17 @@ export class StepReader {
 
   /** Whether a line of progress would mean nothing to anyone. */
   private get skipsProgress(): boolean {
-    return this.output.idle && !this.buildErrors.wantsNextLine && !this.earlierErrors.wantsNextLine
+    return this.output.idle && !this.wantsNextLine
+  }
+
+  /** Whether the next line is kept for an error before it. */
+  private get wantsNextLine(): boolean {
+    return this.buildErrors.wantsNextLine || this.earlierErrors.wantsNextLine
+  }
+
+  /** Whether an ordinary line changes nothing here, and goes straight to the step's output. */
+  private get isSteady(): boolean {
+    return this.hasOutput && !this.errors.isLastOutput && !this.prefixes.inRepeat && !this.sawLiveMark
   }
 
   private endOf(ending: Ending, closingLine: string, exitCode?: number): Pick<OutputEnd, 'kind' | 'reason' | 'stall'> {

@@ -1,6 +1,6 @@
 import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
-import type { LinesPattern, Shortcut } from './shortcut.ts'
+import type { Chunk, LinesPattern, Shortcut } from './shortcut.ts'
 
 /**
  * Text that starts with a line's timestamp, or is empty if no time is known. It stays text because parsing is slow and
@@ -20,9 +20,18 @@ const ESCAPES = /\x1b(?:\[8mha:[^\x1b]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b]*(?:
 
 export const withoutColour = (text: string): string => text.replace(ESCAPES, '')
 
+export const GITHUB_STAMP_CHARS = 29
+
+/** GitHub's timestamp has a fixed width and is by far the most common, so it is checked without the pattern. */
+export const hasGithubStamp = (text: string, from: number, to: number): boolean =>
+  to - from > 28 &&
+  text[from + 27] === 'Z' &&
+  text[from + 28] === ' ' &&
+  text[from + 10] === 'T' &&
+  text[from + 19] === '.'
+
 export function stampLength(line: string): number {
-  // GitHub's timestamp has a fixed width and is by far the most common, so it is checked without the pattern.
-  if (line.length > 28 && line[27] === 'Z' && line[28] === ' ' && line[10] === 'T' && line[19] === '.') return 29
+  if (hasGithubStamp(line, 0, line.length)) return GITHUB_STAMP_CHARS
   STAMP.lastIndex = 0
   return STAMP.test(line) ? STAMP.lastIndex : 0
 }
@@ -63,6 +72,11 @@ const GITHUB_STAMP = String.raw`\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d\d\d\d\d\d\
 /** A shortcut is tried after each of this many lines since it last worked, and from then on after one in this many. */
 const SHORTCUT_LINES = 31
 
+function positionOf(character: string, text: string, from: number): number {
+  const at = text.indexOf(character, from)
+  return at < 0 ? text.length : at
+}
+
 /** Turns chunks of text into lines without timestamp, colour, BOM or trailing space. The result does not depend on the chunking. */
 export class LineSplitter {
   private pending = ''
@@ -79,12 +93,16 @@ export class LineSplitter {
     let chunk = this.afterReturn && raw.startsWith('\n') ? raw.slice(1) : raw
     this.afterReturn = raw.endsWith('\r')
     if (chunk.includes('\r')) chunk = chunk.replace(/\r\n?/g, '\n')
-    const dirty = chunk.includes('\u001b') || chunk.includes('\ufeff')
     let start = 0
+    const whole = { text: chunk }
+    let colourAt = -1
+    let bomAt = -1
     for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n', start)) {
       if (start === 0) this.flush(chunk.slice(0, end))
-      else this.emit(chunk.slice(start, end), dirty)
-      start = dirty ? end + 1 : this.takeShortcut(chunk, end + 1)
+      else this.emit(chunk.slice(start, end), colourAt < end || bomAt < end)
+      if (colourAt < end) colourAt = positionOf('\u001b', chunk, end)
+      if (bomAt < end) bomAt = positionOf('\ufeff', chunk, end)
+      start = this.takeShortcut(whole, end + 1, Math.min(colourAt, bomAt))
     }
     this.hold(chunk.slice(start))
   }
@@ -115,21 +133,38 @@ export class LineSplitter {
     this.sink.read(length > 0 ? line.slice(length) : line, this.stamp)
   }
 
-  /** Lets the sink take the lines from `from` on, and returns the position after those that it took. */
-  private takeShortcut(chunk: string, from: number): number {
+  /**
+   * Lets the sink take the lines from `from` on, and returns the position after those that it took. There is colour or a
+   * BOM at `to`, or else the chunk ends there.
+   */
+  private takeShortcut(chunk: Chunk, from: number, to: number): number {
     const lines = this.linesSinceShortcut++
     const shortcut = lines < SHORTCUT_LINES || lines % SHORTCUT_LINES === 0 ? this.sink.shortcut?.() : undefined
     if (!shortcut) return from
+    const text = chunk.text.slice(0, to)
     const pattern = this.compile(shortcut)
     let end = (pattern.lastIndex = from)
-    for (let match; (match = pattern.exec(chunk)); end = pattern.lastIndex) shortcut.take?.(match)
-    if (end === from) return from
-    let [count, lastStart] = [0, from]
-    for (let at = from; at < end; at = chunk.indexOf('\n', at) + 1, count++) lastStart = at
-    if (this.stamp) this.stamp = cutLine(chunk.slice(lastStart, end - 1), false)
-    shortcut.skipped?.({ text: chunk.slice(from, end), count, lastStamp: this.stamp, prefixLength: 0 })
+    for (let match; (match = pattern.exec(text)); end = pattern.lastIndex) shortcut.take?.(match)
+    let count = 0
+    for (let at = from; at < end; at = chunk.text.indexOf('\n', at) + 1) count++
+    if (shortcut.isPlain) for (let next; (next = this.afterPlainLine(shortcut, chunk, end, to)); end = next) count++
+    if (count === 0) return from
+    if (this.stamp) this.stamp = cutLine(text.slice(text.lastIndexOf('\n', end - 2) + 1, end - 1), false)
+    shortcut.skipped?.({ text: text.slice(from, end), count, lastStamp: this.stamp, prefixLength: 0 })
     this.linesSinceShortcut = 0
     return end
+  }
+
+  /** The position after the line at `from` if it is a plain one with the kind of timestamp that the last had, else 0. */
+  private afterPlainLine(shortcut: Shortcut, chunk: Chunk, from: number, to: number): number {
+    const { text } = chunk
+    const end = text.indexOf('\n', from)
+    if (end < 0 || end > to || end - from > LIMITS.lineChars) return 0
+    if (this.stamp && !hasGithubStamp(text, from, end)) return 0
+    const start = this.stamp ? from + GITHUB_STAMP_CHARS : from
+    const line = text.charCodeAt(end - 1) <= 32 ? text.slice(start, end).trimEnd() : text.slice(start, end)
+    if (!this.stamp && stampLength(line) > 0) return 0
+    return shortcut.isPlain?.(line, chunk, start) ? end + 1 : 0
   }
 
   private compile({ pattern, prefix = '' }: Shortcut): RegExp {

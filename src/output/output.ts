@@ -8,7 +8,7 @@ import { ToolReaders } from './tool-readers.ts'
 import type { ConsoleFormats, OutputEnd, RunningTest } from './console-format.ts'
 import { KeptResults } from './kept-results.ts'
 import type { Shortcut, SkippedLines } from './shortcut.ts'
-import { wordFilter } from './word-filter.ts'
+import { PatternSearch } from './pattern-search.ts'
 import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
 
 export * from './console-format.ts'
@@ -16,7 +16,13 @@ export { KeptResults }
 
 export type ResultSource = Pick<TestSession, 'origin' | 'source' | 'entry'>
 
-const mayBeError = wordFilter(new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`))
+const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
+/** The search is faster than the pattern, but takes as long to set up as the pattern takes for this many lines. */
+let linesUntilSearch = 5000
+let errorSearch: PatternSearch | undefined
+
+const mayBeError = (line: string): boolean =>
+  (linesUntilSearch-- > 0 ? ERROR_WORDS : (errorSearch ??= new PatternSearch([ERROR_WORDS]))).test(line)
 
 export function newSession(harness: Harness, { origin, source, entry }: ResultSource): TestSession {
   const scope = entry === undefined ? source : `${source}\n${entry}`
@@ -57,6 +63,10 @@ export class Output implements TestResults {
     const claimed = this.readers.read(text, stamp) || (!this.inTest && this.readUnclaimed(text, stamp))
     if (claimed) this.testsEndAt = this.tail.count
     return claimed
+  }
+
+  hasTaskLabel(line: string): boolean {
+    return this.readers.hasTaskLabel(line)
   }
 
   /** Whether no tool is at work. */

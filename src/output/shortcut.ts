@@ -3,6 +3,11 @@ import type { Stamp } from './lines.ts'
 /** Gives the source of a pattern for whole lines, each begun by `start` and ended by `\n`. */
 export type LinesPattern = (start: string) => string
 
+/** A piece of a log as it was decoded. It is an object so that a search can tell at once that it has seen it. */
+export interface Chunk {
+  text: string
+}
+
 /** Whole lines of a chunk that were taken without being cut out. They hold no colour, and end in `\n`. */
 export interface SkippedLines {
   text: string
@@ -23,6 +28,10 @@ export interface Shortcut {
   prefix?: string
   /** Called for each match. Without it, matches need no work. */
   take?(match: RegExpExecArray): void
-  /** Called once with all the lines that matched in a row. */
+  /**
+   * Picks further lines to skip, which need no work. `line` has no timestamp, and starts at position `at` of the chunk.
+   */
+  isPlain?(line: string, chunk: Chunk, at: number): boolean
+  /** Called once with all the lines that were taken in a row. */
   skipped?(lines: SkippedLines): void
 }

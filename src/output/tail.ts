@@ -19,7 +19,7 @@ export class Tail {
   private readonly texts: string[] = []
   private readonly stamps: Stamp[] = []
   /** Lines that are cut out only if they are asked for. `end` is the position after the last. */
-  private skipped: (SkippedLines & { end: number })[] = []
+  private skipped: { lines: SkippedLines; end: number }[] = []
 
   add(text: string, stamp: Stamp): void {
     const slot = this.count++ & (SIZE - 1)
@@ -29,7 +29,8 @@ export class Tail {
 
   addSkipped(lines: SkippedLines): void {
     this.count += lines.count
-    this.skipped = [...this.skipped.filter(({ end }) => end > this.count - SIZE), { ...lines, end: this.count }]
+    this.skipped.push({ lines, end: this.count })
+    while ((this.skipped[0]?.end ?? Infinity) <= this.count - SIZE) this.skipped.shift()
   }
 
   /** Changes each line that is held. */
@@ -74,10 +75,11 @@ export class Tail {
 
   private cutOutSkipped(from: number): void {
     if ((this.skipped.at(-1)?.end ?? 0) <= from) return
-    for (const { text, end, prefixLength } of this.skipped) {
+    for (const { lines, end } of this.skipped) {
+      const { text, count, prefixLength } = lines
       let lineEnd = text.length - 1
-      for (let position = end - 1; lineEnd > 0 && position >= this.count - SIZE; position--) {
-        const lineStart = text.lastIndexOf('\n', lineEnd - 1) + 1
+      for (let position = end - 1; position >= Math.max(end - count, this.count - SIZE); position--) {
+        const lineStart = lineEnd === 0 ? 0 : text.lastIndexOf('\n', lineEnd - 1) + 1
         const line = cutLine(text.slice(lineStart, lineEnd), false)
         const length = stampLength(line)
         this.texts[position & (SIZE - 1)] = line.slice(length + prefixLength)

@@ -16,6 +16,7 @@ interface Task {
 }
 
 const newTask = (name: string): Task => ({ name, readers: [], formats: [] })
+const isIdle = ({ readers }: Task): boolean => readers.every(reader => reader.idle)
 
 /**
  * Opens a reader for each tool that shows itself in some output, and offers each line to the open readers. Tasks that
@@ -37,7 +38,7 @@ export class ToolReaders {
 
   /** Whether no reader needs lines other than those that open a tool. */
   get idle(): boolean {
-    return [this.unlabelled, ...this.tasks.values()].every(({ readers }) => readers.every(reader => reader.idle))
+    return isIdle(this.unlabelled) && (this.tasks.size === 0 || [...this.tasks.values()].every(isIdle))
   }
 
   /** Picks the task that a line belongs to, and returns the line without its label. */
@@ -63,6 +64,14 @@ export class ToolReaders {
     // A reader may look back at what its tool printed before the line that opened it.
     this.output.tail.rewrite(text => (splitLabel(text)?.label === labelled.label ? withoutLabel(text) : text))
     return labelled.text
+  }
+
+  /** Whether a line belongs to a task or may start one. */
+  hasTaskLabel(line: string): boolean {
+    const labelled = splitLabel(line)
+    return (
+      labelled !== undefined && (this.tasks.has(labelled.label) || this.output.formats.opensAny.test(labelled.text))
+    )
   }
 
   /** The shortcut of the reader that gets the first look at each line. */
