@@ -13,13 +13,17 @@ const FAILURES = {
   mocha: ['Cart applies the discount (10%)', 'AssertionError [ERR_ASSERTION]', 'cart.cjs:8', 'Cart tax rounds'],
   playwright: [`[narrow] › cart.spec.cjs › ${JS_DISCOUNT}`, 'Error: expect(received)', 'cart.spec.cjs:8', '[narrow] › cart.spec.cjs › Cart › tax › rounds'],
   'node-test': [JS_DISCOUNT, 'AssertionError [ERR_ASSERTION]', 'cart.cjs:9', 'Cart › tax › rounds'],
+  jasmine: ['Cart applies the discount (10%)', 'Expected 95 to be 90.', 'cart.cjs:6', 'Cart tax rounds'],
+  bun: ['cart.spec.mjs > Cart > applies the discount (10%)', 'expect(received).toBe(expected)', 'cart.spec.mjs:8', 'cart.spec.mjs > Cart > tax > rounds'],
+  deno: ['applies the discount (10%)', 'AssertionError: got 95, want 90', 'cart_test.js:6', 'tax › rounds'],
+  cucumber: ['features/cart.feature: applies the discount (10%)', 'got 95, want 90', 'steps.rb:4', 'features/cart.feature: rounds the tax'],
   tap: ['applies the discount (10%)', 'got 95, want 90', 'cart.bats:6'],
   prove: ['t/cart.t', "Failed test 'applies the discount'", 'cart.t:3'],
   go: ['example.com/shop/cart.TestAppliesTheDiscount', 'cart_test.go:18: got 95, want 90', 'cart_test.go:18', 'example.com/shop/cart.TestTax/fr_(20%)'],
   cargo: ['tests::applies_the_discount', 'assertion `left == right` failed: discount is off', 'lib.rs:17', 'tests::rounds_the_tax'],
   nextest: ['shop tests::applies_the_discount', 'assertion `left == right` failed: discount is off', 'lib.rs:17', 'shop tests::rounds_the_tax'],
   surefire: ['shop.CartTest.appliesTheDiscount', 'java.lang.AssertionError: expected:<90> but was:<95>', 'CartTest.java:17', 'shop.CartTest.roundsTheTax'],
-  gradle: ['CartTest.appliesTheDiscount', 'java.lang.AssertionError', 'CartTest.java:17', 'CartTest.roundsTheTax'],
+  gradle: ['CartTest.appliesTheDiscount', 'java.lang.AssertionError at CartTest.java:17', 'CartTest.java:17', 'CartTest.roundsTheTax'],
   ant: ['shop.CartTest.appliesTheDiscount', 'expected:<90> but was:<95>', 'CartTest.java:17', 'shop.CartTest.roundsTheTax'],
   dotnet: ['Shop.CartTest.AppliesTheDiscount', 'Expected: 90', 'Adapter.cs:14', 'Shop.CartTest.RoundsTheTax'],
   unittest: ['test_cart.CartTest.test_applies_the_discount', 'AssertionError: 95 != 90', 'test_cart.py:16', 'test_cart.CartTest.test_rounds_the_tax'],
@@ -70,7 +74,8 @@ test.each([
   ...['jest/verbose', 'jest/github', 'vitest/verbose', 'mocha/dot', 'playwright/dot', 'playwright/line'],
   ...['playwright/github', 'node-test/tap', 'node-test/version-20', 'prove/verbose', 'go/verbose', 'go/json'],
   ...['cargo/quiet', 'cargo/nocapture', 'nextest/unindented', 'surefire/reruns', 'gradle/verbose', 'ant/verbose'],
-  ...['dotnet/verbose', 'unittest/verbose', 'rspec/verbose', 'minitest/verbose', 'boost-test/verbose', 'meson/verbose']
+  ...['dotnet/verbose', 'unittest/verbose', 'rspec/verbose', 'minitest/verbose', 'boost-test/verbose', 'meson/verbose'],
+  ...['bun/github', 'bun/colour', 'deno/parallel', 'cucumber/progress']
 ])('%s names the same tests as the default reporter, with the same place', async path => {
   const [step, usual] = await Promise.all([path, `${toolOf(path)}/fail`].map(read))
   const places = each => new Set(failuresOf(each).map(({ name, failure }) => `${name}:${failure.location?.line}`))
@@ -90,7 +95,7 @@ test.each(reports)('a test in %s and in the log is one test', async path => {
 
 test.each([
   ...['jest', 'vitest', 'mocha', 'playwright', 'node-test', 'tap', 'go', 'cargo', 'nextest', 'surefire', 'gradle'],
-  ...['dotnet', 'unittest', 'minitest', 'boost-test', 'bazel', 'meson']
+  ...['dotnet', 'unittest', 'minitest', 'boost-test', 'bazel', 'meson', 'jasmine', 'bun', 'deno']
 ])('%s names the test that hung', async tool => {
   expect(verdicts(await triageText(scene(`${tool}/hang`)))).toEqual([
     expect.stringMatching(/^hang .*drains.?the.?queue$/i)
@@ -109,6 +114,7 @@ test.each(['playwright/dot', 'nextest/unindented', 'surefire/reruns'])('%s fails
 
 test.each([
   ['jest/bail', 0],
+  ['bun/bail', 0],
   ['vitest/bail', 3],
   ['playwright/bail', 12],
   ['nextest/bail', 5],
@@ -144,6 +150,8 @@ test.each([
   ['vitest/broken', 'label.spec.mjs', 'not-started', 'Cannot find module'],
   ['node-test/broken', 'test/label.cjs', 'not-started', 'Cannot find module'],
   ['node-test/tap-broken', 'test/label.cjs', 'not-started', 'Cannot find module'],
+  ['bun/broken', 'label.spec.mjs', 'not-started', 'no printer'],
+  ['deno/broken', './label_test.js', 'not-started', 'no printer'],
   ['go/broken', 'example.com/shop/label', 'not-started', 'cannot use "text"'],
   ['go/json-broken', 'example.com/shop/label', 'not-started', 'cannot use "text"'],
   ['unittest/broken', 'test_cart', 'not-started', "No module named 'missing'"],

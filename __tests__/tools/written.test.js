@@ -10,6 +10,204 @@ const summaryOf = ({ name, failure: { message, location } }) =>
 /** Each row has a title, the output, and for each failure its name, the opening of its message and its place. */
 const FORMS = [
   [
+    'nose',
+    `======================================================================
+FAIL: shop.tests.test_cart.test_sums
+----------------------------------------------------------------------
+Traceback (most recent call last):
+  File "/w/test_cart.py", line 3, in test_sums
+    assert 1 == 2
+AssertionError: 95 != 90
+
+======================================================================
+ERROR: Checks that the cart rounds
+----------------------------------------------------------------------
+Traceback (most recent call last):
+  File "/w/test_cart.py", line 9, in test_rounds
+KeyError: 'fr'
+
+----------------------------------------------------------------------
+Ran 3 tests in 0.1s
+
+FAILED (SKIP=1, errors=1, failures=1)`,
+    'shop.tests.test_cart.test_sums | AssertionError: 95 != 90 | test_cart.py:3',
+    "Checks that the cart rounds | KeyError: 'fr' | test_cart.py:9"
+  ],
+  [
+    "the Mocha theme of Gradle's test-logger",
+    `shop.CartTest
+
+    ✔ sums()
+    ✘ appliesTheDiscount()
+
+      org.opentest4j.AssertionFailedError: expected: <90> but was: <95>
+          at shop.CartTest.appliesTheDiscount(CartTest.java:17)
+
+  1 passing (1s)
+  1 failing
+
+2 tests completed, 1 failed
+> Task :test FAILED
+BUILD FAILED in 3s`,
+    'CartTest.appliesTheDiscount | org.opentest4j.AssertionFailedError: expected: <90> but was: <95> | CartTest.java:17'
+  ],
+  [
+    "Gradle's test-logger with no word before a test",
+    `shop.CartTest
+
+  appliesTheDiscount() FAILED
+
+  org.opentest4j.AssertionFailedError: expected: <90> but was: <95>
+      at shop.CartTest.appliesTheDiscount(CartTest.java:17)
+
+FAILURE: Executed 2 tests in 1s (1 failed)
+2 tests completed, 1 failed
+BUILD FAILED in 3s`,
+    'CartTest.appliesTheDiscount | org.opentest4j.AssertionFailedError: expected: <90> but was: <95> | CartTest.java:17'
+  ],
+  [
+    "the parallel theme of Gradle's test-logger",
+    `shop.CartTest appliesTheDiscount() FAILED (1.2s)
+
+  org.opentest4j.AssertionFailedError: expected: <90> but was: <95>
+      at shop.CartTest.appliesTheDiscount(CartTest.java:17)
+
+2 tests completed, 1 failed
+BUILD FAILED in 3s`,
+    'CartTest.appliesTheDiscount | org.opentest4j.AssertionFailedError: expected: <90> but was: <95> | CartTest.java:17'
+  ],
+  [
+    'Surefire 2.12',
+    `Running shop.CartTest
+Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.1 sec <<< FAILURE!
+
+Results :
+
+Failed tests:   testSums(shop.CartTest): expected:<90> but was:<95>
+
+Tests in error:
+  testRounds(shop.CartTest): no rate for fr
+
+Tests run: 2, Failures: 1, Errors: 1, Skipped: 0`,
+    'shop.CartTest.testSums | expected:<90> but was:<95>',
+    'shop.CartTest.testRounds | no rate for fr'
+  ],
+  [
+    "Surefire 3 with its levels turned into the runner's marks",
+    `##[error]Tests run: 2, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 1 s <<< FAILURE! -- in shop.CartTest
+##[error]shop.CartTest.applies -- Time elapsed: 0.01 s <<< FAILURE!
+org.opentest4j.AssertionFailedError: expected: <90> but was: <95>
+[INFO] Results:
+##[error]Tests run: 2, Failures: 1, Errors: 0, Skipped: 0`,
+    'shop.CartTest.applies | org.opentest4j.AssertionFailedError: expected: <90> but was: <95>'
+  ],
+  [
+    "JUnit 4's text runner",
+    `JUnit version 4.13
+.E.
+Time: 0.01
+There was 1 failure:
+1) applies(shop.CartTest)
+java.lang.AssertionError: expected:<90> but was:<95>
+\tat shop.CartTest.applies(CartTest.java:17)
+
+FAILURES!!!
+Tests run: 2,  Failures: 1`,
+    'shop.CartTest.applies | java.lang.AssertionError: expected:<90> but was:<95> | CartTest.java:17'
+  ],
+  [
+    'ScalaTest',
+    `[info] CartSpec:
+[info] - should sum
+[info] - should apply the discount *** FAILED ***
+[info]   95 did not equal 90 (CartSpec.scala:12)
+[info] Tests: succeeded 1, failed 1, canceled 0, ignored 0, pending 0
+[info] *** 1 TEST FAILED ***
+[error] Failed tests:
+[error] \tshop.CartSpec
+[error] (Test / test) sbt.TestsFailedException: Tests unsuccessful`,
+    'CartSpec should apply the discount | 95 did not equal 90 | CartSpec.scala:12'
+  ],
+  [
+    'Vitest 1 with no standard error',
+    ` RUN  v1.6.1 /w
+ ❯ tests/cart.test.ts  (1 test | 1 failed) 54ms
+   ❯ tests/cart.test.ts > Cart > applies
+     → expected 95 to be 90
+ Test Files  1 failed (1)
+      Tests  1 failed (1)`,
+    'tests/cart.test.ts > Cart > applies | expected 95 to be 90'
+  ],
+  [
+    'Karma, which prints a failure twice',
+    `Chrome Headless 120.0.1 (Linux x86_64): Executed 0 of 2 SUCCESS (0 secs / 0 secs)
+Chrome Headless 120.0.1 (Linux x86_64) Cart applies the discount FAILED
+\tExpected 95 to be 90.
+\t    at <Jasmine>
+\t    at UserContext.apply (src/cart.spec.ts:8:20)
+Chrome Headless 120.0.1 (Linux x86_64): Executed 1 of 2 (1 FAILED) (0 secs / 0.1 secs)
+Chrome Headless 120.0.1 (Linux x86_64) Cart applies the discount FAILED
+\tExpected 95 to be 90.
+Chrome Headless 120.0.1 (Linux x86_64): Executed 2 of 2 (1 FAILED) (0 secs / 0.1 secs)
+Chrome Headless 120.0.1 (Linux x86_64): Executed 2 of 2 (1 FAILED) (0.2 secs / 0.1 secs)
+TOTAL: 1 FAILED, 1 SUCCESS`,
+    '[Chrome Headless] Cart applies the discount | Expected 95 to be 90. | cart.spec.ts:8'
+  ],
+  [
+    'Pest, which cuts its headings',
+    `   FAIL  Tests\\Unit\\CartTest
+  ✓ it sums the prices                   0.01s
+  ⨯ it applies the discount              0.02s
+  - it ships abroad → not yet            0.01s
+  ────────────────────────────────────────────
+   FAILED  Tests\\Unit\\CartTest > it app…  Error
+  Failed asserting that 95 is identical to 90.
+
+  at tests/Unit/CartTest.php:8
+      7▕     $price = 95;
+  ➜   8▕     expect($price)->toBe(90);
+
+  Tests:    1 failed, 1 skipped, 1 passed (2 assertions)`,
+    'Tests\\Unit\\CartTest > it applies the discount | Failed asserting that 95 is identical to 90. | CartTest.php:8'
+  ],
+  [
+    'dart test',
+    `00:00 +0: test/cart_test.dart: Cart applies the discount
+00:00 +0 -1: test/cart_test.dart: Cart applies the discount [E]
+  Expected: <90>
+    Actual: <95>
+
+  package:matcher            expect
+  test/cart_test.dart 8:5    main.<fn>
+
+00:00 +1 -1: Some tests failed.`,
+    'test/cart_test.dart: Cart applies the discount | Expected: <90> | cart_test.dart:8'
+  ],
+  [
+    'flutter test on GitHub',
+    `✅ /app/test/cart_test.dart: Cart sums
+##[group]❌ /app/test/cart_test.dart: Cart shows the total (failed)
+══╡ EXCEPTION CAUGHT BY FLUTTER TEST FRAMEWORK ╞═══
+The following TestFailure was thrown running a test:
+Expected: exactly one matching candidate
+When the exception was thrown, this was the stack:
+#4      main.<anonymous closure> (file:///app/test/cart_test.dart:9:5)
+##[endgroup]
+##[error]1 test passed, 1 failed.`,
+    'test/cart_test.dart: Cart shows the total | Expected: exactly one matching candidate | cart_test.dart:9'
+  ],
+  [
+    'XCTest',
+    `Test Case '-[ShopTests.CartTest testSums]' started.
+Test Case '-[ShopTests.CartTest testSums]' passed (0.001 seconds).
+Test Case '-[ShopTests.CartTest testDiscount]' started.
+/app/Tests/CartTest.swift:8: error: -[ShopTests.CartTest testDiscount] : XCTAssertEqual failed: ("95") is not equal to ("90")
+Test Case '-[ShopTests.CartTest testDiscount]' failed (0.002 seconds).
+Test Suite 'All tests' failed at 2026-01-02 09:00:00.000.
+\t Executed 2 tests, with 1 failure (0 unexpected) in 0.003 (0.004) seconds`,
+    'CartTest.testDiscount | XCTAssertEqual failed: ("95") is not equal to ("90") | CartTest.swift:8'
+  ],
+  [
     'Ginkgo 2 inside a Go test',
     `=== RUN   TestCart
 Running Suite: Cart Suite - /app/cart

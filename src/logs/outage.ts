@@ -1,10 +1,11 @@
 import type { Signature } from '../model/config.ts'
 import type { OutageKind } from '../model/execution.ts'
 import { SIGNATURES } from './signatures.ts'
+import { isWindDown } from './wind-down.ts'
 
 /** A line that only looks like an outage: a test's words, a service of the job's own, or an error that is retried. */
 const NO_OUTAGE =
-  /assert|expect(?:ed|ing)?\b(?<!unexpected)|\bshould\b|\bmock|^\s*(?:[✓✔✕✗●]|(?:not )?ok \d|PASS|[-+] |> (?!Could not)|npm (?:warn|http)|##\[(?:warning|debug)\])|\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|ENOTFOUND \w+$|\bretrying\b(?! \(Retry\(total=0)|[;{]$|will retry|back off|^\s*warning\b(?!: Retrying)/i
+  /assert|expect(?:ed|ing)?\b(?<!unexpected)|\bshould\b|\bmock|^\s*(?:[✓✔✕✗●]|(?:not )?ok \d|PASS|[-+] (?!Curl error)|> \d|(?<! {6})> (?!Could not)|npm (?:warn|http)|##\[(?:warning|debug)\])|\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|ENOTFOUND \w+$|\bretrying\b(?! \(Retry\(total=0)|[;{]$|will retry|back off|^\s*warning\b(?!: Retrying)/i
 
 const LOOPBACK = /localhost|127\.0\.0\.1|0\.0\.0\.0/
 
@@ -14,34 +15,6 @@ const TESTS_FAILED =
 
 /** Proof that the error was another than the outage. */
 const OTHER_ERROR = /\b40[14]\b|not found|does not exist|manifest unknown|no such file|permission denied/i
-
-/** What tools print between a fatal error and their exit. */
-const WIND_DOWN = new RegExp(
-  [
-    /^[\s{}\])^~|*=-]*$/,
-    /^\s+(?:at |File "|raise |\.\.\. )/,
-    /^\s+(?!\s|.*(?:error|fail|expect|assert)|(?:CC|CXX|LD|GEN|LINT|Compiling|Checking)\s)/,
-    /^(?:Traceback |During handling |The above exception |Call Stack |Caused by|Node\.js v|\[notice\]|\[Pipeline\]|Finished: |Stack trace|Aborted|\+ )/,
-    /^##\[(?:group|endgroup|debug)\]/,
-    /^npm (?:ERR!|error|notice|warn)(?! code E)/,
-    /^(?:info If you think|➤ YN\d{4}: (?:[│└·] +(?:Request|Completed|Failed with))|Elapsed: |CF-RAY|An HTTP error occurred|HTTP errors are often)/,
-    /^(?:\* Try:|> (?:Run with|Get more help)|BUILD FAILED|Time Elapsed |\s+\d+ Error\(s\)|check your internet|and the repository exists)/,
-    /^(?:info Visit|hint: |See '|Run 'docker|Please |For more information|\[(?:INFO|ERROR)\] *(?:$|-|To see|Re-run|For more|\[Help)|INFO: |Dockerfile:\d)/,
-    /^(?:g?make(?:\[\d+\])?: |ninja: build stopped|FAILED: |compilation terminated|-- Configuring incomplete|CMake Generate step failed)/,
-    /^(?:tar|gzip|xz|zstd|unzip)\b.{0,12}: /,
-    /^(?:fatal: (?:early EOF|fetch-pack|index-pack|the remote end|expected flush|could not (?:fetch|read from remote)|clone of|run_command)|error: \d+ bytes of body)/,
-    /exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|did not complete successfully|build aborted|giving up/,
-    // BuildKit's progress and its listing of the Dockerfile.
-    /^#\d+ (?:DONE|CANCELED|CACHED|\.\.\.|\[|sha256:|extracting|resolve|transferring)|^\S*Dockerfile\S*:\d+$|^ +\d+ \|(?: >>> | {5}|$)|^ > \[.*:$|^View build details|^ERROR: (?:failed to build: )?failed to solve: (?:process|executor)/,
-    /^(?:Check(?:out)? your internet|E: (?:Unable to fetch some|Some index files)|W: Some index files|go: downloading |\* What went wrong:|FAILURE: Build failed|\d+ actionable task|Execution failed for task|A problem occurred configuring)/,
-    /^ERROR: (?:Could not find a version.*from versions: none|No matching distribution)/,
-    /\b(?:failed|unable|could not|couldn't|cannot|error)\b.{0,40}\b(?:download|fetch|clon|pull|retriev|upload|connect|restor|resolv|load the service index)/,
-    /\b(?:download|fetch|clone|pull|upload|restore|request)\w*\b.{0,60}\bfailed\b/
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'i'
-)
 
 /** After these, nothing more is built or tested: what follows is the script's epilogue. */
 const GAVE_UP =
@@ -75,7 +48,7 @@ export function findOutage(lines: string[], configured: readonly Signature[]): O
     const kind = signatureOf(line, configured)
     // A wrapper may report as a container or network fault what began as a rate limit or a full disk.
     if (kind && (!found || kind === 'rate-limit' || kind === 'disk-full')) found = { kind, at }
-    else if (!kind && (!WIND_DOWN.test(line) || (OTHER_ERROR.test(line) && !/^(?:tar|gzip|npm|\s)/.test(line)))) break
+    else if (!kind && (!isWindDown(line) || (OTHER_ERROR.test(line) && !/^(?:tar|gzip|npm|\s)/.test(line)))) break
   }
   return found
 }

@@ -9,17 +9,28 @@ const MARKED_SOURCE = /^\s*> +\d+ \|(.*)/
 const NAMED_FRAMES = 4
 
 function pythonSources(lines: readonly string[]): string[] {
-  return lines.flatMap((line, at) => {
-    const [, file, shortFile] = PYTHON_FRAME.exec(line) ?? []
-    const [path, source = ''] = [file ?? shortFile, lines[at + 1]]
-    return path && !isThirdParty(path) && /^ {4}/.test(source) && !PYTHON_FRAME.test(source) ? [source.trim()] : []
-  })
+  const isSource = (line: string, at: number): boolean => {
+    const frame = at > 0 && line.startsWith('    ') ? PYTHON_FRAME.exec(lines[at - 1] ?? '') : null
+    return frame !== null && !isThirdParty(frame[1] ?? frame[2] ?? '') && !PYTHON_FRAME.test(line)
+  }
+  return lines.filter(isSource).map(line => line.trim())
+}
+
+/** The first group of the pattern in each line that it matches. */
+function captures(lines: readonly string[], pattern: RegExp): string[] {
+  const found: string[] = []
+  for (const line of lines) {
+    const group = pattern.exec(line)?.[1]
+    if (group !== undefined) found.push(group)
+  }
+  return found
 }
 
 function functionNames(lines: readonly string[]): string[] {
-  const frames = lines.flatMap(line => (isThirdParty(line) ? [] : (NAMED_FRAME.exec(line)?.[1] ?? [])))
+  const projectLines = lines.filter(line => line.endsWith(')') && !isThirdParty(line))
+  const names = captures(projectLines, NAMED_FRAME).slice(0, NAMED_FRAMES)
   // Compilers number lambdas and inner classes anew when other code changes.
-  return frames.slice(0, NAMED_FRAMES).map(name => `at ${name.replace(/\$\d+/g, '$')}`)
+  return names.map(name => `at ${name.replace(/\$\d+/g, '$')}`)
 }
 
 /**
@@ -27,14 +38,17 @@ function functionNames(lines: readonly string[]): string[] {
  * functions that led there. It holds no line numbers, since a change may move the code.
  */
 export function callSitesOf(lines: readonly string[]): string[] {
-  if (!lines.some(line => /^[\s>]|\d/.test(line))) return []
-  const places = new Set(lines.flatMap(line => ASSERTION_PLACE.exec(line)?.[1] ?? []))
+  const places = captures(lines, ASSERTION_PLACE)
+  const assertions = places.length > 1 ? unique(places).length : 0
+  const counted = assertions > 1 ? [`${assertions} assertions`] : []
+  // Frames and source lines are indented or marked.
+  if (!lines.some(line => /^[\s>]/.test(line))) return counted
   const marksErrors = lines.some(line => line.startsWith('E '))
   return unique([
     ...(marksErrors ? lines.filter(line => line.startsWith('> ')) : []),
-    ...lines.flatMap(line => MARKED_SOURCE.exec(line)?.[1]?.trim() ?? []),
+    ...captures(lines, MARKED_SOURCE).map(source => source.trim()),
     ...pythonSources(lines),
     ...functionNames(lines),
-    ...(places.size > 1 ? [`${places.size} assertions`] : [])
+    ...counted
   ])
 }

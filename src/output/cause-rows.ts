@@ -31,6 +31,7 @@ export const DIAGNOSTIC: CauseRow = { score: 95, firstWins: true, example: "src/
   /[\d)](?: ?:| -) (?:fatal )?(?:error|Error|ERROR)\b(?: [A-Z]{1,6}\d+| ?#\d+|\[[\w-]+\])? ?:|: (?:fatal )?error [A-Z]{1,6}\d{3,5}: /,
   /^\s{0,20}(?:error\[[\w-]+\]: |e: \S+\.kts?\b|Type error: |error [•-] .*:\d+:\d+|(?:[✖×] +)?\d+:\d+ +(?:error|✖) |✖ +\d+:\d+ )/,
   /\[(?:ERROR|error)\] (?:Failed to execute goal.{0,200} )?\S{1,400}\.\w{1,8}: ?(?:\[\d+|\d+:)|\bld(?:\.exe)?: (?:cannot find|library not found)|undefined reference to|multiple definition of|undefined symbol|Undefined symbols for/,
+  /: internal compiler error: |^(?:nvcc|nvlink|ptxas)\b.{0,200} (?:fatal|error) *: |^(?:\[error\] )?-- (?:\[E\d+\] )?[\w ]{0,30}Error: \S+:\d|^\S{0,200}\bld(?:\.\w+)?: .*(?:relocation \w+ against|DSO missing|file format not recognized|is incompatible with|can not be used when)/,
   /\.\w{1,8}:\d+(?::\d+)?:? (?:[A-Z]{1,4}\d{3,4}\b|[CWEF]: |error\b|lint\/|\[error\])|^\s{0,20}(?:vet: )?[^\s:]{1,400}\.go:\d+:\d+: |\^-*\^? SC\d{4}|^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]|^ ?\d+ \| ERROR +\| /
 ) }
 
@@ -43,9 +44,10 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   { score: 0, pattern: /^\s{0,20}(?:\[INFO\] )?(?:Compiling|Download(?:ing|ed)|[Cc]hecking|Collecting|Installing|Requirement already|Unpacking|Setting up|Preparing|Selecting|copying|creating|adding|inflating:|go: downloading|Get:\d+|-- (?:Looking|Performing|Check|Detecting|Installing)) (?!.{0,200}(?:error:|failed))/, example: '   Compiling thiserror v1.0.69' },
   { score: 75, pattern: /^ {4,7}\| [A-Z][a-z]* [a-z'].{10,}[.']$/, example: "     | The path 'dist' either does not exist or is not a valid file system path." },
   { score: 0, pattern: /^\s{0,20}(?:(?:> {1,8})?\d{0,8} {1,8}[|│] (?!\d+ )|(?:raise|throw|except|catch|def|if|return|import) |= (?:note|help): (?!.*(?:cannot find|undefined|error))|(?:note|help|hint): )|\d: note: /, example: '   14 |     return Err(error);' },
-  { score: 0, pattern: /^(?!.*(?:\b[1-9]\d* (?:errors?|fail)|(?:errors|failures|failed)[:=] ?[1-9])).*(?:\b(?:0|no) (?:errors?|fail\w+)\b(?! \w)|\b(?:errors|failures|failed)[:=] ?0\b)/i, example: 'Tests run: 4, Failures: 0, Errors: 0' },
+  { score: 0, pattern: /^(?!.*(?:\b[1-9]\d* (?:errors?|fail)|(?:errors|failures|failed)[:=] ?[1-9])).*(?:\b(?:0|no) (?:errors?|fail\w+)\b(?! \w)|\b(?:errors|failures|failed)[:=] ?0\b|^# (?:x?fail|error): +0$)/i, example: 'Tests run: 4, Failures: 0, Errors: 0' },
 
   { score: 90, firstWins: true, pattern: /^\[WARN(?:ING)?\] \S{1,400}\.\w{1,8}:\[?\d+.*(?:\[[A-Z]\w+\]$|\] \(\w+\) [A-Z]\w+: )/, example: '[WARN] /src/Sorter.java:12:8: Unused import - java.util.List. [UnusedImports]' },
+  { score: 78, heading: true, pattern: /^\[(?:WARNING|ERROR)\] Rule \d+: \S+ failed with message:$/, example: '[WARNING] Rule 0: org.apache.maven.plugins.enforcer.RequireJavaVersion failed with message:' },
   { score: 60, firstWins: true, pattern: /^\s{0,20}warning [•-] .*:\d+:\d+/, example: "warning • Unused import: 'dart:ui' • lib/cart.dart:3:8 • unused_import" },
   { score: 25, firstWins: true, pattern: /\d\)?: warning\b|^\s{0,20}info [•-] .*:\d+:\d+|^\s+\d+:\d+ +warning /, example: "src/kiln.c:4:9: warning: unused variable 'error'" },
   { score: 10, pattern: /^\W{0,20}(?:npm |##\[|\(node:\d+\) )?(?:\w{0,30}warn(?:ing)?|w(?=:)|debug|deprecat\w+)\b(?!\] Code style)|\b(?:will retry|retrying|ignored|ignoring)\b/i, example: 'WARNING: could not read the cache; ignoring it' },
@@ -55,6 +57,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
     /BUILD FAIL(?:ED|URE)|Build failed with an exception|Build did NOT complete|^> Task \S+ FAILED|COMPILATION ERROR|Compilation (?:failed;|error\. See)|There (?:are|were) (?:test failures|failing tests)|A failure occurred while executing/,
     /(?:exit(?:ed)?|failed|finished|completed|returned)(?: with| a)?(?: non-zero| error)?(?: exit)? (?:code|status|value):? ?['(]?-?(?![45]\d\d\b)\d+\W{0,3}$|non-zero exit|did not complete successfully|did not run successfully|subprocess-exited-with-error|didn't exit successfully|failed \(returned \d+\)$|^\S{0,4} ?Action failed$|failed to run custom build command|^Error: (?:Command|Process) .{0,300}(?:failed|exited)/,
     /ELIFECYCLE|^npm (?:ERR!|error) (?:code|errno|path|command|Exit status|Failed at|Test failed|Lifecycle|workspace|location|syscall)\b|\bCommand failed\b|Bad exit status|RPM build errors/,
+    /^RuntimeError: Error compiling objects for extension|sbt\.TestsFailedException|^\W{0,9}Compilation failed$|Some Enforcer rules have failed|^Copr build error|^Error: Some packages could not be found/,
     /would be reformatted|The script \S+ failed to execute|\*\* \w+ FAILED \*\*|could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$/
   ) },
 
@@ -79,10 +82,10 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
     /^npm (?:ERR!|error) |ERR_PNPM_|^\s{0,4}[×✘✗❌⨯]\ufe0f? |^\s*Problem \d+$|\*\*\* \S.*Stop\.$|^#\d+ ERROR: |^go: (?!finding|extracting|added|upgraded)/
   ) },
   { score: 65, example: './ci.sh: line 4: cmake: command not found', pattern: anyCase(
-    /command not found|[:`'] not found\b|No such file or directory|Permission denied|is not recognized as|(?:cannot|could not|couldn't|unable to) (?:find|locate|resolve|open|load)|No module named|unbound variable|syntax error/,
+    /command not found|[:`'] not found\b|No such file or directory|Permission denied|is not recognized as|(?:cannot|could not|couldn't|unable to) (?:find|locate|resolve|open|load)|No module named|No matching package to install|nothing provides \S+ needed by|unbound variable|syntax error/,
     /Segmentation fault|core dumped|^Killed$|terminate called|Illegal instruction|Bus error|out of memory|No space left|unknown (?:option|argument|command)|unrecognized (?:option|argument)|^curl: \(\d+\)| is unhealthy$/
   ) },
-  { score: 55, firstWins: true, pattern: /^\s{0,20}(?:not ok\b|--- FAIL|FAIL(?:ED|URE)?\b|\[ *FAIL(?:ED)? *\]|[✕✖●] )|\bFAILED$|:FAIL\b|TEST-UNEXPECTED-/, example: 'FAIL: golden image differs' },
+  { score: 55, firstWins: true, pattern: /^\s{0,20}(?:not ok\b|--- FAIL|FAIL(?:ED|URE)?\b|\[ *FAIL(?:ED)? *\]|[✕✖●] )|\bFAILED(?: \*\*\*)?$|:FAIL\b|TEST-UNEXPECTED-/, example: 'FAIL: golden image differs' },
   { score: 40, pattern: /(?<![\w./\\='"[-])(?:errors?|fatal|fail(?:ed|ure|s|ing)?|exception|abort(?:ed|ing)|timed out|denied|refused|mismatch\w*|crash(?:ed)?|unauthori[sz]ed|forbidden|rejected|out of bounds)(?![\w/\\=-]|\.\w)/i, example: 'upload failed after 3 tries' },
   { score: 30, pattern: /\b(?:not found|not ready|cannot|can't|could not|couldn't|unable to|invalid|missing|unexpected|unsupported|does not (?:exist|match)|no such|not allowed|is required|must be|out of date|differs?|timeout)\b/i, example: 'the lock file is out of date' }
 ]

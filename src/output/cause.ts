@@ -25,6 +25,10 @@ function rowOf(line: string): CauseRow | undefined {
 export const isErrorAbovePlace = (line: string, next = ''): boolean =>
   line.startsWith('error: ') && /^\s*--> \S/.test(next)
 
+/** Python prints a frame's line of source under it. It may hold any word, such as `assert`. */
+const isQuotedSource = (line: string, previous = ''): boolean =>
+  line.startsWith('    ') && /^ {2}File ".*", line \d/.test(previous)
+
 /** How much a line looks like the cause of a failure: 0 for not at all, up to 100. */
 export const causeScore = (line: string): number => rowOf(line)?.score ?? 0
 
@@ -54,7 +58,10 @@ function lineUnderHeading(lines: readonly string[], rows: (CauseRow | undefined)
 
 /** The lines of any output that may be the cause of its failure, the most likely first. `marked` are known errors. */
 export function rankCauses(lines: readonly string[], marked?: ReadonlySet<string>): CauseCandidate[] {
-  const rows = lines.map((line, at) => (isErrorAbovePlace(line, lines[at + 1]) ? DIAGNOSTIC : rowOf(line)))
+  const rows = lines.map((line, at) => {
+    if (isQuotedSource(line, lines[at - 1])) return undefined
+    return isErrorAbovePlace(line, lines[at + 1]) ? DIAGNOSTIC : rowOf(line)
+  })
   const lastWords = lines.findLastIndex(
     (line, at) => line.trim() !== '' && !isStackLine(line) && (rows[at]?.score ?? Infinity) > WRAPPER_SCORE
   )

@@ -48,8 +48,8 @@ function messageOf(lines: string[]): string[] {
 
 /** An exception's name alone says nothing, so the line under it is joined to it. */
 function withWholeFirstLine(message: string[]): string[] {
-  const [first = '', second, ...rest] = message
-  return second && /^[\w.$]*(?:Error|Exception):$/.test(first) ? [`${first} ${second}`, ...rest] : message
+  const isBareName = message.length > 1 && /^[\w.$]*(?:Error|Exception):$/.test(message[0] ?? '')
+  return isBareName ? [message.slice(0, 2).join(' '), ...message.slice(2)] : message
 }
 
 /** The lines of any output that look like errors, with the three after each. If there are none, its last lines. */
@@ -62,6 +62,8 @@ export function errorLinesOf(output: string[]): string[] {
   })
   return errorLines.length > 0 ? errorLines : lines.slice(-8)
 }
+
+const distinct = (lines: string[]): string[] => (lines.length > 1 ? unique(lines) : lines)
 
 const lastOfEachShape = (lines: string[]): string[] => [...new Map(lines.map(line => [shapeOf(line), line])).values()]
 
@@ -96,10 +98,15 @@ export function describe(kind: FailureKind, printed: string[], details: FailureD
   const lines = cleaned(printed)
   const reason = details.reason ? [redact(details.reason)] : []
   const cause = details.cause ? messageOf(cleaned([withoutLabel(details.cause)])) : []
-  const said = unique([...cause, ...messageOf(lines)].map(line => line.trim())).filter(Boolean)
-  const message = unique([...withWholeFirstLine(said), ...reason])
+  const said = distinct(
+    cause
+      .concat(messageOf(lines))
+      .map(line => line.trim())
+      .filter(Boolean)
+  )
+  const message = distinct(withWholeFirstLine(said).concat(reason))
   const overflow = message.length > MESSAGE_LINES ? lastOfEachShape(message.slice(MESSAGE_LINES)) : []
-  const context = [...callSitesOf(lines), ...overflow, ...cleaned(details.context ?? [])]
+  const context = callSitesOf(lines).concat(overflow, cleaned(details.context ?? []))
   const shown = withoutNoise(details.shown ? cleaned(details.shown) : lines, kind !== 'failure')
   const focus = shown.findIndex(line => line.includes(said[0] ?? ''))
   return {

@@ -13,6 +13,8 @@ const CRASH_FRAMES = 8
 const PYTHON_FRAME = /^\s+File ".*", line \d+/
 const RUNNER_MARK = /^##\[(?:group|endgroup|debug)\]/
 
+const isNoise = (text: string): boolean => PASSING.test(text) || FOOTER.test(text) || RUNNER_MARK.test(text)
+
 const indentOf = (line: string): number => line.search(/\S|$/)
 
 /** Leaves out stack frames, footers, passing tests and repeated lines. */
@@ -22,14 +24,14 @@ export function withoutNoise(lines: readonly string[], keepsFrames = false): str
   let framesLeft = keepsFrames ? CRASH_FRAMES : 0
   // Python prints a frame's source under it, indented further.
   let sourceIndent = Infinity
-  for (const [at, line] of lines.entries()) {
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? ''
     const text = withoutLabel(line)
-    if (indentOf(text) > sourceIndent) continue
+    if (sourceIndent < Infinity && indentOf(text) > sourceIndent) continue
     sourceIndent = Infinity
     if (isStackLine(text) && at !== lastPythonFrame && framesLeft-- <= 0) {
       if (PYTHON_FRAME.test(text)) sourceIndent = indentOf(text)
-    } else if (text.trim() && line !== kept.at(-1) && ![PASSING, FOOTER, RUNNER_MARK].some(noise => noise.test(text)))
-      kept.push(line)
+    } else if (text.trim() && line !== kept.at(-1) && !isNoise(text)) kept.push(line)
   }
   return kept
 }

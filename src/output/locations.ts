@@ -99,8 +99,8 @@ export function findLocation(printed: string[]): Location | undefined {
   if (numbered.length === 0) return undefined
   for (const { pattern, last } of LOCATIONS) {
     for (const line of last ? numbered.toReversed() : numbered) {
-      const [, file, number] = pattern.exec(line) ?? []
-      if (file && !isThirdParty(file)) return { file: detach(file), line: Number(number) }
+      const match = pattern.exec(line)
+      if (match?.[1] && !isThirdParty(match[1])) return { file: detach(match[1]), line: Number(match[2]) }
     }
   }
   return locationUnderFile(lines)

@@ -8,6 +8,7 @@ import type { TestRun } from '../patterns/test-run.ts'
 const TEST_TASK =
   /:(?:test|(?!compile|process|lint|checkstyle|pmd|spotbugs|detekt|ktlint|kapt|ksp|assemble|generate|merge|package|bundle|java|pre)\w+Test)$/
 const INDENTED = /^(?: {4}|\t|$)/
+const LOGGER_DETAILS = /^(?: {2}(?!Test | *[✔✘] |\d+ (?:passing|failing)|\w+\(.*\) [A-Z]{6})|$)/
 /** Without `exceptionFormat = 'full'`, Gradle prints only the type of an exception and where it was thrown. */
 const SHORT_FORM = /^\s*((?:Caused by: )?[\w.$]+) at (\w+\.\w+):(\d+)$/
 
@@ -57,7 +58,7 @@ function rules(run: TestRun): LineRule[] {
   function loggerResult(method: string, word: string): boolean {
     loggerClass = tail.since(loggerReadUpTo).findLast(line => /^(?:[a-z]\w*\.)+[A-Z][\w$]*$/.test(line)) ?? loggerClass
     loggerReadUpTo = tail.count
-    if (loggerClass) result(nameOf(loggerClass, method), word, /^(?: {2}(?!Test )|$)/)
+    if (loggerClass) result(nameOf(loggerClass, method), word, LOGGER_DETAILS)
     return loggerClass !== ''
   }
 
@@ -99,7 +100,14 @@ function rules(run: TestRun): LineRule[] {
       /^Gradle (?:suite|Test [^>]*)(?: > Gradle [^>]*)?$/.test(path) ? true : result(nameOfPath(path), word, INDENTED)
     ),
     on(/^\S.* STANDARD_(?:OUT|ERROR)$/, () => run.ignore(INDENTED)),
+    // The plug-in's parallel theme names the class on each line, and its Mocha theme uses marks.
+    on(/^((?:[a-z]\w*\.)+[A-Z][\w$]*) (?:Test )?(\S.*) FAILED(?: \([\d. hms]+\))?$/, (testClass, method) =>
+      result(nameOf(testClass, method), 'FAILED', LOGGER_DETAILS)
+    ),
+    on(/^ {2,8}✘ (.+?)(?: \([\d. hms]+\))?$/, method => loggerResult(method, 'FAILED')),
+    on(/^ {2}(\w+\(.*\)) (FAILED)(?: \([\d. hms]+\))?$/, loggerResult),
     on(/^ {2}Test (.+) (PASSED|FAILED|SKIPPED)(?: \([\d. hms]+\))?$/, loggerResult),
+    on(/^ {2}\d+ (?:passing \(|pending$|failing$)/, () => loggerClass !== ''),
     on(/^(\d+) tests? completed, (\d+ failed.*)/, (total, counts) => {
       const [failed = 0, skipped = 0] = ['failed', 'skipped'].map(word => countBefore(word, counts))
       run.count({ passed: Number(total) - failed - skipped, failed, skipped })
@@ -113,13 +121,14 @@ function rules(run: TestRun): LineRule[] {
 export const grammar: Grammar = {
   harness: 'gradle',
   opens:
-    /^(?:> Task :|(?:[A-Z][\w$]*|[a-z]\w*\.[\w$.]+)(?: > .*)? (?:PASSED|FAILED|SKIPPED|STARTED)$|Gradle (?:suite|Test)|\d+ tests? completed, \d| {2}Test \S.* FAILED)/,
+    /^(?:> Task :|(?:[A-Z][\w$]*|[a-z]\w*\.[\w$.]+)(?: > .*)? (?:PASSED|FAILED|SKIPPED|STARTED)$|Gradle (?:suite|Test)|\d+ tests? completed, \d| {2}(?:Test \S.*|\w+\(.*\)) FAILED| {4}✘ \w|[a-z]\w*\.[\w$.]+ \S.* FAILED)/,
   rules,
   keyOf: withoutTask,
   stopOption: /--fail-fast\b/,
   failures: {
     ...JAVA,
-    tidy: lines => lines.flatMap(line => line.replace(SHORT_FORM, '$1\n    at test($2:$3)').split('\n')),
+    frame: /^\s*at test\((\w+\.\w+):(\d+)\)$/,
+    tidy: lines => lines.flatMap(line => line.replace(SHORT_FORM, '$&\n    at test($2:$3)').split('\n')),
     // With no message, only the line tells two assertions of a test apart.
     context: lines => lines.flatMap(line => SHORT_FORM.exec(line)?.[3]?.replace(/^/, 'thrown_at_') ?? [])
   }

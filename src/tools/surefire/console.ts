@@ -8,7 +8,7 @@ import { resultLists } from './result-lists.ts'
 const DETAILS = new RegExp(String.raw`^(?!${LEVEL}|Running |Tests run: |Results ?:|\S.*Time elapsed: )`)
 /** A line about one test. With no level, it opens with `method(` or `Class `, which spares the tests' output a search. */
 const testLine = (rest: string): RegExp =>
-  new RegExp(String.raw`^(?:${LEVEL}|(?=[A-Za-z_][\w$.]*(?:[([]| {2}Time)))${rest}`)
+  new RegExp(String.raw`^(?:${LEVEL}|(?=[A-Za-z_][\w$.]*(?:[([]| {2}Time| -- Time)))${rest}`)
 const SKIPPED_MODULE = String.raw`${LEVEL}\S.* SKIPPED$`
 const HELP = String.raw`(?:(?:Please refer to|See) \S|-> \[Help|\[Help \d|To see the full stack|Re-run Maven|For more information|After correcting|  mvn <)`
 

@@ -16,6 +16,12 @@ function nameOf(method: string, place: string): string {
 const withoutDocstrings = (lines: string[]): string[] =>
   lines.filter((line, index) => !/^-{70}$/.test(line) && !(/^-{70}$/.test(lines[index + 1] ?? '') && lines[index + 2]))
 
+/** nose adds what the test printed and logged. */
+function withoutCaptured(lines: string[]): string[] {
+  const start = lines.findIndex(line => /^-+ >> begin captured /.test(line))
+  return start < 0 ? lines : lines.slice(0, start)
+}
+
 function rules(run: TestRun): LineRule[] {
   let ran = 0
 
@@ -46,9 +52,20 @@ function rules(run: TestRun): LineRule[] {
     return true
   }
 
+  /** nose names a test by its dotted path or its docstring, and lets a plug-in choose the word before it. */
+  function noseDetails(): boolean {
+    const { tail } = run.output
+    const [rule, heading = ''] = tail.since(Math.max(0, tail.count - 3))
+    const name = /^(?:FAIL|ERROR|\w+Error): (.+)/.exec(heading)?.[1]
+    if (rule !== RULE || name === undefined) return false
+    run.running.clear()
+    run.detail(run.fail(name, name.startsWith('Failure: ') ? 'not-started' : 'failure'), DETAILS)
+    return true
+  }
+
   function summary(word: string, counts: string): void {
     const failed = countAfter(String.raw`(?:\(|, )(?:failures|errors|unexpected successes)`, counts)
-    const skipped = countAfter('skipped|expected failures', counts)
+    const skipped = countAfter('skipped|SKIP|expected failures', counts)
     // Each failed subtest counts as a failure, and its test runs once.
     const failedTests = run.results.failures.length || failed
     run.finish({ passed: ran - failedTests - skipped, failed, skipped, failedOtherwise: word === 'NO TESTS RAN' })
@@ -57,6 +74,8 @@ function rules(run: TestRun): LineRule[] {
   return [
     on(/^(test\w*|runTest) \(([\w.]+)\)($| \.\.\..*)/, started),
     on(/^(FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (\S+) \(([\w.<>]+)\)(.*)/, details),
+    on(/^={70}$/, () => false),
+    on(/^-{70}$/, noseDetails),
     inRun(/^ {2}test\w* \([\w.]+\) .* \.\.\. (?:FAIL|ERROR)$/),
     inRun(new RegExp(`^(?:.* \\.\\.\\. )?${OUTCOME}`), outcome),
     on(/^Ran (\d+) tests? in [\d.]+s$/, count => {
@@ -70,11 +89,11 @@ function rules(run: TestRun): LineRule[] {
 export const grammar: Grammar = {
   harness: 'unittest',
   opens:
-    /^(?:test\w* \([\w.]+\)(?:$| \.\.\.)|(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: \S+ \([\w.<>]+\)|Ran \d+ tests? in [\d.]+s$)/,
+    /^(?:={70}$|test\w* \([\w.]+\)(?:$| \.\.\.)|(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: \S+ \([\w.<>]+\)|Ran \d+ tests? in [\d.]+s$)/,
   rules,
   stopOption: /--failfast\b|unittest.* -f\b/,
   failures: {
-    tidy: withoutDocstrings,
+    tidy: lines => withoutDocstrings(withoutCaptured(lines)),
     // A message is made of the last traceback, so the errors of earlier subtests must agree too.
     context: lines => lines.filter(line => /^(?:In subtest|[\w.]+(?:Error|Exception)\b)/.test(line)).slice(0, -1)
   }

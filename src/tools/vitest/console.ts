@@ -39,6 +39,9 @@ function rules(run: TestRun): LineRule[] {
     run.follower = text => {
       const [, mark, rest = ''] = /^ {3,}([✓❯↓×·□→]) (.*)/.exec(text) ?? []
       if (mark === '×') notices.push({ project, file, title: rest.replace(SUFFIX, ''), lines: [] })
+      // Version 1 marks a failure with an arrow and repeats its file.
+      if (mark === '❯' && rest.startsWith(`${file} > `))
+        notices.push({ project, file, title: rest.slice(`${file} > `.length), lines: [] })
       if (mark === '→') notices.at(-1)?.lines.push(detach(rest))
       return mark !== undefined
     }
@@ -67,8 +70,8 @@ function rules(run: TestRun): LineRule[] {
   }
 
   run.onClose = () => {
-    for (const { project, file, title, lines } of run.active ? notices : [])
-      run.fail(nameOf(project, file, title)).lines = lines
+    for (const { project, file, title, lines } of notices)
+      run.amend(() => (run.fail(nameOf(project, file, title)).lines = lines))
   }
 
   return [

@@ -1,0 +1,54 @@
+import { detach } from '../../output/lines.ts'
+import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import type { TestRun } from '../patterns/test-run.ts'
+
+const CLASS = String.raw`[A-Z]\w*\\[\w\\]*`
+const DETAILS = /^(?! {2}─{3}| {2,3}FAILED {2}| {2}Tests: )/
+
+function rules(run: TestRun): LineRule[] {
+  let testClass = ''
+
+  function result(mark: string, rest: string): boolean {
+    if (!testClass) return false
+    const name = `${testClass} > ${rest
+      .replace(/ [\d.]+s$/, '')
+      .replace(/ → .*/, '')
+      .trimEnd()}`
+    if (mark === '✓') run.pass(name)
+    else if (mark === '⨯') run.fail(name)
+    else run.skip(name)
+    return true
+  }
+
+  /** A heading is cut to the terminal's width, and may end in the class of an exception. */
+  function details(heading: string): void {
+    const [title = ''] = heading.split(/ {2,}/)
+    const fits = (name: string): boolean =>
+      name === title || (title.endsWith('…') && name.startsWith(title.slice(0, -1)))
+    const listed = run.results.failures.find(({ attempt, details }) => details === 0 && fits(attempt.name))
+    run.detail(listed ?? run.fail(title), DETAILS)
+  }
+
+  return [
+    on(new RegExp(`^ {2,3}(?:PASS|FAIL|WARN|RISKY|DEPR|TODO) {2}(${CLASS})$`), name => {
+      run.ensureBegun()
+      testClass = detach(name)
+    }),
+    inRun(/^ {2}([✓⨯!↓…-]) (.+)/, result),
+    on(new RegExp(`^ {2,3}FAILED {2}(${CLASS}.*)`), details),
+    on(/^ {2}Tests: +(\d.*) \(\d+ assertions?\)$/, counts => {
+      const words = ['passed|deprecated|warning|notice|risky', 'failed', 'skipped|incomplete|todo', 'pending']
+      const [passed, failed, skipped, pending] = words.map(word => countBefore(word, counts))
+      run.finish({ passed, failed, skipped, stoppedEarly: pending !== 0 })
+      testClass = ''
+    })
+  ]
+}
+
+export const grammar: Grammar = {
+  harness: 'pest',
+  opens: new RegExp(String.raw`^(?: {2,3}(?:PASS|FAIL|WARN|FAILED) {2}${CLASS}| {2}Tests: +\d.* assertions?\)$)`),
+  rules,
+  stopOption: /--bail\b|--stop-on-/,
+  failures: { frame: /^\s*(?:at|\d+) +(\S{1,400}\.php):(\d+)$/, source: /^\s*(?:➜ +\d+▕ *(.*)|\d+▕.*)$/ }
+}

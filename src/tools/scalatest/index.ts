@@ -1,0 +1,6 @@
+import { patternConsole } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
+import { grammar } from './console.ts'
+
+/** ScalaTest under sbt. */
+export const scalatest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
