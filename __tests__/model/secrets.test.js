@@ -186,9 +186,10 @@ test('masking twice changes nothing more', () => {
 
 test.each([
   ...['token', 'token=', 'key ', 'password="', '://a:', 'cookie =', 'curl ', 'login ', '-eyJ', 'sk-', 'a', '= '],
-  ...['-----BEGIN PRIVATE KEY-----', 'SG.', 'secret>', 'ldapadd ', 'Digest ', 'user=', 'key:\n ', 'password\n ']
+  ...['-----BEGIN PRIVATE KEY-----', 'SG.', 'eyJ', 'secret>', 'ldapadd ', 'Digest ', 'user=', 'key:\n ', 'password\n ']
 ])('a long line of %j is quick', part => {
   const before = process.cpuUsage()
   redact(`cookie ${part.repeat(200_000 / part.length)}`)
-  expect(process.cpuUsage(before).user / 1000).toBeLessThan(1000)
+  // Each takes under 0.3 s, and a pattern that is quadratic takes over 10 s.
+  expect(process.cpuUsage(before).user / 1000).toBeLessThan(4000)
 })

@@ -25,6 +25,8 @@ export interface ReportedRun<Test extends ReportedTest = ReportedTest> {
   harness: Harness
   tests: Test[]
   facts: RunFacts
+  /** The name to show in place of `name`. It is worked out only for the tests that are kept. */
+  nameOf?(test: Test): string | undefined
   /** Sorts results with one key and group into tests, each a list of attempts. Without it, none is a retry. */
   sortRepeats?(repeats: Test[]): Test[][]
 }
@@ -50,8 +52,8 @@ function separateNamesakes<Test extends ReportedTest>(repeats: Test[], run: Repo
     if (index > 0) for (const attempt of attempts) attempt.group += `\n#${index + 1}`
 }
 
-function attemptsOf(test: ReportedTest, session: TestSession): TestAttempt[] {
-  const { key, name, status, durationMs, failure, earlierFailures } = test
+function attemptsOf(test: ReportedTest, name: string, session: TestSession): TestAttempt[] {
+  const { key, status, durationMs, failure, earlierFailures } = test
   const last: TestAttempt = { key, name, status, durationMs, failure, session, counted: true }
   // Only the names of failures are shown, and they outlive the report's text.
   if (failure ?? earlierFailures) {
@@ -85,7 +87,8 @@ export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, sou
     if (status === 'skipped') session.skipped++
     const isKept =
       !source.countsPasses || status === 'failed' || test.earlierFailures || (repeated.size > 0 && repeated.has(test))
-    if (isKept) for (const attempt of attemptsOf(test, session)) testAttempts.push(attempt)
+    if (isKept)
+      for (const attempt of attemptsOf(test, run.nameOf?.(test) ?? test.name, session)) testAttempts.push(attempt)
     else if (status === 'passed') session.unnamedPasses++
     else session.unnamedSkips = (session.unnamedSkips ?? 0) + 1
   }

@@ -34,7 +34,7 @@ function toTest(testCase: JunitCase, style: JunitStyle | undefined, failures: Fa
   const key = keyOf(testCase, style)
   const test: JunitTest = {
     key,
-    name: style?.nameOf?.(testCase) ?? (key || '(unnamed test)'),
+    name: key || '(unnamed test)',
     // Suites that share a classname, such as one for each browser, hold different tests.
     group: style?.scopeOf?.(testCase) ?? (style?.uniqueNames ? '' : testCase.suite.name),
     status: isAllowedToFail(testCase) ? 'skipped' : testCase.status,
@@ -94,6 +94,7 @@ export function toRun(report: JunitReport): ReportedRun<JunitTest> {
     harness: tool?.name ?? UNKNOWN_TOOL,
     tests,
     facts,
+    nameOf: ({ testCase }) => style?.nameOf?.(testCase),
     sortRepeats: repeatRule(report, style)
   }
 }

@@ -87,7 +87,7 @@ export const PLACES: readonly Place[] = [
     sign: /cookie/i,
     // Each value of the header, however many come before it.
     pattern:
-      /(=|["']: ?["'])(?<=(?:cookies?[\\"']{0,3} ?(?::(?!:)|=>?)|cookie["'], ?["']|--cookie )[^\n})>]{0,600})[^\s;,"'\\]{8,}/gi,
+      /(=|["']: ?["'])(?=[^\s;,"'\\]{8})(?<=(?:cookies?[\\"']{0,3} ?(?::(?!:)|=>?)|cookie["'], ?["']|--cookie )[^\n})>]{0,600})[^\s;,"'\\]{8,}/gi,
     isSecret: value => looksRandom(value) && isNoWord(value),
     example: 'Cookie: theme=dark; visit=%s; lang=en'
   },
