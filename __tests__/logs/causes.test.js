@@ -49,6 +49,8 @@ test.each([
   ["Scala 3", "[error] -- [E006] Not Found Error: /w/src/Cart.scala:92:13\n[error] 92 |  tax\n[error]    |  ^^^\n[error]    |  Not found: tax\n[error] one error found\n[error] (Compile / compileIncremental) Compilation failed", 'Not Found Error'],
   ["Automake", "PASS: sums\nFAIL: applies_discount\n============================================================================\nTestsuite summary for kiln 1.0\n============================================================================\n# TOTAL: 2\n# PASS:  1\n# SKIP:  0\n# XFAIL: 0\n# FAIL:  1\n# XPASS: 0\n# ERROR: 0\nmake[3]: *** [Makefile:700: test-suite.log] Error 1", 'FAIL: applies_discount'],
   ['a Python assertion', 'Traceback (most recent call last):\n  File "run.py", line 3, in <module>\n    assert fits(kiln), why\nAssertionError: too wide', 'too wide', 'run.py:3'],
+  ['webpack', "Failed to compile.\n\n./lib/pay.ts\nModule not found: Can't resolve 'kiln'\n\n> Build failed because of webpack errors", "Can't resolve 'kiln'"],
+  ['sbt', '[error] /w/Cart.scala:3:4: not found: type Tax\n[error] one error found\n[error] (shop / Test / compileIncremental) Compilation failed', 'not found: type Tax', '/w/Cart.scala:3'],
   ['the shell', './ci.sh: line 4: cmake: command not found', 'command not found'],
   ['compose', ' Container app-1  Started\ncontainer app-1 is unhealthy', 'is unhealthy']
 ])('the finding of %s opens with its cause', async (_, output, ...[cause, place]) => {

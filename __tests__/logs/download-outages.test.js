@@ -4,6 +4,11 @@ import { failedStep, triageText } from '../support/triage.js'
 const outcomeOf = async output => (await triageText(failedStep(output))).outcome
 
 const OUTAGES = [
+  ['cargo, in HTTP/2', 'error: download of ki/ln/kiln failed\n\nCaused by:\n  [16] Error in the HTTP2 framing layer'],
+  [
+    'a Docker build, on a full disk',
+    'ERROR: failed to solve: failed to copy files: no space left on device\n##[warning]You are running out of disk space.'
+  ],
   [
     'pip, after its retries',
     `ERROR: Could not install packages due to an OSError: HTTPSConnectionPool(host='files.example.com', port=443): Max retries exceeded with url: /packages/kiln.whl (Caused by ResponseError('too many 503 error responses'))`

@@ -6,7 +6,7 @@ const WIND_DOWN = new RegExp(
     /^\s+(?:at |File "|raise |\.\.\. )/,
     /^\s+(?!\s|.*(?:error|fail|expect|assert)|(?:CC|CXX|LD|GEN|LINT|Compiling|Checking)\s)/,
     /^(?:Traceback |During handling |The above exception |Call Stack |Caused by|Node\.js v|\[notice\]|\[Pipeline\]|Finished: |Stack trace|Aborted|\+ )/,
-    /^##\[(?:group|endgroup|debug)\]/,
+    /^##\[(?:group|endgroup|debug|warning|notice)\]/,
     /^npm (?:ERR!|error|notice|warn)(?! code E)/,
     /^(?:info If you think|➤ YN\d{4}: (?:[│└·] +(?:Request|Completed|Failed with))|Elapsed: |CF-RAY|An HTTP error occurred|HTTP errors are often)/,
     /^(?:\* Try:|> (?:Run with|Get more help)|BUILD FAILED|Time Elapsed |\s+\d+ Error\(s\)|check your internet|and the repository exists)/,

@@ -29,7 +29,7 @@ export const FOOTER = any(
 // prettier-ignore
 export const DIAGNOSTIC: CauseRow = { score: 95, firstWins: true, example: "src/conv.cpp:41:9: error: use of undeclared identifier 'stride'", pattern: any(
   /[\d)](?: ?:| -) (?:fatal )?(?:error|Error|ERROR)\b(?: [A-Z]{1,6}\d+| ?#\d+|\[[\w-]+\])? ?:|: (?:fatal )?error [A-Z]{1,6}\d{3,5}: /,
-  /^\s{0,20}(?:error\[[\w-]+\]: |e: \S+\.kts?\b|Type error: |error [•-] .*:\d+:\d+|(?:[✖×] +)?\d+:\d+ +(?:error|✖) |✖ +\d+:\d+ )/,
+  /^\s{0,20}(?:error\[[\w-]+\]: |e: \S+\.kts?\b|Type error: |Module not found: |error [•-] .*:\d+:\d+|(?:[✖×] +)?\d+:\d+ +(?:error|✖) |✖ +\d+:\d+ )/,
   /\[(?:ERROR|error)\] (?:Failed to execute goal.{0,200} )?\S{1,400}\.\w{1,8}: ?(?:\[\d+|\d+:)|\bld(?:\.exe)?: (?:cannot find|library not found)|undefined reference to|multiple definition of|undefined symbol|Undefined symbols for/,
   /: internal compiler error: |^(?:nvcc|nvlink|ptxas)\b.{0,200} (?:fatal|error) *: |^(?:\[error\] )?-- (?:\[E\d+\] )?[\w ]{0,30}Error: \S+:\d|^\S{0,200}\bld(?:\.\w+)?: .*(?:relocation \w+ against|DSO missing|file format not recognized|is incompatible with|can not be used when)/,
   /\.\w{1,8}:\d+(?::\d+)?:? (?:[A-Z]{1,4}\d{3,4}\b|[CWEF]: |error\b|lint\/|\[error\])|^\s{0,20}(?:vet: )?[^\s:]{1,400}\.go:\d+:\d+: |\^-*\^? SC\d{4}|^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]|^ ?\d+ \| ERROR +\| /
@@ -57,7 +57,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
     /BUILD FAIL(?:ED|URE)|Build failed with an exception|Build did NOT complete|^> Task \S+ FAILED|COMPILATION ERROR|Compilation (?:failed;|error\. See)|There (?:are|were) (?:test failures|failing tests)|A failure occurred while executing/,
     /(?:exit(?:ed)?|failed|finished|completed|returned)(?: with| a)?(?: non-zero| error)?(?: exit)? (?:code|status|value):? ?['(]?-?(?![45]\d\d\b)\d+\W{0,3}$|non-zero exit|did not complete successfully|did not run successfully|subprocess-exited-with-error|didn't exit successfully|failed \(returned \d+\)$|^\S{0,4} ?Action failed$|failed to run custom build command|^Error: (?:Command|Process) .{0,300}(?:failed|exited)/,
     /ELIFECYCLE|^npm (?:ERR!|error) (?:code|errno|path|command|Exit status|Failed at|Test failed|Lifecycle|workspace|location|syscall)\b|\bCommand failed\b|Bad exit status|RPM build errors/,
-    /^RuntimeError: Error compiling objects for extension|sbt\.TestsFailedException|^\W{0,9}Compilation failed$|Some Enforcer rules have failed|^Copr build error|^Error: Some packages could not be found/,
+    /^RuntimeError: Error compiling objects for extension|sbt\.TestsFailedException|(?:^\W{0,9}|compileIncremental\) )Compilation failed$|^Failed to compile\.$|Some Enforcer rules have failed|^Copr build error|^Error: Some packages could not be found/,
     /would be reformatted|The script \S+ failed to execute|\*\* \w+ FAILED \*\*|could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$/
   ) },
 
