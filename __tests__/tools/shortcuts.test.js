@@ -11,6 +11,18 @@ const OUTPUTS = {
     'FAIL',
     'FAIL\tshop\t1s'
   ],
+  cargo: [
+    'running 300 tests',
+    ...many((n, fails) => [`test kiln::heats_${n} ... ${fails ? 'FAILED' : 'ok'}`]),
+    'stack overflow',
+    "  process didn't exit successfully: `kiln` (signal: 6, SIGABRT: process abort signal)"
+  ],
+  tap: [
+    '1..250',
+    ...many((n, fails) => [`${fails ? 'not ok' : 'ok'} ${n + 1} heats ${n}${n === 60 ? ' # SKIP' : ''}`]).flatMap(
+      (line, n) => (n % 70 === 0 ? [line, '# a comment'] : [line])
+    )
+  ],
   jest: [
     'FAIL cart.test.js',
     ...many((n, fails) => [

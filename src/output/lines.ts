@@ -77,6 +77,13 @@ function positionOf(character: string, text: string, from: number): number {
   return at < 0 ? text.length : at
 }
 
+/** Where the first line from `from` on starts that is too long or has no end. */
+function startOfLongLine(text: string, from: number): number {
+  let start = from
+  for (let end; (end = text.lastIndexOf('\n', start + LIMITS.lineChars)) >= start;) start = end + 1
+  return start
+}
+
 /** Turns chunks of text into lines without timestamp, colour, BOM or trailing space. The result does not depend on the chunking. */
 export class LineSplitter {
   private pending = ''
@@ -97,12 +104,14 @@ export class LineSplitter {
     const whole = { text: chunk }
     let colourAt = -1
     let bomAt = -1
+    let longLineAt = -1
     for (let end = chunk.indexOf('\n'); end >= 0; end = chunk.indexOf('\n', start)) {
       if (start === 0) this.flush(chunk.slice(0, end))
       else this.emit(chunk.slice(start, end), colourAt < end || bomAt < end)
       if (colourAt < end) colourAt = positionOf('\u001b', chunk, end)
       if (bomAt < end) bomAt = positionOf('\ufeff', chunk, end)
-      start = this.takeShortcut(whole, end + 1, Math.min(colourAt, bomAt))
+      if (longLineAt <= end) longLineAt = startOfLongLine(chunk, end + 1)
+      start = this.takeShortcut(whole, end + 1, Math.min(colourAt, bomAt, longLineAt))
     }
     this.hold(chunk.slice(start))
   }
@@ -134,8 +143,8 @@ export class LineSplitter {
   }
 
   /**
-   * Lets the sink take the lines from `from` on, and returns the position after those that it took. There is colour or a
-   * BOM at `to`, or else the chunk ends there.
+   * Lets the sink take the lines from `from` on, and returns the position after those that it took. The text up to `to` has
+   * no colour, BOM or long line.
    */
   private takeShortcut(chunk: Chunk, from: number, to: number): number {
     const lines = this.linesSinceShortcut++
@@ -144,7 +153,7 @@ export class LineSplitter {
     const text = chunk.text.slice(0, to)
     const pattern = this.compile(shortcut)
     let end = (pattern.lastIndex = from)
-    for (let match; (match = pattern.exec(text)); end = pattern.lastIndex) shortcut.take?.(match)
+    for (let match; (match = pattern.exec(text)) && shortcut.take?.(match) !== false;) end = pattern.lastIndex
     let count = 0
     for (let at = from; at < end; at = chunk.text.indexOf('\n', at) + 1) count++
     if (shortcut.isPlain) for (let next; (next = this.afterPlainLine(shortcut, chunk, end, to)); end = next) count++
@@ -159,7 +168,7 @@ export class LineSplitter {
   private afterPlainLine(shortcut: Shortcut, chunk: Chunk, from: number, to: number): number {
     const { text } = chunk
     const end = text.indexOf('\n', from)
-    if (end < 0 || end > to || end - from > LIMITS.lineChars) return 0
+    if (end < 0 || end >= to) return 0
     if (this.stamp && !hasGithubStamp(text, from, end)) return 0
     const start = this.stamp ? from + GITHUB_STAMP_CHARS : from
     const line = text.charCodeAt(end - 1) <= 32 ? text.slice(start, end).trimEnd() : text.slice(start, end)

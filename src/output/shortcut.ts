@@ -1,6 +1,9 @@
 import type { Stamp } from './lines.ts'
 
-/** Gives the source of a pattern for whole lines, each begun by `start` and ended by `\n`. */
+/**
+ * Gives the source of a pattern for whole lines, each begun by `start` and ended by `\n`. It never sees a line that is
+ * too long, so it can use `+`, which is much faster than a bounded repeat.
+ */
 export type LinesPattern = (start: string) => string
 
 /** A piece of a log as it was decoded. It is an object so that a search can tell at once that it has seen it. */
@@ -26,8 +29,8 @@ export interface Shortcut {
   pattern: LinesPattern
   /** What stands between each line's timestamp and its text. It must hold nothing that is special in a pattern. */
   prefix?: string
-  /** Called for each match. Without it, matches need no work. */
-  take?(match: RegExpExecArray): void
+  /** Called for each match, if matches need work. It returns false to leave the match to be read line by line. */
+  take?(match: RegExpExecArray): boolean | void
   /**
    * Picks further lines to skip, which need no work. `line` has no timestamp, and starts at position `at` of the chunk.
    */

@@ -1,5 +1,6 @@
 import { errorLinesOf } from '../../output/describe.ts'
 import { detach } from '../../output/lines.ts'
+import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
 import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { RUST } from '../patterns/languages.ts'
 import type { Results } from '../patterns/results.ts'
@@ -8,6 +9,8 @@ import type { TestRun } from '../patterns/test-run.ts'
 const CAPTURED =
   /^(?!---- .* stdout ----$|failures:$|successes:$|test result: |error: (?:doc)?test failed, to| {3,5}(?:Running|Doc-tests) )/
 const UNCAPTURED_PANIC = /^(?!$|test |FAILED$|ok$|thread '|note: run with|failures:$|error: )/
+
+const manyPasses: LinesPattern = start => String.raw`(?:${start}test [\w:]+ \.\.\. ok\n){1,200}`
 
 function rules(run: TestRun): LineRule[] {
   const { tail } = run.output
@@ -45,6 +48,14 @@ function rules(run: TestRun): LineRule[] {
     for (const name of names) Object.assign(run.fail(name, 'crash'), { lines: panics.get(name) ?? printed, reason })
   }
 
+  const countedPasses: Shortcut = {
+    pattern: manyPasses,
+    skipped({ count }) {
+      run.results.countPasses(count)
+      lastResultAt = tail.count + count
+    }
+  }
+  run.shortcut = () => (run.isBetweenTests && panics.size === 0 && run.results.countsOnly ? countedPasses : undefined)
   run.onClose = () => {
     if (stoppedAt) stoppedAt.session.stoppedEarly = true
   }

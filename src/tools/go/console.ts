@@ -9,7 +9,7 @@ import { PackageRun } from './package-run.ts'
 const COMPILER_ERROR = /^(?:vet: )?\S+\.go:\d+|^\t/
 
 const silentPass: LinesPattern = start =>
-  String.raw`${start}=== RUN {3}(\S{1,1000})\n${start}--- PASS: \1 \(([\d.]{1,12})s\)\n`
+  String.raw`${start}=== RUN {3}(\S+)\n${start}--- PASS: \1 \(([\d.]{1,12})s\)\n`
 
 const manySilentPasses: LinesPattern = start => `(?:${silentPass(start)}){1,200}`
 
@@ -30,7 +30,7 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
   }
   const countedPasses: Shortcut = { pattern: manySilentPasses, skipped: ({ count }) => tests.countPasses(count / 2) }
   run.shortcut = () => {
-    if (!run.active || run.follower || run.running.size > 0) return undefined
+    if (!run.isBetweenTests) return undefined
     return run.results.countsOnly ? countedPasses : passes
   }
   run.onClose = end => {

@@ -74,9 +74,9 @@ class GtestReader implements ConsoleReader {
   shortcut(): Shortcut | undefined {
     const { run, output } = this
     if (!run || run.session.finished || this.running || this.assertions.length > 0) return undefined
-    const take = ([, name = '', ms]: RegExpExecArray): void => {
+    const take = (match: RegExpExecArray): void => {
       run.start()
-      run.pass(name, Number(ms))
+      run.pass(match[1] ?? '', Number(match[2]))
     }
     return { pattern: output.place.entry === undefined ? silentPass : passInEntry, take }
   }

@@ -21,7 +21,7 @@ export const OPENS = new RegExp(
 )
 
 const pass = (start: string, printed: string): string =>
-  String.raw`${start}\[ RUN      \] ([\w./]{1,1000})\n${printed}${start}\[       OK \] \1 \((\d{1,9}) ms\)\n`
+  String.raw`${start}\[ RUN      \] ([\w./]+)\n${printed}${start}\[       OK \] \1 \((\d{1,9}) ms\)\n`
 
 /** A case that passes and prints nothing. The groups are its name and its time. */
 export const silentPass: LinesPattern = start => pass(start, '')

@@ -7,9 +7,9 @@ const TIME = / \((\d+) ?ms\)$/
 
 /** A passing test whose title holds no bracket, so that its time is easy to find. */
 const plainPass: LinesPattern = start =>
-  String.raw`${start}( {2,40})✓ ([!-'*-~][ -'*-~]{0,1000}[!-'*-~])(?: \((\d{1,9}) ms\))?\n`
+  String.raw`${start}( {2,40})✓ ([!-'*-~][ -'*-~]*[!-'*-~])(?: \((\d{1,9}) ms\))?\n`
 
-const manyPasses: LinesPattern = start => String.raw`(?:${start} {2,40}✓ [!-~][^\n]{0,1000}\n){1,200}`
+const manyPasses: LinesPattern = start => String.raw`(?:${start} {2,40}✓ [!-~][^\n]*\n){1,200}`
 
 /** Reads the tree of tests that follows a file's line in verbose mode. */
 export function readTestList(run: TestRun, file: string): void {

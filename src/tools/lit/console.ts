@@ -9,7 +9,7 @@ const RESULT = /^([A-Z]{4,11}): (\S.{0,200}? :: .+?) \((\d+) of (\d+)(?:, \d+ of
 const COUNT = /^ {2}([A-Z][A-Za-z ]{1,30}?)(?: Tests)? *: +(\d+)(?: \([\d.]+%\))?$/
 const STOPPED =
   /(?:warning: reached (?:maximum number of test failures|timeout)|interrupted by user), skipping remaining tests/
-const passLine: LinesPattern = start => String.raw`${start}PASS: ([\w.-]{1,200} :: [!-~]{1,2000}) \((\d+) of (\d+)\)\n`
+const passLine: LinesPattern = start => String.raw`${start}PASS: ([\w.-]{1,200} :: [!-~]+) \((\d+) of (\d+)\)\n`
 const COMMAND = /^(?:# executed command:|\+|\$) /
 const STARS = '*'.repeat(20)
 const FAILING = new Map<string, FailureKind>([
@@ -86,8 +86,8 @@ class LitReader implements ConsoleReader {
   }
 
   shortcut(): Shortcut | undefined {
-    const take = ([, name = '', done, all]: RegExpExecArray): void =>
-      void this.result('PASS', name, Number(all) - Number(done))
+    const take = (match: RegExpExecArray): boolean =>
+      this.result('PASS', match[1] ?? '', Number(match[3]) - Number(match[2]))
     return this.block ? undefined : { pattern: passLine, take }
   }
 

@@ -44,6 +44,11 @@ export class TestRun {
     return this.active && this.latest ? this.latest : this.begin()
   }
 
+  /** Whether a run is under way, with no test running and no block of lines open. */
+  get isBetweenTests(): boolean {
+    return this.active && !this.follower && this.running.size === 0
+  }
+
   /** The step's script and variables. Until the output ends, only the script's first line is known. */
   get command(): string {
     return this.output.command || this.output.place.source

@@ -72,7 +72,11 @@ class PytestReader implements ConsoleReader {
     if (!pytestRun || this.part !== 'progress' || this.nested || this.running || this.dump) return undefined
     return {
       pattern: this.header.parallel ? workerPass : passLine,
-      take: ([, nodeId = '']) => pytestRun.result(nodeId, 'PASSED')
+      take: match => {
+        const nodeId = match[1] ?? ''
+        // `NODE` takes no longer path.
+        return nodeId.length < 400 && pytestRun.result(nodeId, 'PASSED')
+      }
     }
   }
 

@@ -16,8 +16,8 @@ export const STOPPED = /^!{1,200} (?:(stopping after|(?:xdist\S+)?Interrupted: )
 export const OTHER_FAILURE = /^(?:INTERNALERROR>|ERROR: Coverage failure|FAIL Required test coverage)/
 export const PROGRESS = /^(?:\S{1,400} )?[.FEsxXR]*(?: +\[[ \d%/]+\])$|^\S{1,400}\.py [.FEsxXR]+$/
 export const SUBTEST_FAILURE = /^(?:[[(].{0,400}[\])] )?SUBFAIL(?:ED)?(?:[[(].{0,400}?[\])])? (\S+\.py::.*)/
-const PLAIN_NODE = String.raw`[\w/.-]{1,300}\.py::[\w:]{1,1000}(?:\[[\w.,=+-]{0,1000}\])?`
-export const passLine: LinesPattern = start => String.raw`${start}(${PLAIN_NODE}) PASSED {1,200}\[[ \d]{3}%\]\n`
+const PLAIN_NODE = String.raw`[\w/.-]+\.py::[\w:]+(?:\[[\w.,=+-]*\])?`
+export const passLine: LinesPattern = start => String.raw`${start}(${PLAIN_NODE}) PASSED +\[[ \d][ \d]\d%\]\n`
 /** With xdist, the line that announces a test says nothing, and may stand before any result. */
 export const workerPass: LinesPattern = start =>
   String.raw`${start}\[gw\d+\] \[[ \d]{3}%\] PASSED (${PLAIN_NODE}) ?\n(?:${start}${PLAIN_NODE} ?\n)?`

@@ -1,10 +1,11 @@
 import { errorLinesOf } from '../../output/describe.ts'
 import { detach } from '../../output/lines.ts'
+import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
 import { COUNT_WORDS, readCount } from '../node-test/summary.ts'
 import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
 import { joinTitles, Outline, TITLE_SEPARATOR } from '../patterns/outline.ts'
-import type { TestRun } from '../patterns/test-run.ts'
+import type { Follower, TestRun } from '../patterns/test-run.ts'
 
 const RESULT = /^((?: {4})*)(not )?ok (\d+)(?: (- )?(.*))?$/
 /** A directive, or the time that bats and node-tap add. */
@@ -13,6 +14,10 @@ const COMMENT = new RegExp(String.raw`^\s*#(?! Subtest| (?:${COUNT_WORDS}) +\d+$
 const STACK_LINE = /^\s+at /
 const YAML_NOISE =
   /^\s*(?:---$|\.\.\.$|(?:duration_ms|type|location|failureType|code|name|severity|exitCode|signal): |\w+: [|>]-?$)/
+
+/** Passes are counted so many at a time, so that the last result of a plan can be left to its rule. */
+const BATCH = 16
+const batchOfPasses: LinesPattern = start => String.raw`(?:${start}ok \d+ [ -"$-~]*\n){${BATCH}}`
 
 const unescaped = (title: string): string => (title.includes('\\') ? title.replace(/\\([#\\])/g, '$1') : title)
 
@@ -37,6 +42,8 @@ function rules(run: TestRun): LineRule[] {
   let comments: string[] = []
   let plan: number | undefined
   let results = 0
+  /** The follower of the last result, if that was at the top level and under no heading. */
+  let afterTopResult: Follower | undefined
 
   function begin(hasVersion: boolean): void {
     run.begin()
@@ -89,6 +96,7 @@ function rules(run: TestRun): LineRule[] {
       run.detail(failure, diagnostics(indent))
     } else if (suffix?.[1]) run.skip(name)
     else if (!subtests) run.pass(name)
+    afterTopResult = depth === 0 && !heading ? run.follower : undefined
     if (comments.length > 0) comments = []
     if (depth === 0 && ++results === plan) run.finish()
     return true
@@ -101,6 +109,21 @@ function rules(run: TestRun): LineRule[] {
     run.note({ announced: plan })
     if (plan === 0) run.finish()
   }
+
+  const countedPasses: Shortcut = {
+    pattern: batchOfPasses,
+    take() {
+      if (plan !== undefined && results + BATCH >= plan) return false
+      results += BATCH
+      run.results.countPasses(BATCH)
+      afterTopResult = run.follower = diagnostics('')
+      return true
+    }
+  }
+  run.shortcut = () =>
+    run.active && afterTopResult && run.follower === afterTopResult && run.results.countsOnly
+      ? countedPasses
+      : undefined
 
   return [
     on(RESULT, result),
