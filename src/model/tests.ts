@@ -69,6 +69,8 @@ export interface TestSession {
   namesPasses: boolean
   /** The tests are repeated on purpose, so a later pass does not undo a failure. */
   repeated?: boolean
+  /** Whether `flake-triage run` resumed or retried these tests, so that they stand for no further command of the script. */
+  restarted?: boolean
   skipped: number
   /** Tests that were announced and never started. */
   unrun: number
