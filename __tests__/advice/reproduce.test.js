@@ -77,8 +77,8 @@ describe('the next command', () => {
     expect([nextStep, nextCommand]).toEqual(Array(2).fill(expect.stringContaining(`flake-triage ${name}`)))
   })
 
-  test('for a hang with no stack is run, with the limit of the next step', () => {
-    expect(advise({ verdict: 'hang', nextStep: 'Put `flake-triage run --stall 12m --` first.' }).nextCommand).toContain(
+  test('for a hang with no stack is run, with the limit that the rule chose', () => {
+    expect(advise({ verdict: 'hang' }, { stallMinutes: 12 }).nextCommand).toContain(
       'flake-triage run --stall 12m -- /b/kiln'
     )
   })

@@ -84,6 +84,8 @@ describe('the own job', () => {
     const built = job('build', { conclusion: 'success', completedAt: 60_000 })
     expect(guessOwnJob([built, job('Merge', { createdAt: 61_000 })])?.name).toBe('Merge')
     expect(guessOwnJob([built, job('GPU tests', { createdAt: 1000 })])).toBeUndefined()
+    const started = [built, job('Merge', { createdAt: 61_000, runner: 'other' })]
+    expect([guessOwnJob(started, 'mine'), guessOwnJob(started)?.name]).toEqual([undefined, 'Merge'])
   })
 })
 

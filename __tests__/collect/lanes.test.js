@@ -66,6 +66,8 @@ test.each([
   ['test (20)', 'test (22)'],
   ['test (gcc-13)', 'test (gcc-14)'],
   ['test (gcc,release)', 'test (gcc,debug)'],
+  ['(intel,release) / Test api', '(gnu,release) / Test api'],
+  ['test (openmpi,fp16)', 'test (mpich,fp16)'],
   ['test (Release)', 'test'],
   ['test (nightly)', 'test'],
   ['test (x64)', 'test (arm64)'],

@@ -52,6 +52,7 @@ describe("a failed step's other output", () => {
     './check.sh: line 9: linkcheck: command not found',
     'make: *** [Makefile:6: spelling] Error 1',
     '2d1',
+    '3 high severity vulnerabilities',
     'cmp: EOF on api.json after byte 9',
     ' M docs/api.md',
     'src/label.ts',
@@ -76,6 +77,9 @@ describe("a failed step's other output", () => {
     ['the function of a warning', "cart.c: In function 'fail':", ''],
     ['a routine log line', 'INFO loaded the error table', ''],
     ['a notice of a retry', 'curl: (28) timed out, retrying in 2 s', ''],
+    ['more files checked', 'checked 12 pages, 2 broken links', 'checked 10 pages, 2 broken links'],
+    ['another host', 'error: no answer from build12.ci.example.org', 'error: no answer from build7.ci.example.org'],
+    ['a longer wait', 'error: after 900 ms failed to lock', 'error: after 500 ms failed to lock'],
     ['fewer errors', 'Found 1 error', 'Found 3 errors']
   ])('excuses beside %s', async (_, onChange, onBase) => {
     expect(await outcomeOf(printing(onChange, onBase))).toBe('excused')
@@ -85,6 +89,10 @@ describe("a failed step's other output", () => {
     ['one more error of the same text', 'a.py:4: error: bad type\na.py:9: error: bad type', 'a.py:4: error: bad type'],
     ['one more numbered case', 'case_3 FAILED\ncase_7 FAILED', 'case_3 FAILED'],
     ['a limit exceeded by far more', 'latency 900 ms exceeds 100 ms', 'latency 110 ms exceeds 100 ms'],
+    ['another numbered name', 'error: table_7 is corrupt', 'error: table_3 is corrupt'],
+    ['another numbered file', 'broken link in page7.md', 'broken link in page3.md'],
+    ['more broken links', 'checked 10 pages, 5 broken links', 'checked 10 pages, 2 broken links'],
+    ['a higher share', '3 of 40 checks failed', '2 of 40 checks failed'],
     ['a higher count', 'Found 4 errors', 'Found 3 errors'],
     [
       'a threshold missed by far more',
@@ -124,6 +132,16 @@ describe("a failed step's other output", () => {
     expect(await outcomeOf(world('summary: 3 failed'))).toBe('blocking')
   })
 
+  test.each([
+    ['Some tests failed', 'excused'],
+    ['Unit tests failed', 'excused'],
+    ['shelf tests failed', 'excused'],
+    ['integration tests failed', 'blocking'],
+    ['ERROR: e2e test suite has failed', 'blocking']
+  ])('beside a known issue, the line %s makes the run %s', async (line, outcome) => {
+    expect(await outcomeOf({ ...printing(line, '', { baseRuns: 0 }), config: TICKET })).toBe(outcome)
+  })
+
   test('gives a step of no known kind the line that its green runs lack', async () => {
     const noise = 'fatal error: cannot open the optional cache'
     const attempt = stream => ({ Docs: [job(['Links', './links.sh', stream])] })
@@ -154,6 +172,11 @@ describe('work that an old failure kept from running', () => {
     ['./unit\nfind . | xargs shellcheck', 'the command `shellcheck`'],
     ['./unit\npylint src/store', 'the command `pylint src/store`'],
     ['./unit\ntest -z "$(git status -s)"', 'the command `test -z OUTPUT`'],
+    ['./unit\n! grep -r TODO src', 'the command `grep -r TODO src`'],
+    ['./unit | tee a.log\n! grep leak a.log', 'the command `grep leak a.log`'],
+    ['./unit | tee a.log\ngrep -q PASSED a.log', 'the command `grep -q PASSED a.log`'],
+    ['./unit\ngrep 1.2.0 CHANGES', 'the command `grep 1.2.0 CHANGES`'],
+    ['./unit\nbash <(curl -s https://example.org/releases/lint.sh)', 'the command `bash example.org-lint.sh`'],
     ['for t in a b; do\n  ./unit $t\ndone', "the rest of the script's loop"]
   ])('in the script %j is %s', async (script, untested) => {
     expect(await doubtOf(scripted(script))).toMatchObject({ untested, reason: expect.stringContaining('not yours') })
@@ -167,6 +190,10 @@ describe('work that an old failure kept from running', () => {
     'if ! ./unit; then rc=1; fi\nmypy shop\nexit $rc',
     'for t in a b; do ./unit $t || rc=1; done\nexit $rc',
     'case $OS in\n  linux) ./unit;;\n  *) ./unit --slow;;\nesac',
+    './unit | tee a.log\ngrep -c OK a.log',
+    './unit\ngrep -r slow out || true',
+    './unit\nbash <(curl -s https://codecov.io/bash) -f cov.xml',
+    './unit\ncurl -s https://codecov.io/bash | bash',
     'go() {\n  ./unit\n}\ngo',
     "# it's quick\n./unit\n# ./e2e isn't ready",
     './unit\ngcovr --xml cov.xml\naws s3 cp cov.xml s3://bucket/\ndocker rm -f db',
@@ -208,6 +235,18 @@ describe('work that an old failure kept from running', () => {
   ])('in %j, whose one test command runs two packages, is %s', async (script, untested) => {
     const printed =
       '--- FAIL: TestCart (0.00s)\n    cart_test.go:9: no index\nFAIL\nFAIL\tshop/cart\t0.01s\nok  \tshop/tax\t0.01s\nFAIL'
+    const world = onBrokenBase(() => ({ Linux: [job(['Check', script, failing(printed)])] }))
+    expect((await doubtOf(world))?.untested).toBe(untested)
+  })
+
+  test.each([
+    ['go test ./tax\ngo test ./...', undefined],
+    ['go test ./tax/...\ngo test ./cart\ngo test ./e2e', 'the command `go test ./e2e`'],
+    ['go test ./tax $MORE\ngo test ./e2e', 'the command `go test ./e2e`'],
+    ['go test ./...\ngo test -race ./cart', 'the command `go test -race ./cart`']
+  ])('in %j, where the second package fails, is %s', async (script, untested) => {
+    const printed =
+      'ok  \tshop/tax\t0.01s\n--- FAIL: TestCart (0.00s)\n    cart_test.go:9: no index\nFAIL\nFAIL\tshop/cart\t0.01s\nFAIL'
     const world = onBrokenBase(() => ({ Linux: [job(['Check', script, failing(printed)])] }))
     expect((await doubtOf(world))?.untested).toBe(untested)
   })
@@ -416,6 +455,21 @@ describe("the run's jobs", () => {
     })
     expect(await outcomeOf(onBrokenBase(jobs, { last: ['CI Summary'] }))).toBe(outcome)
   })
+})
+
+test.each([
+  ['Images', './resize.sh', 'One or more jobs failed: thumbnails', 'blocking'],
+  ['Run all tests', './all.sh', 'Some jobs failed', 'blocking'],
+  ['Merge', './decide.sh', 'The following jobs failed: linux', 'excused'],
+  ['Merge', 'python workflow_summary.py', 'Some jobs failed', 'excused'],
+  ['Merge', 'echo Some jobs failed; exit 1', 'Some jobs failed', 'excused'],
+  ['CI Status', './decide.sh', 'Some jobs failed', 'excused']
+])('the job %s, in which %s prints %j, leaves the run %s', async (name, script, printed, outcome) => {
+  const jobs = ({ unit, isChange }) => ({
+    Linux: [job(['Unit', './unit', unit])],
+    [name]: [job(['Go', script, isChange ? failing(printed) : quiet()])]
+  })
+  expect(await outcomeOf(onBrokenBase(jobs, { last: [name] }))).toBe(outcome)
 })
 
 describe('a pass in a narrower run', () => {

@@ -34,10 +34,11 @@ function stress(failed: FailedTest): NextCommand | undefined {
   return line ? { sentence: '`flake-triage stress` measures how often it fails.', line } : undefined
 }
 
-/** The hang rule's next step names this command. Its limit is reused, since the rule knows how long the tests take. */
-const run = ({ nextStep }: Finding, failed: FailedTest | undefined): NextCommand => ({
-  line: failed && wrapped(['run', ...(/--stall \w+/.exec(nextStep)?.[0].split(' ') ?? [])], testCommand(failed))
-})
+/** The finding's next step already names this command. */
+function run(failed: FailedTest | undefined): NextCommand {
+  const stall = failed?.stallMinutes === undefined ? [] : ['--stall', `${failed.stallMinutes}m`]
+  return { line: failed && wrapped(['run', ...stall], testCommand(failed)) }
+}
 
 function quarantine(runUrl: string): NextCommand {
   const words = ['flake-triage', 'quarantine', runUrl, '--file', '.github/flake-triage.yml']
@@ -57,7 +58,7 @@ export function nextCommandOf(
   if (verdict === 'order-dependent') return failed && isolate(failed)
   if (verdict !== 'hang' && verdict !== 'flaky') return undefined
   const setAside = finding.subjects.some(subject => !objectionTo(subject, finding)) ? quarantine(runUrl) : undefined
-  if (verdict === 'hang') return stack ? setAside : run(finding, failed)
+  if (verdict === 'hang') return stack ? setAside : run(failed)
   if (!failed) return undefined
   if (failed.suspects.length > 0) return isolate(failed) ?? stress(failed)
   // A flake that the base has just as often is not this change's to measure.

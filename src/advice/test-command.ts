@@ -11,6 +11,8 @@ export interface FailedTest {
   test: string
   /** Tests that probably pollute it, the nearest first. */
   suspects: string[]
+  /** For a hang, the `--stall` to suggest. */
+  stallMinutes?: number
   /** Whether it is an entry of a test driver that holds many cases. */
   isSuite?: boolean
   session: Partial<Pick<TestSession, 'harness' | 'entry' | 'driver' | 'seed' | 'filter' | 'invocation'>>

@@ -24,10 +24,10 @@ export function findOwnJob(jobs: Job[], { job: id, runner }: OwnJobSigns): Job |
   return possible.find(hasId) ?? possible.find(runsTriage)
 }
 
-/** The only unfinished job, if it has no runner yet and was queued after all others had ended, as a gate is. */
-export function guessOwnJob(jobs: Job[]): Job | undefined {
+/** The only unfinished job, if it is not known to be on another runner and was queued after all others had ended, as a gate is. */
+export function guessOwnJob(jobs: Job[], runner: string | undefined): Job | undefined {
   const [job, another] = jobs.filter(isRunning)
-  if (!job || another || job.runner !== '') return undefined
+  if (!job || another || (runner && job.runner !== '')) return undefined
   const queuedAt = Math.max(job.createdAt, job.startedAt)
   return jobs.every(other => other === job || other.completedAt <= queuedAt + CLOCK_SLACK_MS) ? job : undefined
 }

@@ -42,7 +42,7 @@ export async function listSettledJobs(source: Source, inside: InsideRun | undefi
     // If the list cannot be had again, the last one still shows what is unfinished.
     jobs = await source.jobs(source.target).catch(() => jobs)
   }
-  return { jobs, waited, ownJob: findOwnJob(jobs, inside) ?? guessOwnJob(jobs) }
+  return { jobs, waited, ownJob: findOwnJob(jobs, inside) ?? guessOwnJob(jobs, inside.runner) }
 }
 
 /** The pauses after which to ask again for each job's log, if it is not there. */

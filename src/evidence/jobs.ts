@@ -55,6 +55,9 @@ export function skippedJobsOf(listed: Job[]): SkippedJob[] {
     .map(({ name, completedAt, createdAt }) => ({ name, skippedAt: completedAt || createdAt }))
 }
 
+/** A job's name without its matrix values, and without the jobs of a workflow that it calls. */
+export const declaredNameOf = (job: string): string => job.split(/ \/ | \(/)[0] ?? job
+
 /** A skipped job keeps the name in the workflow file: its matrix is not filled in, and the jobs that it calls are missing. */
 export function isRunOf(skipped: string, job: string): boolean {
   const [start = ''] = skipped.split('${{')

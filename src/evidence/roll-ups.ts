@@ -1,22 +1,28 @@
 import type { Execution } from '../model/execution.ts'
 import type { LoggedStep } from '../model/logged-step.ts'
-import { isRunOf } from './jobs.ts'
+import { declaredNameOf, isRunOf } from './jobs.ts'
 import { namesChecks } from './kinds-of-work.ts'
 import { commandsOf } from './script/commands.ts'
+import { purposeOf } from './script/purpose.ts'
 
 const BRIEF_MS = 5 * 60_000
 const ROLL_UP_NAME =
-  /(?:^|[\s_-])(?:(?:ci|workflow|pipeline|checks?|jobs?|tests?|build|pr|merge)[\s_-](?:summary|status|results?|gate|ok|success|passed|complete)|roll-?up|alls?[\s_-](?:green|checks|jobs|tests|builds)(?:[\s_-]\w+)?|required[\s_-]checks?|status[\s_-]check)$|^(?:summary|status|conclusion|results?|gate|required|ci|done|finish(?:ed)?|final|success|all good)$/i
+  /(?:^|[\s_-])(?:(?:ci|workflow|pipeline|checks?|jobs?|tests?|build|pr|merge)[\s_-](?:summary|status|results?|gate|ok|success|passed|complete)|roll-?up|alls?[\s_-](?:green|checks|jobs|tests|builds)(?:[\s_-]\w+)?|required[\s_-]checks?|status[\s_-]check)$|^(?:summary|status|conclusion|results?|gate|required|ci|done|end|finish(?:ed)?|final|success|all good)$/i
 const failureOf = (things: string): RegExp =>
   new RegExp(
     String.raw`\b(?:following|some|a|at least one|one or more|required|dependent|upstream|needed) (?:of the )?(?:\w+ ){0,3}(?:${things})\b.{0,40}\b(?:fail|did not|cancel|not succe)|\bfailed (?:${things}):`,
     'i'
   )
 const JOBS_FAILED = failureOf('jobs?')
+const NEEDED_JOBS = /\b(?:required|dependent|upstream|needed|CI) jobs?\b/i
 /** A linter may say this too, so it counts only from a script that runs no program. */
 const CHECKS_FAILED = failureOf('checks?|tests?|builds?|dependencies')
 const READS_RESULTS =
   /(?:\b(?:success|failure|cancelled|needs|results?)|_results?)\b(?![/-]|\.(?:json|xml|txt|log|csv)\b)/i
+/** A name that a roll-up may have, and so may a job that does all the work itself. */
+const RUNS_ALL = /\brun\b|all[ _-](?:tests|builds)$/i
+/** Words in a script that sums up a workflow. */
+const SUMS_UP = /summary|conclusion|workflow|roll-?up|(?:job|ci)s?[_-]status|check[_-]jobs|\bgh (?:run|api)\b/i
 const ROLL_UP_ACTION = /^\S+\/\S*(?:alls?-green|workflow-conclusion|wait-for-(?:jobs|status))\S*@/
 const SHELL_ONLY =
   /^(?:\w+=.*|[[\]{}():",$]+|echo|printf|exit|set|test|true|false|jq|grep|tr|for|case|esac|fi|done|then|else|do|"?\w+"?:.*)$/
@@ -33,6 +39,22 @@ function namesRedJob(printed: string, redJobs: string[]): boolean {
   return names.some(name => redJobs.some(job => isRunOf(name, job.toLowerCase())))
 }
 
+/** Whether the text has the name of a red job, or of the job that called it, however its words are joined. */
+function mentionsRedJob(printed: string, redJobs: string[]): boolean {
+  const spaced = (text: string): string =>
+    ` ${text
+      .toLowerCase()
+      .replace(/[^a-z\d]+/g, ' ')
+      .trim()} `
+  const listed = spaced(
+    printed
+      .split(/fail\w*/i)
+      .slice(1)
+      .join(' ')
+  )
+  return redJobs.some(job => listed.includes(spaced(declaredNameOf(job))))
+}
+
 function stepReadsResults(
   { title, signs, script = [], shell = '' }: LoggedStep,
   job: string,
@@ -41,15 +63,23 @@ function stepReadsResults(
 ): boolean {
   if (signs.some(({ location, text }) => location ?? OWN_ERROR.test(text))) return false
   const printed = [message, ...signs.map(({ text }) => text)].join('\n')
-  if (JOBS_FAILED.test(printed) || ROLL_UP_ACTION.test(title) || namesRedJob(printed, redJobs)) return true
+  if (ROLL_UP_ACTION.test(title) || namesRedJob(printed, redJobs)) return true
   const commands = commandsOf(script, shell)
-  if (commands.length === 0 || !commands.every(({ words: [program = ''] }) => SHELL_ONLY.test(program))) return false
+  const hasRollUpName = ROLL_UP_NAME.test(job.split(' / ').at(-1) ?? '')
+  const runsProgram = commands.some(({ words: [program = ''] }) => !SHELL_ONLY.test(program))
+  // A program may have jobs of its own, such as those of a build or a queue, so more must show that it means the run's.
+  const meansJobsOfRun = (): boolean =>
+    !runsProgram ||
+    READS_RESULTS.test(script.join('\n')) ||
+    SUMS_UP.test(script.join('\n')) ||
+    (hasRollUpName && !RUNS_ALL.test(job) && !commands.some(command => namesChecks(purposeOf(command)))) ||
+    NEEDED_JOBS.test(printed) ||
+    mentionsRedJob(printed, redJobs)
+  if (JOBS_FAILED.test(printed) && meansJobsOfRun()) return true
+  if (commands.length === 0 || runsProgram) return false
   if (READS_RESULTS.test(script.join('\n')) || CHECKS_FAILED.test(printed)) return true
   // A bare `exit 1` has its test in the step's `if`, which the log does not show.
-  return (
-    commands.every(({ words }) => /^(?:echo|exit|false)$/.test(words[0] ?? '')) &&
-    ROLL_UP_NAME.test(job.split(' / ').at(-1) ?? '')
-  )
+  return hasRollUpName && commands.every(({ words }) => /^(?:echo|exit|false)$/.test(words[0] ?? ''))
 }
 
 /** Whether all that a red job did was to read the results of other jobs. Its name alone never shows that. */

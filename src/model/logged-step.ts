@@ -24,6 +24,8 @@ export interface OtherOutput {
   afterTests: number[]
   /** The scripts that a package manager said it would run, if the step failed. A digest does not keep them. */
   packageScripts?: string[]
+  /** If the step is part of a composite action and failed, the names of the parts that were skipped after it. */
+  skippedParts?: string[]
 }
 
 /** What the accounting knows of one step from its log. */

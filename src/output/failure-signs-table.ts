@@ -19,7 +19,7 @@ export const SIGNS: readonly SignRow[] = [
   { pattern: /^(?:diff (?:--git|-\w+) |Diff in |@@ -\d|(?:Binary files|Files) .{1,600} differ$|Only in \S+: )|^\S{1,300} \S{1,300} differ: |^cmp: EOF |^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|^(?: [MD]|\?\?) \S+$|^\tmodified: /, example: 'diff --git a/api.json b/api.json' },
   { pattern: /^\w[\w./-]{0,300}\.(?:go|[cm]?[jt]sx?|tf)$/, example: 'shop/label.go' },
   { pattern: /^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]/, vague: true, example: 'F401 [*] `re` imported but unused' },
-  { pattern: /\bSC\d{4}\b|\b[1-9]\d* (?:problems?|offenses?|issues?|violations?)\b|^# npm audit report|known vulnerabilit(?:y|ies) in |too many warnings|>> Issue: | ==> \w/, example: '^-^ SC2034 (warning): dir appears unused.' },
+  { pattern: /\bSC\d{4}\b|\b[1-9]\d* (?:problems?|offenses?|issues?|violations?)\b|^# npm audit report|^[1-9]\d* \w+ severity vulnerab|known vulnerabilit(?:y|ies) in |too many warnings|>> Issue: | ==> \w/, example: '^-^ SC2034 (warning): dir appears unused.' },
   { pattern: /does not (?:meet|match)|not (?:reached|met)|over (?:the )?(?:\S+ ){0,2}(?:budget|limit)|too (?:large|big|slow)|(?:below|less than|under) (?:the )?(?:minimum|threshold|required|limit)|exceed(?:s|ed)\b|mismatch|out of date|not up.to.date|out of sync/i, example: 'Coverage for lines (57%) does not meet the threshold (90%)' }
 ]
 

@@ -13,8 +13,9 @@ export { SIGN_HINT } from './failure-signs-table.ts'
 /** What wrappers and summaries print because something else has failed. */
 const ECHO =
   /^g?make(?:\[\d+\])?: |^ninja: build stopped|^FAILED: \S+(?: \S+)*$|^npm (?:ERR!|error)|ELIFECYCLE|^Errors while running |exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|^Traceback |^\s+raise |^\[ERROR\] *$|BUILD FAIL|^FAILURE: Build|(?<![\w./])tests?:? (?:\S+ ){0,3}fail|\bfail\w* (?:\w+ )?tests?(?![\w./])|\b\d+ (?:failed|failing)\b|To reproduce this failure|^FAIL(?:ED)?$/i
+/** As in `3 errors`, `2 of 40 checks failed`, `4 broken links` or `2 files would be reformatted`. */
 const FAULT_COUNT =
-  /\b(\d{1,9}) (?:error|problem|offense|issue|violation|fail)|\b(?:failures|errors)[=:] ?([1-9]\d{0,8})/i
+  /(?<![\w.]|\d:|line |column )(\d{1,9})(?:(?: out)? of \d+|\/\d+)? (?:(?!(?:m?s|sec\w*|min\w*|attempts?|retries|tries|times) )[a-z]+ )??(?:error|problem|offense|issue|violation|fail|severity|broken|dead|missing|invalid|mismatch|differ|vulnerab|would be re|needs? format)|\b(?:failures|errors)[=:] ?([1-9]\d{0,8})/i
 const THRESHOLD =
   /coverage|minimum|maximum|threshold|limit|budget|exceed|toleran|\b(?:below|above|expected|want|got)\b/i
 
@@ -33,10 +34,14 @@ const MOST_PACKAGE_SCRIPTS = 20
 /** A line that matches none of these means nothing to `FailureSigns.read`, and a long log does not show it that line. */
 export const SIGN_PATTERNS = [...SIGNS.map(({ pattern }) => pattern), /error|fail/i, WARNING, PACKAGE_SCRIPT]
 
-/** In a line that names what failed, digits at the end of a word are part of the name, as in `case_12`. */
+/** Numbers, except those that end a name such as `case_12` or `page2.md`. A host's name has neither shape. */
+const VALUES = /(?<!\d)(?!(?<=[a-z]_)\d{1,3}\b|(?<=[a-z])\d{1,2}\.[a-z]{1,4}(?![\w-]|\.\w))\d+(?:\.\d+)?/gi
+/** In a line that says FAILED, digits at the end of any word are part of the name. */
+const VALUES_BESIDE_NAMES = /(?<![a-z_]\d{0,3})\d+(?:\.\d+)?/gi
 const withoutValues = (text: string, namesFailure: boolean): string =>
-  text.replace(namesFailure ? /(?<![a-z_]\d{0,3})\d+(?:\.\d+)?/gi : /\d+(?:\.\d+)?/g, '#')
+  text.replace(namesFailure ? VALUES_BESIDE_NAMES : VALUES, '#')
 const NAMES_FAILURE = /\bFAIL(?:ED)?\b/
+const shapeOf = (line: string): string => withoutValues(line, NAMES_FAILURE.test(line))
 
 /** Equal for lines that differ only in their values. Digests hold it, so it is part of their format. */
 export function lineHash(line: string): number {
@@ -61,6 +66,8 @@ function commandsAfterTests(lines: string[]): number[] {
 export class FailureSigns {
   /** By the line with its digits made alike, which is far cheaper to compute than its hash. */
   private readonly found = new Map<string, { line: string; count: number }>()
+  /** Vague lines that came while no test program was known to run, with their positions. */
+  private readonly unplaced: { line: string; position: number }[] = []
   private overflowed = false
   /** Vague lines since the last result of a test program that is still running. */
   private held: { session: TestSession; lines: string[] } | undefined
@@ -75,7 +82,11 @@ export class FailureSigns {
     if (WARNING.test(line)) this.warningAt = position
     const sign = this.overflowed ? undefined : signIn(line)
     if (!sign || (sign === 'vague' && (script || (quotesSource && /^\s/.test(line))))) return
-    if (sign === 'clear' || !session || session.finished) return this.add(line, 1)
+    if (sign === 'clear') return this.add(line, 1)
+    if (!session || session.finished) {
+      if (this.unplaced.length < LIMITS.signsPerStep) this.unplaced.push({ line: detach(line), position })
+      return this.add(line, 1)
+    }
     if (this.held?.session !== session || this.held.lines.length >= LIMITS.signsPerStep) this.keepHeld()
     this.held ??= { session, lines: [] }
     this.held.lines.push(detach(line))
@@ -85,6 +96,16 @@ export class FailureSigns {
   noteResult(session: TestSession, status: Status): void {
     if (status === 'passed' && this.held?.session === session) this.held = undefined
     else this.keepHeld()
+  }
+
+  /** For a tool that is known only by its summary: drops the vague lines that stand in the output of its passed tests. */
+  notePassedOutput(spans: { from: number; to: number }[]): void {
+    for (const { line, position } of this.unplaced.splice(0)) {
+      const shape = shapeOf(line)
+      const known = this.found.get(shape)
+      if (known && spans.some(({ from, to }) => position > from && position < to) && --known.count === 0)
+        this.found.delete(shape)
+    }
   }
 
   /** Takes over the signs in the output of a failed entry. */
@@ -119,7 +140,7 @@ export class FailureSigns {
   }
 
   private add(line: string, count: number): void {
-    const shape = withoutValues(line, NAMES_FAILURE.test(line))
+    const shape = shapeOf(line)
     const known = this.found.get(shape)
     if (known) known.count += count
     else if (this.found.size >= LIMITS.signsPerStep) this.overflowed = true

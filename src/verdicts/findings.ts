@@ -62,6 +62,7 @@ function failedTestOf({ lead: { problem, ruling } }: JudgedSubject): FailedTest 
   return {
     test,
     suspects: ruling.suspects ?? [],
+    stallMinutes: ruling.stallMinutes,
     session: last.of.session,
     isSuite: entriesOf(last.execution).has(test)
   }

@@ -54,6 +54,8 @@ export interface Ruling {
   yours?: boolean
   /** A note to paste for whoever runs the machines. */
   fleetNote?: string
+  /** For a hang, a time without progress that no healthy test comes near. */
+  stallMinutes?: number
   /** Overrides the problem's `stillFailing`. */
   stillFailing?: boolean
   /** Rulings that share this become one finding. The default is the fingerprint. */

@@ -24,6 +24,7 @@ const wholeWords = (...patterns: RegExp[]): RegExp =>
 
 const SETTINGS = wholeWords(
   /(?:gcc|g\+\+|(?:apple|amd)?clang(?:\+\+|-cl)?|msvc|vs|ic[cx]|nvcc|hipcc|mingw|xcode)(?:[ _-]?\d{1,4}(?:\.\d+)*)?/,
+  /gnu|intel|oneapi|nvhpc|gfortran|flang|openmpi|mpich/,
   /debug|dbg|relwithdebinfo|minsizerel|(?:hw)?[atm]san|ubsan|sanitizers?|valgrind|coverage|static|shared|lto|musl/,
   /(?:c?python|py|pypy|cp|node(?:js)?|java|jdk|go|ruby|php|dotnet|net|c\+\+|cxx|cuda|cu)[ _-]?\d{1,3}(?:\.\d{1,3})*t?/,
   /rust[ _-]?(?:stable|beta|nightly)/,

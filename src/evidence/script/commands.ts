@@ -9,6 +9,10 @@ export interface ScriptCommand extends SimpleCommand {
   stopsOnError: boolean
   /** Set if its result only picks a branch. A `negated` condition takes the first branch when it fails. */
   condition?: 'plain' | 'negated'
+  /** Whether `!` stands before it. */
+  negated: boolean
+  /** Whether `|| true` follows it. */
+  mayFail: boolean
   inLoop: boolean
   branches: Branch[]
 }
@@ -47,7 +51,8 @@ function conditionOf(keywords: string[]): ScriptCommand['condition'] {
 function readScript(script: string, shell: string, numbering: { last: number }, nesting: number): ScriptCommand[] {
   let stopsOnError = / -[a-z]*e/.test(shell) && !/pwsh|powershell|cmd/i.test(shell)
   const statements = new Statements(numbering)
-  return withFunctionsInlined(splitCommands(script)).flatMap(({ words: all, joinedBy }) => {
+  const commands = withFunctionsInlined(splitCommands(script))
+  return commands.flatMap(({ words: all, joinedBy }, index) => {
     const setting = all[0] === 'set' && all.find(word => /^[-+][a-z]*e[a-z]*$/.test(word))
     if (setting) stopsOnError = setting.startsWith('-')
     else if (all[0] === 'set' && all.includes('errexit')) stopsOnError = all.includes('-o')
@@ -61,6 +66,8 @@ function readScript(script: string, shell: string, numbering: { last: number }, 
       joinedBy: joinedBy === ';;' ? ';' : joinedBy,
       stopsOnError,
       condition: conditionOf(all.slice(0, programAt)),
+      negated: all.slice(0, programAt).includes('!'),
+      mayFail: joinedBy === '||' && /^(?:true|:)$/.test(commands[index + 1]?.words[0] ?? ''),
       inLoop: statements.loops > 0,
       branches: [...statements.branches]
     }

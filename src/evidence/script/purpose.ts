@@ -31,10 +31,18 @@ export function purposeOf({ words }: Pick<ScriptCommand, 'words'>): string {
 const assertsOnOutput = ({ words: [program, ...rest], condition, joinedBy }: ScriptCommand): boolean =>
   /^(?:test|\[+)$/.test(program ?? '') && rest.includes(COMMAND_OUTPUT) && !condition && joinedBy !== '&&'
 
+/** A `grep` that only shows lines: its result is dropped, or it quotes a log. Any other may be a check. */
+function onlyShowsLines({ words, joinedBy, mayFail, negated, condition }: ScriptCommand): boolean {
+  if (!/^[ef]?grep$/.test(words[0] ?? '') || negated || condition) return false
+  const isQuiet = words.some(word => /^-[a-zA-Z]*q|^--quiet$/.test(word))
+  return mayFail || (joinedBy === ';' && !isQuiet && /(?:^|[./])log$/.test(words.at(-1) ?? ''))
+}
+
 /** Whether a command may check or build the change. */
 export function isWork(command: ScriptCommand): boolean {
   const [program = ''] = command.words
   if (TRIVIAL.test(program)) return assertsOnOutput(command)
+  if (onlyShowsLines(command)) return false
   const purpose = purposeOf(command)
   const onlyAsks = command.words.some(word => /^--(?:version|help|\w*list[_-]tests|collect-only|show-only)$/.test(word))
   return namesChecks(purpose)

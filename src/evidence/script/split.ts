@@ -13,6 +13,8 @@ export const COMMAND_OUTPUT = 'OUTPUT'
 const JOINS: readonly string[] = [';', ';;', '&&', '||', '&', '|']
 const HERE_DOCUMENT = /^(.{0,300}?)<<-? ?['"]?(\w+)['"]?.*\n([^]*?)\n\s*\2$/gm
 const SHELL = /(?:^|\/)(?:ba|z)?sh$/
+/** A script that a shell gets from another command, as in `bash <(curl URL)` or `curl URL | bash`. */
+const FETCHED_SCRIPT = /\b(?:ba)?sh <\(([^()\n]{1,500})\)|\b(?:curl|wget) ([^|\n;&]{1,500})\| *(?:ba)?sh\b(?: -s)?/g
 /** A line ends at a line break that is outside quotes. */
 const LINE = /(?:(?<!\S)#.*|\\.|'[^']*'|"(?:\\[^]|[^"\\])*"|.)+/g
 
@@ -20,10 +22,18 @@ const LINE = /(?:(?<!\S)#.*|\\.|'[^']*'|"(?:\\[^]|[^"\\])*"|.)+/g
 const inlineHereDocument = (_: string, command: string, _mark: string, body: string): string =>
   command.split(' ').some(word => SHELL.test(word)) ? `${command} -c '${body.replaceAll("'", '"')}'` : command
 
+/** A fetched script is known by its host and file name, or else by the last word of the command that prints it. */
+function nameFetchedScript(_: string, substituted: string | undefined, piped: string | undefined): string {
+  const source = (substituted ?? piped ?? '').trim()
+  const [, host, file = ''] = /:\/\/([\w.-]+)(?:[^\s'"]*\/([\w.-]*))?/.exec(source) ?? []
+  return `bash ${host ? `${host}-${file}` : source.split(' ').at(-1)}`
+}
+
 export function splitCommands(script: string): SimpleCommand[] {
   const text = script
     .replace(HERE_DOCUMENT, inlineHereDocument)
     .replace(/[\\`]\n|(?<=&&|\|)\s*\n/g, ' ')
+    .replace(FETCHED_SCRIPT, nameFetchedScript)
     // Substitutions and redirections such as 2>&1 hold operators that do not join commands.
     .replace(/\$\([^()\n]*\)/g, COMMAND_OUTPUT)
     .replace(/\$\{[^}\n]*\}+|\$\{/g, 'VALUE')

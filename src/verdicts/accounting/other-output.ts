@@ -28,15 +28,39 @@ function tellsOfAny(failures: Judged[]): (sign: FailureSign) => boolean {
   return ({ text }) => lines.has(text.trim()) || names.some(name => mentions(text, name))
 }
 
+/** As in `integration tests failed`. */
+const KIND_OF_TESTS = /(?<![\w-])([a-z][\w-]{1,30}) tests? (?:suites? )?(?:have |has )?failed/i
+const ANY_KIND =
+  /^(?:some|all|the|these|those|following|more|one|other|many|several|unit|run|running|error|and|but|because)$/i
+
+/** Whether a line says that tests of some kind failed, and nothing shows the known failures to be of that kind. */
+function namesOtherTests({ text }: FailureSign, step: LoggedStep, failures: Judged[]): boolean {
+  const kind = KIND_OF_TESTS.exec(text)?.[1]?.toLowerCase()
+  if (kind === undefined || ANY_KIND.test(kind)) return false
+  return !failures.slice(0, MOST_FAILURES).some(({ problem: { test, job, last } }) => {
+    // A name that lists several kinds does not say which of them failed.
+    const names = [job, step.name].filter(name => !/ and |[&+]/.test(name ?? ''))
+    const { entry, harness } = last.of?.session ?? {}
+    return [...names, test, entry, harness, last.failure.location?.file].join().toLowerCase().includes(kind)
+  })
+}
+
 function unexplainedSigns(step: LoggedStep, references: StepReferences, failures: Judged[]): FailureSign[] {
   const isExplained = tellsOfAny(failures)
   const signs = newSigns(step, references).filter(sign => !isExplained(sign))
   if (references.red.length > 0) return signs
-  // With no failed step to compare with, a wrapper's echo is expected. Only a second failed target, or a higher count, is news.
+  // With no failed step to compare with, a wrapper's echo is expected. Only a second failed target,
+  // other tests or a higher count are news.
   const targets = step.signs.filter(({ text }) => FAILED_TARGET.test(text))
   const countsMore = ({ count, text }: FailureSign): boolean =>
     count > failures.length && /\d (?:failed|failing)\b/.test(text)
-  return signs.filter(sign => !sign.echo || countsMore(sign) || (targets.length > 1 && targets.includes(sign)))
+  return signs.filter(
+    sign =>
+      !sign.echo ||
+      countsMore(sign) ||
+      namesOtherTests(sign, step, failures) ||
+      (targets.length > 1 && targets.includes(sign))
+  )
 }
 
 /** The exit code of the base's step, if it differs although that step shows no further failure to explain why. */

@@ -43,8 +43,26 @@ function stepsMissingFromLog({ loggedSteps = [] }: Execution, green: Execution |
   return titles.slice(titles.indexOf(failed.title)).filter(title => title !== '' && !present.has(title))
 }
 
+/** The parts of a composite action that were skipped after its failed part. A green log shows which of them usually run. */
+function skippedParts({ loggedSteps = [] }: Execution, green: Execution | undefined): string[] {
+  const failed = loggedSteps.find(step => step.failed)
+  if (!failed?.skippedParts) return []
+  const inGreen = green?.loggedSteps?.filter(({ name }) => name === failed.name) ?? []
+  const failedAt = inGreen.findIndex(({ title }) => title === failed.title)
+  if (failedAt < 0) return failed.skippedParts.filter(name => !namesHousekeeping(name))
+  const present = new Set(loggedSteps.map(({ title }) => title))
+  const didWork = (step: LoggedStep): boolean =>
+    ranChecks(step) ||
+    (ACTION.test(step.title) ? !namesHousekeeping(step.title) : commandsOf([step.title], '').some(isWork))
+  const missing = inGreen.slice(failedAt).filter(step => step.title !== '' && !present.has(step.title))
+  // A title is only the first line of a script, so the names in this log count too.
+  const named = missing.length > 0 ? failed.skippedParts.filter(namesChecks) : []
+  return named.length > 0 ? named : missing.filter(didWork).map(({ title }) => title)
+}
+
 /** The steps that would have checked the change, had the job not failed before them. */
 export const untestedSteps = ({ execution, lastGreen }: RedJob): string[] =>
   [...skippedSteps(execution, lastGreen), ...stepsMissingFromLog(execution, lastGreen)]
     .filter(name => isRealStep(name, lastGreen))
+    .concat(skippedParts(execution, lastGreen))
     .map(name => `the step ${quote(name)}`)

@@ -3,7 +3,7 @@ import { memoize } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import { familyOf } from '../../model/names.ts'
 import { count, duration } from '../../model/phrases.ts'
-import type { Context, Problem, Rule } from '../problem.ts'
+import type { Context, Problem, Rule, Ruling } from '../problem.ts'
 import { inStep, onHosts } from '../wording.ts'
 
 const MINUTE_MS = 60_000
@@ -21,7 +21,7 @@ const slowestIn = memoize(({ testAttempts, sessions }: Execution): number => {
 })
 
 /** Suggests `run`, with a stall that no test of the lane has come near, in this run or on the base. */
-function suggestRun({ lane }: Problem, { lanes, evidence }: Context): string {
+function suggestRun({ lane }: Problem, { lanes, evidence }: Context): Pick<Ruling, 'nextStep' | 'stallMinutes'> {
   const onBase = evidence.base.flatMap(({ executions }) => executions.filter(execution => execution.lane === lane))
   const slowestMs = [...(lanes.get(lane) ?? []), ...onBase].reduce((most, seen) => Math.max(most, slowestIn(seen)), 0)
   const minutes = Math.max(LEAST_STALL_MINUTES, Math.ceil((slowestMs * STALL_FACTOR) / MINUTE_MS))
@@ -29,7 +29,8 @@ function suggestRun({ lane }: Problem, { lanes, evidence }: Context): string {
     slowestMs > 0
       ? `The slowest test seen took ${duration(slowestMs)}.`
       : 'No test times were seen, so raise that if a test may be silent for longer.'
-  return `Put \`flake-triage run --stall ${minutes}m --\` in front of the test command, to get the stack of the next hang and still run the other tests. ${basis}`
+  const nextStep = `Put \`flake-triage run --stall ${minutes}m --\` in front of the test command, to get the stack of the next hang and still run the other tests. ${basis} ${NO_FIX}`
+  return { nextStep, stallMinutes: minutes }
 }
 
 /** A limit ended it while nothing advanced. A test's timeouts get this far only if it had stalled. */
@@ -55,7 +56,7 @@ export const hang: Rule = (problem, context) => {
   return {
     verdict: 'hang',
     reason: `${test === null ? `The job${inStep(problem)}` : 'It'} ${wait}${tally}${onHosts(hangs.map(({ execution }) => execution))}.${usual}${alone}`,
-    nextStep: `${hasStack ? 'Read its stack for what it was waiting on.' : suggestRun(problem, context)} ${NO_FIX}`,
+    ...(hasStack ? { nextStep: `Read its stack for what it was waiting on. ${NO_FIX}` } : suggestRun(problem, context)),
     groupBy: test === null ? problem.step : familyOf(test)
   }
 }
