@@ -56,7 +56,9 @@ export function loggedStepsOf(job: Job, outputs: StepOutput[]): LoggedStep[] {
       name: job.steps.length === 0 ? undefined : (failedRecords.get(output) ?? recordOf(job, output))?.name,
       failed,
       exitCode,
-      harnesses: sessions.filter(({ entry }) => entry === undefined).map(({ harness }) => harness),
+      harnesses: sessions
+        .filter(({ entry, restarted }) => entry === undefined && !restarted)
+        .map(({ harness }) => harness),
       ...(failed && { script, shell })
     }
   })

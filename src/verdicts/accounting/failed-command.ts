@@ -8,7 +8,9 @@ import type { TestSession } from '../../model/tests.ts'
 
 /** The test programs that a step's script started, in order. */
 export const sessionsOf = ({ title }: LoggedStep, sessions: TestSession[]): TestSession[] =>
-  sessions.filter(({ origin, source, entry }) => origin === 'log' && source === title && entry === undefined)
+  sessions.filter(
+    ({ origin, source, entry, restarted }) => origin === 'log' && source === title && entry === undefined && !restarted
+  )
 
 const mentionsTests = (command: ScriptCommand): boolean => /test|spec/i.test(purposeOf(command))
 
