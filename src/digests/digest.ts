@@ -22,11 +22,11 @@ const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'me
 })
 
 /** A step's script and lines are not kept, only the hashes that a later run is compared with. */
-const storedStep = ({ signs, ...step }: LoggedStep): NonNullable<StoredExecution['loggedSteps']>[number] => ({
-  ...step,
-  ...{ script: undefined, shell: undefined, packageScripts: undefined },
-  signs: signs.map(({ hash, count, values }) => ({ hash, count: count === 1 ? undefined : count, values }))
-})
+function storedStep(step: LoggedStep): NonNullable<StoredExecution['loggedSteps']>[number] {
+  const { title, name, failed, exitCode, harnesses, overflowed, afterTests } = step
+  const signs = step.signs.map(({ hash, count, values }) => ({ hash, count: count === 1 ? undefined : count, values }))
+  return { title, name, failed, exitCode, harnesses, overflowed, afterTests, signs }
+}
 
 /** Rounds to two significant digits, which makes the column compress far better. */
 function twoDigits(ms: number): number {
