@@ -86,9 +86,16 @@ class LitReader implements ConsoleReader {
   }
 
   shortcut(): Shortcut | undefined {
-    const take = (match: RegExpExecArray): boolean =>
-      this.result('PASS', match[1] ?? '', Number(match[3]) - Number(match[2]))
-    return this.block ? undefined : { pattern: passLine, take }
+    if (this.block) return undefined
+    let last: RegExpExecArray | undefined
+    return {
+      pattern: passLine,
+      take: match => this.result('PASS', (last = match)[1] ?? '', 0),
+      // Only the last line's count of the tests that are left matters, and reading numbers is slow.
+      skipped: () => {
+        if (this.session && last) this.session.unrun = Number(last[3]) - Number(last[2])
+      }
+    }
   }
 
   close(): void {
