@@ -88,8 +88,8 @@ const reports = readdirSync(FIXTURES, { recursive: true }).filter(path => /fail\
 test.each(reports)('a test in %s and in the log is one test', async path => {
   const report = await triageText([scene(`${toolOf(path)}/fail`), fixture(path)])
   const tests = report.findings.flatMap(({ subjects }) => subjects.map(({ test }) => test))
-  // These reports also write an allowed failure, or a test with no assertion, as failed.
-  const allowed = ['doctest', 'phpunit'].includes(toolOf(path)) ? 1 : 0
+  // doctest's report also writes an allowed failure as failed.
+  const allowed = toolOf(path) === 'doctest' ? 1 : 0
   expect(tests).toHaveLength(namesOf(toolOf(path)).length + allowed)
 })
 
