@@ -31,17 +31,19 @@ export interface ReportedRun<Test extends ReportedTest = ReportedTest> {
   sortRepeats?(repeats: Test[]): Test[][]
 }
 
+// The loops over all tests use `forEach`: V8 compiles a long `for` loop several times over, and a callback once.
+
 /** Each set of two or more results that have the same group and key. */
 function repeatsAmong<Test extends ReportedTest>(tests: Test[]): Test[][] {
   const groups = new Map<string, Map<string, Test>>()
   const repeats = new Map<Test, Test[]>()
   const newGroup = (): Map<string, Test> => new Map()
-  for (const test of tests) {
+  tests.forEach(test => {
     const firstByKey = entryOf(groups, test.group, newGroup)
     const first = firstByKey.get(test.key)
     if (first) entryOf(repeats, first, () => [first]).push(test)
     else firstByKey.set(test.key, test)
-  }
+  })
   return [...repeats.values()]
 }
 
@@ -80,7 +82,7 @@ export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, sou
   const first = Object.assign(openSession(run.tests[0]?.group ?? ''), run.facts)
   if (first.stoppedEarly || first.unnamedFailures) first.passed = false
   const testAttempts: TestAttempt[] = []
-  for (const test of run.tests) {
+  run.tests.forEach(test => {
     const { group, status } = test
     const session = sessions.get(group) ?? openSession(group)
     if (status === 'failed') session.passed = false
@@ -91,7 +93,7 @@ export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, sou
       for (const attempt of attemptsOf(test, run.nameOf?.(test) ?? test.name, session)) testAttempts.push(attempt)
     else if (status === 'passed') session.unnamedPasses++
     else session.unnamedSkips = (session.unnamedSkips ?? 0) + 1
-  }
+  })
   return { testAttempts, sessions: [...sessions.values()] }
 }
 

@@ -74,10 +74,10 @@ export function toRun(report: JunitReport): ReportedRun<JunitTest> {
   const failures = new FailureMaker(style)
   const tests: JunitTest[] = []
   const facts: RunFacts = { unnamedFailures: unnamedAmong(report.countedFailures, mostCountableFailures(report.cases)) }
-  for (const testCase of report.cases) {
+  report.cases.forEach(testCase => {
     if (style?.marksInterruption?.(testCase)) {
       facts.stoppedEarly = true
-      continue
+      return
     }
     const test = toTest(testCase, style, failures)
     if (style?.wasNotRun?.(testCase, report.timestamp)) {
@@ -88,7 +88,7 @@ export function toRun(report: JunitReport): ReportedRun<JunitTest> {
     if (test.failure && previous?.failure && previous.key === test.key && isTearDownError(testCase))
       previous.failure = { ...previous.failure, message: `${previous.failure.message}\n${test.failure.message}` }
     else tests.push(test)
-  }
+  })
   if (style?.parentsOf) dropFailuresOfParents(tests, style)
   return {
     harness: tool?.name ?? UNKNOWN_TOOL,

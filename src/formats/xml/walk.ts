@@ -113,12 +113,10 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
   }).parse(xml) as Node[]
 
   let index = 0
-  const deliver = (nodes: Node[]): void => {
-    for (const { branch, leaf } of nodes) {
-      if (leaf) receivers[index++]?.(lazily(leaf[0]?.['#text'] ?? ''))
-      else if (branch?.length) deliver(branch)
-    }
+  const deliver = ({ branch, leaf }: Node): void => {
+    if (leaf) receivers[index++]?.(lazily(leaf[0]?.['#text'] ?? ''))
+    else branch?.forEach(deliver)
   }
-  if (receivers.length > 0) deliver(tree)
+  if (receivers.length > 0) tree.forEach(deliver)
   return path?.getDepth() === 0
 }
