@@ -2,7 +2,8 @@ import type { Config } from '../model/config.ts'
 import { refusePast } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Ending, LogReading, StepOutput } from '../model/reading.ts'
-import type { Stamp } from '../output/lines.ts'
+import { redact } from '../model/secrets.ts'
+import { detach, type Stamp } from '../output/lines.ts'
 import { KeptResults } from '../output/output.ts'
 import type { Shortcut, SkippedLines } from '../output/shortcut.ts'
 import { ANY_OTHER_ENDING, findEnding, FOLD_MARKS, OTHER_ENDINGS, RUNNER_ENDINGS } from './endings.ts'
@@ -21,6 +22,7 @@ const STEP_HEADING = '##[group]Run '
 const ERROR_MARK = '##[error]'
 /** Setting up the search for watched lines takes some milliseconds, which only a long log repays. */
 const LONG_LOG_LINES = 10_000
+const MOST_SKIPPED_PARTS = 50
 
 /** Cuts a job's log into the output of its steps. */
 export class LogReader {
@@ -35,6 +37,8 @@ export class LogReader {
   private header: StepHeader | undefined
   /** For each open step of a composite action, how many steps had ended before it. */
   private readonly actionStarts: number[] = []
+  /** The name of the step of a composite action that started last. */
+  private actionName = ''
   /** Whether the log is a list of some steps, as `gh run view` prints it. */
   private listsSteps = false
   private sawJobStart = false
@@ -135,7 +139,7 @@ export class LogReader {
 
   private readCommand(text: string, stamp: Stamp): void {
     if (text.startsWith(STEP_HEADING)) this.heading = text.slice(STEP_HEADING.length)
-    else if (text.startsWith('##[start-action ')) this.startAction()
+    else if (text.startsWith('##[start-action ')) this.startAction(text)
     else if (text.startsWith('##[end-action ')) this.endAction(text)
     else if (text.startsWith(ERROR_MARK)) this.readError(text.slice(ERROR_MARK.length), stamp)
     else if (text.startsWith('##[section]Starting: ')) this.closeByErrors(true)
@@ -151,7 +155,8 @@ export class LogReader {
     else this.step.readError(message, stamp)
   }
 
-  private startAction(): void {
+  private startAction(mark: string): void {
+    this.actionName = mark.slice(mark.indexOf('=') + 1, mark.lastIndexOf(';id=')).slice(0, 200)
     if (!this.step.isEmpty) this.closeByErrors(true)
     this.actionStarts.push(this.sections.length)
     refusePast(LIMITS.stepsPerLog, this.actionStarts.length, 'steps')
@@ -161,12 +166,20 @@ export class LogReader {
   private endAction(mark: string): void {
     const [, outcome, conclusion] = /;outcome=(\w+);conclusion=(\w+)/.exec(mark) ?? []
     const first = this.actionStarts.pop() ?? this.sections.length
-    if (outcome === 'success') this.close('ok')
+    if (outcome === 'skipped') this.noteSkippedPart()
+    else if (outcome === 'success') this.close('ok')
     else if (outcome === 'failure' || outcome === 'cancelled') {
       const isSaid = this.step.isEmpty && this.hasFailedSince(first)
       if (!isSaid) this.close(outcome === 'failure' ? 'failed' : outcome, this.step.isEmpty ? 'A step failed.' : '')
       if (conclusion === 'success') for (const section of this.sections.slice(first)) section.ending = 'ok'
     }
+  }
+
+  /** GitHub's record of the job lacks the steps of a composite action, so only the log shows those that were skipped. */
+  private noteSkippedPart(): void {
+    const output = this.sections.findLast(({ ending }) => ending !== 'ok')?.otherOutput
+    if (output && (output.skippedParts ??= []).length < MOST_SKIPPED_PARTS)
+      output.skippedParts.push(detach(redact(this.actionName)))
   }
 
   /** Returns true for a line that a CI service printed around the steps. */
