@@ -16,7 +16,7 @@ function rules(run: TestRun): LineRule[] {
   const { tail } = run.output
   let program = ''
   let lastResultAt = 0
-  /** The run after which cargo said that it failed. Unless something else follows, it went no further. */
+  /** The last run that failed. Unless cargo's closing words show that it went on, it got no further. */
   let stoppedAt: Results | undefined
   /** With `--nocapture`, panics come before the result, by the name of their thread. */
   const panics = new Map<string, string[]>()
@@ -103,6 +103,8 @@ function rules(run: TestRun): LineRule[] {
       const [passed, failed, skipped] = ['passed|measured', 'failed', 'ignored'].map(word => countBefore(word, counts))
       const filteredOut = countBefore('filtered out', counts)
       run.finish({ passed, failed, skipped, filter: filteredOut > 0 ? `${filteredOut} filtered out` : undefined })
+      // The log may be cut before cargo says that the program failed.
+      if (failed && program !== '' && !program.startsWith('doc-tests ')) stoppedAt = run.latest
     }),
     on(/^error: (?:doc)?test failed, to rerun pass (.*)/, target => {
       // The doctests of a single package come last.
