@@ -15,12 +15,12 @@ const GARBLED = new RegExp(
   'g'
 )
 
-export const mayBeGarbled = (text: string): boolean => text.includes('Γ') || text.includes('Ô')
-
 /** Restores the symbols that were read in code page 437 or 850. */
-export const withSymbolsRestored = (text: string): string =>
-  text.replace(GARBLED, garbled => {
+export function withSymbolsRestored(text: string): string {
+  if (!Object.keys(CODE_PAGES).some(first => text.includes(first))) return text
+  return text.replace(GARBLED, garbled => {
     const others = CODE_PAGES[garbled.charAt(0)] ?? ''
     const bytes = [1, 2].map(at => 0x80 + others.indexOf(garbled.charAt(at)))
     return Buffer.from([SYMBOL_FIRST_BYTE, ...bytes]).toString()
   })
+}

@@ -22,17 +22,22 @@ function rules(run: TestRun): LineRule[] {
   const { tail } = run.output
   let outline = new Outline()
   let readUpTo = 0
+  /** The position of the heading or result after which the latest test's output begins. */
+  let outputFrom = 0
   /** Many programs print ticks, so they count as results only once Mocha's summary follows. */
-  let passes: { name: string; durationMs: number | undefined }[] = []
+  let passes: { name: string; durationMs: number | undefined; from: number; to: number }[] = []
   let failed: string[] = []
   let detailsLeft = 0
 
   /** The suites of a test are among the lines since the last result: the chain of headings that ends just above it. */
   function nameOf(indent: number, title: string): string {
     const chain: [number, string][] = []
-    for (const line of tail.since(readUpTo).slice(0, -1).reverse()) {
+    outputFrom = passes.length + failed.length > 0 ? readUpTo : tail.count
+    for (const [back, line] of tail.since(readUpTo).slice(0, -1).reverse().entries()) {
       const [, spaces = '', heading] = HEADING.exec(line) ?? []
-      if (heading && spaces.length === indent - 2 * (chain.length + 1)) chain.unshift([spaces.length, heading])
+      if (!heading || spaces.length !== indent - 2 * (chain.length + 1)) continue
+      if (chain.length === 0) outputFrom = tail.count - 1 - back
+      chain.unshift([spaces.length, heading])
     }
     for (const [depth, heading] of chain) outline.add(depth, heading)
     readUpTo = tail.count
@@ -41,8 +46,9 @@ function rules(run: TestRun): LineRule[] {
 
   function summary(count: string): void {
     run.begin()
-    for (const { name, durationMs } of passes.slice(Math.max(0, passes.length - Number(count))))
-      run.pass(name, durationMs)
+    const counted = passes.slice(Math.max(0, passes.length - Number(count)))
+    for (const { name, durationMs } of counted) run.pass(name, durationMs)
+    run.output.signs.notePassedOutput(counted)
     // The count of failures follows, unless the log is cut here.
     run.finish({ passed: Number(count), failed: failed.length })
     outline = new Outline()
@@ -72,8 +78,9 @@ function rules(run: TestRun): LineRule[] {
 
   return [
     on(/^((?: {2})+)[✓✔√] (.*?)(?: \((\d+)ms\))?$/, (indent, title, ms) => {
-      if (passes.length < LIMITS.namedPasses)
-        passes.push({ name: nameOf(indent.length, title), durationMs: ms ? Number(ms) : undefined })
+      if (passes.length >= LIMITS.namedPasses) return
+      const name = nameOf(indent.length, title)
+      passes.push({ name, durationMs: ms ? Number(ms) : undefined, from: outputFrom, to: tail.count })
     }),
     on(/^((?: {2})+)(\d+)\) (.*)/, (indent, number, title) => {
       if (detailsLeft > 0) return indent.length === 2 && details(title)
