@@ -54,6 +54,16 @@ describe('flakes', () => {
     })
   })
 
+  test.each([
+    [n => `Test wheels 7.11.0a2026110${n + 1}`, ['pfppfpp']],
+    [n => `Linux (${n % 2 ? 'miopen' : 'miopen,rocfft'} | gfx94X-dcgpu) / Test miopen`, ['pfppfpp']],
+    [n => `Linux (${n % 2 ? 'gcc' : 'clang'} | gfx94X-dcgpu) / Test miopen`, []],
+    [n => `Test wheels 3.1${n}`, []]
+  ])('are followed through the names %s as %j', async (nameOf, trends) => {
+    const { flakes } = await historyOf(branch(7, n => ({ [nameOf(n)]: attemptsFor('pxppxpp'[n]) })))
+    expect(flakes.map(({ trend }) => trend)).toEqual(trends)
+  })
+
   test('include lone failures that come and go alike', async () => {
     expect((await historyOf(course('pxppxpp'))).flakes).toMatchObject([{ trend: 'pfppfpp', confirmed: 0, reruns: 0 }])
   })

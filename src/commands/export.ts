@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { Gaps } from '../collect/gaps.ts'
+import { unnamedResultsOf } from '../evidence/totals.ts'
 import { jobColumnsOf, attemptColumnsOf } from '../export/rows.ts'
 import { UserError } from '../model/errors.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
@@ -41,12 +42,6 @@ function* rowChunks(run: Run, execution: Execution): Generator<string, void> {
   yield chunk
 }
 
-/** Passes that a log only counts. If the job also has a report, that names them. */
-const unnamedPassesOf = ({ sessions }: Execution): number =>
-  sessions.every(({ origin }) => origin === 'log')
-    ? sessions.reduce((sum, session) => sum + session.unnamedPasses, 0)
-    : 0
-
 export async function exportCommand({ operands, flags, settings }: Arguments): Promise<number> {
   if (operands.length === 0) throw new UserError('Give export a repository, a URL, a saved run, or logs and reports.')
   if (!operands.some(repositoryOf)) refuseFlags(flags, BRANCH_FLAGS, 'one run or local files')
@@ -63,7 +58,7 @@ export async function exportCommand({ operands, flags, settings }: Arguments): P
     for await (const { run, executions } of runsOf(operand, args, gaps)) {
       for (const execution of executions) {
         await printAll(rowChunks(run, execution))
-        unnamed += unnamedPassesOf(execution)
+        unnamed += unnamedResultsOf(execution.sessions).passed
       }
     }
   }

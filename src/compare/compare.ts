@@ -4,11 +4,11 @@ import type { Gap } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
 import { count, list, quote } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
-import { cleanExecutionsNeeded, fisher, rateOf, type Counts } from '../evidence/statistics.ts'
+import { cleanExecutionsNeeded, fisher, rateOf, sumOf, type Counts } from '../evidence/statistics.ts'
 import type { LaneTally, Tally, TestTally } from './tally.ts'
 
 /** One side of a two-sided 5%, to agree with the 95% intervals. */
-const LEVEL = 0.025
+const SIGNIFICANCE = 0.025
 const MOST_NAMED = 3
 const ORDER: Change[] = ['worse', 'inconclusive', 'fixed']
 
@@ -59,14 +59,11 @@ function testsInLanes(before: Tally, after: Tally): TestInLane[] {
   })
 }
 
-const sum = (cells: TestInLane[], valueOf: (cell: TestInLane) => number): number =>
-  cells.reduce((total, cell) => total + valueOf(cell), 0)
-
-const totalOf = (cells: TestInLane[], side: 'before' | 'after'): Side => ({
-  failures: sum(cells, cell => cell[side].failures),
-  executions: sum(cells, cell => cell[side].executions),
-  skipped: sum(cells, cell => cell[side].skipped),
-  unnamed: sum(cells, cell => cell[side].unnamed)
+const totalOf = (tests: TestInLane[], side: 'before' | 'after'): Side => ({
+  failures: sumOf(tests, test => test[side].failures),
+  executions: sumOf(tests, test => test[side].executions),
+  skipped: sumOf(tests, test => test[side].skipped),
+  unnamed: sumOf(tests, test => test[side].unnamed)
 })
 
 /** Counts every quiet run as a pass, which is the cautious reading. */
@@ -76,18 +73,18 @@ const withUnnamed = ({ failures, executions, unnamed }: Side): Counts => ({
 })
 
 /** The number of executions after, scaled down if the tests that failed were run less often than the rest. */
-function exposureOf(cells: TestInLane[], before: Side, after: Side): number {
-  const weighted = sum(cells, cell =>
-    cell.before.failures === 0 ? 0 : (cell.before.failures * cell.after.executions) / cell.before.executions
+function exposureOf(tests: TestInLane[], before: Side, after: Side): number {
+  const weighted = sumOf(tests, test =>
+    test.before.failures === 0 ? 0 : (test.before.failures * test.after.executions) / test.before.executions
   )
   return Math.min(after.executions, Math.round((weighted / before.failures) * before.executions))
 }
 
-function whyMissing(missing: TestInLane[], cells: TestInLane[]): string {
+function whyMissing(missing: TestInLane[], tests: TestInLane[]): string {
   const { skipped, unnamed } = totalOf(missing, 'after')
   const names = unique(missing.map(({ name }) => name))
-  const who = cells.length === 1 ? 'It' : list(names.map(quote), 3)
-  const where = cells.some(cell => cell.after.executions > 0 && names.includes(cell.name))
+  const who = tests.length === 1 ? 'It' : list(names.map(quote), 3)
+  const where = tests.some(test => test.after.executions > 0 && names.includes(test.name))
     ? ', in a job that it failed in'
     : ''
   if (skipped > 0) return `${who} failed before and was skipped after${where}, which is no pass.`
@@ -97,48 +94,53 @@ function whyMissing(missing: TestInLane[], cells: TestInLane[]): string {
 
 type Judgement = Pick<ComparedTest, 'verdict' | 'reason' | 'p' | 'moreExecutions'>
 
+/** For tests that fail after the change. */
 function judgeFailing(before: Side, after: Side): Judgement {
-  const [more, less] = [fisher(withUnnamed(after), before), fisher(withUnnamed(before), after)]
-  if (more < LEVEL) return { verdict: 'worse', reason: 'It fails more often than chance explains.', p: more }
+  const [pWorse, pBetter] = [fisher(withUnnamed(after), before), fisher(withUnnamed(before), after)]
+  if (pWorse < SIGNIFICANCE) return { verdict: 'worse', reason: 'It fails more often than chance explains.', p: pWorse }
   const reason =
     before.executions === 0
       ? 'It fails after, and was not seen to run before.'
       : before.failures === 0
         ? 'It fails after and did not before, but too rarely to rule out chance.'
-        : less < LEVEL
+        : pBetter < SIGNIFICANCE
           ? 'It fails less often, but it still fails.'
           : 'It still fails.'
-  return { verdict: 'inconclusive', reason, p: less }
+  return { verdict: 'inconclusive', reason, p: pBetter }
 }
 
-function judgeClean(cells: TestInLane[], before: Side, after: Side, unreadable: number): Judgement {
-  const exposure = exposureOf(cells, before, after)
+/** For tests that failed only before. `unreadable` is the number of runs after that could not be read in full. */
+function judgeClean(tests: TestInLane[], before: Side, after: Side, unreadable: number): Judgement {
+  const exposure = exposureOf(tests, before, after)
   const p = fisher(withUnnamed(before), { failures: 0, executions: exposure })
-  const missing = cells.filter(cell => cell.before.failures > 0 && cell.after.executions === 0)
-  const short = cleanExecutionsNeeded(withUnnamed(before), LEVEL) - exposure
-  const open = { verdict: 'inconclusive', p, ...(short > 0 && { moreExecutions: short }) } as const
+  const missing = tests.filter(test => test.before.failures > 0 && test.after.executions === 0)
+  const runsLacking = cleanExecutionsNeeded(withUnnamed(before), SIGNIFICANCE) - exposure
+  const inconclusive = { verdict: 'inconclusive', p, ...(runsLacking > 0 && { moreExecutions: runsLacking }) } as const
   const quiet = before.unnamed > 0 ? ' Runs before that name no passes are taken to have passed it.' : ''
-  const more = short > 0 ? ` About ${count(short, 'more clean run')} would settle it.${quiet}` : ''
-  if (missing.length > 0) return { ...open, reason: whyMissing(missing, cells) + more }
-  const leftOut = cells.find(cell => cell.leftOut)?.leftOut
+  const more = runsLacking > 0 ? ` About ${count(runsLacking, 'more clean run')} would settle it.${quiet}` : ''
+  if (missing.length > 0) return { ...inconclusive, reason: whyMissing(missing, tests) + more }
+  const leftOut = tests.find(test => test.leftOut)?.leftOut
   if (leftOut) {
     const examples = leftOut.length > 0 ? `, such as ${list(leftOut.map(quote))},` : ''
     const reason = `Tests that ran before its failures in the same process${examples} no longer run before it, and they may be what made it fail. Run the same tests in the same order.`
     return { verdict: 'inconclusive', p, reason }
   }
-  if (short > 0) return { ...open, reason: `It has not failed since, but that may be luck.${more}` }
+  if (runsLacking > 0) return { ...inconclusive, reason: `It has not failed since, but that may be luck.${more}` }
   if (unreadable > 0)
-    return { ...open, reason: `No failure was seen, but ${count(unreadable, 'run')} after could not be read in full.` }
+    return {
+      ...inconclusive,
+      reason: `No failure was seen, but ${count(unreadable, 'run')} after could not be read in full.`
+    }
   return { verdict: 'fixed', reason: 'It has stopped failing, for longer than chance explains.', p }
 }
 
-function compareTests(test: string, cells: TestInLane[], unreadable: number): ComparedTest {
-  const [before, after] = [totalOf(cells, 'before'), totalOf(cells, 'after')]
+function compareTests(name: string, tests: TestInLane[], unreadable: number): ComparedTest {
+  const [before, after] = [totalOf(tests, 'before'), totalOf(tests, 'after')]
   return {
-    test,
+    test: name,
     before: rateOf(before.failures, before.executions),
     after: rateOf(after.failures, after.executions),
-    ...(after.failures > 0 ? judgeFailing(before, after) : judgeClean(cells, before, after, unreadable))
+    ...(after.failures > 0 ? judgeFailing(before, after) : judgeClean(tests, before, after, unreadable))
   }
 }
 
@@ -146,21 +148,24 @@ const failuresOf = ({ before, after }: TestInLane | ComparedTest): number => bef
 
 /** Whether each test and family that failed on either side is fixed. */
 export function compare(before: Tally, after: Tally, gaps: Gap[]): Comparison {
-  const tests = [...groupBy(testsInLanes(before, after), cell => familyOf(cell.name))].flatMap(([family, cells]) => {
-    const failing = cells.filter(cell => failuresOf(cell) > 0)
-    const eachTest = [...groupBy(failing, cell => cell.key).values()].map(lanes =>
+  const results = [...groupBy(testsInLanes(before, after), test => familyOf(test.name))].flatMap(([family, tests]) => {
+    const failing = tests.filter(test => failuresOf(test) > 0)
+    const eachTest = [...groupBy(failing, test => test.key).values()].map(lanes =>
       compareTests(lanes[0].name, lanes, after.unreadable)
     )
-    const members = new Set(cells.map(cell => cell.key)).size
+    const members = new Set(tests.map(test => test.key)).size
     if (members === 1 || eachTest.length === 0) return eachTest
     return [
-      { ...compareTests(family, cells, after.unreadable), members },
+      { ...compareTests(family, tests, after.unreadable), members },
       ...eachTest.map(compared => ({ ...compared, family }))
     ]
   })
+  // A family decides for its members, so those come last and never give the top verdict unless they are worse.
   const rank = (compared: ComparedTest): number =>
     ORDER.indexOf(compared.verdict) + (compared.family === undefined ? 0 : ORDER.length)
-  tests.sort((a, b) => rank(a) - rank(b) || failuresOf(b) - failuresOf(a) || byText(a.test, b.test))
-  const verdict = tests.some(compared => compared.verdict === 'worse') ? 'worse' : (tests[0]?.verdict ?? 'inconclusive')
-  return { schemaVersion: 1, verdict, tests, gaps }
+  results.sort((a, b) => rank(a) - rank(b) || failuresOf(b) - failuresOf(a) || byText(a.test, b.test))
+  const verdict = results.some(compared => compared.verdict === 'worse')
+    ? 'worse'
+    : (results[0]?.verdict ?? 'inconclusive')
+  return { schemaVersion: 1, verdict, tests: results, gaps }
 }

@@ -2,6 +2,7 @@ import { entryOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { TestSession } from '../model/tests.ts'
 import type { Counts } from '../evidence/statistics.ts'
+import { steadyNameOf } from '../evidence/lanes/job-name.ts'
 import { isWrapperIn, distinctAttempts } from '../evidence/log-or-report.ts'
 import { traitsOf } from '../tools/index.ts'
 import { TestOrders } from './test-orders.ts'
@@ -34,11 +35,15 @@ export class Tally {
   constructor(private readonly byLane: boolean) {}
 
   add(execution: Execution): void {
-    const { tests, quietRuns, orders } = entryOf(this.lanes, this.byLane ? execution.lane : '', (): LaneTally => ({
-      tests: new Map(),
-      quietRuns: new Map(),
-      orders: new TestOrders()
-    }))
+    const { tests, quietRuns, orders } = entryOf(
+      this.lanes,
+      this.byLane ? steadyNameOf(execution.lane) : '',
+      (): LaneTally => ({
+        tests: new Map(),
+        quietRuns: new Map(),
+        orders: new TestOrders()
+      })
+    )
     const isWrapper = isWrapperIn(execution)
     const reported = new Set(
       execution.sessions.filter(({ origin }) => origin === 'report').map(session => session.harness)

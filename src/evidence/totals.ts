@@ -1,6 +1,7 @@
 import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import type { Status, Totals, TestAttempt } from '../model/tests.ts'
+import type { Status, Totals, TestAttempt, TestSession } from '../model/tests.ts'
+import { sumOf } from './statistics.ts'
 
 /** Splits the attempts into groups that are counted apart: each scope of the reports, and then the log. */
 function sourcesOf({ testAttempts }: Execution): TestAttempt[][] {
@@ -18,6 +19,16 @@ const passedKeysOf = memoize(
 /** In a green job, a failure in a report was a first attempt if the same name passed. The pass is counted instead. */
 const wasRetriedElsewhere = (execution: Execution, [first]: TestAttempt[], key: string): boolean =>
   execution.green && first?.session.origin === 'report' && passedKeysOf(execution).has(key)
+
+/** The results that an execution only counts. Those of a quiet log are left out if a report names them. */
+export function unnamedResultsOf(sessions: TestSession[]): Omit<Totals, 'failed'> {
+  const reported = sessions.filter(({ origin }) => origin === 'report')
+  const counted = reported.length > 0 ? reported : sessions
+  return {
+    passed: sumOf(counted, ({ unnamedPasses }) => unnamedPasses),
+    skipped: sumOf(counted, ({ unnamedSkips = 0 }) => unnamedSkips)
+  }
+}
 
 function countJob(executions: Execution[], totals: Totals): void {
   const seen = new Set<string>()
@@ -38,13 +49,10 @@ function countJob(executions: Execution[], totals: Totals): void {
       unseen.push(testAttempts)
     }
   }
-  // Quiet tools count passes that they do not name; a report of the same execution names them.
   const latest = executions.findLast(({ sessions }) => sessions.length > 0)
-  const reported = latest?.sessions.some(({ origin }) => origin === 'report')
-  for (const { origin, unnamedPasses, unnamedSkips = 0 } of latest?.sessions ?? []) {
-    if (origin === 'report' || !reported) totals.passed += unnamedPasses
-    totals.skipped += unnamedSkips
-  }
+  const unnamed = unnamedResultsOf(latest?.sessions ?? [])
+  totals.passed += unnamed.passed
+  totals.skipped += unnamed.skipped
 }
 
 /** Distinct tests of each job, by their last result. */

@@ -11,6 +11,7 @@ const GROWTH = 1.2
 /** Each end of the history is a median of up to this many runs, so that one slow host makes no trend. */
 const END_RUNS = 5
 
+/** The times of one test in one job. */
 interface Timed {
   test: string
   job: string
@@ -21,6 +22,7 @@ interface Timed {
   timeouts: number
 }
 
+/** The test, if it is near its limit or on its way there. */
 function creepOf({ test, durationsMs, ...rest }: Timed): Creep[] {
   const runs = [...durationsMs.keys()].filter(run => durationsMs[run])
   const size = Math.max(1, Math.min(END_RUNS, runs.length >> 1))

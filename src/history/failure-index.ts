@@ -2,15 +2,17 @@ import { isFailed, type FailedAttempt } from '../evidence/observe.ts'
 import { entryOf } from '../model/collections.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { Run } from '../model/run.ts'
+import { steadyNameOf } from '../evidence/lanes/job-name.ts'
 
 /** A key for a job or lane within its workflow, since two workflows may use one name for different work. */
-export const inWorkflow = ({ workflowId }: Run, jobOrLane: string): string => `${workflowId}\n${jobOrLane}`
+export const inWorkflow = ({ workflowId }: Run, jobOrLane: string): string =>
+  `${workflowId}\n${steadyNameOf(jobOrLane)}`
 
 /** Copies a test's name. The original is a slice of one string with all of its digest's names, and would keep that in memory. */
 export const copyOf = (text: string): string => structuredClone(text)
 
 interface FailingJob {
-  workflowId: number
+  laneKey: string
   /** An execution of the job, whose attempts are replaced by one failure of each test. */
   execution: Execution
   failures: Map<string, FailedAttempt>
@@ -23,8 +25,11 @@ export class FailureIndex {
   private readonly jobs = new Map<string, FailingJob>()
 
   add({ run, executions }: RunEvidence): void {
-    for (const execution of executions)
-      for (const attempt of execution.testAttempts) if (isFailed(attempt)) this.addFailure(run, execution, attempt)
+    for (const execution of executions) {
+      const failed = execution.testAttempts.filter(isFailed)
+      const job = failed.length > 0 && this.jobOf(run, execution)
+      if (job) for (const attempt of failed) this.addFailure(job, attempt)
+    }
   }
 
   failuresIn(run: Run, job: string): ReadonlyMap<string, FailedAttempt> | undefined {
@@ -38,18 +43,25 @@ export class FailureIndex {
 
   /** One failure of each test of each job in these lanes of the run's workflow. */
   questionsFor(run: Run, lanes: ReadonlySet<string>): { execution: Execution; failed: FailedAttempt }[] {
-    return [...this.jobs.values()]
-      .filter(({ workflowId, execution }) => workflowId === run.workflowId && lanes.has(execution.lane))
-      .flatMap(({ execution, failures }) => [...failures.values()].map(failed => ({ execution, failed })))
+    const namesInRun = new Map([...lanes].map(lane => [inWorkflow(run, lane), lane]))
+    return [...this.jobs.values()].flatMap(({ laneKey, execution: sample, failures }) => {
+      const lane = namesInRun.get(laneKey)
+      if (lane === undefined) return []
+      const execution = { ...sample, lane }
+      return [...failures.values()].map(failed => ({ execution, failed }))
+    })
   }
 
-  private addFailure(run: Run, from: Execution, attempt: FailedAttempt): void {
-    const { execution, failures, limitsMs } = entryOf(this.jobs, inWorkflow(run, from.job), (): FailingJob => ({
-      workflowId: run.workflowId,
+  private jobOf(run: Run, from: Execution): FailingJob {
+    return entryOf(this.jobs, inWorkflow(run, from.job), (): FailingJob => ({
+      laneKey: inWorkflow(run, from.lane),
       execution: { ...from, testAttempts: [], sessions: [] },
       failures: new Map(),
       limitsMs: new Map()
     }))
+  }
+
+  private addFailure({ execution, failures, limitsMs }: FailingJob, attempt: FailedAttempt): void {
     const { kind, stall } = attempt.failure
     const limited = attempt.session.entry ?? attempt.key
     if (kind === 'timeout' && stall?.elapsedMs && !limitsMs.has(limited)) limitsMs.set(copyOf(limited), stall.elapsedMs)

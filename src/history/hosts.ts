@@ -13,6 +13,7 @@ import { isWrapperIn } from '../evidence/log-or-report.ts'
 const SAMPLE_TESTS = 30
 /** A rate limit is no fault of the host, and a job that no runner took has no host. */
 const HOST_FAULTS: readonly CauseKind[] = OUTAGES.filter(kind => kind !== 'rate-limit' && kind !== 'no-runner')
+/** An execution that ended like this says nothing about its host. */
 const UNINFORMATIVE: readonly CauseKind[] = ['cancelled', 'fail-fast', 'unread']
 
 /** A test that is timed in every execution of its lane. */

@@ -2,13 +2,14 @@ import { byText, entryOf, unique } from '../model/collections.ts'
 import type { Quarantine } from '../model/history.ts'
 import { matchesJob, matchesMessage } from '../evidence/known-issues.ts'
 import { trendOf } from './ranking.ts'
-import type { Lane, TestRecord, FailureRecord } from './test-records.ts'
-import { rateOf } from '../evidence/statistics.ts'
+import { executionsOf, type Lane, type TestRecord, type FailureRecord } from './test-records.ts'
+import { rateOf, sumOf } from '../evidence/statistics.ts'
 import type { Entry, Watchlist } from './watchlist.ts'
 
 const FEWEST_CLEAN_RUNS = 20
 /** A release needs enough clean runs that, at the old failure rate, they would have at most this chance. */
-const CHANCE = 0.05
+const MOST_CHANCE_OF_LUCK = 0.05
+/** In the order in which they are listed. */
 const STATES: Quarantine['state'][] = ['release', 'passing', 'failing', 'unseen']
 
 /** In a GPU family's name, an X after a digit stands for the rest of the model number. */
@@ -49,9 +50,10 @@ function asJobRecords(entry: Entry, lanes: Lane[]): TestRecord[] {
 
 const highest = (values: Iterable<number>): number => [...values].reduce((most, value) => Math.max(most, value), -1)
 
+/** The number of later runs with a pass. */
 const passesAfter = (passes: Uint16Array, run: number): number => passes.subarray(run + 1).filter(Boolean).length
 
-function judge(
+function judgeEntry(
   entry: Entry,
   matched: TestRecord[],
   runs: number,
@@ -64,7 +66,8 @@ function judge(
   }))
   const trend = trendOf(all, runs, flaky)
   const lastFailure = Math.max(trend.lastIndexOf('f'), trend.lastIndexOf('x'))
-  const lastDoubt = highest([
+  // A red job that was not read may hold the failure too.
+  const lastPossibleFailure = highest([
     lastFailure,
     ...unlisted,
     ...unique(all.map(({ lane }) => lane)).map(lane => highest(lane.unreadRuns))
@@ -75,17 +78,18 @@ function judge(
   const mustEarnRelease = all.filter(testRecord => testRecord.failures.length > 0 || skippedIn(testRecord) >= 0)
   const cleanRuns = mustEarnRelease.reduce(
     (fewest, testRecord) =>
-      Math.min(fewest, passesAfter(testRecord.passes, Math.max(lastDoubt, skippedIn(testRecord)))),
-    trend.slice(lastDoubt + 1).replaceAll('-', '').length
+      Math.min(fewest, passesAfter(testRecord.passes, Math.max(lastPossibleFailure, skippedIn(testRecord)))),
+    trend.slice(lastPossibleFailure + 1).replaceAll('-', '').length
   )
+  // The old rate is that of the runs up to the last failure, in which the test was seen.
   const seen = trend.slice(0, lastFailure + 1).replaceAll('-', '')
   const oldRate = seen.replaceAll('p', '').length / seen.length
-  const neededRuns = Math.max(FEWEST_CLEAN_RUNS, Math.ceil(Math.log(CHANCE) / Math.log(1 - oldRate)) || 0)
+  const neededRuns = Math.max(FEWEST_CLEAN_RUNS, Math.ceil(Math.log(MOST_CHANCE_OF_LUCK) / Math.log(1 - oldRate)) || 0)
   const failing = mustEarnRelease.some(
     ({ passes, failures }) => failures.length > 0 && passesAfter(passes, highest(failures.map(({ run }) => run))) === 0
   )
-  const failures = all.reduce((sum, testRecord) => sum + testRecord.failures.length, 0)
-  const passes = all.reduce((sum, testRecord) => testRecord.passes.reduce((total, count) => total + count, sum), 0)
+  const failures = sumOf(all, testRecord => testRecord.failures.length)
+  const passes = sumOf(all, executionsOf) - failures
   return {
     kind: entry.kind,
     pattern: entry.test ?? entry.message ?? '',
@@ -115,7 +119,7 @@ export function judgeQuarantines(
         if (applies(entry, testRecord)) entryOf(matched, entry, () => []).push(testRecord)
   return watchlist.entries
     .map(entry =>
-      judge(
+      judgeEntry(
         entry,
         entry.test === undefined ? asJobRecords(entry, lanes) : (matched.get(entry) ?? []),
         runs,

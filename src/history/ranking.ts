@@ -3,9 +3,8 @@ import type { Breakage, Flake, History, Trend } from '../model/history.ts'
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
 import { executionsOf, type TestRecord, type FailureRecord } from './test-records.ts'
-import { rateOf } from '../evidence/statistics.ts'
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+import { rateOf, sumOf } from '../evidence/statistics.ts'
+import { steadyNameOf } from '../evidence/lanes/job-name.ts'
 
 /** One mark for each run: the worst result of any of the tests. */
 export function trendOf(all: TestRecord[], runs: number, flaky: ReadonlySet<FailureRecord>): Trend {
@@ -29,6 +28,7 @@ const countExecutions = (failures: FailureRecord[]): number =>
 const byCost = (a: Flake, b: Flake): number =>
   b.lostMs - a.lostMs || b.reruns - a.reruns || b.rate.failures - a.rate.failures || byText(a.test, b.test)
 
+/** Whether neither a pass nor a confirmed flake has come since the test's last other failure. */
 const isStillFailing = ({ passes, failures }: TestRecord): boolean => {
   const lastFailure = failures.reduce((last, record) => (record.confirmed ? last : Math.max(last, record.run)), -1)
   return !passes.subarray(lastFailure + 1).some(Boolean) && !failures.some(({ run }) => run > lastFailure)
@@ -46,17 +46,17 @@ export function rankFailures(
   const toFlake = (test: string, group: TestRecord[], executions: number): Flake => {
     const failures = group.flatMap(flakesOf)
     const unread = [...groupBy(group, ({ lane }) => lane)].flatMap(([lane, inLane]) =>
-      unique(inLane.flatMap(flakesOf).map(({ job }) => job)).map(job => lane.unread.get(job) ?? 0)
+      unique(inLane.flatMap(flakesOf).map(({ job }) => steadyNameOf(job))).map(job => lane.unread.get(job) ?? 0)
     )
     return {
       test: redact(test),
       members: unique(group.map(({ name }) => name)).length,
       lanes: lanesOf(group),
       rate: rateOf(countExecutions(failures), executions),
-      unread: sum(unread),
+      unread: sumOf(unread, executions => executions),
       confirmed: countExecutions(failures.filter(({ confirmed }) => confirmed)),
       reruns: countExecutions(failures.filter(({ rerun }) => rerun)),
-      lostMs: Math.round(sum(failures.map(({ lostMs }) => lostMs))),
+      lostMs: Math.round(sumOf(failures, ({ lostMs }) => lostMs)),
       ...latestOf(failures),
       trend: trendOf(group, runs, flaky)
     }
@@ -75,12 +75,16 @@ export function rankFailures(
   const broken = all.filter(testRecord => breaksOf(testRecord).length > 0)
   return {
     flakes: [...groupBy(flaking, ({ name }) => name)]
-      .map(([test, group]) => toFlake(test, group, sum(group.map(executionsOf))))
+      .map(([test, group]) => toFlake(test, group, sumOf(group, executionsOf)))
       .sort(byCost),
     families: [...groupBy(flaking, ({ family }) => family.name)]
       .filter(([, group]) => group.some(({ name }) => name !== group[0].name))
       .map(([name, group]) =>
-        toFlake(name, group, sum(unique(group.map(testRecord => testRecord.family)).map(family => family.executions)))
+        toFlake(
+          name,
+          group,
+          sumOf(unique(group.map(testRecord => testRecord.family)), family => family.executions)
+        )
       )
       .sort(byCost),
     breakages: [...groupBy(broken, ({ name }) => name)]

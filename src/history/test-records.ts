@@ -5,6 +5,7 @@ import { familyOf } from '../model/names.ts'
 import type { Run } from '../model/run.ts'
 import type { Failure, TestAttempt } from '../model/tests.ts'
 import { copyOf, inWorkflow, type FailureIndex } from './failure-index.ts'
+import { steadyNameOf } from '../evidence/lanes/job-name.ts'
 
 /** A test's failure in one execution. */
 export interface FailureRecord {
@@ -16,7 +17,9 @@ export interface FailureRecord {
   failure: Failure
   /** The same job passed it on the same commit. */
   confirmed: boolean
+  /** The runner time that it wasted. */
   lostMs: number
+  /** It made its job red, and the job ran again. */
   rerun: boolean
 }
 
@@ -30,7 +33,7 @@ export interface Family {
 /** One lane of one workflow. */
 export interface Lane {
   name: string
-  /** The number of unread executions of each job. */
+  /** The number of unread executions of each job, by its steady name. */
   unread: Map<string, number>
   /** The runs in which a red execution was not read in full, and so may hide any failure. */
   unreadRuns: Set<number>
@@ -63,7 +66,9 @@ export const executionsOf = ({ passes, failures }: TestRecord): number =>
 /** Builds the record of each test that ever failed, or that `isWatched` by its name. Runs may come in any order. */
 export class TestRecords {
   readonly lanes = new Map<string, Lane>()
+  /** The keys of the tests that get a record. */
   private readonly watched: Set<string>
+  /** The keys that `isWatched` has been asked about. */
   private readonly asked = new Set<string>()
 
   constructor(
@@ -79,12 +84,13 @@ export class TestRecords {
     const observer = new Observer(this.watched)
     for (const attempts of groupBy(executions, ({ job }) => job).values()) {
       const lane = this.laneOf(run, attempts[0].lane)
+      const steadyName = steadyNameOf(attempts[0].job)
       for (const execution of attempts) {
-        const { job, green, incomplete, causes } = execution
+        const { green, incomplete, causes } = execution
         if (!green && (isUnread(execution) || incomplete)) lane.unreadRuns.add(index)
         if (green) lane.green[index] = (lane.green[index] ?? 0) + 1
         for (const { failure } of causes) lane.causes.push({ run: index, failure })
-        if (isUnread(execution)) lane.unread.set(job, (lane.unread.get(job) ?? 0) + 1)
+        if (isUnread(execution)) lane.unread.set(steadyName, (lane.unread.get(steadyName) ?? 0) + 1)
         else this.addTests(index, run, execution, attempts, observer)
       }
     }

@@ -61,6 +61,9 @@ export function settingsIn(text: string): string {
     .join()
 }
 
+/** Whether a name says what the job does apart from its list of projects. */
+export const saysItsWork = ({ title }: JobName): boolean => [...title].some(word => word !== 'build')
+
 export function parseJobName(lane: string): JobName {
   const name = lane.slice(0, LONGEST_NAME).toLowerCase()
   const machine = machineIn(name)
@@ -86,4 +89,12 @@ export function parseJobName(lane: string): JobName {
     title: outsideBrackets(rest.slice(titleAt)),
     callers: outsideBrackets(rest.slice(0, titleAt))
   }
+}
+
+/** Equal for the names that one job has from run to run: it lacks a nightly's version, a date, a commit and the changed projects. */
+export function steadyNameOf(job: string): string {
+  const name = job.slice(0, LONGEST_NAME).toLowerCase()
+  const listsProjects = PROFILES.map(({ jobNames }) => jobNames.changedProjects).find(pattern => pattern.test(name))
+  const unlisted = listsProjects && saysItsWork(parseJobName(name)) ? name.replace(listsProjects, settingsIn) : name
+  return unlisted.replace(JOINED_STAMP, '').replace(BUILD_STAMP, '')
 }

@@ -1,4 +1,4 @@
-import type { JobName } from './job-name.ts'
+import { saysItsWork, type JobName } from './job-name.ts'
 
 /**
  * `same`: the names differ only in what changes from run to run. `possible`: their titles differ too, so only their
@@ -18,9 +18,8 @@ function extraWords(name: JobName, other: JobName): string[] {
 
 /** A name that says nothing but its projects needs one of them in the other name. */
 function sharesWork(name: JobName, other: JobName): boolean {
-  const saysMore = [...name.title].some(word => word !== 'build')
   const inOther = (project: string): boolean => other.projects.has(project) || allWords(other).has(project)
-  return name.projects.size === 0 || saysMore || [...name.projects].some(inOther)
+  return name.projects.size === 0 || saysItsWork(name) || [...name.projects].some(inOther)
 }
 
 /** How alike two names are, apart from the machines. Names from two workflows are expected to differ more. */

@@ -1,0 +1,12 @@
+import { unnamedResultsOf } from '../../src/evidence/totals.ts'
+import { triageText } from '../support/triage.js'
+
+test('a quiet run has its skipped tests in the totals', async () => {
+  const { totals } = await triageText('..s.s  [100%]\n3 passed, 2 skipped in 0.10s\n')
+  expect(totals).toEqual({ passed: 3, failed: 0, skipped: 2 })
+})
+
+test("a quiet log's counts are not added to a report that names the same tests", () => {
+  const log = { origin: 'log', unnamedPasses: 3, unnamedSkips: 2 }
+  expect(unnamedResultsOf([log, { origin: 'report', unnamedPasses: 0 }])).toEqual({ passed: 0, skipped: 0 })
+})
