@@ -29,10 +29,10 @@ describe('isolate', () => {
     await expectIsolated(shop, args, [kiln(17), kiln(12345)], [17, 12345, 19990])
   }, 300_000)
 
-  test('needs six launches when the triage suspects the right test', async () => {
+  test('needs eight launches when the triage suspects the right test', async () => {
     const shop = new Workshop({ CASES: '256', VICTIM: '250', POLLUTERS: '17' })
     const args = ['--test', kiln(250), '--suspect', kiln(17), '--', gtest]
-    expect((await expectIsolated(shop, args, [kiln(17)], [17, 250])).launches).toBe(6)
+    expect((await expectIsolated(shop, args, [kiln(17)], [17, 250])).launches).toBe(8)
   })
 
   test.each([['-V'], ['--output-on-failure'], ['']])('works on a shard under a script and ctest %s', async flag => {

@@ -223,6 +223,31 @@ describe('resuming', () => {
     expect(shop.ran).toEqual([0, 1, 2, 3, 5])
   })
 
+  test('a crash that a pipe hides is resumed, and the exit code stays', async () => {
+    const shop = new Workshop({ CRASHES: '3' })
+    const { code, later } = await shop.run('', 'sh', '-c', `${gtest} | cat`)
+    expect([code, findings(later), shop.ran]).toEqual([0, [`unconfirmed ${kiln(3)}`], range(20)])
+  })
+
+  test('a program that its script starts anew after a crash is not resumed', async () => {
+    const shop = new Workshop({ CRASHES_ONCE: '3' })
+    const { code } = await shop.cli('run', '--', 'sh', '-c', `${gtest} || ${gtest}`)
+    expect([code, shop.ran]).toEqual([0, [...range(4), ...range(20)]])
+  })
+
+  test("a hang in pytest's tear-down belongs to its test", async () => {
+    const tests = 'import pytest, time\n@pytest.fixture\ndef kiln():\n  yield\n  time.sleep(600)\n'
+    const shop = new Workshop({}, { 'test_a.py': `${tests}def test_hot(kiln): pass\ndef test_cold(): pass\n` })
+    const { later } = await shop.run(PYTHON_STALL, 'pytest-3', '-v')
+    expect([findings(later), later.totals.passed]).toEqual([['hang test_a.py::test_hot'], 1])
+  })
+
+  test('a hang while pytest loads its tests does not hold the listing for long', async () => {
+    const shop = new Workshop({}, { 'test_a.py': 'import time\ntime.sleep(600)\n' })
+    const { code, later } = await shop.run(PYTHON_STALL, 'pytest-3', '-v')
+    expect([code, later.findings[0].verdict]).toEqual([124, 'hang'])
+  }, 100_000)
+
   test('it gives up after three hangs in a row, and says how many tests were left', async () => {
     const shop = new Workshop({ HANGS: '4 5 6 7' }, { [CONFIG]: knownIssue('All/Kiln.*') })
     const { stderr, later } = await shop.run('--stall 1s', gtest)
@@ -251,6 +276,15 @@ describe('a hang under known-issues is excused once the other tests have run', (
     ])
     // The same output with no lines of a runner around it.
     expect(JSON.parse((await shop.cli('--json', shop.write('plain.log', output))).stdout).outcome).toBe('excused')
+  })
+
+  test.each([
+    ['blocking', 3],
+    ['excused', 12]
+  ])('a script file that stops at its first failure is %s when case %i hangs', async (outcome, hung) => {
+    const shop = new Workshop({ HANGS: `${hung}` }, { [CONFIG]: knownIssue(kiln(hung)) })
+    const script = `#!/bin/sh\nset -e\n${gtest} '--gtest_filter=*/?'\n${gtest} '--gtest_filter=*/1?'\necho done\n`
+    expect((await shop.run(STALL, shop.write('ci.sh', script))).later.outcome).toBe(outcome)
   })
 
   test('but not when the test only prints what run would have printed', async () => {
@@ -309,6 +343,17 @@ describe('retries', () => {
     expect(shop.read('k.retry-1.xml')).toContain('<testcase')
   })
 
+  test('under ctest, a test that an earlier one breaks is told from a broken one', async () => {
+    const shop = new Workshop({ VICTIM: '5', POLLUTERS: '1', FAILS: '9' }, withCtest(`add_test(kiln ${gtest})\n`))
+    const { code, later } = await shop.run('--retries 1', 'ctest', '--test-dir', 'build', '-V')
+    expect([code, ...findings(later)]).toEqual([8, `order-dependent ${kiln(5)}`, `regression ${kiln(9)}`])
+  })
+
+  test('the passes of a quiet tool count once after a replay that fails', async () => {
+    const { later } = await new Workshop({ VICTIM: '5', POLLUTERS: '1' }, PYTHON).run('--retries 1', 'pytest-3')
+    expect(later.totals).toEqual({ passed: 7, failed: 1, skipped: 0 })
+  })
+
   test('a flake beside a real failure is named, and the step stays red', async () => {
     const { code, later } = await new Workshop({ FAILS_ONCE: '5', FAILS: '9' }).run('--retries 1', gtest)
     expect([code, ...findings(later)]).toEqual([1, `flaky ${kiln(5)}`, `regression ${kiln(9)}`])
@@ -316,7 +361,8 @@ describe('retries', () => {
 
   test.each([
     ['quiet ctest', () => ['ctest', '--test-dir', 'build', '--output-on-failure'], kiln(5)],
-    ['a program that stops at its first failure', () => ['pytest-3', '-x'], python(5)]
+    ['a program that stops at its first failure', () => ['pytest-3', '-x'], python(5)],
+    ['pytest with no header', () => ['pytest-3', '-q'], python(5)]
   ])('a flake passes in %s', async (_, command, name) => {
     const shop = new Workshop({ FAILS_ONCE: '5' }, withCtest(`add_test(kiln ${gtest})\n`, PYTHON))
     const { code, later, output } = await shop.run('--retries 1', ...command())

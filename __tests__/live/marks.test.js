@@ -7,8 +7,8 @@ import { localRun } from '../../src/collect/from-files.ts'
 
 const KNOWN = { ...DEFAULT_CONFIG, knownIssues: [{ test: 'Kiln.B', ticket: 'KILN-1', expiry: '2999-01-01' }] }
 
-function triage(lines, exitCode, config = DEFAULT_CONFIG) {
-  const transcript = new Transcript('./tests', config)
+function triage(lines, exitCode, config = DEFAULT_CONFIG, script = './tests') {
+  const transcript = new Transcript(script, config)
   for (const line of lines.flat(2)) transcript.read(typeof line === 'string' ? line : markLine(line), '')
   const { execution, gaps } = transcript.end(exitCode)
   const evidence = { run: localRun(), executions: [execution], base: [], baselineRuns: 0, gaps, skippedArtifacts: [] }
@@ -55,9 +55,14 @@ test.each([
   ['a resumed program that is cut short', [stop(), resumed([announce(2), ...pass('C')], 139)]],
   ['a resumed program that fails at exit', [stop(), resumed(REST, 1)]],
   ['a failure among the resumed tests', [stop(), resumed(program(pass('C'), fail('D')), 1)]],
+  ['a script that ended there', [stop(), { kind: 'unfinished' }, resumed(REST)]],
   ['marks that run disowns', [stop(), resumed(REST), { kind: 'imitated' }]]
 ])('a known hang is not excused with %s', (_, rest) => {
   expect(triage([HUNG, ...rest], 124, KNOWN).outcome).toBe('blocking')
+})
+
+test("a resumed program does not stand for the script's next command", () => {
+  expect(triage([HUNG, stop(), resumed(REST)], 124, KNOWN, './tests\n./more-tests').outcome).toBe('blocking')
 })
 
 test('a mark cannot move a crash to a known issue, or turn a failed assertion into a hang', () => {

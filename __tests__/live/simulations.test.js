@@ -7,10 +7,10 @@ const range = count => Array.from({ length: count }, (_, index) => index)
 const shareOf = (results, verdict) => results.filter(result => result.verdict === verdict).length / results.length
 
 describe('isolate, on 255 earlier tests', () => {
-  test('finds any one polluter within 14 launches, and the nearest in 7', async () => {
+  test('finds any one polluter within 14 launches, and the nearest in 9', async () => {
     const results = await Promise.all(range(255).map(polluter => isolated(255, pollutedBy(polluter))))
     expect(results.map(({ polluters }) => polluters)).toEqual(range(255).map(polluter => [polluter]))
-    expect([Math.max(...results.map(({ launches }) => launches)), results[254].launches]).toEqual([14, 7])
+    expect([Math.max(...results.map(({ launches }) => launches)), results[254].launches]).toEqual([14, 9])
   })
 
   test('finds a pair within 25 launches', async () => {
@@ -23,8 +23,8 @@ describe('isolate, on 255 earlier tests', () => {
     }
   })
 
-  test('needs 6 launches with the right suspect, and no more than 14 with wrong ones', async () => {
-    expect(await isolated(255, pollutedBy(9), [9])).toMatchObject({ polluters: [9], launches: 6 })
+  test('needs 8 launches with the right suspect, and no more than 14 with wrong ones', async () => {
+    expect(await isolated(255, pollutedBy(9), [9])).toMatchObject({ polluters: [9], launches: 8 })
     expect(await isolated(255, pollutedBy(9), [30, 40, 999])).toMatchObject({ polluters: [9], launches: 14 })
   })
 
@@ -43,10 +43,13 @@ describe('isolate, on 255 earlier tests', () => {
     expect(await isolated(255, () => ++launch % period === 1)).toMatchObject({ verdict: 'flaky', polluters: [] })
   })
 
-  test('seldom names a polluter for a test that fails at random', async () => {
+  test.each([
+    [0.2, 0.05],
+    [0.5, 0.065]
+  ])('seldom blames the order for a test that fails at random, at a rate of %d', async (rate, most) => {
     const random = seeded(2)
-    const results = await Promise.all(range(1000).map(() => isolated(255, () => random() < 0.2)))
-    expect(shareOf(results, 'order-dependent')).toBeLessThan(0.05)
+    const results = await Promise.all(range(2000).map(() => isolated(255, () => random() < rate)))
+    expect(shareOf(results, 'order-dependent')).toBeLessThan(most)
   })
 })
 

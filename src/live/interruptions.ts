@@ -1,12 +1,16 @@
 import { groupBy } from '../model/collections.ts'
 import { redact } from '../model/secrets.ts'
 import type { TestAttempt, TestSession } from '../model/tests.ts'
+import type { Output } from '../output/output.ts'
 import { toolNamed, traitsOf } from '../tools/index.ts'
 import type { Position, UnfinishedRun } from '../tools/launch.ts'
 import { programsBehind } from './find-program.ts'
 import { isLaunchable, listTests, type LaunchableTool, type TestProgram } from './programs.ts'
 import type { Stop } from './stalls.ts'
+import { testProcesses } from './target.ts'
 import { STOPPED_CODE, type Watched } from './watch.ts'
+
+const LEAST_LISTING_MS = 10_000
 
 /** A test program with the tests that it was to run. */
 export interface Suite extends TestProgram {
@@ -21,6 +25,8 @@ export interface Interruption {
   /** The test that was running, as its tool printed it or else as it lists it. */
   test?: string
   position?: Position
+  /** Whether its runner started it anew, so that no test is left. */
+  wasRetried: boolean
   /** The time limit of its entry. */
   limitMs?: number
   /** The program with the tests that had not started. Absent if they cannot be known. */
@@ -90,12 +96,26 @@ async function locate(
   return interruption
 }
 
+/** Whether a later start of the same tool, in the same entry, ran the test of the session at this position. */
+function ranAgain(test: string | undefined, index: number, { sessions, testAttempts }: Output): boolean {
+  const { entry, harness } = sessions[index] ?? {}
+  const later = new Set(sessions.slice(index + 1).filter(other => other.entry === entry && other.harness === harness))
+  return testAttempts.some(({ name, session }) => name === test && later.has(session))
+}
+
+/**
+ * Whether a command that passed has hidden a crash, as a pipe into tee does. A runner that passed the entry has
+ * expected it, and a program in the background may just not have ended.
+ */
+const isHiddenCrash = async ({ entry }: TestSession, test: string | undefined, { tree }: Watched): Promise<boolean> =>
+  entry === undefined && test !== undefined && (await testProcesses(tree.scan())).size === 0
+
 /** The test programs that were cut short. `known` is the suite that was started, if that is known. */
 export async function interruptionsOf(watched: Watched, cancel: AbortSignal, known?: Suite): Promise<Interruption[]> {
   const { output, followers, overflowed } = watched.watcher
   // If the command's own time limit ended it, its time is up.
   const timedOut = watched.exitCode === STOPPED_CODE && watched.stops.length === 0 && !known
-  if (watched.exitCode === 0 || timedOut || overflowed) return []
+  if (timedOut || overflowed) return []
   const attemptsOf = groupBy(output.testAttempts, ({ session }) => session)
   const stops = new Set(watched.stops)
   const quietRuns = new Map([...followers].map(([tool, follower]) => [tool, follower.unfinished()]))
@@ -105,7 +125,9 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
     const attempts: TestAttempt[] = attemptsOf.get(session) ?? []
     const last = attempts.at(-1)
     if (!isLaunchable(tool) || (session.finished && !(tool.launcher.summarisesCrash && endedItsProgram(last)))) continue
-    const test = endedItsProgram(last) ? last?.name : undefined
+    const quiet = quietRuns.get(tool)?.shift()
+    // A test's result may be printed before its tear-down.
+    const test = endedItsProgram(last) || (quiet?.namesTests && quiet.isInTearDown) ? last?.name : undefined
     const stop = [...stops].find(
       ({ entry, sessionsFrom, test: stalled, tool: stopped }) =>
         entry === session.entry &&
@@ -113,18 +135,21 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
         (stalled === undefined || !stopped ? entry !== undefined || index >= sessionsFrom : redact(stalled) === test)
     )
     if (stop) stops.delete(stop)
-    const quiet = quietRuns.get(tool)?.shift()
-    // A runner that retries an entry has started all of its tests again by itself.
-    const wasRetried =
-      session.entry !== undefined &&
-      output.sessions.slice(index + 1).some(({ entry, harness }) => entry === session.entry && harness === tool.name) &&
-      output.testAttempts.some(attempt => attempt.name === test && output.sessions.indexOf(attempt.session) > index)
+    // A runner that retries an entry, or a script that then passes, has started all of the tests again by itself.
+    const wasRetried = (session.entry !== undefined || watched.exitCode === 0) && ranAgain(test, index, output)
+    if (watched.exitCode === 0 && (known || !(await isHiddenCrash(session, test, watched)))) continue
     const programs = known || wasRetried ? [] : await programsBehind(session, watched, cancel, stop?.processes)
+    // A program that hangs as it loads its tests hangs in a listing too. One that does not needs no longer than its run.
+    const listingMs = stop && Math.max(LEAST_LISTING_MS, 2 * stop.runningMs)
     const suites = known
       ? [(): Promise<Suite> => Promise.resolve(known)]
-      : programs.map(program => async () => ({ ...program, tests: await listTests(program, session.seed, cancel) }))
+      : programs.map(program => async () => ({
+          ...program,
+          tests: await listTests(program, session.seed, cancel, listingMs)
+        }))
     const limitMs = limitOf(session, last, output.testAttempts)
-    if (stop || !wasRetried) found.push(await locate({ tool, session, stop, test, limitMs }, attempts, quiet, suites))
+    if (stop || !wasRetried)
+      found.push(await locate({ tool, session, stop, test, wasRetried, limitMs }, attempts, quiet, suites))
   }
   return found
 }

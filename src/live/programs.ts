@@ -84,12 +84,14 @@ export async function inScratch<T>(
 export const listTests = (
   { tool: { launcher }, program }: TestProgram,
   seed: number | undefined,
-  cancel: AbortSignal
+  cancel: AbortSignal,
+  limitMs = LIST_LIMIT_MS
 ): Promise<string[]> =>
   inScratch(async (scratch, prepare) => {
     for (const launch of launcher.list(program, scratch, seed)) {
-      const { ending, stdout } = await runHelper(await prepare(launch), LIST_LIMIT_MS, cancel)
-      const tests = ending === 'ended' ? launcher.readList(stdout, program) : []
+      const { ending, stdout } = await runHelper(await prepare(launch), Math.min(limitMs, LIST_LIMIT_MS), cancel)
+      if (ending !== 'ended') break
+      const tests = launcher.readList(stdout, program)
       if (tests.length > 0) return tests
     }
     return []

@@ -9,7 +9,7 @@ const MOST_BYTES = 20_000
 const NOT_PLAIN = /[(`]|\$[\d@*]|\$\{\w*[^\w}]|(?:^|[;&|])\s*(?:source|\.|eval|unset|alias|declare|read|set -\w*a)\s/m
 
 /** The text of the shell script that a program runs, if it runs one. */
-async function scriptOf({ argv, cwd }: Program): Promise<string | undefined> {
+export async function scriptRunBy({ argv, cwd }: Program): Promise<string | undefined> {
   const [file = '', ...args] = argv
   const isShell = SHELL.test(file)
   const operand = args.findIndex(word => !word.startsWith('-'))
@@ -38,7 +38,7 @@ function isPlain(script: string, inherited: Map<string, string>): boolean {
  * in the process table, and then only the script tells how it was started.
  */
 export async function programsInScript(shell: Program): Promise<Program[]> {
-  const script = (await scriptOf(shell)) ?? ''
+  const script = (await scriptRunBy(shell)) ?? ''
   const inherited = new Map(
     Object.entries(shell.env).flatMap(([name, value]) => (value === undefined || name === 'PWD' ? [] : [[name, value]]))
   )

@@ -1,9 +1,9 @@
 import { count } from '../model/phrases.ts'
-
 import type { Program } from '../tools/launch.ts'
 import type { Mark } from '../tools/launch-marks.ts'
 import { interruptionsOf, type Interruption, type Suite } from './interruptions.ts'
 import { inScratch } from './programs.ts'
+import { endedScriptEarly } from './rest-of-script.ts'
 import { foldThreads } from './stacks/fold.ts'
 import type { Supervisor } from './supervisor.ts'
 import { watch, type Watched } from './watch.ts'
@@ -76,7 +76,11 @@ export async function runPart(
     const watched = await watch(program, supervisor, { isFirst: !opening && log.passesThrough, limitMs })
     exitCode = watched.exitCode
     const found = cancel.aborted ? [] : await supervisor.attempt(() => interruptionsOf(watched, cancel, known))
-    return { watched, interruptions: (found ?? []).map(interruption => markInterruption(interruption, supervisor)) }
+    const interruptions = (found ?? []).map(interruption => markInterruption(interruption, supervisor))
+    const last = interruptions.at(-1)
+    if (last && !known && exitCode !== 0 && (await supervisor.attempt(() => endedScriptEarly(last, watched))))
+      log.mark({ kind: 'unfinished' }, { note: 'The script ended there, so its later commands did not run.' })
+    return { watched, interruptions }
   } finally {
     if (opening && !cancel.aborted) log.mark({ kind: 'ended', code: exitCode })
   }
@@ -90,7 +94,7 @@ function whyGiveUp({ position, stop }: Marked, inARow: number, supervisor: Super
 }
 
 function runRest({ id, test }: Marked, rest: Suite, first: Marked, supervisor: Supervisor): Promise<PartResult> {
-  const note = `Running the ${count(rest.tests.length, 'test')} that ${test ?? 'the program'} kept from running.`
+  const note = `Running the ${count(rest.tests.length, 'test')} that ${test === undefined ? 'had not started' : `${test} kept from running`}.`
   const opening = { mark: { kind: 'resuming', id, entry: first.session.entry } as const, note }
   return inScratch(async (scratch, prepare) => {
     const subset = { tests: rest.tests, seed: first.session.seed, scratch, reportSuffix: `resumed-${id}` }
@@ -137,7 +141,7 @@ async function resume(
 export async function runRound(program: Program, supervisor: Supervisor, options: RoundOptions = {}): Promise<Round> {
   const { watched, interruptions } = await runPart(program, supervisor, options)
   const all = [watched]
-  for (const interruption of interruptions)
+  for (const interruption of interruptions.filter(({ wasRetried }) => !wasRetried))
     await supervisor.attempt(() => resume(interruption, supervisor, all, options))
   return { first: watched, all, exitCode: watched.exitCode }
 }

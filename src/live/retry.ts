@@ -1,9 +1,9 @@
-import { unique } from '../model/collections.ts'
+import { groupBy } from '../model/collections.ts'
 import { count } from '../model/phrases.ts'
 import type { TestAttempt, TestSession } from '../model/tests.ts'
 import { toolNamed, traitsOf } from '../tools/index.ts'
 import type { Program } from '../tools/launch.ts'
-import { commandAsTool } from './find-program.ts'
+import { commandAsTool, programsBehind } from './find-program.ts'
 import { listedAs } from './interruptions.ts'
 import { inScratch, listTests, type TestProgram } from './programs.ts'
 import { runPart, runRound, type Round } from './resume.ts'
@@ -44,7 +44,7 @@ async function passesAlone(
 ): Promise<boolean> {
   for (let attempt = 1; attempt <= tries && supervisor.mayStartTests; attempt++) {
     const note = `Retrying ${failed.name} alone (${attempt} of ${tries}).`
-    const opening = { mark: { kind: 'alone', test: failed.name } as const, note }
+    const opening = { mark: { kind: 'alone', entry: failed.session.entry, test: failed.name } as const, note }
     const { watched } = await inScratch(async (scratch, prepare) => {
       const subset = { tests: [test], seed: failed.session.seed, scratch, standalone: true }
       const program = await prepare(suite.tool.launcher.select(suite.program, subset))
@@ -96,6 +96,17 @@ async function afterTriesAlone(
 }
 
 /**
+ * Tries alone the tests that failed in every run of a script. That clears nothing, but it tells a test that is broken
+ * from one that an earlier test breaks.
+ */
+async function tryScriptTestsAlone(failures: TestAttempt[], first: Round, supervisor: Supervisor): Promise<void> {
+  for (const [session, failed] of groupBy(failures, failure => failure.session)) {
+    const [program] = await programsBehind(session, first.first, supervisor.cancel)
+    if (program) await afterTriesAlone(failed, program, 1, supervisor)
+  }
+}
+
+/**
  * Retries a failed command, and says whether it may count as passed. That takes a whole run of the command that
  * passes, in the first order, with every test that had failed. A hang is never cleared.
  */
@@ -110,7 +121,7 @@ export async function retry(first: Round, retries: number, supervisor: Superviso
   }
   const direct = await commandAsTool(first.first)
   const open = direct && failures.length > 0 ? await afterTriesAlone(failures, direct, retries, supervisor) : failures
-  const stopped = unique(first.all.flatMap(({ stops }) => stops))
+  const stopped = first.all.flatMap(({ stops }) => stops)
   const isReal = open.length < failures.length
   const isHang = ({ name, failure }: TestAttempt): boolean =>
     failure?.kind === 'timeout' || stopped.some(({ test, entry }) => name === (test ?? entry))
@@ -125,5 +136,6 @@ export async function retry(first: Round, retries: number, supervisor: Superviso
     if (failures.every(clears)) return true
     log.aside('The retry passed, but it did not show every failed test pass in the first order, so the failure stands.')
   }
+  if (!direct && supervisor.mayStartTests) await tryScriptTestsAlone(unsettled, first, supervisor)
   return false
 }

@@ -22,6 +22,8 @@ export interface Stop extends Target {
   entry?: string
   /** The position among the output's sessions from which the stopped one may stand. */
   sessionsFrom: number
+  /** How long the command had been running. */
+  runningMs: number
   /** What was printed after the stop. */
   lastWords: string[]
 }
@@ -140,7 +142,15 @@ export class Stalls {
     log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note, stack })
     log.mark({ kind: 'stopped', id })
     const sessionsFrom = watcher.output.sessions.length - Number(watcher.output.sessions.at(-1)?.finished === false)
-    this.stops.push({ ...target, id, test, entry, sessionsFrom, lastWords: watcher.listen() })
+    this.stops.push({
+      ...target,
+      id,
+      test,
+      entry,
+      sessionsFrom,
+      runningMs: this.runningMs,
+      lastWords: watcher.listen()
+    })
     supervisor.stops++
     const signals = target.tool?.launcher.stopSignals ?? ['SIGTERM']
     const survivors = await endProcesses(tree, target.processes, signals, patience)

@@ -55,9 +55,11 @@ export class Watcher {
     for (const session of fresh) this.noticedAt.set(session, performance.now())
   }
 
+  /** A test that is still in flight has ended its program, whatever the command's exit code says. */
   close(exitCode: number): void {
     try {
-      this.output.close({ kind: exitCode === 0 ? undefined : 'crash', stamp: '', elapsedMs: undefined })
+      const endedWell = exitCode === 0 && this.output.inFlight().length === 0
+      this.output.close({ kind: endedWell ? undefined : 'crash', stamp: '', elapsedMs: undefined })
     } catch {
       this.overflowed = true
     }

@@ -62,20 +62,30 @@ function troubleIn(parts: Part[]): Failure | undefined {
     .find(Boolean)
 }
 
+/** A program that `run` started stands for the one whose tests it ran, though it may print more about itself. */
+function inheritFrom(firstRun: TestSession[], session: TestSession): void {
+  const alike = firstRun.filter(({ harness, entry }) => harness === session.harness && entry === session.entry)
+  const original = alike.find(({ scope }) => scope === session.scope) ?? alike[0]
+  session.invocation = { ...session.invocation, ...original?.invocation }
+  if (original && alike.length === 1 && session.scope.startsWith(original.scope)) session.scope = original.scope
+}
+
 /** Joins the parts of a step into one result. */
 export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
   const applied = parts.map(applyReports)
   // The last part comes first, as an earlier one is complete only if the one that resumed it is.
   for (const [index, { interruptions }] of [...applied.entries()].reverse())
     for (const interrupted of interruptions) settle(interrupted, parts.slice(index + 1))
+  for (const [index, { reports }] of parts.entries()) {
+    const session = applied[index]?.interruptions.at(-1)?.session
+    if (session && reports.some(({ kind }) => kind === 'unfinished')) session.stoppedEarly = true
+  }
   noteRetries(parts, step.ending === 'ok' || step.ending === 'open')
   const outputs = parts.filter(part => !passedAlone(part)).map(({ output }) => output)
-  // A program that `run` started stands for the one whose tests it ran.
-  for (const session of outputs.slice(1).flatMap(({ sessions }) => sessions))
-    session.invocation = {
-      ...session.invocation,
-      ...step.sessions.find(({ harness, entry }) => harness === session.harness && entry === session.entry)?.invocation
-    }
+  for (const session of outputs.slice(1).flatMap(({ sessions }) => sessions)) inheritFrom(step.sessions, session)
+  // The last run of the whole command shows how far its script got.
+  const lastWhole = parts.findLast(({ opening }) => !opening || opening.kind === 'again')
+  for (const part of parts) if (part !== lastWhole) for (const session of part.output.sessions) session.restarted = true
   const joined: StepOutput = {
     ...step,
     testAttempts: withoutPassesOf(

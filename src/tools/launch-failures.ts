@@ -60,18 +60,22 @@ class Amender {
     this.result.interruptions.push({ report, session, attempts, announced: session.unrun })
     Object.assign(session, { passed: false, stoppedEarly: true, unrun: Math.max(session.unrun, left ?? 0) })
     if (test === undefined) return void stop?.stack.unshift(...report.stack)
-    const seen = attempts.findLast(attempt => wasCutShort(attempt) && mayBe(attempt.name, test))
+    // A test that ends its program in its tear-down has already been printed as passed.
+    const seen =
+      attempts.findLast(attempt => wasCutShort(attempt) && mayBe(attempt.name, test)) ??
+      attempts.slice(-1).find(({ name, status }) => name === test && status === 'passed')
+    const hadFailed = seen?.failure !== undefined
     const failure = stop
       ? hangOf(stop, [...report.stack, ...stop.stack], seen?.failure)
       : (seen?.failure ?? describe('crash', []))
-    if (seen)
-      Object.assign(seen, { name: test, key: toolNamed(session.harness)?.launcher?.keyOf?.(test) ?? test, failure })
+    const key = toolNamed(session.harness)?.launcher?.keyOf?.(test) ?? test
+    if (seen) Object.assign(seen, { name: test, key, status: 'failed', failure })
     const attempt = seen ?? this.addFailure(session, test, failure)
     for (const item of [attempt, stop]) if (item) this.handled.add(item)
     if (attempt && stop) this.result.hung.push(attempt)
     // The entry died with its test, which now stands for it.
     const entry = this.entryNamed(session.entry)
-    if (entry && !seen) Object.assign(entry, { failure: undefined, counted: false })
+    if (entry && !hadFailed) Object.assign(entry, { failure: undefined, counted: false })
   }
 
   addUnnamedFailure({ test }: Report): void {

@@ -17,6 +17,8 @@ export type MarkKind =
   | 'interrupted'
   /** A test of the last interrupted program failed, and the program did not get to name it. */
   | 'failed'
+  /** The script ended at the last interruption, before commands that may check the change. */
+  | 'unfinished'
   /** Until `ended`, the output is of the tests that the interruption with this `id` left. */
   | 'resuming'
   /** Until `ended`, the output is of one failed test, retried alone. */
@@ -44,7 +46,7 @@ export interface Mark {
   code?: number
 }
 
-const KINDS = /^(?:stalled|stopped|interrupted|failed|resuming|alone|again|ended|stands|imitated)(?=$| \w+=)/
+const KINDS = /^(?:stalled|stopped|interrupted|failed|unfinished|resuming|alone|again|ended|stands|imitated)(?=$| \w+=)/
 const TEXT_FIELDS = ['tool', 'entry', 'test']
 const NUMBER_FIELDS = ['id', 'idleMs', 'left', 'finished', 'passed', 'code']
 

@@ -9,9 +9,9 @@ export const isComplete = ({ finished, unrun, stoppedEarly }: TestSession): bool
 
 /** A pass alone clears nothing, as an earlier test may be the cause. It is only noted on the failures before it. */
 function notePassesAlone(part: Part, parts: Part[]): void {
-  const test = part.opening?.test
+  const { test, entry } = part.opening ?? {}
   const failuresIn = ({ output }: Part): TestAttempt[] =>
-    output.testAttempts.filter(({ name, failure }) => failure && name === test)
+    output.testAttempts.filter(({ name, failure, session }) => failure && name === test && session.entry === entry)
   if (parts.some(other => other.opening?.kind === 'alone' && failuresIn(other).length > 0)) return
   for (const attempt of parts.slice(0, parts.indexOf(part)).flatMap(failuresIn))
     attempt.failure = attempt.failure && { ...attempt.failure, passedAlone: true }
@@ -51,18 +51,20 @@ function passUnseenCases({ output }: Part, earlier: Part[]): void {
   }
 }
 
-/** A program that stopped at its first failure has left nothing out, once the same program has run whole and passed. */
-function completeEarlierRuns({ output }: Part, earlier: Part[]): void {
-  const whole = output.sessions.filter(session => session.passed && isComplete(session))
-  for (const session of earlier.flatMap(part => part.output.sessions))
-    if (
-      whole.some(
-        ({ harness, entry, filter }) =>
-          harness === session.harness && entry === session.entry && filter === session.filter
-      )
+/** Updates the earlier runs of each program that a retry of the whole command has run to its end. */
+function supersedeEarlierRuns({ output }: Part, earlier: Part[], hasPassed: boolean): void {
+  const later = output.sessions.filter(isComplete)
+  for (const session of earlier.flatMap(part => part.output.sessions)) {
+    const reruns = later.filter(
+      ({ harness, entry, filter }) =>
+        harness === session.harness && entry === session.entry && filter === session.filter
     )
-      // Its unnamed passes are counted again in the later run.
-      Object.assign(session, { finished: true, unrun: 0, stoppedEarly: false, unnamedPasses: 0 })
+    // The later run counts the same passes again.
+    if (reruns.length > 0) session.unnamedPasses = 0
+    // A program that stopped at its first failure has left nothing out, once it has passed whole.
+    if (hasPassed && reruns.some(({ passed }) => passed))
+      Object.assign(session, { finished: true, unrun: 0, stoppedEarly: false })
+  }
 }
 
 /** `mayHavePassed` is false for a step that is known to have failed, in which no retry can have settled anything. */
@@ -71,6 +73,6 @@ export function noteRetries(parts: Part[], mayHavePassed: boolean): void {
     if (passedAlone(part)) notePassesAlone(part, parts)
     if (part.opening?.kind !== 'again') continue
     passUnseenCases(part, parts.slice(0, index))
-    if (mayHavePassed && part.exitCode === 0) completeEarlierRuns(part, parts.slice(0, index))
+    supersedeEarlierRuns(part, parts.slice(0, index), mayHavePassed && part.exitCode === 0)
   }
 }

@@ -39,6 +39,8 @@ export interface Position {
 export interface UnfinishedRun {
   /** Whether its output names each test, so that `positionIn` is not needed. */
   namesTests: boolean
+  /** Whether it ended in the tear-down of a test whose result it had printed. */
+  isInTearDown: boolean
   /** Undefined if the output leaves any doubt. */
   positionIn(listed: string[]): Position | undefined
 }

@@ -18,7 +18,8 @@ export interface Trials {
 const NEAR = 16
 const MOST_POLLUTERS = 10
 const TRIES_ALONE = 5
-const TRIES_WHOLE = 3
+const TRIES_WHOLE = 6
+const MOST_EXTRA_CHECKS = 2
 const FLAKY: Diagnosis = { verdict: 'flaky', polluters: [] }
 
 async function failsEachTime(trial: () => Promise<boolean>, tries: number): Promise<boolean> {
@@ -67,8 +68,25 @@ async function fewest(found: string[], candidates: string[], trials: Trials): Pr
   return rival && rival.length < found.length ? rival : found
 }
 
+/**
+ * A search that ends soon is the likeliest to have been led by luck, so some of the launches that it saved go to
+ * further checks. It is measured against the longest search for that many polluters.
+ */
+function extraChecks(launches: number, polluters: number, candidates: number): number {
+  const longest = polluters * (Math.ceil(Math.log2(candidates + 1)) + 4) + 1
+  return Math.min(MOST_EXTRA_CHECKS, Math.floor((longest - launches) / 2))
+}
+
 /** Finds out why a test failed after the `earlier` tests. The `suspects` among them are tried first. */
-export async function diagnose(earlier: string[], suspects: string[], trials: Trials): Promise<Diagnosis> {
+export async function diagnose(earlier: string[], suspects: string[], given: Trials): Promise<Diagnosis> {
+  let launches = 0
+  const trials: Trials = {
+    whole: () => given.whole(),
+    after(tests, asOffered) {
+      launches++
+      return given.after(tests, asOffered)
+    }
+  }
   const alone = (): Promise<boolean> => trials.after([], true)
   if (await alone())
     return (await failsEachTime(alone, TRIES_ALONE - 1)) ? { verdict: 'fails-alone', polluters: [] } : FLAKY
@@ -81,6 +99,9 @@ export async function diagnose(earlier: string[], suspects: string[], trials: Tr
       : FLAKY
   const polluters = await fewest(found, candidates, trials)
   // A flake can lead the search anywhere, so they must fail it once more, and it must pass again without them.
-  if (!(await trials.after(polluters, true)) || (await alone())) return FLAKY
+  const withPolluters = (): Promise<boolean> => trials.after(polluters, true)
+  if (!(await withPolluters()) || (await alone())) return FLAKY
+  const extra = extraChecks(launches, polluters.length, Math.max(NEAR, candidates.length))
+  if ((extra > 0 && !(await withPolluters())) || (extra > 1 && (await alone()))) return FLAKY
   return { verdict: 'order-dependent', polluters: earlier.filter(test => polluters.includes(test)) }
 }

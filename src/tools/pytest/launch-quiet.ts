@@ -29,6 +29,10 @@ class QuietRun implements UnfinishedRun {
   /** With -q there is no header. */
   constructor(readonly hasHeader: boolean) {}
 
+  get isInTearDown(): boolean {
+    return !this.hasWorkers && this.functions.has('pytest_runtest_teardown')
+  }
+
   read(line: string): void {
     if (this.died) return void this.functions.add(FRAME.exec(line)?.[1] ?? '')
     if (this.letters.length < MOST_LETTERS) this.letters += LETTERS.exec(line)?.[1] ?? ''
@@ -46,7 +50,7 @@ class QuietRun implements UnfinishedRun {
     const letters = [...this.letters.replaceAll('R', '')]
     if (this.hasWorkers || letters.length > listed.length || (this.collected ?? listed.length) !== listed.length)
       return undefined
-    const running = this.functions.has('pytest_runtest_teardown') ? letters.length - 1 : letters.length
+    const running = this.isInTearDown ? letters.length - 1 : letters.length
     const interrupted = listed[running]
     const onStack = listed.filter(nodeId => this.functions.has(functionOf(nodeId)))
     if (interrupted === undefined || (onStack.length > 0 && !onStack.includes(interrupted))) return undefined
