@@ -10,6 +10,14 @@ const summaryOf = ({ name, failure: { message, location } }) =>
 /** Each row has a title, the output, and for each failure its name, the opening of its message and its place. */
 const FORMS = [
   [
+    'xcodebuild after a crash',
+    `Test Case '-[ShopTests.CartTest testTax]' started.
+Shop/Tax.swift:4: Fatal error: Index out of range
+Restarting after unexpected exit, crash, or test timeout in CartTest.testTax()
+Test Suite 'Selected tests' passed at 2026-01-02 09:00:00.000.`,
+    'CartTest.testTax | Shop/Tax.swift:4: Fatal error: Index out of range | Tax.swift:4'
+  ],
+  [
     'nose',
     `======================================================================
 FAIL: shop.tests.test_cart.test_sums

@@ -24,6 +24,10 @@ function rules(run: TestRun): LineRule[] {
       errors.push(detach(message), `at ${detach(place)}`)
     ),
     inRun(/^Test Suite '(?:All|Selected) tests' (?:passed|failed) /, () => run.finish()),
+    // xcodebuild goes on after a crash, and its later suites may all pass.
+    inRun(/^Restarting after unexpected exit/, () =>
+      run.interrupt({ kind: 'crash', stamp: run.stamp, elapsedMs: undefined })
+    ),
     on(/^Test Suite '.*' (?:started|passed|failed) /),
     // Its failures are assertions, of which a test may fail many.
     on(/^\s+Executed \d+ tests?, with /),
