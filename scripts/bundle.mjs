@@ -4,6 +4,7 @@
 // files of their own, which are read only when needed and change only with the package.
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { posix, relative, resolve } from 'node:path'
+import { parse } from 'acorn'
 import { build } from 'esbuild'
 
 const outdir = process.argv[2] ?? 'dist'
@@ -183,6 +184,23 @@ async function bundle(contents, file, plugins) {
   return new Set(Object.keys(metafile.inputs))
 }
 
+/**
+ * esbuild wraps each module in a function, which V8 parses once to find its end and again when it is called. V8 compiles
+ * a function in brackets at once, and a run calls nearly all of these, so that saves a tenth of the start-up.
+ */
+function compileModulesEagerly(path) {
+  const source = readFileSync(path, 'utf8')
+  const wrappers = parse(source, { ecmaVersion: 'latest' })
+    .body.flatMap(statement => statement.declarations ?? [])
+    .flatMap(({ init }) => (init?.type === 'CallExpression' ? init.arguments : []))
+    .filter(({ type, body, async }) => type === 'ArrowFunctionExpression' && body.type === 'BlockStatement' && !async)
+  const pieces = wrappers.map(({ start, params, body }, index) => {
+    const before = source.slice(wrappers[index - 1]?.end ?? 0, start)
+    return `${before}(function(${params.map(({ name }) => name)})${source.slice(body.start, body.end)})`
+  })
+  writeFileSync(path, pieces.join('') + source.slice(wrappers.at(-1)?.end ?? 0))
+}
+
 /** Each module is in only one of the two files, so that its state and its classes exist once. */
 async function bundleProject() {
   const plugins = [largePackagesApart('.'), inlineForBrowser]
@@ -198,6 +216,7 @@ async function bundleProject() {
   const table = tableOf([...onDemand].filter(path => !isCommon(path)))
   await bundle(table, 'on-demand.js', [...plugins, takenFrom('flake-triage.js', isCommon, shared)])
   await bundleCommon(`${starters}\n${tableOf(shared)}`, isCommon)
+  compileModulesEagerly(`${outdir}/flake-triage.js`)
 }
 
 rmSync(outdir, { recursive: true, force: true })

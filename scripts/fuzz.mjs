@@ -26,6 +26,7 @@ const contents = `
   export { CAUSE_ROWS } from './src/output/cause-rows.ts'
   export { OTHER_ENDINGS } from './src/logs/endings.ts'
   export { PROGRESS } from './src/logs/progress.ts'
+  export { SIGNS } from './src/output/failure-signs-table.ts'
   export { FACTS } from './src/logs/facts.ts'`
 const banner = { js: "import{createRequire as c}from'node:module';const require=c(import.meta.url);" }
 const outfile = join(folder, 'readers.mjs')
@@ -45,7 +46,8 @@ const tables = [
   product.FACTS,
   product.CAUSE_ROWS,
   product.OTHER_ENDINGS,
-  product.PROGRESS
+  product.PROGRESS,
+  product.SIGNS
 ]
   .flat()
   .map(({ example }) => example)

@@ -16,7 +16,7 @@ const RUNNER_COMMAND = '##['
 const startsWith = (text: string): RegExp => new RegExp(`^${text.replace(/[.[\]]/g, '\\$&')}`)
 
 /** All that the readers of a log look for in a line, apart from the test tools that are at work. */
-const WATCHED = [
+const watchedPatterns = (): RegExp[] => [
   ...[RUNNER_COMMAND, POST_STEP, JOB_END, MARK_PREFIX].map(startsWith),
   ANY_OTHER_ENDING.pattern,
   FOLD_MARKS,
@@ -32,4 +32,4 @@ const WATCHED = [
 let search: PatternSearch | undefined
 
 /** Finds the lines that some reader needs. Most lines of a long log are none of them, and are skipped. */
-export const watchedLines = (): PatternSearch => (search ??= new PatternSearch(WATCHED))
+export const watchedLines = (): PatternSearch => (search ??= new PatternSearch(watchedPatterns()))

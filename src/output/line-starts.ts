@@ -18,17 +18,20 @@ export function firstLetterOf(line: string): number {
  * begin with its first character, so that further patterns hardly slow it.
  */
 export class LineStarts {
-  readonly pattern: RegExp
+  private joined: RegExp | undefined
   /** Null for a character with which no alternative begins. */
   private readonly byLetter: (RegExp | null | undefined)[] = Array.from({ length: ASCII })
   private branches: Branch[] | undefined
 
   constructor(
-    patterns: readonly Pick<RegExp, 'source'>[],
+    private readonly patterns: readonly Pick<RegExp, 'source'>[],
     private linesUntilSorted = SORT_AFTER_LINES,
-    flags = ''
-  ) {
-    this.pattern = new RegExp(`^(?:${patterns.map(({ source }) => source).join('|') || '(?!)'})`, flags)
+    private readonly flags = ''
+  ) {}
+
+  /** All the patterns as one. A run that reads no log never builds it. */
+  get pattern(): RegExp {
+    return (this.joined ??= new RegExp(`^(?:${this.patterns.map(({ source }) => source).join('|')})`, this.flags))
   }
 
   test(line: string): boolean {
