@@ -51,6 +51,8 @@ test.each([
   ['a Python assertion', 'Traceback (most recent call last):\n  File "run.py", line 3, in <module>\n    assert fits(kiln), why\nAssertionError: too wide', 'too wide', 'run.py:3'],
   ['webpack', "Failed to compile.\n\n./lib/pay.ts\nModule not found: Can't resolve 'kiln'\n\n> Build failed because of webpack errors", "Can't resolve 'kiln'"],
   ['sbt', '[error] /w/Cart.scala:3:4: not found: type Tax\n[error] one error found\n[error] (shop / Test / compileIncremental) Compilation failed', 'not found: type Tax', '/w/Cart.scala:3'],
+  ['Julia', "Cart: Test Failed at /w/test/runtests.jl:5\n  Expression: price == 90\n   Evaluated: 95 == 90\nERROR: LoadError: Some tests did not pass: 1 passed, 1 failed, 0 errored, 0 broken.\nERROR: Package Shop errored during testing", 'Test Failed at'],
+  ['testthat', "── Failure ('test-cart.R:5:3'): applies ──\nprice not equal to 90.\n[ FAIL 1 | WARN 0 | SKIP 0 | PASS 3 ]\nError: Test failures\nExecution halted", 'applies'],
   ['the shell', './ci.sh: line 4: cmake: command not found', 'command not found'],
   ['compose', ' Container app-1  Started\ncontainer app-1 is unhealthy', 'is unhealthy']
 ])('the finding of %s opens with its cause', async (_, output, ...[cause, place]) => {

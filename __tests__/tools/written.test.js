@@ -10,6 +10,29 @@ const summaryOf = ({ name, failure: { message, location } }) =>
 /** Each row has a title, the output, and for each failure its name, the opening of its message and its place. */
 const FORMS = [
   [
+    'a Go test that prints its failure and logs nothing',
+    `FAIL: cart_test.go:12: CartSuite.TestSums
+
+cart_test.go:14:
+    c.Assert(price, Equals, 90)
+... obtained int = 95
+... expected int = 90
+
+OOPS: 1 passed, 1 FAILED
+--- FAIL: Test (0.00s)
+FAIL
+FAIL\texample.com/shop\t0.01s`,
+    'example.com/shop.Test | FAIL: cart_test.go:12: CartSuite.TestSums | cart_test.go:14'
+  ],
+  [
+    'Kotlin Multiplatform',
+    `shop.CartTest.sums[iosSimulatorArm64] FAILED
+    kotlin.AssertionError at null:-1
+1 test completed, 1 failed
+BUILD FAILED in 3s`,
+    'CartTest.sums[iosSimulatorArm64] | kotlin.AssertionError at null:-1'
+  ],
+  [
     'xcodebuild after a crash',
     `Test Case '-[ShopTests.CartTest testTax]' started.
 Shop/Tax.swift:4: Fatal error: Index out of range

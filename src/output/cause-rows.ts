@@ -47,6 +47,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
   { score: 0, pattern: /^(?!.*(?:\b[1-9]\d* (?:errors?|fail)|(?:errors|failures|failed)[:=] ?[1-9])).*(?:\b(?:0|no) (?:errors?|fail\w+)\b(?! \w)|\b(?:errors|failures|failed)[:=] ?0\b|^# (?:x?fail|error): +0$)/i, example: 'Tests run: 4, Failures: 0, Errors: 0' },
 
   { score: 90, firstWins: true, pattern: /^\[WARN(?:ING)?\] \S{1,400}\.\w{1,8}:\[?\d+.*(?:\[[A-Z]\w+\]$|\] \(\w+\) [A-Z]\w+: )/, example: '[WARN] /src/Sorter.java:12:8: Unused import - java.util.List. [UnusedImports]' },
+  { score: 85, firstWins: true, pattern: /: (?:Test Failed|Error During Test) at \S+\.jl:\d|^(?:──|--) (?:Failure|Error) \(\W?[\w./-]+\.[Rr]:\d/, example: 'Cart: Test Failed at /w/test/runtests.jl:5' },
   { score: 78, heading: true, pattern: /^\[(?:WARNING|ERROR)\] Rule \d+: \S+ failed with message:$/, example: '[WARNING] Rule 0: org.apache.maven.plugins.enforcer.RequireJavaVersion failed with message:' },
   { score: 60, firstWins: true, pattern: /^\s{0,20}warning [•-] .*:\d+:\d+/, example: "warning • Unused import: 'dart:ui' • lib/cart.dart:3:8 • unused_import" },
   { score: 25, firstWins: true, pattern: /\d\)?: warning\b|^\s{0,20}info [•-] .*:\d+:\d+|^\s+\d+:\d+ +warning /, example: "src/kiln.c:4:9: warning: unused variable 'error'" },
@@ -58,7 +59,7 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
     /(?:exit(?:ed)?|failed|finished|completed|returned)(?: with| a)?(?: non-zero| error)?(?: exit)? (?:code|status|value):? ?['(]?-?(?![45]\d\d\b)\d+\W{0,3}$|non-zero exit|did not complete successfully|did not run successfully|subprocess-exited-with-error|didn't exit successfully|failed \(returned \d+\)$|^\S{0,4} ?Action failed$|failed to run custom build command|^Error: (?:Command|Process) .{0,300}(?:failed|exited)/,
     /ELIFECYCLE|^npm (?:ERR!|error) (?:code|errno|path|command|Exit status|Failed at|Test failed|Lifecycle|workspace|location|syscall)\b|\bCommand failed\b|Bad exit status|RPM build errors/,
     /^RuntimeError: Error compiling objects for extension|sbt\.TestsFailedException|(?:^\W{0,9}|compileIncremental\) )Compilation failed$|^Failed to compile\.$|Some Enforcer rules have failed|^Copr build error|^Error: Some packages could not be found/,
-    /would be reformatted|The script \S+ failed to execute|\*\* \w+ FAILED \*\*|could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$/
+    /would be reformatted|The script \S+ failed to execute|\*\* \w+ FAILED \*\*|could not compile|aborting due to|\d errors? generated|^\W{0,9}(?:Found )?\d+ (?:errors?|problems?)\b|Configuring incomplete|^Traceback |^During handling|^The above exception|^Errors while running|\bbuild failed(?:: https\S+|\W{0,2})$|^FAIL(?:\s+\S+\s+[\d.]+s)?$|^\[(?:FAIL|ERROR)\]$/
   ) },
 
   { score: 95, firstWins: true, heading: true, pattern: /CMake Error (?:at|in) .*:$|panicked at \S+:$/, example: 'CMake Error at CMakeLists.txt:12 (find_package):' },

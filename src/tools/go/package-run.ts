@@ -8,6 +8,7 @@ import type { TestRun } from '../patterns/test-run.ts'
 import { PANIC_LINE, parentsOf, RACE, testsInPanic, withoutParents } from './failures.ts'
 
 const KEPT_LINES = 400
+const LINES_BEFORE = 30
 
 /** Follows the tests of one package after another. Go names a package only when its tests have ended. */
 export class PackageRun {
@@ -21,6 +22,8 @@ export class PackageRun {
   private races: string[] = []
   /** What each running test has printed. The empty name holds what belongs to no test. */
   private readonly printed = new Map<string, string[]>()
+  /** What was printed just before each failure. It is all that explains a failure whose test logged nothing. */
+  private readonly printedBefore = new Map<FailedTest, string[]>()
   private resultIndent = 0
   private panic: { lines: string[]; after: FailedTest | undefined } | undefined
 
@@ -45,9 +48,11 @@ export class PackageRun {
     else {
       // A log that starts in the middle of a test lacks the line that names it.
       const before = announced || run.active ? [] : run.output.tail.since().slice(0, -1)
+      const unclaimed = announced ? [] : (printed.get('') ?? before).slice(-LINES_BEFORE)
       const lines = printed.get(name) ?? before.slice(before.findLastIndex(line => !/^\s/.test(line)) + 1)
       const failure = run.fail(name, 'failure', durationMs)
       for (const line of [...this.races.splice(0), ...lines]) gather(failure.lines, line)
+      if (unclaimed.length > 0) this.printedBefore.set(failure, unclaimed.map(detach))
     }
     if (printed.size > 0) printed.delete(name)
     this.current = word === 'FAIL' ? name : ''
@@ -161,7 +166,9 @@ export class PackageRun {
         (parents.has(failure.attempt.name) || this.wrapsFailedSuite(failure))
       )
         run.latest?.withdraw(failure)
+      else if (failure.lines.length === 0) failure.lines = errorLinesOf(this.printedBefore.get(failure) ?? [])
     }
+    this.printedBefore.clear()
   }
 
   /** A framework such as Ginkgo runs its whole suite in one Go test, and names the failures itself. */
