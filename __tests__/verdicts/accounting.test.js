@@ -377,6 +377,16 @@ describe('evidence', () => {
     expect(await outcomeOf(world)).toBe('blocking')
   })
 
+  test('of the base is not hidden by a newer base job that no runner took, as it is by a lost log', async () => {
+    const world = plain()
+    const [newest] = world.base[0].jobs
+    newest.log = null
+    expect(await outcomeOf(world)).toBe('blocking')
+    Object.assign(newest.record, { conclusion: 'cancelled', steps: [], runner_name: '' })
+    newest.annotations = ['The job has exceeded the maximum execution time while awaiting a runner for 24h0m0s']
+    expect(await outcomeOf(world)).toBe('excused')
+  })
+
   test('in a local file that is cut short is not made up for by a later attempt', async () => {
     const xml = gtestXml(gtest(cases(20, 1)))
     expect((await triageText(xml, xml)).outcome).toBe('passed')

@@ -22,8 +22,9 @@ export interface Observation {
 
 export const isFailed = (attempt: TestAttempt): attempt is FailedAttempt => attempt.failure !== undefined
 
-/** Whether neither its log nor any test result was read. */
-export const isUnread = ({ logRead, testAttempts }: Execution): boolean => !logRead && testAttempts.length === 0
+/** Whether neither its log nor any test result was read. A job that no runner took has nothing to read. */
+export const isUnread = ({ logRead, testAttempts, causes }: Execution): boolean =>
+  !logRead && testAttempts.length === 0 && !causes.some(({ kind }) => kind === 'no-runner')
 
 /** Whether it failed and some of its results are unread, so that more failures may be hidden. */
 export const mayHideFailures = ({ green, incomplete, causes }: Execution): boolean =>
