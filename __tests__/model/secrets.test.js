@@ -186,7 +186,9 @@ test('masking twice changes nothing more', () => {
 
 test.each([
   ...['token', 'token=', 'key ', 'password="', '://a:', 'cookie =', 'curl ', 'login ', '-eyJ', 'sk-', 'a', '= '],
-  ...['-----BEGIN PRIVATE KEY-----', 'SG.', 'eyJ', 'secret>', 'ldapadd ', 'Digest ', 'user=', 'key:\n ', 'password\n ']
+  ...['-----BEGIN PRIVATE KEY-----', 'secret>', 'ldapadd ', 'Digest ', 'user=', 'key:\n ', 'password\n '],
+  ...TOKENS.map(({ example: [start] }) => start),
+  ...['SG.', 'eyJ']
 ])('a long line of %j is quick', part => {
   const before = process.cpuUsage()
   redact(`cookie ${part.repeat(200_000 / part.length)}`)

@@ -7,6 +7,8 @@ import { MASK } from './secrets/values.ts'
 /** Most text holds no credential, so the slower rules run only on text that has a quick sign of one. */
 const ANY_SIGN = new RegExp([CREDENTIAL_WORDS, ...PLACES.map(({ sign }) => sign.source)].join('|'), 'i')
 
+const TOKEN_SIGN = new RegExp(TOKENS.map(({ pattern, sign = pattern }) => sign.source).join('|'))
+
 /** A token starts a word, or follows an escaped line break, `:` or `=`. */
 const ANY_TOKEN = new RegExp(
   String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%3[AD]))(?:${TOKENS.map(({ pattern }) => pattern.source).join('|')})`,
@@ -28,6 +30,6 @@ function maskPlaces(text: string): string {
  * everything that is kept of either goes through here.
  */
 export function redact(text: string): string {
-  const rest = text.replace(ANY_TOKEN, MASK)
+  const rest = TOKEN_SIGN.test(text) ? text.replace(ANY_TOKEN, MASK) : text
   return ANY_SIGN.test(rest) ? maskNamedValues(maskPlaces(maskPrivateKeys(rest))) : rest
 }

@@ -2,6 +2,8 @@ export interface TokenShape {
   service: string
   /** Matches the whole token. It has no flags and captures nothing. */
   pattern: RegExp
+  /** A fixed part of the token, where the pattern is slow to search for at every place in a text. */
+  sign?: RegExp
   /** How such a token starts, and how many letters and digits follow. A test makes one up from these. */
   example: [start: string, length: number]
 }
@@ -21,11 +23,11 @@ export const TOKENS: readonly TokenShape[] = [
   { service: 'Groq, Replicate, xAI and NVIDIA', pattern: /(?:gsk_|r8_|xai-|nvapi-)[A-Za-z\d]{30}[\w-]*/, example: ['gsk_', 52] },
   { service: 'AWS', pattern: /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}\b/, example: ['AKIAIOSFODNN7EXAMPLE', 0] },
   { service: 'Google', pattern: /(?:AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,})/, example: ['AIza', 35] },
-  { service: 'Microsoft Entra', pattern: /[\w~.]{3}\dQ~[\w~.-]{31,34}/, example: ['abc8Q~', 34] },
+  { service: 'Microsoft Entra', pattern: /[\w~.]{3}\dQ~[\w~.-]{31,34}/, sign: /Q~/, example: ['abc8Q~', 34] },
   { service: 'DigitalOcean', pattern: /do[opr]_v1_[A-Za-z\d]{60,}/, example: ['dop_v1_', 64] },
   { service: 'Vercel and Netlify', pattern: /(?:vc[piark]|nfp)_[A-Za-z\d]{20,}/, example: ['vcp_', 40] },
   { service: 'Vault', pattern: /hv[sbr]\.[\w-]{24,}/, example: ['hvs.', 90] },
-  { service: 'Terraform', pattern: /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{40,}/, example: ['a1B2c3D4e5F6g7.atlasv1.', 64] },
+  { service: 'Terraform', pattern: /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{40,}/, sign: /\.atlasv1/, example: ['a1B2c3D4e5F6g7.atlasv1.', 64] },
   { service: 'Doppler and 1Password', pattern: /(?:dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}|ops_ey[\w+/=-]{60,})/, example: ['dp.pt.', 43] },
   { service: 'Databricks', pattern: /dapi[a-f\d]{32}/, example: [`dapi${'a1'.repeat(16)}`, 0] },
   { service: 'Slack', pattern: /(?:xox[abeoprs]|xapp)-[\w-]{14,}/, example: ['xoxb-1-', 30] },
@@ -39,5 +41,5 @@ export const TOKENS: readonly TokenShape[] = [
   { service: 'CircleCI and Buildkite', pattern: /(?:CCIPAT|bkua|bkct)_\w{36,}/, example: ['bkua_', 40] },
   { service: 'age', pattern: /AGE-SECRET-KEY-1[A-Za-z\d]{50,}/, example: ['AGE-SECRET-KEY-1', 58] },
   // The look behind keeps a long word with many `-eyJ` in it from being scanned again from each of them.
-  { service: 'JSON Web Token', pattern: /(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/, example: ['eyJhbGciOiJIUzI1.eyJzdWIiOiIx.', 43] }
+  { service: 'JSON Web Token', pattern: /(?<![_-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/, sign: /eyJ/, example: ['eyJhbGciOiJIUzI1.eyJzdWIiOiIx.', 43] }
 ]
