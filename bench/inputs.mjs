@@ -203,6 +203,22 @@ export const buildLog = (dir, { megabytes }) =>
     failed: 0
   }))
 
+/** A build that prints its commands and warnings, so that no line is a test tool's or one of known progress. */
+export const compilerLog = (dir, { megabytes }) =>
+  log(dir, megabytes, n => ({
+    lines: thousand(k =>
+      k % 50
+        ? `  CC      drivers/kiln/shelf${n}/${word(k)}_controller.o`
+        : [
+            `drivers/kiln/shelf${n}/${word(k)}.c:${k}:9: warning: unused variable 'heat' [-Wunused-variable]`,
+            `  ${k} |     int heat = read_sensor(shelf);`,
+            '      |         ^~~~'
+          ]
+    ).flat(),
+    passed: 0,
+    failed: 0
+  }))
+
 export const longLineLog = (dir, { megabytes }) =>
   log(dir, megabytes, n => ({
     lines: [`[ RUN      ] Dump.Tensor${n}`, `${'0.125, '.repeat(700_000)}[       OK ] Dump.Tensor${n} (9 ms)`],

@@ -85,6 +85,7 @@ const WORK = {
   'Maven log, 100 MB': log(inputs.mavenLog, { megabytes: 100 }),
   'TAP log, 100 MB': log(inputs.tapLog, { megabytes: 100 }),
   'build log, 200 MB': log(inputs.buildLog, { megabytes: 200 }),
+  'compiler log with warnings, 100 MB': log(inputs.compilerLog, { megabytes: 100 }),
   'log of 5 MB lines, 200 MB': log(inputs.longLineLog, { megabytes: 200 }),
   'HTML page, 2,000 failures': page({ count: 4000, every: 2, causes: 2000 }),
   'run of 110 jobs, 4 attempts': workflow({ jobs: 110 }),

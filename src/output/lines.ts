@@ -1,5 +1,6 @@
 import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
+import { withSymbolsRestored } from './code-pages.ts'
 import type { Chunk, LinesPattern, Shortcut } from './shortcut.ts'
 
 /**
@@ -100,6 +101,7 @@ export class LineSplitter {
     let chunk = this.afterReturn && raw.startsWith('\n') ? raw.slice(1) : raw
     this.afterReturn = raw.endsWith('\r')
     if (chunk.includes('\r')) chunk = chunk.replace(/\r\n?/g, '\n')
+    chunk = withSymbolsRestored(chunk)
     let start = 0
     const whole = { text: chunk }
     let colourAt = -1
@@ -130,7 +132,7 @@ export class LineSplitter {
 
   private flush(rest: string): void {
     this.hold(rest)
-    this.emit(this.pending, true)
+    this.emit(withSymbolsRestored(this.pending), true)
     this.pending = ''
     this.pendingChars = 0
   }

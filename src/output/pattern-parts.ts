@@ -75,10 +75,13 @@ export function requiredWords(elements: readonly AST.Element[]): string[] | unde
   const choices: string[][] = []
   let word = ''
   for (const element of elements) {
+    const inner = element.type === 'Quantifier' && element.min > 0 ? element.element : element
+    // A word that is one character too short may be completed by each digit in turn.
+    if (word.length === SHORTEST_WORD - 1 && inner.raw === '\\d')
+      choices.push([...'0123456789'].map(digit => word + digit))
     const isLetter = element.type === 'Character' && element.value < 128
     word = isLetter ? (word + String.fromCharCode(element.value)).slice(-LONGEST_WORD) : ''
     if (word.length >= SHORTEST_WORD) choices.unshift([word])
-    const inner = element.type === 'Quantifier' && element.min > 0 ? element.element : element
     const lists = isGroup(inner) ? inner.alternatives.map(alternative => requiredWords(alternative.elements)) : []
     if (lists.length > 0 && lists.every(list => list !== undefined)) choices.push(lists.flat())
   }

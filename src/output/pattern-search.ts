@@ -131,7 +131,7 @@ export class PatternSearch {
   /** Bytes are read faster than characters. A wide character loses its high byte, which only costs a needless try. */
   private write(text: string): void {
     if (text.length + 2 * MARGIN > this.bytes.length) {
-      this.bytes = Buffer.alloc(2 * (text.length + MARGIN))
+      this.bytes = Buffer.alloc(text.length + 2 * MARGIN)
       this.view = new DataView(this.bytes.buffer)
     }
     this.bytes.write(text, MARGIN, text.length, 'latin1')
