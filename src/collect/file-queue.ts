@@ -56,7 +56,10 @@ function sizeOf({ path }: LocalFile): number {
  */
 export async function readLocalFiles(files: LocalFile[], logs: LogOptions, lone: boolean): Promise<FileReading[]> {
   const sizes = files.map(sizeOf)
-  const countsPasses = lone && files.every(({ path }) => isNamedAsReport(path))
+  // An empty file that was only found holds no log. One that was named may be a pipe, which has no size.
+  const holdsNoLog = ({ path, named }: LocalFile, index: number): boolean =>
+    isNamedAsReport(path) || (!named && sizes[index] === 0)
+  const countsPasses = lone && files.every(holdsNoLog)
   const totalBytes = sizes.reduce((sum, size) => sum + size, 0)
   const worthwhile = countsPasses ? Math.floor(totalBytes / BYTES_PER_THREAD) : 0
   const threads = Math.min(worthwhile, files.length, availableParallelism(), MOST_THREADS)
