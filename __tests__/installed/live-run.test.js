@@ -248,6 +248,13 @@ describe('resuming', () => {
     expect([code, later.findings[0].verdict]).toEqual([124, 'hang'])
   }, 100_000)
 
+  test('the suites behind one whose set-up crashes still run', async () => {
+    const shop = new Workshop({ SET_UP_CRASHES: '1' })
+    const { later, stderr } = await shop.run('', gtest)
+    expect(stderr).toContain('1 test was left unrun, as the set-up of Door did not finish.')
+    expect([later.outcome, shop.ran]).toEqual(['blocking', range(20)])
+  })
+
   test('it gives up after three hangs in a row, and says how many tests were left', async () => {
     const shop = new Workshop({ HANGS: '4 5 6 7' }, { [CONFIG]: knownIssue('All/Kiln.*') })
     const { stderr, later } = await shop.run('--stall 1s', gtest)

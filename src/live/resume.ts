@@ -111,6 +111,23 @@ function tellLeft({ rest, tool, session }: Marked, why: string, { log }: Supervi
   log.aside(`${left > 0 ? count(left, 'test was', 'tests were') : 'Any later tests were'} left unrun, as ${why}.`)
 }
 
+/**
+ * A program that has run tests before, and now does not get to its first, fails in the set-up of that test's group.
+ * Returns the interruption without that group, if other tests are left.
+ */
+function withoutBrokenGroup(current: Marked, { log }: Supervisor): Marked | undefined {
+  const { tool, session, position, rest } = current
+  const { groupOf } = tool.launcher
+  // In a shuffled run, the listing does not tell which group came first.
+  if (!groupOf || !rest || position?.started.length !== 0 || session.seed !== undefined) return undefined
+  const broken = groupOf(rest.tests[0] ?? '')
+  const tests = rest.tests.filter(test => groupOf(test) !== broken)
+  if (tests.length === 0) return undefined
+  const left = count(rest.tests.length - tests.length, 'test was', 'tests were')
+  log.aside(`${left} left unrun, as the set-up of ${broken} did not finish.`)
+  return { ...current, position: undefined, rest: { ...rest, tests } }
+}
+
 /** Runs the tests that an interruption left, and again after each further one. */
 async function resume(
   first: Marked,
@@ -128,12 +145,13 @@ async function resume(
   ) {
     if (!current.rest)
       return tellLeft(current, 'it is not known how the program was started or how far it got', supervisor)
-    if (current.position?.started.length !== 1) inARow = { hangs: 0, crashes: 0 }
+    if ((current.position?.started.length ?? 0) > 1) inARow = { hangs: 0, crashes: 0 }
     const why = whyGiveUp(current, ++inARow[current.stop ? 'hangs' : 'crashes'], supervisor)
     if (why) return tellLeft(current, why, supervisor)
     const part: PartResult = await runRest(current, current.rest, first, supervisor)
     into.push(part.watched)
-    current = part.interruptions[0]
+    const [next] = part.interruptions
+    current = next && (withoutBrokenGroup(next, supervisor) ?? next)
   }
 }
 

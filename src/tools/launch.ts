@@ -64,6 +64,8 @@ export interface Launcher {
   summarisesCrash?: boolean
   /** Whether a listing has the order of a shuffled run. */
   listsShuffled: boolean
+  /** For a tool that runs a set-up before each group of tests: the name of a test's group. */
+  groupOf?: (test: string) => string
   /** The option that makes it print each test as it goes. */
   verboseOption?: string
   /** Ways to list the tests that the program would run. The first that gives any is used. */

@@ -45,6 +45,7 @@ export const launcher: Launcher = {
   executableMarks: ['GTEST_TOTAL_SHARDS', 'libgtest', 'gtest.dll', 'libgmock'],
   stopSignals: [],
   listsShuffled: false,
+  groupOf: test => test.slice(0, test.indexOf('.')),
   withSeed,
   withReportSuffix: (program, suffix) => withFlags(without(program, ['output']), ...outputFlags(program, suffix)),
   seedVariables: seed => ({ GTEST_RANDOM_SEED: String(seed) }),
