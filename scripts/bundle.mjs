@@ -3,9 +3,9 @@
 // is needed to triage local files, and on-demand.js the rest. Modules are evaluated on first use. Large packages have
 // files of their own, which are read only when needed and change only with the package.
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { posix, relative, resolve } from 'node:path'
-import { parse } from 'acorn'
+import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
+import { compileModulesEagerly, lazyBuiltins, tableOf, takenFrom } from './bundle-start-up.mjs'
 
 const outdir = process.argv[2] ?? 'dist'
 
@@ -27,9 +27,6 @@ const COMMON = [
   'src/action/annotate.ts',
   'src/logs/read-log.ts'
 ]
-
-/** These parts of Node.js take some milliseconds to load, and most runs import them without using them. */
-const SLOW_BUILTINS = /^(?:node:)?(?:child_process|fs\/promises|timers\/promises)$/
 
 /** The packages with a file of their own in `dist/vendor/`, and what the project imports of each. */
 const LARGE_PACKAGES = {
@@ -84,37 +81,6 @@ const pureToolkit = {
     )
   }
 }
-
-const lazyBuiltins = {
-  name: 'lazy-builtins',
-  setup(bundler) {
-    bundler.onResolve({ filter: SLOW_BUILTINS }, ({ path }) => ({ path, namespace: 'builtin' }))
-    // The proxy is the prototype, because esbuild copies the other properties of what is imported.
-    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
-      contents: `module.exports = Object.create(new Proxy({}, { get: (_, name) => process.getBuiltinModule('${path}')[name] }))`
-    }))
-  }
-}
-
-/** Takes the project's modules for which `isThere` is true from the other file, and adds their paths to `taken`. */
-const takenFrom = (file, isThere, taken) => ({
-  name: 'taken-from-other-file',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\.?\/.*\.ts$/ }, ({ path, resolveDir, kind }) => {
-      const source = posix.join(relative('.', resolveDir).replaceAll('\\', '/'), path)
-      return isThere(source, kind) ? { path: source, namespace: 'other-file' } : undefined
-    })
-    bundler.onResolve({ filter: /./, namespace: 'other-file' }, ({ path }) => ({ path, external: true }))
-    bundler.onLoad({ filter: /./, namespace: 'other-file' }, ({ path }) => {
-      taken.add(path)
-      return { contents: `module.exports = require('./${file}').modules['${path}']()` }
-    })
-  }
-})
-
-/** The source of a table that gives each module by its path. */
-const tableOf = paths =>
-  `exports.modules = { ${[...paths].sort().map(path => `'${path}': () => require('./${path}')`)} }`
 
 /** Every file that went into the bundle, for the list of licences. */
 const inputs = []
@@ -182,23 +148,6 @@ async function bundle(contents, file, plugins) {
   })
   inputs.push(...Object.keys(metafile.inputs))
   return new Set(Object.keys(metafile.inputs))
-}
-
-/**
- * esbuild wraps each module in a function, which V8 parses once to find its end and again when it is called. V8 compiles
- * a function in brackets at once, and a run calls nearly all of these, so that saves a tenth of the start-up.
- */
-function compileModulesEagerly(path) {
-  const source = readFileSync(path, 'utf8')
-  const wrappers = parse(source, { ecmaVersion: 'latest' })
-    .body.flatMap(statement => statement.declarations ?? [])
-    .flatMap(({ init }) => (init?.type === 'CallExpression' ? init.arguments : []))
-    .filter(({ type, body, async }) => type === 'ArrowFunctionExpression' && body.type === 'BlockStatement' && !async)
-  const pieces = wrappers.map(({ start, params, body }, index) => {
-    const before = source.slice(wrappers[index - 1]?.end ?? 0, start)
-    return `${before}(function(${params.map(({ name }) => name)})${source.slice(body.start, body.end)})`
-  })
-  writeFileSync(path, pieces.join('') + source.slice(wrappers.at(-1)?.end ?? 0))
 }
 
 /** Each module is in only one of the two files, so that its state and its classes exist once. */

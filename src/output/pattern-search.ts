@@ -78,6 +78,8 @@ export class PatternSearch {
   private lines = 0
 
   constructor(patterns: readonly RegExp[]) {
+    const unfit = patterns.find(({ source, flags }) => !/^i?$/.test(flags) || /\\[1-9k]/.test(source))
+    if (unfit) throw new Error(`A search cannot take the flags or the backreference of ${String(unfit)}.`)
     for (const flags of new Set(patterns.map(pattern => pattern.flags))) {
       const branches = patterns.filter(pattern => pattern.flags === flags).flatMap(({ source }) => branchesOf(source))
       const rest = branches.filter(branch => !this.fileByWords(branch, flags))
