@@ -1,9 +1,13 @@
-const withInstalled = process.argv.some(word => word.startsWith('__tests__/installed'))
+const isNamed = folder => process.argv.some(word => word.startsWith(`__tests__/${folder}`))
+
+/** These run only when they are named: the first take long, and the second need programs besides Node.js. */
+const SEPARATE_FOLDERS = ['end-to-end', 'installed']
 
 export default {
   testMatch: ['<rootDir>/__tests__/**/*.test.js'],
-  // These need programs besides Node.js; `npm run test:tools` runs them.
-  testPathIgnorePatterns: withInstalled ? [] : ['<rootDir>/__tests__/installed/'],
+  testPathIgnorePatterns: SEPARATE_FOLDERS.filter(folder => !isNamed(folder)).map(
+    folder => `<rootDir>/__tests__/${folder}/`
+  ),
   extensionsToTreatAsEsm: ['.ts'],
   transform: {
     '\\.ts$': [
@@ -13,5 +17,5 @@ export default {
   },
   testTimeout: 60_000,
   // Tests that start real programs and debuggers wait on the clock, so they run one file at a time.
-  maxWorkers: withInstalled ? 1 : '100%'
+  maxWorkers: isNamed('installed') ? 1 : '100%'
 }

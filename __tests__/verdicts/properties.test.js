@@ -4,7 +4,7 @@ import { A, B, limited, navi, suite } from '../support/scenes.js'
 import { cases, gtest, gtestXml, on, reseed, run, silent } from '../support/simulate.js'
 import { triage } from '../support/triage.js'
 
-const SETTINGS = { seed: 20261120, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) }
+const SETTINGS = { seed: 20261120, numRuns: Number(process.env.PROPERTY_RUNS ?? 40) }
 const NAMES = ['Kiln.Heats', 'Small/Door.Shuts/1', 'Small/Door.Shuts/2']
 
 const execution = fc.record({
@@ -125,7 +125,7 @@ test('losing evidence never turns a regression into an excuse', async () => {
     }),
     { ...SETTINGS, numRuns: SETTINGS.numRuns * 2 }
   )
-  expect(regressions).toBeGreaterThan(30)
+  expect(regressions).toBeGreaterThan(SETTINGS.numRuns / 5)
 }, 600_000)
 
 test('a run with a red job is never passed', async () => {

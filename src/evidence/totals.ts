@@ -1,6 +1,6 @@
 import { groupBy, memoize } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import type { Status, Totals, TestAttempt, TestSession } from '../model/tests.ts'
+import type { Totals, TestAttempt, TestSession } from '../model/tests.ts'
 import { sumOf } from './statistics.ts'
 
 /** Splits the attempts into groups that are counted apart: each scope of the reports, and then the log. */
@@ -41,10 +41,12 @@ function countJob(executions: Execution[], totals: Totals): void {
     remember()
     for (const testAttempts of sourcesOf(execution)) {
       if (testAttempts[0]?.session.origin === 'log') remember()
-      const last = new Map<string, Status>()
-      for (const { key, status, counted } of testAttempts)
-        if (counted && !(seen.size > 0 && seen.has(key))) last.set(key, status)
-      for (const [key, status] of last)
+      const last = new Map<string, TestAttempt>()
+      // A log's names tell apart tests that share a key, such as one title in two files.
+      for (const attempt of testAttempts)
+        if (attempt.counted && !(seen.size > 0 && seen.has(attempt.key)))
+          last.set(attempt.session.origin === 'log' ? attempt.name : attempt.key, attempt)
+      for (const { key, status } of last.values())
         if (!(status === 'failed' && wasRetriedElsewhere(execution, testAttempts, key))) totals[status]++
       unseen.push(testAttempts)
     }

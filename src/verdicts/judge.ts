@@ -12,7 +12,7 @@ import { notesOf } from './notes.ts'
 import { RULES } from './rules/index.ts'
 import { unconfirmed } from './rules/unconfirmed.ts'
 import type { Context, Judged, Ruling, Problem } from './problem.ts'
-import { testProblems } from './test-problems.ts'
+import { apartByName, testProblems } from './test-problems.ts'
 
 /** Thousands of failures often get the same sentence, which is then kept once. */
 const reasonsOf = memoize<Context, Map<string, string>>(() => new Map())
@@ -24,6 +24,11 @@ function rule(problem: Problem, context: Context): Judged {
   const { reason } = ruling
   ruling.reason = entryOf(reasonsOf(context), reason, () => reason)
   return { problem, ruling, stillFailing: ruling.stillFailing ?? problem.stillFailing }
+}
+
+function listedApart(judged: Judged): Judged[] {
+  const problems = apartByName(judged.problem)
+  return problems.length === 1 ? [judged] : problems.map(problem => ({ ...judged, problem }))
 }
 
 function summarise(execution: Execution, { paces }: Context): ExecutionSummary {
@@ -62,7 +67,7 @@ export function judge(evidence: Evidence, config: Config, today: string): Report
     return [...tests.problems, ...jobProblems(attempts, tests.limits, context)].map(problem => rule(problem, context))
   })
   const judged = account(ofJobs, context)
-  const findings = findingsOf(judged, context)
+  const findings = findingsOf(judged.flatMap(listedApart), context)
   return {
     schemaVersion: 1,
     outcome: findings[0]?.outcome ?? 'passed',

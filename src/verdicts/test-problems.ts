@@ -1,6 +1,6 @@
 import { viewOfTest, type Occurrence } from '../evidence/base.ts'
 import { isUnread, mayHideFailures, type FailedAttempt, type Observation } from '../evidence/observe.ts'
-import { compact } from '../model/collections.ts'
+import { compact, groupBy } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { slowHostOf } from './slowness.ts'
 import { isStalled } from './stalls.ts'
@@ -94,4 +94,18 @@ export function testProblems(executions: Execution[], context: Context): TestPro
     if (problem) found.problems.push(problem)
   }
   return found
+}
+
+/**
+ * Some tools' reports leave out the file, so tests with one title in several files share a key and are judged together.
+ * The log tells them apart, and each is listed under its own name.
+ */
+export function apartByName(problem: Problem): Problem[] {
+  if (problem.failures.length < 2) return [problem]
+  const latest = problem.failures.filter(
+    ({ execution, of }) => execution === problem.last.execution && of?.session.origin === 'log'
+  )
+  const byName = groupBy(latest, ({ of }) => of?.name ?? '')
+  if (problem.test === null || byName.size < 2) return [problem]
+  return [...byName].map(([test, failures]) => ({ ...problem, test, last: failures.at(-1) ?? failures[0] }))
 }

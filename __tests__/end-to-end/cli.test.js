@@ -1,11 +1,11 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import { folder, ROOT, runCli } from './support/cli.js'
-import { withGithub, zip } from './support/github.js'
-import { bump } from './support/scenes.js'
-import { reseed } from './support/simulate.js'
-import { recorded, verdicts } from './support/triage.js'
+import { folder, ROOT, runCli } from '../support/cli.js'
+import { withGithub, zip } from '../support/github.js'
+import { bump } from '../support/scenes.js'
+import { reseed } from '../support/simulate.js'
+import { recorded, verdicts } from '../support/triage.js'
 
 const EXAMPLE = join(ROOT, 'examples/submodule-bump')
 const report = body => `<testsuite name="s"><testcase classname="Kiln" name="Heats">${body}</testcase></testsuite>`
