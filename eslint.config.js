@@ -95,7 +95,7 @@ const noToolNames = {
 }
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', '.ci/cache'] },
+  { ignores: ['dist', 'coverage', '.ci/cache', '__tests__/fixtures'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['__tests__/**'], languageOptions: { globals: { ...globals.jest, ...globals.browser } } },
