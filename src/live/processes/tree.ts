@@ -69,12 +69,15 @@ export class ProcessTree {
     if (info.pid === this.rootPid) this.root = this.add(info, undefined)
     // Windows keeps the id of a parent that has ended, and may give that id to a younger process.
     else if (parent && parent.startedAt <= info.startedAt) this.add(info, parent)
-    else if (this.adopters.has(info.parentPid) && this.carriesId(info.pid)) this.add(info, this.root)
+    else if (this.adopters.has(info.parentPid)) this.placeOrphan(info)
     else if (this.strangers.has(info.parentPid) && info.argv.length > 0) this.strangers.add(info.pid)
   }
 
-  private carriesId(pid: number): boolean {
-    return this.table.originOf?.(pid)?.program.env[TREE_VARIABLE]?.includes(this.id) ?? false
+  private placeOrphan(info: ProcessInfo): void {
+    const variables = this.table.originOf?.(info.pid)?.program.env ?? {}
+    if (variables[TREE_VARIABLE]?.includes(this.id)) this.add(info, this.root)
+    // A process shows no variables while it starts another program, so it is looked at again on the next scan.
+    else if (Object.keys(variables).length > 0 && this.strangers.has(info.parentPid)) this.strangers.add(info.pid)
   }
 
   private add(info: ProcessInfo, parent: Member | undefined): Member {
