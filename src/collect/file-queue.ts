@@ -6,6 +6,7 @@ import type { LocalFile } from '../sources/local-files.ts'
 import { isNamedAsReport } from '../sources/local-names.ts'
 import type { ReadOptions } from './file-reader.ts'
 import { readLocalFile, type FileReading } from './local-file.ts'
+import { sumOf } from '../model/collections.ts'
 
 export interface Queue {
   files: LocalFile[]
@@ -60,7 +61,7 @@ export async function readLocalFiles(files: LocalFile[], logs: LogOptions, lone:
   const holdsNoLog = ({ path, named }: LocalFile, index: number): boolean =>
     isNamedAsReport(path) || (!named && sizes[index] === 0)
   const countsPasses = lone && files.every(holdsNoLog)
-  const totalBytes = sizes.reduce((sum, size) => sum + size, 0)
+  const totalBytes = sumOf(sizes, size => size)
   const worthwhile = countsPasses ? Math.floor(totalBytes / BYTES_PER_THREAD) : 0
   const threads = Math.min(worthwhile, files.length, availableParallelism(), MOST_THREADS)
   const queue = { files, options: { logs, countsPasses }, next: new Int32Array(new SharedArrayBuffer(4)) }

@@ -2,7 +2,7 @@ import { isUnread } from '../evidence/observe.ts'
 import { readDigest, writeDigest } from '../digests/digest.ts'
 import { HistoryBuilder } from '../history/builder.ts'
 import { FailureIndex } from '../history/failure-index.ts'
-import { entryOf } from '../model/collections.ts'
+import { entryOf, sumOf } from '../model/collections.ts'
 import type { Scope } from '../model/config.ts'
 import type { Execution } from '../model/execution.ts'
 import type { History } from '../model/history.ts'
@@ -19,8 +19,7 @@ type KeptRun = Omit<BranchRun, 'executions' | 'bytes'> & { executions: () => Exe
 /** Digests stay unpacked until they hold this many test attempts in all. Further ones are unpacked again when needed. */
 const MOST_UNPACKED_ATTEMPTS = 300_000
 
-const attemptsIn = ({ executions }: BranchRun): number =>
-  executions.reduce((sum, { testAttempts }) => sum + testAttempts.length, 0)
+const attemptsIn = ({ executions }: BranchRun): number => sumOf(executions, ({ testAttempts }) => testAttempts.length)
 
 function packed(branchRun: BranchRun): KeptRun {
   const { run, digested, unlisted, bytes = writeDigest(branchRun) } = branchRun

@@ -1,10 +1,10 @@
-import { byText, groupBy, unique } from '../model/collections.ts'
+import { byText, groupBy, unique, sumOf } from '../model/collections.ts'
 import type { Change, ComparedTest, Comparison } from '../model/comparison.ts'
 import type { Gap } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
 import { count, list, quote } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
-import { cleanExecutionsNeeded, fisher, rateOf, sumOf, type Counts } from '../evidence/statistics.ts'
+import { cleanExecutionsNeeded, fisher, rateOf, type Counts } from '../evidence/statistics.ts'
 import type { LaneTally, Tally, TestTally } from './tally.ts'
 
 /** One side of a two-sided 5%, to agree with the 95% intervals. */

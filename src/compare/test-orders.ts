@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { entryOf, groupBy } from '../model/collections.ts'
+import { entryOf, groupBy, sumOf } from '../model/collections.ts'
 import type { TestAttempt, TestSession } from '../model/tests.ts'
 import { traitsOf } from '../tools/index.ts'
 
@@ -83,7 +83,7 @@ export class TestOrders {
   }
 
   private movedBehind(key: string, failing: Order[], passing: Order[], after: TestOrders): string[] | undefined {
-    const timesOf = (orders: Order[]): number => orders.reduce((sum, { times }) => sum + times, 0)
+    const timesOf = (orders: Order[]): number => sumOf(orders, ({ times }) => times)
     const enough = timesOf(passing) * LEAST_SHARE
     const sameOrders = failing.flatMap(order => after.orders.get(order.id) ?? [])
     if (timesOf(sameOrders) >= enough && sameOrders.length > 0) return undefined

@@ -1,4 +1,4 @@
-import type { LoggedStep } from '../model/logged-step.ts'
+import { stableTitle, type LoggedStep } from '../model/logged-step.ts'
 import type { StepOutput } from '../model/reading.ts'
 import type { Job, Step } from '../model/run.ts'
 
@@ -51,8 +51,7 @@ export function loggedStepsOf(job: Job, outputs: StepOutput[]): LoggedStep[] {
     const failed = failedRecords.has(output)
     return {
       ...otherOutput,
-      // Long numbers in a command, such as a run's id, differ between runs of the same step.
-      title: title.replace(/\d{5,}/g, '#'),
+      title: stableTitle(title),
       name: job.steps.length === 0 ? undefined : (failedRecords.get(output) ?? recordOf(job, output))?.name,
       failed,
       exitCode,

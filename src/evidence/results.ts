@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../model/collections.ts'
+import { groupBy, memoize, sumOf } from '../model/collections.ts'
 import { NO_GPU } from '../model/no-gpu.ts'
 import type { TestSession, Failure, TestAttempt } from '../model/tests.ts'
 import { traitsOf } from '../tools/index.ts'
@@ -63,6 +63,6 @@ export function failuresForWantOfGpu(testAttempts: TestAttempt[], sessions: Test
       .filter(attempt => attempt.failure ?? (attempt.counted && attempt.status === 'passed'))
       .map(attempt => attempt.key)
   )
-  const unnamed = sessions.reduce((sum, session) => sum + session.unnamedPasses, 0)
+  const unnamed = sumOf(sessions, session => session.unnamedPasses)
   return new Set(new Set(withoutGpu.map(attempt => attempt.key)).size * 2 > ran.size + unnamed ? withoutGpu : [])
 }

@@ -1,8 +1,5 @@
 const Z = 1.959964
 
-export const sumOf = <T>(items: readonly T[], valueOf: (item: T) => number): number =>
-  items.reduce((total, item) => total + valueOf(item), 0)
-
 /** The 95% Wilson interval of a rate. */
 export function wilson(failures: number, total: number): { low: number; high: number } {
   if (total === 0) return { low: 0, high: 1 }

@@ -1,7 +1,6 @@
-import { groupBy, memoize } from '../model/collections.ts'
+import { groupBy, memoize, sumOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { Totals, TestAttempt, TestSession } from '../model/tests.ts'
-import { sumOf } from './statistics.ts'
 
 /** Splits the attempts into groups that are counted apart: each scope of the reports, and then the log. */
 function sourcesOf({ testAttempts }: Execution): TestAttempt[][] {

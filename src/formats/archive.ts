@@ -2,6 +2,7 @@ import { buffer } from 'node:stream/consumers'
 import { fromBufferPromise, type Entry } from 'yauzl'
 import { refusePast, tooLarge, Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
+import { sumOf } from '../model/collections.ts'
 
 export interface ArchivedFile {
   path: string
@@ -25,7 +26,7 @@ export async function listArchive(
   const pathOf = (entry: Entry): string => String(entry.fileName).replaceAll('\\', '/')
   const entries: Entry[] = []
   for await (const entry of archive.eachEntry()) if (wanted.test(pathOf(entry))) entries.push(entry)
-  if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > LIMITS.unpackedBytes)
+  if (sumOf(entries, entry => entry.uncompressedSize) > LIMITS.unpackedBytes)
     throw new Unreadable(`it unpacks to more than the limit of ${mebibytes(LIMITS.unpackedBytes)}`)
   return entries.map(entry => ({
     path: pathOf(entry),

@@ -13,6 +13,7 @@ import { TestRecords } from './test-records.ts'
 import { judgeQuarantines } from './quarantines.ts'
 import type { FailureIndex } from './failure-index.ts'
 import { Watchlist } from './watchlist.ts'
+import { sumOf } from '../model/collections.ts'
 
 function summaryOf({ run, executions, unlisted }: RunEvidence, digested: boolean): HistoryRun {
   const executionsRead = executions.filter(execution => !isUnread(execution)).length
@@ -31,7 +32,7 @@ function summaryOf({ run, executions, unlisted }: RunEvidence, digested: boolean
 }
 
 function notesOf(runs: HistoryRun[], quarantines: Quarantine[]): string[] {
-  const unread = runs.reduce((sum, run) => sum + run.executions - run.executionsRead, 0)
+  const unread = sumOf(runs, run => run.executions - run.executionsRead)
   const unknown = runs.filter(({ readFrom }) => readFrom === 'nothing').length
   const unseen = quarantines.filter(({ state }) => state === 'unseen').length
   return [

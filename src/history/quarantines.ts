@@ -1,9 +1,9 @@
-import { byText, entryOf, unique } from '../model/collections.ts'
+import { byText, entryOf, unique, sumOf } from '../model/collections.ts'
 import type { Quarantine } from '../model/history.ts'
 import { matchesJob, matchesMessage } from '../evidence/known-issues.ts'
 import { trendOf } from './ranking.ts'
 import { executionsOf, type Lane, type TestRecord, type FailureRecord } from './test-records.ts'
-import { rateOf, sumOf } from '../evidence/statistics.ts'
+import { rateOf } from '../evidence/statistics.ts'
 import type { Entry, Watchlist } from './watchlist.ts'
 
 const FEWEST_CLEAN_RUNS = 20

@@ -1,9 +1,9 @@
-import { byText, groupBy, unique } from '../model/collections.ts'
+import { byText, groupBy, unique, sumOf } from '../model/collections.ts'
 import type { Breakage, Flake, History, Trend } from '../model/history.ts'
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
 import { executionsOf, type TestRecord, type FailureRecord } from './test-records.ts'
-import { rateOf, sumOf } from '../evidence/statistics.ts'
+import { rateOf } from '../evidence/statistics.ts'
 import { steadyNameOf } from '../evidence/lanes/job-name.ts'
 
 /** One mark for each run: the worst result of any of the tests. */

@@ -1,5 +1,5 @@
 import { isUnread, Observer, type Observation } from '../evidence/observe.ts'
-import { entryOf, groupBy } from '../model/collections.ts'
+import { entryOf, groupBy, sumOf } from '../model/collections.ts'
 import type { Execution, RunEvidence, Traits } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
 import type { Run } from '../model/run.ts'
@@ -160,7 +160,7 @@ export class TestRecords {
           seen.passed || attempts.some(other => other !== execution && observer.observeRetry(other, seen).passed),
         lostMs: madeRed
           ? Math.max(0, execution.completedAt - execution.startedAt) / reasonsForRed
-          : seen.failures.reduce((sum, attempt) => sum + (attempt.durationMs ?? 0), 0),
+          : sumOf(seen.failures, attempt => attempt.durationMs ?? 0),
         rerun: madeRed && execution !== attempts.at(-1)
       })
     }

@@ -17,6 +17,7 @@ import type { Shortcut } from '../output/shortcut.ts'
 import type { JobServices } from './services.ts'
 import { watchdogStall } from './stalls.ts'
 import type { StepHeader } from './step-header.ts'
+import { stableTitle } from '../model/logged-step.ts'
 
 /** A log that just stops after this long of nothing but heartbeats was stopped because it hung. */
 const HUNG_MS = 20 * 60_000
@@ -54,8 +55,7 @@ export class StepReader {
     private readonly services: JobServices
   ) {
     this.title = detach(redact(header.title))
-    // Long numbers in a command, such as a run's id, differ between runs of the same step.
-    this.output = new Output({ origin: 'log', source: this.title.replace(/\d{5,}/g, '#') }, kept, IN_STEPS)
+    this.output = new Output({ origin: 'log', source: stableTitle(this.title) }, kept, IN_STEPS)
     this.liveMarks = new MarkedOutput(this.output)
     this.earlierErrors = new EarlierErrors(this.output.tail)
   }

@@ -42,3 +42,6 @@ export interface LoggedStep extends OtherOutput {
   script?: string[]
   shell?: string
 }
+
+/** A step's title as it is in every run. Long numbers in a command, such as a run's id, differ from run to run. */
+export const stableTitle = (title: string): string => title.replace(/\d{5,}/g, '#')

@@ -32,3 +32,5 @@ export const safeUrl = (url: string): string | undefined => (/^https?:\/\/[\w.:/
 
 /** A sentence on one line, without the backticks that mark text from outside. */
 export const plainSentence = (sentence: string): string => oneLine(sentence.replaceAll('`', ''))
+
+export const indentOf = (line: string): number => line.search(/\S|$/)

@@ -3,6 +3,7 @@ import { shapeOf, type CauseCandidate } from './cause.ts'
 import { withoutLabel } from './labels.ts'
 import { isStackLine, isThirdParty } from './locations.ts'
 import { isMonitorLine } from './tail.ts'
+import { indentOf } from '../model/plain-text.ts'
 
 export const EXCERPT_LINES = 20
 /** From this score on, the likeliest cause is seldom the wrong one. */
@@ -14,8 +15,6 @@ const PYTHON_FRAME = /^\s+File ".*", line \d+/
 const RUNNER_MARK = /^##\[(?:group|endgroup|debug)\]/
 
 const isNoise = (text: string): boolean => PASSING.test(text) || FOOTER.test(text) || RUNNER_MARK.test(text)
-
-const indentOf = (line: string): number => line.search(/\S|$/)
 
 /** Leaves out stack frames, footers, passing tests and repeated lines. */
 export function withoutNoise(lines: readonly string[], keepsFrames = false): string[] {

@@ -1,4 +1,5 @@
 import type { Finding } from '../model/report.ts'
+import { indentOf } from '../model/plain-text.ts'
 
 /** The lines that say why a test failed, and the output around them. */
 
@@ -7,8 +8,6 @@ const LINE_CHARS = 200
 const STACK_FRAME = /^\s*(?:at |File "|#\d|\d+: )/
 /** A path from the root of a build machine, up to its last three parts. */
 const LONG_PATH_START = /^(?:[A-Za-z]:)?(?:[\\/][^\s\\/:]+){3,}?(?=(?:[\\/][^\s\\/:]+){3}[:(])/
-
-const indentOf = (line: string): number => line.search(/\S|$/)
 
 const firstWordOf = (line: string): string | undefined => /\S+/.exec(line)?.[0]
 

@@ -1,6 +1,7 @@
 import type { History, HistoryRun } from '../model/history.ts'
 import { count, duration, number, quote } from '../model/phrases.ts'
 import { isUnhealthy } from './history-tables.ts'
+import { sumOf } from '../model/collections.ts'
 
 /** The two lines that open a history. They claim nothing about runs that were not read. */
 
@@ -10,7 +11,7 @@ const wasRead = ({ executionsRead, executions, green, attempts }: HistoryRun): b
 
 function flakesClause({ runs, flakes }: History): string {
   const read = runs.filter(wasRead).length
-  const lostMs = flakes.reduce((sum, flake) => sum + flake.lostMs, 0)
+  const lostMs = sumOf(flakes, flake => flake.lostMs)
   const found =
     flakes.length > 0
       ? `${count(flakes.length, 'flaky test')} cost ${duration(lostMs)} of runner time`
@@ -39,8 +40,8 @@ export function historyScope({ repository, branch, runs, hosts }: History): stri
   const where = `${quote(branch)} of ${quote(repository)}`
   const [first, last] = [runs[0], runs.at(-1)]
   if (!first || !last) return `Looked at ${where}.`
-  const read = runs.reduce((sum, run) => sum + run.executionsRead, 0)
-  const all = runs.reduce((sum, run) => sum + run.executions, 0)
+  const read = sumOf(runs, run => run.executionsRead)
+  const all = sumOf(runs, run => run.executions)
   const digests = runs.filter(({ readFrom }) => readFrom === 'digest').length
   const days = `${first.createdAt.slice(0, 10)} to ${last.createdAt.slice(0, 10)}`
   const machines = count(hosts.length, 'host or pool', 'hosts and pools')

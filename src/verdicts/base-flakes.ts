@@ -3,7 +3,7 @@ import { isSameFailure } from '../evidence/fingerprint.ts'
 import { chanceOfStreak, hitsAboutAsMany } from '../evidence/flakiness.ts'
 import { isFailed } from '../evidence/observe.ts'
 import { isSameOccurrence } from '../evidence/same-failure.ts'
-import { groupBy, memoize } from '../model/collections.ts'
+import { groupBy, memoize, sumOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
 import type { Context, Problem } from './problem.ts'
@@ -79,7 +79,7 @@ export function baseFlakeOf(
   const members = alike(last.execution).size
   const membersOnBase = Math.max(...showing.map(({ keys }) => keys.size))
   const streak = failedAttempts + Math.max(0, members - membersOnBase)
-  const executions = runs.reduce((sum, run) => sum + run.ran, 0)
+  const executions = sumOf(runs, run => run.ran)
   const moreNamesakes = scopesOf(failures) > Math.max(1, ...base.map(view => scopesOf(view.failures)))
   const implausible = moreNamesakes || (inFamilyOnly && failedAttempts > 1) || !hitsAboutAsMany(members, membersOnBase)
   const probability = implausible ? 0 : chanceOfStreak({ failures: showing.length, executions }, streak)

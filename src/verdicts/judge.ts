@@ -33,12 +33,11 @@ function listedApart(judged: Judged): Judged[] {
 
 function summarise(execution: Execution, { paces }: Context): ExecutionSummary {
   const { id, job, lane, attempt, host, green, startedAt, completedAt, url, gpuLabel } = execution
-  const pace = paces.of(execution)?.ratio
   return {
     ...{ id, job, lane, attempt, host: host.name, traits: host.traits, green, url, gpuLabel },
     startedAt: startedAt > 0 ? new Date(startedAt).toISOString() : '',
     durationMs: Math.max(0, completedAt - startedAt),
-    pace: pace && Number(pace.toFixed(2))
+    pace: paces.of(execution)?.ratio
   }
 }
 

@@ -1,6 +1,6 @@
 import type { BaseView, Occurrence } from '../evidence/base.ts'
 import { pacesOver } from '../evidence/pace.ts'
-import { groupBy, memoize } from '../model/collections.ts'
+import { groupBy, memoize, sumOf } from '../model/collections.ts'
 import type { Evidence, Execution, RunEvidence } from '../model/execution.ts'
 import { isoDay } from '../model/phrases.ts'
 import type { Past } from '../model/report.ts'
@@ -41,7 +41,7 @@ const mostInOneScope = (attempts: (TestAttempt | undefined)[]): number =>
 export function countPasses({ last }: Problem, executions: Execution[], { observer }: Context): number {
   const passesIn = (execution: Execution): TestAttempt[] =>
     last.of ? observer.observe(execution, last.of.key).testAttempts.filter(({ status }) => status === 'passed') : []
-  return executions.reduce((sum, execution) => sum + mostInOneScope(passesIn(execution)), 0)
+  return sumOf(executions, execution => mostInOneScope(passesIn(execution)))
 }
 
 export const countFailures = (failures: Occurrence[]): number =>

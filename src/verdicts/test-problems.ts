@@ -1,6 +1,6 @@
 import { viewOfTest, type Occurrence } from '../evidence/base.ts'
 import { isUnread, mayHideFailures, type FailedAttempt, type Observation } from '../evidence/observe.ts'
-import { compact, groupBy } from '../model/collections.ts'
+import { compact, groupBy, sumOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { slowHostOf } from './slowness.ts'
 import { isStalled } from './stalls.ts'
@@ -71,7 +71,7 @@ function problemOf(key: string, executions: Execution[], context: Context, found
     failures: compact(failures),
     last,
     failedIn: failing.map(({ execution }) => execution),
-    failedAttempts: observations.reduce((sum, observation) => sum + observation.failedAttempts, 0),
+    failedAttempts: sumOf(observations, observation => observation.failedAttempts),
     passes: observations.filter(observation => observation.passed).map(observation => observation.execution),
     unread: executions.filter(
       execution => mayHideFailures(execution) && observer.observe(execution, key).testAttempts.length === 0

@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../../model/collections.ts'
+import { groupBy, memoize, sumOf } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 
 /** A bare number in a job's name, as in `test (default, 2, 5)`, is a shard only if such jobs run disjoint tests. */
@@ -21,7 +21,7 @@ const ranToTheEnd = (execution: Execution): boolean =>
 
 function areDisjoint(jobs: Execution[][]): boolean {
   const tests = jobs.map(attempts => new Set(attempts.flatMap(execution => [...testsOf(execution)])))
-  return new Set(tests.flatMap(ofJob => [...ofJob])).size === tests.reduce((sum, { size }) => sum + size, 0)
+  return new Set(tests.flatMap(ofJob => [...ofJob])).size === sumOf(tests, ({ size }) => size)
 }
 
 export interface NumberedShards {

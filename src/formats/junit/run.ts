@@ -4,6 +4,7 @@ import { unnamedAmong, type ReportedRun, type RunFacts } from '../results.ts'
 import { isFinal, type JunitCase, type JunitReport, type ProblemElement } from './case.ts'
 import { FailureMaker } from './failure.ts'
 import { repeatRule, type JunitTest } from './repeats.ts'
+import { sumOf } from '../../model/collections.ts'
 
 /** The `harness` of a report that no known tool wrote. */
 const UNKNOWN_TOOL = 'junit'
@@ -65,7 +66,7 @@ function dropFailuresOfParents(tests: JunitTest[], style: JunitStyle): void {
 
 /** Tools count cases, elements or attempts in their headers, so this is the most that any of them could mean. */
 const mostCountableFailures = (cases: JunitCase[]): number =>
-  cases.reduce((sum, { details, status }) => sum + (details?.problems.length || Number(status === 'failed')), 0)
+  sumOf(cases, ({ details, status }) => details?.problems.length || Number(status === 'failed'))
 
 /** Reads the cases of a JUnit report in the style of the tool that wrote it. */
 export function toRun(report: JunitReport): ReportedRun<JunitTest> {

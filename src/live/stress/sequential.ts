@@ -1,3 +1,4 @@
+import { sumOf } from '../../model/collections.ts'
 /**
  * Tests that stay valid when they are looked at after every round. Each rests on Ville's inequality: where there is
  * no difference, a likelihood ratio passes 1 / LEVEL, at any time at all, with a chance of at most LEVEL.
@@ -34,7 +35,7 @@ export function isWorse({ onlyBefore, onlyAfter }: RoundCounts, shareBefore: num
     const share = even + step * (1 - even)
     return Math.exp(onlyAfter * Math.log(share / even) + (onlyBefore && onlyBefore * Math.log(1 - step)))
   }
-  return ALTERNATIVES.reduce((sum, step) => sum + ratioOf(step), 0) / ALTERNATIVES.length >= tests / LEVEL
+  return sumOf(ALTERNATIVES, ratioOf) / ALTERNATIVES.length >= tests / LEVEL
 }
 
 /** It cannot be fixed any more, and shows no sign of being worse. Stopping for this never makes a verdict. */

@@ -6,13 +6,14 @@ import { othersOf } from '../names.ts'
 import { renderDocument } from './document.ts'
 import { markExecutions } from './execution-states.ts'
 import type { PageFinding, PageReport } from './page-data.ts'
+import { sumOf } from '../../model/collections.ts'
 
 /** These keep the page small enough for a phone. */
 const MOST_FINDINGS = 2000
 const MOST_SUBJECTS = 10_000
 
 const subjectsIn = (findings: Finding[], mostEach = Infinity): number =>
-  findings.reduce((sum, { subjects }) => sum + Math.min(subjects.length, mostEach), 0)
+  sumOf(findings, ({ subjects }) => Math.min(subjects.length, mostEach))
 
 /** How many subjects each finding may keep. Only the largest findings lose any. */
 function subjectsPerFinding(findings: Finding[]): number {

@@ -1,5 +1,6 @@
 import { count } from '../../model/phrases.ts'
 import type { Doubt, RedJob } from './doubt.ts'
+import { sumOf } from '../../model/collections.ts'
 
 const FRESH_EVIDENCE = 'Run the job again for fresh evidence.'
 
@@ -15,7 +16,7 @@ export const unexplainedJob = ({ failures }: RedJob): Doubt | undefined =>
 
 /** A tool must name as many failures as it counts. */
 export function unnamedFailures({ execution }: RedJob): Doubt | undefined {
-  const unnamed = execution.sessions.reduce((sum, session) => sum + (session.unnamedFailures ?? 0), 0)
+  const unnamed = sumOf(execution.sessions, session => session.unnamedFailures ?? 0)
   if (unnamed === 0) return undefined
   return {
     reason: `The test tool counts ${count(unnamed, 'more failure')} than its output names, so there may be a new one.`,

@@ -3,6 +3,7 @@ import { count } from '../../model/phrases.ts'
 import { traitsOf } from '../../tools/index.ts'
 import type { Judged } from '../problem.ts'
 import type { RedJob } from './doubt.ts'
+import { sumOf } from '../../model/collections.ts'
 
 /** A type checker reports on every file and builds nothing, so its errors leave nothing out. */
 const TYPE_ERROR = /\berror TS\d+:/
@@ -35,7 +36,7 @@ function wasToldToStop({ loggedSteps = [] }: Execution, failures: Judged[]): boo
 
 /** The tests that did not run because of the failures, by the tools' own counts or by the last green base run. */
 export function untestedTests({ execution, failures, lastGreen }: RedJob): string[] {
-  const unrun = execution.sessions.reduce((sum, session) => sum + session.unrun, 0)
+  const unrun = sumOf(execution.sessions, session => session.unrun)
   if (unrun > 0) return [count(unrun, 'other test')]
   const crashedIn = new Set(
     failures.flatMap(({ problem: { last } }) => (last.failure.kind === 'failure' ? [] : last.of?.session))

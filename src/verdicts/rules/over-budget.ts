@@ -3,11 +3,12 @@ import { count, duration, list, number, quote } from '../../model/phrases.ts'
 import type { Context, Rule } from '../problem.ts'
 import { countSlowHosts, slownessOf } from '../slowness.ts'
 import { howSlow, timesAsLong } from '../wording.ts'
+import { sumOf } from '../../model/collections.ts'
 
 function cluesOf(execution: Execution, { paces }: Context): string[] {
   const { grown, added } = paces.growth(execution)
   const growth = grown.map(({ test, ms, usualMs }) => `${quote(test)} (${duration(usualMs)} to ${duration(ms)})`)
-  const unrun = execution.sessions.reduce((sum, session) => sum + session.unrun, 0)
+  const unrun = sumOf(execution.sessions, session => session.unrun)
   return [
     growth.length > 0 ? `The tests that grew most: ${list(growth, 5)}.` : [],
     added > 0 ? `${number(added)} of the tests that it ran are not in what it was compared with.` : [],
