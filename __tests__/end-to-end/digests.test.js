@@ -40,6 +40,12 @@ test('a digest of 70,000 tests is under 1 MB, and keeps each result', async () =
   expect(results(readDigest(bytes)) === results(evidence)).toBe(true)
 })
 
+test('a duration too large for a number is stored as unknown', async () => {
+  const evidence = await evidenceOf(run({ [A]: [ran(tests)] }))
+  evidence.executions[0].testAttempts[0].durationMs = Infinity
+  expect(readDigest(writeDigest(evidence)).executions[0].testAttempts[0].durationMs).toBeUndefined()
+})
+
 test('base runs are read from their digests once their logs are gone', async () => {
   await withGithub(
     { run: run({ [A]: [bad()] }), base: history(3, age => ({ [A]: age === 1 ? [bad(), ran(tests)] : [ran(tests)] })) },

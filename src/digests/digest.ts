@@ -51,7 +51,7 @@ function pack(execution: Execution, tests: Map<string, number>): StoredExecution
     testAttempts.tests.push(test - lastTest)
     testAttempts.batches.push(sessionIndex - lastSession)
     testAttempts.statuses += counted ? status.charAt(0) : status.charAt(0).toUpperCase()
-    testAttempts.durationsMs.push(durationMs === undefined ? -1 : twoDigits(durationMs))
+    testAttempts.durationsMs.push(durationMs === undefined || !Number.isFinite(durationMs) ? -1 : twoDigits(durationMs))
     if (failure) testAttempts.failures[position] = stored(failure)
     if (limitMs) (testAttempts.limitsMs ??= {})[position] = limitMs
     ;[lastTest, lastSession] = [test, sessionIndex]
