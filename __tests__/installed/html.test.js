@@ -207,6 +207,8 @@ describe('a red run', () => {
     await searchFor(page, 'linux')
     await page.getByRole('checkbox', { name: 'hang' }).check()
     await page.getByRole('link', { name: 'Timeline' }).click()
+    // The link makes a new entry in the browser's history, and the page saves the filters there a moment later.
+    await page.waitForFunction(() => location.hash !== '' && history.state !== null)
     await leaveAndReturn(page)
     expect(await page.getByRole('searchbox').inputValue()).toBe('linux')
     expect(await page.locator('input:checked').evaluateAll(boxes => boxes.map(box => box.value))).toEqual(['hang'])
