@@ -1,6 +1,5 @@
 // The parts of the bundler that are there only to make a run start sooner.
 import { readFileSync, writeFileSync } from 'node:fs'
-import { posix, relative } from 'node:path'
 import { parse } from 'acorn'
 
 /** These parts of Node.js take some milliseconds to load, and most runs import them without using them. */
@@ -16,26 +15,6 @@ export const lazyBuiltins = {
     }))
   }
 }
-
-/** Takes the project's modules for which `isThere` is true from the other file, and adds their paths to `taken`. */
-export const takenFrom = (file, isThere, taken) => ({
-  name: 'taken-from-other-file',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\.?\/.*\.ts$/ }, ({ path, resolveDir, kind }) => {
-      const source = posix.join(relative('.', resolveDir).replaceAll('\\', '/'), path)
-      return isThere(source, kind) ? { path: source, namespace: 'other-file' } : undefined
-    })
-    bundler.onResolve({ filter: /./, namespace: 'other-file' }, ({ path }) => ({ path, external: true }))
-    bundler.onLoad({ filter: /./, namespace: 'other-file' }, ({ path }) => {
-      taken.add(path)
-      return { contents: `module.exports = require('./${file}').modules['${path}']()` }
-    })
-  }
-})
-
-/** The source of a table that gives each module by its path. */
-export const tableOf = paths =>
-  `exports.modules = { ${[...paths].sort().map(path => `'${path}': () => require('./${path}')`)} }`
 
 /**
  * esbuild wraps each module in a function, which V8 parses once to find its end and again when it is called. V8 compiles

@@ -1,11 +1,12 @@
 // Bundles the actions and the command into dist/, or into the folder given.
-// Node.js parses the whole of each file that it loads, so the project's code is split in two: flake-triage.js has what
-// is needed to triage local files, and on-demand.js the rest. Modules are evaluated on first use. Large packages have
-// files of their own, which are read only when needed and change only with the package.
-import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+// Node.js parses the whole of each file that it loads, so the project's code is split by the kind of run that needs it
+// (see bundle-parts.mjs). Modules are evaluated on first use. Large packages have files of their own, which are read only
+// when needed and change only with the package.
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
-import { compileModulesEagerly, lazyBuiltins, tableOf, takenFrom } from './bundle-start-up.mjs'
+import { FILES, placeModules, tableOf, takenFromOtherFiles } from './bundle-parts.mjs'
+import { compileModulesEagerly, lazyBuiltins } from './bundle-start-up.mjs'
 
 const outdir = process.argv[2] ?? 'dist'
 
@@ -18,33 +19,27 @@ const ENTRIES = Object.entries({
   'upload-worker': 'src/publish/upload-worker.ts'
 })
 
-/** The modules behind an `import()` that stay in flake-triage.js, because a run on local files needs them. */
-const COMMON = [
-  'src/main.ts',
-  'src/cli.ts',
-  'src/collect/file-worker.ts',
-  'src/commands/triage.ts',
-  'src/action/annotate.ts',
-  'src/logs/read-log.ts'
-]
+const MULTI_BYTE = '@exodus/bytes/multi-byte.js'
 
 /** The packages with a file of their own in `dist/vendor/`, and what the project imports of each. */
 const LARGE_PACKAGES = {
   '@actions/artifact': '{ DefaultArtifactClient }',
   '@actions/github': '*',
   '@eslint-community/regexpp': '{ RegExpParser }',
+  [MULTI_BYTE]: '{ createMultibyteDecoder }',
   commander: '*',
+  'is-unsafe': '{ isUnsafe, HTML, XML }',
   undici: '{ fetch, ProxyAgent }',
   yaml: '*',
   yauzl: '{ fromBufferPromise }'
 }
-const vendorFile = name => `vendor/${name.replace('@', '').replaceAll('/', '-')}.js`
+const vendorFile = name => `vendor/${name.replace(/^@|\.js$/g, '').replaceAll('/', '-')}.js`
 
 /** Leaves the large packages, other than `self`, to their files. `toDist` leads from the bundled file to `dist/`. */
 const largePackagesApart = (toDist, self) => ({
   name: 'large-packages-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /\/vendor\/[\w-]+\.js(?:on)?$/ }, ({ path }) => ({ path, external: true }))
+    bundler.onResolve({ filter: /\/vendor\/[\w-]+\.js$/ }, ({ path }) => ({ path, external: true }))
     bundler.onResolve({ filter: /^[@a-z]/ }, ({ path }) => {
       if (!(path in LARGE_PACKAGES) || path === self) return undefined
       const file = `${toDist}/${vendorFile(path)}`
@@ -59,13 +54,21 @@ const largePackagesApart = (toDist, self) => ({
         .map(name => `get ${name}() { return require('${file}').${name} }`)
       return { contents: `module.exports = { ${getters} }` }
     })
-    // The decoder reads its tables for Chinese, Japanese and Korean encodings on first use.
-    bundler.onResolve({ filter: /multi-byte\.encodings\.json$/ }, ({ path, resolveDir }) => {
-      cpSync(resolve(resolveDir, path), `${outdir}/vendor/multi-byte-encodings.json`)
-      return { path: `${toDist}/vendor/multi-byte-encodings.json`, external: true }
-    })
   }
 })
+
+/** The text decoder takes its multi-byte functions at its start, but seldom meets Chinese, Japanese or Korean text. */
+const lazyMultiByte = {
+  name: 'lazy-multi-byte',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/multi-byte\.js$/ }, ({ path }) => ({ path, namespace: 'multi-byte' }))
+    bundler.onLoad({ filter: /./, namespace: 'multi-byte' }, () => ({
+      // Nothing here encodes text in these, so the encoder is left out.
+      contents: `export const multibyteEncoder = undefined
+        export const createMultibyteDecoder = (...args) => require('./${vendorFile(MULTI_BYTE)}').createMultibyteDecoder(...args)`
+    }))
+  }
+}
 
 /** These packages do not declare that their modules are pure, so their unused HTTP clients would load at each start. */
 const pureToolkit = {
@@ -127,8 +130,9 @@ function licences() {
   })
 }
 
-async function bundle(contents, file, plugins) {
+async function bundle(contents, file, plugins, write = true) {
   const { metafile } = await build({
+    write,
     stdin: { contents, resolveDir: '.' },
     outfile: `${outdir}/${file}`,
     bundle: true,
@@ -147,25 +151,24 @@ async function bundle(contents, file, plugins) {
     banner: { js: "'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" }
   })
   inputs.push(...Object.keys(metafile.inputs))
-  return new Set(Object.keys(metafile.inputs))
+  return metafile.inputs
 }
 
-/** Each module is in only one of the two files, so that its state and its classes exist once. */
+/** Each of the project's modules is in only one file, so that its state and its classes exist once. */
 async function bundleProject() {
-  const plugins = [largePackagesApart('.'), inlineForBrowser]
-  const [onDemand, shared] = [new Set(), new Set()]
-  const bundleCommon = (source, isCommon) => {
-    const isOnDemand = (path, kind) => kind === 'dynamic-import' && !isCommon(path)
-    return bundle(source, 'flake-triage.js', [...plugins, takenFrom('on-demand.js', isOnDemand, onDemand)])
+  const plugins = [lazyMultiByte, largePackagesApart('.'), inlineForBrowser]
+  const entries = ENTRIES.map(([, path]) => path)
+  // The first pass only finds out what each module imports.
+  const { fileOf, exported } = placeModules(await bundle(tableOf(entries), 'whole.js', plugins, false))
+  for (const file of FILES) {
+    const table = tableOf(new Set([...entries, ...exported].filter(path => fileOf(path) === file)))
+    await bundle(table, file, [...plugins, takenFromOtherFiles(file, fileOf)])
+    if (file !== FILES.at(-1)) compileModulesEagerly(`${outdir}/${file}`)
   }
-  const starters = `exports.start = { ${ENTRIES.map(([name, path]) => `'${name}': () => import('./${path}')`)} }`
-  // The first pass only finds out which modules the common ones import.
-  const common = await bundleCommon(starters, path => COMMON.includes(path))
-  const isCommon = path => common.has(path)
-  const table = tableOf([...onDemand].filter(path => !isCommon(path)))
-  await bundle(table, 'on-demand.js', [...plugins, takenFrom('flake-triage.js', isCommon, shared)])
-  await bundleCommon(`${starters}\n${tableOf(shared)}`, isCommon)
-  compileModulesEagerly(`${outdir}/flake-triage.js`)
+  for (const [name, path] of ENTRIES) {
+    const shebang = name === 'cli' ? '#!/usr/bin/env node\n' : ''
+    writeFileSync(`${outdir}/${name}.js`, `${shebang}require('./${fileOf(path)}').modules['${path}']()\n`)
+  }
 }
 
 rmSync(outdir, { recursive: true, force: true })
@@ -176,10 +179,6 @@ await Promise.all([
     bundle(`export ${names} from '${name}'`, vendorFile(name), [largePackagesApart('..', name)])
   )
 ])
-for (const [name] of ENTRIES) {
-  const shebang = name === 'cli' ? '#!/usr/bin/env node\n' : ''
-  writeFileSync(`${outdir}/${name}.js`, `${shebang}require('./flake-triage.js').start['${name}']()\n`)
-}
 chmodSync(`${outdir}/cli.js`, 0o755)
 writeFileSync(`${outdir}/package.json`, '{ "type": "commonjs" }\n')
 writeFileSync(`${outdir}/licenses.txt`, licences().join(`\n${'-'.repeat(80)}\n\n`))

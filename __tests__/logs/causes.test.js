@@ -96,7 +96,7 @@ test('sorting patterns by their first character changes no answer', () => {
   const lines = readdirSync(folder, { recursive: true })
     .filter(path => path.endsWith('.log'))
     .flatMap(path => readFileSync(join(folder, path), 'utf8').split('\n'))
-  const patterns = [...TOOLS.flatMap(tool => tool.console?.opens ?? []), ...FACTS.map(({ pattern }) => pattern)]
+  const patterns = [...TOOLS.flatMap(tool => tool.console(tool).opens), ...FACTS.map(({ pattern }) => pattern)]
   const [sorted, unsorted] = [0, Infinity].map(after => new LineStarts(patterns, after))
   const matching = lines.filter(line => unsorted.test(line))
   expect(matching.length).toBeGreaterThan(500)

@@ -1,5 +1,5 @@
 import type { ResultSource } from '../output/output.ts'
-import { kindOf } from '../tools/ctest/entry.ts'
+import { kindOf } from '../tools/ctest/reasons.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Status } from '../model/tests.ts'
 import { readEntries, type ReportedEntry } from '../tools/ctest/reported-entries.ts'

@@ -1,4 +1,4 @@
-import { decodeBuffer } from 'encoding-sniffer'
+import { decodeText } from '../model/decoding.ts'
 import { tooLarge, Unreadable } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { ReportReading } from '../model/reading.ts'
@@ -11,8 +11,6 @@ const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{\]])/
 /** A stream of JSON objects, one on each line, is a log. */
 const JSON_LINES = /^\s*\{.*\}\s*\n\s*\{/
 
-const decode = (bytes: Uint8Array): string => decodeBuffer(bytes as Buffer, { defaultEncoding: 'utf-8' })
-
 const rootOf = (xml: string): string | undefined =>
   /<([A-Za-z][\w:.-]*)[\s/>]/.exec(xml.slice(0, 65_536).replace(/<!--[^]*?(?:-->|$)/g, ''))?.[1]
 
@@ -23,14 +21,14 @@ const formatOf = (report: ReportText): ReportFormat | undefined => FORMATS.find(
  * `<stdin>:1: error` or with a line of JSON, so the first character does not settle it.
  */
 export function looksLikeReport(head: Uint8Array): boolean {
-  const text = decode(head)
+  const text = decodeText(head)
   if (/^\s*<[?!A-Za-z]/.test(text))
     return /^\s*<(?:[?!]|html\b)/i.test(text) || !!formatOf({ text, root: rootOf(text) })
   return JSON_START.test(text) && !!formatOf({ text, root: undefined })
 }
 
 /** Whether a file that starts with these bytes has a JSON object on each line. */
-export const looksLikeJsonLines = (head: Uint8Array): boolean => JSON_LINES.test(decode(head))
+export const looksLikeJsonLines = (head: Uint8Array): boolean => JSON_LINES.test(decodeText(head))
 
 export interface ReportOptions extends Pick<ReportSource, 'countsPasses'> {
   /** Text that does not start as XML does is then taken for JSON. */
@@ -41,7 +39,7 @@ export interface ReportOptions extends Pick<ReportSource, 'countsPasses'> {
 export function readReport(bytes: Uint8Array, path: string, options: ReportOptions = {}): ReportReading | undefined {
   const { namedAsJson, countsPasses } = options
   if (bytes.length > LIMITS.xmlBytes) throw tooLarge(LIMITS.xmlBytes)
-  const text = decode(bytes)
+  const text = decodeText(bytes)
   if (!/\S/.test(text)) throw new Unreadable('it is empty')
   const isJson = JSON_START.test(text) || (namedAsJson && !/^\s*</.test(text))
   const report = { text, root: isJson ? undefined : rootOf(text) }

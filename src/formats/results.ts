@@ -2,7 +2,7 @@ import { entryOf } from '../model/collections.ts'
 import { redact } from '../model/secrets.ts'
 import type { Failure, Harness, Status, TestAttempt, TestResults, TestSession } from '../model/tests.ts'
 import { detach } from '../output/lines.ts'
-import { newSession } from '../output/output.ts'
+import { newSession } from '../output/session.ts'
 import type { ReportSource } from './format.ts'
 
 /** One result in a report of any format. */

@@ -1,5 +1,4 @@
-import { TextDecoder } from '@exodus/bytes/encoding.js'
-import { getEncoding } from 'encoding-sniffer'
+import { decoderFor, type Decoder } from '../model/decoding.ts'
 import { tooLarge } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { LogReading } from '../model/reading.ts'
@@ -19,10 +18,10 @@ export async function readJobLogs(bytes: Chunks, options: LogOptions): Promise<J
   const reader = new JobSplitter(options)
   const splitter = new LineSplitter(reader)
   let head = Buffer.alloc(0)
-  let decoder: InstanceType<typeof TextDecoder> | undefined
+  let decoder: Decoder | undefined
   let size = 0
   const start = (): void => {
-    decoder = new TextDecoder(getEncoding(head.subarray(0, BOM_BYTES), { defaultEncoding: 'utf-8' }))
+    decoder = decoderFor(head.subarray(0, BOM_BYTES))
     splitter.push(decoder.decode(head, { stream: true }))
   }
   for await (const chunk of bytes) {

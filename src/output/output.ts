@@ -10,11 +10,10 @@ import { KeptResults } from './kept-results.ts'
 import type { Shortcut, SkippedLines } from './shortcut.ts'
 import { PatternSearch } from './pattern-search.ts'
 import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
+import { newSession, type ResultSource } from './session.ts'
 
 export * from './console-format.ts'
-export { KeptResults }
-
-export type ResultSource = Pick<TestSession, 'origin' | 'source' | 'entry'>
+export { KeptResults, type ResultSource }
 
 const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
 /** The search is faster than the pattern, but takes as long to set up as the pattern takes for this many lines. */
@@ -23,12 +22,6 @@ let errorSearch: PatternSearch | undefined
 
 const mayBeError = (line: string): boolean =>
   (linesUntilSearch-- > 0 ? ERROR_WORDS : (errorSearch ??= new PatternSearch([ERROR_WORDS]))).test(line)
-
-export function newSession(harness: Harness, { origin, source, entry }: ResultSource): TestSession {
-  const scope = entry === undefined ? source : `${source}\n${entry}`
-  const counts = { skipped: 0, unrun: 0, unnamedPasses: 0 }
-  return { harness, origin, source, scope, entry, finished: false, passed: false, namesPasses: true, ...counts }
-}
 
 /** The output of one step or one entry. It hands each line to the readers of the tools that it has seen. */
 export class Output implements TestResults {

@@ -1,6 +1,6 @@
-import { decodeBuffer } from 'encoding-sniffer'
 import * as v from 'valibot'
 import { parse } from 'yaml'
+import { decodeText } from '../model/decoding.ts'
 import type { Config } from '../model/config.ts'
 import { messageOf, UserError } from '../model/errors.ts'
 import { CONFIG_FILE } from './config-schema.ts'
@@ -23,9 +23,7 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
       return refuse(`${where}${messageOf(error).split(/:?\n/)[0]}`)
     }
   }
-  const yaml = attempt('', (): unknown =>
-    parse(decodeBuffer(bytes as Buffer, { defaultEncoding: 'utf-8' }).replace(/\r\n?/g, '\n'), { merge: true })
-  )
+  const yaml = attempt('', (): unknown => parse(decodeText(bytes).replace(/\r\n?/g, '\n'), { merge: true }))
   const result = v.safeParse(CONFIG_FILE, yaml ?? {}, { abortEarly: true })
   const file =
     result.success && !Array.isArray(yaml)

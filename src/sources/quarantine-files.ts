@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { decodeBuffer } from 'encoding-sniffer'
 import { parse } from 'yaml'
+import { decodeText } from '../model/decoding.ts'
 import { causeOf, UserError } from '../model/errors.ts'
 import type { QuarantineEntry } from '../model/quarantine-list.ts'
 import { PROFILES } from '../profiles/index.ts'
@@ -34,7 +34,7 @@ const inLines = (text: string, source: string): QuarantineEntry[] =>
 
 async function readList(file: string, cwd: string): Promise<QuarantineEntry[]> {
   if (/\.(?:py|cmake|toml)$/i.test(file)) throw new Error('give YAML, JSON, or a list with one name a line')
-  const text = decodeBuffer(await readFile(resolve(cwd, file)), { defaultEncoding: 'utf-8' })
+  const text = decodeText(await readFile(resolve(cwd, file)))
   if (!/\.(?:ya?ml|json)$/i.test(file)) return inLines(text, file)
   return inTree(
     parse(text.replace(/\r\n?/g, '\n'), { merge: true, uniqueKeys: false, maxAliasCount: 10_000, logLevel: 'error' }),

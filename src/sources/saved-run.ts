@@ -1,9 +1,9 @@
 import { createReadStream, existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { decodeBuffer } from 'encoding-sniffer'
 import * as v from 'valibot'
 import { OutOfBudget } from '../github/budget.ts'
+import { decodeText } from '../model/decoding.ts'
 import type { Scope } from '../model/config.ts'
 import { messageOf, Unreadable, UserError } from '../model/errors.ts'
 import type { Artifact, Job, Run, Target } from '../model/run.ts'
@@ -64,7 +64,7 @@ export class SavedRun implements Source {
     const path = join(folder, MANIFEST)
     let json: { format?: unknown } | null
     try {
-      json = JSON.parse(decodeBuffer(await readFile(path), { defaultEncoding: 'utf-8' })) as typeof json
+      json = JSON.parse(decodeText(await readFile(path))) as typeof json
     } catch (error) {
       throw new UserError(`${path} cannot be read as JSON: ${messageOf(error)}`)
     }

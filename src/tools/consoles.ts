@@ -1,10 +1,8 @@
 import { consoleFormats } from '../output/output.ts'
 import { TOOLS } from './index.ts'
 
-const IN_ENTRIES = consoleFormats(TOOLS.filter(tool => !tool.traits.runsPrograms).map(tool => tool.console))
+const CONSOLES = TOOLS.map(tool => tool.console(tool))
+const IN_ENTRIES = consoleFormats(CONSOLES.filter((_, index) => !TOOLS[index]?.traits.runsPrograms))
 
 /** The readers that may open on a step's output. */
-export const IN_STEPS = consoleFormats(
-  TOOLS.map(tool => tool.console),
-  IN_ENTRIES
-)
+export const IN_STEPS = consoleFormats(CONSOLES, IN_ENTRIES)

@@ -1,6 +1,6 @@
 import type { TestResults } from '../../model/tests.ts'
 import type { ReportSource } from '../format.ts'
-import { kindOf } from '../../tools/ctest/entry.ts'
+import { kindOf } from '../../tools/ctest/reasons.ts'
 import { readEntries, type ReportedEntry } from '../../tools/ctest/reported-entries.ts'
 import { toResults } from '../results.ts'
 import { xmlFormat } from '../xml/format.ts'

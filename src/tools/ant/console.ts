@@ -76,7 +76,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'ant',
   opens:
     /^(?: *\[junit(?:launcher)?\] (?:Test(?:suite|case|s run)?:? |Running )|Test(?:suite|case): [a-z]\w*\.[\w.$]+$|Test: .* took .* FAILED)/,
   rules,

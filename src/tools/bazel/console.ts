@@ -72,7 +72,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'bazel',
   opens:
     /^(?:@{0,2}\/\/\S+ +(?:\(|PASSED|FAILED|FLAKY|TIMEOUT|NO STATUS)|(?:FAIL|TIMEOUT): @{0,2}\/\/|={20} Test output for |\[[\d,]+ \/ [\d,]+\] .*Testing \/\/|Executed \d+ out of \d+ test|INFO: Build completed, )/,
   rules

@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** `bazel test`, whose tests are targets. */
 export const bazel: Tool = {
-  name: grammar.harness,
+  name: 'bazel',
   traits: { runsPrograms: true, isolatesTests: true },
-  console: patternConsole(grammar),
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

@@ -57,7 +57,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'boost-test',
   opens: /^Running \d+ test cases?\.\.\.$/,
   rules,
   keyOf: name => name.replaceAll('/', '.'),

@@ -5,8 +5,8 @@ import { grammar } from './console.ts'
 
 /** Boost.Test. */
 export const boostTest: Tool = {
-  name: grammar.harness,
+  name: 'boost-test',
   traits: { announcesCount: true },
-  console: patternConsole(grammar),
+  console: tool => patternConsole(tool, grammar),
   commands
 }

@@ -80,7 +80,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'bun',
   opens: /^bun test v\d/,
   rules,
   failures: { ...JAVASCRIPT, tidy: lastError, timeout: /^(?:this test|a \S+ hook) timed out/ }

@@ -3,4 +3,4 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** `bun test`. */
-export const bun: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const bun: Tool = { name: 'bun', traits: {}, console: tool => patternConsole(tool, grammar) }

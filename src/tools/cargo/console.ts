@@ -119,7 +119,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'cargo',
   opens:
     /^(?:running \d+ tests?$|test (?:result: |\S.* \.\.\. (?:ok|FAILED)$)|---- \w+::\S+ stdout ----$| {3,5}(?:Running \S.*-[\da-f]{16}|Doc-tests )|error: (?:(?:doc)?test failed, to|\d+ targets? failed))/,
   rules,

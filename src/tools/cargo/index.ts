@@ -5,8 +5,8 @@ import { grammar } from './console.ts'
 
 /** `cargo test`, and other programs with Rust's built-in harness. */
 export const cargo: Tool = {
-  name: grammar.harness,
+  name: 'cargo',
   traits: { announcesCount: true },
-  console: patternConsole(grammar),
+  console: tool => patternConsole(tool, grammar),
   commands
 }

@@ -8,7 +8,7 @@ import { launcher } from './launch.ts'
 export const catch2: Tool = {
   name: 'catch2',
   traits: { exitsWithFailureCount: true, stopOption: /(?:^| )(?:--abort|-a|(?:-x|--abortx)[ =]1)(?: |$)/ },
-  console: catch2Console,
+  console: () => catch2Console,
   junit,
   commands,
   launcher

@@ -4,7 +4,8 @@ import { describe } from '../../output/describe.ts'
 import { detach, msBetween, type Stamp } from '../../output/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../output/output.ts'
 import type { Shortcut } from '../../output/shortcut.ts'
-import { CtestEntry, kindOf } from './entry.ts'
+import { CtestEntry } from './entry.ts'
+import { kindOf } from './reasons.ts'
 
 const PROJECT = 'Test project '
 const SHORTCUT_FROM_LINE = 40

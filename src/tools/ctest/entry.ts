@@ -1,27 +1,11 @@
 import { redact } from '../../model/secrets.ts'
-import type { Failure, FailureKind, Status, TestAttempt, TestSession } from '../../model/tests.ts'
+import type { Failure, Status, TestAttempt, TestSession } from '../../model/tests.ts'
 import { troubleAfterTests } from '../../output/after-tests.ts'
 import { describe, describeOutput, errorLinesOf } from '../../output/describe.ts'
 import { gpuFaultsIn } from '../../output/in-flight.ts'
 import type { Stamp } from '../../output/lines.ts'
 import { Output, type OutputEnd } from '../../output/output.ts'
 import { EntryPreamble } from './preamble.ts'
-
-/** The kind of failure that ctest's reason stands for, on the console or in a report. */
-export function kindOf(reason: string): FailureKind {
-  if (/^Timeout/.test(reason)) return 'timeout'
-  if (
-    /^(?:Not Run|Unable to find|Fixture dependency|Required Files|Failed to start|BAD_COMMAND|Missing Conf)/i.test(
-      reason
-    )
-  )
-    return 'not-started'
-  return /^(?:Exception|SEGFAULT|ILLEGAL|INTERRUPT|NUMERICAL|OTHER_FAULT|Subprocess|Child|Exit code 0x|SIG[A-Z]|Bus error)/i.test(
-    reason
-  )
-    ? 'crash'
-    : 'failure'
-}
 
 /** One run of one ctest entry, whose output may hold thousands of cases. */
 export class CtestEntry {

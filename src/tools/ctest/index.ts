@@ -7,7 +7,7 @@ import { entries } from './launch.ts'
 export const ctest: Tool = {
   name: 'ctest',
   traits: { runsPrograms: true, isolatesTests: true },
-  console: ctestConsole,
+  console: () => ctestConsole,
   commands,
   entries
 }

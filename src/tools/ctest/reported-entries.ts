@@ -1,6 +1,7 @@
 import { LineSplitter } from '../../output/lines.ts'
 import { KeptResults, Output, type ResultSource } from '../../output/output.ts'
-import { CtestEntry, kindOf } from './entry.ts'
+import { CtestEntry } from './entry.ts'
+import { kindOf } from './reasons.ts'
 import type { FailureKind, Status, TestResults } from '../../model/tests.ts'
 import { IN_STEPS } from '../consoles.ts'
 

@@ -63,11 +63,9 @@ function errorFirst(lines: string[]): string[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'cucumber',
   opens:
     /^(?: {0,12}\w[\w/.-]{0,400}\.feature:\d+:in |Failing Scenarios:$|Warnings:$|\d+\) Scenario: |\d+ scenarios? \(\d)/,
   rules,
-  stopOption: /--fail-fast\b/,
   failures: {
     tidy: errorFirst,
     frame: /^\s*(?:at (?:[^(]{1,300} \()?)?([^\s()]{1,400}?\.\w+):(\d+)(?::in .*|:\d+\)?)$/

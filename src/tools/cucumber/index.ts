@@ -3,4 +3,8 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** Cucumber for Ruby and for JavaScript. */
-export const cucumber: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const cucumber: Tool = {
+  name: 'cucumber',
+  traits: { stopOption: /--fail-fast\b/ },
+  console: tool => patternConsole(tool, grammar)
+}

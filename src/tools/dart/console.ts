@@ -47,10 +47,8 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'dart',
   opens: new RegExp(String.raw`^(?:${PROGRESS}|${GROUP}❌ .* \(failed|🎉 \d+ tests? passed)`),
   rules,
-  stopOption: /--fail-fast\b/,
   failures: {
     frame: /^\s*(?:#\d+ +\S.{0,300} \()?((?:file:|package:)?[^\s:]{1,400}\.dart)[ :](\d+):\d+(?:\)| .*)$/,
     noise:

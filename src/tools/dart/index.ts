@@ -3,4 +3,8 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** `dart test` and `flutter test`. */
-export const dart: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const dart: Tool = {
+  name: 'dart',
+  traits: { stopOption: /--fail-fast\b/ },
+  console: tool => patternConsole(tool, grammar)
+}

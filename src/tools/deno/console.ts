@@ -60,10 +60,8 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'deno',
   opens: /^(?:running \d+ tests? from \S|[./]\S{1,400}\.[cm]?[jt]sx? => \S)/,
   rules,
-  stopOption: /--fail-fast\b/,
   failures: {
     ...JAVASCRIPT,
     tidy: lines => lines.map(line => line.replace(/^error: /, '')),

@@ -3,4 +3,8 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** `deno test`. */
-export const deno: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const deno: Tool = {
+  name: 'deno',
+  traits: { stopOption: /--fail-fast\b/ },
+  console: tool => patternConsole(tool, grammar)
+}

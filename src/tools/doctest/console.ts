@@ -52,7 +52,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'doctest',
   opens: /^(?:\[doctest\] |TEST CASE: {2}\S)/,
   rules,
   keyOf,

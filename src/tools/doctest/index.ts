@@ -5,4 +5,10 @@ import { grammar } from './console.ts'
 import { junit } from './report-names.ts'
 
 /** The C++ framework doctest. */
-export const doctest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), junit, commands }
+export const doctest: Tool = {
+  name: 'doctest',
+  traits: {},
+  console: tool => patternConsole(tool, grammar),
+  junit,
+  commands
+}

@@ -37,7 +37,7 @@ function rules(run: TestRun): LineRule[] {
   /** Assemblies run side by side, so one may pass between the failures of another. */
   function assemblySummary(word: string, counts: string, assembly: string): void {
     const isOther = word !== 'Failed' && run.active && run.results.failures.length > 0
-    const target = isOther ? new TestRun(grammar, run.output) : run
+    const target = isOther ? new TestRun(run.harness, grammar, run.output) : run
     target.results.relabel(assembly)
     finish(target, counts)
     if (isOther) target.close({ kind: undefined, stamp: run.stamp, elapsedMs: undefined })
@@ -97,7 +97,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'dotnet',
   opens:
     /^(?: {2}(?:Passed|Failed|Skipped|X) \S.* \[[<\d][\d. msh]*\]$|(?:Passed|Failed|Skipped)! +- Failed: |(?:passed|failed) \S.* \(\d[\d. msh]*s\)$|Total tests: \d+(?:$|\. )|(?: {2})?Error Message:$|Test run summary: |\[xUnit\.net |The (?:active test run|tests? running when)|Data collector 'Blame')/,
   rules,

@@ -4,4 +4,4 @@ import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 
 /** `dotnet test`, on VSTest or on Microsoft.Testing.Platform. */
-export const dotnet: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), commands }
+export const dotnet: Tool = { name: 'dotnet', traits: {}, console: tool => patternConsole(tool, grammar), commands }

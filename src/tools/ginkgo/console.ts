@@ -66,10 +66,8 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'ginkgo',
   opens:
     /^(?:Running Suite: |•!? (?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|Failure|Panic)|Summarizing \d+ Failure|(?:SUCCESS|FAIL)! -)/,
   rules,
-  stopOption: /-fail-?[fF]ast\b/,
   failures: { tidy, frame: /^\s*(\S{1,400}\.go):(\d+)(?: \+0x[\da-f]+)?$/ }
 }

@@ -4,7 +4,7 @@ import { grammar } from './console.ts'
 
 /** Ginkgo, versions 1 and 2. */
 export const ginkgo: Tool = {
-  name: grammar.harness,
-  traits: { stopOption: grammar.stopOption },
-  console: patternConsole(grammar)
+  name: 'ginkgo',
+  traits: { stopOption: /-fail-?[fF]ast\b/ },
+  console: tool => patternConsole(tool, grammar)
 }

@@ -89,10 +89,8 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
 }
 
 export const grammar: Grammar = {
-  harness: 'go',
   opens:
     /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |WARNING: DATA RACE$|# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$)/,
   rules: run => goRules(run, new PackageRun(run), new Map()),
-  stopOption: /-failfast\b/,
   failures
 }

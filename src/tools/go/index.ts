@@ -1,8 +1,13 @@
 import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
-import { grammar } from './console.ts'
 import { goConsole } from './json.ts'
 import { junit } from './report-names.ts'
 
 /** `go test`: plain, with `-v` or `-json`, and under gotestsum. */
-export const go: Tool = { name: 'go', traits: { stopOption: grammar.stopOption }, console: goConsole, junit, commands }
+export const go: Tool = {
+  name: 'go',
+  traits: { stopOption: /-failfast\b/ },
+  console: tool => goConsole(tool),
+  junit,
+  commands
+}

@@ -3,6 +3,7 @@ import { detach, type Stamp } from '../../output/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
 import type { Shortcut } from '../../output/shortcut.ts'
 import { PatternReader } from '../patterns/reader.ts'
+import type { Tool } from '../tool.ts'
 import { goRules, grammar } from './console.ts'
 import { PackageRun } from './package-run.ts'
 
@@ -21,8 +22,9 @@ class PackageStream {
   private tests: PackageRun | undefined
   private partial = ''
 
-  constructor(output: Output, buildErrors: Map<string, string[]>) {
+  constructor(tool: Tool, output: Output, buildErrors: Map<string, string[]>) {
     this.reader = new PatternReader(
+      tool,
       { ...grammar, rules: run => goRules(run, (this.tests = new PackageRun(run)), buildErrors) },
       output
     )
@@ -42,8 +44,12 @@ class GoReader implements ConsoleReader {
   private readonly packages = new Map<string, PackageStream>()
   private readonly buildErrors = new Map<string, string[]>()
 
-  constructor(private readonly output: Output) {
+  constructor(
+    private readonly tool: Tool,
+    private readonly output: Output
+  ) {
     this.text = new PatternReader(
+      tool,
       { ...grammar, rules: run => goRules(run, new PackageRun(run), this.buildErrors) },
       output
     )
@@ -64,7 +70,7 @@ class GoReader implements ConsoleReader {
       entryOf(
         this.packages,
         detach(String(event.Package)),
-        () => new PackageStream(this.output, this.buildErrors)
+        () => new PackageStream(this.tool, this.output, this.buildErrors)
       ).write(event.Output, typeof event.Test === 'string' ? event.Test : undefined, stamp)
     return true
   }
@@ -92,7 +98,7 @@ function parse(text: string): Event | undefined {
   }
 }
 
-export const goConsole: ConsoleFormat = {
+export const goConsole = (tool: Tool): ConsoleFormat => ({
   opens: new RegExp(`${grammar.opens.source}|^\\{"(?:Time|ImportPath)":"[^"]*","Action":"`),
-  open: output => new GoReader(output)
-}
+  open: output => new GoReader(tool, output)
+})

@@ -119,12 +119,10 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'gradle',
   opens:
     /^(?:> Task :|(?:[A-Z][\w$]*|[a-z]\w*\.[\w$.]+)(?: > .*|\[.*\])? (?:PASSED|FAILED|SKIPPED|STARTED)$|Gradle (?:suite|Test)|\d+ tests? completed, \d| {2}(?:Test \S.*|\w+\(.*\)) FAILED| {4}✘ \w|[a-z]\w*\.[\w$.]+ \S.* FAILED)/,
   rules,
   keyOf: withoutTask,
-  stopOption: /--fail-fast\b/,
   failures: {
     ...JAVA,
     frame: /^\s*at test\((\w+\.\w+):(\d+)\)$/,

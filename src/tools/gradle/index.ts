@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** Gradle's test tasks. */
 export const gradle: Tool = {
-  name: grammar.harness,
-  traits: { stopOption: grammar.stopOption },
-  console: patternConsole(grammar),
+  name: 'gradle',
+  traits: { stopOption: /--fail-fast\b/ },
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

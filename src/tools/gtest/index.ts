@@ -8,7 +8,7 @@ import { launcher } from './launch.ts'
 export const gtest: Tool = {
   name: 'gtest',
   traits: { announcesCount: true },
-  console: gtestConsole,
+  console: () => gtestConsole,
   junit,
   commands,
   launcher

@@ -18,10 +18,8 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'jasmine',
   opens: /^(?: {2}Message:$|\d+ specs?, \d+ failure)/,
   rules,
-  stopOption: /--fail-fast\b/,
   failures: {
     ...JAVASCRIPT,
     noise: /^ {2}(?:Message|Stack):$|^\s+at <Jasmine>$/,

@@ -3,4 +3,8 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** Jasmine's own command. */
-export const jasmine: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const jasmine: Tool = {
+  name: 'jasmine',
+  traits: { stopOption: /--fail-fast\b/ },
+  console: tool => patternConsole(tool, grammar)
+}

@@ -92,7 +92,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'jest',
   opens:
     /^(?: ?(?:PASS|FAIL) {1,3}[^\s>][^>]{0,400}\.(?:[cm]?[jt]sx?|coffee|vue|svelte)(?: \(|$)| {2}(?:● \S|console\.\w+$)| LOGGING RETRY|Test Suites: |Summary of all failing tests|(?:##\[group\]|::group::)Errors thrown in )/,
   rules,

@@ -36,7 +36,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'junit-platform',
   opens: line(String.raw`(?:Failures \(\d+\):$|Test run finished after \d)`),
   rules,
   failures: { ...JAVA, tidy, noise: new RegExp(String.raw`${JAVA.noise?.source}|^\s*(?:\w+Source \[|\[\.\.\.\]$)`) }

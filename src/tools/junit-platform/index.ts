@@ -3,4 +3,8 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** The console launcher of JUnit 5. */
-export const junitPlatform: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const junitPlatform: Tool = {
+  name: 'junit-platform',
+  traits: {},
+  console: tool => patternConsole(tool, grammar)
+}

@@ -17,4 +17,4 @@ const rules = (run: TestRun): LineRule[] => [
   )
 ]
 
-export const grammar: Grammar = { harness: 'junit4', opens: /^JUnit version [34]/, rules, failures: JAVA }
+export const grammar: Grammar = { opens: /^JUnit version [34]/, rules, failures: JAVA }

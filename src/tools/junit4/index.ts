@@ -3,4 +3,4 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** JUnit 4's text runner. */
-export const junit4: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const junit4: Tool = { name: 'junit4', traits: {}, console: tool => patternConsole(tool, grammar) }

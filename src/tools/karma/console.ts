@@ -33,7 +33,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'karma',
   opens: new RegExp(`^${BROWSER}(?:: Executed | .+ FAILED$)`),
   rules,
   failures: { ...JAVASCRIPT, noise: /^\s+at <Jasmine>$/, timeout: /^Error: Timeout (?:- Async|of \d+ms)/ }

@@ -3,4 +3,4 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** Karma, which `ng test` runs too. */
-export const karma: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const karma: Tool = { name: 'karma', traits: {}, console: tool => patternConsole(tool, grammar) }

@@ -7,7 +7,7 @@ import { junit } from './junit.ts'
 export const lit: Tool = {
   name: 'lit',
   traits: { announcesCount: true, isolatesTests: true },
-  console: litConsole,
+  console: () => litConsole,
   junit,
   commands
 }

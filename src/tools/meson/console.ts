@@ -58,7 +58,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'meson',
   opens: /^ {0,4}\d+\/\d+ \S.* (?:(?:OK|FAIL|SKIP|TIMEOUT|ERROR|EXPECTEDFAIL|UNEXPECTEDPASS) +[\d.]+ ?s|RUNNING$)/,
   rules
 }

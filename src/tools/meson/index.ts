@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** `meson test`. */
 export const meson: Tool = {
-  name: grammar.harness,
+  name: 'meson',
   traits: { announcesCount: true, runsPrograms: true, isolatesTests: true, exitsWithFailureCount: true },
-  console: patternConsole(grammar),
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

@@ -3,4 +3,4 @@ import { commands } from './commands.ts'
 import { migraphxConsole } from './console.ts'
 
 /** The test harness of ROCm's MIGraphX. */
-export const migraphx: Tool = { name: 'migraphx', traits: {}, console: migraphxConsole, commands }
+export const migraphx: Tool = { name: 'migraphx', traits: {}, console: () => migraphxConsole, commands }

@@ -52,11 +52,9 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'minitest',
   opens:
     /^(?:Run options:.* --seed \d|\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors, \d+ skips|(?: ?FAIL |ERROR )?[A-Z][\w:]*#test_)/,
   rules,
   keyOf: name => name.replace('#', '.'),
-  stopOption: /--fail-fast\b|rails test.* -f\b/,
   failures: { frame: /^\s*(\S{1,400}\.rb):(\d+)(?::in .*)?$/ }
 }

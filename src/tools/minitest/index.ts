@@ -5,8 +5,8 @@ import { grammar } from './console.ts'
 
 /** Minitest, also as Rails runs it. */
 export const minitest: Tool = {
-  name: grammar.harness,
-  traits: { stopOption: grammar.stopOption },
-  console: patternConsole(grammar),
+  name: 'minitest',
+  traits: { stopOption: /--fail-fast\b|rails test.* -f\b/ },
+  console: tool => patternConsole(tool, grammar),
   commands
 }

@@ -105,9 +105,7 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'mocha',
   opens: /^ {2}(?:\d+ passing \(| *[✓✔√] (?!\d+ |.*\.\d+ms\))| *\d+\) )/,
   rules,
-  stopOption: /(?:^| )--bail\b(?!=false)|mocha.* -b\b/,
   failures: { ...JAVASCRIPT, timeout: /^Error: [Tt]imeout of \d+ms exceeded/ }
 }

@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** Mocha, and the tools that use its reporters, such as Cypress. */
 export const mocha: Tool = {
-  name: grammar.harness,
-  traits: { exitsWithFailureCount: true, stopOption: grammar.stopOption },
-  console: patternConsole(grammar),
+  name: 'mocha',
+  traits: { exitsWithFailureCount: true, stopOption: /(?:^| )--bail\b(?!=false)|mocha.* -b\b/ },
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

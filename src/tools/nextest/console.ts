@@ -63,7 +63,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'nextest',
   opens:
     /^(?: {4}Starting \d+ tests? across | {1,9}(?:TRY \d+ )?(?:PASS|FAIL|TIMEOUT|SIG[A-Z]+) \[ *[\d.]+s\] | {5}Summary \[)/,
   rules,

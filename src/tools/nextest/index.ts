@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** cargo-nextest. */
 export const nextest: Tool = {
-  name: grammar.harness,
+  name: 'nextest',
   traits: { announcesCount: true, isolatesTests: true },
-  console: patternConsole(grammar),
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

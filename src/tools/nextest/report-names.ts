@@ -5,6 +5,6 @@ import { grammar } from './console.ts'
 export const junit: JunitStyle = {
   wrote: (_first, rootName) => rootName === 'nextest-run',
   nameOf: ({ owner, name }) => `${owner} ${name}`,
-  describe: explainReported(grammar.failures),
+  describe: explainReported(() => grammar.failures),
   uniqueNames: true
 }

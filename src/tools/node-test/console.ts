@@ -90,7 +90,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'node-test',
   opens: /^(?: *▶ \S| *[✔✖﹣⚠] .* \(\d+\.\d+ms\)|ℹ tests \d|✖ failing tests:|test at \S+:\d+:\d+$)/,
   rules,
   keyOf: joinTitles,

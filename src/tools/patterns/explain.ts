@@ -76,9 +76,9 @@ export function explain({ kind, lines, durationMs = 0, reason }: PrintedFailure,
 
 /** Describes the text of a report's failure as the console's, for a tool that writes the same lines to both. */
 export const explainReported =
-  (style: FailureStyle | undefined, heading?: RegExp) =>
+  (styleOf: () => FailureStyle | undefined, heading?: RegExp) =>
   (lines: string[], neverStarted: boolean): Failure =>
     explain(
       { kind: neverStarted ? 'not-started' : 'failure', lines: lines.filter(line => !heading?.test(line)) },
-      style
+      styleOf()
     )

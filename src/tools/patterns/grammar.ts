@@ -1,4 +1,3 @@
-import type { Harness } from '../../model/tests.ts'
 import type { FailureStyle } from './explain.ts'
 import type { TestRun } from './test-run.ts'
 
@@ -21,7 +20,6 @@ export const inRun = (pattern: RegExp, act?: Action): LineRule => ({ pattern, ac
 
 /** What a test tool prints, as data for the shared reader. */
 export interface Grammar {
-  harness: Harness
   /** The lines that wake the reader. Other rules apply only during a run, and shortly after a line of the tool. */
   opens: RegExp
   /** The rules, in order. The first that takes a line wins. Whatever they must remember lives in this function. */
@@ -31,8 +29,6 @@ export interface Grammar {
   failures?: FailureStyle
   /** The key that the tool's report gives a test with this name. The default is the name. */
   keyOf?: (name: string) => string
-  /** The option that makes the tool stop at a failure, for a tool whose output does not show that it did. */
-  stopOption?: RegExp
 }
 
 /** The number before one of the words, as in `2 failed`, summed over all of them. */

@@ -1,6 +1,7 @@
 import type { Stamp } from '../../output/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
 import type { Shortcut } from '../../output/shortcut.ts'
+import type { Tool } from '../tool.ts'
 import type { Grammar, LineRule } from './grammar.ts'
 import { TestRun } from './test-run.ts'
 
@@ -16,10 +17,11 @@ export class PatternReader implements ConsoleReader {
   private linesSinceMatch = 0
 
   constructor(
+    private readonly tool: Tool,
     private readonly grammar: Grammar,
     output: Output
   ) {
-    this.run = new TestRun(grammar, output)
+    this.run = new TestRun(tool.name, grammar, output)
     this.rules = grammar.rules(this.run)
     const patterns = this.rules.map(({ pattern }) => pattern.source)
     this.wanted = new RegExp(`^(?=${grammar.lineStart?.source ?? ''})(?:${patterns.join('|')})`)
@@ -55,10 +57,10 @@ export class PatternReader implements ConsoleReader {
   }
 
   close(end: OutputEnd): void {
-    const { run, grammar } = this
+    const { run, tool } = this
     run.onClose?.(end)
     run.close(end)
-    if (run.lastFailed && grammar.stopOption?.test(run.command)) run.lastFailed.session.stoppedEarly = true
+    if (run.lastFailed && tool.traits.stopOption?.test(run.command)) run.lastFailed.session.stoppedEarly = true
   }
 
   private apply(text: string): boolean {
@@ -71,7 +73,7 @@ export class PatternReader implements ConsoleReader {
   }
 }
 
-export const patternConsole = (grammar: Grammar): ConsoleFormat => ({
+export const patternConsole = (tool: Tool, grammar: Grammar): ConsoleFormat => ({
   opens: grammar.opens,
-  open: output => new PatternReader(grammar, output)
+  open: output => new PatternReader(tool, grammar, output)
 })

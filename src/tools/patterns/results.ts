@@ -1,6 +1,6 @@
 import { entryOf } from '../../model/collections.ts'
 import { redact } from '../../model/secrets.ts'
-import type { Failure, FailureKind, Status, TestAttempt, TestSession } from '../../model/tests.ts'
+import type { Failure, FailureKind, Harness, Status, TestAttempt, TestSession } from '../../model/tests.ts'
 import { detach } from '../../output/lines.ts'
 import type { Output } from '../../output/output.ts'
 import { explain, type PrintedFailure } from './explain.ts'
@@ -35,6 +35,7 @@ export class Results {
   private readonly stepScope: string
 
   constructor(
+    private readonly harness: Harness,
     private readonly grammar: Grammar,
     private readonly output: Output,
     label: string,
@@ -42,7 +43,7 @@ export class Results {
     private readonly failedBefore: ReadonlySet<string>
   ) {
     this.main = this.group = newGroup(label)
-    const session = output.begin(grammar.harness)
+    const session = output.begin(harness)
     this.stepScope = session.scope
     session.scope = this.scopeOf(this.main, 0)
     this.main.sessions.push(session)
@@ -171,7 +172,7 @@ export class Results {
 
   /** The first test of each name is in a group's first session, its namesake in the second, and so on. */
   private sessionOf(group: Group, namesake = 0): TestSession {
-    return (group.sessions[namesake] ??= Object.assign(this.output.begin(this.grammar.harness), {
+    return (group.sessions[namesake] ??= Object.assign(this.output.begin(this.harness), {
       scope: this.scopeOf(group, namesake)
     }))
   }

@@ -1,4 +1,4 @@
-import type { FailureKind } from '../../model/tests.ts'
+import type { FailureKind, Harness } from '../../model/tests.ts'
 import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
 import { detach, type Stamp } from '../../output/lines.ts'
 import type { Output, OutputEnd, RunningTest } from '../../output/output.ts'
@@ -35,6 +35,7 @@ export class TestRun {
   private readonly failedBefore = new Set<string>()
 
   constructor(
+    readonly harness: Harness,
     private readonly grammar: Grammar,
     readonly output: Output
   ) {}
@@ -66,7 +67,7 @@ export class TestRun {
     this.active = true
     // A run after a failed one may be its retry. A run after a passed one has other tests.
     const scope = label || (this.passedRuns > 0 ? `run ${this.passedRuns + 1}` : '')
-    return (this.latest = new Results(this.grammar, this.output, scope, this.failedBefore))
+    return (this.latest = new Results(this.harness, this.grammar, this.output, scope, this.failedBefore))
   }
 
   /** Begins a run unless one is under way, as when the log lacks the tool's first lines. */

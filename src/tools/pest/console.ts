@@ -46,9 +46,7 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'pest',
   opens: new RegExp(String.raw`^(?: {2,3}(?:PASS|FAIL|WARN|FAILED) {2}${CLASS}| {2}Tests: +\d.* assertions?\)$)`),
   rules,
-  stopOption: /--bail\b|--stop-on-/,
   failures: { frame: /^\s*(?:at|\d+) +(\S{1,400}\.php):(\d+)$/, source: /^\s*(?:➜ +\d+▕ *(.*)|\d+▕.*)$/ }
 }

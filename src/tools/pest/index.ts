@@ -3,4 +3,8 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** Pest, and `php artisan test`, which prints in the same way. */
-export const pest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const pest: Tool = {
+  name: 'pest',
+  traits: { stopOption: /--bail\b|--stop-on-/ },
+  console: tool => patternConsole(tool, grammar)
+}

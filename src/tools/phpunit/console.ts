@@ -58,12 +58,10 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'phpunit',
   opens:
     /^(?:PHPUnit \d|There (?:was|were) \d+ (?:error|failure)s?:$|Tests: \d+, Assertions: |OK \(\d+ tests?, \d+ assert)/,
   rules,
   keyOf: name => name.replace(/^[\w\\]+::/, owner => owner.replace(/\\|::/g, '.')),
-  stopOption: /--stop-on-/,
   failures: {
     tidy: lines => lines.map(line => line.replace(/^ +[│├┐┴] ?/, '')),
     frame: /^((?:[A-Za-z]:)?[^\s:]{1,400}\.php):(\d+)$/,

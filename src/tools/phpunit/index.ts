@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** PHPUnit. */
 export const phpunit: Tool = {
-  name: grammar.harness,
-  traits: { stopOption: grammar.stopOption },
-  console: patternConsole(grammar),
+  name: 'phpunit',
+  traits: { stopOption: /--stop-on-/ },
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

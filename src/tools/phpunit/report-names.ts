@@ -4,6 +4,6 @@ import { grammar } from './console.ts'
 
 export const junit: JunitStyle = {
   wrote: first => first?.file?.endsWith('Test.php') ?? false,
-  describe: explainReported(grammar.failures, /^[\w\\]+Test::\w+(?: with data set .*)?$/),
+  describe: explainReported(() => grammar.failures, /^[\w\\]+Test::\w+(?: with data set .*)?$/),
   nameOf: ({ owner, name }) => `${owner.replaceAll('.', '\\')}::${name}`
 }

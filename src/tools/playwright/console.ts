@@ -118,7 +118,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'playwright',
   opens: /^(?:Running \d+ tests? using \d| {2}(?:\d+\)|✓|✘) .{1,500}:\d+:\d+ › | {2}\d+ (?:passed \(|failed$|flaky$))/,
   rules,
   keyOf,

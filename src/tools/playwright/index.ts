@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** Playwright Test. */
 export const playwright: Tool = {
-  name: grammar.harness,
+  name: 'playwright',
   traits: { announcesCount: true },
-  console: patternConsole(grammar),
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

@@ -13,7 +13,7 @@ export const junit: JunitStyle = {
     !rootName && first?.owner === first?.suite.name && /\.[cm]?[jt]sx?$/.test(first?.owner ?? ''),
   keyOf: reported => keyOf(nameOf(reported)),
   nameOf,
-  describe: explainReported(grammar.failures, /:\d+:\d+ › /),
+  describe: explainReported(() => grammar.failures, /:\d+:\d+ › /),
   // A global timeout or a limit on failures writes the tests that it left out as skips with no annotation.
   wasNotRun: ({ status, properties = [] }) =>
     status === 'skipped' && !properties.some(name => name === 'skip' || name === 'fixme')

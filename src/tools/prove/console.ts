@@ -46,7 +46,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'prove',
   opens: /^(?:\[[\d:]{8}\] )?[\w./-]{1,300}\.t \.\./,
   rules,
   failures: { frame: /^\s*at (\S+) line (\d+)\.$/ }

@@ -5,8 +5,8 @@ import { grammar } from './console.ts'
 
 /** Perl's prove, whose tests are files. */
 export const prove: Tool = {
-  name: grammar.harness,
+  name: 'prove',
   traits: { isolatesTests: true },
-  console: patternConsole(grammar),
+  console: tool => patternConsole(tool, grammar),
   commands
 }

@@ -67,10 +67,8 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'rspec',
   opens:
     /^(?:Failures:$|Pending: \(Failures|Finished in .* \(files took |Randomized with seed \d|Run options: (?:in|ex)clude |An error occurred (?:while loading \S+\.rb|in an? `)| {2,}\S.* \(FAILED - \d+\)$)/,
   rules,
-  stopOption: /--fail-fast\b/,
   failures: { tidy: reasonFirst, frame: /^\s*# (\S{1,400}?):(\d+)(?::in .*)?$/ }
 }

@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** RSpec. */
 export const rspec: Tool = {
-  name: grammar.harness,
-  traits: { stopOption: grammar.stopOption },
-  console: patternConsole(grammar),
+  name: 'rspec',
+  traits: { stopOption: /--fail-fast\b/ },
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

@@ -25,7 +25,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'scalatest',
   opens: /^\[info\] (?:.{1,500} \*\*\* (?:FAILED|ABORTED) \*|Tests: succeeded \d)/,
   rules,
   failures: {

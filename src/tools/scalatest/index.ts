@@ -3,4 +3,4 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** ScalaTest under sbt. */
-export const scalatest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const scalatest: Tool = { name: 'scalatest', traits: {}, console: tool => patternConsole(tool, grammar) }

@@ -92,12 +92,10 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'surefire',
   opens: line(
     String.raw`(?: ?T E S T S$|Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: |--- (?:maven-)?(?:surefire|failsafe)|BUILD FAILURE$|Failed to execute goal )|^${LEVEL}(?:(?:Failures|Errors):$|\S.* (?:SKIPPED$|FAILURE \[))`
   ),
   rules,
   lineStart: new RegExp(`${LEVEL}| ?[A-Za-z_-]`),
-  stopOption: /skipAfterFailureCount/,
   failures: JAVA
 }

@@ -5,8 +5,8 @@ import { grammar } from './console.ts'
 
 /** Maven's Surefire and Failsafe plug-ins. */
 export const surefire: Tool = {
-  name: grammar.harness,
-  traits: { stopOption: grammar.stopOption },
-  console: patternConsole(grammar),
+  name: 'surefire',
+  traits: { stopOption: /skipAfterFailureCount/ },
+  console: tool => patternConsole(tool, grammar),
   commands
 }

@@ -148,7 +148,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'tap',
   opens: /^(?:TAP version 1|1\.\.\d+(?: #|$)|(?:not )?ok \d+(?: |$))/,
   rules,
   keyOf: joinTitles,

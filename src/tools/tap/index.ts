@@ -6,9 +6,9 @@ import { junit } from './report-names.ts'
 
 /** Any program that prints the Test Anything Protocol, such as bats, tape and `node --test`. */
 export const tap: Tool = {
-  name: grammar.harness,
+  name: 'tap',
   traits: { announcesCount: true },
-  console: patternConsole(grammar),
+  console: tool => patternConsole(tool, grammar),
   junit,
   commands
 }

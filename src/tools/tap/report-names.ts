@@ -6,6 +6,6 @@ import { grammar } from './console.ts'
 export const junit: JunitStyle = {
   wrote: first => first?.owner.endsWith('.bats') ?? false,
   keyOf: ({ name }) => name,
-  describe: explainReported(grammar.failures),
+  describe: explainReported(() => grammar.failures),
   nameOf: ({ name }) => name
 }

@@ -87,11 +87,9 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'unittest',
   opens:
     /^(?:={70}$|test\w* \([\w.]+\)(?:$| \.\.\.)|(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: \S+ \([\w.<>]+\)|Ran \d+ tests? in [\d.]+s$)/,
   rules,
-  stopOption: /--failfast\b|unittest.* -f\b/,
   failures: {
     tidy: lines => withoutDocstrings(withoutCaptured(lines)),
     // A message is made of the last traceback, so the errors of earlier subtests must agree too.

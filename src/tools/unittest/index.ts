@@ -5,8 +5,8 @@ import { grammar } from './console.ts'
 
 /** Python's unittest, and the runners built on it, such as Django's. */
 export const unittest: Tool = {
-  name: grammar.harness,
-  traits: { stopOption: grammar.stopOption },
-  console: patternConsole(grammar),
+  name: 'unittest',
+  traits: { stopOption: /--failfast\b|unittest.* -f\b/ },
+  console: tool => patternConsole(tool, grammar),
   commands
 }

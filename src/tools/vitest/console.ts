@@ -104,7 +104,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'vitest',
   opens:
     /^(?: RUN {2}v\d| [✓❯↓×] .{1,400}\.[cm]?[jt]sx? +(?:\(\d|> )|⎯+ Failed | FAIL {2}\S.* (?:>|\[) | Test Files {2})/,
   rules,

@@ -5,4 +5,10 @@ import { grammar } from './console.ts'
 import { junit } from './report-names.ts'
 
 /** Vitest. */
-export const vitest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar), junit, commands }
+export const vitest: Tool = {
+  name: 'vitest',
+  traits: {},
+  console: tool => patternConsole(tool, grammar),
+  junit,
+  commands
+}

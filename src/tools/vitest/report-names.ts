@@ -4,6 +4,6 @@ import { grammar } from './console.ts'
 
 export const junit: JunitStyle = {
   wrote: (_first, rootName) => rootName === 'vitest tests',
-  describe: explainReported(grammar.failures),
+  describe: explainReported(() => grammar.failures),
   nameOf: ({ owner, name }) => (owner === name ? name : `${owner} > ${name}`)
 }

@@ -38,7 +38,6 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  harness: 'xctest',
   opens: /^Test [Cc]ase '[^']+' (?:started|passed|failed)/,
   rules,
   failures: { frame: /^at (\S{1,400}):(\d+)$/ }

@@ -3,4 +3,4 @@ import type { Tool } from '../tool.ts'
 import { grammar } from './console.ts'
 
 /** XCTest, from `swift test` or xcodebuild. */
-export const xctest: Tool = { name: grammar.harness, traits: {}, console: patternConsole(grammar) }
+export const xctest: Tool = { name: 'xctest', traits: {}, console: tool => patternConsole(tool, grammar) }
