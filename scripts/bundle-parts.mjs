@@ -1,5 +1,6 @@
 // Splits the project's modules into files, so that a run parses little more than the code that it uses.
 import { posix, relative } from 'node:path'
+import { build } from 'esbuild'
 
 /**
  * The kinds of work that a run may do, each with the modules that it starts from. `deferred` modules are loaded only when
@@ -46,6 +47,12 @@ export function placeModules(inputs) {
 export const tableOf = paths =>
   `exports.modules = { ${[...paths].sort().map(path => `'${path}': () => require('./${path}')`)} }`
 
+async function exportsOf(path) {
+  const options = { write: false, bundle: true, packages: 'external', format: 'esm', metafile: true }
+  const { metafile } = await build({ ...options, entryPoints: [path], external: ['inline:*'] })
+  return Object.values(metafile.outputs)[0].exports
+}
+
 /** While `file` is bundled, takes the modules that are placed elsewhere from their files' tables. */
 export const takenFromOtherFiles = (file, fileOf) => ({
   name: 'taken-from-other-files',
@@ -55,11 +62,16 @@ export const takenFromOtherFiles = (file, fileOf) => ({
       return fileOf(source) === file ? undefined : { path: source, namespace: 'other-file' }
     })
     bundler.onResolve({ filter: /./, namespace: 'other-file' }, ({ path }) => ({ path, external: true }))
-    bundler.onLoad({ filter: /./, namespace: 'other-file' }, ({ path }) => {
+    bundler.onLoad({ filter: /./, namespace: 'other-file' }, async ({ path }) => {
       const load = `require('./${fileOf(path)}').modules['${path}']()`
       // The proxy is the prototype, because esbuild copies the other properties of what is imported.
-      const deferred = `let loaded; module.exports = Object.create(new Proxy({}, { get: (_, name) => (loaded ??= ${load})[name] }))`
-      return { contents: isDeferred(path) ? deferred : `module.exports = ${load}` }
+      if (isDeferred(path))
+        return {
+          contents: `let loaded; module.exports = Object.create(new Proxy({}, { get: (_, name) => (loaded ??= ${load})[name] }))`
+        }
+      // Copies are read much faster than the getters of a module. No module changes an export after it has loaded.
+      const copies = (await exportsOf(path)).map(name => `export const ${name} = /* @__PURE__ */ take('${name}')`)
+      return { contents: [`const loaded = ${load}, take = name => loaded[name]`, ...copies].join('\n') }
     })
   }
 })

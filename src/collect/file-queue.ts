@@ -20,8 +20,6 @@ type Receiver = (index: number, reading: FileReading) => void
 /** A further thread pays for its start once there is this much XML for each. */
 const BYTES_PER_THREAD = 12 * 2 ** 20
 const MOST_THREADS = 4
-/** A log this long fills the heap with garbage, and only a worker's heap can be limited. */
-const LONG_LOG_BYTES = 300 * 2 ** 20
 
 /** Reads files from the queue until it is empty. Each reading is handed on at once, so that a worker keeps none. */
 export async function drain({ files, options, next }: Queue, receive: Receiver): Promise<void> {
@@ -65,7 +63,7 @@ export async function readLocalFiles(files: LocalFile[], logs: LogOptions, lone:
   const worthwhile = countsPasses ? Math.floor(totalBytes / BYTES_PER_THREAD) : 0
   const threads = Math.min(worthwhile, files.length, availableParallelism(), MOST_THREADS)
   const queue = { files, options: { logs, countsPasses }, next: new Int32Array(new SharedArrayBuffer(4)) }
-  const workers = threads > 1 ? threads : Number(sizes.some(size => size > LONG_LOG_BYTES))
+  const workers = threads > 1 ? threads : 0
   const readings: FileReading[] = []
   const receive: Receiver = (index, reading) => void (readings[index] = reading)
   await Promise.all(

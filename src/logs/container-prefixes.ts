@@ -2,7 +2,7 @@ import type { LabelledLine } from '../output/labels.ts'
 import { detach } from '../output/lines.ts'
 
 const BUILD_STAGE = /^(#\d{1,4}) \d{1,6}\.\d{1,3}(?: |$)/
-const SERVICE = /^([\w.-]{1,100}) {1,60}\|(?: |$)/
+const SERVICE = /^([\w.-]+) +\|(?: |$)/
 const NUMBERED_SERVICE = /[a-z][-_]\d{1,3}$/i
 /** After a failure, BuildKit prints the stage's last lines again under such a heading. */
 const REPEAT_HEADING = /^ > \[.{0,100}\] \S/

@@ -2,6 +2,7 @@ import { decoderFor, type Decoder } from '../model/decoding.ts'
 import { tooLarge } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { LogReading } from '../model/reading.ts'
+import { limitYoungGeneration } from '../model/young-generation.ts'
 import { LineSplitter } from '../output/lines.ts'
 import { JobSplitter, type JobLog } from './job-splitter.ts'
 import type { LogOptions } from './log-reader.ts'
@@ -25,6 +26,7 @@ export async function readJobLogs(bytes: Chunks, options: LogOptions): Promise<J
     splitter.push(decoder.decode(head, { stream: true }))
   }
   for await (const chunk of bytes) {
+    limitYoungGeneration()
     size += chunk.length
     if (size > LIMITS.logBytes) throw tooLarge(LIMITS.logBytes)
     if (decoder) splitter.push(decoder.decode(chunk, { stream: true }))

@@ -81,14 +81,17 @@ export class StepReader {
     this.readLine(message, stamp, true)
   }
 
-  /** `search` finds the lines that someone looks for. With it, all others are skipped while no tool is at work. */
+  /** `search` finds the lines that someone looks for. With it, all others that no tool at work needs are skipped. */
   shortcut(search?: PatternSearch): Shortcut | undefined {
-    const { output } = this
+    const { output, skipsProgress } = this
     if (!this.isSteady) return undefined
-    if (!this.skipsProgress) return output.shortcut()
+    const ofTool = skipsProgress ? undefined : output.shortcut()
+    if (ofTool || this.wantsNextLine) return ofTool
+    const isUnwanted = search && output.unwantedLines()
+    if (!skipsProgress && !isUnwanted) return undefined
     return {
-      pattern: progressLines,
-      isPlain: search && ((line, chunk, at) => !search.testInChunk(line, chunk, at) && !output.hasTaskLabel(line)),
+      pattern: skipsProgress ? progressLines : undefined,
+      isPlain: isUnwanted && ((line, chunk, at) => !search.testInChunk(line, chunk, at) && isUnwanted(line)),
       skipped: lines => output.tail.addSkipped(lines)
     }
   }

@@ -14,10 +14,10 @@ export const SIGNS: readonly SignRow[] = [
   { pattern: /timed out|no such file|permission denied|\b(?:cannot|could not|unable to) |^\W{0,3}(?:missing|invalid|unexpected|forbidden) |\b(?:broken|dead) links?\b/i, vague: true, example: 'Missing license header in src/cart.c' },
   { pattern: /segmentation fault|core dumped|illegal instruction|\bkilled\b|terminate called|definitely lost: [1-9]|data race/i, example: './check.sh: line 4: 91 Segmentation fault ./tool' },
   { pattern: /command not found|: not found$|is not recognized as|: line \d+ column \d+/i, example: './check.sh: line 2: mypy: command not found' },
-  { pattern: /^\s{0,8}[^\s:]{1,300}\.\w{1,8}(?::\d+|\(\d+,\d+\))(?::\d+)?(?::? (?! *(?:note|warning|remark|info|\w+Warning|required from|in )\b)|$)(?<!Warning: )/i, example: "shop/label.py:12:1: F401 'os' imported but unused" },
+  { pattern: /^\s{0,8}[^\s:]+\.\w{1,8}(?::\d+|\(\d+,\d+\))(?::\d+)?(?::? (?! *(?:note|warning|remark|info|\w+Warning|required from|in )\b)|$)(?<!Warning: )/i, example: "shop/label.py:12:1: F401 'os' imported but unused" },
   { pattern: /would (?:be )?reformat|would have reformatted|not (?:properly |correctly )?formatted|incorrectly (?:sorted|formatted)|should be clang-formatted|code style issues|format violations|files were modified|needs? formatting/i, example: 'would reformat shop/label.py' },
   { pattern: /^(?:diff (?:--git|-\w+) |Diff in |@@ -\d|(?:Binary files|Files) .{1,600} differ$|Only in \S+: )|^\S{1,300} \S{1,300} differ: |^cmp: EOF |^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$|^(?: [MD]|\?\?) \S+$|^\tmodified: /, example: 'diff --git a/api.json b/api.json' },
-  { pattern: /^\w[\w./-]{0,300}\.(?:go|[cm]?[jt]sx?|tf)$/, example: 'shop/label.go' },
+  { pattern: /^\w[\w./-]*\.(?:go|[cm]?[jt]sx?|tf)$/, example: 'shop/label.go' },
   { pattern: /^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?[A-Z`]/, vague: true, example: 'F401 [*] `re` imported but unused' },
   { pattern: /\bSC\d{4}\b|\b[1-9]\d* (?:problems?|offenses?|issues?|violations?)\b|^# npm audit report|^[1-9]\d* \w+ severity vulnerab|known vulnerabilit(?:y|ies) in |too many warnings|>> Issue: | ==> \w/, example: '^-^ SC2034 (warning): dir appears unused.' },
   { pattern: /does not (?:meet|match)|not (?:reached|met)|over (?:the )?(?:\S+ ){0,2}(?:budget|limit)|too (?:large|big|slow)|(?:below|less than|under) (?:the )?(?:minimum|threshold|required|limit)|exceed(?:s|ed)\b|mismatch|out of date|not up.to.date|out of sync/i, example: 'Coverage for lines (57%) does not meet the threshold (90%)' }

@@ -135,7 +135,8 @@ export class FailureSigns {
   }
 
   private keepHeld(): void {
-    for (const line of this.held?.lines ?? []) this.add(line, 1)
+    if (!this.held) return
+    for (const line of this.held.lines) this.add(line, 1)
     this.held = undefined
   }
 

@@ -1,28 +1,13 @@
 import { LIMITS } from '../model/limits.ts'
-
-/** A cheap hash of a few characters, which rules out most names before the slower lookup of the whole name. */
-const cheapHash = (name: string): number =>
-  (name.length << 21) ^
-  (name.charCodeAt(name.length - 1) << 14) ^
-  (name.charCodeAt(name.length - 2) << 7) ^
-  name.charCodeAt(name.length >> 1)
+import { NameSet } from '../model/name-set.ts'
 
 /** Counts the results that one log has kept so far, so that limits can bound its memory. */
 export class KeptResults {
   passes = 0
   failures = 0
   sessions = 0
-  private readonly failedNames = new Set<string>()
-  private readonly failedHashes = new Set<number>()
+  /** A pass under one of these names is kept even past the limit, since it may be a retry. */
+  readonly failedNames = new NameSet()
 
   constructor(readonly namedPasses: number = LIMITS.namedPasses) {}
-
-  noteFailure(name: string): void {
-    this.failedNames.add(name)
-    this.failedHashes.add(cheapHash(name))
-  }
-
-  hasFailed(name: string): boolean {
-    return this.failedHashes.has(cheapHash(name)) && this.failedNames.has(name)
-  }
 }

@@ -15,6 +15,10 @@ const LABEL = new RegExp(
     ')(?: |$)'
 )
 
+/** A label starts with a bracket, ends in a colon, or is a date and a time. */
+const mayHaveLabel = (line: string): boolean =>
+  line.trimStart()[0] === '[' || line.includes(': ') || line.endsWith(':') || line[13] === ':'
+
 export interface LabelledLine {
   label: string
   text: string
@@ -22,7 +26,7 @@ export interface LabelledLine {
 
 /** Splits off what may be a task's label. Ordinary output can look the same, so the caller must judge. */
 export function splitLabel(line: string): LabelledLine | undefined {
-  const match = line[0] === '[' || line[0] === ' ' || line.includes(':') ? LABEL.exec(line) : null
+  const match = mayHaveLabel(line) ? LABEL.exec(line) : null
   return match ? { label: match[1] ?? match[2] ?? '#time', text: line.slice(match[0].length) } : undefined
 }
 

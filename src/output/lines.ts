@@ -152,12 +152,14 @@ export class LineSplitter {
     const lines = this.linesSinceShortcut++
     const shortcut = lines < SHORTCUT_LINES || lines % SHORTCUT_LINES === 0 ? this.sink.shortcut?.() : undefined
     if (!shortcut) return from
-    const text = chunk.text.slice(0, to)
-    const pattern = this.compile(shortcut)
-    let end = (pattern.lastIndex = from)
-    for (let match; (match = pattern.exec(text)) && shortcut.take?.(match) !== false;) end = pattern.lastIndex
+    const { text } = chunk
+    let end = shortcut.pattern ? this.afterMatches(shortcut, shortcut.pattern, text.slice(0, to), from) : from
+    const indent = (this.stamp ? GITHUB_STAMP_CHARS : 0) + (shortcut.prefix?.length ?? 0)
     let count = 0
-    for (let at = from; at < end; at = chunk.text.indexOf('\n', at) + 1) count++
+    for (let at = from, lineEnd; at < end; at = lineEnd + 1, count++) {
+      lineEnd = text.indexOf('\n', at)
+      shortcut.takeLine?.(text, at + indent, lineEnd)
+    }
     if (shortcut.isPlain) for (let next; (next = this.afterPlainLine(shortcut, chunk, end, to)); end = next) count++
     if (count === 0) return from
     if (this.stamp) this.stamp = cutLine(text.slice(text.lastIndexOf('\n', end - 2) + 1, end - 1), false)
@@ -178,10 +180,14 @@ export class LineSplitter {
     return shortcut.isPlain?.(line, chunk, start) ? end + 1 : 0
   }
 
-  private compile({ pattern, prefix = '' }: Shortcut): RegExp {
-    const start = (this.stamp ? GITHUB_STAMP : '') + prefix
+  /** The position after the matches that follow each other from `from` on. */
+  private afterMatches(shortcut: Shortcut, pattern: LinesPattern, text: string, from: number): number {
+    const start = (this.stamp ? GITHUB_STAMP : '') + (shortcut.prefix ?? '')
     if (this.compiled?.pattern !== pattern || this.compiled.start !== start)
       this.compiled = { pattern, start, regex: new RegExp(pattern(start), 'y') }
-    return this.compiled.regex
+    const { regex } = this.compiled
+    let end = (regex.lastIndex = from)
+    for (let match; (match = regex.exec(text)) && shortcut.take?.(match) !== false;) end = regex.lastIndex
+    return end
   }
 }

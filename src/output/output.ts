@@ -58,8 +58,12 @@ export class Output implements TestResults {
     return claimed
   }
 
-  hasTaskLabel(line: string): boolean {
-    return this.readers.hasTaskLabel(line)
+  /**
+   * Gives the test for a line that no tool at work needs, unless the line opens a tool. Undefined if they need every line.
+   */
+  unwantedLines(): ((line: string) => boolean) | undefined {
+    const wanted = this.readers.wanted()
+    return wanted && (line => !wanted.some(pattern => pattern.test(line)) && !this.readers.hasTaskLabel(line))
   }
 
   /** Whether no tool is at work. */
@@ -117,14 +121,14 @@ export class Output implements TestResults {
     if (status === 'skipped') session.skipped++
     if (status === 'failed') {
       refusePast(LIMITS.failuresPerLog, ++kept.failures, 'failures')
-    } else if (++kept.passes > kept.namedPasses && !kept.hasFailed(name)) {
+    } else if (++kept.passes > kept.namedPasses && !kept.failedNames.has(name)) {
       session.namesPasses = false
       if (status === 'passed') session.unnamedPasses++
       return undefined
     }
     const keptName = detach(name)
     const key = keyOf ? keyOf(keptName) : keptName
-    if (status === 'failed') kept.noteFailure(keptName)
+    if (status === 'failed') kept.failedNames.add(keptName)
     const shown = status === 'failed' ? redact(keptName) : keptName
     const attempt: TestAttempt = { key: key, name: shown, status, durationMs, failure, session, counted: true }
     this.testAttempts.push(attempt)

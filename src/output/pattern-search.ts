@@ -121,7 +121,10 @@ export class PatternSearch {
   /** Returns false for a branch that has no words, or that a line's first character rules out sooner. */
   private fileByWords(branch: Branch, flags: string): boolean {
     const words = requiredWords(branch.elements)
-    if (!words || (branch.anchored && !canStartWith(branch, RARE_LETTER))) return false
+    if (!words) return false
+    // Many lines start with a time, and a branch that allows for one is slow to rule them out.
+    const allowsTime = words.every(word => word.length === LONGEST_WORD) && canStartWith(branch, '1')
+    if (branch.anchored && !allowsTime && !canStartWith(branch, RARE_LETTER)) return false
     const candidate = { pattern: new RegExp(branch.source, flags), triedOn: 0 }
     for (const group of new Set(words.flatMap(groupsOf).map(group => this.groups.lowerCase(group)))) {
       this.groups.add(group)

@@ -26,11 +26,16 @@ export interface SkippedLines {
  */
 export interface Shortcut {
   /** A constant, so that it is compiled once. */
-  pattern: LinesPattern
+  pattern?: LinesPattern
   /** What stands between each line's timestamp and its text. It must hold nothing that is special in a pattern. */
   prefix?: string
   /** Called for each match, if matches need work. It returns false to leave the match to be read line by line. */
   take?(match: RegExpExecArray): boolean | void
+  /**
+   * Called for each line that the pattern has matched, with its place in `text` after the timestamp and the prefix. With
+   * a pattern that matches many lines at once, it is faster than `take`.
+   */
+  takeLine?(text: string, from: number, to: number): void
   /**
    * Picks further lines to skip, which need no work. `line` has no timestamp, and starts at position `at` of the chunk.
    */

@@ -41,6 +41,12 @@ export class ToolReaders {
     return isIdle(this.unlabelled) && (this.tasks.size === 0 || [...this.tasks.values()].every(isIdle))
   }
 
+  /** Patterns for the unlabelled lines that the readers at work need. Undefined if one of them needs every line. */
+  wanted(): RegExp[] | undefined {
+    const patterns = this.unlabelled.readers.filter(reader => !reader.idle).map(reader => reader.wants)
+    return patterns.every(pattern => pattern !== undefined) ? patterns : undefined
+  }
+
   /** Picks the task that a line belongs to, and returns the line without its label. */
   select(line: string, task: string): string {
     this.current = task === '' ? this.unlabelled : this.taskNamed(task)

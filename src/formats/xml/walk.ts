@@ -2,6 +2,7 @@ import { decodeXML } from 'entities/decode'
 import { XMLParser, type MatcherView } from 'fast-xml-parser'
 import { refusePast, Unreadable } from '../../model/errors.ts'
 import { LIMITS, mebibytes } from '../../model/limits.ts'
+import { limitYoungGeneration } from '../../model/young-generation.ts'
 
 /** The text of an element, decoded only if it is asked for: most captured output never is. */
 export type LazyText = () => string
@@ -104,6 +105,7 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
     updateTag(tag, matcher) {
       if (tag.startsWith('?')) return false
       refusePast(LIMITS.xmlElements, ++elements, 'elements')
+      if (elements % 64 === 0) limitYoungGeneration()
       path = matcher as MatcherView
       if (!isTextTag(tag)) return (visitor.open(tag, path.getDepth(), attribute), 'branch')
       receivers.push(visitor.open(tag, path.getDepth() + 1, notedAttribute))

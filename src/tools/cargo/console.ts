@@ -48,6 +48,11 @@ function rules(run: TestRun): LineRule[] {
     for (const name of names) Object.assign(run.fail(name, 'crash'), { lines: panics.get(name) ?? printed, reason })
   }
 
+  const passes: Shortcut = {
+    pattern: manyPasses,
+    takeLine: (text, from, to) => run.pass(text.slice(from + 'test '.length, to - ' ... ok'.length)),
+    skipped: ({ count }) => void (lastResultAt = tail.count + count)
+  }
   const countedPasses: Shortcut = {
     pattern: manyPasses,
     skipped({ count }) {
@@ -55,7 +60,10 @@ function rules(run: TestRun): LineRule[] {
       lastResultAt = tail.count + count
     }
   }
-  run.shortcut = () => (run.isBetweenTests && panics.size === 0 && run.results.countsOnly ? countedPasses : undefined)
+  run.shortcut = () => {
+    if (!run.isBetweenTests || panics.size > 0) return undefined
+    return run.results.countsOnly ? countedPasses : passes
+  }
   run.onClose = () => {
     if (stoppedAt) stoppedAt.session.stoppedEarly = true
   }

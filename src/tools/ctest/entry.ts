@@ -1,3 +1,4 @@
+import { NameSet } from '../../model/name-set.ts'
 import { redact } from '../../model/secrets.ts'
 import type { Failure, Status, TestAttempt, TestSession } from '../../model/tests.ts'
 import { troubleAfterTests } from '../../output/after-tests.ts'
@@ -80,9 +81,12 @@ export class CtestEntry {
   /** A crash or timeout is a case's only if that case was in flight. A program may abort itself at a case's timeout. */
   private isExplained({ kind }: OutputEnd): boolean {
     const standing = new Map<string, OutputEnd['kind']>()
+    const failedKeys = new NameSet()
     for (const { key, failure } of this.output.testAttempts) {
-      if (failure) standing.set(key, failure.kind)
-      else if (standing.size > 0) standing.delete(key)
+      if (failure) {
+        standing.set(key, failure.kind)
+        failedKeys.add(key)
+      } else if (failedKeys.has(key)) standing.delete(key)
     }
     const kinds = [...standing.values()]
     return (

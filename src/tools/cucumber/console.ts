@@ -63,8 +63,7 @@ function errorFirst(lines: string[]): string[] {
 }
 
 export const grammar: Grammar = {
-  opens:
-    /^(?: {0,12}\w[\w/.-]{0,400}\.feature:\d+:in |Failing Scenarios:$|Warnings:$|\d+\) Scenario: |\d+ scenarios? \(\d)/,
+  opens: /^(?: {0,12}\w[\w/.-]*\.feature:\d+:in |Failing Scenarios:$|Warnings:$|\d+\) Scenario: |\d+ scenarios? \(\d)/,
   rules,
   failures: {
     tidy: errorFirst,

@@ -15,9 +15,9 @@ import {
   nameIn,
   OPENS,
   OUTSIDE_SUITES,
-  passInEntry,
+  passesInEntry,
   SIGNALLED,
-  silentPass,
+  silentPasses,
   SKIP
 } from './lines.ts'
 import { GtestSession, type Preamble } from './session.ts'
@@ -74,11 +74,16 @@ class GtestReader implements ConsoleReader {
   shortcut(): Shortcut | undefined {
     const { run, output } = this
     if (!run || run.session.finished || this.running || this.assertions.length > 0) return undefined
-    const take = (match: RegExpExecArray): void => {
-      run.start()
-      run.pass(match[1] ?? '', Number(match[2]))
+    let name = ''
+    const takeLine = (text: string, from: number, to: number): void => {
+      if (text[from] !== '[' || text[from + 1] !== ' ') return
+      if (text[from + 2] === 'R') name = text.slice(from + MARKER_CHARS, to)
+      else {
+        run.start()
+        run.pass(name, durationIn(text, to))
+      }
     }
-    return { pattern: output.place.entry === undefined ? silentPass : passInEntry, take }
+    return { pattern: output.place.entry === undefined ? silentPasses : passesInEntry, takeLine }
   }
 
   inFlight(): RunningTest[] {

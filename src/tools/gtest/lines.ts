@@ -14,21 +14,21 @@ export const SIGNALLED = 'SIGNAL raised in: '
 export const ALARM = 'Aborting tests due to an alarm timeout'
 
 /** A logger's level, process number or time may stand before a marker. */
-const PREFIX = String.raw`(?:(?:[A-Z]{3,8}:|\[?\d[\d:.,TZ-]{0,30}\]?) )?`
+const PREFIX = String.raw`(?:(?:[A-Z]{3,8}:|\[?\d[\d:.,TZ-]*\]?) )?`
 
 export const OPENS = new RegExp(
   String.raw`^(?:Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|${SIGNALLED}|${PREFIX}\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] [^\s.]+\.\S.* ms\)$))`
 )
 
-const pass = (start: string, printed: string): string =>
-  String.raw`${start}\[ RUN      \] ([\w./]+)\n${printed}${start}\[       OK \] \1 \((\d{1,9}) ms\)\n`
+const passes = (start: string, printed: string): string =>
+  String.raw`(?:${start}\[ RUN      \] ([\w./]+)\n${printed}${start}\[       OK \] \1 \(\d+ ms\)\n){1,200}`
 
-/** A case that passes and prints nothing. The groups are its name and its time. */
-export const silentPass: LinesPattern = start => pass(start, '')
+/** Cases that pass and print nothing. */
+export const silentPasses: LinesPattern = start => passes(start, '')
 
 /** In a ctest entry all that a case prints is GoogleTest's, so any lines may stand between that hold no marker. */
-export const passInEntry: LinesPattern = start =>
-  pass(start, String.raw`(?:${start}(?!SIGNAL|Aborting)[^\n[]*(?:\[[^ =\n[-][^\n[]*){0,20}\n){0,100}`)
+export const passesInEntry: LinesPattern = start =>
+  passes(start, String.raw`(?:${start}(?!SIGNAL|Aborting)[^\n[]*(?:\[[^ =\n[-][^\n[]*)*\n)*`)
 
 /** `Suite.Case`, without what GoogleTest prints after it. */
 export function nameIn(label: string): string {
@@ -36,11 +36,11 @@ export function nameIn(label: string): string {
   return space < 0 ? label : label.slice(0, label[space - 1] === ',' ? space - 1 : space)
 }
 
-/** The time in a closing `(12 ms)`. It is read digit by digit, since a large log has millions. */
-export function durationIn(label: string): number | undefined {
+/** The time in a `(12 ms)` that closes at `end`. It is read digit by digit, since a large log has millions. */
+export function durationIn(text: string, end = text.length): number | undefined {
   let ms = 0
-  let at = label.length - 5
-  for (let scale = 1, digit; (digit = label.charCodeAt(at) - 48) >= 0 && digit <= 9; scale *= 10, at--)
+  let at = end - 5
+  for (let scale = 1, digit; (digit = text.charCodeAt(at) - 48) >= 0 && digit <= 9; scale *= 10, at--)
     ms += digit * scale
-  return label[at] === '(' && at < label.length - 5 && label.endsWith(' ms)') ? ms : undefined
+  return text[at] === '(' && at < end - 5 && text.endsWith(' ms)', end) ? ms : undefined
 }

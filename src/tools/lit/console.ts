@@ -9,7 +9,7 @@ const RESULT = /^([A-Z]{4,11}): (\S.{0,200}? :: .+?) \((\d+) of (\d+)(?:, \d+ of
 const COUNT = /^ {2}([A-Z][A-Za-z ]{1,30}?)(?: Tests)? *: +(\d+)(?: \([\d.]+%\))?$/
 const STOPPED =
   /(?:warning: reached (?:maximum number of test failures|timeout)|interrupted by user), skipping remaining tests/
-const passLine: LinesPattern = start => String.raw`${start}PASS: ([\w.-]{1,200} :: [!-~]+) \((\d+) of (\d+)\)\n`
+const passLines: LinesPattern = start => String.raw`(?:${start}PASS: [\w.-]{1,200} :: [!-~]+ \(\d+ of \d+\)\n){1,200}`
 const COMMAND = /^(?:# executed command:|\+|\$) /
 const STARS = '*'.repeat(20)
 const FAILING = new Map<string, FailureKind>([
@@ -87,13 +87,14 @@ class LitReader implements ConsoleReader {
 
   shortcut(): Shortcut | undefined {
     if (this.block) return undefined
-    let last: RegExpExecArray | undefined
     return {
-      pattern: passLine,
-      take: match => this.result('PASS', (last = match)[1] ?? '', 0),
+      pattern: passLines,
+      takeLine: (text, from, to) =>
+        this.result('PASS', text.slice(from + 'PASS: '.length, text.lastIndexOf('(', to) - 1), 0),
       // Only the last line's count of the tests that are left matters, and reading numbers is slow.
-      skipped: () => {
-        if (this.session && last) this.session.unrun = Number(last[3]) - Number(last[2])
+      skipped: ({ text }) => {
+        const [done, all] = text.slice(text.lastIndexOf('(')).match(/\d+/g) ?? []
+        if (this.session) this.session.unrun = Number(all) - Number(done)
       }
     }
   }

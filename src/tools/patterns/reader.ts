@@ -31,6 +31,11 @@ export class PatternReader implements ConsoleReader {
     return this.linesSinceMatch >= LINES_AWAKE && !this.run.active && !this.run.follower
   }
 
+  get wants(): RegExp | undefined {
+    const { active, follower, onOtherLine } = this.run
+    return active && !follower && !onOtherLine ? this.wanted : undefined
+  }
+
   read(text: string, stamp: Stamp): boolean {
     const { run } = this
     run.stamp = stamp

@@ -46,7 +46,7 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  opens: /^(?:\[[\d:]{8}\] )?[\w./-]{1,300}\.t \.\./,
+  opens: /^(?:\[[\d:]{8}\] )?[\w./-]+\.t \.\./,
   rules,
   failures: { frame: /^\s*at (\S+) line (\d+)\.$/ }
 }

@@ -16,14 +16,14 @@ import {
   OPENS,
   OTHER_FAILURE,
   partUnder,
-  passLine,
+  passLines,
   PROGRESS,
   STATUS,
   STOPPED,
   SUBTEST_FAILURE,
   SUMMARY_LINE,
   WORKER_RESULT,
-  workerPass,
+  workerPasses,
   type Part
 } from './lines.ts'
 
@@ -70,12 +70,13 @@ class PytestReader implements ConsoleReader {
   shortcut(): Shortcut | undefined {
     const { pytestRun } = this
     if (!pytestRun || this.part !== 'progress' || this.nested || this.running || this.dump) return undefined
+    const pass = (nodeId: string): void => pytestRun.result(nodeId, 'PASSED')
+    if (!this.header.parallel)
+      return { pattern: passLines, takeLine: (text, from) => pass(text.slice(from, text.indexOf(' ', from))) }
     return {
-      pattern: this.header.parallel ? workerPass : passLine,
-      take: match => {
-        const nodeId = match[1] ?? ''
-        // `NODE` takes no longer path.
-        return nodeId.length < 400 && pytestRun.result(nodeId, 'PASSED')
+      pattern: workerPasses,
+      takeLine(text, from, to) {
+        if (text[from] === '[') pass(text.slice(text.indexOf('PASSED ', from) + 'PASSED '.length, to).trimEnd())
       }
     }
   }

@@ -1,7 +1,7 @@
 import type { LinesPattern } from '../../output/shortcut.ts'
 
 const OUTCOMES = 'PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN'
-export const NODE = /^[^\s:]{1,400}\.\w{1,8}::[^\s[]+(?:\[.*?\](?= |$))?/
+export const NODE = /^[^\s:]+\.\w{1,8}::[^\s[]+(?:\[.*?\](?= |$))?/
 export const STATUS = new RegExp(
   `(?:^| |\\(')(${OUTCOMES})(?:', \\{[^}]*\\}\\))?(?: \\[([\\d.]+)s\\])?(?: \\(.*\\))? *(?:\\[[ \\d%/]+\\])?$`
 )
@@ -17,10 +17,10 @@ export const OTHER_FAILURE = /^(?:INTERNALERROR>|ERROR: Coverage failure|FAIL Re
 export const PROGRESS = /^(?:\S{1,400} )?[.FEsxXR]*(?: +\[[ \d%/]+\])$|^\S{1,400}\.py [.FEsxXR]+$/
 export const SUBTEST_FAILURE = /^(?:[[(].{0,400}[\])] )?SUBFAIL(?:ED)?(?:[[(].{0,400}?[\])])? (\S+\.py::.*)/
 const PLAIN_NODE = String.raw`[\w/.-]+\.py::[\w:]+(?:\[[\w.,=+-]*\])?`
-export const passLine: LinesPattern = start => String.raw`${start}(${PLAIN_NODE}) PASSED +\[[ \d][ \d]\d%\]\n`
+export const passLines: LinesPattern = start => String.raw`(?:${start}${PLAIN_NODE} PASSED +\[[ \d][ \d]\d%\]\n){1,200}`
 /** With xdist, the line that announces a test says nothing, and may stand before any result. */
-export const workerPass: LinesPattern = start =>
-  String.raw`${start}\[gw\d+\] \[[ \d]{3}%\] PASSED (${PLAIN_NODE}) ?\n(?:${start}${PLAIN_NODE} ?\n)?`
+export const workerPasses: LinesPattern = start =>
+  String.raw`(?:${start}\[gw\d+\] \[[ \d]{3}%\] PASSED ${PLAIN_NODE} ?\n(?:${start}${PLAIN_NODE} ?\n)?){1,200}`
 export const BANNER = /^=+ (.+?) =+$/
 
 /** `plugin` is a part that pytest itself does not print, in which another check may report its failure. */
@@ -35,5 +35,5 @@ export function partUnder(banner: string): Part {
 }
 
 export const OPENS = new RegExp(
-  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^!{1,200} (?:_pytest|Interrupted|KeyboardInt|stopping after|xdist|Exit)|^[\\w./\\\\-]{1,400}\\.py::\\S.* (?:${OUTCOMES})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
+  `^=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =|^[.FEsxXR]+ +\\[ *\\d+%\\]$|^[.FEsxXR]*Fatal Python error: |^!{1,200} (?:_pytest|Interrupted|KeyboardInt|stopping after|xdist|Exit)|^[\\w./\\\\-]+\\.py::\\S.* (?:${OUTCOMES})\\b|^(?:=+ )?\\d+ (?:passed|failed)[\\w ,]{0,100} in [\\d.]+s`
 )

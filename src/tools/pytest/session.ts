@@ -43,7 +43,7 @@ export class PytestSession {
 
   result(nodeId: string, outcome: string, durationMs?: number, failure?: Failure): void {
     const status = statusOf(outcome)
-    const earlier = this.output.kept.hasFailed(nodeId) ? this.failed.get(nodeId) : undefined
+    const earlier = this.output.kept.failedNames.has(nodeId) ? this.failed.get(nodeId) : undefined
     // A retry is announced as RERUN. What follows a failure is its tear-down or another of its subtests.
     if (earlier?.at(-1)?.outcome === 'FAILED' && outcome !== 'FAILED' && outcome !== 'RERUN') return
     if (outcome !== 'RERUN' && this.session.unrun > 0) this.session.unrun--

@@ -1,5 +1,5 @@
 /** Maven's level, after a time and a thread if its logger is set to show them. A browser's copy spells it `Error:`. */
-export const LEVEL = String.raw`(?:[\d:.,]{1,16} )?(?:\[(?:main|(?:Builder)?Thread[ \d-]{0,9}|mvn-builder[\w.-]{0,80})\] )?(?:\[(?:INFO|ERROR|WARN(?:ING)?)\]|Error: |Warning: ) ?`
+export const LEVEL = String.raw`(?:[\d:.,]+ )?(?:\[(?:main|(?:Builder)?Thread[ \d-]{0,9}|mvn-builder[\w.-]{0,80})\] )?(?:\[(?:INFO|ERROR|WARN(?:ING)?)\]|Error: |Warning: ) ?`
 /** Versions before 2.20 print no level. */
 export const line = (rest: string): RegExp => new RegExp(`^(?:${LEVEL})?${rest}`)
 export const TOTALS = line(String.raw`Tests run: (\d+)(, Failures: \d+, Errors: \d+, Skipped: \d+(?:, Flakes: \d+)?)$`)

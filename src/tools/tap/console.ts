@@ -19,6 +19,8 @@ const YAML_NOISE =
 const BATCH = 16
 const batchOfPasses: LinesPattern = start => String.raw`(?:${start}ok \d+ [ -"$-~]*\n){${BATCH}}`
 
+const plainPass: LinesPattern = start => String.raw`${start}ok (\d+) (- )?([ -"$-~]*[!"$-~])\n`
+
 const unescaped = (title: string): string => (title.includes('\\') ? title.replace(/\\([#\\])/g, '$1') : title)
 
 /** Turns comments and YAML into plain lines, with the test's output before bats' account of where it failed. */
@@ -80,7 +82,7 @@ function rules(run: TestRun): LineRule[] {
     const depth = indent.length / 4
     const name = heading && !dash ? heading + TITLE_SEPARATOR + title : outline.nameOf(indent.length, title)
     // CI servers quote failed lines after the run.
-    if (!run.active && number !== '1' && run.output.kept.hasFailed(name)) return true
+    if (!run.active && number !== '1' && run.output.kept.failedNames.has(name)) return true
     // A script may print `ok 200`.
     if (!run.active && !not && (number !== '1' || description === '')) return false
     if (!run.active) begin(false)
@@ -120,10 +122,15 @@ function rules(run: TestRun): LineRule[] {
       return true
     }
   }
-  run.shortcut = () =>
-    run.active && afterTopResult && run.follower === afterTopResult && run.results.countsOnly
-      ? countedPasses
-      : undefined
+  const passes: Shortcut = {
+    pattern: plainPass,
+    take: ([, number = '', dash = '', description = '']) =>
+      run.active && !run.results.countsOnly && result('', '', number, dash, description)
+  }
+  run.shortcut = () => {
+    if (!run.active || !afterTopResult || run.follower !== afterTopResult) return undefined
+    return run.results.countsOnly ? countedPasses : passes
+  }
 
   return [
     on(RESULT, result),

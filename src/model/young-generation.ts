@@ -1,0 +1,21 @@
+import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8'
+
+/** Both halves of V8's young generation. A smaller one moves a log's chunks to the old generation before they die. */
+const ENOUGH_BYTES = 15 * 2 ** 20
+const CALLS_PER_LOOK = 8
+
+let calls = 0
+let isHeld = false
+
+/**
+ * Call this often during long work. V8 doubles its young generation up to 128 MiB, and touching that much fresh memory
+ * takes longer than the collections that it saves. Its size cannot be set once Node.js runs, but its growth can be stopped.
+ */
+export function limitYoungGeneration(): void {
+  if (++calls % CALLS_PER_LOOK !== 0) return
+  const size = getHeapSpaceStatistics().find(space => space.space_name === 'new_space')?.space_size ?? 0
+  // V8 shrinks it while a process waits, and it must then be free to grow again.
+  if (size >= ENOUGH_BYTES === isHeld) return
+  isHeld = !isHeld
+  setFlagsFromString(`--semi-space-growth-factor=${isHeld ? 1 : 2}`)
+}
