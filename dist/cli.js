@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('./flake-triage.js').start['cli']()
+require('./command.js').modules['src/cli.ts']()

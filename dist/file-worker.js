@@ -1,1 +1,1 @@
-require('./flake-triage.js').start['file-worker']()
+require('./reports.js').modules['src/collect/file-worker.ts']()

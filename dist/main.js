@@ -1,1 +1,1 @@
-require('./flake-triage.js').start['main']()
+require('./action.js').modules['src/main.ts']()

@@ -1,1 +1,1 @@
-require('./flake-triage.js').start['run']()
+require('./on-demand.js').modules['src/run-action.ts']()

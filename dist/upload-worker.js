@@ -1,1 +1,1 @@
-require('./flake-triage.js').start['upload-worker']()
+require('./on-demand.js').modules['src/publish/upload-worker.ts']()

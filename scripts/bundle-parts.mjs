@@ -9,7 +9,7 @@ import { build } from 'esbuild'
 const PARTS = [
   { file: 'action.js', roots: /^src\/main\.ts$/ },
   { file: 'command.js', roots: /^src\/(?:cli|commands\/triage)\.ts$/ },
-  { file: 'reports.js', roots: /^src\/formats\/(?:index|unread)\.ts$/, deferred: true },
+  { file: 'reports.js', roots: /^src\/(?:formats\/(?:index|unread)|collect\/file-worker)\.ts$/, deferred: true },
   {
     file: 'logs.js',
     roots: /^src\/(?:logs\/read-log|tools\/(?:[\w-]+\/console|go\/json|patterns\/reader|ctest\/reported-entries))\.ts$/,

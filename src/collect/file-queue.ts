@@ -31,13 +31,16 @@ export async function drain({ files, options, next }: Queue, receive: Receiver):
   }
 }
 
-async function drainInWorker(workerData: Queue, receive: Receiver): Promise<void> {
+/** Each promise settles when its worker has ended. */
+async function startWorkers(count: number, workerData: Queue, receive: Receiver): Promise<Promise<unknown>[]> {
   const { Worker } = await import('node:worker_threads')
-  const resourceLimits = { maxYoungGenerationSizeMb: 24 }
-  const worker = new Worker(new URL('./file-worker.js', import.meta.url), { workerData, resourceLimits })
-  worker.on('message', ([index, reading]: Parameters<Receiver>) => receive(index, reading))
-  // Node.js delivers every message before this event, and an error in the worker rejects the promise.
-  await once(worker, 'exit')
+  return Array.from({ length: count }, () => {
+    const resourceLimits = { maxYoungGenerationSizeMb: 24 }
+    const worker = new Worker(new URL('./file-worker.js', import.meta.url), { workerData, resourceLimits })
+    worker.on('message', ([index, reading]: Parameters<Receiver>) => receive(index, reading))
+    // Node.js delivers every message before this event, and an error in the worker rejects the promise.
+    return once(worker, 'exit')
+  })
 }
 
 /** A file that cannot be looked at becomes a gap when it is read. */
@@ -63,11 +66,9 @@ export async function readLocalFiles(files: LocalFile[], logs: LogOptions, lone:
   const worthwhile = countsPasses ? Math.floor(totalBytes / BYTES_PER_THREAD) : 0
   const threads = Math.min(worthwhile, files.length, availableParallelism(), MOST_THREADS)
   const queue = { files, options: { logs, countsPasses }, next: new Int32Array(new SharedArrayBuffer(4)) }
-  const workers = threads > 1 ? threads : 0
   const readings: FileReading[] = []
   const receive: Receiver = (index, reading) => void (readings[index] = reading)
-  await Promise.all(
-    workers > 0 ? Array.from({ length: workers }, () => drainInWorker(queue, receive)) : [drain(queue, receive)]
-  )
+  const workers = threads > 1 ? await startWorkers(threads - 1, queue, receive) : []
+  await Promise.all([...workers, drain(queue, receive)])
   return readings
 }
