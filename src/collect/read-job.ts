@@ -1,9 +1,14 @@
 import { stopOf } from '../evidence/causes.ts'
 import { noReadings, type Readings } from '../evidence/execution.ts'
 import { readLog } from '../logs/read-log.ts'
+import { memoize } from '../model/collections.ts'
 import type { Job } from '../model/run.ts'
+import { SharedNames } from '../output/shared-names.ts'
+import type { Source } from '../sources/source.ts'
 import type { Reading } from './run-reader.ts'
 import { untilFound } from './settle.ts'
+
+const sharedNamesOf = memoize<Source, SharedNames>(() => new SharedNames())
 
 /**
  * Reads a job's log and, where the log cannot say how it ended, its annotations. `label` names the job in gaps.
@@ -27,7 +32,10 @@ export async function readJob(
   const started = job.steps.length > 0 || job.runner !== ''
   if (!started || stopOf(job, readings.annotations, []) === 'fail-fast') return readings
   readings.log = await gaps.around(`the log of ${label}`, () =>
-    untilFound(() => source.log(job, bytes => readLog(bytes, config)), pauses)
+    untilFound(
+      () => source.log(job, bytes => readLog(bytes, { ...config, sharedNames: sharedNamesOf(source) })),
+      pauses
+    )
   )
   if (stepFailed && readings.log?.shape !== 'whole') await readAnnotations()
   return readings

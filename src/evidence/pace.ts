@@ -30,7 +30,7 @@ const SLOW_START_MS = 120_000
 export const isSlowPace = (ratio: number, { slowPace }: Thresholds): boolean => ratio >= slowPace
 
 /** The time of each passing test. An entry runs other cases in each shard, so its key includes the job. */
-const durationsOf = memoize((execution: Execution): Durations => {
+function listDurations(execution: Execution): Durations {
   const durations: Durations = new Map()
   const holders = new Set(execution.sessions.map(session => session.entry))
   for (const { key, status, durationMs, session } of execution.testAttempts) {
@@ -39,7 +39,9 @@ const durationsOf = memoize((execution: Execution): Durations => {
     else if (!holders.has(key)) durations.set(`${key}\n${execution.job}`, durationMs)
   }
   return durations
-})
+}
+
+const durationsOf = memoize(listDurations)
 
 function compare(durations: Durations, reference: Durations): { ratio: number; tests: number } | undefined {
   const ratios: number[] = []
@@ -63,7 +65,8 @@ function compare(durations: Durations, reference: Durations): { ratio: number; t
 function usualDurations(executions: Execution[]): Durations {
   const all = new Map<string, number[]>()
   for (const execution of executions) {
-    for (const [key, ms] of durationsOf(execution)) entryOf(all, key, () => []).push(ms)
+    // Most executions of the base are needed only here, so their durations are not kept.
+    listDurations(execution).forEach((ms, key) => entryOf(all, key, () => []).push(ms))
   }
   const usual: Durations = new Map()
   // The lower middle, so that one slow host in two does not set the standard.

@@ -29,7 +29,7 @@ export class JobSplitter {
   private stamp: Stamp = ''
 
   constructor(private readonly options: LogOptions) {
-    this.kept = new KeptResults(options.namedPasses)
+    this.kept = new KeptResults(options.namedPasses, options.sharedNames)
     this.reader = new LogReader(options, this.kept)
     this.readers.set(undefined, this.reader)
   }

@@ -5,6 +5,7 @@ import type { Ending, LogReading, StepOutput } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
 import { detach, type Stamp } from '../output/lines.ts'
 import { KeptResults } from '../output/output.ts'
+import type { SharedNames } from '../output/shared-names.ts'
 import type { Shortcut, SkippedLines } from '../output/shortcut.ts'
 import { ANY_OTHER_ENDING, findEnding, FOLD_MARKS, OTHER_ENDINGS, RUNNER_ENDINGS } from './endings.ts'
 import { FactReader } from './facts.ts'
@@ -16,6 +17,8 @@ import { JOB_END, POST_STEP, watchedLines } from './watched-lines.ts'
 export interface LogOptions extends Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'> {
   /** In place of `LONG_LOG_LINES`. It changes only the speed, which a property test checks. */
   longLogLines?: number
+  /** Saves memory where many logs are held at once. */
+  sharedNames?: SharedNames
 }
 
 const STEP_HEADING = '##[group]Run '

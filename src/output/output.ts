@@ -126,11 +126,11 @@ export class Output implements TestResults {
       if (status === 'passed') session.unnamedPasses++
       return undefined
     }
-    const keptName = detach(name)
+    const keptName = kept.sharedNames?.copyOf(name) ?? detach(name)
     const key = keyOf ? keyOf(keptName) : keptName
     if (status === 'failed') kept.failedNames.add(keptName)
     const shown = status === 'failed' ? redact(keptName) : keptName
-    const attempt: TestAttempt = { key: key, name: shown, status, durationMs, failure, session, counted: true }
+    const attempt: TestAttempt = { key, name: shown, status, durationMs, failure, session, counted: true }
     this.testAttempts.push(attempt)
     return attempt
   }
