@@ -109,11 +109,17 @@ export function describe(kind: FailureKind, printed: string[], details: FailureD
   const context = callSitesOf(lines).concat(overflow, cleaned(details.context ?? []))
   const shown = withoutNoise(details.shown ? cleaned(details.shown) : lines, kind !== 'failure')
   const focus = shown.findIndex(line => line.includes(said[0] ?? ''))
+  const text = joined(message, MESSAGE_LINES)
+  const excerpt = joined(
+    [...shorten(shown, focus), ...reason.filter(line => !PLAIN_EXIT.test(line))],
+    EXCERPT_LINES + 1
+  )
   return {
     kind,
-    message: joined(message, MESSAGE_LINES),
+    message: text,
     context: context.length > 0 ? joined(context, MESSAGE_LINES) : undefined,
-    excerpt: joined([...shorten(shown, focus), ...reason.filter(line => !PLAIN_EXIT.test(line))], EXCERPT_LINES + 1),
+    // Equal strings are kept once.
+    excerpt: excerpt === text ? text : excerpt,
     location: findLocation(lines),
     frame: findFrame(lines)
   }

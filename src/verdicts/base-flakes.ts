@@ -37,7 +37,7 @@ export function baseFlakeOf(
   { evidence, observer }: Context
 ): BaseFlake | undefined {
   // In an attempt that could not be read, it may have failed in another way.
-  if (test === null || !last.of || unread.length > 0) return undefined
+  if (test === null || !last.of || base.length === 0 || unread.length > 0) return undefined
   const family = familyOf(last.of.name)
   const alike = (execution: Execution): Set<string> =>
     new Set(

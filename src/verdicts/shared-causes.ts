@@ -1,6 +1,6 @@
 import { fingerprintTexts } from '../evidence/fingerprint-texts.ts'
 import { knockOnsOf, type KnockOn } from '../evidence/fleet/knock-on.ts'
-import { groupBy } from '../model/collections.ts'
+import { entryOf, groupBy } from '../model/collections.ts'
 import type { TestAttempt } from '../model/tests.ts'
 import type { Judged } from './problem.ts'
 import type { JudgedSubject } from './subjects.ts'
@@ -34,8 +34,13 @@ function leadFirst(subjects: SharedCause['subjects']): SharedCause['subjects'] {
 /** Knock-on failures join the failure that they followed, which then leads. Each keeps the verdict that it earned. */
 export function groupByCause(subjects: JudgedSubject[]): SharedCause[] {
   const textOf = fingerprintTexts()
-  const keyOf = ({ ruling, problem: { step, last } }: Judged): string =>
-    ruling.groupBy ?? `${step ?? ''}\n${textOf(last.failure)}`
+  // Many tests share a text, and a key that is made once is also hashed once.
+  const keysOfTests = new Map<string, string>()
+  const keyOf = ({ ruling, problem: { step, last } }: Judged): string => {
+    if (ruling.groupBy !== undefined) return ruling.groupBy
+    const text = textOf(last.failure)
+    return step ? `${step}\n${text}` : entryOf(keysOfTests, text, () => `\n${text}`)
+  }
   const followers = new Map<JudgedSubject, KnockOn>()
   for (const subject of subjects) {
     const knockOn = knockOnOf(subject.lead)

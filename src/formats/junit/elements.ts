@@ -119,7 +119,10 @@ export class JunitElements implements Visitor {
       text: undefined
     }
     if (isFinal(problem)) testCase.status = 'failed'
-    detailsOf(testCase).problems.push(problem)
+    const details = detailsOf(testCase)
+    // `push` would reserve room for 16 more, and nearly every case has a single problem.
+    if (details.problems.length === 0) details.problems = [problem]
+    else details.problems.push(problem)
     return text => (problem.text = text)
   }
 

@@ -1,6 +1,6 @@
 import { entryOf } from '../../model/collections.ts'
 import { redact } from '../../model/secrets.ts'
-import type { Failure } from '../../model/tests.ts'
+import type { Failure, Location } from '../../model/tests.ts'
 import { describe, describeOutput, errorLinesOf } from '../../output/describe.ts'
 import { detach } from '../../output/lines.ts'
 import type { JunitStyle } from '../../tools/junit-style.ts'
@@ -46,6 +46,7 @@ function fromReason(text: string, name: string): string {
 /** Makes the failures of one report. Each distinct text is redacted and described only once. */
 export class FailureMaker {
   private readonly described = new Map<string, Failure>()
+  private readonly locations = new Map<string, Map<number, Location>>()
 
   constructor(private readonly style: JunitStyle | undefined) {}
 
@@ -57,12 +58,18 @@ export class FailureMaker {
     const described = isCached ? entryOf(this.described, text, make) : make()
     const { file, line } = problems[0] ?? {}
     const failure =
-      !described.location && file && line ? { ...described, location: { file: redact(detach(file)), line } } : described
+      !described.location && file && line ? { ...described, location: this.locationOf(file, line) } : described
     // A style's `describe` sees the text and judges it by itself, but it does not see the type.
     const headlineOf = ({ type, message }: ProblemElement): string =>
       this.style?.describe ? type : `${type} ${message}`.trim() || failure.message
     const timedOut = problems.some(problem => saysTimedOut(headlineOf(problem)))
     return timedOut ? asTimeout(failure, testCase.durationMs) : failure
+  }
+
+  /** The cases of a parameterised test all have one location. */
+  private locationOf(file: string, line: number): Location {
+    const inFile = entryOf(this.locations, file, () => new Map<number, Location>())
+    return entryOf(inFile, line, () => ({ file: redact(detach(file)), line }))
   }
 
   private describe(lines: string[], output: string[], neverStarted: boolean): Failure {
