@@ -55,7 +55,7 @@ const past = runs => dir => {
     expected: { findings: 1 },
     runners: {
       action: throughAction(served, dir, { ...inputs, mode: 'history' }),
-      command: throughCommand(served, dir, ['history', 'acme/libs', ...flags])
+      command: throughCommand(served, dir, () => ['history', 'acme/libs', ...flags])
     }
   }
 }

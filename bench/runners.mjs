@@ -46,11 +46,12 @@ function action(folder, inputs, countsOf, main) {
 const fromOutputs = ({ passed, failed }) => ({ passed: Number(passed), failed: Number(failed) })
 const fromReport = ({ totals: { passed, failed } }) => ({ passed, failed })
 
-export const ownAction = paths =>
+export const ownAction = (paths, countsOf = fromReport) =>
   action(
     ROOT,
-    { paths, check: 'false' },
-    outputs => fromReport(JSON.parse(readFileSync(outputs['report-file'], 'utf8'))),
+    // The report has no ending, so that the command does not take it for an input.
+    { paths, check: 'false', 'report-file': '.report' },
+    outputs => countsOf(JSON.parse(readFileSync(outputs['report-file'], 'utf8'))),
     join(DIST, 'main.js')
   )
 

@@ -22,26 +22,32 @@ export function branch(runs) {
   return { run: bump({ size: 4 }).run, base, latency: 100 }
 }
 
-const counted = (report, { seen }) => ({
-  counts: { findings: (report.findings ?? report.flakes).length },
-  requests: seen.requests.length
-})
+const countFindings = report => ({ findings: (report.findings ?? report.flakes).length })
 
-export const throughAction = (served, dir, inputs) => () =>
-  withGithub(served, async github => {
-    const env = {
-      PEAK_FILE: join(dir, '.peak'),
-      NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'peak.cjs'))}`
-    }
-    const { seconds, report } = await runAction(github, { env, inputs })
-    return { seconds, mebibytes: Number(readFileSync(env.PEAK_FILE, 'utf8')) / 1024, ...counted(report, github) }
-  })
-
-export const throughCommand = (served, dir, args) => () =>
-  withGithub(served, async github => {
-    const result = await runNode([join(DIST, 'cli.js'), ...(args ?? [github.workflowRun.html_url]), '--json'], dir, {
-      GH_TOKEN: 'simulated',
-      GITHUB_API_URL: github.url
+export const throughAction =
+  (served, dir, inputs, countsOf = countFindings) =>
+  () =>
+    withGithub(served, async github => {
+      const env = {
+        PEAK_FILE: join(dir, '.peak'),
+        NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'peak.cjs'))}`
+      }
+      const { seconds, report } = await runAction(github, { env, inputs })
+      return {
+        seconds,
+        mebibytes: Number(readFileSync(env.PEAK_FILE, 'utf8')) / 1024,
+        counts: countsOf(report),
+        requests: github.seen.requests.length
+      }
     })
-    return { ...result, ...counted(JSON.parse(result.stdout), github) }
-  })
+
+export const throughCommand =
+  (served, dir, argsOf = url => [url], countsOf = countFindings) =>
+  () =>
+    withGithub(served, async github => {
+      const result = await runNode([join(DIST, 'cli.js'), ...argsOf(github.workflowRun.html_url), '--json'], dir, {
+        GH_TOKEN: 'simulated',
+        GITHUB_API_URL: github.url
+      })
+      return { ...result, counts: countsOf(JSON.parse(result.stdout)), requests: github.seen.requests.length }
+    })

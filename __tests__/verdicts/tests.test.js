@@ -261,6 +261,23 @@ describe('a flake of the base', () => {
       ])
     })
   })
+
+  describe('that strikes hundreds of a family at once', () => {
+    const family = Array.from({ length: 700 }, (_, n) => ({ name: `Full/Lstm.Run/${n}`, ms: 9 }))
+    const at = (from, to) => ran(family, fails(...family.slice(from, to).map(({ name }) => name)))
+    const bursting = age => (age % 2 ? [at(0, 300), at(0, 0)] : [at(0, 0)])
+    const verdictsAt = async (from, to) =>
+      (await judge([at(from, to)], bursting)).findings.map(({ verdict }) => verdict)
+
+    test('explains the same tests', async () => {
+      expect(await verdictsAt(0, 300)).toEqual(['flaky'])
+    })
+
+    test('explains neither other tests nor twice as many', async () => {
+      expect(await verdictsAt(400, 700)).toEqual(['regression'])
+      expect(await verdictsAt(0, 600)).toEqual(['regression'])
+    })
+  })
 })
 
 describe('hosts', () => {

@@ -95,14 +95,23 @@ export const fingerprintOf = memoize((failure: Failure): Fingerprint => {
   return { text: [kind, file, frame, text].join('\n'), values, isCount, blank }
 })
 
-const contextOf = memoize(({ context = '' }: Failure) => mask(context))
+/** All that is compared of a failure. One failure may be compared with thousands. */
+const comparedPartsOf = memoize((failure: Failure) => ({
+  fingerprint: fingerprintOf(failure),
+  context: mask(failure.context ?? ''),
+  folder: partsOf(failure).at(-2)
+}))
 
 const agree = (now: Masked, before: Masked): boolean => now.text === before.text && valuesAgree(now, before)
 
 /** Whether a failure is the same as an earlier one, and no worse: the same assertion, with values that agree. */
-export function isSameFailure(now: Failure, before: Failure): boolean {
-  if (fingerprintOf(now).blank || !agree(fingerprintOf(now), fingerprintOf(before))) return false
-  const [folder, other] = [partsOf(now).at(-2), partsOf(before).at(-2)]
-  const elsewhere = now.kind !== 'timeout' && folder && other && folder !== other && !/\d|^\.\.?$/.test(folder + other)
-  return !elsewhere && agree(contextOf(now), contextOf(before))
+export function isSameFailure(failure: Failure, earlier: Failure): boolean {
+  const now = comparedPartsOf(failure)
+  const before = comparedPartsOf(earlier)
+  if (now.fingerprint.blank || !agree(now.fingerprint, before.fingerprint)) return false
+  const { folder } = now
+  const other = before.folder
+  const elsewhere =
+    failure.kind !== 'timeout' && folder && other && folder !== other && !/\d|^\.\.?$/.test(folder + other)
+  return !elsewhere && agree(now.context, before.context)
 }

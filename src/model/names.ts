@@ -19,9 +19,9 @@ export function familyOf(test: string): string {
 
 /** Whether `text` fits `pattern`, where `*` stands for any text and all else is literal: test names hold `[` and `/`. */
 export function fits(pattern: string, text: string): boolean {
+  if (!pattern.includes('*')) return text === pattern
   const [first = '', ...rest] = pattern.split('*')
-  const last = rest.pop()
-  if (last === undefined) return text === pattern
+  const last = rest.pop() ?? ''
   if (!text.startsWith(first)) return false
   let from = first.length
   for (const part of rest) {

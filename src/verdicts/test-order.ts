@@ -15,6 +15,15 @@ const orderOf = memoize(({ testAttempts }: Execution) => {
   return { processes, positions }
 })
 
+/** Where each test of a process first ran, in that order. */
+const firstRunsOf = memoize((attempts: TestAttempt[]): Map<string, number> => {
+  const positions = new Map<string, number>()
+  attempts.forEach(({ name, status }, position) => {
+    if (status !== 'skipped' && !positions.has(name)) positions.set(name, position)
+  })
+  return positions
+})
+
 /** The tests that ran before each failure and before no pass, in the same process; the nearest first. */
 export function suspectsOf({ observations }: Problem): string[] {
   // A report may list its tests out of order, and some tools give each test a separate process.
@@ -35,16 +44,14 @@ export function suspectsOf({ observations }: Problem): string[] {
       (at === first?.at && attempt.session.seed === first.attempt.session.seed) || all === first?.all
   )
   if (!first || passing.length === 0 || sameOrder) return []
-  const before = ({ all, at }: (typeof runs)[number]): Set<string> =>
-    new Set(
-      all
-        .slice(0, at)
-        .filter(attempt => attempt.status !== 'skipped')
-        .map(attempt => attempt.name)
-    )
-  const [beforeFailures, beforePasses] = [failing.map(before), passing.map(before)]
-  const suspects = [...before(first)].filter(
-    name => beforeFailures.every(names => names.has(name)) && !beforePasses.some(names => names.has(name))
-  )
-  return suspects.length > (failing.length > 1 ? MOST : MOST_AFTER_ONE_FAILURE) ? [] : suspects.reverse()
+  const ranBefore = (name: string, { all, at }: (typeof runs)[number]): boolean =>
+    (firstRunsOf(all).get(name) ?? Infinity) < at
+  const most = failing.length > 1 ? MOST : MOST_AFTER_ONE_FAILURE
+  const suspects: string[] = []
+  for (const [name, position] of firstRunsOf(first.all)) {
+    if (position >= first.at) break
+    if (passing.some(run => ranBefore(name, run)) || !failing.every(run => ranBefore(name, run))) continue
+    if (suspects.push(name) > most) return []
+  }
+  return suspects.reverse()
 }

@@ -17,6 +17,8 @@ export interface JobName {
   title: Set<string>
   /** The words of the jobs that called its workflow, which come before the last ` / `. */
   callers: Set<string>
+  /** The words of all three kinds. */
+  words: Set<string>
 }
 
 const wholeWords = (...patterns: RegExp[]): RegExp =>
@@ -80,14 +82,17 @@ export function parseJobName(lane: string): JobName {
   const changing = [...pools, ...namings.map(({ filler }) => filler), SETTINGS, JOINED_STAMP, BUILD_STAMP]
   const rest = changing.reduce<string>((text, part) => text.replaceAll(part, ' '), unlisted)
   const titleAt = Math.max(0, rest.replace(BRACKETS, match => ' '.repeat(match.length)).lastIndexOf(' / '))
+  const values = new Set([...rest.matchAll(BRACKETS)].flatMap(([, inside = '']) => wordsOf(inside)))
+  const [callers, title] = [outsideBrackets(rest.slice(0, titleAt)), outsideBrackets(rest.slice(titleAt))]
   return {
     machine,
     settings: settingsIn(name),
     projects: new Set(list?.[0].split(',').map(project => project.trim())),
     pool: pools.join(),
-    values: new Set([...rest.matchAll(BRACKETS)].flatMap(([, inside = '']) => wordsOf(inside))),
-    title: outsideBrackets(rest.slice(titleAt)),
-    callers: outsideBrackets(rest.slice(0, titleAt))
+    values,
+    title,
+    callers,
+    words: new Set([...values, ...title, ...callers])
   }
 }
 

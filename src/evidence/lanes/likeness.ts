@@ -6,24 +6,28 @@ import { saysItsWork, type JobName } from './job-name.ts'
  */
 export type Likeness = 'same' | 'possible' | undefined
 
-const allWords = ({ values, title, callers }: JobName): Set<string> => new Set([...values, ...title, ...callers])
+function hasTitleOf({ title }: JobName, other: JobName): boolean {
+  for (const word of title) if (!other.words.has(word)) return false
+  return true
+}
 
 /** The words of a name that the other lacks. One project may stand alone where the other name lists several. */
 function extraWords(name: JobName, other: JobName): string[] {
-  const known = allWords(other)
   const isOnlyProject = (word: string): boolean =>
     name.projects.size === 0 && other.projects.has(word) && !name.title.has(word)
-  return [...allWords(name)].filter(word => !known.has(word) && !isOnlyProject(word))
+  return [...name.words].filter(word => !other.words.has(word) && !isOnlyProject(word))
 }
 
 /** A name that says nothing but its projects needs one of them in the other name. */
 function sharesWork(name: JobName, other: JobName): boolean {
-  const inOther = (project: string): boolean => other.projects.has(project) || allWords(other).has(project)
+  const inOther = (project: string): boolean => other.projects.has(project) || other.words.has(project)
   return name.projects.size === 0 || saysItsWork(name) || [...name.projects].some(inOther)
 }
 
 /** How alike two names are, apart from the machines. Names from two workflows are expected to differ more. */
 export function likenessOf(first: JobName, second: JobName, inOtherWorkflow: boolean): Likeness {
+  // This settles nearly all pairs of a large workflow at little cost.
+  if (!inOtherWorkflow && !(hasTitleOf(first, second) && hasTitleOf(second, first))) return undefined
   if (first.settings !== second.settings || !sharesWork(first, second) || !sharesWork(second, first)) return undefined
   const sides = [
     { name: first, extra: extraWords(first, second) },

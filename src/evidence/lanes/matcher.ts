@@ -34,6 +34,7 @@ export class LaneMatcher {
   private readonly lanes: Map<string, Execution[]>
   private readonly laneOfJob: Map<string, string>
   private readonly names = new Map<string, JobName>()
+  private parsedTargets: [lane: string, name: JobName][] | undefined
   private readonly alike = new Map<string, { targetLane: string; likeness: Likeness }[]>()
 
   constructor(private readonly target: RunEvidence) {
@@ -144,7 +145,7 @@ export class LaneMatcher {
       targetOf(pair).some(twin => tierWordsOf(twin) === tierWordsOf(pair.executions[0]))
     const best = (pairs: Pair[]): Pair[] =>
       [({ likeness }: Pair): boolean => likeness === 'same', isSameTier].reduce(
-        (left, isBetter) => (left.some(isBetter) ? left.filter(isBetter) : left),
+        (left, isBetter) => (left.length > 1 && left.some(isBetter) ? left.filter(isBetter) : left),
         pairs
       )
     const shown = this.pairs(base).filter(
@@ -159,12 +160,19 @@ export class LaneMatcher {
   }
 
   private alikeLanes(lane: string, inOtherWorkflow: boolean): { targetLane: string; likeness: Likeness }[] {
-    return entryOf(this.alike, `${inOtherWorkflow} ${lane}`, () =>
-      [...this.lanes.keys()].flatMap(targetLane => {
-        const likeness = likenessOf(this.nameOf(lane), this.nameOf(targetLane), inOtherWorkflow)
-        return likeness ? { targetLane, likeness } : []
-      })
-    )
+    return entryOf(this.alike, `${inOtherWorkflow} ${lane}`, () => {
+      const name = this.nameOf(lane)
+      const found = []
+      for (const [targetLane, targetName] of this.targetNames) {
+        const likeness = likenessOf(name, targetName, inOtherWorkflow)
+        if (likeness) found.push({ targetLane, likeness })
+      }
+      return found
+    })
+  }
+
+  private get targetNames(): [lane: string, name: JobName][] {
+    return (this.parsedTargets ??= [...this.lanes.keys()].map(lane => [lane, this.nameOf(lane)]))
   }
 
   private placement(lane: string, executions: Execution[] = []): Placement {

@@ -1,3 +1,4 @@
+import { entryOf, memoize } from '../../model/collections.ts'
 import type { TestSession, Failure, Status, TestAttempt } from '../../model/tests.ts'
 import { describe } from '../../output/describe.ts'
 import { detach } from '../../output/lines.ts'
@@ -15,6 +16,15 @@ const UNNAMED = '(tests that pytest did not name)'
 
 /** The failure of a test whose traceback pytest prints only at the end. */
 const NOT_YET_SHOWN = describe('failure', [])
+
+/** Tracebacks by each file with which one of their lines starts, as in `test_kiln.py:18: AssertionError`. */
+const byFileNamed = memoize((tracebacks: string[][]): Map<string, string[][]> => {
+  const byFile = new Map<string, string[][]>()
+  for (const lines of tracebacks)
+    for (const file of new Set(lines.flatMap(line => /^(?:[A-Za-z]:(?=[\\/]))?[^:]*(?=:)/.exec(line) ?? [])))
+      entryOf(byFile, file, () => []).push(lines)
+  return byFile
+})
 
 interface Failed {
   outcome: string
@@ -64,7 +74,7 @@ export class PytestSession {
   traceback(title: string): string[] {
     const lines: string[] = []
     const name = detach(title.replace(/^(?:ERROR (?:at \w+ of|collecting)|\[doctest\]) /, ''))
-    this.tracebacks.set(name, [...(this.tracebacks.get(name) ?? []), lines])
+    entryOf(this.tracebacks, name, () => []).push(lines)
     return lines
   }
 
@@ -127,10 +137,10 @@ export class PytestSession {
     for (const nodeId of this.failed.keys()) namesakes.set(titleOf(nodeId), (namesakes.get(titleOf(nodeId)) ?? 0) + 1)
     for (const [nodeId, testAttempts] of this.failed) {
       const title = titleOf(nodeId)
-      const file = `${nodeId.split('::')[0]}:`
+      const [file = ''] = nodeId.split('::')
       const all = this.tracebacks.get(title) ?? []
       // Files may hold tests of the same name, and a heading does not say which file it is from.
-      const matching = namesakes.get(title) === 1 ? all : all.filter(lines => lines.some(line => line.startsWith(file)))
+      const matching = namesakes.get(title) === 1 ? all : (byFileNamed(all).get(file) ?? [])
       const lines = matching.length > 0 ? matching.slice(-2).flat() : [testAttempts.at(-1)?.summary ?? '']
       const failure = pytestFailure(lines, !nodeId.includes('::'))
       for (const { recorded } of testAttempts) if (recorded?.failure === NOT_YET_SHOWN) recorded.failure = failure

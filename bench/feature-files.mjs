@@ -1,0 +1,94 @@
+// Simulated local files in the shapes that projects write. A maker takes a folder and a size, and gives the verdict that
+// `subjects` tests or jobs must get.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { range, word } from './feature-runs.mjs'
+
+const STAMP = '2026-11-20T10:00:00.1234567Z '
+const step = (command, lines) => [`##[group]Run ${command}`, command, '##[endgroup]', ...lines]
+const FAILED = '##[error]Process completed with exit code 1.'
+
+function writeLog(dir, name, lines) {
+  writeFileSync(join(dir, name), [...lines, 'Cleaning up orphan processes'].map(line => `${STAMP}${line}\n`).join(''))
+}
+
+/** One small report for each class, with its properties, its output and a deep stack trace in every tenth. */
+export function surefireReports(dir, size) {
+  const properties = range(60).map(n => `<property name="java.${word(n)}" value="/opt/jdk/lib/${word(n)}"/>\n`)
+  const frames = range(70).map(n => `\tat org.junit.platform.engine.Node${n}.execute(Node${n}.java:${n + 40})\n`)
+  for (const n of range(size)) {
+    const owner = `post.Sorter${word(n)}Test`
+    const trace = `java.lang.AssertionError: no bin for ${word(n)}\n\tat ${owner}.sorts0(SorterTest.java:31)\n${frames.join('')}`
+    const body = k =>
+      k + (n % 10)
+        ? ''
+        : `<failure message="no bin for ${word(n)}" type="java.lang.AssertionError"><![CDATA[${trace}]]></failure>`
+    const testCase = k =>
+      `<testcase name="sorts${k}" classname="${owner}" time="0.01">${body(k)}<system-out><![CDATA[sorted ${k}]]></system-out></testcase>\n`
+    const suite = `<testsuite name="${owner}" tests="12">\n<properties>\n${properties.join('')}</properties>\n${range(12).map(testCase).join('')}</testsuite>\n`
+    writeFileSync(join(dir, `TEST-${owner}.xml`), suite)
+  }
+  return { verdict: 'unconfirmed', subjects: size / 10 }
+}
+
+/** Many files have a failing test of the same name, each with a traceback. */
+export function pytestTracebacks(dir, size) {
+  const file = n => `tests/test_${word(n)}.py`
+  const traceback = n => [
+    '________ test_heats ________',
+    ...range(30).map(k => `        shelf_${k} = kiln.load(${k})`),
+    '>       assert kiln.heat() == 90',
+    `E       KeyError: '${word(n)}'`,
+    '',
+    `${file(n)}:41: KeyError`
+  ]
+  const lines = [
+    '=== test session starts ===',
+    ...range(size).map(n => `${file(n)} ....F....  [ 50%]`),
+    '=== FAILURES ===',
+    ...range(size).flatMap(traceback),
+    '=== short test summary info ===',
+    ...range(size).map(n => `FAILED ${file(n)}::test_heats - KeyError: '${word(n)}'`),
+    `=== ${size} failed, ${size * 8} passed in 90.00s ===`
+  ]
+  writeLog(dir, 'job.log', step('pytest', [...lines, FAILED]))
+  return { verdict: 'unconfirmed', subjects: size }
+}
+
+/** Each package has a failing test, and each test prints a line. */
+export function goPackages(dir, size) {
+  const test = n => k => [
+    `=== RUN   TestHeats${k}`,
+    `    kiln_test.go:${k + 9}: ${k ? 'warming up' : `no fuel for ${word(n)}`}`,
+    `--- ${k ? 'PASS' : 'FAIL'}: TestHeats${k} (0.01s)`
+  ]
+  const lines = range(size).flatMap(n => [...range(20).flatMap(test(n)), 'FAIL', `FAIL\texample.com/${word(n)}\t1.0s`])
+  writeLog(dir, 'job.log', step('go test -v ./...', [...lines, FAILED]))
+  return { verdict: 'unconfirmed', subjects: size }
+}
+
+export function lintErrors(dir, size) {
+  const lines = range(size).flatMap(n => [
+    `src/${word(n)}.ts`,
+    `  ${n}:1  error  '${word(n)}' is never used  no-unused-vars`
+  ])
+  writeLog(dir, 'job.log', step('npm run lint', [...lines, FAILED]))
+  return { verdict: 'unconfirmed', subjects: 1 }
+}
+
+export function manySteps(dir, size) {
+  const output = n => range(100).map(k => (k % 25 ? `packed ${word(k)}` : `could not sign ${word(n)}`))
+  const steps = range(size).flatMap(n => step(`./pack.sh ${word(n)}`, output(n)))
+  writeLog(dir, 'job.log', [...steps, FAILED])
+  return { verdict: 'unconfirmed', subjects: 1 }
+}
+
+/** The log of each job of a run, as GitHub's archive names them. */
+export function jobLogs(dir, size) {
+  for (const n of range(size)) {
+    const lines = range(500).map(k => `[${k}/500] Building CXX object ${word(n)}/${word(k)}.o`)
+    const error = n % 10 ? [] : [`/src/${word(n)}.cpp:4:9: error: use of undeclared identifier '${word(n)}'`, FAILED]
+    writeLog(dir, `${n}_Build ${word(n)}.txt`, step('ninja', [...lines, ...error]))
+  }
+  return { verdict: 'unconfirmed', subjects: size / 10 }
+}

@@ -1,0 +1,75 @@
+// node bench/growth.mjs [--rounds N] [part of a row's name]...: each feature at its usual size and at ten times that.
+import { mkdtempSync, rmSync } from 'node:fs'
+import { cpus, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { reseed } from '../__tests__/support/simulate.js'
+import * as files from './feature-files.mjs'
+import * as runs from './feature-runs.mjs'
+import { byTurns } from './measure.mjs'
+import { ownAction, ownCommand } from './runners.mjs'
+import { throughAction, throughCommand } from './runs.mjs'
+
+const { values, positionals: wanted } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: { type: 'string', default: '3' } }
+})
+const MOST_REQUESTS = '900'
+
+const subjectsWith = verdict => report => ({
+  subjects: report.findings.filter(finding => finding.verdict === verdict).flatMap(({ subjects }) => subjects).length
+})
+
+// Both programs also write the HTML page.
+const served = make => (dir, size) => {
+  const { world, verdict, subjects } = make(size)
+  const argsOf = url => [url, '--max-requests', MOST_REQUESTS, '--html', 'page.html']
+  const action = throughAction(world, dir, { 'max-requests': MOST_REQUESTS, html: 'true' }, subjectsWith(verdict))
+  return { subjects, runners: { action, command: throughCommand(world, dir, argsOf, subjectsWith(verdict)) } }
+}
+const local = make => (dir, size) => {
+  const { verdict, subjects } = make(dir, size)
+  const action = ownAction('*.{xml,log,txt}', subjectsWith(verdict))(dir)
+  return { subjects, runners: { action, command: ownCommand(['.'], subjectsWith(verdict))(dir) } }
+}
+
+const FEATURES = {
+  'failures that the base has too': [500, served(runs.brokenBase)],
+  'flakes in a shuffled suite': [200, served(runs.flakes)],
+  'failing cases of one parameterised test': [200, served(runs.family)],
+  'failures after a GPU fault': [1000, served(runs.knockOns)],
+  'known issues': [200, served(runs.knownIssues)],
+  'jobs that fail in an unknown tool': [10, served(runs.unknownTools)],
+  'jobs with other names on the base': [110, served(runs.renamedLanes)],
+  'hosts, a fifth of them sick': [20, served(runs.sickHosts)],
+  'ctest entries of one case': [5000, served(runs.entries)],
+  'Surefire reports': [500, local(files.surefireReports)],
+  'pytest tracebacks': [300, local(files.pytestTracebacks)],
+  'failing Go packages': [300, local(files.goPackages)],
+  'lint errors': [5000, local(files.lintErrors)],
+  'steps of one job': [100, local(files.manySteps)],
+  'job logs in a folder': [110, local(files.jobLogs)]
+}
+
+async function measure(prepare, size) {
+  const dir = mkdtempSync(join(tmpdir(), 'flake-triage-bench-'))
+  try {
+    reseed(size)
+    const { runners, subjects } = prepare(dir, size)
+    return await byTurns(runners, { subjects }, Number(values.rounds))
+  } finally {
+    rmSync(dir, { recursive: true })
+  }
+}
+
+const cell = ({ seconds, mebibytes, right }) =>
+  `${seconds.toFixed(2)} s, ${mebibytes.toFixed(0)} MiB${right ? '' : ' (WRONG COUNTS)'}`
+
+console.log(`Node.js ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, median of ${values.rounds}\n`)
+console.log('| Usual size | Action | Command | Action, 10× | Command, 10× |\n|---|---|---|---|---|')
+for (const [feature, [size, prepare]] of Object.entries(FEATURES)) {
+  if (wanted.length > 0 && !wanted.some(part => feature.includes(part))) continue
+  const rows = [...(await measure(prepare, size)), ...(await measure(prepare, size * 10))]
+  console.log(`| ${size.toLocaleString('en-US')} ${feature} | ${rows.map(cell).join(' | ')} |`)
+  if (rows.some(({ right }) => !right)) process.exitCode = 1
+}
