@@ -2,6 +2,8 @@
 // `subjects` tests or jobs must get.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fails } from '../__tests__/support/scenes.js'
+import { cases, gtest } from '../__tests__/support/simulate.js'
 import { range, word } from './feature-runs.mjs'
 
 const STAMP = '2026-11-20T10:00:00.1234567Z '
@@ -91,4 +93,30 @@ export function jobLogs(dir, size) {
     writeLog(dir, `${n}_Build ${word(n)}.txt`, step('ninja', [...lines, ...error]))
   }
   return { verdict: 'unconfirmed', subjects: size / 10 }
+}
+
+/** ctest's JUnit report, with the output of one GoogleTest case in each entry. */
+export function ctestReport(dir, size) {
+  const entry = (test, n) => {
+    const { lines, status } = gtest([test], n % 100 ? {} : fails(test.name))
+    const result = status === 'Passed' ? 'status="run">' : 'status="fail"><failure message="Failed"/>'
+    const output = lines.map(([, line]) => line.replaceAll('<', '&lt;')).join('\n')
+    return `<testcase name="${test.name}" classname="${test.name}" time="0.2" ${result}<system-out>${output}</system-out></testcase>\n`
+  }
+  writeFileSync(join(dir, 'ctest.xml'), `<testsuite name="(empty)">\n${cases(size).map(entry).join('')}</testsuite>\n`)
+  return { verdict: 'unconfirmed', subjects: size / 100 }
+}
+
+/** `before.log` and `after.log`, each with `rounds` runs of a suite. Only in the first do `size` tests fail. */
+export function beforeAndAfter(dir, size, rounds) {
+  const tests = cases(size * 2)
+  const round = options => gtest(tests, options).lines.map(([, line]) => line)
+  const write = (name, options, end) =>
+    writeLog(dir, name, step('./suite', [...range(rounds).flatMap(() => round(options)), ...end]))
+  write(
+    'before.log',
+    { fail: Object.fromEntries(tests.slice(size).map(({ name }, n) => [name, `no kernel for ${word(n)}`])) },
+    [FAILED]
+  )
+  write('after.log', {}, [])
 }

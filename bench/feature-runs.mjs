@@ -107,3 +107,11 @@ export function entries(size) {
     subjects: size / 100
   }
 }
+
+/** Twenty runs of a branch. In each, a fifth of the flaky tests fail, and pass when the job is run again. */
+export function flakyBranch(size) {
+  const tests = cases(size * 10)
+  const failingAt = age => everyTenth(tests).filter((_, n) => n % 5 === age % 5)
+  const base = history(20, age => ({ [A]: [ran(tests, fails(...failingAt(age))), ran(tests)] }))
+  return { run: run({ [A]: [ran(tests)] }), base }
+}

@@ -1,13 +1,13 @@
 // node bench/growth.mjs [--rounds N] [part of a row's name]...: each feature at its usual size and at ten times that.
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { reseed } from '../__tests__/support/simulate.js'
 import * as files from './feature-files.mjs'
 import * as runs from './feature-runs.mjs'
-import { byTurns } from './measure.mjs'
-import { ownAction, ownCommand } from './runners.mjs'
+import { byTurns, runNode } from './measure.mjs'
+import { DIST, ownAction, ownCommand } from './runners.mjs'
 import { throughAction, throughCommand } from './runs.mjs'
 
 const { values, positionals: wanted } = parseArgs({
@@ -33,6 +33,31 @@ const local = make => (dir, size) => {
   return { subjects, runners: { action, command: ownCommand(['.'], subjectsWith(verdict))(dir) } }
 }
 
+function past(dir, size) {
+  const world = runs.flakyBranch(size)
+  const countsOf = ({ flakes }) => ({ subjects: flakes.filter(({ members }) => members === 1).length })
+  const action = throughAction(world, dir, { mode: 'history', 'history-runs': '20' }, countsOf)
+  const command = throughCommand(world, dir, () => ['history', 'acme/libs', '--history-runs', '20'], countsOf)
+  return { subjects: size, runners: { action, command } }
+}
+
+function compared(dir, size) {
+  files.beforeAndAfter(dir, size, 10)
+  const countsOf = ({ tests }) => ({ subjects: tests.filter(({ members }) => !members).length })
+  return { subjects: size, runners: { command: ownCommand(['compare', 'before.log', 'after.log'], countsOf)(dir) } }
+}
+
+function quarantined(dir, size) {
+  files.beforeAndAfter(dir, size, 1)
+  writeFileSync(join(dir, 'config.yml'), '')
+  const args = ['quarantine', 'before.log', 'after.log', '--file', 'config.yml', '--ticket', '1']
+  const command = async () => {
+    const result = await runNode([join(DIST, 'cli.js'), ...args], dir)
+    return { ...result, counts: { subjects: result.stdout.split('- test:').length - 1 } }
+  }
+  return { subjects: size, runners: { command } }
+}
+
 const FEATURES = {
   'failures that the base has too': [500, served(runs.brokenBase)],
   'flakes in a shuffled suite': [200, served(runs.flakes)],
@@ -48,7 +73,11 @@ const FEATURES = {
   'failing Go packages': [300, local(files.goPackages)],
   'lint errors': [5000, local(files.lintErrors)],
   'steps of one job': [100, local(files.manySteps)],
-  'job logs in a folder': [110, local(files.jobLogs)]
+  'job logs in a folder': [110, local(files.jobLogs)],
+  'entries in a ctest report': [5000, local(files.ctestReport)],
+  'flakes in a history of 20 runs': [100, past],
+  'failing tests in `compare`': [200, compared],
+  'flakes in `quarantine`': [100, quarantined]
 }
 
 async function measure(prepare, size) {
@@ -69,7 +98,10 @@ console.log(`Node.js ${process.version}, ${cpus().length} cores of ${cpus()[0].m
 console.log('| Usual size | Action | Command | Action, 10× | Command, 10× |\n|---|---|---|---|---|')
 for (const [feature, [size, prepare]] of Object.entries(FEATURES)) {
   if (wanted.length > 0 && !wanted.some(part => feature.includes(part))) continue
-  const rows = [...(await measure(prepare, size)), ...(await measure(prepare, size * 10))]
-  console.log(`| ${size.toLocaleString('en-US')} ${feature} | ${rows.map(cell).join(' | ')} |`)
-  if (rows.some(({ right }) => !right)) process.exitCode = 1
+  const sizes = [await measure(prepare, size), await measure(prepare, size * 10)]
+  const cells = sizes.flatMap(rows => ['action', 'command'].map(program => rows.find(({ name }) => name === program)))
+  console.log(
+    `| ${size.toLocaleString('en-US')} ${feature} | ${cells.map(row => (row ? cell(row) : '')).join(' | ')} |`
+  )
+  if (sizes.flat().some(({ right }) => !right)) process.exitCode = 1
 }
