@@ -23,9 +23,12 @@ export interface LogOptions extends Pick<Config, 'signatures' | 'hostPatterns' |
 
 const STEP_HEADING = '##[group]Run '
 const ERROR_MARK = '##[error]'
-/** Setting up the search for watched lines takes some milliseconds, which only a long log repays. */
-const LONG_LOG_LINES = 10_000
+/** Setting up the search for watched lines takes some milliseconds, which only this many lines repay. */
+const LONG_LOG_LINES = 30_000
 const MOST_SKIPPED_PARTS = 50
+
+/** The lines that no tool took, in all logs, since one search serves them all. */
+let unclaimedLines = 0
 
 /** Cuts a job's log into the output of its steps. */
 export class LogReader {
@@ -46,13 +49,11 @@ export class LogReader {
   private listsSteps = false
   private sawJobStart = false
   private stamp: Stamp = ''
-  private linesUntilLong: number
 
   constructor(
     private readonly options: LogOptions,
     private readonly kept = new KeptResults(options.namedPasses)
   ) {
-    this.linesUntilLong = options.longLogLines ?? LONG_LOG_LINES
     this.facts = new FactReader(options.hostPatterns)
     this.step = this.open(new StepHeader(''))
   }
@@ -63,14 +64,15 @@ export class LogReader {
     if (this.header) this.readHeader(this.header, text)
     else if (text[0] === '#' && text.startsWith('##[')) this.readCommand(text, stamp)
     else if (!this.readFrame(text) && !this.step.read(text, stamp)) {
-      this.linesUntilLong--
+      unclaimedLines++
       this.facts.read(text)
       this.services.read(text)
     }
   }
 
   shortcut(): Shortcut | undefined {
-    const search = this.linesUntilLong <= 0 && this.facts.isPastStart ? watchedLines() : undefined
+    const isLong = unclaimedLines >= (this.options.longLogLines ?? LONG_LOG_LINES)
+    const search = isLong && this.facts.isPastStart ? watchedLines() : undefined
     const shortcut = this.header || this.heading !== undefined ? undefined : this.step.shortcut(search)
     const skipped = (lines: SkippedLines): void => {
       shortcut?.skipped?.(lines)

@@ -17,7 +17,7 @@ export { KeptResults, type ResultSource }
 
 const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
 /** The search is faster than the pattern, but takes as long to set up as the pattern takes for this many lines. */
-let linesUntilSearch = 5000
+let linesUntilSearch = 20_000
 let errorSearch: PatternSearch | undefined
 
 const mayBeError = (line: string): boolean =>
