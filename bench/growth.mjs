@@ -1,4 +1,4 @@
-// node bench/growth.mjs [--rounds N] [part of a row's name]...: each feature at its usual size and at ten times that.
+// npm run bench:growth -- [--rounds N] [part of a row's name]...: each feature at its usual size and at ten times that.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'

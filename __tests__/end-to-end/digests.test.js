@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { DIGEST_FILE, readDigest, writeDigest } from '../../src/digests/digest.ts'
 import { wilson } from '../../src/evidence/statistics.ts'
+import { lineHash } from '../../src/output/failure-signs.ts'
 import { triageRun } from '../../src/pipeline.ts'
 import { runAction } from '../support/action.js'
 import { runCli } from '../support/cli.js'
@@ -147,4 +148,14 @@ describe('format 1', () => {
       'unconfirmed'
     ])
   })
+})
+
+test('a digest of format 2 opens whole, and its hashes still match the lines that they were made of', () => {
+  const { executions } = readDigest(readFileSync(join(FORMAT_1, '../format-2', DIGEST_FILE)))
+  const failedSteps = executions.flatMap(({ loggedSteps = [] }) => loggedSteps.filter(({ failed }) => failed))
+  expect([executions.length, executions.flatMap(({ testAttempts }) => testAttempts).length]).toEqual([9, 68])
+  expect(failedSteps[0]).toMatchObject({ name: 'Test', exitCode: 8, harnesses: ['ctest'] })
+  expect(failedSteps.flatMap(({ signs }) => signs.map(({ hash }) => hash))).toEqual([
+    lineHash('Unexpected HTTP response: 429')
+  ])
 })

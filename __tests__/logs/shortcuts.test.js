@@ -5,6 +5,7 @@ import fc from 'fast-check'
 import { BUILD_ERRORS } from '../../src/logs/build-errors.ts'
 import { OTHER_ENDINGS } from '../../src/logs/endings.ts'
 import { FACTS } from '../../src/logs/facts.ts'
+import { LogReader } from '../../src/logs/log-reader.ts'
 import { PROGRESS } from '../../src/logs/progress.ts'
 import { readLog } from '../../src/logs/read-log.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
@@ -44,6 +45,8 @@ const TOOLS = {
     (n, fails) => [`test_kiln.py::test_${n} `, `[gw0] [ 12%] ${fails ? 'FAILED' : 'PASSED'} test_kiln.py::test_${n} `]
   ],
   lit: [['-- Testing: 900 tests --'], (n, fails) => [`${fails ? 'FAIL' : 'PASS'}: KILN :: a/${n}.ll (${n} of 900)`]],
+  cargo: [['running 900 tests'], (n, fails) => [`test kiln::heats_${n} ... ${fails ? 'FAILED' : 'ok'}`]],
+  TAP: [['1..400'], (n, fails) => [`${fails ? 'not ok' : 'ok'} ${n + 1} ${n % 2 ? '- ' : ''}heats ${n}`]],
   build: [[], (n, fails) => [fails ? `a${n}.c:1:2: error: too cold` : `[${n}/900] Building C object error${n}.o`]]
 }
 
@@ -100,15 +103,18 @@ test.each(Object.keys(TOOLS))(
   3_600_000
 )
 
-test.each(['GoogleTest', 'ctest', 'pytest', 'xdist', 'lit'])('most passes of %s are never cut into lines', tool => {
-  const output = new Output({ origin: 'log', source: '' }, new KeptResults(), IN_STEPS)
-  let linesRead = 0
-  const sink = { read: (text, stamp) => (linesRead++, output.read(text, stamp)), shortcut: () => output.shortcut() }
-  const lines = linesOf(TOOLS[tool], { tests: 1000, stamped: true })
-  new LineSplitter(sink).push(lines.join(''))
-  expect(linesRead).toBeLessThan(lines.length / 10)
-  expect(output.tail.count).toBe(lines.length)
-})
+test.each(['GoogleTest', 'ctest', 'pytest', 'xdist', 'lit', 'cargo'])(
+  'most passes of %s are never cut into lines',
+  tool => {
+    const output = new Output({ origin: 'log', source: '' }, new KeptResults(), IN_STEPS)
+    let linesRead = 0
+    const sink = { read: (text, stamp) => (linesRead++, output.read(text, stamp)), shortcut: () => output.shortcut() }
+    const lines = linesOf(TOOLS[tool], { tests: 1000, stamped: true })
+    new LineSplitter(sink).push(lines.join(''))
+    expect(linesRead).toBeLessThan(lines.length / 10)
+    expect(output.tail.count).toBe(lines.length)
+  }
+)
 
 const CONSOLES = join(import.meta.dirname, '../fixtures/consoles')
 const recordedLogs = readdirSync(CONSOLES, { recursive: true })
@@ -135,6 +141,39 @@ test('a long log of other programs reads the same line by line as with its plain
   await fc.assert(
     fc.asyncProperty(plan, fc.array(piece, { minLength: 30, maxLength: 60 }), async (spec, pieces) => {
       const lines = linesOf([[...filler(520), ...pieces.flat()]], { ...spec, tests: 0 })
+      await expectSameInChunks(lines, spec.chunkBytes, { longLogLines: 0 })
+    }),
+    { ...SETTINGS, numRuns: SETTINGS.numRuns * 3 }
+  )
+}, 3_600_000)
+
+/** Reads a log in one chunk, and counts the lines that were cut out. */
+function linesCutOutOf(lines) {
+  const reader = new LogReader({ ...DEFAULT_CONFIG, longLogLines: 0 })
+  let linesRead = 0
+  const sink = { read: (text, stamp) => (linesRead++, reader.read(text, stamp)), shortcut: () => reader.shortcut() }
+  new LineSplitter(sink).push(linesOf([lines], { tests: 0, stamped: true }).join(''))
+  return linesRead
+}
+
+const loggedByTests = count =>
+  Array.from({ length: count }, (_, n) => `12:00:01,${n} [main] INFO parcel ${n} is sorted`)
+
+test('what tests print while a tool is at work is mostly skipped', () => {
+  const lines = ['[INFO]  T E S T S', '[INFO] Running post.SorterTest', ...loggedByTests(5000)]
+  expect(linesCutOutOf(lines)).toBeLessThan(lines.length / 5)
+})
+
+test("a tool's log reads the same line by line as with the output of its tests skipped", async () => {
+  const insert = fc.tuple(
+    fc.nat(),
+    fc.oneof(fc.nat(40).map(loggedByTests), fc.constantFrom(...WATCHED.map(line => [line])))
+  )
+  await fc.assert(
+    fc.asyncProperty(plan, fc.constantFrom(...recordedLogs), fc.array(insert), async (spec, recorded, inserts) => {
+      const printed = [...recorded]
+      for (const [at, lines] of inserts) printed.splice(at % printed.length, 0, ...lines)
+      const lines = linesOf([[...loggedByTests(520), ...printed]], { ...spec, tests: 0 })
       await expectSameInChunks(lines, spec.chunkBytes, { longLogLines: 0 })
     }),
     { ...SETTINGS, numRuns: SETTINGS.numRuns * 3 }

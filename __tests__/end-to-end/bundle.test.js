@@ -1,0 +1,39 @@
+// The bundle is split into files that load on first use. These runs reach the parts that most runs leave unread.
+import { join } from 'node:path'
+import { folder, runCli } from '../support/cli.js'
+
+const LIST_FILES = "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')))"
+
+/** Triages one file, and gives its finding and the bundle's files that were loaded. */
+async function triage(name, content) {
+  const dir = folder({ [name]: content, 'list.cjs': LIST_FILES })
+  const { json, stderr } = await runCli([join(dir, name), '--json'], { node: ['--require', join(dir, 'list.cjs')] })
+  return { finding: json.findings[0], loaded: stderr.split('\n').map(path => path.split(/[\\/]/).at(-1)) }
+}
+
+const report = message =>
+  `<testsuite name="kiln"><testcase name="heats"><failure message="${message}"/></testcase></testsuite>`
+
+test('a report is read without the readers of logs', async () => {
+  const { finding, loaded } = await triage('report.xml', report('too cold'))
+  expect(finding.message).toBe('too cold')
+  expect(loaded).toContain('reports.js')
+  expect(loaded.filter(file => ['logs.js', 'on-demand.js'].includes(file))).toEqual([])
+})
+
+test('a log is read without the readers of reports', async () => {
+  const { finding, loaded } = await triage('job.log', '1..1\nnot ok 1 heats\n')
+  expect(finding.subjects[0].test).toBe('heats')
+  expect(loaded).toContain('logs.js')
+  expect(loaded.filter(file => ['reports.js', 'on-demand.js'].includes(file))).toEqual([])
+})
+
+test('a report in Shift_JIS is decoded', async () => {
+  const xml = `<?xml version="1.0" encoding="Shift_JIS"?>${report('\x8e\xb8\x94\x73')}`
+  expect((await triage('report.xml', Buffer.from(xml, 'latin1'))).finding.message).toBe('失敗')
+})
+
+test('a report that declares an entity is read, and the entity is not expanded', async () => {
+  const xml = `<!DOCTYPE testsuite [<!ENTITY cold "frozen">]>${report('&cold;')}`
+  expect((await triage('report.xml', xml)).finding.message).toBe('&cold;')
+})
