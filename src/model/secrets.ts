@@ -4,8 +4,13 @@ import { PLACES } from './secrets/places.ts'
 import { TOKENS } from './secrets/tokens.ts'
 import { MASK } from './secrets/values.ts'
 
+/** Plain text with a word for a credential in it, which the search for those words finds anyway. */
+const IMPLIED_SIGN = new RegExp(String.raw`^[\w -]*(?:${CREDENTIAL_WORDS})[\w '=]*$`, 'i')
+/** The alternatives of all signs, each once. A `|` inside a group does not split a sign. */
+const PLACE_SIGNS = [...new Set(PLACES.flatMap(({ sign }) => sign.source.split(/\|(?![^(]*\))/)))]
+
 /** Most text holds no credential, so the slower rules run only on text that has a quick sign of one. */
-const ANY_SIGN = new RegExp([CREDENTIAL_WORDS, ...PLACES.map(({ sign }) => sign.source)].join('|'), 'i')
+const ANY_SIGN = new RegExp([CREDENTIAL_WORDS, ...PLACE_SIGNS.filter(sign => !IMPLIED_SIGN.test(sign))].join('|'), 'i')
 
 const TOKEN_SIGN = new RegExp(TOKENS.map(({ pattern, sign = pattern }) => sign.source).join('|'))
 

@@ -20,6 +20,19 @@ const EXPRESSION =
 /** A time, or a number with a unit, as in `time_to_first_token=12.5ms`. */
 const MEASUREMENT = /^(?:\d{4}-\d\d-\d\dT[\d:.+-]{5,}Z?|\d+\.\d+(?:[mnu]?s|e[+-]\d+))$/
 
+/** What a report or a compiler says of a pass. */
+const STATUS =
+  /^(?:[a-z]+(?:ed|ing)|success(?:ful)?|partial|complete|timeout|unstable|(?:for|back)ward|second|inline)$/i
+/** A count, a share or a time, such as `12/15` or `99.5%`. Six digits or more may be a password. */
+const AMOUNT = /^(?!\d{6,}$)[\d.,/:%]+(?:m?s)?$/
+/** A name made of several words, or a path: `loop-vectorize`, `InstCombine`, `test_sums[2]`, `Cart.Sums2`. */
+const COMPOUND_NAME =
+  /^(?:[A-Za-z]+(?:[_-][A-Za-z]+)+$|[A-Z]?[a-z]+(?:[A-Z][a-z]+)+$|[Tt]est[_A-Z-]|[\w-]+(?:[./#]|::)[A-Za-z_])/
+
+/** Whether the value of a field called `pass` is about a test or a compiler's pass, and so is no password. */
+export const isAboutAPass = (value: string): boolean =>
+  isOrdinary(value, false) || STATUS.test(value) || AMOUNT.test(value) || COMPOUND_NAME.test(value)
+
 export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
 
 export const isConstant = (value: string): boolean => /^[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+$/.test(value)
