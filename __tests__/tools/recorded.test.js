@@ -203,6 +203,7 @@ test('an error that belongs to no test keeps the run from passing', async () => 
 test.each([
   ['go/gotestsum', ['cart.TestAppliesTheDiscount', 'cart.TestTax/fr_(20%)']],
   ['go/gotestsum-names', ['cart.TestAppliesTheDiscount', 'cart.TestTax/fr_(20%)']],
+  ['go/gotestsum-fails', ['cart.TestAppliesTheDiscount', 'cart.TestTax/fr_(20%)']],
   ['phpunit/testdox', ['Shop\\Cart: Applies the discount', 'Shop\\Cart: Rounds the tax with data set #1']]
 ])('%s has names of its own', async (path, names) => {
   expect(failuresOf(await read(path)).map(({ name }) => name)).toEqual(names)
