@@ -183,3 +183,19 @@ describe('limits', () => {
     await expect(listArchive(bytes, /xml$/, 1)).rejects.toThrow('50,000 files')
   })
 })
+
+test("a charset in a test's output does not decide the report's encoding", () => {
+  const output = `<system-out><![CDATA[${'x'.repeat(300)}><meta charset="windows-1252">]]></system-out>`
+  const [{ failure }] = read(suite(testCase(`${output}<failure>né</failure>`))).testAttempts
+  expect(failure.message).toBe('né')
+})
+
+test('a ctest entry in which a passing case prints millions of lines is read', () => {
+  const output = [
+    '[==========] Running 2 tests from 1 test suite.',
+    `[ RUN      ] K.A\n${'x\n'.repeat(4_000_000)}[       OK ] K.A (1 ms)`,
+    '[ RUN      ] K.B\n[  FAILED  ] K.B (1 ms)'
+  ]
+  const entry = `<testcase name="k" classname="k" status="fail"><failure/><system-out>${output.join('\n')}</system-out></testcase>`
+  expect(read(suite(entry)).testAttempts.find(({ failure }) => failure).name).toBe('K.B')
+})

@@ -139,3 +139,21 @@ test.each([
 ])("%s's message opens with the line that says why", async (_, log, opening) => {
   expect((await triageText(log)).findings[0].message).toMatch(opening)
 })
+
+test.each(['tests/a', 'tests/a:1'])(
+  'pytest tests of one name get the tracebacks of their own files in %s',
+  async folder => {
+    const files = ['cold', 'hot'].map(word => [word, `${folder}/test_${word}.py`])
+    const log = [
+      '=== test session starts ===',
+      ...files.map(([, file]) => `[gw0] [ 50%] FAILED ${file}::test_heats`),
+      '=== FAILURES ===',
+      ...files
+        .toReversed()
+        .map(([word, file]) => `____ test_heats ____\nE   KeyError: '${word}'\n\n${file}:4: KeyError`),
+      '=== 2 failed in 1.00s ==='
+    ]
+    const { testAttempts } = await stepOf(log.join('\n'))
+    expect(testAttempts.map(({ failure }) => failure.message)).toEqual(["KeyError: 'cold'", "KeyError: 'hot'"])
+  }
+)

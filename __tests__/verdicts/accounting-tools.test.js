@@ -96,3 +96,23 @@ describe('a part of a composite action that was skipped behind an old failure', 
     }
   )
 })
+
+const JASMINE = `Started
+.F
+
+Failures:
+1) cart syncs
+  Message:
+    Error: no index
+  Stack:
+        at UserContext.<anonymous> (/w/spec/cart.spec.js:10:5)
+
+2 specs, 1 failure
+Finished in 0.01 seconds`
+
+test.each([
+  ['jasmine', 'excused'],
+  ['jasmine --fail-fast', 'blocking']
+])('an old failure under the package script `%s` makes the run %s', async (script, outcome) => {
+  expect((await printing('npm test', () => `> shop@1.0.0 test\n> ${script}\n\n${JASMINE}`)).outcome).toBe(outcome)
+})

@@ -269,13 +269,14 @@ describe('a flake of the base', () => {
     const verdictsAt = async (from, to) =>
       (await judge([at(from, to)], bursting)).findings.map(({ verdict }) => verdict)
 
-    test('explains the same tests', async () => {
-      expect(await verdictsAt(0, 300)).toEqual(['flaky'])
+    test('explains up to 200 of those tests, and no more', async () => {
+      expect(await verdictsAt(0, 200)).toEqual(['flaky'])
+      expect(await verdictsAt(0, 201)).toEqual(['regression'])
     })
 
-    test('explains neither other tests nor twice as many', async () => {
-      expect(await verdictsAt(400, 700)).toEqual(['regression'])
-      expect(await verdictsAt(0, 600)).toEqual(['regression'])
+    test('is no flake if it broke the base for several runs and was mended', async () => {
+      const broken = [at(0, 0), at(699, 700), at(0, 300), at(699, 700), at(0, 0)]
+      expect(verdicts(await judge([at(699, 700)], age => [broken[age]]))).toEqual(['regression Full/Lstm.Run/699'])
     })
   })
 })

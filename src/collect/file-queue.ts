@@ -31,16 +31,14 @@ export async function drain({ files, options, next }: Queue, receive: Receiver):
   }
 }
 
-/** Each promise settles when its worker has ended. */
-async function startWorkers(count: number, workerData: Queue, receive: Receiver): Promise<Promise<unknown>[]> {
-  const { Worker } = await import('node:worker_threads')
-  return Array.from({ length: count }, () => {
-    const resourceLimits = { maxYoungGenerationSizeMb: 24 }
-    const worker = new Worker(new URL('./file-worker.js', import.meta.url), { workerData, resourceLimits })
-    worker.on('message', ([index, reading]: Parameters<Receiver>) => receive(index, reading))
-    // Node.js delivers every message before this event, and an error in the worker rejects the promise.
-    return once(worker, 'exit')
-  })
+/** Starts a thread that drains the queue too. It runs even while this thread is busy. */
+async function drainInWorker(workerData: Queue, receive: Receiver): Promise<void> {
+  const { Worker } = process.getBuiltinModule('node:worker_threads')
+  const resourceLimits = { maxYoungGenerationSizeMb: 24 }
+  const worker = new Worker(new URL('./file-worker.js', import.meta.url), { workerData, resourceLimits })
+  worker.on('message', ([index, reading]: Parameters<Receiver>) => receive(index, reading))
+  // Node.js delivers every message before this event, and an error in the worker rejects the promise.
+  await once(worker, 'exit')
 }
 
 /** A file that cannot be looked at becomes a gap when it is read. */
@@ -68,7 +66,7 @@ export async function readLocalFiles(files: LocalFile[], logs: LogOptions, lone:
   const queue = { files, options: { logs, countsPasses }, next: new Int32Array(new SharedArrayBuffer(4)) }
   const readings: FileReading[] = []
   const receive: Receiver = (index, reading) => void (readings[index] = reading)
-  const workers = threads > 1 ? await startWorkers(threads - 1, queue, receive) : []
+  const workers = Array.from({ length: Math.max(0, threads - 1) }, () => drainInWorker(queue, receive))
   await Promise.all([...workers, drain(queue, receive)])
   return readings
 }

@@ -1,4 +1,4 @@
-import type { ResultSource } from '../output/output.ts'
+import type { ResultSource } from '../output/session.ts'
 import { kindOf } from '../tools/ctest/reasons.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Status } from '../model/tests.ts'

@@ -1,5 +1,5 @@
 import type { TestResults } from '../model/tests.ts'
-import type { ResultSource } from '../output/output.ts'
+import type { ResultSource } from '../output/session.ts'
 
 /** A decoded file that may be a test report. */
 export interface ReportText {

@@ -87,11 +87,11 @@ export class StepReader {
     if (!this.isSteady) return undefined
     const ofTool = skipsProgress ? undefined : output.shortcut()
     if (ofTool || this.wantsNextLine) return ofTool
-    const isUnwanted = search && output.unwantedLines()
-    if (!skipsProgress && !isUnwanted) return undefined
+    const isIgnored = search && output.ignoredLineTest()
+    if (!skipsProgress && !isIgnored) return undefined
     return {
       pattern: skipsProgress ? progressLines : undefined,
-      isPlain: isUnwanted && ((line, chunk, at) => !search.testInChunk(line, chunk, at) && isUnwanted(line)),
+      isPlain: isIgnored && ((line, chunk, at) => !search.testInChunk(line, chunk, at) && isIgnored(line)),
       skipped: lines => output.tail.addSkipped(lines)
     }
   }

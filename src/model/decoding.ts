@@ -3,7 +3,7 @@ import { getEncoding } from 'encoding-sniffer/sniffer'
 
 export type Decoder = InstanceType<typeof TextDecoder>
 
-/** A BOM or an XML declaration ends within this many bytes. */
+/** A BOM or an XML declaration ends within this many bytes. Further on, the sniffer could obey HTML in a test's output. */
 const SNIFFED_BYTES = 256
 
 /** A decoder for the encoding that a file's first bytes name, or else for UTF-8. */

@@ -1,4 +1,4 @@
-const BUCKETS = 2 ** 12
+const BUCKET_BITS = 12
 
 /** Reads only a few characters, among them the last ones, in which the names of tests mostly differ. */
 const bucketOf = (name: string): number =>
@@ -10,7 +10,7 @@ const bucketOf = (name: string): number =>
       name.charCodeAt(name.length >> 1),
     0x9e3779b1
   ) >>>
-  (32 - 12)
+  (32 - BUCKET_BITS)
 
 /** A set of a few test names that is asked about very many. It rules out most of them without hashing the whole name. */
 export class NameSet {
@@ -19,7 +19,7 @@ export class NameSet {
 
   add(name: string): void {
     this.names.add(name)
-    this.buckets ??= new Uint8Array(BUCKETS)
+    this.buckets ??= new Uint8Array(2 ** BUCKET_BITS)
     this.buckets[bucketOf(name)] = 1
   }
 

@@ -5,6 +5,7 @@ const ENOUGH_BYTES = 15 * 2 ** 20
 const CALLS_PER_LOOK = 8
 
 let calls = 0
+/** What this thread last asked for. The setting itself holds for all threads, which affects only speed and memory. */
 let isHeld = false
 
 /**
@@ -15,7 +16,8 @@ export function limitYoungGeneration(): void {
   if (++calls % CALLS_PER_LOOK !== 0) return
   const size = getHeapSpaceStatistics().find(space => space.space_name === 'new_space')?.space_size ?? 0
   // V8 shrinks it while a process waits, and it must then be free to grow again.
-  if (size >= ENOUGH_BYTES === isHeld) return
-  isHeld = !isHeld
+  const isLargeEnough = size >= ENOUGH_BYTES
+  if (isLargeEnough === isHeld) return
+  isHeld = isLargeEnough
   setFlagsFromString(`--semi-space-growth-factor=${isHeld ? 1 : 2}`)
 }

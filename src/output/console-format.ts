@@ -34,7 +34,7 @@ export interface ConsoleReader {
   /** True while the reader needs only lines that match its format's `opens`, so that other lines can be skipped. */
   readonly idle?: boolean
   /** While it is not idle: a pattern for all the lines that it would take or note. It then needs no others. */
-  readonly wants?: RegExp
+  readonly neededLines?: RegExp
   /** How it can take its next lines faster, if they are the common ones. It must claim every line that this takes. */
   shortcut?(): Shortcut | undefined
   /** The tests that have started and have no result yet. A tool that names a test only at its end has none. */

@@ -72,6 +72,8 @@ export interface LineSink {
 const GITHUB_STAMP = String.raw`\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d\d\d\d\d\d\dZ `
 /** A shortcut is tried after each of this many lines since it last worked, and from then on after one in this many. */
 const SHORTCUT_LINES = 31
+/** A pattern that repeats over much more text than this can overflow the stack of the regular expression engine. */
+const MOST_MATCHED_CHARS = 256 * 1024
 
 function positionOf(character: string, text: string, from: number): number {
   const at = text.indexOf(character, from)
@@ -153,7 +155,8 @@ export class LineSplitter {
     const shortcut = lines < SHORTCUT_LINES || lines % SHORTCUT_LINES === 0 ? this.sink.shortcut?.() : undefined
     if (!shortcut) return from
     const { text } = chunk
-    let end = shortcut.pattern ? this.afterMatches(shortcut, shortcut.pattern, text.slice(0, to), from) : from
+    const matchable = text.slice(0, Math.min(to, from + MOST_MATCHED_CHARS))
+    let end = shortcut.pattern ? this.afterMatches(shortcut, shortcut.pattern, matchable, from) : from
     const indent = (this.stamp ? GITHUB_STAMP_CHARS : 0) + (shortcut.prefix?.length ?? 0)
     let count = 0
     for (let at = from, lineEnd; at < end; at = lineEnd + 1, count++) {

@@ -13,7 +13,7 @@ import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
 import { newSession, type ResultSource } from './session.ts'
 
 export * from './console-format.ts'
-export { KeptResults, type ResultSource }
+export { KeptResults }
 
 const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
 /** The search is faster than the pattern, but takes as long to set up as the pattern takes for this many lines. */
@@ -58,12 +58,10 @@ export class Output implements TestResults {
     return claimed
   }
 
-  /**
-   * Gives the test for a line that no tool at work needs, unless the line opens a tool. Undefined if they need every line.
-   */
-  unwantedLines(): ((line: string) => boolean) | undefined {
-    const wanted = this.readers.wanted()
-    return wanted && (line => !wanted.some(pattern => pattern.test(line)) && !this.readers.hasTaskLabel(line))
+  /** Gives a test for the lines that mean nothing to the tools at work. Undefined if they need every line. */
+  ignoredLineTest(): ((line: string) => boolean) | undefined {
+    const patterns = this.readers.patternsOfBusyReaders()
+    return patterns && (line => !patterns.some(pattern => pattern.test(line)) && !this.readers.hasTaskLabel(line))
   }
 
   /** Whether no tool is at work. */

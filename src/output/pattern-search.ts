@@ -122,9 +122,9 @@ export class PatternSearch {
   private fileByWords(branch: Branch, flags: string): boolean {
     const words = requiredWords(branch.elements)
     if (!words) return false
-    // Many lines start with a time, and a branch that allows for one is slow to rule them out.
-    const allowsTime = words.every(word => word.length === LONGEST_WORD) && canStartWith(branch, '1')
-    if (branch.anchored && !allowsTime && !canStartWith(branch, RARE_LETTER)) return false
+    // Many lines start with a time, and a branch that allows for one is slow to rule them out. Long words are seldom met.
+    const isFasterByWords = words.every(word => word.length === LONGEST_WORD) && canStartWith(branch, '1')
+    if (branch.anchored && !isFasterByWords && !canStartWith(branch, RARE_LETTER)) return false
     const candidate = { pattern: new RegExp(branch.source, flags), triedOn: 0 }
     for (const group of new Set(words.flatMap(groupsOf).map(group => this.groups.lowerCase(group)))) {
       this.groups.add(group)

@@ -42,8 +42,8 @@ export class ToolReaders {
   }
 
   /** Patterns for the unlabelled lines that the readers at work need. Undefined if one of them needs every line. */
-  wanted(): RegExp[] | undefined {
-    const patterns = this.unlabelled.readers.filter(reader => !reader.idle).map(reader => reader.wants)
+  patternsOfBusyReaders(): RegExp[] | undefined {
+    const patterns = this.unlabelled.readers.filter(reader => !reader.idle).map(reader => reader.neededLines)
     return patterns.every(pattern => pattern !== undefined) ? patterns : undefined
   }
 

@@ -1,7 +1,8 @@
 import { lanesOf, type Occurrence } from '../evidence/base.ts'
-import { alikeIn, type Alike } from '../evidence/family.ts'
 import { isSameFailure } from '../evidence/fingerprint.ts'
 import { chanceOfStreak, hitsAboutAsMany } from '../evidence/flakiness.ts'
+import { isFailed } from '../evidence/observe.ts'
+import { isSameOccurrence } from '../evidence/same-failure.ts'
 import { groupBy, memoize, sumOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { familyOf } from '../model/names.ts'
@@ -16,6 +17,13 @@ export interface BaseFlake {
   /** Set if the base shows it only in other members of the test's family. */
   family?: string
 }
+
+/** With more at once, the base excuses none. Comparing each with each would take minutes where thousands fail. */
+const MOST_FAILURES_IN_FAMILY = 200
+
+const failuresByFamily = memoize(({ testAttempts }: Execution) =>
+  groupBy(testAttempts.filter(isFailed), attempt => familyOf(attempt.name))
+)
 
 /** The most tests of one name, such as the rows of a table, that failed in one report or step. */
 const scopesOf = (failures: Occurrence[]): number =>
@@ -39,15 +47,22 @@ function findBaseFlake(
 ): BaseFlake | undefined {
   // In an attempt that could not be read, it may have failed in another way.
   if (test === null || !last.of || unread.length > 0) return undefined
-  const failed = last.of
-  const alike = (execution: Execution): Alike => alikeIn(execution, last, failed, observer)
+  const family = familyOf(last.of.name)
+  if ((failuresByFamily(last.execution).get(family)?.length ?? 0) > MOST_FAILURES_IN_FAMILY) return undefined
+  const alike = (execution: Execution): Set<string> =>
+    new Set(
+      failuresByFamily(execution)
+        .get(family)
+        ?.filter(attempt => isSameOccurrence(last, { execution, failure: attempt.failure, of: attempt }, observer))
+        .map(attempt => attempt.key)
+    )
   const runs = base.map((view, index) => {
     const run = evidence.base[index]
     const inLane = (run && lanesOf(run).get(lane)) ?? []
-    const showing = inLane.map(execution => ({ execution, ...alike(execution) })).filter(({ keys }) => keys.size > 0)
+    const showing = inLane.map(execution => ({ execution, keys: alike(execution) })).filter(({ keys }) => keys.size > 0)
     const recovered = showing.some(({ execution, keys }) =>
       inLane.some(
-        other => other.job === execution.job && [...keys].some(key => observer.observe(other, key, failed).passed)
+        other => other.job === execution.job && [...keys].some(key => observer.observe(other, key, last.of).passed)
       )
     )
     const ran = new Set([
@@ -66,23 +81,17 @@ function findBaseFlake(
     .map(run => (run.showing.length > 0 ? (steady(run) ? '!' : 'x') : run.view.passes.length > 0 ? '.' : ''))
     .join('')
   const wandering =
-    new Set(showing.map(({ keys }) => [...keys].sort().join())).size > 1 &&
-    showing.every(({ members }) => members === 1)
+    new Set(showing.map(({ keys }) => [...keys].sort().join())).size > 1 && showing.every(({ keys }) => keys.size === 1)
   if (!runs.some(run => run.recovered) && !/x\.+x/.test(course) && !wandering) return undefined
-  const inFamilyOnly = !showing.some(({ keys }) => keys.has(failed.key))
+  const { key } = last.of
+  const inFamilyOnly = !showing.some(({ keys }) => keys.has(key))
   // A race that moves between a family's tests rarely hits the same test twice, or many more at once than ever before.
-  const members = alike(last.execution).members
-  const membersOnBase = Math.max(...showing.map(({ members }) => members))
+  const members = alike(last.execution).size
+  const membersOnBase = Math.max(...showing.map(({ keys }) => keys.size))
   const streak = failedAttempts + Math.max(0, members - membersOnBase)
   const executions = sumOf(runs, run => run.ran)
   const moreNamesakes = scopesOf(failures) > Math.max(1, ...base.map(view => scopesOf(view.failures)))
   const implausible = moreNamesakes || (inFamilyOnly && failedAttempts > 1) || !hitsAboutAsMany(members, membersOnBase)
   const probability = implausible ? 0 : chanceOfStreak({ failures: showing.length, executions }, streak)
-  return {
-    shown: showing.length,
-    executions,
-    streak,
-    probability,
-    family: inFamilyOnly ? familyOf(failed.name) : undefined
-  }
+  return { shown: showing.length, executions, streak, probability, family: inFamilyOnly ? family : undefined }
 }

@@ -48,16 +48,17 @@ function rules(run: TestRun): LineRule[] {
     for (const name of names) Object.assign(run.fail(name, 'crash'), { lines: panics.get(name) ?? printed, reason })
   }
 
+  const noteLastResult = (skippedLines: number): void => void (lastResultAt = tail.count + skippedLines)
   const passes: Shortcut = {
     pattern: manyPasses,
     takeLine: (text, from, to) => run.pass(text.slice(from + 'test '.length, to - ' ... ok'.length)),
-    skipped: ({ count }) => void (lastResultAt = tail.count + count)
+    skipped: ({ count }) => noteLastResult(count)
   }
   const countedPasses: Shortcut = {
     pattern: manyPasses,
     skipped({ count }) {
       run.results.countPasses(count)
-      lastResultAt = tail.count + count
+      noteLastResult(count)
     }
   }
   run.shortcut = () => {

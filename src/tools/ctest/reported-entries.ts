@@ -1,5 +1,6 @@
 import { LineSplitter } from '../../output/lines.ts'
-import { KeptResults, Output, type ResultSource } from '../../output/output.ts'
+import { KeptResults, Output } from '../../output/output.ts'
+import type { ResultSource } from '../../output/session.ts'
 import { CtestEntry } from './entry.ts'
 import { kindOf } from './reasons.ts'
 import type { FailureKind, Status, TestResults } from '../../model/tests.ts'

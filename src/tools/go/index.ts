@@ -7,6 +7,7 @@ import { junit } from './report-names.ts'
 export const go: Tool = {
   name: 'go',
   traits: { stopOption: /-failfast\b/ },
+  // Naming `goConsole` outside a function would load the readers of logs in every run.
   console: tool => goConsole(tool),
   junit,
   commands

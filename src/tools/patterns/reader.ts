@@ -31,7 +31,7 @@ export class PatternReader implements ConsoleReader {
     return this.linesSinceMatch >= LINES_AWAKE && !this.run.active && !this.run.follower
   }
 
-  get wants(): RegExp | undefined {
+  get neededLines(): RegExp | undefined {
     const { active, follower, onOtherLine } = this.run
     return active && !follower && !onOtherLine ? this.wanted : undefined
   }

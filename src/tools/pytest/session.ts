@@ -21,7 +21,7 @@ const NOT_YET_SHOWN = describe('failure', [])
 const byFileNamed = memoize((tracebacks: string[][]): Map<string, string[][]> => {
   const byFile = new Map<string, string[][]>()
   for (const lines of tracebacks)
-    for (const file of new Set(lines.flatMap(line => /^(?:[A-Za-z]:(?=[\\/]))?[^:]*(?=:)/.exec(line) ?? [])))
+    for (const file of new Set(lines.flatMap(line => /^\S.*?\.\w+(?=:)/.exec(line) ?? [])))
       entryOf(byFile, file, () => []).push(lines)
   return byFile
 })
