@@ -30,7 +30,7 @@ export const SIGN_HINT =
 /** Words that say there was no failure, and lines that only announce, echo a command or warn. */
 const ZERO_COUNTS = /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*)|\b(?:errors?|fail\w*) ?[:=] *0\b/gi
 const HARMLESS =
-  /^\s*(?:\+{1,4} |##\[(?:warning|notice|debug|group|command)|\[command\]|npm (?:warn|notice)|\W{0,3}warn(?:ing)?\b(?!.*code style)|-- (?:Performing|Looking|Check|Could NOT)|(?:Downloading|Downloaded|Compiling|Collecting|Requirement already|In file included) |from \S+:\d+[,:]$|(?:✓|✔|ok|PASS) |\d* +\|(?: |$)|= (?:note|help): |warnings\.warn\(|\[[\d/ %]+\] (?:Building|Linking|Built|Generating) )|: warning\b(?!.*clang-format)|: In (?:\w+ ){0,3}(?:function|constructor|destructor|instantiation of) |\(0 errors, |\wWarning: /i
+  /^\s*(?:\+{1,4} |##\[(?:warning|notice|debug|group|command)|\[command\]|npm (?:warn|notice)|\W{0,3}warn(?:ing)?\b(?!.*code style)|-- (?:Performing|Looking|Check|Could NOT)|(?:Downloading|Downloaded|Compiling|Collecting|Requirement already|In file included) |from \S+:\d+[,:]$|(?:✓|✔|ok|PASS) |(?:\d+ +| )\|(?: |$)|= (?:note|help): |warnings\.warn\(|\[[\d/ %]+\] (?:Building|Linking|Built|Generating) )|: warning\b(?!.*clang-format)|: In (?:\w+ ){0,3}(?:function|constructor|destructor|instantiation of) |\(0 errors, |\wWarning: /i
 
 /** An ordinary log line, or a notice that something will be tried again. */
 const ROUTINE = /^[\d\s:.,TZ[\]-]{0,40}(?:INFO|DEBUG|TRACE)\b(?!.*(?:FAIL|ERROR|error:))|\b[Rr]etrying\b|\bwill retry\b/
