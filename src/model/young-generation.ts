@@ -9,8 +9,8 @@ let calls = 0
 let isHeld = false
 
 /**
- * Call this often during long work. V8 doubles its young generation up to 128 MiB, and touching that much fresh memory
- * takes longer than the collections that it saves. Its size cannot be set once Node.js runs, but its growth can be stopped.
+ * Call this often during long work. V8 doubles its young generation up to 128 MiB, which makes this work no faster.
+ * Its size cannot be set once Node.js runs, but its growth can be stopped.
  */
 export function limitYoungGeneration(): void {
   if (++calls % CALLS_PER_LOOK !== 0) return
