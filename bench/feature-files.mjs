@@ -4,9 +4,8 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fails } from '../__tests__/support/scenes.js'
 import { cases, gtest } from '../__tests__/support/simulate.js'
-import { range, word } from './feature-runs.mjs'
+import { failWith, range, STAMP, word } from './parts.mjs'
 
-const STAMP = '2026-11-20T10:00:00.1234567Z '
 const step = (command, lines) => [`##[group]Run ${command}`, command, '##[endgroup]', ...lines]
 const FAILED = '##[error]Process completed with exit code 1.'
 
@@ -113,10 +112,8 @@ export function beforeAndAfter(dir, size, rounds) {
   const round = options => gtest(tests, options).lines.map(([, line]) => line)
   const write = (name, options, end) =>
     writeLog(dir, name, step('./suite', [...range(rounds).flatMap(() => round(options)), ...end]))
-  write(
-    'before.log',
-    { fail: Object.fromEntries(tests.slice(size).map(({ name }, n) => [name, `no kernel for ${word(n)}`])) },
-    [FAILED]
-  )
+  const broken = tests.slice(size).map(({ name }) => name)
+  const failures = failWith(broken, n => `no kernel for ${word(n)}`)
+  write('before.log', failures, [FAILED])
   write('after.log', {}, [])
 }

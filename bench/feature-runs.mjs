@@ -2,12 +2,9 @@
 // verdict that `subjects` tests or jobs must get.
 import { A, fails, navi, ran, shard, somePod, suite } from '../__tests__/support/scenes.js'
 import { cases, ctest, failing, gtest, history, on, run, text } from '../__tests__/support/simulate.js'
-
-export const range = count => Array.from({ length: count }, (_, index) => index)
-export const word = n => n.toString(26).replace(/\d/g, digit => 'qrstuvwxyz'[digit])
+import { failWith, range, word } from './parts.mjs'
 
 const everyTenth = tests => tests.filter((_, n) => n % 10 === 5).map(({ name }) => name)
-const failWith = (names, messageOf) => ({ fail: Object.fromEntries(names.map((name, n) => [name, messageOf(n)])) })
 const jobsOf = (count, attemptsOf, nameOf = n => shard(1, 'gfx94X-dcgpu', 'Linux', `lib${word(n)}`)) =>
   Object.fromEntries(range(count).map(n => [nameOf(n), attemptsOf(n)]))
 

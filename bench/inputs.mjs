@@ -2,18 +2,17 @@
 import { appendFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { cases, gtest, gtestXml, reseed } from '../__tests__/support/simulate.js'
-
-const STAMP = '2026-11-20T10:00:00.1234567Z '
-const word = n => n.toString(26).replace(/\d/g, digit => 'qrstuvwxyz'[digit])
+import { failWith, STAMP, word } from './parts.mjs'
 
 /** Cases with distinct names, of which every `every`th fails. */
 function results(count, every, prefix = '', causes = 20) {
   const list = cases(count).map(({ name, ms }, n) => ({ name: `${prefix}${name}_${n}`, ms }))
   const failing = list.filter((_, n) => n % every === every - 1)
-  const fail = Object.fromEntries(
-    failing.map(({ name }, n) => [name, `Expected: (${word(n % causes)}) < (threshold), actual: 0.1${n} vs 0.07`])
+  const failures = failWith(
+    failing.map(({ name }) => name),
+    n => `Expected: (${word(n % causes)}) < (threshold), actual: 0.1${n} vs 0.07`
   )
-  return { stream: gtest(list, { fail }), failed: failing.length }
+  return { stream: gtest(list, failures), failed: failing.length }
 }
 
 export function gtestReports(dir, { count, files = 1, every = 1000, causes }) {

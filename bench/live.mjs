@@ -7,6 +7,7 @@ import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
+import { range } from './parts.mjs'
 
 const pathOf = relative => fileURLToPath(new URL(relative, import.meta.url))
 const RUN = [process.execPath, '--require', pathOf('peak.cjs'), pathOf('../dist/cli.js'), 'run']
@@ -20,7 +21,6 @@ INSTANTIATE_TEST_SUITE_P(All, Kiln, testing::Range(0, 70000));
 
 const dir = mkdtempSync(join(tmpdir(), 'flake-triage-bench-'))
 const median = values => values.toSorted((a, b) => a - b)[values.length >> 1]
-const range = count => Array.from({ length: count }, (_, index) => index)
 const percent = share => `${(share * 100).toFixed(1)}%`
 const table = (heading, rows) =>
   console.log(`\n${[heading, heading.map(() => '---'), ...rows].map(row => `| ${row.join(' | ')} |`).join('\n')}`)

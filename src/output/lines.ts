@@ -155,8 +155,7 @@ export class LineSplitter {
     const shortcut = lines < SHORTCUT_LINES || lines % SHORTCUT_LINES === 0 ? this.sink.shortcut?.() : undefined
     if (!shortcut) return from
     const { text } = chunk
-    const matchable = text.slice(0, Math.min(to, from + MOST_MATCHED_CHARS))
-    let end = shortcut.pattern ? this.afterMatches(shortcut, shortcut.pattern, matchable, from) : from
+    let end = this.afterMatches(shortcut, chunk, from, to)
     const indent = (this.stamp ? GITHUB_STAMP_CHARS : 0) + (shortcut.prefix?.length ?? 0)
     let count = 0
     for (let at = from, lineEnd; at < end; at = lineEnd + 1, count++) {
@@ -184,7 +183,10 @@ export class LineSplitter {
   }
 
   /** The position after the matches that follow each other from `from` on. */
-  private afterMatches(shortcut: Shortcut, pattern: LinesPattern, text: string, from: number): number {
+  private afterMatches(shortcut: Shortcut, chunk: Chunk, from: number, to: number): number {
+    const { pattern } = shortcut
+    if (!pattern) return from
+    const text = chunk.text.slice(0, Math.min(to, from + MOST_MATCHED_CHARS))
     const start = (this.stamp ? GITHUB_STAMP : '') + (shortcut.prefix ?? '')
     if (this.compiled?.pattern !== pattern || this.compiled.start !== start)
       this.compiled = { pattern, start, regex: new RegExp(pattern(start), 'y') }

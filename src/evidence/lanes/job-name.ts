@@ -15,9 +15,7 @@ export interface JobName {
   values: Set<string>
   /** The other words of the job's own title. */
   title: Set<string>
-  /** The words of the jobs that called its workflow, which come before the last ` / `. */
-  callers: Set<string>
-  /** The words of all three kinds. */
+  /** The words of both kinds, and those of the jobs that called its workflow, which come before the last ` / `. */
   words: Set<string>
 }
 
@@ -91,7 +89,6 @@ export function parseJobName(lane: string): JobName {
     pool: pools.join(),
     values,
     title,
-    callers,
     words: new Set([...values, ...title, ...callers])
   }
 }
