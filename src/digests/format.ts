@@ -4,8 +4,8 @@ import type { TestSession, Failure } from '../model/tests.ts'
 import { RUN, STEP } from '../model/stored.ts'
 import type { LoggedStep } from '../model/logged-step.ts'
 
-/** Format 2 adds what the accounting needs, all of it optional here, so one schema reads both formats. */
-export const DIGEST_FORMAT = 2
+/** What formats 2 and 3 add is all optional here, so one schema reads every format. */
+export const DIGEST_FORMAT = 3
 
 const optionalText = v.optional(v.string())
 const optionalNumber = v.optional(v.number())
@@ -116,7 +116,7 @@ const EXECUTION = v.object({
 })
 
 export const DIGEST = v.object({
-  format: v.picklist([1, DIGEST_FORMAT]),
+  format: v.picklist([1, 2, DIGEST_FORMAT]),
   run: RUN,
   skippedJobs: v.optional(v.array(v.object({ name: v.string(), skippedAt: v.number() }))),
   /** A test's key, then a tab and its name if that differs; one test a line. */
