@@ -16,6 +16,8 @@ export interface ToolTraits {
   exitsWithFailureCount?: boolean
   /** The option that makes it stop at a failure, for a tool whose output does not show that it did. */
   stopOption?: RegExp
+  /** The edit that makes it go on after a failure, as a phrase to follow "To run them,": "add `--no-fail-fast`". */
+  keepGoing?: string
 }
 
 /** All that is known of one test tool. Each folder of `tools/` exports one, and `tools/index.ts` lists them. */
