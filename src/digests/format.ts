@@ -20,6 +20,7 @@ const FAILURE = v.object({
   location: v.optional(v.object({ file: v.string(), line: v.number() })),
   frame: optionalText,
   passedAlone: v.optional(v.boolean()),
+  inSetUp: v.optional(v.boolean()),
   stall: v.optional(v.object({ idleMs: v.number(), elapsedMs: v.number() }))
 }) satisfies v.GenericSchema<unknown, Failure>
 

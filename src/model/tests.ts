@@ -29,6 +29,8 @@ export interface Failure {
   stack?: string
   /** Whether the test passed when `flake-triage run` retried it alone. That pass clears nothing. */
   passedAlone?: boolean
+  /** Whether the tool says that it failed in a fixture or a hook, before the test's own code began. */
+  inSetUp?: boolean
 }
 
 /** The `name` of a test tool, or of the report format where the tool is not known. */

@@ -37,6 +37,7 @@ export class PytestSession {
   readonly session: TestSession
   private readonly failed = new Map<string, Failed[]>()
   private readonly tracebacks = new Map<string, string[][]>()
+  private readonly inSetUp = new Set<string[]>()
   private namedPasses = 0
   /** How many tests pytest said it would run, and how many of them have no result in its counts. */
   private collected: number | undefined
@@ -74,6 +75,7 @@ export class PytestSession {
   traceback(title: string): string[] {
     const lines: string[] = []
     const name = detach(title.replace(/^(?:ERROR (?:at \w+ of|collecting)|\[doctest\]) /, ''))
+    if (title.startsWith('ERROR at setup of ')) this.inSetUp.add(lines)
     entryOf(this.tracebacks, name, () => []).push(lines)
     return lines
   }
@@ -143,6 +145,7 @@ export class PytestSession {
       const matching = namesakes.get(title) === 1 ? all : (byFileNamed(all).get(file) ?? [])
       const lines = matching.length > 0 ? matching.slice(-2).flat() : [testAttempts.at(-1)?.summary ?? '']
       const failure = pytestFailure(lines, !nodeId.includes('::'))
+      if (matching.length > 0 && matching.every(traceback => this.inSetUp.has(traceback))) failure.inSetUp = true
       for (const { recorded } of testAttempts) if (recorded?.failure === NOT_YET_SHOWN) recorded.failure = failure
     }
     for (const [title, [lines = []]] of this.tracebacks) {
