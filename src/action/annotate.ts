@@ -6,11 +6,12 @@ import { groupBy, unique } from '../model/collections.ts'
 import { messageOf } from '../model/errors.ts'
 import { clip, quote } from '../model/phrases.ts'
 import type { Report } from '../model/report.ts'
-import { publishCheck, type CheckAnnotation } from '../publish/check.ts'
+import { CONCLUSIONS, publishCheck, type CheckAnnotation } from '../publish/check.ts'
 import { annotationsOf, type Annotation } from '../render/annotations.ts'
 import { headline } from '../render/headline.ts'
 import { BRIEF_BYTES, renderSummary } from '../render/markdown/summary.ts'
 import { normalise, pathMapper, suffixesOf } from '../render/source-paths.ts'
+import type { Identity } from './identity.ts'
 
 const COMMANDS = { failure: core.error, warning: core.warning, notice: core.notice }
 /** The runner shows ten of each level for a step; one is kept for the action's closing message. */
@@ -27,17 +28,12 @@ function annotateByCommands(annotations: Annotation[]): void {
       COMMANDS[level](message, { title, file: place?.path, startLine: place?.line })
 }
 
-export interface CheckOptions {
-  name: string
-  sharedId?: string
-  actions: string[]
-}
-
 /** Publishes the check, or writes its annotations to this job if that fails. Returns sentences on what did not work. */
 export async function annotate(
   repository: Repository,
   report: Report,
-  { name, sharedId, actions }: CheckOptions
+  { name, rank, isShared }: Identity,
+  actions: string[]
 ): Promise<string[]> {
   const { sha, url } = report.run
   const problems: string[] = []
@@ -65,8 +61,9 @@ export async function annotate(
       name,
       sha,
       url,
-      sharedId,
-      outcome: report.outcome,
+      rank,
+      isShared,
+      conclusion: CONCLUSIONS[report.outcome],
       title,
       summary,
       annotations: annotations.flatMap(forCheck)

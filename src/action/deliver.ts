@@ -2,35 +2,20 @@ import * as core from '@actions/core'
 import { awaitsApproval } from '../model/run.ts'
 import type { Triage } from '../pipeline.ts'
 import type { Uploader } from '../publish/upload.ts'
-import { BRIEF_BYTES, renderSummary, SUMMARY_BYTES, titleLine } from '../render/markdown/summary.ts'
-import { link, sentence } from '../render/markdown/text.ts'
+import { renderSummary, SUMMARY_BYTES } from '../render/markdown/summary.ts'
+import { sentence } from '../render/markdown/text.ts'
 import { inert, oneLine } from '../model/plain-text.ts'
 import { painter } from '../render/terminal-text.ts'
 import { renderTerminal } from '../render/terminal.ts'
 import type { ActionSettings } from '../settings/action-settings.ts'
 import { uploadTriage } from './artifacts.ts'
 import { guarded } from './guarded.ts'
-import { identityOf, type Identity } from './identity.ts'
+import { identityOf } from './identity.ts'
 import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
 import type { Connect } from './triage.ts'
 
 const AWAITING_APPROVAL = 'The run awaits approval and has not started, so nothing was published.'
-
-async function comment(
-  { report, evidence: { run } }: Triage,
-  { commentKey: key, sharedId }: Identity,
-  connect: Connect,
-  actions: string[]
-): Promise<void> {
-  if (run.pull === undefined) return
-  const { publishComment } = await import('../publish/comment.ts')
-  const green = report.outcome === 'passed'
-  const body = green ? link(titleLine(report), run.url) : renderSummary(report, { maxBytes: BRIEF_BYTES, actions })
-  // Another job that shares the comment may have failed in this attempt.
-  if (green && sharedId && run.attempt === 1) return
-  const wasRed = !green || report.executions.some(execution => !execution.green)
-  await publishComment(await connect(), { pull: run.pull, sha: run.sha, key, body, worthStarting: wasRed })
-}
+const SUPERSEDED = "A newer run has taken this one's place, so it gets no check or comment."
 
 /** Puts the result everywhere that is asked for. The summary and the report come first, so that nothing can lose them. */
 export async function deliver(
@@ -64,7 +49,42 @@ export async function deliver(
   }
 }
 
-/** Publishes the check, the comment and the artifacts side by side, and says what did not work. */
+/** The head may have moved on while the run was read. If it cannot be read, the result is published. */
+async function isSuperseded({ report, evidence: { run } }: Triage, connect: Connect): Promise<boolean> {
+  if (report.run.superseded) return true
+  if (run.pull === undefined) return false
+  const pull = await (await connect()).pull(run.pull).catch(() => undefined)
+  return pull !== undefined && pull.head.sha !== run.sha
+}
+
+/** Returns sentences on what did not work. The check goes first, because an overwritten comment is restored from it. */
+async function publishCheckAndComment(
+  triage: Triage,
+  settings: ActionSettings,
+  connect: Connect,
+  actions: string[]
+): Promise<string[]> {
+  const { report } = triage
+  const { pull } = triage.evidence.run
+  const [identity, superseded] = await Promise.all([
+    identityOf(triage, settings, connect),
+    isSuperseded(triage, connect)
+  ])
+  if (superseded) {
+    core.info(SUPERSEDED)
+    addToSummary(`\n> ${SUPERSEDED}\n`)
+    return []
+  }
+  const check = async (): Promise<string[]> =>
+    (await import('./annotate.ts')).annotate(await connect(), report, identity, actions)
+  const problems = settings.check ? await guarded('The check', check) : []
+  if (!settings.comment || pull === undefined) return problems
+  const options = { ...identity, pull, actions, hasCheck: settings.check }
+  const comment = async (): Promise<void> => (await import('./comment.ts')).comment(await connect(), report, options)
+  return [...problems, ...(await guarded('The comment', comment, ' It needs the permission `pull-requests: write`.'))]
+}
+
+/** Publishes the check and the comment side by side with the artifacts, and says what did not work. */
 async function publish(
   triage: Triage,
   settings: ActionSettings,
@@ -72,22 +92,11 @@ async function publish(
   uploader: Uploader | undefined,
   actions: string[]
 ): Promise<void> {
-  const { report, evidence } = triage
-  const uploads = uploader ? uploadTriage(triage, settings, uploader) : []
-  const identity = await identityOf(evidence.run, settings, connect)
-  const check = { ...identity, actions }
   const results = await Promise.all([
-    settings.check
-      ? guarded('The check', async () => (await import('./annotate.ts')).annotate(await connect(), report, check))
+    settings.check || settings.comment
+      ? guarded('The result', () => publishCheckAndComment(triage, settings, connect, actions))
       : [],
-    settings.comment
-      ? guarded(
-          'The comment',
-          () => comment(triage, identity, connect, actions),
-          ' It needs the permission `pull-requests: write`.'
-        )
-      : [],
-    uploads
+    uploader ? uploadTriage(triage, settings, uploader) : []
   ])
   const problems = results.flat()
   for (const problem of problems) core.warning(oneLine(problem))

@@ -6,10 +6,12 @@ import { traitsOf } from '../tools/index.ts'
 import { failedSteps } from './logged-steps.ts'
 
 /** What stopped a job from outside. */
-export type Stop = 'runner-lost' | 'no-runner' | 'job-timeout' | 'fail-fast' | 'cancelled'
+export type Stop = 'runner-lost' | 'no-runner' | 'job-timeout' | 'fail-fast' | 'superseded' | 'cancelled'
 
 const RUNNER_LOST = /lost communication with the server|received a shutdown signal/
 const NO_RUNNER = /while awaiting a runner|repeatedly failed to be acquired|was not acquired by Runner/
+/** What GitHub says when `concurrency` cancels a job. */
+const SUPERSEDED = /^Canceling since a higher priority waiting request/m
 const SET_UP = /set ?up|sanity|check ?out|fetch|download|install|initiali[sz]e|\bpull\b|cache|clone|log ?in/i
 const REAL_WORK = /\b(?:tests|build|compile|\w+test(?<!latest)|bench\w*|lint)\b|\btest$|^(?:run )?test\b/i
 /** Steps that fail because an earlier one did. */
@@ -27,6 +29,7 @@ export function stopOf(job: Job, annotations: string[], sections: StepOutput[]):
     return 'job-timeout'
   if (RUNNER_LOST.test(annotated) || sections.some(({ ending }) => ending === 'runner-lost')) return 'runner-lost'
   if (job.conclusion !== 'cancelled') return undefined
+  if (SUPERSEDED.test(annotated)) return 'superseded'
   return /strategy configuration was canceled|job was canceled because ".*" failed/.test(annotated)
     ? 'fail-fast'
     : 'cancelled'
@@ -50,6 +53,12 @@ function limitCause(step: string, section: StepOutput | undefined): Cause | unde
   const name = /^The action '(.*)' has timed out/m.exec(failure.message)?.[1] ?? step
   const settingUp = SET_UP.test(name) && !REAL_WORK.test(name) && section?.sessions.length === 0
   return { kind: settingUp ? 'setup-timeout' : 'limit', step, failure }
+}
+
+function causeOfStop(stop: Stop, step: string, section: StepOutput | undefined): Cause | undefined {
+  if (stop === 'job-timeout') return limitCause(step, section)
+  const failure = section?.errorLines ?? plainFailure('')
+  return stop === 'superseded' ? { kind: 'cancelled', forNewerRun: true, step, failure } : { kind: stop, step, failure }
 }
 
 function causeOfStep(step: string, section: StepOutput | undefined, reportsExplain: boolean): Cause | undefined {
@@ -94,7 +103,7 @@ export function causesOf(job: Job, sections: StepOutput[], stop: Stop | undefine
   }
   const [step = '', section] = interrupted ?? []
   const failure = section?.errorLines ?? plainFailure('')
-  const last = stop === 'job-timeout' ? limitCause(step, section) : stop && { kind: stop, step, failure }
+  const last = stop && causeOfStop(stop, step, section)
   if (last) causes.push(last)
   const explained =
     stop !== undefined ||

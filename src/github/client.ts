@@ -58,7 +58,7 @@ export class Client {
   }
 
   /** A write is sent again only after a rate limit, which GitHub answers before it acts. */
-  write<T>(method: 'POST' | 'PATCH', path: string, body: object): Promise<T> {
+  write<T>(method: 'POST' | 'PATCH' | 'DELETE', path: string, body?: object): Promise<T> {
     return this.attempt('essential', 0, async exchange =>
       this.json<T>(await this.send(method, path, { data: body }, exchange), exchange, '{}')
     )

@@ -37,7 +37,7 @@ export class Repository {
     return this.client.get<T>(this.root + path, query, need)
   }
 
-  write<T>(method: 'POST' | 'PATCH', path: string, body: object = {}): Promise<T> {
+  write<T>(method: 'POST' | 'PATCH' | 'DELETE', path: string, body?: object): Promise<T> {
     return this.client.write<T>(method, this.root + path, body)
   }
 

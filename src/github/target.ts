@@ -78,6 +78,7 @@ export async function findTarget(repository: Repository, runId: number, hints: H
       baseDoubt,
       defaultBranch,
       pull: pull?.number,
+      headMoved: (pull && pull.sha !== run.sha) || undefined,
       baseBranch: pull?.baseBranch ?? queued ?? defaultBranch
     }
   } catch (error) {

@@ -42,6 +42,8 @@ export type CauseKind = (typeof CAUSES)[number]
 /** Why a job is red, apart from its tests. */
 export interface Cause {
   kind: CauseKind
+  /** Set if `concurrency` cancelled the job to make way for a newer run. */
+  forNewerRun?: boolean
   step: string
   failure: Failure
 }

@@ -142,6 +142,8 @@ export interface RunSummary {
   jobs: number
   /** Jobs that were still queued or running, and so were left out. */
   pendingJobs: number
+  /** Set if a newer run has taken this one's place: its pull request has a newer head, or `concurrency` cancelled it. */
+  superseded?: boolean
   baseBranch: string
   baseRuns: number
 }

@@ -22,6 +22,8 @@ export interface Target extends Run {
   baseBranch: string
   defaultBranch: string
   pull?: number
+  /** Set if its pull request has had another push since. */
+  headMoved?: boolean
   /** The name of its workflow's file. */
   workflowFile?: string
   /** Set, with the reason, when the base branch is only a guess. Nothing may then be excused by the base. */

@@ -27,6 +27,7 @@ export const TARGET = v.object({
   baseBranch: v.string(),
   defaultBranch: v.string(),
   pull: v.optional(id),
+  headMoved: v.optional(v.boolean()),
   baseDoubt: v.optional(v.string())
 }) satisfies v.GenericSchema<Target>
 

@@ -1,7 +1,8 @@
 import { hasStatus } from '../github/failures.ts'
 import type { Repository } from '../github/repository.ts'
 import type { Outcome } from '../model/report.ts'
-import { sync } from './sync.ts'
+import { highestRanked, outranks, readRank, writeRank, type Rank } from './rank.ts'
+import { settle, sync } from './sync.ts'
 
 export interface CheckAnnotation {
   path: string
@@ -12,80 +13,129 @@ export interface CheckAnnotation {
   message: string
 }
 
-export interface Check {
+/** What a check says, apart from its annotations. */
+export interface CheckResult {
   name: string
   sha: string
-  outcome: Outcome
+  rank: Rank
+  conclusion: string
   title: string
   summary: string
   url: string
+}
+
+export interface Check extends CheckResult {
   annotations: CheckAnnotation[]
-  /** Jobs of one attempt that share a check, as those of a matrix do, give the same id. The worst result is kept. */
-  sharedId?: string
+  /** Whether other jobs of a matrix add their annotations to the same check. */
+  isShared: boolean
+}
+
+interface PublishedCheck extends CheckResult {
+  id: number
+  completedAt: string
 }
 
 interface CheckJson {
   id: number
   conclusion: string | null
-  external_id?: string | null
+  external_id: string | null
+  details_url: string | null
+  completed_at?: string | null
+  output: { title: string | null; summary: string | null }
 }
 
-const CONCLUSIONS: Record<Outcome, string> = {
+export const CONCLUSIONS: Record<Outcome, string> = {
   passed: 'success',
   excused: 'neutral',
   'rerun-needed': 'failure',
   blocking: 'failure'
 }
-const BY_SEVERITY = ['success', 'neutral', 'failure']
 const PER_REQUEST = 50
 const MOST_ANNOTATIONS = 200
-const OWN_ID = 'flake-triage'
+const OWN_ID = 'flake-triage '
 
 const identity = ({ path, start_line, annotation_level, title }: CheckAnnotation): string =>
   [path, start_line, annotation_level, title].join('\n')
 
-async function bringUpToDate(repository: Repository, check: Check): Promise<void> {
-  const { name, sha, title, summary, sharedId } = check
-  const wanted = check.annotations.slice(0, MOST_ANNOTATIONS)
-  const listed = await repository.get<{ check_runs: CheckJson[] }>(`/commits/${sha}/check-runs`, { check_name: name })
-  const [latest] = listed.check_runs
+/** The checks of this name that triages have put on the commit, the last one first. */
+export async function publishedChecks(repository: Repository, name: string, sha: string): Promise<PublishedCheck[]> {
+  const query = { check_name: name, filter: 'all', per_page: 100 }
+  const { check_runs } = await repository.get<{ check_runs: CheckJson[] }>(`/commits/${sha}/check-runs`, query)
+  return check_runs
     .filter(({ external_id }) => external_id?.startsWith(OWN_ID))
     .sort((a, b) => b.id - a.id)
-  const present = new Set(
-    latest ? (await repository.list<CheckAnnotation>(`/check-runs/${latest.id}/annotations`)).map(identity) : []
-  )
-  const external_id = sharedId ? `${OWN_ID} ${sharedId}` : OWN_ID
-  const shared = sharedId !== undefined && latest?.external_id === external_id
-  const conclusion = CONCLUSIONS[check.outcome]
-  if (shared && BY_SEVERITY.indexOf(latest.conclusion ?? '') > BY_SEVERITY.indexOf(conclusion)) return
-  // An annotation cannot be taken back. A new check of the same name replaces one that holds any that are now wrong.
-  const current = new Set(wanted.map(identity))
-  const isReusable = latest !== undefined && (shared || [...present].every(key => current.has(key)))
+    .map(({ id, external_id, conclusion, output, details_url, completed_at }) => ({
+      id,
+      name,
+      sha,
+      rank: readRank(external_id?.slice(OWN_ID.length)),
+      conclusion: conclusion ?? CONCLUSIONS.blocking,
+      title: output.title ?? '',
+      summary: output.summary ?? '',
+      url: details_url ?? '',
+      completedAt: completed_at ?? ''
+    }))
+}
 
-  const send = async (existing: number | undefined, annotations: CheckAnnotation[]): Promise<void> => {
-    const [left, details_url] = [[...annotations], check.url || undefined]
-    let id = existing
-    do {
-      const output = { title, summary, annotations: left.splice(0, PER_REQUEST) }
-      const body = { name, external_id, status: 'completed', conclusion, details_url, output }
-      if (id === undefined)
-        id = (await repository.write<CheckJson>('POST', '/check-runs', { ...body, head_sha: sha })).id
-      else await repository.write('PATCH', `/check-runs/${id}`, body)
-    } while (left.length > 0)
-  }
-  if (!isReusable) return send(undefined, wanted)
+async function annotationsOf(repository: Repository, { id }: PublishedCheck): Promise<CheckAnnotation[]> {
+  const listed = await repository.list<CheckAnnotation>(`/check-runs/${id}/annotations`)
+  return listed.map(({ path, start_line, end_line, annotation_level, title, message }) => {
+    return { path, start_line, end_line, annotation_level, title, message }
+  })
+}
+
+/** Makes a check, or updates the one with the id `existing`. */
+async function send(
+  repository: Repository,
+  { name, sha, rank, conclusion, title, summary, url }: CheckResult,
+  annotations: CheckAnnotation[],
+  existing?: number
+): Promise<void> {
+  const fields = { name, external_id: OWN_ID + writeRank(rank), status: 'completed', conclusion }
+  const left = [...annotations]
+  let id = existing
+  do {
+    const output = { title, summary, annotations: left.splice(0, PER_REQUEST) }
+    const body = { ...fields, details_url: url || undefined, output }
+    if (id === undefined) id = (await repository.write<CheckJson>('POST', '/check-runs', { ...body, head_sha: sha })).id
+    else await repository.write('PATCH', `/check-runs/${id}`, body)
+  } while (left.length > 0)
+}
+
+/** Only a check of the same rank is ever updated, so a write that lands late cannot destroy a newer result. */
+async function bringUpToDate(repository: Repository, check: Check): Promise<void> {
+  const wanted = check.annotations.slice(0, MOST_ANNOTATIONS)
+  const newest = highestRanked(await publishedChecks(repository, check.name, check.sha))
+  if (!newest || outranks(check.rank, newest.rank)) return send(repository, check, wanted)
+  if (outranks(newest.rank, check.rank)) return
+
+  // An annotation cannot be taken back. A new check of the same name replaces one that holds any that are now wrong.
+  const present = new Set((await annotationsOf(repository, newest)).map(identity))
+  const current = new Set(wanted.map(identity))
+  if (!check.isShared && [...present].some(key => !current.has(key))) return send(repository, check, wanted)
   try {
-    await send(
-      latest.id,
-      wanted.filter(annotation => !present.has(identity(annotation)))
-    )
+    const missing = wanted.filter(annotation => !present.has(identity(annotation)))
+    await send(repository, check, missing, newest.id)
   } catch (error) {
     // GitHub lets a token update only the checks that its own app made.
     if (!hasStatus(error, 403)) throw error
-    await send(undefined, wanted)
+    await send(repository, check, wanted)
   }
 }
 
-/** One check on the commit, updated in place. */
-export const publishCheck = (repository: Repository, check: Check): Promise<void> =>
-  sync(() => bringUpToDate(repository, check))
+/** GitHub shows the last check of a name. If an older result landed after the newest, this publishes the newest again. */
+async function uncoverNewest(repository: Repository, { name, sha }: Check): Promise<'settled' | 'changed'> {
+  const checks = await publishedChecks(repository, name, sha)
+  const newest = highestRanked(checks)
+  if (!newest) return 'settled'
+  const older = checks.filter(({ rank }) => outranks(newest.rank, rank))
+  if (!older.some(({ id, completedAt }) => id > newest.id || completedAt > newest.completedAt)) return 'settled'
+  await send(repository, newest, await annotationsOf(repository, newest))
+  return 'changed'
+}
+
+/** Leaves the newest result as the commit's check of this name. */
+export async function publishCheck(repository: Repository, check: Check): Promise<void> {
+  await sync(() => bringUpToDate(repository, check))
+  await settle(() => uncoverNewest(repository, check))
+}

@@ -6,7 +6,7 @@ import { count, list, quote } from '../model/phrases.ts'
 import type { Report } from '../model/report.ts'
 import type { Target } from '../model/run.ts'
 
-async function isSuperseded(repository: Repository, run: Target): Promise<boolean> {
+async function isBehindHead(repository: Repository, run: Target): Promise<boolean> {
   if (run.pull !== undefined) {
     const { head, state } = await repository.pull(run.pull)
     return head.sha !== run.sha || state === 'closed'
@@ -20,7 +20,7 @@ async function isSuperseded(repository: Repository, run: Target): Promise<boolea
 async function obstacle(
   repository: Repository,
   run: Target,
-  { outcome }: Report,
+  { outcome, run: { superseded } }: Report,
   maxAttempts: number
 ): Promise<string | undefined> {
   if (outcome !== 'rerun-needed')
@@ -30,7 +30,8 @@ async function obstacle(
   if (run.status !== 'completed')
     return 'a run cannot be re-run while it is active. Triage it from a `workflow_run` workflow'
   if (run.baseDoubt) return 'its pull request was not found, so its commit may no longer be the head'
-  if (await isSuperseded(repository, run)) return 'its commit is no longer the head'
+  if (await isBehindHead(repository, run)) return 'its commit is no longer the head'
+  if (superseded) return 'a newer run has taken its place'
   const now = await repository.run(run.id)
   return now.status === 'completed' && (now.run_attempt ?? 1) === run.attempt
     ? undefined
@@ -42,7 +43,7 @@ export async function rerun(repository: Repository, run: Target, report: Report,
   try {
     const why = await obstacle(repository, run, report, maxAttempts)
     if (why) return `Not re-run: ${why}.`
-    await repository.write('POST', `/actions/runs/${run.id}/rerun-failed-jobs`)
+    await repository.write('POST', `/actions/runs/${run.id}/rerun-failed-jobs`, {})
     const jobs = unique(
       report.findings.flatMap(({ subjects }) =>
         subjects.filter(subject => subject.stillFailing).map(({ job }) => quote(job))

@@ -63,6 +63,7 @@ export function headlineSentence({ outcome, findings, run }: Report): string {
     case 'blocking':
       return blockingHeadline(worst)
     case 'rerun-needed':
+      if (run.superseded && yours.length === 0) return 'Superseded: look at the newer run'
       return yours.length > 0
         ? `Re-run the failed jobs, and look at ${tally(yours)}`
         : `Re-run the failed jobs: not your change, only ${tally(worst)}`

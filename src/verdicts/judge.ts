@@ -10,6 +10,7 @@ import { account } from './accounting/index.ts'
 import { jobProblems } from './job-problems.ts'
 import { notesOf } from './notes.ts'
 import { RULES } from './rules/index.ts'
+import { isSuperseded } from './rules/superseded.ts'
 import { unconfirmed } from './rules/unconfirmed.ts'
 import type { Context, Judged, Ruling, Problem } from './problem.ts'
 import { apartByName, testProblems } from './test-problems.ts'
@@ -77,6 +78,7 @@ export function judge(evidence: Evidence, config: Config, today: string): Report
         attempts: run.attempt,
         jobs: context.jobs.size,
         pendingJobs: evidence.pendingJobs?.length ?? 0,
+        superseded: isSuperseded(evidence) || undefined,
         baseBranch: run.baseBranch,
         baseRuns: Math.min(base.length, baselineRuns)
       }

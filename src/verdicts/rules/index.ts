@@ -13,9 +13,11 @@ import { regression } from './regression.ts'
 import { roamingFault } from './roaming-fault.ts'
 import { sickHost } from './sick-host.ts'
 import { slowRunner } from './slow-runner.ts'
+import { superseded } from './superseded.ts'
 
 /** The first rule that fits a problem decides its verdict. */
 export const RULES: readonly Rule[] = [
+  superseded,
   knownIssue,
   rateLimit,
   infrastructure,
