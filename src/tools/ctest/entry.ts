@@ -8,6 +8,18 @@ import type { Stamp } from '../../output/lines.ts'
 import { Output, type OutputEnd } from '../../output/output.ts'
 import { EntryPreamble } from './preamble.ts'
 
+const MEANT_TO_FAIL = /(?:^|[^a-z])(?:x|will|should|must|expect(?:ed)?(?:[_-]?to)?)[_-]?fail/i
+const NOTHING_LEFT = { finished: true, unrun: 0, stoppedEarly: undefined, unnamedFailures: undefined }
+
+/** Whether the last result of any case is a failure. */
+function hasStandingFailure(cases: TestAttempt[]): boolean {
+  const failing = new Set<string>()
+  for (const { key, status } of cases)
+    if (status === 'failed') failing.add(key)
+    else if (status === 'passed' && failing.size > 0) failing.delete(key)
+  return failing.size > 0
+}
+
 /** One run of one ctest entry, whose output may hold thousands of cases. */
 export class CtestEntry {
   readonly output: Output
@@ -33,7 +45,8 @@ export class CtestEntry {
   passUnseen(cases: TestAttempt[]): void {
     const [first] = cases
     if (!first || this.live) return
-    const session = Object.assign(this.output.begin(first.session.harness), { scope: first.session.scope })
+    const session = this.output.begin(first.session.harness)
+    Object.assign(session, { scope: first.session.scope, finished: true, passed: true })
     for (const [name, key] of new Map(cases.map(({ name, key }) => [name, key])))
       this.output.record(session, name, 'passed', undefined, undefined, () => key)
   }
@@ -41,11 +54,11 @@ export class CtestEntry {
   /** Adds the entry and its cases to the parent's test attempts. */
   finish(session: TestSession, status: Status, end: OutputEnd, durationMs = end.elapsedMs): void {
     const { output, parent, name } = this
-    output.close(this.truncated ? { ...end, kind: undefined } : end)
-    // An entry passes despite failing cases when it is meant to fail.
-    const cases =
-      status === 'failed' ? output.testAttempts : output.testAttempts.filter(attempt => attempt.status !== 'failed')
-    if (status === 'failed' && cases.length > 0) parent.signs.include(output.signs)
+    const isAsMeant = this.endedAsMeant(status)
+    output.close(this.truncated || isAsMeant ? { ...end, kind: undefined, cut: true } : end)
+    const cases = isAsMeant ? output.testAttempts.filter(attempt => attempt.status !== 'failed') : output.testAttempts
+    const failsInside = status !== 'failed' && hasStandingFailure(cases)
+    if ((status === 'failed' || failsInside) && cases.length > 0) parent.signs.include(output.signs)
     const ranNoCase = status === 'passed' && this.ranNoCase()
     const inLog = parent.place.origin === 'log'
     for (const attempt of cases) {
@@ -55,16 +68,33 @@ export class CtestEntry {
     for (const inner of output.sessions) {
       if (this.truncated) inner.namesPasses = false
       if (!inLog) inner.unnamedPasses = 0
-      if (status === 'passed') Object.assign(inner, { finished: true, passed: true, unrun: 0 })
+      if (isAsMeant || (this.truncated && status !== 'failed' && !failsInside))
+        Object.assign(inner, { ...NOTHING_LEFT, passed: status === 'passed' })
       inner.repeated ||= session.repeated
       if (inLog) inner.invocation = { ...session.invocation, ...inner.invocation, ...this.preamble.invocation }
       parent.sessions.push(inner)
     }
     const failure = status === 'failed' && !this.isExplained(end) ? this.describe(end) : undefined
     const holdsCases = cases.length > 0 || output.sessions.some(inner => inner.unnamedPasses > 0)
-    const recorded = parent.record(session, name, ranNoCase ? 'skipped' : status, durationMs, failure)
+    const result = failsInside ? 'failed' : ranNoCase ? 'skipped' : status
+    const recorded = parent.record(session, name, result, durationMs, failure)
     if (recorded && inLog && holdsCases && !failure) recorded.counted = false
     if (recorded && this.preamble.limitMs) recorded.limitMs = this.preamble.limitMs
+  }
+
+  /**
+   * Whether an entry that did not fail was meant to end as its program did, with failed or unrun cases. ctest does not
+   * print `WILL_FAIL`, so it is assumed only of an entry in which no case passed, or whose name says so. A program may
+   * also leave with its skip code before any case has a result.
+   */
+  private endedAsMeant(status: Status): boolean {
+    if (status === 'failed') return false
+    const { testAttempts, sessions } = this.output
+    const nonePassed =
+      testAttempts.every(attempt => attempt.status !== 'passed') && sessions.every(inner => inner.unnamedPasses === 0)
+    const someFailed = testAttempts.some(attempt => attempt.status === 'failed')
+    if (status === 'skipped') return nonePassed && !someFailed && !sessions.some(inner => inner.unnamedFailures)
+    return MEANT_TO_FAIL.test(this.name) || (nonePassed && someFailed && !this.truncated)
   }
 
   /** Whether its program ran to the end without running any case, as when a filter matches none or all are skipped. */

@@ -22,10 +22,16 @@ import {
 } from './lines.ts'
 import { GtestSession, type Preamble } from './session.ts'
 
+const EXITED = 'The program exited with code 0 before the test had ended'
+/** More programs than this do not print side by side. */
+const MOST_OPEN_RUNS = 64
+
 class GtestReader implements ConsoleReader {
   private run: GtestSession | undefined
   private running: InFlight | undefined
-  /** Cases that never got a result. They crashed, unless the step ends well: Bazel interleaves programs. */
+  /** The runs that have no closing line yet. Programs that run side by side mix their lines. */
+  private open: GtestSession[] = []
+  /** Cases that had no result when the next one started. */
   private readonly abandoned = new Map<string, { run: GtestSession; failure: Failure }>()
   private assertions: string[] = []
   /** The suite that is running; undefined while the global environment is set up. */
@@ -91,15 +97,17 @@ class GtestReader implements ConsoleReader {
   }
 
   close(end: OutputEnd): void {
-    if (!end.kind) return
-    for (const [name, { run, failure }] of this.abandoned) run.fail(name, failure)
+    if (end.cut) return
+    // With exit code 0, a case whose result is missing has only lost a line if its program got to its end.
+    for (const [name, { run, failure }] of this.abandoned)
+      if (end.kind ?? !run.session.finished) run.fail(name, failure)
     if (!this.running) return this.blameSuite()
     const printed = this.assertions.length > 0 ? this.assertions : undefined
     // An assertion that failed before the job was stopped is a failure, though the test never ended.
     const failure =
       printed && end.kind === 'cut-off'
         ? describe('failure', printed)
-        : interrupted(this.output, this.running, end, printed)
+        : interrupted(this.output, this.running, end.kind ? end : { ...end, reason: EXITED }, printed)
     this.current().fail(this.running.name, failure)
   }
 
@@ -144,6 +152,7 @@ class GtestReader implements ConsoleReader {
   private begin(): GtestSession {
     this.run = new GtestSession(this.output, { repeated: false, ...this.preamble })
     this.preamble = {}
+    if (this.open.push(this.run) > MOST_OPEN_RUNS) this.open.shift()
     return this.run
   }
 
@@ -229,10 +238,21 @@ class GtestReader implements ConsoleReader {
     if (this.running) this.abandon(this.running)
     this.blameSuite()
     if (planned) this.begin().plan(Number(planned))
-    else this.current().finish(Number(ran))
+    else this.finishRun(Number(ran))
     this.suite = OUTSIDE_SUITES
     this.countedFailures = 0
     return true
+  }
+
+  /** A closing line belongs to the latest run that announced as many tests. */
+  private finishRun(ran: number): void {
+    const current = this.current()
+    const announcer = this.open.findLast(({ planned }) => planned === ran)
+    // The lines that follow another program's closing line have opened a run with no announcement.
+    const ended = !announcer ? [current] : current.planned === undefined ? [announcer, current] : [announcer]
+    for (const run of ended) run.finish(ran)
+    this.open = this.open.filter(run => !ended.includes(run))
+    if (!ended.includes(current)) this.run = announcer
   }
 
   /** An assertion outside any case failed in the set-up or tear-down of a suite or of the program. */

@@ -11,8 +11,9 @@ export class GtestSession {
   readonly session: TestSession
   /** Whether the global environment skipped or failed, after which GoogleTest runs nothing and counts all as passed. */
   environmentStopped = false
+  /** How many tests it announced. */
+  planned: number | undefined
   private readonly failed = new Set<string>()
-  private planned = 0
   private namedPasses = 0
   /** The skips with no reason since the last failure, or -1 if anything else has followed it. */
   private bareSkips = -1
@@ -60,7 +61,7 @@ export class GtestSession {
 
   /** The summary says that `ran` tests ran. */
   finish(ran: number): void {
-    const unrun = Math.max(0, this.planned - ran)
+    const unrun = Math.max(0, (this.planned ?? 0) - ran)
     Object.assign(this.session, { finished: true, passed: this.failed.size === 0, unrun })
     // --gtest_fail_fast says nothing. It shows in that all tests after a failure are skipped with no reason.
     if (this.bareSkips > 0) this.session.stoppedEarly = true

@@ -10,6 +10,7 @@ import { untestedDoubt, type Doubt, type RedJob } from './doubt.ts'
 import { unexplainedJob, unnamedFailures, unreadEvidence } from './evidence.ts'
 import { mayFail, unlistedFailures } from './needs.ts'
 import { otherFailureInStep } from './other-output.ts'
+import { unfinishedProgram } from './unfinished.ts'
 import { untestedCommands } from './untested-commands.ts'
 import { untestedJobs } from './untested-jobs.ts'
 import { untestedSteps } from './untested-steps.ts'
@@ -126,7 +127,8 @@ const UNLISTED: Doubt = {
 /** The rules' verdicts, and an `unconfirmed` one for each thing that they do not account for. */
 export function account(judged: Judged[], context: Context): Judged[] {
   const { evidence, jobs } = context
-  const allRed = [...jobs.values()].flatMap(attempts => attempts.at(-1) ?? []).filter(({ green }) => !green)
+  const latest = [...jobs.values()].flatMap(attempts => attempts.at(-1) ?? [])
+  const allRed = latest.filter(({ green }) => !green)
   const allowed = new Set(allRed.filter(({ job }) => mayFail(job, evidence)).map(({ job }) => job))
   const red = allRed.filter(({ job }) => !allowed.has(job))
   const standing = groupBy(
@@ -140,6 +142,11 @@ export function account(judged: Judged[], context: Context): Judged[] {
     ...red.flatMap(execution => {
       const doubt =
         !wasCancelledByFailFast(execution) && doubtAboutJob(execution, standing.get(execution.job) ?? [], context)
+      return doubt ? [judgedOf(execution, doubt, context)] : []
+    }),
+    ...latest.flatMap(execution => {
+      const blocks = standing.get(execution.job)?.some(failure => outcomeOf(failure) === 'blocking')
+      const doubt = execution.green && !blocks && unfinishedProgram(execution)
       return doubt ? [judgedOf(execution, doubt, context)] : []
     }),
     ...unlistedFailures(evidence).map(id => judgedOf(placeholder(id, context), UNLISTED, context))
