@@ -31,7 +31,8 @@ test('no reader opens a run in the recordings of the other tools', async () => {
   const patterned = new Set(scenes.map(harnessOf))
   for (const file of readdirSync(join(FIXTURES, '../recorded')).filter(name => name.endsWith('.log'))) {
     const { sessions } = await stepOf(jobLog(fixture(`../recorded/${file}`), 1))
-    expect([file, sessions.filter(({ harness }) => patterned.has(harness))]).toEqual([file, []])
+    const foreign = sessions.filter(({ harness }) => patterned.has(harness) && !file.startsWith(harness))
+    expect([file, foreign]).toEqual([file, []])
   }
 })
 

@@ -29,9 +29,19 @@ export function splitSummary(text: string): [nodeId: string, message: string] {
 }
 
 /** Describes a traceback, from the console or from a report. */
-export function pytestFailure(lines: string[], collecting = false): Failure {
-  const stderr = lines.findIndex(line => /^-+ Captured stderr/.test(line))
-  const [traceback, context] = stderr < 0 ? [lines, []] : [lines.slice(0, stderr), lines.slice(stderr + 1).slice(-8)]
+export const pytestFailure = (lines: string[], collecting = false): Failure => failureOf([{ lines }], collecting)
+
+/** Describes all that failed in one test: its subtests, its own code and its tear-down. */
+export function failureOf(tracebacks: { lines: string[]; subtest?: string }[], collecting: boolean): Failure {
+  const parts = tracebacks.map(({ lines, subtest }) => {
+    const stderr = lines.findIndex(line => /^-+ Captured stderr/.test(line))
+    const [frames, printed] = stderr < 0 ? [lines, []] : [lines.slice(0, stderr), lines.slice(stderr + 1)]
+    // A message has each line once, so it does not show which subtest failed in which way.
+    const errors = subtest ? [`In subtest ${subtest}`, ...frames.filter(line => line.startsWith('E '))] : []
+    return { frames, context: errors.length > 0 ? [errors.join(' '), ...printed] : printed }
+  })
+  const traceback = parts.flatMap(({ frames }) => frames)
+  const context = parts.flatMap(part => part.context)
   const failure = describe(collecting ? 'not-started' : 'failure', traceback, { context })
   const limit = /^Failed: Timeout \(?>([\d.]+)s/.exec(failure.message)
   const ms = Number(limit?.[1]) * 1000

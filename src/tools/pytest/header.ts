@@ -12,6 +12,8 @@ export class PytestHeader {
   root = ''
   /** The limit of pytest-timeout for each test. */
   limitMs = 0
+  /** Whether pytest-timeout ends the whole process at the limit. */
+  limitEndsProcess = false
 
   /** Returns true for the count of tests, which may also count errors. The other lines look like no failure. */
   read(pytestRun: PytestSession, text: string): boolean {
@@ -27,6 +29,7 @@ export class PytestHeader {
     if (collected) pytestRun.collect(Number(collected[3] ?? collected[2] ?? collected[1]))
     this.parallel ||= /^(?:gw0 |created: \d+\/\d+ worker|scheduling tests via)/.test(text)
     this.limitMs = Number(/^timeout: ([\d.]+)s/.exec(text)?.[1]) * 1000 || this.limitMs
+    this.limitEndsProcess ||= text === 'timeout method: thread'
     return collected !== null
   }
 }

@@ -5,4 +5,11 @@ import { junit } from './junit.ts'
 import { launcher } from './launch.ts'
 
 /** pytest, with its plug-ins for workers, re-runs and timeouts. */
-export const pytest: Tool = { name: 'pytest', traits: {}, console: () => pytestConsole, junit, commands, launcher }
+export const pytest: Tool = {
+  name: 'pytest',
+  traits: { keepGoing: 'drop `-x` or `--maxfail`, or add `--continue-on-collection-errors`' },
+  console: () => pytestConsole,
+  junit,
+  commands,
+  launcher
+}
