@@ -174,7 +174,8 @@ test.each([
   [{ status: 'passed', retries: 2 }, 'failed failed passed'],
   [{ status: 'failed', retries: 1, retryAttempts: [{ status: 'failed' }, { status: 'failed' }] }, 'failed failed'],
   [{ status: 'other', rawStatus: 'timedOut' }, 'failed'],
-  [{ status: 'other' }, 'skipped'],
+  [{ status: 'other' }, 'failed'],
+  [{ status: 'other', rawStatus: 'todo' }, 'skipped'],
   [{ status: 7, message: {}, suite: [1] }, 'failed']
 ])("CTRF's %j is %s", (fields, expected) => {
   const { testAttempts } = read(ctrf([{ name: 'Heats', ...fields }]))

@@ -1,8 +1,8 @@
 import type { Status } from '../model/tests.ts'
 import { catch2Failure } from '../tools/catch2/junit.ts'
 import { linesOf } from './failures.ts'
-import { durationOf, type ReportedRun, type ReportedTest } from './results.ts'
-import { child, descendants, textAt, treeFormat, type Element } from './xml/tree.ts'
+import { durationOf, missingAmong, unnamedAmong, type ReportedRun, type ReportedTest } from './results.ts'
+import { child, descendants, sumOf, textAt, treeFormat, type Element } from './xml/tree.ts'
 
 /** How the console introduces the text of each element. */
 const INTRODUCTIONS: Record<string, string | undefined> = {
@@ -64,14 +64,23 @@ function readRun(document: Element): ReportedRun {
   const seed = document.children[0]?.attributes['rng-seed'] ?? descendants(document, 'Randomness')[0]?.attributes.seed
   const stoppedEarly = descendants(document, 'FatalErrorCondition').length > 0
   const tests = descendants(document, 'TestCase').map(toTest)
-  return { harness: 'catch2', tests, facts: { seed: seed ? Number(seed) : undefined, stoppedEarly } }
+  const totalsOf = (tag: string): Element[] => document.children.flatMap(root => child(root, tag) ?? [])
+  const [cases, assertions] = [totalsOf('OverallResultsCases'), totalsOf('OverallResults')]
+  const counted = Math.max(sumOf(cases, 'failures'), Math.min(sumOf(assertions, 'failures'), 1))
+  const unnamedFailures = unnamedAmong(counted, tests.filter(test => test.failure).length)
+  const unrun = missingAmong(sumOf(cases, 'successes', 'failures', 'expectedFailures', 'skips'), tests.length)
+  const facts = { seed: seed ? Number(seed) : undefined, stoppedEarly, unrun, unnamedFailures }
+  return { harness: 'catch2', tests, facts }
 }
 
 /** What Catch2 writes with `--reporter xml`: `Catch2TestRun` from version 3 on, and `Catch` before. */
 export const catch2Xml = treeFormat({
   roots: ['Catch2TestRun', 'Catch'],
   caseTag: 'TestCase',
-  attributes: ['name', 'tags', 'filename', 'line', 'type', 'success', 'skips', 'durationInSeconds', 'rng-seed', 'seed'],
+  attributes: [
+    ...['name', 'tags', 'filename', 'line', 'type', 'success', 'durationInSeconds', 'rng-seed', 'seed'],
+    ...['successes', 'failures', 'expectedFailures', 'skips']
+  ],
   textTags: [...Object.keys(INTRODUCTIONS), 'Original', 'Expanded', 'Info', 'Warning', 'Skip', 'StdOut', 'StdErr'],
   read: readRun
 })

@@ -1,8 +1,8 @@
 import type { ResultSource } from '../output/session.ts'
-import { kindOf } from '../tools/ctest/reasons.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Status } from '../model/tests.ts'
 import { readEntries, type ReportedEntry } from '../tools/ctest/reported-entries.ts'
+import { missingAmong } from './results.ts'
 import { xmlFormat, type XmlReader } from './xml/format.ts'
 
 interface Test {
@@ -13,17 +13,17 @@ interface Test {
 }
 
 function toEntry({ name, status, measurements, output }: Test): ReportedEntry {
-  const completion = measurements.get('Completion Status') ?? ''
-  const unstarted = kindOf(completion) === 'not-started'
-  const result: Status = status === 'passed' ? 'passed' : status === 'notrun' && !unstarted ? 'skipped' : 'failed'
+  const result: Status = status === 'passed' ? 'passed' : status === 'notrun' ? 'skipped' : 'failed'
   const seconds = Number(measurements.get('Execution Time'))
-  const reason = unstarted ? completion : (measurements.get('Exit Code') ?? 'Failed')
+  const reason =
+    result === 'skipped' ? (measurements.get('Completion Status') ?? '') : (measurements.get('Exit Code') ?? 'Failed')
   return { name, status: result, reason, durationMs: seconds >= 0 ? seconds * 1000 : undefined, output }
 }
 
 function openReader(source: ResultSource): XmlReader {
   const tests: Test[] = []
   let measurement: string | undefined
+  let listed = 0
   let unpacked = 0
   const inflate = (base64: string): string => {
     // Importing zlib at the top would slow the start of every run.
@@ -36,8 +36,10 @@ function openReader(source: ResultSource): XmlReader {
   return {
     textTags: ['Name', 'Value', 'FullCommandLine'],
     open(tag, depth, attribute) {
-      const status = tag === 'Test' ? attribute('Status') : undefined
-      if (status) tests.push({ status: status.toLowerCase(), name: '', measurements: new Map(), output: '' })
+      // The names in `TestList` lie one level deeper than the results.
+      if (tag === 'Test' && depth > 3) listed++
+      else if (tag === 'Test')
+        tests.push({ status: attribute('Status')?.toLowerCase() ?? '', name: '', measurements: new Map(), output: '' })
       if (tag === 'NamedMeasurement' || tag === 'Measurement') measurement = attribute('name')
       const test = tests.at(-1)
       const name = measurement
@@ -47,7 +49,11 @@ function openReader(source: ResultSource): XmlReader {
       const packed = attribute('compression') !== undefined
       return text => (test.output = packed ? inflate(text()) : text())
     },
-    results: () => readEntries(tests.map(toEntry), source)
+    results() {
+      const results = readEntries(tests.map(toEntry), source)
+      if (results.sessions[0]) results.sessions[0].unrun = missingAmong(listed, tests.length)
+      return results
+    }
   }
 }
 

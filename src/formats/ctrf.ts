@@ -1,10 +1,12 @@
+import { sumOf } from '../model/collections.ts'
 import { messageOf, Unreadable } from '../model/errors.ts'
 import { redact } from '../model/secrets.ts'
 import type { Failure, Status } from '../model/tests.ts'
 import { namesOf } from './ctrf-names.ts'
 import { exceptionFailure } from './failures.ts'
 import type { ReportFormat } from './format.ts'
-import { statusOf, toResults, unnamedAmong, type ReportedTest } from './results.ts'
+import { statusOfWord, withResultWord } from './result-words.ts'
+import { missingAmong, toResults, unnamedAmong, type ReportedTest } from './results.ts'
 
 /** Reporters follow several versions of the schema, so each field is checked where it is read. */
 type Fields = Record<string, unknown>
@@ -17,12 +19,11 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : '')
 const numberOf = (value: unknown): number | undefined => (typeof value === 'number' && value >= 0 ? value : undefined)
 
-/** `other` stands for any result that CTRF has no word for; the tool's own word then decides. */
+/** `other` stands for any result that CTRF has no word for. It is a skip only if the tool's own word is one. */
 function statusIn({ status, rawStatus }: Fields): Status {
   const word = textOf(status).trim().toLowerCase()
-  if (word.startsWith('pass')) return 'passed'
-  if (word === 'other') return statusOf(textOf(rawStatus)) ?? 'skipped'
-  return statusOf(word) ?? 'failed'
+  if (word === 'passed') return 'passed'
+  return statusOfWord(word === 'other' ? textOf(rawStatus) : word) === 'skipped' ? 'skipped' : 'failed'
 }
 
 function failureOf(attempt: Fields, test: Fields): Failure {
@@ -54,7 +55,7 @@ function toTest(test: Fields, tool: string): ReportedTest {
     group: [test.filePath, test.suite, test.browser, test.device].flat().map(textOf).filter(Boolean).join(' '),
     status,
     durationMs: numberOf(test.duration),
-    failure: status === 'failed' ? failureOf(test, test) : undefined,
+    failure: status === 'failed' ? withResultWord(failureOf(test, test), textOf(test.status)) : undefined,
     earlierFailures: earlierFailures.length > 0 ? earlierFailures : undefined
   }
 }
@@ -79,10 +80,13 @@ export const ctrf: ReportFormat = {
     if (!Array.isArray(results.tests)) throw new Unreadable('it has no list of tests at results.tests')
     const reported = results.tests.map(fieldsOf)
     const tests = reported.map(test => toTest(test, textOf(fieldsOf(results.tool).name)))
-    const counted = numberOf(fieldsOf(results.summary).failed) ?? 0
+    const summary = fieldsOf(results.summary)
+    // Some reporters count each attempt as a test.
+    const attempts = sumOf(tests, test => 1 + (test.earlierFailures?.length ?? 0))
     const facts = {
       stoppedEarly: reported.some(({ rawStatus }) => rawStatus === 'interrupted'),
-      unnamedFailures: unnamedAmong(counted, tests.filter(test => test.failure).length)
+      unrun: missingAmong(numberOf(summary.tests) ?? 0, attempts),
+      unnamedFailures: unnamedAmong(numberOf(summary.failed) ?? 0, tests.filter(test => test.failure).length)
     }
     return { cut: false, ...toResults({ harness: 'ctrf', tests, facts }, source) }
   }

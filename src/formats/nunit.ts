@@ -1,6 +1,7 @@
 import type { Status } from '../model/tests.ts'
 import { exceptionFailure } from './failures.ts'
-import { durationOf, unnamedAmong, type ReportedRun, type ReportedTest } from './results.ts'
+import { withResultWord } from './result-words.ts'
+import { durationOf, missingAmong, unnamedAmong, type ReportedRun, type ReportedTest } from './results.ts'
 import { child, descendants, sumOf, textAt, treeFormat, type Element } from './xml/tree.ts'
 
 const isInvalid = ({ attributes: { result, label } }: Element): boolean =>
@@ -8,18 +9,21 @@ const isInvalid = ({ attributes: { result, label } }: Element): boolean =>
 
 /** Version 3 has `result` and `label`; version 2.5 has `result`; older ones have only `executed` and `success`. */
 function statusOf(element: Element): Status {
-  const { result, executed = '', success = '' } = element.attributes
+  const { result, label = '', executed = '', success = '' } = element.attributes
   if (isInvalid(element)) return 'failed'
-  if (result === undefined) return /false/i.test(executed) ? 'skipped' : /false/i.test(success) ? 'failed' : 'passed'
+  if (result === undefined) return /false/i.test(executed) ? 'skipped' : /true/i.test(success) ? 'passed' : 'failed'
   if (/^(?:Passed|Success|Warning)$/i.test(result)) return 'passed'
-  return /^(?:Skipped|Ignored|Inconclusive)$/i.test(result) ? 'skipped' : 'failed'
+  const isSkip = /^(?:Skipped|Ignored|Inconclusive)$/i.test(result) && /^(?:Ignored|Explicit|Skipped|)$/.test(label)
+  return isSkip ? 'skipped' : 'failed'
 }
 
-const hasFailed = (element: Element): boolean => statusOf(element) === 'failed'
+/** A suite or a run need not give a result of its own. */
+const saysFailed = (element: Element): boolean =>
+  (element.attributes.result ?? element.attributes.success) !== undefined && statusOf(element) === 'failed'
 
 /** Reads a case, or a suite that failed by itself. */
 function toTest(element: Element, assembly: string): ReportedTest {
-  const { name = '', fullname = name, classname = '', duration, time } = element.attributes
+  const { name = '', fullname = name, classname = '', duration, time, result, label } = element.attributes
   const status = statusOf(element)
   const durationMs = durationOf(duration ?? time)
   const cause = child(element, 'failure') ?? child(element, 'reason')
@@ -32,7 +36,10 @@ function toTest(element: Element, assembly: string): ReportedTest {
     group: `${assembly} ${classname}`.trim(),
     status,
     durationMs,
-    failure: status === 'failed' ? exceptionFailure(exception, durationMs, kind) : undefined
+    failure:
+      status === 'failed'
+        ? withResultWord(exceptionFailure(exception, durationMs, kind), cause ? 'Failed' : (label ?? result))
+        : undefined
   }
 }
 
@@ -41,10 +48,9 @@ function testsIn(element: Element, assembly: string): ReportedTest[] {
   const { type, name = '', site } = element.attributes
   const within = type === 'Assembly' ? (name.split(/[\\/]/).at(-1) ?? '') : assembly
   const tests = element.children.flatMap(inner => testsIn(inner, within))
-  if (element.tag !== 'test-suite' || !hasFailed(element)) return tests
+  if (element.tag !== 'test-suite' || !saysFailed(element)) return tests
   // A suite fails with its cases. It is a failure by itself if it could not load, or in its own tear-down.
-  const hasCause = child(element, 'failure') !== undefined || child(element, 'reason') !== undefined
-  const failedAlone = site === 'TearDown' || (hasCause && !tests.some(test => test.failure))
+  const failedAlone = site === 'TearDown' || !tests.some(test => test.failure)
   return failedAlone ? [...tests, toTest(element, within)] : tests
 }
 
@@ -53,9 +59,11 @@ function readRun(document: Element): ReportedRun {
   const stoppedEarly = descendants(document, 'test-run', 'test-suite', 'test-case').some(
     ({ attributes: { result, label } }) => label === 'Cancelled' || result === 'Cancelled'
   )
-  const counted = sumOf(document.children, 'failed', 'failures', 'errors')
+  const roots = document.children
+  const counted = Math.max(sumOf(roots, 'failed', 'failures', 'errors', 'invalid'), Number(roots.some(saysFailed)))
   const unnamedFailures = unnamedAmong(counted, tests.filter(test => test.failure).length)
-  return { harness: 'dotnet', tests, facts: { stoppedEarly, unnamedFailures } }
+  const unrun = missingAmong(sumOf(roots, 'total'), tests.length)
+  return { harness: 'dotnet', tests, facts: { stoppedEarly, unrun, unnamedFailures } }
 }
 
 /** NUnit's results: `test-run` from version 3 on, and `test-results` before. Unity and Pester write them too. */
@@ -64,7 +72,7 @@ export const nunit = treeFormat({
   caseTag: 'test-case',
   attributes: [
     ...['type', 'name', 'fullname', 'classname', 'duration', 'time'],
-    ...['result', 'label', 'site', 'executed', 'success', 'failed', 'failures', 'errors']
+    ...['result', 'label', 'site', 'executed', 'success', 'total', 'failed', 'failures', 'errors', 'invalid']
   ],
   textTags: ['message', 'stack-trace', 'output', 'command-line'],
   read: readRun

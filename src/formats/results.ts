@@ -66,6 +66,12 @@ function attemptsOf(test: ReportedTest, name: string, session: TestSession): Tes
   return [...earlierFailures.map((earlier): TestAttempt => ({ ...last, status: 'failed', failure: earlier })), last]
 }
 
+/** Adds what a report says of its whole run to its first session. */
+export function noteFacts(session: TestSession, facts: RunFacts): void {
+  Object.assign(session, facts)
+  if (session.stoppedEarly || session.unnamedFailures) session.passed = false
+}
+
 /** Turns the results of a report into test attempts, with one session for each group. */
 export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, source: ReportSource): TestResults {
   const repeats = repeatsAmong(run.tests)
@@ -79,8 +85,7 @@ export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, sou
     sessions.set(group, session)
     return session
   }
-  const first = Object.assign(openSession(run.tests[0]?.group ?? ''), run.facts)
-  if (first.stoppedEarly || first.unnamedFailures) first.passed = false
+  noteFacts(openSession(run.tests[0]?.group ?? ''), run.facts)
   const testAttempts: TestAttempt[] = []
   run.tests.forEach(test => {
     const { group, status } = test
@@ -101,18 +106,12 @@ export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, sou
 export const unnamedAmong = (counted: number, named: number): number | undefined =>
   counted > named ? counted - named : undefined
 
+/** How many more tests a report counts than it holds. Nothing shows that those ran. */
+export const missingAmong = (counted: number, held: number): number => (counted > held ? counted - held : 0)
+
 /** Reads a time in seconds. They come as `2,503.1`, as `0,25`, and negative. */
 export function durationOf(time: string | undefined): number | undefined {
   if (!time) return undefined
   const seconds = Number(time.includes(',') ? time.replaceAll(',', time.includes('.') ? '' : '.') : time)
   return seconds >= 0 && seconds < Infinity ? seconds * 1000 : undefined
-}
-
-const FAILED_WORDS = /^(?:fail|error|broken|timeout|timedout|crash)/i
-const SKIPPED_WORDS = /^(?:skip|disabled|notrun|not_run|ignored|pending|suppressed|todo)/i
-
-/** What a tool's own word for a result means. Undefined if it is neither a failure nor a skip. */
-export function statusOf(word: string | undefined): Status | undefined {
-  if (word === undefined || word === 'run' || word === 'completed') return undefined
-  return FAILED_WORDS.test(word) ? 'failed' : SKIPPED_WORDS.test(word) ? 'skipped' : undefined
 }

@@ -1,7 +1,8 @@
 import { groupBy } from '../model/collections.ts'
-import type { Failure } from '../model/tests.ts'
+import type { Failure, Status } from '../model/tests.ts'
 import { exceptionFailure } from './failures.ts'
-import { unnamedAmong, type ReportedRun, type ReportedTest } from './results.ts'
+import { withResultWord } from './result-words.ts'
+import { missingAmong, unnamedAmong, type ReportedRun, type ReportedTest } from './results.ts'
 import { child, descendants, sumOf, textAt, treeFormat, type Element } from './xml/tree.ts'
 
 const durationOf = ({ attributes }: Element): number | undefined =>
@@ -13,11 +14,22 @@ const isConfiguration = ({ attributes }: Element): boolean => attributes['is-con
 /** A failed attempt that was retried is written as a skip with this mark. */
 const wasRetried = ({ attributes }: Element): boolean => attributes.retried === 'true'
 
-/** A skip that the test did not ask for: something that it depends on failed. */
-const wasKeptFromRunning = (method: Element): boolean =>
-  method.attributes.status === 'SKIP' &&
-  !wasRetried(method) &&
-  !child(method, 'exception')?.attributes.class?.endsWith('SkipException')
+const statusOf = (method: Element): Status =>
+  method.attributes.status === 'PASS'
+    ? 'passed'
+    : method.attributes.status === 'SKIP' && !wasRetried(method)
+      ? 'skipped'
+      : 'failed'
+
+/**
+ * A skip that the test did not ask for. It has the exception of the data provider or method that it depends on, or, in
+ * older versions, none.
+ */
+function wasKeptFromRunning(method: Element, anyFailed: boolean): boolean {
+  if (statusOf(method) !== 'skipped') return false
+  const exception = child(method, 'exception')
+  return exception ? !exception.attributes.class?.endsWith('SkipException') : anyFailed
+}
 
 function failureOf(method: Element): Failure {
   const exception = child(method, 'exception')
@@ -28,9 +40,10 @@ function failureOf(method: Element): Failure {
 
 function toTest(method: Element, className: string, group: string, retries: Element[]): ReportedTest {
   const { name = '', status: word } = method.attributes
-  const status = word === 'PASS' ? 'passed' : word === 'FAIL' || wasRetried(method) ? 'failed' : 'skipped'
+  const status = statusOf(method)
   const key = `${className}.${name}`
-  const failure = status === 'failed' ? failureOf(method) : undefined
+  const failure =
+    status === 'failed' ? withResultWord(failureOf(method), wasRetried(method) ? 'FAIL' : word) : undefined
   const earlierFailures = retries.length > 0 ? retries.map(failureOf) : undefined
   return { key, name: key, group, status, durationMs: durationOf(method), failure, earlierFailures }
 }
@@ -43,7 +56,7 @@ const invocationOf = (method: Element): string =>
 
 function testsOfClass(testClass: Element, group: string): ReportedTest[] {
   const methods = descendants(testClass, 'test-method').filter(
-    method => !isConfiguration(method) || method.attributes.status === 'FAIL'
+    method => !isConfiguration(method) || (statusOf(method) === 'failed' && !wasRetried(method))
   )
   return [...groupBy(methods, invocationOf).values()].flatMap(attempts => {
     const finals = attempts.filter(attempt => !wasRetried(attempt))
@@ -61,18 +74,30 @@ function readRun(document: Element): ReportedRun {
     descendants(test, 'class').flatMap(testClass => testsOfClass(testClass, test.attributes.name ?? ''))
   )
   const failed = tests.filter(test => test.failure).length
-  const skips = descendants(document, 'test-method').filter(
-    method => !isConfiguration(method) && wasKeptFromRunning(method)
-  )
+  const methods = descendants(document, 'test-method').filter(method => !isConfiguration(method))
+  const unrun =
+    methods.filter(method => wasKeptFromRunning(method, failed > 0)).length +
+    missingAmong(sumOf(document.children, 'passed', 'failed', 'skipped'), methods.length)
   const unnamedFailures = unnamedAmong(sumOf(document.children, 'failed'), failed)
-  return { harness: 'testng', tests, facts: { unrun: failed > 0 ? skips.length : 0, unnamedFailures } }
+  return { harness: 'testng', tests, facts: { unrun, unnamedFailures } }
 }
 
 /** TestNG's `testng-results.xml`. */
 export const testng = treeFormat({
   roots: ['testng-results'],
   caseTag: 'test-method',
-  attributes: ['name', 'signature', 'status', 'is-config', 'retried', 'duration-ms', 'class', 'failed'],
+  attributes: [
+    'name',
+    'signature',
+    'status',
+    'is-config',
+    'retried',
+    'duration-ms',
+    'class',
+    'passed',
+    'failed',
+    'skipped'
+  ],
   textTags: ['message', 'full-stacktrace', 'short-stacktrace', 'value', 'line'],
   read: readRun
 })

@@ -1,16 +1,25 @@
 import type { FailureKind, Status } from '../model/tests.ts'
 import { exceptionFailure } from './failures.ts'
-import { unnamedAmong, type ReportedRun, type ReportedTest } from './results.ts'
+import { withResultWord } from './result-words.ts'
+import { missingAmong, unnamedAmong, type ReportedRun, type ReportedTest } from './results.ts'
 import { child, descendants, sumOf, textAt, treeFormat, type Element } from './xml/tree.ts'
 
-const PASSED = ['Passed', 'PassedButRunAborted', 'Completed', 'Warning']
-const SKIPPED = ['NotExecuted', 'Inconclusive', 'Pending']
+const PASSED = ['Passed', 'PassedButRunAborted']
+const SKIPPED = ['NotExecuted', 'Inconclusive']
 const KINDS: Record<string, FailureKind | undefined> = {
   Timeout: 'timeout',
   Aborted: 'crash',
-  NotRunnable: 'not-started'
+  NotRunnable: 'not-started',
+  Pending: 'not-started'
 }
-const ABORTED = /test run was (?:aborted|cancell?ed)|test host process crashed|Aborting test run/i
+/** The outcomes of a run that got to its end. */
+const FINISHED = ['Completed', 'Passed', 'Failed', 'Warning', 'Inconclusive']
+const FAILURE_COUNTERS = ['failed', 'error', 'timeout', 'aborted', 'notRunnable', 'disconnected']
+const UNFINISHED_COUNTERS = ['passedButRunAborted', 'inProgress', 'pending']
+
+/** Errors of the run that only repeat that a test failed: xUnit.net's, and exit code 2 of Microsoft.Testing.Platform. */
+const REPEATS_A_FAILURE = /^\[xUnit\.net [\d:.]+\] .* \[FAIL\]$|^Exit code indicates failure: '2'\./
+const CRASHED = /\b(?:abort|cancel|crash)/i
 
 /** The schema's default for a missing outcome is an error. */
 const statusOf = ({ attributes: { outcome = 'Error' } }: Element): Status =>
@@ -48,12 +57,16 @@ function toTest(result: Element, className = ''): ReportedTest {
     group: className,
     status,
     durationMs,
-    failure: status === 'failed' ? exceptionFailure(exception(), durationMs, KINDS[outcome]) : undefined
+    failure:
+      status === 'failed'
+        ? withResultWord(exceptionFailure(exception(), durationMs, KINDS[outcome]), error ? 'Failed' : outcome)
+        : undefined
   }
 }
 
 /** A failure of the run that no test accounts for, such as a crash of the test host. */
-function runFailure(messages: string[], kind: FailureKind): ReportedTest {
+function runFailure(messages: string[]): ReportedTest {
+  const kind = messages.some(message => CRASHED.test(message)) ? 'crash' : 'not-started'
   const failure = exceptionFailure({ message: messages.join('\n'), trace: '' }, undefined, kind)
   return { key: '(test run)', name: '(test run)', group: '', status: 'failed', durationMs: undefined, failure }
 }
@@ -69,21 +82,27 @@ function readRun(document: Element): ReportedRun {
   const tests = document.children
     .flatMap(run => resultsIn(child(run, 'Results')))
     .map(result => toTest(result, classNames.get(result.attributes.testId)))
+  const results = descendants(document, 'UnitTestResult')
+  const named = Math.max(results.filter(hasFailed).length, tests.filter(test => test.failure).length)
   const outcomes = descendants(document, 'ResultSummary').map(summary => summary.attributes.outcome ?? '')
-  const errors = descendants(document, 'RunInfo').flatMap(info => (hasFailed(info) ? textAt(info, 'Text') : []))
-  const aborts = errors.filter(text => ABORTED.test(text))
-  const stoppedEarly = aborts.length > 0 || outcomes.some(outcome => /^(?:Aborted|Timeout|Disconnected)$/.test(outcome))
-  const counted = sumOf(descendants(document, 'Counters'), 'failed', 'error', 'timeout', 'aborted')
-  const named = Math.max(
-    descendants(document, 'UnitTestResult').filter(hasFailed).length,
-    tests.filter(test => test.failure).length
+  const counters = descendants(document, 'Counters')
+  const errors = descendants(document, 'RunInfo')
+    .flatMap(info => (info.attributes.outcome !== 'Warning' && hasFailed(info) ? textAt(info, 'Text').trim() : []))
+    .filter(text => named === 0 || !REPEATS_A_FAILURE.test(text))
+  // Errors are worded in the machine's language, so any of them may say that the run was aborted.
+  const stoppedEarly =
+    errors.length > 0 ||
+    outcomes.length === 0 ||
+    outcomes.some(outcome => !FINISHED.includes(outcome)) ||
+    sumOf(counters, ...UNFINISHED_COUNTERS) > 0 ||
+    results.some(result => result.attributes.outcome === 'PassedButRunAborted')
+  const counted = Math.max(
+    sumOf(counters, ...FAILURE_COUNTERS),
+    Number(outcomes.includes('Failed') && errors.length === 0)
   )
-  if (aborts.length > 0) tests.push(runFailure(aborts, 'crash'))
-  else if (named === 0 && errors.length > 0 && outcomes.some(outcome => /^(?:Failed|Error)$/.test(outcome)))
-    tests.push(runFailure(errors, 'not-started'))
-  const failedUnexplained = outcomes.includes('Failed') && named === 0 && errors.length === 0
-  const unnamedFailures = unnamedAmong(Math.max(counted, Number(failedUnexplained)), named)
-  return { harness: 'dotnet', tests, facts: { stoppedEarly, unnamedFailures } }
+  const unrun = missingAmong(sumOf(counters, 'total'), Math.max(results.length, tests.length))
+  if (errors.length > 0) tests.push(runFailure(errors))
+  return { harness: 'dotnet', tests, facts: { stoppedEarly, unrun, unnamedFailures: unnamedAmong(counted, named) } }
 }
 
 /** Visual Studio's TRX, which `dotnet test --logger trx` writes. */
@@ -92,7 +111,17 @@ export const trx = treeFormat({
   // CppUnit's reports have the same root.
   holdsTests: xml => /VisualStudio\/TeamTest|<(?:UnitTestResult|ResultSummary)\b/.test(xml),
   caseTag: 'UnitTestResult',
-  attributes: ['id', 'testId', 'testName', 'className', 'outcome', 'duration', 'failed', 'error', 'timeout', 'aborted'],
+  attributes: [
+    'id',
+    'testId',
+    'testName',
+    'className',
+    'outcome',
+    'duration',
+    'total',
+    ...FAILURE_COUNTERS,
+    ...UNFINISHED_COUNTERS
+  ],
   textTags: ['Message', 'StackTrace', 'StdOut', 'StdErr', 'DebugTrace', 'Text'],
   read: readRun
 })

@@ -20,6 +20,8 @@ export interface ReportedName {
 export interface ReportedCase extends ReportedName {
   status: Status
   timestamp?: string
+  /** The message of its `skipped` element, if it has that element. */
+  skipReason?: string
   /** The names of its `property` elements. */
   properties?: string[]
 }
@@ -40,6 +42,12 @@ export interface JunitStyle {
   uniqueNames?: boolean
   /** A failed attempt that was retried is written as an empty case, like a pass. */
   blankRetries?: boolean
+  /** The `tests` of a header counts assertions or subtests, and so may be above the number of cases. */
+  countsChecksAsTests?: boolean
+  /** The `errors` of the root counts lines of standard error, which a passing run may print too. */
+  countsOutputAsErrors?: boolean
+  /** For a tool that writes a whole program as one case: the line with which it ends the output at its time limit. */
+  timeoutLine?: RegExp
   /** Whether the run never got to this case, though it is written as passed or skipped. */
   wasNotRun?(reported: ReportedCase, reportTimestamp: string | undefined): boolean
   /** Whether this case is no test, but marks the place where the run was interrupted. */

@@ -15,8 +15,10 @@ export interface ProblemElement {
 export interface Details {
   problems: ProblemElement[]
   /** `first` is true if the `skipped` element comes before any failure. */
-  skip?: { message: string; type: string; first: boolean }
+  skip?: { type: string; first: boolean }
   outputs: LazyText[]
+  /** The word or the element that fails the case, where no `failure` or `error` does. */
+  resultWord?: string
 }
 
 /** The counts in the opening tag of a suite or of the report. */
@@ -24,12 +26,15 @@ export interface Header {
   tests: number | undefined
   /** Failures and errors together. */
   failures: number | undefined
+  /** Skipped and disabled tests together. */
+  skips: number
 }
 
 export interface JunitSuite extends Header {
   name: string
   hostname?: string
   path: string[]
+  parent?: JunitSuite
   hasProperties?: boolean
   outputs: LazyText[]
 }
@@ -50,8 +55,10 @@ export interface JunitReport {
   timestamp: string | undefined
   /** The address of the XML schema that it declares. */
   schema: string | undefined
-  /** The failures that the root counts, or its outermost suites if they count more. */
-  countedFailures: number
+  /** The counts of a `testsuites` root. Its errors are kept apart, since not every tool means failures by them. */
+  header: (Header & { errors: number }) | undefined
+  /** In the order of their opening tags. */
+  suites: JunitSuite[]
   cases: JunitCase[]
 }
 

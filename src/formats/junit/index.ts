@@ -1,20 +1,19 @@
 import type { TestResults } from '../../model/tests.ts'
-import type { ReportSource } from '../format.ts'
-import { kindOf } from '../../tools/ctest/reasons.ts'
 import { readEntries, type ReportedEntry } from '../../tools/ctest/reported-entries.ts'
-import { toResults } from '../results.ts'
+import type { ReportSource } from '../format.ts'
+import { noteFacts, toResults } from '../results.ts'
 import { xmlFormat } from '../xml/format.ts'
+import type { LazyText } from '../xml/walk.ts'
 import type { JunitCase } from './case.ts'
+import { shortfallOf } from './counts.ts'
 import { JunitElements } from './elements.ts'
-import { toRun } from './run.ts'
+import { toRun, writerOf } from './run.ts'
 
-function toEntry({ name, status, durationMs, details }: JunitCase): ReportedEntry {
-  const skipMessage = details?.skip?.message ?? ''
-  // An entry that could not start is written as skipped, though ctest counts it as failed.
-  const unstarted = kindOf(skipMessage) === 'not-started'
-  const reason = unstarted ? skipMessage : (details?.problems[0]?.message ?? '')
-  const output = details?.outputs.map(text => text()).join('\n') ?? ''
-  return { name, status: unstarted ? 'failed' : status, reason, durationMs, output }
+const textOf = (outputs: LazyText[] = []): string => outputs.map(text => text()).join('\n')
+
+function toEntry({ name, status, durationMs, details, skipReason = '' }: JunitCase): ReportedEntry {
+  const reason = status === 'skipped' ? skipReason : (details?.problems[0]?.message ?? '')
+  return { name, status, reason, durationMs, output: textOf(details?.outputs) }
 }
 
 const isCtestEntry = ({ isEntry, suite }: JunitCase): boolean => isEntry && suite.outputs.length === 0
@@ -25,10 +24,30 @@ class JunitReader extends JunitElements {
   }
 
   results(): TestResults {
-    const { cases } = this.report
-    return cases.length > 0 && cases.every(isCtestEntry)
-      ? readEntries(cases.map(toEntry), this.source)
-      : toResults(toRun(this.report), this.source)
+    const { report, source } = this
+    const { cases } = report
+    if (cases.length > 0 && cases.every(isCtestEntry)) return this.readPrograms(cases.map(toEntry))
+    const tool = writerOf(report)
+    const [only] = cases
+    const timeoutLine = tool?.junit?.timeoutLine
+    if (timeoutLine && cases.length === 1 && only?.status === 'failed') {
+      const output = textOf(only.suite.outputs)
+      const end = output.search(timeoutLine)
+      const name = tool.junit?.keyOf?.(only) ?? only.name
+      if (end >= 0)
+        return this.readPrograms(
+          [{ ...toEntry(only), name, reason: 'Timeout', output: output.slice(0, end) }],
+          tool.name
+        )
+    }
+    return toResults(toRun(report, tool), source)
+  }
+
+  /** Reads cases that stand for whole test programs. Their output names the tests inside them. */
+  private readPrograms(entries: ReportedEntry[], driver?: string): TestResults {
+    const results = readEntries(entries, this.source, driver)
+    if (results.sessions[0]) noteFacts(results.sessions[0], shortfallOf(this.report))
+    return results
   }
 }
 

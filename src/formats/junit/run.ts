@@ -1,10 +1,12 @@
 import { TOOLS } from '../../tools/index.ts'
 import type { JunitStyle } from '../../tools/junit-style.ts'
-import { unnamedAmong, type ReportedRun, type RunFacts } from '../results.ts'
+import { withResultWord } from '../result-words.ts'
+import type { ReportedRun } from '../results.ts'
 import { isFinal, type JunitCase, type JunitReport, type ProblemElement } from './case.ts'
+import { shortfallOf } from './counts.ts'
 import { FailureMaker } from './failure.ts'
 import { repeatRule, type JunitTest } from './repeats.ts'
-import { sumOf } from '../../model/collections.ts'
+import type { Tool } from '../../tools/tool.ts'
 
 /** The `harness` of a report that no known tool wrote. */
 const UNKNOWN_TOOL = 'junit'
@@ -19,12 +21,12 @@ const isOnlyRisky = (problems: ProblemElement[]): boolean =>
   problems.length > 0 && problems.every(({ type }) => type === 'PHPUnit\\Framework\\RiskyTestError')
 
 /** Whether a case that is written with a failure is one that the tool itself does not count as failed. */
-function isAllowedToFail({ details, suite }: JunitCase): boolean {
-  if (!details) return false
+function isAllowedToFail({ details, suite, skipReason = '' }: JunitCase): boolean {
+  if (!details || details.resultWord !== undefined) return false
   const { skip, problems } = details
   if (!skip) return isOnlyRisky(problems)
   // Catch2's [!mayfail], the todo of node:test, and a pending spec of Karma's, which only the header tells apart.
-  return skip.message.includes('!mayfail') || skip.type === 'todo' || (skip.first && suite.failures === 0)
+  return skipReason.includes('!mayfail') || skip.type === 'todo' || (skip.first && suite.failures === 0)
 }
 
 /** pytest writes an error in tear-down as a second case, after the one with the test's own failure. */
@@ -45,7 +47,11 @@ function toTest(testCase: JunitCase, style: JunitStyle | undefined, failures: Fa
     testCase
   }
   const problems = testCase.details?.problems
-  if (test.status === 'failed') test.failure = failures.of(testCase, problems?.filter(isFinal) ?? [])
+  if (test.status === 'failed') {
+    const finals = problems?.filter(isFinal) ?? []
+    const failure = failures.of(testCase, finals)
+    test.failure = finals.length > 0 ? failure : withResultWord(failure, testCase.details?.resultWord)
+  }
   if (problems && !problems.every(isFinal))
     test.earlierFailures = problems.filter(problem => !isFinal(problem)).map(retry => failures.of(testCase, [retry]))
   return test
@@ -64,17 +70,15 @@ function dropFailuresOfParents(tests: JunitTest[], style: JunitStyle): void {
       test.failure = undefined
 }
 
-/** Tools count cases, elements or attempts in their headers, so this is the most that any of them could mean. */
-const mostCountableFailures = (cases: JunitCase[]): number =>
-  sumOf(cases, ({ details, status }) => details?.problems.length || Number(status === 'failed'))
+export const writerOf = (report: JunitReport): Tool | undefined =>
+  TOOLS.find(({ junit }) => junit?.wrote(report.cases[0], report.name))
 
 /** Reads the cases of a JUnit report in the style of the tool that wrote it. */
-export function toRun(report: JunitReport): ReportedRun<JunitTest> {
-  const tool = TOOLS.find(({ junit }) => junit?.wrote(report.cases[0], report.name))
+export function toRun(report: JunitReport, tool: Tool | undefined): ReportedRun<JunitTest> {
   const style = tool?.junit
   const failures = new FailureMaker(style)
   const tests: JunitTest[] = []
-  const facts: RunFacts = { unnamedFailures: unnamedAmong(report.countedFailures, mostCountableFailures(report.cases)) }
+  const facts = shortfallOf(report, style)
   report.cases.forEach(testCase => {
     if (style?.marksInterruption?.(testCase)) {
       facts.stoppedEarly = true
@@ -83,7 +87,7 @@ export function toRun(report: JunitReport): ReportedRun<JunitTest> {
     const test = toTest(testCase, style, failures)
     if (style?.wasNotRun?.(testCase, report.timestamp)) {
       test.status = 'skipped'
-      facts.unrun = (facts.unrun ?? 0) + 1
+      facts.unrun++
     }
     const previous = tests.at(-1)
     if (test.failure && previous?.failure && previous.key === test.key && isTearDownError(testCase))

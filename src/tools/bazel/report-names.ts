@@ -10,5 +10,6 @@ export const junit: JunitStyle = {
     first?.name === first?.suite.name &&
     /^[\w-]+(?:\/[\w-]+)+$/.test(first?.name ?? ''),
   keyOf: labelOf,
-  nameOf: labelOf
+  nameOf: labelOf,
+  timeoutLine: /-- Test timed out at /
 }

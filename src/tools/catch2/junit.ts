@@ -13,7 +13,9 @@ export function catch2Failure(lines: string[]): Failure {
 }
 
 export const junit: JunitStyle = {
-  wrote: first => first?.owner.endsWith('.global') ?? false,
+  // The classname ends otherwise for a case with a fixture. The host's name is always this placeholder.
+  wrote: first => first !== undefined && (first.owner.endsWith('.global') || first.suite.hostname === 'tbd'),
+  countsChecksAsTests: true,
   // The classname is that of the program, which the console does not print.
   keyOf: ({ name }) => name,
   describe: catch2Failure

@@ -1,5 +1,8 @@
 import type { FailureKind } from '../../model/tests.ts'
 
+/** Whether ctest takes an entry that did not run for a skip. With any other reason it counts it as failed. */
+export const isSkipReason = (reason: string): boolean => reason.startsWith('SKIP_') || reason === 'Disabled'
+
 /** The kind of failure that ctest's reason stands for, on the console or in a report. */
 export function kindOf(reason: string): FailureKind {
   if (/^Timeout/.test(reason)) return 'timeout'

@@ -2,15 +2,16 @@ import { LineSplitter } from '../../output/lines.ts'
 import { KeptResults, Output } from '../../output/output.ts'
 import type { ResultSource } from '../../output/session.ts'
 import { CtestEntry } from './entry.ts'
-import { kindOf } from './reasons.ts'
-import type { FailureKind, Status, TestResults } from '../../model/tests.ts'
+import { isSkipReason, kindOf } from './reasons.ts'
+import type { FailureKind, Harness, Status, TestResults } from '../../model/tests.ts'
 import { IN_STEPS } from '../consoles.ts'
 
-/** A ctest entry as either of ctest's reports gives it. */
+/** An entry as either of ctest's reports gives it, or a program that another test driver ran. */
 export interface ReportedEntry {
   name: string
+  /** `skipped` stands for any entry that did not run. Its reason says whether that is a failure. */
   status: Status
-  /** What ctest calls the failure, such as `Timeout`. Version 3.25 leaves it out. */
+  /** What ctest calls the failure or skip, such as `Timeout`. Version 3.25 leaves it out for failures. */
   reason: string
   durationMs: number | undefined
   output: string
@@ -31,14 +32,15 @@ function looksTimedOut({ durationMs = 0, output }: ReportedEntry): boolean {
 }
 
 function kindOfEntry(entry: ReportedEntry): FailureKind | undefined {
-  if (entry.status !== 'failed') return undefined
+  if (entry.status === 'passed') return undefined
+  if (entry.status === 'skipped') return isSkipReason(entry.reason) ? undefined : 'not-started'
   return entry.reason === '' && looksTimedOut(entry) ? 'timeout' : kindOf(entry.reason)
 }
 
-/** Reads each entry's output with the console readers, to find the cases inside it. */
-export function readEntries(entries: ReportedEntry[], place: ResultSource): TestResults {
+/** Reads each entry's output with the console readers, to find the cases inside it. The driver's session is the first. */
+export function readEntries(entries: ReportedEntry[], place: ResultSource, driver: Harness = 'ctest'): TestResults {
   const parent = new Output(place, new KeptResults(), IN_STEPS)
-  const session = parent.begin('ctest')
+  const session = parent.begin(driver)
   for (const reported of entries) {
     const entry = new CtestEntry(parent, reported.name)
     const removed = reported.output.search(REMOVED)
@@ -50,7 +52,12 @@ export function readEntries(entries: ReportedEntry[], place: ResultSource): Test
     const reason = kind === 'timeout' ? 'Timeout' : reported.reason.replace(/^Failed$/, '')
     // The limit on passes that are kept by name applies to each entry, so that no entry is dropped.
     parent.kept.passes = 0
-    entry.finish(session, reported.status, { kind, stamp: '', elapsedMs: reported.durationMs, reason })
+    entry.finish(session, kind ? 'failed' : reported.status, {
+      kind,
+      stamp: '',
+      elapsedMs: reported.durationMs,
+      reason
+    })
     const recorded = parent.testAttempts.at(-1)
     // An entry that ran no case is recorded as skipped, so that it clears no failure. The totals follow ctest's count.
     if (reported.status === 'passed' && recorded?.status === 'skipped') {
@@ -58,6 +65,7 @@ export function readEntries(entries: ReportedEntry[], place: ResultSource): Test
       session.unnamedPasses++
     }
   }
-  Object.assign(session, { finished: true, passed: entries.every(({ status }) => status !== 'failed') })
+  Object.assign(session, { finished: true, passed: parent.testAttempts.every(({ status }) => status !== 'failed') })
+  if (driver !== 'ctest') for (const inner of parent.sessions) if (inner.entry) inner.driver = driver
   return { testAttempts: parent.testAttempts, sessions: parent.sessions }
 }

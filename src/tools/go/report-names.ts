@@ -11,6 +11,7 @@ export const junit: JunitStyle = {
     /^(?:Test|Example|Fuzz)(?![a-z])\S*$/.test(first.name) &&
     /^[\w.-]+\.\w+\/\S+$/.test(first.owner),
   uniqueNames: true,
+  countsOutputAsErrors: true,
   parentsOf,
   describe(lines) {
     const kind = lines.some(line => line.startsWith('panic: test timed out'))

@@ -6,7 +6,11 @@ const NEVER = /^19(?:70-01-01|69-12-31)T\d\d:\d\d:00(?:\.000)?Z?$/
 export const junit: JunitStyle = {
   wrote: (_, rootName) => rootName === 'AllTests',
   uniqueNames: true,
-  // When a global environment fails or skips, every case is written as passed, but with no start time.
-  wasNotRun: ({ status, timestamp = '' }, reportTimestamp = '') =>
-    status === 'passed' && timestamp.startsWith('19') && NEVER.test(timestamp) && !NEVER.test(reportTimestamp)
+  // A case that never started has no start time. It is written as passed when a global environment fails or skips, and
+  // as skipped when `SetUpTestSuite` does, or after `--gtest_fail_fast`. A disabled case has no `skipped` element.
+  wasNotRun: ({ status, skipReason, timestamp = '' }, reportTimestamp = '') =>
+    timestamp.startsWith('19') &&
+    (status === 'passed' || (status === 'skipped' && skipReason !== undefined)) &&
+    NEVER.test(timestamp) &&
+    !NEVER.test(reportTimestamp)
 }

@@ -13,6 +13,7 @@ export const junit: JunitStyle = {
     return [`${parts.join('/')}.py`, ...classes, name].join('::')
   },
   uniqueNames: true,
+  countsChecksAsTests: true,
   // pytest-rerunfailures does this.
   blankRetries: true,
   // `pytest.exit()` and Ctrl-C leave a case without a name for the test that was running.
