@@ -1,10 +1,10 @@
 // The synchronous calls of node:fs spare each start the loading of node:fs/promises.
-import { appendFileSync, closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { appendFileSync } from 'node:fs'
 import * as core from '@actions/core'
 import { messageOf, UserError } from '../model/errors.ts'
 import { VERDICTS, type Report } from '../model/report.ts'
 import { jsonChunks } from '../render/json.ts'
+import { replaceFile } from '../sources/replace-file.ts'
 
 export function addToSummary(markdown: string): void {
   const path = process.env.GITHUB_STEP_SUMMARY
@@ -17,10 +17,7 @@ export function addToSummary(markdown: string): void {
 
 export function writeReportFile(path: string, value: object): void {
   try {
-    mkdirSync(dirname(path), { recursive: true })
-    const file = openSync(path, 'w')
-    for (const chunk of jsonChunks(value)) writeFileSync(file, chunk)
-    closeSync(file)
+    replaceFile(path, jsonChunks(value))
   } catch (error) {
     throw new UserError(`The report could not be written (${messageOf(error)}). Change the input \`report-file\`.`)
   }

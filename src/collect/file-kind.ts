@@ -1,5 +1,7 @@
 import { looksLikeJsonLines, looksLikeReport } from '../formats/read-report.ts'
+import { decodeText } from '../model/decoding.ts'
 import { Unreadable } from '../model/errors.ts'
+import { withoutColour } from '../output/lines.ts'
 
 export type FileKind = 'gzip' | 'zip' | 'tar' | 'report' | 'log'
 
@@ -13,9 +15,16 @@ const OTHER_COMPRESSIONS: readonly [name: string, start: RegExp][] = [
   ['RAR', /^526172211a07/]
 ]
 const TAR_MARK_OFFSET = 257
+const COMPRESSED_NAME = /\.(?:gz|xz|zst|bz2|lz4)$/i
+
+/** Every compression has a control character among its first bytes. */
+function isText(head: Buffer): boolean {
+  const start = withoutColour(decodeText(head)).slice(0, 16)
+  return start !== '' && !/[^\P{Cc}\s]|\ufffd/u.test(start)
+}
 
 /**
- * Tells what a file is from its first bytes. Its name counts only where they cannot: a file named as a report is
+ * Tells what a file is from its first bytes. Its name counts only where they cannot: a file named as a report or an archive is
  * meant to be one, even if it is empty or damaged.
  */
 export function kindOf(head: Buffer, name: string): FileKind {
@@ -25,6 +34,14 @@ export function kindOf(head: Buffer, name: string): FileKind {
   if (/^ustar(?:\0| {2}\0)/.test(head.toString('latin1', TAR_MARK_OFFSET, TAR_MARK_OFFSET + 8))) return 'tar'
   const [compression] = OTHER_COMPRESSIONS.find(([, pattern]) => pattern.test(start)) ?? []
   if (compression) throw new Unreadable(`it is compressed with ${compression}; unpack it first, or use gzip`)
+  const damaged = (): Unreadable => new Unreadable(head.length === 0 ? 'it is empty' : 'it is cut short or damaged')
+  if (/\.(?:tgz|7z|rar)$/i.test(name)) throw damaged()
+  if (/\.tar$/i.test(name)) return 'tar'
+  if (COMPRESSED_NAME.test(name)) {
+    // A browser may unpack a download and keep its name.
+    if (!isText(head)) throw damaged()
+    return kindOf(head, name.replace(COMPRESSED_NAME, ''))
+  }
   if (/\.(?:xml|trx)$/i.test(name)) return 'report'
   if (/\.zip$/i.test(name)) return 'zip'
   if (/\.json$/i.test(name)) return looksLikeJsonLines(head) ? 'log' : 'report'

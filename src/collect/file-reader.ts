@@ -62,14 +62,18 @@ export class FileReader {
     if (file.depth >= MOST_DEPTH) throw new Unreadable(`it is packed more than ${MOST_DEPTH} levels deep`)
     if (kind !== 'gzip') return this.readArchive(file, kind, await content.whole(LIMITS.artifactBytes))
     const { gunzip } = await import('./file-unpack.ts')
-    const inner = { ...file, fileName: file.fileName.replace(/\.gz$/i, ''), depth: file.depth + 1 }
+    const inner = {
+      ...file,
+      fileName: file.fileName.replace(/\.gz$/i, '').replace(/\.tgz$/i, '.tar'),
+      depth: file.depth + 1
+    }
     return this.read(inner, await streamContent(this.counted(gunzip(content.chunks(LIMITS.logBytes)))))
   }
 
   private readReport({ name, label, fileName, named }: FileToRead, bytes: Buffer): void {
     try {
       const report = readReport(bytes, name, {
-        namedAsJson: /\.json$/i.test(fileName),
+        fileName,
         countsPasses: this.options.countsPasses
       })
       if (report) this.found.reports.push(report)

@@ -19,6 +19,7 @@ async function* copies(chunks: Chunks): AsyncIterable<Buffer> {
 export const gunzip = (chunks: Chunks): Chunks => pipeline(copies(chunks), createGunzip(), () => undefined)
 
 function listTar(tar: Buffer): PackedFile[] {
+  if (tar.length === 0) throw new Unreadable('it is empty')
   if (tar.length % TAR_BLOCK_BYTES !== 0 || tar.subarray(-2 * TAR_BLOCK_BYTES).some(byte => byte !== 0))
     throw new Unreadable('it is cut short')
   // The parser reads the whole of the underlying memory, which a Buffer may share with others.

@@ -1,8 +1,6 @@
-import { constants } from 'node:fs'
-import { access, mkdir, readFile, stat } from 'node:fs/promises'
-import { dirname } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { readFile, stat } from 'node:fs/promises'
 import { causeOf, tooLarge, UserError } from '../model/errors.ts'
+import { replaceFile } from '../sources/replace-file.ts'
 
 /** A text file that is written back as it was saved: with its encoding, byte order mark and line ends. */
 export interface EditedFile {
@@ -10,7 +8,7 @@ export interface EditedFile {
   /** Its lines end in LF or CRLF. */
   text: string
   /** Replaces the file in one step, so that a fault leaves the old one whole. */
-  write(text: string): Promise<void>
+  write(text: string): void
 }
 
 const MOST_BYTES = 4 * 2 ** 20
@@ -44,12 +42,9 @@ export async function openForEdit(path: string): Promise<EditedFile> {
   return {
     exists: found !== undefined,
     text: endsInCr ? unmarked.replaceAll('\r', '\n') : unmarked,
-    async write(text) {
+    write(text) {
       try {
-        // A rename would replace even a file that is read-only.
-        await access(path, constants.W_OK).catch(unlessMissing)
-        await mkdir(dirname(path), { recursive: true })
-        await writeFileAtomic(path, Buffer.from(mark + (endsInCr ? text.replaceAll('\n', '\r') : text), encoding))
+        replaceFile(path, [Buffer.from(mark + (endsInCr ? text.replaceAll('\n', '\r') : text), encoding)])
       } catch (error) {
         throw new UserError(`${path} cannot be written: ${causeOf(error)}. It is unchanged.`)
       }

@@ -1,6 +1,7 @@
-import { mkdir, stat, writeFile } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { stat } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
 import { causeOf, UserError } from '../model/errors.ts'
+import { replaceFile } from '../sources/replace-file.ts'
 
 export const LOG_OR_REPORT = /\.(?:log|xml|txt|out|zip|gz)$/i
 
@@ -24,10 +25,9 @@ export async function checkOutputFile(
 }
 
 /** Writes a file, and the folders above it. */
-export async function save(path: string, content: string): Promise<void> {
+export function save(path: string, content: string): void {
   try {
-    await mkdir(dirname(path), { recursive: true })
-    await writeFile(path, content)
+    replaceFile(path, [content])
   } catch (error) {
     throw new UserError(`${path} cannot be written: ${causeOf(error)}.`)
   }

@@ -19,6 +19,6 @@ export async function historyCommand(args: Arguments): Promise<number> {
   const { reading, runs } = await openRuns(address, args, new Gaps())
   const history = await collectHistory(reading, { runs, scope: settings.scope, quarantined, date: today() })
   print(flags.json ? renderJson(history) : renderHistoryTerminal(history, paint()))
-  if (flags.html) await save(flags.html, (await import('../render/html/history-page.ts')).renderHistoryPage(history))
+  if (flags.html) save(flags.html, (await import('../render/html/history-page.ts')).renderHistoryPage(history))
   return 0
 }

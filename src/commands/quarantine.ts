@@ -89,7 +89,7 @@ export async function quarantineCommand(args: Arguments): Promise<number> {
     return 0
   }
 
-  if (flags.write) await file.write(edited)
+  if (flags.write) file.write(edited)
   print(createTwoFilesPatch(path, path, file.text, edited, undefined, undefined, { headerOptions: FILE_HEADERS_ONLY }))
   tell(
     flags.write ? `Wrote ${path}. ${plan?.note ?? ''}`.trim() : 'Nothing was written. Add --write to make this edit.'

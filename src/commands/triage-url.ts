@@ -41,7 +41,7 @@ export async function triageUrl(url: string, args: Arguments): Promise<Triage> {
       read: (): ReturnType<Source['config']> => source.config()
     }
     const triage = await triageRun(source, { scope: settings.scope, config, date })
-    await recorder?.close()
+    recorder?.close()
     if (ids.length > 1) tell(`${triage.report.run.workflow}: ${triage.report.outcome} (${triage.report.run.url})`)
     return triage
   }

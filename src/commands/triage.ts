@@ -54,7 +54,7 @@ export async function triageCommand(args: Arguments): Promise<number> {
     throw new UserError('Give a URL, a saved run, or logs and reports. See flake-triage --help.')
   await checkOutputFile('--html', flags.html, 'report.html', [...operands, ...(flags.base ?? [])])
   const { report } = await triageOperands(operands, args)
-  if (flags.html) await save(flags.html, (await import('../render/html/page.ts')).renderReportPage(report))
+  if (flags.html) save(flags.html, (await import('../render/html/page.ts')).renderReportPage(report))
   const exitCode = Number(shouldFail(report.outcome, settings.failOn))
   // A reader that leaves early ends the process, and the exit code must hold then too.
   process.exitCode = exitCode

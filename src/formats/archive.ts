@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers'
+import { crc32 } from 'node:zlib'
 import { fromBufferPromise, type Entry } from 'yauzl'
 import { refusePast, tooLarge, Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
@@ -10,6 +11,16 @@ export interface ArchivedFile {
   open(): Promise<AsyncIterable<Buffer> | Iterable<Buffer>>
   /** Unpacks the whole file, unless it is larger than the limit given. */
   read(): Promise<Buffer>
+}
+
+/** yauzl leaves the checksum to its caller. Without it, a damaged file could be read as a whole one. */
+async function* checked(chunks: AsyncIterable<Buffer>, entry: Entry): AsyncIterable<Buffer> {
+  let checksum = 0
+  for await (const chunk of chunks) {
+    checksum = crc32(chunk, checksum)
+    yield chunk
+  }
+  if (checksum !== entry.crc32) throw new Unreadable('it is damaged: its checksum does not match')
 }
 
 /**
@@ -30,10 +41,10 @@ export async function listArchive(
     throw new Unreadable(`it unpacks to more than the limit of ${mebibytes(LIMITS.unpackedBytes)}`)
   return entries.map(entry => ({
     path: pathOf(entry),
-    open: () => archive.openReadStreamPromise(entry),
+    open: async () => checked(await archive.openReadStreamPromise(entry), entry),
     async read() {
       if (entry.uncompressedSize > mostBytes) throw tooLarge(mostBytes)
-      return buffer(await archive.openReadStreamPromise(entry))
+      return buffer(checked(await archive.openReadStreamPromise(entry), entry))
     }
   }))
 }

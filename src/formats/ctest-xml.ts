@@ -8,15 +8,17 @@ import { xmlFormat, type XmlReader } from './xml/format.ts'
 interface Test {
   status: string
   name: string
+  hasCommand: boolean
   measurements: Map<string, string>
   output: string
 }
 
-function toEntry({ name, status, measurements, output }: Test): ReportedEntry {
+function toEntry({ name, status, hasCommand, measurements, output }: Test): ReportedEntry {
+  // Early versions of ctest 3 do not say why an entry did not run. They write no command for one that could not start.
+  const completion = measurements.get('Completion Status') ?? (hasCommand ? 'SKIP_RETURN_CODE' : 'Not Run')
   const result: Status = status === 'passed' ? 'passed' : status === 'notrun' ? 'skipped' : 'failed'
   const seconds = Number(measurements.get('Execution Time'))
-  const reason =
-    result === 'skipped' ? (measurements.get('Completion Status') ?? '') : (measurements.get('Exit Code') ?? 'Failed')
+  const reason = result === 'skipped' ? completion : (measurements.get('Exit Code') ?? 'Failed')
   return { name, status: result, reason, durationMs: seconds >= 0 ? seconds * 1000 : undefined, output }
 }
 
@@ -39,11 +41,18 @@ function openReader(source: ResultSource): XmlReader {
       // The names in `TestList` lie one level deeper than the results.
       if (tag === 'Test' && depth > 3) listed++
       else if (tag === 'Test')
-        tests.push({ status: attribute('Status')?.toLowerCase() ?? '', name: '', measurements: new Map(), output: '' })
+        tests.push({
+          status: attribute('Status')?.toLowerCase() ?? '',
+          name: '',
+          hasCommand: false,
+          measurements: new Map(),
+          output: ''
+        })
       if (tag === 'NamedMeasurement' || tag === 'Measurement') measurement = attribute('name')
       const test = tests.at(-1)
       const name = measurement
       if (test && tag === 'Name' && depth === 4) return text => (test.name = text().trim())
+      if (test && tag === 'FullCommandLine') return text => (test.hasCommand = text().trim() !== '')
       if (!test || tag !== 'Value') return undefined
       if (name) return text => test.measurements.set(name, text().trim())
       const packed = attribute('compression') !== undefined

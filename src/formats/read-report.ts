@@ -31,19 +31,22 @@ export function looksLikeReport(head: Uint8Array): boolean {
 export const looksLikeJsonLines = (head: Uint8Array): boolean => JSON_LINES.test(decodeText(head))
 
 export interface ReportOptions extends Pick<ReportSource, 'countsPasses'> {
-  /** Text that does not start as XML does is then taken for JSON. */
-  namedAsJson?: boolean
+  /** The file's own name. If it ends in `.json`, text that does not start as XML does is taken for JSON. */
+  fileName?: string
 }
 
 /** Reads a test report in XML or JSON. A document that is plainly none, such as coverage, gives undefined. */
 export function readReport(bytes: Uint8Array, path: string, options: ReportOptions = {}): ReportReading | undefined {
-  const { namedAsJson, countsPasses } = options
+  const { fileName = '', countsPasses } = options
   if (bytes.length > LIMITS.xmlBytes) throw tooLarge(LIMITS.xmlBytes)
   const text = decodeText(bytes)
   if (!/\S/.test(text)) throw new Unreadable('it is empty')
-  const isJson = JSON_START.test(text) || (namedAsJson && !/^\s*</.test(text))
+  const isJson = JSON_START.test(text) || (/\.json$/i.test(fileName) && !/^\s*</.test(text))
   const report = { text, root: isJson ? undefined : rootOf(text) }
   if (!isJson && !report.root) throw new Unreadable('it holds no XML element')
+  // A failed download leaves the server's error page under the report's name.
+  if (report.root?.toLowerCase() === 'html' && /\.(?:xml|trx|json)$/i.test(fileName))
+    throw new Unreadable('it is a web page, and not the report that its name promises')
   const format = formatOf(report)
   if (!format) refuseUnreadResults(report)
   return format && { path, ...format.read(report, { origin: 'report', source: redact(path), countsPasses }) }

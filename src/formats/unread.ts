@@ -1,5 +1,6 @@
 import { Unreadable } from '../model/errors.ts'
 import type { ReportText } from './format.ts'
+import { isWholeJson } from './json-shape.ts'
 
 /** Test results in a format that is not read. Passing over them quietly could hide a failure. */
 export class UnreadResults extends Unreadable {
@@ -28,9 +29,10 @@ const JSON_RESULT =
 const JSON_FAILURE =
   /"(?:status|outcome|result|state|action|code|event)"\s*:\s*"(?:fail|broken|error|unexpected|timed_?out)|"(?:num)?(?:failed(?:Tests|TestSuites)?|failures|failure_count|unexpected)"\s*:\s*(?:[1-9]|\[\s*[^\]\s])/i
 
-/** Throws if text that no format recognizes holds test results all the same. */
+/** Throws if text that no format recognizes holds test results all the same, or is damaged and may have held some. */
 export function refuseUnreadResults({ text, root }: ReportText): void {
   if (root === undefined) {
+    if (!isWholeJson(text)) throw new Unreadable('its JSON cannot be read: it is cut short or damaged')
     if (!JSON_TESTS.test(text)) return
     const showsFailure = JSON_FAILURE.test(text)
     if (showsFailure || JSON_RESULT.test(text)) throw new UnreadResults('JSON other than CTRF', showsFailure)

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { glob, isDynamicPattern } from 'tinyglobby'
 import { byText } from '../model/collections.ts'
 import { causeOf, UserError } from '../model/errors.ts'
-import { IGNORED_FOLDERS, mayHoldResults, withoutStepCopies } from './local-names.ts'
+import { holdsSavedRun, IGNORED_FOLDERS, isSavedFile, mayHoldResults, withoutStepCopies } from './local-names.ts'
 
 export interface LocalFile {
   /** Where to read it. */
@@ -29,6 +29,17 @@ function isFolder(path: string): boolean {
   }
 }
 
+export const unfinishedSave = (folder: string): UserError =>
+  new UserError(`${folder} is a run that --save did not finish. Save the run again, to a new folder.`)
+
+/** Read as loose files, the attempts and the base runs of a saved run would all pass for one attempt. */
+function refuseSavedRun(folder: string, names: string[]): void {
+  if (holdsSavedRun(names))
+    throw new UserError(`${folder} holds a saved run. Give that run's own folder, with no other file and no --base.`)
+  if (names.every(isSavedFile) && ['logs', 'artifacts'].every(part => existsSync(join(folder, part))))
+    throw unfinishedSave(folder)
+}
+
 /** The files of a folder that may hold results, or the one file. */
 export async function filesAt(path: string): Promise<LocalFile[]> {
   const file = { path, name: '', named: true }
@@ -36,6 +47,7 @@ export async function filesAt(path: string): Promise<LocalFile[]> {
   if (!isFolder(path)) return [file]
   const names = (await glob('**', { ...GLOB_OPTIONS, cwd: path })).filter(mayHoldResults).sort(byText)
   if (names.length === 0) throw new UserError(`${path} holds no log or report (such as *.log, *.txt, *.xml or *.zip).`)
+  refuseSavedRun(path, names)
   return withoutStepCopies(names, name => name).map(name => ({ path: join(path, name), name, named: false }))
 }
 

@@ -25,11 +25,15 @@ export const mayHoldReports = (path: string): boolean => (REPORT.test(path) || A
 export const mayHoldResults = (path: string): boolean =>
   mayHoldReports(path) || ((LOG.test(path) || BARE_LOG.test(path)) && !isIgnored(path))
 
+const SAVED_FILE = /(?<=^|\/)(?:logs\/\d+\.log|artifacts\/\d+\.zip)$/
+
+/** Whether `--save` gives a log or an artifact this path inside its folder. */
+export const isSavedFile = (path: string): boolean => SAVED_FILE.exec(path)?.index === 0
+
 /** Whether these are the paths of what `--save` wrote: a `run.json` beside logs or artifacts that are named by their ids. */
 export function holdsSavedRun(paths: string[]): boolean {
   const all = new Set(paths)
-  const saved = /(?<=^|\/)(?:logs\/\d+\.log|artifacts\/\d+\.zip)$/
-  return paths.some(path => saved.test(path) && all.has(path.replace(saved, 'run.json')))
+  return paths.some(path => SAVED_FILE.test(path) && all.has(path.replace(SAVED_FILE, 'run.json')))
 }
 
 /** GitHub's archive of a run's logs has `0_<job>.txt` for each job, and `<job>/3_<step>.txt` for each step. */

@@ -3,8 +3,9 @@ import { join } from 'node:path'
 import { OutOfBudget } from '../github/budget.ts'
 import { unique } from '../model/collections.ts'
 import type { Scope } from '../model/config.ts'
-import { messageOf, UserError } from '../model/errors.ts'
+import { causeOf, messageOf, UserError } from '../model/errors.ts'
 import type { Artifact, Job, Run, Target } from '../model/run.ts'
+import { replaceFile } from './replace-file.ts'
 import { FILES, MANIFEST, SAVED_RUN_FORMAT, type Manifest } from './saved-run.ts'
 import type { Bytes, Source } from './source.ts'
 
@@ -27,12 +28,19 @@ export class Recorder implements Source {
   static async open(source: Source, folder: string, scope: Scope, date: string): Promise<Recorder> {
     await mkdir(folder, { recursive: true })
     if ((await readdir(folder)).length > 0) throw new UserError(`${folder} is not empty. Give --save a new folder.`)
+    // Until `close` replaces it, this keeps the folder from being read as loose logs.
+    await writeFile(join(folder, MANIFEST), `${JSON.stringify({ format: SAVED_RUN_FORMAT, unfinished: true })}\n`)
     for (const part of ['logs', 'artifacts']) await mkdir(join(folder, part))
     return new Recorder(source, folder, scope, date)
   }
 
-  close(): Promise<void> {
-    return writeFile(join(this.folder, MANIFEST), `${JSON.stringify(this.manifest, null, 1)}\n`)
+  close(): void {
+    const path = join(this.folder, MANIFEST)
+    try {
+      replaceFile(path, [`${JSON.stringify(this.manifest, null, 1)}\n`])
+    } catch (error) {
+      throw new UserError(`${path} cannot be written: ${causeOf(error)}. The run is not saved.`)
+    }
   }
 
   config(): Promise<Uint8Array | undefined> {

@@ -8,6 +8,7 @@ import type { Scope } from '../model/config.ts'
 import { messageOf, Unreadable, UserError } from '../model/errors.ts'
 import type { Artifact, Job, Run, Target } from '../model/run.ts'
 import { ARTIFACT, JOB, RUN, TARGET } from '../model/stored.ts'
+import { unfinishedSave } from './local-files.ts'
 import type { Bytes, Source } from './source.ts'
 
 export const SAVED_RUN_FORMAT = 1
@@ -62,7 +63,7 @@ export class SavedRun implements Source {
 
   static async open(folder: string): Promise<SavedRun> {
     const path = join(folder, MANIFEST)
-    let json: { format?: unknown } | null
+    let json: { format?: unknown; unfinished?: unknown } | null
     try {
       json = JSON.parse(decodeText(await readFile(path))) as typeof json
     } catch (error) {
@@ -70,6 +71,7 @@ export class SavedRun implements Source {
     }
     if (typeof json?.format === 'number' && json.format > SAVED_RUN_FORMAT)
       throw new UserError(`${path} has format ${json.format}, which is newer than this flake-triage. Upgrade it.`)
+    if (json?.unfinished) throw unfinishedSave(folder)
     const { success, output, issues } = v.safeParse(SAVED_RUN, json, { abortEarly: true })
     if (!success)
       throw new UserError(

@@ -1,7 +1,7 @@
 import { sumOf } from '../../model/collections.ts'
 import type { JunitStyle } from '../../tools/junit-style.ts'
 import { missingAmong, type RunFacts } from '../results.ts'
-import { isFinal, type JunitCase, type JunitReport, type JunitSuite } from './case.ts'
+import { isFinal, type Header, type JunitCase, type JunitReport, type JunitSuite } from './case.ts'
 
 /** Tools count cases, elements or attempts in their headers, so this is the most that any of them could mean. */
 const countableFailures = ({ details, status }: JunitCase): number =>
@@ -29,21 +29,22 @@ function unnamedFailuresOf({ header, suites, cases }: JunitReport, style: JunitS
   return Math.max(unnamed, ofRoot - named)
 }
 
-/** The tests that the report counts and does not hold. Some tools count skips or retries that have no case. */
-function missingTestsOf({ header, suites, cases }: JunitReport): number {
-  const headers = header?.tests === undefined ? suites.filter(suite => !suite.parent) : [header]
+/** How many more tests some headers count than there are cases. Some tools count skips or retries that have no case. */
+function excessOf(headers: Header[], cases: JunitCase[]): number {
   const counted = sumOf(headers, ({ tests }) => tests || 0)
   if (counted <= cases.length) return 0
-  const skipped = cases.filter(({ status }) => status === 'skipped').length
-  const unwrittenSkips = missingAmong(
-    sumOf(headers, ({ skips }) => skips),
-    skipped
+  const skips = sumOf(headers, header => header.skips)
+  const unwrittenSkips = missingAmong(skips, cases.filter(({ status }) => status === 'skipped').length)
+  const retries = sumOf(cases, ({ details }) => details?.problems.filter(problem => !isFinal(problem)).length ?? 0)
+  return missingAmong(counted, cases.length + unwrittenSkips + retries)
+}
+
+/** The tests that the report counts and does not hold. Where both its root and its suites count, both must miss them. */
+function missingTestsOf({ header, suites, cases }: JunitReport): number {
+  const counting = [header ? [header] : [], suites.filter(suite => !suite.parent)].filter(headers =>
+    headers.some(({ tests }) => tests !== undefined)
   )
-  return missingAmong(
-    counted,
-    unwrittenSkips +
-      sumOf(cases, ({ details }) => 1 + (details?.problems.filter(problem => !isFinal(problem)).length ?? 0))
-  )
+  return counting.length > 0 ? Math.min(...counting.map(headers => excessOf(headers, cases))) : 0
 }
 
 /** Where the counts in a report's headers go beyond its cases. */

@@ -66,9 +66,23 @@ function refuseLooseText(xml: string, textTags: ReadonlySet<string>): void {
   }
 }
 
+/** Refuses a document with too many elements before the parser, which is far slower than this count, has seen any. */
+function refuseManyElements(xml: string): void {
+  if (xml.length <= LIMITS.xmlElements * '<a>'.length) return
+  let elements = 0
+  for (let at = xml.indexOf('<'); at >= 0; at = xml.indexOf('<', at + 1)) {
+    const next = xml[at + 1]
+    if (next === '!') {
+      at = xml.indexOf(xml.startsWith(CDATA, at) ? ']]>' : xml.startsWith('<!--', at) ? '-->' : '>', at)
+      if (at < 0) return
+    } else if (next !== '/' && next !== '?') refusePast(LIMITS.xmlElements, ++elements, 'elements')
+  }
+}
+
 /** Walks a document, and returns false if it is cut short. Entities of a DOCTYPE are never expanded. */
 export function walkXml(xml: string, visitor: Visitor): boolean {
   const textTags = new Set(visitor.textTags)
+  refuseManyElements(xml)
   refuseLooseText(xml, textTags)
   let elements = 0
   // The parser asks about the same tag once for each of its attributes.
