@@ -13,7 +13,10 @@ inputs:
   repository:
     description: The repository of the run, as owner/name. By default the current one.
   needs:
-    description: In a job of the run, the JSON of its `needs` context. A needed job that failed or was cancelled must then be accounted for.
+    description: In a job of the run, the JSON of its `needs` context. A needed job that did not succeed must then be accounted for.
+  check-run-id:
+    description: Tells the triage which job of the run is its own. Leave it as it is.
+    default: ${{ job.check_run_id }}
   artifacts:
     description: Globs of artifact names to read, one a line; `!` excludes. By default small ones that look like test results.
   paths:

@@ -78,7 +78,7 @@ const layerRules = FOLDERS.map(folder => {
 const TOOL_NAMES =
   /(?<![a-z])(?:gtest|googletest|ctest|pytest|catch2|migraphx|lit|jest|vitest|mocha|playwright|bats|nextest|unittest|surefire|gradle|rspec|minitest|phpunit|bazel|meson|doctest|boost\.test|rocm|therock|gfx)(?![a-z])/gi
 /** Tables of what any program may print, whose rows name the programs. There may be five at most. */
-const MAY_NAME_TOOLS = ['logs/signatures', 'logs/outage', 'logs/facts', 'output/locations', 'sources/artifact-choice']
+const MAY_NAME_TOOLS = ['output/signatures', 'logs/outage', 'logs/facts', 'output/locations', 'sources/artifact-choice']
 
 /** Knowledge of a test tool or of ROCm lives in its own folder, so no other code or comment names one. */
 const noToolNames = {

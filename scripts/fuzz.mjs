@@ -20,7 +20,7 @@ const contents = `
   export { DEFAULT_CONFIG } from './src/model/config.ts'
   export { Unreadable } from './src/model/errors.ts'
   export { renderSummary } from './src/render/markdown/summary.ts'
-  export { SIGNATURES } from './src/logs/signatures.ts'
+  export { SIGNATURES } from './src/output/signatures.ts'
   export { BUILD_ERRORS } from './src/logs/build-errors.ts'
   export { LOCATIONS } from './src/output/locations.ts'
   export { CAUSE_ROWS } from './src/output/cause-rows.ts'

@@ -75,23 +75,36 @@ describe('the own job', () => {
     ['is not an earlier job of this runner', [job('build', { runner: 'mine', conclusion: 'success' })], undefined],
     ['is known by its id while it reads as queued', [job('test'), job('checks / Gate')], 'checks / Gate'],
     ['is not a namesake on another runner', [job('gate', { runner: 'other' })], undefined],
-    ['is known by its step', [job('test'), job('Merge', { steps: [triageStep] })], 'Merge']
+    ['is not a job that merely uses the action', [job('test'), job('Merge', { steps: [triageStep] })], undefined],
+    ['is not one of two that have its name', [job('a / gate'), job('b / gate')], undefined]
   ])('%s', (_, jobs, name) => {
     expect(findOwnJob(jobs, signs)?.name).toBe(name)
   })
 
+  test('is the one with the id of its check run, and then no other', () => {
+    const jobs = [job('gate', { id: 1, runner: 'mine' }), job('Merge', { id: 2 })]
+    expect(findOwnJob(jobs, { ...signs, checkRunId: 2 }).name).toBe('Merge')
+    expect(findOwnJob(jobs, { ...signs, checkRunId: 3 })).toBeUndefined()
+    expect(guessOwnJob(jobs.slice(1), { checkRunId: 3 })).toBeUndefined()
+  })
+
   test('is guessed only if it was queued after all other jobs had ended', () => {
     const built = job('build', { conclusion: 'success', completedAt: 60_000 })
-    expect(guessOwnJob([built, job('Merge', { createdAt: 61_000 })])?.name).toBe('Merge')
-    expect(guessOwnJob([built, job('GPU tests', { createdAt: 1000 })])).toBeUndefined()
+    expect(guessOwnJob([built, job('Merge', { createdAt: 61_000 })], {})?.name).toBe('Merge')
+    expect(guessOwnJob([built, job('GPU tests', { createdAt: 1000 })], {})).toBeUndefined()
     const started = [built, job('Merge', { createdAt: 61_000, runner: 'other' })]
-    expect([guessOwnJob(started, 'mine'), guessOwnJob(started)?.name]).toEqual([undefined, 'Merge'])
+    expect([guessOwnJob(started, { runner: 'mine' }), guessOwnJob(started, {})?.name]).toEqual([undefined, 'Merge'])
   })
 })
 
 describe('the input `needs`', () => {
   test('keeps the results and drops the outputs', () => {
     expect(readNeeds('{"a": {"result": "failure", "outputs": {"key": "x"}}}')).toEqual({ a: 'failure' })
+  })
+
+  test('takes a result that GitHub does not document, as no success', async () => {
+    const needs = readNeeds('{"test": {"result": "abandoned"}}')
+    expect((await fromInside(gated({ plan: [ran(tests)] }), { needs })).report.outcome).toBe('blocking')
   })
 
   test.each(['Object', '[]', 'null', '{"a": {}}', '{"a": "failure"}'])('%s is refused', value => {
@@ -115,6 +128,23 @@ describe('through the action', () => {
       env: { RUNNER_NAME: inside.runner }
     })
     expect([code, report.run.pendingJobs]).toEqual([1, 1])
+  })
+
+  test('the id of its check run shows a gate that has another name and no runner yet', async () => {
+    const world = gated({ [A]: [ran(tests)], Slow: [ran(tests)] }, ['Slow'])
+    const gate = world.run.jobs.at(-1).record
+    const inputs = { 'check-run-id': String(gate.id), 'max-minutes': '0.1', digests: 'false' }
+    expect((await act(world, { inputs })).report.findings).toMatchObject([{ subjects: [{ job: 'Slow' }] }])
+  })
+
+  test('the workflow file shows which red job `needs` calls a success', async () => {
+    const workflow = 'jobs:\n  triage: {}\n  exp: { name: "Try ${{ matrix.gpu }}", continue-on-error: true }'
+    const world = { ...gated({ 'Try navi': [ran(tests, fails(X))] }), files: { '.github/workflows/ci.yml': workflow } }
+    const inputs = { needs: '{"exp": {"result": "success"}}', digests: 'false' }
+    const env = { RUNNER_NAME: inside.runner, GITHUB_WORKFLOW_SHA: 'develop' }
+    const GITHUB_WORKFLOW_REF = 'acme/libs/.github/workflows/ci.yml@refs/pull/77/merge'
+    expect((await act(world, { inputs, env: { ...env, GITHUB_WORKFLOW_REF } })).report.outcome).toBe('passed')
+    expect((await act(world, { inputs, env })).report.outcome).toBe('blocking')
   })
 
   test("the check has the workflow's name and not the run's", async () => {

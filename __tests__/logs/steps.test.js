@@ -25,6 +25,10 @@ describe('a step with errors and no exit code', () => {
   test.each([
     ['an action whose error is its last line', action('acme/title@v2', '##[error]Bad title')],
     ['an action that prints more after it', action('acme/title@v2', '##[error]Bad title', 'see the guide')],
+    [
+      'the last action, with an error that points at a line',
+      action('acme/lint@v1', '##[error]Bad tab at a.c:3:1', 'done')
+    ],
     ['an action before a step that always runs', [...action('acme/title@v2', '##[error]Bad title'), ...script('ls')]],
     [
       'a script that could not start',
@@ -42,7 +46,10 @@ describe('a step with errors and no exit code', () => {
       [...script('lint', '##[error]a.c:3:1: error: no comment'), ...script('ls')]
     ],
     ["a matcher's error in the last step", script('lint', '##[error]a.c:3:1: error: no comment')],
-    ["a matcher's error in an action that went on", action('acme/lint@v1', '##[error]a.c:3:1: error: no', 'done')]
+    [
+      "a matcher's error in an action before further steps",
+      [...action('acme/lint@v1', '##[error]a.c:3:1: error: no', 'done'), ...script('ls')]
+    ]
   ])('has passed with %s', async (_, lines) => {
     expect(await outcomeOf(job(lines))).toBe('passed')
   })

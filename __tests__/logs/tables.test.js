@@ -5,8 +5,8 @@ import { CAUSE_ROWS } from '../../src/output/cause-rows.ts'
 import { causeScore } from '../../src/output/cause.ts'
 import { FactReader, FACTS } from '../../src/logs/facts.ts'
 import { findLocation, LOCATIONS } from '../../src/output/locations.ts'
-import { signatureOf } from '../../src/logs/outage.ts'
-import { SIGNATURES } from '../../src/logs/signatures.ts'
+import { signatureOf } from '../../src/output/outages.ts'
+import { SIGNATURES } from '../../src/output/signatures.ts'
 import { failedStep, triageText, verdicts } from '../support/triage.js'
 
 test.each(SIGNATURES)('$cause ends a step: $example', async ({ cause, pattern, example }) => {

@@ -432,8 +432,9 @@ describe("the run's jobs", () => {
   test('that only `needs` knows to have failed block it', async () => {
     const needs = { plan: 'success', test: 'failure' }
     expect(verdicts(await judgeWith(green(), { needs }))).toEqual(['unconfirmed job'])
-    expect(verdicts(await judgeWith(red(), { needs }))).toEqual([`unconfirmed ${OLD_TEST}`])
-    expect(verdicts(await judgeWith(red(), { needs: { ...needs, lint: 'cancelled' } }))).toHaveLength(2)
+    const spelt = { 'unit-tests': 'failure' }
+    expect(verdicts(await judgeWith(red(), { needs: spelt }))).toEqual([`unconfirmed ${OLD_TEST}`])
+    expect(verdicts(await judgeWith(red(), { needs: { ...spelt, lint: 'cancelled' } }))).toHaveLength(2)
   })
 
   test('that may fail do not block a run that GitHub or `needs` calls green', async () => {

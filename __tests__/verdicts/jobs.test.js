@@ -146,13 +146,13 @@ test('a cancelled job is unconfirmed until it runs to its end', async () => {
   expect(await judge({ [A]: [cancelled(), ran(tests)] })).toEqual([])
 })
 
-test('a check run among the jobs is none, but a job that was cancelled before it had a runner is one', async () => {
+test('a check run among the jobs of a green run is none, but a job that was cancelled before it had a runner is one', async () => {
   const bare = conclusion => {
     const world = { run: run({ [A]: [ran(tests)], Other: [ran(tests)] }) }
     Object.assign(world.run.jobs[1].record, { conclusion, steps: [], labels: [], runner_name: null })
     return triage(world)
   }
-  expect(await bare('failure')).toMatchObject({ findings: [], gaps: [{ what: 'Other' }] })
+  expect(await bare('failure')).toMatchObject({ findings: [] })
   expect(verdicts(await bare('cancelled'))).toEqual(['unconfirmed job'])
 })
 

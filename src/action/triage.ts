@@ -3,6 +3,7 @@ import { resolve } from 'node:path'
 import { localRun } from '../collect/from-files.ts'
 import type { Repository } from '../github/repository.ts'
 import { UserError } from '../model/errors.ts'
+import type { DeclaredJob } from '../model/run.ts'
 import { today, triageFiles, triageRun, type Triage } from '../pipeline.ts'
 import type { ActionSettings } from '../settings/action-settings.ts'
 import { DEFAULT_CONFIG_PATH } from '../settings/settings.ts'
@@ -37,6 +38,17 @@ export async function triagePaths(settings: ActionSettings, connect: Connect): P
   return triageFiles({ job: here.job, attempts, base: [], run }, { path: options.configPath, read })
 }
 
+/** The jobs of the running workflow's file. If the triage is in a called workflow, that file lacks the ids in `needs`. */
+async function readDeclaredJobs(
+  { here, needs = {} }: ActionSettings,
+  repository: Repository
+): Promise<DeclaredJob[] | undefined> {
+  const { workflowFile: file } = here
+  const bytes = file && (await repository.sibling(file.repository).file(file.path, file.sha, 'evidence'))
+  const jobs = bytes && (await import('../settings/workflow-jobs.ts')).parseWorkflowJobs(bytes)
+  return [here.job, ...Object.keys(needs)].every(id => jobs?.some(job => job.id === id)) ? jobs : undefined
+}
+
 export async function triageThroughApi(settings: ActionSettings, connect: Connect): Promise<Triage> {
   const { here, runId, scope, needs, maxMs } = settings
   const [repository, { findTarget }, { GithubSource }] = await Promise.all([
@@ -51,6 +63,9 @@ export async function triageThroughApi(settings: ActionSettings, connect: Connec
     { ...options, baseRepository: scope.baselineRepository }
   )
   const config = { path: options.configPath, read: (): ReturnType<typeof source.config> => source.config() }
-  const inside = { job: here.job, runner: here.runner, needs, settleMs: maxMs * SETTLE_SHARE }
+  const inside = {
+    ...{ job: here.job, checkRunId: here.checkRunId, runner: here.runner, needs, settleMs: maxMs * SETTLE_SHARE },
+    declaredJobs: () => readDeclaredJobs(settings, repository).catch(() => undefined)
+  }
   return triageRun(source, { scope, config, date: today(), inside: settings.insideRun ? inside : undefined })
 }

@@ -12,24 +12,15 @@ const SUSPECT_EXTRA_MS = 60_000
 const MOST_CONTROLS = 2
 
 /** Causes that the base can say nothing about. */
-const PLAIN_CAUSES = [
-  'rate-limit',
-  'container',
-  'no-runner',
-  'setup-timeout',
-  'infrastructure',
-  'step',
-  'cancelled',
-  'fail-fast',
-  'unread'
-]
-/** From this attempt on, a network error may be the change's, and the base tells whether it is. */
+const PLAIN_CAUSES = ['rate-limit', 'no-runner', 'infrastructure', 'step', 'cancelled', 'fail-fast', 'unread']
+/** Outages that may be the change's once they last, from this attempt on. The base then tells whether they are. */
+const PASSING_OUTAGES = ['network', 'container', 'setup-timeout']
 const LASTING_OUTAGE = 3
 
 /** Whether the verdict on an execution depends on how the same job does on the base. */
 export const needsBase = ({ testAttempts, causes, attempt }: Execution): boolean =>
   testAttempts.some(({ failure }) => failure) ||
-  causes.some(({ kind }) => (kind === 'network' ? attempt >= LASTING_OUTAGE : !PLAIN_CAUSES.includes(kind)))
+  causes.some(({ kind }) => (PASSING_OUTAGES.includes(kind) ? attempt >= LASTING_OUTAGE : !PLAIN_CAUSES.includes(kind)))
 
 /** How long the longest step of each job takes when it is green on the base, by the job's name. */
 export type UsualTimes = Map<string, number>

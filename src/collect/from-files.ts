@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { inSameVariant } from '../evidence/lanes/variant.ts'
 import { buildLocalExecution } from '../evidence/local-execution.ts'
 import { unique } from '../model/collections.ts'
 import type { Config } from '../model/config.ts'
@@ -93,7 +94,7 @@ export async function collectFiles(input: LocalInput, config: Config, gaps: Gaps
   return {
     run,
     executions,
-    base: baseRuns.reverse(),
+    base: baseRuns.reverse().map(baseRun => ({ ...baseRun, executions: inSameVariant(baseRun, { run, executions }) })),
     baselineRuns: base.length,
     gaps: gaps.list(),
     skippedArtifacts: []

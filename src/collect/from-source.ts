@@ -14,6 +14,7 @@ import { compareWithBase, finishComparing } from './compare-with-base.ts'
 import { findLastGoodRuns, readNewerRun } from './date-failures.ts'
 import type { Gaps } from './gaps.ts'
 import { readAffordable, unreadLogs } from './optional-logs.ts'
+import { findJobsWithoutTests } from './quick-jobs.ts'
 import { listTarget, readFailedJobs, readSlowJobs } from './read-target.ts'
 import { RunReader } from './run-reader.ts'
 import { logPauses, type InsideRun } from './settle.ts'
@@ -40,6 +41,7 @@ export async function collectRun(
   ])
   const reading = { source, config, gaps }
   const { jobs, workflowFailure, pendingJobs, redJobs } = sortOutJobs(run, listed, gaps)
+  const declaredJobs = inside?.needs && redJobs.length > 0 ? inside.declaredJobs?.() : undefined
   const isActive = inside !== undefined && run.status !== 'completed'
   const target = new RunReader(reading, run, jobs, isActive ? logPauses(listed.jobs, inside.settleMs) : undefined)
   const artifacts = chooseArtifacts(listed.artifacts, scope.artifacts)
@@ -52,7 +54,7 @@ export async function collectRun(
   const slow = await readSlowJobs(reading, scope, target, listing)
 
   // 3. Fix the run's lanes, and read the same jobs on the base.
-  const ownJob = listed.ownJob?.name ?? inside?.job
+  const ownJob = inside && (listed.ownJob ?? { name: inside.job, attempt: run.attempt })
   const { executions: readSoFar, skippedJobs = [] } = target.evidence(ownJob)
   const executions = withNumberedShards(readSoFar)
   const lanes = new Map(executions.map(({ id, lane }) => [id, lane]))
@@ -69,7 +71,8 @@ export async function collectRun(
   await compareWithBase(reading, base, wanted)
   if (await findOtherTiers(reading, base, failing)) await compareWithBase(reading, base, wanted)
 
-  // 4. Read healthy jobs to compare with, and the run's remaining artifacts.
+  // 4. Read the jobs that may have run no test, healthy jobs to compare with, and the run's remaining artifacts.
+  await compareWithBase(reading, base, await findJobsWithoutTests(reading, target, currentExecutions, base))
   const controls = paceControls(executions, base.evidence().base, slow.usualTimes, config.thresholds)
   await Promise.all([
     target.readArtifacts(artifacts.chosen),
@@ -104,6 +107,8 @@ export async function collectRun(
     pendingJobs,
     redJobs,
     needs: inside?.needs,
+    declaredJobs: await declaredJobs,
+    callerPrefix: ownJob?.name.match(/^.* \/ /)?.[0],
     ...base.evidence(wanted.length > 0),
     baseNote: baseNoteOf(run, scope, baseRuns && base, failing),
     mended,

@@ -1,4 +1,4 @@
-import { withoutBystanders } from '../evidence/bystanders.ts'
+import { withoutBystanders, type OwnJob } from '../evidence/bystanders.ts'
 import { buildExecution, noReadings, type Readings } from '../evidence/execution.ts'
 import { distinctJobs, isRunning, skippedJobsOf, standInJob } from '../evidence/jobs.ts'
 import { isUnread } from '../evidence/observe.ts'
@@ -6,7 +6,7 @@ import { hasStandingFailure } from '../evidence/results.ts'
 import { entryOf } from '../model/collections.ts'
 import type { Config } from '../model/config.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
-import type { Artifact, Job, Run } from '../model/run.ts'
+import { looksLikeCheckRun, type Artifact, type Job, type Run } from '../model/run.ts'
 import { chooseArtifacts } from '../sources/artifact-choice.ts'
 import type { Source } from '../sources/source.ts'
 import type { Gaps } from './gaps.ts'
@@ -56,7 +56,8 @@ export class RunReader {
   /** Lists the jobs of a base run. */
   static async open(reading: Reading, run: Run): Promise<RunReader> {
     const listed = await reading.gaps.around(`the jobs of base run ${run.id}`, () => reading.source.jobs(run))
-    return new RunReader(reading, run, listed)
+    const jobs = listed?.filter(job => !looksLikeCheckRun(job))
+    return new RunReader(reading, run, jobs)
   }
 
   /** Takes the executions that a digest has read, so that their logs need no download. */
@@ -64,9 +65,10 @@ export class RunReader {
     for (const execution of executions) if (!isUnread(execution)) this.digested.set(execution.id, execution)
   }
 
-  /** The same, but a red job's log is still preferred if the digest is too old to hold what its steps printed. */
+  /** The same, but a red job's log is still preferred if the digest is too old to show its steps and its build variant. */
   useDigestAsProof(executions: Execution[] = []): void {
-    const lacksProof = ({ green, logRead, loggedSteps }: Execution): boolean => !green && logRead && !loggedSteps
+    const lacksProof = ({ green, logRead, loggedSteps, variants }: Execution): boolean =>
+      !green && logRead && !(loggedSteps && variants)
     for (const execution of executions.filter(lacksProof)) this.fallbacks.set(execution.id, execution)
     this.useDigest(executions.filter(execution => !lacksProof(execution)))
   }
@@ -147,8 +149,8 @@ export class RunReader {
       .sort((a, b) => a.attempt - b.attempt)
   }
 
-  /** The run without the jobs whose result says nothing about the code. `ownJob` is the triage job's name. */
-  evidence(ownJob?: string): RunEvidence {
+  /** The run without the jobs whose result says nothing about the code. */
+  evidence(ownJob?: OwnJob): RunEvidence {
     const executions = withoutBystanders(this.executions(), this.reading.config.ignoredJobs, ownJob)
     return { run: this.run, executions, skippedJobs: skippedJobsOf(this.listed ?? []), unlisted: !this.listed }
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { distinctJobs, isRunning } from '../evidence/jobs.ts'
+import { distinctJobs, isGreen, isRunning } from '../evidence/jobs.ts'
 import { hasStatus } from '../github/failures.ts'
-import type { Job } from '../model/run.ts'
+import { looksLikeCheckRun, type DeclaredJob, type Job } from '../model/run.ts'
 import type { Source } from '../sources/source.ts'
 import { findOwnJob, guessOwnJob, type OwnJobSigns } from './own-job.ts'
 
@@ -11,6 +11,8 @@ import { findOwnJob, guessOwnJob, type OwnJobSigns } from './own-job.ts'
 export interface InsideRun extends OwnJobSigns {
   /** The result of each needed job, by its id. */
   needs?: Record<string, string>
+  /** Reads the workflow file, which pairs the ids in `needs` with the names of jobs. Undefined if that fails. */
+  declaredJobs?: () => Promise<DeclaredJob[] | undefined>
   /** How long to wait for the job list, and then for a log. */
   settleMs: number
 }
@@ -27,9 +29,23 @@ const PAUSES = [1 / 30, 2 / 30, 4 / 30, 8 / 30, 15 / 30]
 /** Only the logs of jobs that ended this close to the last one get the whole wait. */
 const JUST_ENDED_MS = 120_000
 
+/**
+ * Drops the check runs that steps have posted. A job that failed before it got a runner looks just like one, so a record
+ * that is not green stays unless its check run shows what it is, or GitHub says that no job has failed.
+ */
+async function listJobs(source: Source, inside: InsideRun | undefined): Promise<Job[]> {
+  const results = Object.values(inside?.needs ?? {})
+  const noJobFailed =
+    source.target.conclusion === 'success' ||
+    (results.length > 0 && results.every(result => result === 'success' || result === 'skipped'))
+  const isCheckRun = (job: Job): boolean =>
+    looksLikeCheckRun(job) && (job.postedByStep === true || isGreen(job) || noJobFailed)
+  return (await source.jobs(source.target)).filter(job => job.id === inside?.checkRunId || !isCheckRun(job))
+}
+
 /** Lists the target's jobs. Inside the run it asks again, for a limited time, while other jobs look unfinished. */
 export async function listSettledJobs(source: Source, inside: InsideRun | undefined): Promise<JobList> {
-  let jobs = await source.jobs(source.target)
+  let jobs = await listJobs(source, inside)
   if (!inside) return { jobs }
   const isSettled = (): boolean => {
     const ownJob = findOwnJob(jobs, inside)
@@ -40,9 +56,9 @@ export async function listSettledJobs(source: Source, inside: InsideRun | undefi
     if (isSettled()) break
     await sleep(inside.settleMs * share)
     // If the list cannot be had again, the last one still shows what is unfinished.
-    jobs = await source.jobs(source.target).catch(() => jobs)
+    jobs = await listJobs(source, inside).catch(() => jobs)
   }
-  return { jobs, waited, ownJob: findOwnJob(jobs, inside) ?? guessOwnJob(jobs, inside.runner) }
+  return { jobs, waited, ownJob: findOwnJob(jobs, inside) ?? guessOwnJob(jobs, inside) }
 }
 
 /** The pauses after which to ask again for each job's log, if it is not there. */

@@ -1,5 +1,5 @@
 import { buildExecution, noReadings } from '../evidence/execution.ts'
-import { distinctJobs, isCheckRun, isGreen, isRunning, standInJob } from '../evidence/jobs.ts'
+import { distinctJobs, isGreen, isRunning, standInJob } from '../evidence/jobs.ts'
 import type { Execution } from '../model/execution.ts'
 import { count } from '../model/phrases.ts'
 import { awaitsApproval, type Job, type Run } from '../model/run.ts'
@@ -32,10 +32,6 @@ function workflowFailureOf(run: Run): Execution {
 
 /** Sorts the target's job list, and notes as gaps what it leaves unknown. */
 export function sortOutJobs(run: Run, { jobs: listed, ownJob }: JobList, gaps: Gaps): TargetJobs {
-  for (const { name, conclusion } of listed.filter(isCheckRun))
-    if (conclusion === 'failure' && !name.startsWith('flake-triage '))
-      gaps.add(name, 'it failed with no runner or step, so it was taken for a check run and not for a job')
-
   const latest = new Map(distinctJobs(listed).map(job => [job.name, job]))
   const others = [...latest.values()].filter(({ id }) => id !== ownJob?.id)
   const pendingJobs = others.filter(isRunning).map(({ name }) => name)

@@ -74,6 +74,7 @@ function pack(execution: Execution, tests: Map<string, number>): StoredExecution
     causes,
     loggedSteps: execution.loggedSteps?.map(storedStep),
     logCut: execution.logCut,
+    variants: execution.variants,
     batches: sessions.map(session => ({ ...session, invocation: undefined })),
     tries: testAttempts
   }

@@ -4,6 +4,7 @@ import type { Job } from '../model/run.ts'
 import { hasStandingFailure, plainFailure } from './results.ts'
 import { traitsOf } from '../tools/index.ts'
 import { failedSteps } from './logged-steps.ts'
+import { onlySetsUp, onlyWindsUp } from './step-kinds.ts'
 
 /** What stopped a job from outside. */
 export type Stop = 'runner-lost' | 'no-runner' | 'job-timeout' | 'fail-fast' | 'superseded' | 'cancelled'
@@ -12,11 +13,6 @@ const RUNNER_LOST = /lost communication with the server|received a shutdown sign
 const NO_RUNNER = /while awaiting a runner|repeatedly failed to be acquired|was not acquired by Runner/
 /** What GitHub says when `concurrency` cancels a job. */
 const SUPERSEDED = /^Canceling since a higher priority waiting request/m
-const SET_UP = /set ?up|sanity|check ?out|fetch|download|install|initiali[sz]e|\bpull\b|cache|clone|log ?in/i
-const REAL_WORK = /\b(?:tests|build|compile|\w+test(?<!latest)|bench\w*|lint)\b|\btest$|^(?:run )?test\b/i
-/** Steps that fail because an earlier one did. */
-const AFTERMATH =
-  /upload|publish|report|summar|clean ?up|^post |^stop containers|^complete job|reproduc|notif|annotat|triage/i
 
 export function stopOf(job: Job, annotations: string[], sections: StepOutput[]): Stop | undefined {
   const annotated = annotations.join('\n')
@@ -51,7 +47,8 @@ function limitCause(step: string, section: StepOutput | undefined): Cause | unde
   if (inFlight === 'timeout' || inFlight === 'cut-off') return undefined
   const failure = { ...(section?.errorLines ?? plainFailure('')), kind: 'timeout' as const, stall: section?.stall }
   const name = /^The action '(.*)' has timed out/m.exec(failure.message)?.[1] ?? step
-  const settingUp = SET_UP.test(name) && !REAL_WORK.test(name) && section?.sessions.length === 0
+  // Only `flake-triage run` takes a stack, and what it wraps is a test command.
+  const settingUp = failure.stack === undefined && section !== undefined && onlySetsUp(name, section)
   return { kind: settingUp ? 'setup-timeout' : 'limit', step, failure }
 }
 
@@ -94,7 +91,9 @@ export function causesOf(job: Job, sections: StepOutput[], stop: Stop | undefine
     const afterOutage = causes.some(({ kind }) => isOutage(kind))
     if (
       index > 0 &&
-      (interrupted || afterOutage || (AFTERMATH.test(name) && !section?.buildError && !section?.errorLines?.location))
+      (interrupted ||
+        afterOutage ||
+        (onlyWindsUp(name, section) && !section?.buildError && !section?.errorLines?.location))
     )
       continue
     const cause = causeOfStep(name, section, reportsExplain)

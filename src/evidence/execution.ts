@@ -1,4 +1,5 @@
 import type { Execution } from '../model/execution.ts'
+import { stableTitle } from '../model/logged-step.ts'
 import { laneOf } from '../model/names.ts'
 import type { LogReading, ReportReading, StepOutput } from '../model/reading.ts'
 import type { Job } from '../model/run.ts'
@@ -8,6 +9,7 @@ import { hostOf } from './host.ts'
 import { isGreen } from './jobs.ts'
 import { failuresForWantOfGpu, hasStandingFailure, preferCases } from './results.ts'
 import { traitsOf } from '../tools/index.ts'
+import { variantsOfLog } from './lanes/variant.ts'
 import { loggedStepsOf } from './logged-steps.ts'
 
 /** All that has been read of one job. */
@@ -52,6 +54,7 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
   const [{ failure } = {}] = gpuless
   if (failure)
     causes.push({ kind: 'no-gpu', step: job.steps.find(step => step.conclusion === 'failure')?.name ?? '', failure })
+  const allowingNoTests = sections.filter(section => section.allowsNoTests).map(({ title }) => stableTitle(title))
   return {
     id: job.id,
     job: job.name,
@@ -70,6 +73,8 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     loggedSteps: log && loggedStepsOf(job, sections),
     // A job of GitHub's always has the runner's marks, so a log without them ends before its first step.
     logCut: log?.shape === 'cut' || (log?.shape === 'plain' && job.steps.length > 0) || undefined,
+    variants: log && variantsOfLog(sections),
+    stepsAllowingNoTests: allowingNoTests.length > 0 ? allowingNoTests : undefined,
     reproduce: log?.reproduce,
     gpuLabel: log?.gpuLabel,
     testAttempts:

@@ -1,14 +1,18 @@
 import { byText, groupBy } from '../model/collections.ts'
-import type { SkippedJob } from '../model/execution.ts'
+import type { Execution, SkippedJob } from '../model/execution.ts'
 import type { Job } from '../model/run.ts'
+import { isRunnersStep } from './step-kinds.ts'
 
 export const isGreen = (job: Job): boolean => job.conclusion === 'success'
 
 export const isRunning = (job: Job): boolean => job.conclusion === null
 
-/** A check run that an action made shows up among the jobs, though nothing ran for it. */
-export const isCheckRun = (job: Job): boolean =>
-  job.steps.length === 0 && job.runner === '' && job.labels.length === 0 && job.conclusion !== 'cancelled'
+/** Whether a runner took the job and got as far as a step of the workflow's. */
+export const ranOwnSteps = ({ steps, testAttempts }: Execution): boolean =>
+  testAttempts.length > 0 ||
+  steps.some(
+    ({ name, conclusion, startedAt }) => !isRunnersStep(name) && conclusion !== 'skipped' && (conclusion ?? startedAt)
+  )
 
 const identity = (job: Job): string => [job.name, job.startedAt, job.completedAt, job.runner].join('\n')
 
@@ -17,7 +21,7 @@ const identity = (job: Job): string => [job.name, job.startedAt, job.completedAt
  * name are numbered, red ones first, so that a pass of one job never clears a failure of another.
  */
 export function distinctJobs(listed: Job[]): Job[] {
-  const ran = listed.filter(job => !isCheckRun(job) && job.conclusion !== 'skipped' && job.conclusion !== 'neutral')
+  const ran = listed.filter(job => job.conclusion !== 'skipped' && job.conclusion !== 'neutral')
   const sorted = [...new Map(ran.map(job => [job.id, job])).values()].sort(
     (a, b) =>
       a.attempt - b.attempt || Number(isGreen(a)) - Number(isGreen(b)) || a.startedAt - b.startedAt || a.id - b.id

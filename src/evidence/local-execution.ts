@@ -33,10 +33,11 @@ function shortfallOf({ unnamedFailures, unrun, stoppedEarly }: TestSession): str
   return stoppedEarly ? 'The test run was stopped before its end.' : undefined
 }
 
-/** Output with no verdict of a runner has ended well if its test tools got to their summaries with nothing amiss. */
+/** Output with no verdict of a runner has ended well if its test tools got to their summaries with nothing amiss after them. */
 function withEnding(section: StepOutput): StepOutput {
   const { ending, sessions, outage, buildError, otherFailure, testAttempts } = section
   if (ending !== 'open' || sessions.length === 0 || outage || buildError || otherFailure) return section
+  if (section.failsAfterTests) return section
   const failing = new Set(testAttempts.filter(({ status }) => status === 'failed').map(({ session }) => session))
   const endedWell = (session: TestSession): boolean =>
     session.finished && (session.passed || failing.has(session)) && !shortfallOf(session)

@@ -52,6 +52,11 @@ export interface JobJson {
   steps?: { name: string; conclusion: string | null; started_at?: string | null; completed_at?: string | null }[]
 }
 
+export interface CheckRunJson {
+  external_id: string | null
+  output?: { summary: string | null }
+}
+
 export interface ArtifactJson {
   id: number
   name: string
@@ -69,6 +74,7 @@ export const toRun = (json: RunJson): Run => ({
   repository: json.repository.full_name,
   workflowId: json.workflow_id,
   workflowName: json.name ?? '',
+  title: json.display_title && redact(json.display_title),
   url: json.html_url,
   sha: json.head_sha,
   branch: json.head_branch ?? '',

@@ -3,7 +3,16 @@ import type { Artifact, Job, Run } from '../model/run.ts'
 import type { Need } from './budget.ts'
 import { Client, type Connection, type Consumer, type Query } from './client.ts'
 import { hasStatus } from './failures.ts'
-import { toArtifact, toJob, toRun, type ArtifactJson, type JobJson, type PullJson, type RunJson } from './payloads.ts'
+import {
+  toArtifact,
+  toJob,
+  toRun,
+  type ArtifactJson,
+  type CheckRunJson,
+  type JobJson,
+  type PullJson,
+  type RunJson
+} from './payloads.ts'
 
 const PAGE = 100
 /** Large pages of jobs can get 502 on every retry. */
@@ -95,6 +104,13 @@ export class Repository {
   async annotations(jobId: number): Promise<string[]> {
     const annotations = await this.list<{ message: string | null }>(`/check-runs/${jobId}/annotations`, {}, 'evidence')
     return annotations.map(({ message }) => message ?? '')
+  }
+
+  /** Whether a record among the jobs is a check run that a step posted. A job's own has a GUID, and no summary but GitHub's. */
+  async wasPostedByStep(jobId: number): Promise<boolean> {
+    const { external_id: id, output } = await this.get<CheckRunJson>(`/check-runs/${jobId}`, {}, 'evidence')
+    const hasOwnSummary = Boolean(output?.summary) && !/^There are \d+ failures/.test(output?.summary ?? '')
+    return hasOwnSummary || !/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(id ?? '')
   }
 
   log<T>(jobId: number, consume: Consumer<T>): Promise<T> {

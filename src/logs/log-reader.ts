@@ -3,13 +3,17 @@ import { refusePast } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Ending, LogReading, StepOutput } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
+import { FailureSigns } from '../output/failure-signs.ts'
 import { detach, type Stamp } from '../output/lines.ts'
 import { KeptResults } from '../output/output.ts'
 import type { SharedNames } from '../output/shared-names.ts'
 import type { Shortcut, SkippedLines } from '../output/shortcut.ts'
-import { ANY_OTHER_ENDING, findEnding, FOLD_MARKS, OTHER_ENDINGS, RUNNER_ENDINGS } from './endings.ts'
+import { allowsNoTests } from '../tools/empty-runs.ts'
+import { variantsOfStep } from './build-variant.ts'
+import { ANY_OTHER_ENDING, findEnding, FOLD_MARKS, MARK_OF_SERVICE, OTHER_ENDINGS, RUNNER_ENDINGS } from './endings.ts'
 import { FactReader } from './facts.ts'
 import { JobServices } from './services.ts'
+import { Stages } from './stages.ts'
 import { StepHeader } from './step-header.ts'
 import { StepReader } from './step-reader.ts'
 import { JOB_END, POST_STEP, watchedLines } from './watched-lines.ts'
@@ -26,6 +30,8 @@ const ERROR_MARK = '##[error]'
 /** Setting up the search for watched lines takes some milliseconds, which only this many lines repay. */
 const LONG_LOG_LINES = 30_000
 const MOST_SKIPPED_PARTS = 50
+/** A command that runs no test prints little, so its own echo and its last words are among this many last lines. */
+const EMPTY_RUN_LINES = 30
 
 /** The lines that no tool took, in all logs, since one search serves them all. */
 let unclaimedLines = 0
@@ -35,6 +41,7 @@ export class LogReader {
   private readonly sections: StepOutput[] = []
   private readonly facts: FactReader
   private readonly services = new JobServices()
+  private readonly stages = new Stages()
   private step: StepReader
   private shape: LogReading['shape'] = 'plain'
   /** The title of a `Run …` group. The next line shows whether it opens a step or is a group that a script printed. */
@@ -48,6 +55,8 @@ export class LogReader {
   /** Whether the log is a list of some steps, as `gh run view` prints it. */
   private listsSteps = false
   private sawJobStart = false
+  /** Whether the log is that of a service which always says how a job ended. */
+  private expectsEnding = false
   private stamp: Stamp = ''
 
   constructor(
@@ -97,7 +106,10 @@ export class LogReader {
       if (this.hasFailedSince(0)) this.shape = 'whole'
     }
     if (this.shape === 'whole') this.closeByErrors(false)
-    else this.close(this.step.errors.isLastOutput ? 'failed' : 'open')
+    else {
+      if (this.expectsEnding && !this.hasFailedSince(0)) this.shape = 'cut'
+      this.close(this.step.errors.isLastOutput ? 'failed' : 'open')
+    }
     return { ...this.facts.end(), sections: this.sections, shape: this.shape }
   }
 
@@ -108,9 +120,21 @@ export class LogReader {
   }
 
   private close(ending: Ending, line?: string, exitCode?: number): void {
-    if (!this.step.isEmpty || line) this.sections.push(this.step.close(ending, this.stamp, line, exitCode))
+    if (!this.step.isEmpty || line) this.sections.push(this.finishStep(ending, line, exitCode))
     refusePast(LIMITS.stepsPerLog, this.sections.length, 'steps')
     this.step = this.open(new StepHeader(''), this.step.hiddenError)
+  }
+
+  private finishStep(ending: Ending, line?: string, exitCode?: number): StepOutput {
+    const section = this.step.close(ending, this.stamp, line, exitCode)
+    const { header, output } = this.step
+    const { command } = header
+    const lastLines = output.tail.since(output.tail.count - EMPTY_RUN_LINES)
+    section.variants = variantsOfStep(command)
+    section.allowsNoTests = allowsNoTests(command) || allowsNoTests(lastLines.join('\n'))
+    if (ending === 'open' && section.sessions.length > 0)
+      section.failsAfterTests = hasSignOfFailure(output.tail.since(output.testsEndAt))
+    return section
   }
 
   /** Ends a step for which the runner gave no ending. */
@@ -195,6 +219,7 @@ export class LogReader {
       return true
     }
     if (this.shape === 'cut') return false
+    if (MARK_OF_SERVICE.test(text)) this.readMarkOfService(text)
     const found = ANY_OTHER_ENDING.test(text) ? findEnding(OTHER_ENDINGS, text) : undefined
     if (!found) return FOLD_MARKS.test(text)
     if (found.endsJob) this.shape = 'whole'
@@ -203,4 +228,17 @@ export class LogReader {
     if (!repeats) this.close(found.ending, text, found.exitCode)
     return true
   }
+
+  private readMarkOfService(text: string): void {
+    this.expectsEnding = true
+    // The tests of a stage get their scope from it.
+    const { place } = this.step.output
+    place.source = this.stages.read(text) ?? place.source
+  }
+}
+
+function hasSignOfFailure(lines: string[]): boolean {
+  const signs = new FailureSigns()
+  for (const line of lines) signs.read(line)
+  return signs.end([], false).signs.length > 0
 }

@@ -33,7 +33,8 @@ export class MarkedErrors {
 
   /** Whether the errors show that a step with no exit code has failed. `jobWentOn` is true if another step followed. */
   failStep(isScript: boolean, jobWentOn: boolean): boolean {
-    if (!isScript) return this.last !== undefined || this.unlocated
+    // An action that fails gives no exit code, so only a later step shows that its errors were not fatal.
+    if (!isScript) return this.last !== undefined || this.unlocated || (!jobWentOn && this.lines.size > 0)
     // A script that fails ends with its exit code.
     const message = this.last?.message
     return message !== undefined && (RUNNER_ERROR.test(message) || !(jobWentOn || isDiagnostic(message)))

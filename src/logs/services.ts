@@ -1,20 +1,13 @@
+import { hostsIn, isLocalHost } from '../output/hosts.ts'
+
 /** Commands that start a service which outlives them. */
 const STARTS_SERVICE =
   /\bdocker[ -]compose\b.{0,200}\b(?:up|run|start)\b|\b(?:docker|podman) run\b.{0,300} (?:-d\b|--detach)|\bport-forward\b|\b(?:nohup|minikube start|kind create)\b|[^&]&$/
 export const SERVICE_STARTED =
   /^(?:##\[group\]Starting \S+ service container| {0,4}(?:\S )?Container \S+ +Started|Creating \S+_\d+ +\.\.\. done|Attaching to \S)/
-/** The hosts that an error or a command names. */
-const HOST =
-  /(?:\b(?:https?|wss?|grpc|tcp):\/\/(?:[^\s/@]{1,200}@)?|\bhost(?:=|: )'?|\b(?:connect(?:ing)? to(?: host)?|lookup|dial tcp|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|resolving|UnknownHostException:) '?)([a-z\d][\w.-]{0,200})(?![\w.-]|:\/\/| \w{1,20}\b(?<!port|on|via))/gi
-/** A name with no domain, or an address that does not leave the machine or its containers. */
-const LOCAL_HOST =
-  /^[^.]+$|^(?:127\.|0\.0\.0\.0|172\.(?:1[7-9]|2\d|3[01])\.)|\.(?:localhost|test)$|^host\.(?:docker|containers)\.internal$/i
 /** These talk to registries, even where they do not name the host. */
 const DOWNLOADER =
   /\b(?:npm|pnpm|yarn|pip|apt|conda|cargo|nuget|git|RPC failed|daemon|registry|download\w*|API rate)\b/i
-
-const hostsIn = (lines: readonly string[]): string[] =>
-  lines.flatMap(line => [...line.matchAll(HOST)].map(match => match[1]?.replace(/\.$/, '') ?? ''))
 
 /** Knows whether a job has started services. An error from one of those may be the change's fault, and is no outage. */
 export class JobServices {
@@ -31,9 +24,9 @@ export class JobServices {
   /** Whether a network error may come from the job itself. The nearest lines that name a host decide. */
   mayHaveCaused(error: string, nearby: readonly string[], script: readonly string[]): boolean {
     const hosts = [[error], nearby].map(hostsIn).find(named => named.length > 0)
-    if (hosts) return hosts.every(host => LOCAL_HOST.test(host))
+    if (hosts) return hosts.every(isLocalHost)
     if (DOWNLOADER.test(error)) return false
     const inScript = hostsIn(script)
-    return inScript.length > 0 ? inScript.some(host => LOCAL_HOST.test(host)) : this.started
+    return inScript.length > 0 ? inScript.some(isLocalHost) : this.started
   }
 }

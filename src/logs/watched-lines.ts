@@ -5,7 +5,7 @@ import { MARK_PREFIX } from '../tools/launch-marks.ts'
 import { BUILD_HINT } from './build-errors.ts'
 import { CONTAINER_LINES } from './container-prefixes.ts'
 import { ERROR_HINT } from './earlier-errors.ts'
-import { ANY_OTHER_ENDING, FOLD_MARKS } from './endings.ts'
+import { ANY_OTHER_ENDING, FOLD_MARKS, MARK_OF_SERVICE } from './endings.ts'
 import { ANY_FACT } from './facts.ts'
 import { SERVICE_STARTED } from './services.ts'
 
@@ -20,6 +20,7 @@ const watchedPatterns = (): RegExp[] => [
   ...[RUNNER_COMMAND, POST_STEP, JOB_END, MARK_PREFIX].map(startsWith),
   ANY_OTHER_ENDING.pattern,
   FOLD_MARKS,
+  MARK_OF_SERVICE,
   ...CONTAINER_LINES,
   IN_STEPS.opensAny.pattern,
   ...SIGN_PATTERNS,

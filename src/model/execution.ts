@@ -1,4 +1,4 @@
-import type { Run, Step, Target } from './run.ts'
+import type { DeclaredJob, Run, Step, Target } from './run.ts'
 import type { Failure, TestResults } from './tests.ts'
 import type { LoggedStep } from './logged-step.ts'
 
@@ -71,6 +71,13 @@ export interface Execution extends TestResults {
   loggedSteps?: LoggedStep[]
   /** Its log stops before the end of the job. */
   logCut?: boolean
+  /**
+   * The build variants that its steps ask for, each with the position of the first step that does. Absent if the log was
+   * not read, and in a digest of format 1 or 2.
+   */
+  variants?: Record<string, number>
+  /** The titles of the steps whose test tool was told that it may run no test. A digest does not keep them. */
+  stepsAllowingNoTests?: string[]
   reproduce?: string
   gpuLabel?: string
 }
@@ -108,6 +115,10 @@ export interface Evidence extends RunEvidence<Target> {
   redJobs?: string[]
   /** The result that the `needs` input gives for each job, by the job's id in the workflow file. */
   needs?: Record<string, string>
+  /** The jobs of the workflow file that `needs` refers to, if that was read. */
+  declaredJobs?: DeclaredJob[]
+  /** If another workflow calls the triage's own, what GitHub puts before the names of its jobs, such as `CI / `. */
+  callerPrefix?: string
   /** Why there is no usable base, and which input would give one. */
   baseNote?: string
   /** The newest base run that is newer than this run, if one was read. It shows whether the base has been fixed since. */

@@ -23,6 +23,12 @@ export interface StepOutput extends TestResults {
   otherOutput: OtherOutput
   script?: string[]
   shell?: string
+  /** The build variants that its script and variables ask for. */
+  variants?: string[]
+  /** Whether its test tool was told that it may run no test. */
+  allowsNoTests?: boolean
+  /** If its ending is `open`, whether a sign of failure follows its last test tool. */
+  failsAfterTests?: boolean
 }
 
 export interface Facts {

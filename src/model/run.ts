@@ -5,6 +5,8 @@ export interface Run {
   repository: string
   workflowId: number
   workflowName: string
+  /** Its `run-name`, or else the title of its commit or pull request. */
+  title?: string
   url: string
   sha: string
   branch: string
@@ -51,6 +53,25 @@ export interface Job {
   labels: string[]
   url: string
   steps: Step[]
+  /** Set if it is known to be no job, but a check run that a step posted. */
+  postedByStep?: boolean
+}
+
+/** A check run that a step posted shows up among the jobs, with no runner, label or step. */
+export const looksLikeCheckRun = (job: Job): boolean =>
+  job.steps.length === 0 &&
+  job.runner === '' &&
+  job.labels.length === 0 &&
+  job.conclusion !== 'cancelled' &&
+  job.conclusion !== 'skipped'
+
+/** A job as its workflow file declares it. */
+export interface DeclaredJob {
+  id: string
+  /** It may hold expressions. */
+  name: string
+  /** Whether it can be red while `needs` calls it a success. */
+  mayContinueOnError: boolean
 }
 
 export interface Artifact {

@@ -11,6 +11,7 @@ export const RUN = v.object({
   repository: v.string(),
   workflowId: id,
   workflowName: v.string(),
+  title: v.optional(v.string()),
   url: v.string(),
   sha: v.string(),
   branch: v.string(),
@@ -49,7 +50,8 @@ export const JOB = v.object({
   runner: v.string(),
   labels: v.array(v.string()),
   url: v.string(),
-  steps: v.array(STEP)
+  steps: v.array(STEP),
+  postedByStep: v.optional(v.boolean())
 }) satisfies v.GenericSchema<Job>
 
 export const ARTIFACT = v.object({

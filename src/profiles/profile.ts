@@ -16,6 +16,8 @@ export interface Profile {
   facts: readonly FactRow[]
   /** How its jobs are named. */
   jobNames: JobNaming
+  /** The exact names of its steps that only prepare the machine. */
+  setUpSteps: readonly string[]
   /** Whether a job's name marks it as expected to fail, so that its result is ignored. */
   isExpectedToFail(job: string): boolean
   /** The group of closely related libraries that a lower-case word of a job's name belongs to, if it names one. */

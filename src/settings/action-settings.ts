@@ -19,7 +19,10 @@ export interface Here {
   runId: number
   attempt: number
   job: string
+  checkRunId?: number
   runner?: string
+  /** Where the workflow's file is. */
+  workflowFile?: { repository: string; path: string; sha: string }
   workflow: string
   event: string
   sha: string
@@ -55,6 +58,14 @@ export interface ActionSettings extends Settings {
   here: Here
 }
 
+function workflowFileOf({
+  GITHUB_WORKFLOW_REF: ref = '',
+  GITHUB_WORKFLOW_SHA: sha
+}: NodeJS.ProcessEnv): Here['workflowFile'] {
+  const [, repository, path] = /^([^/]+\/[^/]+)\/([^@]+)@/.exec(ref) ?? []
+  return repository && path && sha ? { repository, path, sha } : undefined
+}
+
 function hereOf(env: NodeJS.ProcessEnv, { repository, pull_request: pull, merge_group: group }: Payload): Here {
   const runId = Number(env.GITHUB_RUN_ID ?? 0)
   return {
@@ -62,6 +73,7 @@ function hereOf(env: NodeJS.ProcessEnv, { repository, pull_request: pull, merge_
     attempt: Number(env.GITHUB_RUN_ATTEMPT ?? 1),
     job: env.GITHUB_JOB ?? 'tests',
     runner: env.RUNNER_NAME,
+    workflowFile: workflowFileOf(env),
     workflow: env.GITHUB_WORKFLOW ?? '',
     event: env.GITHUB_EVENT_NAME ?? '',
     sha: pull?.head.sha ?? env.GITHUB_SHA ?? '',
@@ -78,7 +90,8 @@ export function readActionSettings(getInput: (name: string) => string, env: Node
   const values = new Values(getInput, name => `The input \`${name}\``)
   const eventPath = env.GITHUB_EVENT_PATH
   const payload = (eventPath && existsSync(eventPath) ? JSON.parse(readFileSync(eventPath, 'utf8')) : {}) as Payload
-  const here = hereOf(env, payload)
+  // A server that does not know the default's expression leaves the input without a number.
+  const here = { ...hereOf(env, payload), checkRunId: Number(values.text('check-run-id')) || undefined }
   const repository = values.text('repository') || (env.GITHUB_REPOSITORY ?? '')
   const elsewhere = repository.toLowerCase() !== (env.GITHUB_REPOSITORY ?? '').toLowerCase()
   const mode = values.choice('mode', ['triage', 'history'], 'triage')

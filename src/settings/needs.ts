@@ -1,6 +1,7 @@
 import { UserError } from '../model/errors.ts'
 
-const RESULTS = ['success', 'failure', 'cancelled', 'skipped']
+/** GitHub has given results that it does not document, such as `abandoned`. */
+const RESULT = /^[\w -]{0,40}$/
 
 function parseJson(text: string): unknown {
   try {
@@ -21,7 +22,7 @@ export function readNeeds(text: string): Record<string, string> | undefined {
   return Object.fromEntries(
     Object.entries(needs as Record<string, { result?: unknown } | null>).map(([id, job]) => [
       id,
-      RESULTS.find(result => result === job?.result) ?? refuse()
+      typeof job?.result === 'string' && RESULT.test(job.result) ? job.result : refuse()
     ])
   )
 }

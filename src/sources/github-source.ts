@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto'
 import { hasStatus } from '../github/failures.ts'
 import type { Repository } from '../github/repository.ts'
 import { explain } from '../github/target.ts'
+import { entryOf } from '../model/collections.ts'
 import { messageOf, tooLarge, Unreadable, UserError } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
-import type { Artifact, Job, Run, Target } from '../model/run.ts'
+import { looksLikeCheckRun, type Artifact, type Job, type Run, type Target } from '../model/run.ts'
 import { BaseBranch, type BaseOptions } from './base-branch.ts'
 import type { Bytes, Source } from './source.ts'
 
@@ -22,6 +23,8 @@ export interface GithubOptions extends BaseOptions {
 
 /** Evidence that is only good to have leaves this many requests for retries and for what is read after it. */
 const SPARE_REQUESTS = 15
+/** The name of the check that an earlier triage posted. */
+const OWN_CHECK = /^flake-triage \(.*\)$/
 
 /** The config file as the base branch has it: a change cannot excuse itself with its own. */
 export async function configOnBranch(
@@ -41,6 +44,7 @@ export async function configOnBranch(
 export class GithubSource implements Source {
   private readonly base: BaseBranch
   private readonly targetJobs = new Set<number>()
+  private readonly postedBySteps = new Map<number, Promise<boolean>>()
 
   constructor(
     private readonly repository: Repository,
@@ -77,7 +81,7 @@ export class GithubSource implements Source {
       .jobs(run.id, 'essential')
       .catch((error: unknown) => Promise.reject(explain(error, `the jobs of run ${run.id}`)))
     for (const { id } of jobs) this.targetJobs.add(id)
-    return jobs
+    return Promise.all(jobs.map(job => this.withOrigin(job)))
   }
 
   artifacts(run: Run): Promise<Artifact[]> {
@@ -116,6 +120,14 @@ export class GithubSource implements Source {
         throw new Error('its SHA-256 digest does not match')
       return whole
     })
+  }
+
+  /** Asks whether a record that is not green and shows no runner is a job at all. */
+  private async withOrigin(job: Job): Promise<Job> {
+    if (!looksLikeCheckRun(job) || job.conclusion === 'success' || job.conclusion === 'neutral') return job
+    const ask = (): Promise<boolean> => this.repository.wasPostedByStep(job.id).catch(() => false)
+    const postedByStep = OWN_CHECK.test(job.name) || (await entryOf(this.postedBySteps, job.id, ask))
+    return { ...job, postedByStep }
   }
 
   private holderOfRun(id: number): Repository {

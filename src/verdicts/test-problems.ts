@@ -21,6 +21,13 @@ const canStandIn = (execution: Execution, { session }: FailedAttempt): boolean =
     (session.origin === 'report' && execution.sessions.length === 0) ||
     (execution.incomplete && !execution.sessions.some(({ origin }) => origin === 'log')))
 
+/** Whether the later execution ran every step in which the earlier one failed. */
+const ranFailedSteps = (later: Execution, { steps }: Execution): boolean =>
+  steps.every(
+    ({ name, conclusion }) =>
+      conclusion !== 'failure' || !later.steps.some(step => step.name === name && step.conclusion === 'skipped')
+  )
+
 function isOnlyCutOff({ execution }: Observation, failed: FailedAttempt, context: Context): boolean {
   if (failed.failure.kind !== 'timeout') return false
   if (!isStalled(execution, failed, context)) return true
@@ -51,7 +58,10 @@ function problemOf(key: string, executions: Execution[], context: Context, found
     if (seen.failures.length > 0) return seen
     const { execution } = seen
     const standsIn =
-      execution.attempt > latest.execution.attempt && seen.testAttempts.length === 0 && canStandIn(execution, failed)
+      execution.attempt > latest.execution.attempt &&
+      seen.testAttempts.length === 0 &&
+      canStandIn(execution, failed) &&
+      ranFailedSteps(execution, latest.execution)
     const passed = observer.observeRetry(execution, latest).passed
     if (!passed && standsIn) found.standIns.push(execution)
     return { ...seen, passed: passed || standsIn }

@@ -6,6 +6,7 @@ import { likenessOf, type Likeness } from './likeness.ts'
 import { isSameKindOfMachine, machineOf, ranElsewhere, type Placement } from './machine.ts'
 import { numberedShardsOf, templateOf, testsOf } from './shards.ts'
 import { tierWordsOf } from './tier.ts'
+import { inSameVariant } from './variant.ts'
 
 /** With more possible lanes than this, reading them all to compare their tests would cost too much. */
 const MOST_POSSIBLE = 4
@@ -54,7 +55,8 @@ export class LaneMatcher {
         renamed.set(execution, { ...execution, job, lane: targetLane, matchedFrom: execution.job })
       }
     }
-    return { ...base, executions: numbered.executions.map(execution => renamed.get(execution) ?? execution) }
+    const matched = { ...base, executions: numbered.executions.map(execution => renamed.get(execution) ?? execution) }
+    return { ...base, executions: inSameVariant(matched, this.target) }
   }
 
   /** The executions of a matched base run whose tests, once read, may show them to be in one of the given lanes. */

@@ -6,11 +6,13 @@ import { libraryGroupOf } from './libraries.ts'
 import { planQuarantine } from './quarantine-file.ts'
 import { quarantineOffer } from './quarantine-offer.ts'
 import { reproduceJob } from './reproduce.ts'
+import { setUpSteps } from './set-up-steps.ts'
 
 /** ROCm's GPU CI: TheRock and rocm-libraries. */
 export const rocm: Profile = {
   facts,
   jobNames,
+  setUpSteps,
   isExpectedToFail,
   libraryGroupOf,
   reproduceJob,

@@ -7,6 +7,7 @@ import { VERDICTS, type Outcome } from '../../model/report.ts'
 import { jobProblem } from '../job-problems.ts'
 import type { Context, Judged } from '../problem.ts'
 import { untestedDoubt, type Doubt, type RedJob } from './doubt.ts'
+import { ranNoTest } from './empty-runs.ts'
 import { unexplainedJob, unnamedFailures, unreadEvidence } from './evidence.ts'
 import { mayFail, unlistedFailures } from './needs.ts'
 import { otherFailureInStep } from './other-output.ts'
@@ -119,8 +120,9 @@ function doubtsAboutRun(red: Execution[], context: Context): Judged[] {
 
 const UNLISTED: Doubt = {
   reason:
-    '`needs` says that this job failed or was cancelled, but GitHub lists no such job, as when its matrix is empty or invalid.',
-  nextStep: "Read the error on the run's page.",
+    '`needs` says that this job did not succeed, but no job that GitHub lists is known to be that one, as when its matrix is empty or invalid.',
+  nextStep:
+    "Read the error on the run's page. If the job is listed there under another name, give the token `contents: read`.",
   groupBy: 'needs'
 }
 
@@ -146,7 +148,8 @@ export function account(judged: Judged[], context: Context): Judged[] {
     }),
     ...latest.flatMap(execution => {
       const blocks = standing.get(execution.job)?.some(failure => outcomeOf(failure) === 'blocking')
-      const doubt = execution.green && !blocks && unfinishedProgram(execution)
+      if (blocks || allowed.has(execution.job)) return []
+      const doubt = (execution.green && unfinishedProgram(execution)) || ranNoTest(execution, context)
       return doubt ? [judgedOf(execution, doubt, context)] : []
     }),
     ...unlistedFailures(evidence).map(id => judgedOf(placeholder(id, context), UNLISTED, context))

@@ -6,6 +6,7 @@ import { DISK_FULL } from '../../output/disk-full.ts'
 import { count } from '../../model/phrases.ts'
 import type { TestAttempt } from '../../model/tests.ts'
 import { hostsAgainstChange } from '../exhausted-hosts.ts'
+import { isNewTest } from '../new-test.ts'
 import type { Rule } from '../problem.ts'
 import { onHosts, RERUN } from '../wording.ts'
 
@@ -41,6 +42,8 @@ export const diskFull: Rule = (problem, context) => {
   const { failures, failedIn, last, unread, stillFailing } = problem
   const everyTime = failures.every(({ execution, of }) => of && ranOutOfDisk(of) && diskFilled(execution))
   if (problem.test === null || !everyTime || unread.length > 0) return undefined
+  // A test that the change brought may fill the disk on purpose, whatever its name.
+  if (isNewTest(problem, context)) return undefined
   const hosts = hostsAgainstChange(problem, context, diskFilled, suspiciousHosts(failedIn))
   if (hosts > 0) {
     return {

@@ -6,6 +6,7 @@ import { hang } from './hang.ts'
 import { infrastructure } from './infrastructure.ts'
 import { knownIssue } from './known-issue.ts'
 import { orderDependent } from './order-dependent.ts'
+import { outageInSetUp } from './outage-in-set-up.ts'
 import { overBudget } from './over-budget.ts'
 import { preexisting } from './preexisting.ts'
 import { rateLimit } from './rate-limit.ts'
@@ -21,6 +22,7 @@ export const RULES: readonly Rule[] = [
   knownIssue,
   rateLimit,
   infrastructure,
+  outageInSetUp,
   diskFull,
   sickHost,
   roamingFault,

@@ -7,8 +7,9 @@ import { groupBy, memoize, unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import { familyOf } from '../../model/names.ts'
 import { count } from '../../model/phrases.ts'
+import { isNewTest } from '../new-test.ts'
 import { recentBaseRuns } from '../past.ts'
-import type { Context, Problem, Rule, Ruling } from '../problem.ts'
+import type { Context, Rule, Ruling } from '../problem.ts'
 import { chance, RERUN } from '../wording.ts'
 
 /** Faults in this many tests of one parameterised family point at the family's code. */
@@ -46,15 +47,6 @@ function singlesOut(key: string, inRun: Fault[], onBase: Fault[]): boolean {
   const members = (faults: Fault[]): number => testsOf(faults).filter(other => familyOf(other) === familyOf(key)).length
   return hits(inRun) > 1 || hits(onBase) > 1 || (members(inRun) >= MEMBERS_THAT_IMPLICATE && members(onBase) < 2)
 }
-
-/** Whether the base ran the lane to a green end without this test, so that the change brought the test. */
-const isNewTest = ({ base, lane }: Problem, { evidence }: Context): boolean =>
-  base.every(({ state }) => state === 'silent') &&
-  recentBaseRuns(evidence).some(run =>
-    lanesOf(run)
-      .get(lane)
-      ?.some(({ green }) => green)
-  )
 
 /** Knock-on failures share their fault, which is judged once. */
 const judgeFault = memoize((context: Context) =>

@@ -1,5 +1,5 @@
 import type { Signature } from '../model/config.ts'
-import { DISK_FULL } from '../output/disk-full.ts'
+import { DISK_FULL } from './disk-full.ts'
 import { NO_GPU } from '../model/no-gpu.ts'
 
 export interface SignatureRow extends Signature {

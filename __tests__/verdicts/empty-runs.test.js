@@ -1,0 +1,87 @@
+// A green job that ran no test.
+import { MAY_RUN_NO_TESTS } from '../../src/tools/empty-runs.ts'
+import { job, onBrokenBase } from '../support/broken-base.js'
+import { folder, runCli } from '../support/cli.js'
+import { A, ran } from '../support/scenes.js'
+import { cases, gtest, gtestXml, history, reseed, run, text } from '../support/simulate.js'
+import { triage, triageServed } from '../support/triage.js'
+
+let tests
+beforeEach(() => {
+  reseed(5)
+  tests = cases(20, 3)
+})
+
+const unit = (stream, command = './unit') => ({ Linux: [job(['Unit', command, stream])] })
+const outcomeOf = async (jobs, onBase = () => unit(gtest(tests))) =>
+  (await triage({ run: run(jobs), base: history(3, onBase) })).outcome
+const logsRead = ({ seen }) => seen.requests.filter(request => request.endsWith('/logs')).length
+
+test('a test program that ran no test blocks, and the finding says what the base ran', async () => {
+  const report = await triage({ run: run({ [A]: [ran([])] }), base: history(3, () => ({ [A]: [ran(tests)] })) })
+  expect(report.findings).toMatchObject([
+    { outcome: 'blocking', reason: expect.stringMatching(/`Test` passed without.*20 tests in each of 3 base runs/) }
+  ])
+})
+
+test('so does a step whose command was edited, or that no longer starts its tool', async () => {
+  expect(await outcomeOf(unit(gtest([]), './unit --gtest_filter=Typo.*'))).toBe('blocking')
+  expect(await outcomeOf(unit(text('./unit: not found, going on')))).toBe('blocking')
+})
+
+test('so does one step of two, beside an excused failure', async () => {
+  const jobs = ({ unit: old, isChange }) => ({
+    Linux: [job(['GPU', './gpu', gtest(isChange ? [] : tests)], ['Unit', './unit', old])]
+  })
+  expect((await triage(onBrokenBase(jobs))).outcome).toBe('blocking')
+})
+
+test('it passes if its tool was told that none is fine, or if a base run had none too', async () => {
+  const command = 'ctest --no-tests=ignore'
+  expect(await outcomeOf(unit(gtest([]), command), () => unit(gtest(tests), command))).toBe('passed')
+  const withLongSetUp = list => unit({ ...gtest(list), ms: 180_000 })
+  expect(await outcomeOf(unit(gtest([])), age => withLongSetUp(age === 2 ? [] : tests))).toBe('passed')
+})
+
+test('a run at its usual speed costs no log, and a build with a warm cache costs two', async () => {
+  const jobs = buildMs => ({
+    Linux: [job(['Build', 'make', text('built', { ms: buildMs })], ['Unit', './unit', gtest(tests)])]
+  })
+  const base = history(3, () => jobs(300_000))
+  const [usual, cached] = [
+    await triageServed({ run: run(jobs(280_000)), base }),
+    await triageServed({ run: run(jobs(9000)), base })
+  ]
+  expect([usual.report.outcome, logsRead(usual), cached.report.outcome, logsRead(cached)]).toEqual([
+    'passed',
+    0,
+    'passed',
+    2
+  ])
+})
+
+test('local files are held to the same rule with --base', async () => {
+  const printed = list =>
+    gtest(list)
+      .lines.map(([, line]) => line)
+      .join('\n')
+  const cwd = folder({
+    'base.log': printed(tests),
+    'base.xml': gtestXml(gtest(tests)),
+    'fewer.log': printed(tests.slice(0, 1)),
+    'none.log': printed([]),
+    'skipped.xml': '<testsuite name="s" tests="1"><testcase classname="s" name="a"><skipped/></testcase></testsuite>'
+  })
+  const outcomes = []
+  for (const [base, file] of [
+    ['base.log', 'fewer.log'],
+    ['base.log', 'none.log'],
+    ['base.xml', 'skipped.xml']
+  ])
+    outcomes.push((await runCli(['--json', '--base', base, file], { cwd })).json.outcome)
+  expect(outcomes).toEqual(['passed', 'blocking', 'blocking'])
+})
+
+test.each(MAY_RUN_NO_TESTS)('$example allows an empty run', ({ pattern, example }) => {
+  expect(example).toMatch(pattern)
+})

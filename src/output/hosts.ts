@@ -1,0 +1,11 @@
+/** The hosts that an error or a command names. */
+const HOST =
+  /(?:\b(?:https?|wss?|grpc|tcp):\/\/(?:[^\s/@]{1,200}@)?|\bhost(?:=|: )'?|\b(?:connect(?:ing)? to(?: host)?|lookup|dial tcp|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|resolving|UnknownHostException:) '?)([a-z\d][\w.-]{0,200})(?![\w.-]|:\/\/| \w{1,20}\b(?<!port|on|via))/gi
+/** A name with no domain, or an address that does not leave the machine or its containers. */
+const LOCAL_HOST =
+  /^[^.]+$|^(?:127\.|0\.0\.0\.0|172\.(?:1[7-9]|2\d|3[01])\.)|\.(?:localhost|test)$|^host\.(?:docker|containers)\.internal$/i
+
+export const hostsIn = (lines: readonly string[]): string[] =>
+  lines.flatMap(line => [...line.matchAll(HOST)].map(match => match[1]?.replace(/\.$/, '') ?? ''))
+
+export const isLocalHost = (host: string): boolean => LOCAL_HOST.test(host)
