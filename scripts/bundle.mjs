@@ -27,6 +27,7 @@ const LARGE_PACKAGES = {
   '@actions/github': '*',
   '@eslint-community/regexpp': '{ RegExpParser }',
   [MULTI_BYTE]: '{ createMultibyteDecoder }',
+  '@secretlint/secretlint-rule-preset-recommend': '{ rules }',
   commander: '*',
   'is-unsafe': '{ isUnsafe, HTML, XML }',
   undici: '{ fetch, ProxyAgent }',

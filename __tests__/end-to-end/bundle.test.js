@@ -28,6 +28,16 @@ test('a log is read without the readers of reports', async () => {
   expect(loaded.filter(file => ['reports.js', 'on-demand.js'].includes(file))).toEqual([])
 })
 
+test('the shapes of tokens are loaded only for text that may hold one', async () => {
+  const hasShapes = ({ loaded }) => loaded.some(file => file.startsWith('secretlint'))
+  const token = `npm_${'aB3'.repeat(12)}`
+  const green = `<testsuite name="kiln"><testcase name="heats"><system-out>${token}</system-out></testcase></testsuite>`
+  expect(hasShapes(await triage('report.xml', green))).toBe(false)
+  expect(hasShapes(await triage('report.xml', report('test_heats_the_kiln_to_900_degrees failed')))).toBe(false)
+  const red = await triage('report.xml', report(`refused ${token}`))
+  expect([hasShapes(red), red.finding.message]).toEqual([true, 'refused ***'])
+})
+
 test('a report in Shift_JIS is decoded', async () => {
   const xml = `<?xml version="1.0" encoding="Shift_JIS"?>${report('\x8e\xb8\x94\x73')}`
   expect((await triage('report.xml', Buffer.from(xml, 'latin1'))).finding.message).toBe('失敗')

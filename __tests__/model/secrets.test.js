@@ -1,5 +1,6 @@
 // Every credential here is made up.
 import { redact } from '../../src/model/secrets.ts'
+import { COMMAND_PLACES } from '../../src/model/secrets/commands.ts'
 import { PLACES } from '../../src/model/secrets/places.ts'
 import { TOKENS } from '../../src/model/secrets/tokens.ts'
 
@@ -11,7 +12,7 @@ test.each(TOKENS)('a token of $service is masked wherever it stands', ({ example
   for (const text of ['%s', 'got "%s", not that', String.raw`first\n%s`]) masks(text, start + madeUp(length))
 })
 
-test.each(PLACES)('$example is masked', ({ example }) => masks(example, SECRET))
+test.each([...PLACES, ...COMMAND_PLACES])('$example is masked', ({ example }) => masks(example, SECRET))
 
 test.each([
   "password   = '%s'",
@@ -263,7 +264,7 @@ test.each([
 ])('%j stays', text => expect(redact(text)).toBe(text))
 
 test('masking twice changes nothing more', () => {
-  for (const { example } of PLACES) {
+  for (const { example } of [...PLACES, ...COMMAND_PLACES]) {
     const once = redact(example.replace('%s', SECRET))
     expect(redact(once)).toBe(once)
   }
@@ -275,7 +276,8 @@ test.each([
   ...['net use ', 'net use /a ', 'net use \\\\a /u:', 'net user a ', 'zip ', 'schtasks ', 'lftp -u ', 'echo '],
   ...['"pass":"', 'token # ', 'token  ', '; name="key"', '.login("', 'key%22'],
   ...TOKENS.map(({ example: [start] }) => start),
-  ...['SG.', 'eyJ']
+  ...['SG.', 'eyJ', 'npm_', 'ab_aB1cD2eF3g', "'a', ", '[a, ', "'-p', ", 'password=(', 'password=a,', 'token ...', 'a:'],
+  ...["+ where 'a", "+ where 'abcd' = token\n", 'password="Aa ', 'key=((a', 'codecov ', ' -t ', '://a@a:', '://a:a@']
 ])('a long line of %j is quick', part => {
   const before = process.cpuUsage()
   redact(`cookie ${part.repeat(200_000 / part.length)}`)

@@ -1,7 +1,7 @@
 import { parse } from 'shell-quote'
 import which from 'which'
 import { shellWord } from '../model/plain-text.ts'
-import { redact } from '../model/secrets.ts'
+import { redact, redactArguments } from '../model/secrets.ts'
 import type { Program } from '../tools/launch.ts'
 import { TREE_VARIABLE } from './processes/tree.ts'
 import { recognise } from './programs.ts'
@@ -37,6 +37,8 @@ export function shellLine({ argv, cwd, env }: Program): string {
     .flatMap(name => (env[name] === undefined ? [] : `${name}=${env[name]}`))
     .filter(setting => redact(setting) === setting && !setting.includes('\n'))
   const prefix = unset.length + settings.length > 0 ? ['env', ...unset, ...settings] : []
-  const line = [...prefix, ...argv].map(word => shellWord(redact(word))).join(' ')
+  const line = redactArguments([...prefix, ...argv])
+    .map(shellWord)
+    .join(' ')
   return cwd === process.cwd() ? line : `(cd ${shellWord(cwd)} && ${line})`
 }

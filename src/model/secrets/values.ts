@@ -1,9 +1,12 @@
-/**
- * Tells a credential from an ordinary word in the same place. Masking too much is no safe default: two different
- * failures would then read the same, and one could excuse the other.
- */
+/** Tells a credential from an ordinary word in the same place, which must stay readable. */
 
 export const MASK = '***'
+
+/** A quote, which may be escaped or be an entity. */
+export const QUOTE = String.raw`(?:\\{0,3}["'\x60]|&quot;|&#3[49];|&#x27;|%22)`
+
+/** A token starts a word, or follows an escaped line break, `:` or `=`. */
+export const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%3[AD]))`
 
 /** A variable, a template, an earlier mask, or the lack of a value. */
 const PLACEHOLDER =
@@ -11,11 +14,27 @@ const PLACEHOLDER =
 
 /** What a message, a type or a test's result may say right after `password:`. */
 const ORDINARY_WORD =
-  /^(?:required|optional|missing|empty|blank|unset|invalid|incorrect|wrong|expired|denied|rejected|mismatch|unknown|present|absent|expected|actual|string|bytes|boolean|object|enabled|disabled|included?|inherit|omit|read|write|pass(?:ed)?|fail(?:ed|ure)?|error|skip(?:ped)?|success|\w+(?:Error|Exception))[.!:]?$/i
+  /^(?:required|optional|missing|empty|blank|unset|invalid|incorrect|wrong|expired|denied|rejected|mismatch|unknown|present|absent|expected|actual|size|length|string|bytes|boolean|object|enabled|disabled|included?|inherit|omit|read|write|pass(?:ed)?|fail(?:ed|ure)?|error|skip(?:ped)?|success|\w+(?:Error|Exception))[.!:]?$/i
 
-/** Source code in a traceback, such as `self.password` or `getenv(`. */
-const EXPRESSION =
-  /^(?:[A-Za-z_]{1,40}\.[\w.]{0,80}(?:[Pp]ass|PASS|[Pp]wd|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY)[A-Za-z_]*$|(?:self|this)\.|[A-Za-z_][A-Za-z_.]*\d{0,3}[([]|[([{<]|await$|new$)/
+/** Source code in a traceback that names another value, such as `self.password`. */
+const REFERENCE =
+  /^(?:[A-Za-z_]{1,40}\.[\w.]{0,80}(?:[Pp]ass|PASS|[Pp]wd|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY)[A-Za-z_]*(?:,|$)|(?:self|this)\.|await$|new$)/
+
+/** The start of a call, an index or a collection, made of nothing but names, small numbers and what joins them. */
+const BRACKETED_CODE =
+  /^(?:[A-Za-z_][A-Za-z_.]*\d{0,3})?[([{<](?:[A-Za-z_]\w*\b|\d{1,3}\b|[.,:;=*?&/([{<-]|[)\]}>](?!\w))*$/
+
+/** A string in such code, and all after it. */
+const STRING_ARGUMENT = /(?<=[([{,=][bfr]?)["'`].*/
+
+const CLOSER_OF: Record<string, string> = { '(': ')', '[': ']', '{': '}', '<': '>' }
+
+/** What a form or a validator says about a field. */
+const COMPLAINT =
+  /\b(?:must|should|cannot|can't|please|enter|needs?|required|mandatory|invalid|incorrect|expired|differs?|blank|empty|missing|at (?:least|most)|too (?:short|long|weak|common)|(?:not|n't) (?:match|valid|allowed))\b/i
+const PLAIN_WORDS = /^(?:[("]?(?:[\p{L}'’-]+|\d{1,3})[")]?[,.:;!]?(?: |$))+$/u
+/** In any language: a capital, and then a full stop or more words than a passphrase usually has. */
+const FULL_SENTENCE = /^\p{Lu}\S*(?:(?: \S+){2,}\.|(?: [^\s\p{Lu}]+){5,})$/u
 
 /** A time, or a number with a unit, as in `time_to_first_token=12.5ms`. */
 const MEASUREMENT = /^(?:\d{4}-\d\d-\d\dT[\d:.+-]{5,}Z?|\d+\.\d+(?:[mnu]?s|e[+-]\d+))$/
@@ -31,14 +50,55 @@ const COMPOUND_NAME =
 
 /** Whether the value of a field called `pass` is about a test or a compiler's pass, and so is no password. */
 export const isAboutAPass = (value: string): boolean =>
-  isOrdinary(value, false) || STATUS.test(value) || AMOUNT.test(value) || COMPOUND_NAME.test(value)
+  !looksGenerated(value) &&
+  (isOrdinary(value, false) || STATUS.test(value) || AMOUNT.test(value) || COMPOUND_NAME.test(value))
 
-export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
+/** Whether it is a result, as after the dots in `check_password ..... Passed`. */
+export const isResult = (value: string): boolean => STATUS.test(value) || value.startsWith('*')
+
+/** Whether it is a message about the field. A passphrase has words too, but no complaint or full stop. */
+export const isMessage = (value: string): boolean =>
+  value.length <= 300 &&
+  (PLAIN_WORDS.test(value)
+    ? COMPLAINT.test(value) || FULL_SENTENCE.test(value)
+    : COMPLAINT.test(value) && value.split(' ').length >= 4 && !/[A-Za-z]\d|\d[A-Za-z]/.test(value))
+
+const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value) && !looksGenerated(value)
+
+export const isGiven = (value: string): boolean => !isPlaceholder(value.replace(/^["']|["']$/g, ''))
+
+export const isNoWord = (value: string): boolean => !isOrdinary(value, false)
 
 export const isConstant = (value: string): boolean => /^[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+$/.test(value)
 
-export const isOrdinary = (value: string, quoted: boolean): boolean =>
-  isPlaceholder(value) || MEASUREMENT.test(value) || (!quoted && (ORDINARY_WORD.test(value) || EXPRESSION.test(value)))
+/** Code closes its bracket on the same line, or goes on in the next. `following` is the rest of the line. */
+function isCode(value: string, following: string): boolean {
+  if (REFERENCE.test(value)) return true
+  if (value.length > 200 || !BRACKETED_CODE.test(value.replace(STRING_ARGUMENT, '')) || looksGenerated(value))
+    return false
+  const closer = CLOSER_OF[/[([{<]/.exec(value)?.[0] ?? ''] ?? ''
+  // A quote straight after a word ends the string in which the value stands.
+  const line =
+    /\w\w$/.test(value) && /^["']/.test(following) && !STRING_ARGUMENT.test(value) ? value : value + following
+  return line.includes(closer) || /[([{,]$/.test(line)
+}
+
+export const isOrdinary = (value: string, quoted: boolean, following = ''): boolean =>
+  isPlaceholder(value) ||
+  MEASUREMENT.test(value) ||
+  (!quoted && (ORDINARY_WORD.test(value) || isCode(value, following)))
+
+/**
+ * Whether only a generator would make it: it has digits and both cases, and changes between them more often than a name
+ * such as `TestConv2dForward` does.
+ */
+export function looksGenerated(value: string): boolean {
+  const letters = value.replace(/[^A-Za-z\d]/g, '')
+  if (letters.length < 8 || /\s|[a-z]{5}/.test(value) || ![/\d/, /[a-z]/, /[A-Z]/].every(kind => kind.test(letters)))
+    return false
+  const changes = value.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])|[^\w./:,=-](?=\w)/g)?.length ?? 0
+  return changes * 3 >= letters.length
+}
 
 /** A stricter test, for names that mostly mean something else: a long mix of digits and both cases. */
 export const looksLikeKey = (value: string): boolean =>
