@@ -23,7 +23,7 @@ const LAYERS = {
   compare: [...READERS, 'evidence'],
   export: [...READERS, 'evidence'],
   collect: [...READERS, 'github', 'sources', 'logs', 'formats', 'evidence', 'digests', 'history'],
-  live: [...READERS, 'logs', 'formats', 'evidence', 'verdicts', 'advice', 'compare'],
+  live: [...READERS, 'sources', 'logs', 'formats', 'evidence', 'verdicts', 'advice', 'compare'],
   render: ['model', 'advice'],
   publish: ['model', 'github']
 }

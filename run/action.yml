@@ -6,11 +6,12 @@ branding:
 
 inputs:
   command:
-    description: The test command. It runs in `bash -e`, as the script of a `run` step does on Linux.
+    description: The test command. It runs in `bash -e -o pipefail`, as a step with `shell` set to `bash` does.
     required: true
+  working-directory:
+    description: The folder to run the command in. By default it is the workspace.
   dump-after:
-    description: How long a test may make no progress before its stacks are written to the log.
-    default: 5m
+    description: How long a test may make no progress before a debugger attaches and writes its stacks to the log. That can make a healthy test fail. By default one attaches only to a test that is lost anyway.
   stall:
     description: How long a test may make no progress before it is stopped, such as `10m`. By default none is stopped.
   retries:

@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises'
-import { dirname } from 'node:path'
 import { localRun } from './collect/from-files.ts'
 import { Gaps } from './collect/gaps.ts'
 import { scriptOf } from './live/shell.ts'
@@ -9,6 +7,7 @@ import { DEFAULT_CONFIG } from './model/config.ts'
 import { causeOf, messageOf } from './model/errors.ts'
 import { loadConfig, today, type ConfigFile } from './pipeline.ts'
 import { renderJson } from './render/json.ts'
+import { replaceFile } from './sources/replace-file.ts'
 import { judge } from './verdicts/judge.ts'
 
 /**
@@ -20,7 +19,7 @@ export async function startReport(
   argv: string[],
   configFile: ConfigFile,
   supervisor: Supervisor
-): Promise<(exitCode: number) => Promise<void>> {
+): Promise<(exitCode: number) => void> {
   const { log } = supervisor
   const gaps = new Gaps()
   const config = await loadConfig(configFile, gaps).catch((error: unknown) => {
@@ -30,7 +29,7 @@ export async function startReport(
   })
   const transcript = new Transcript(scriptOf(argv), config)
   log.transcript = transcript
-  return async exitCode => {
+  return exitCode => {
     try {
       const read = transcript.end(exitCode, supervisor.cancel.aborted)
       const evidence = {
@@ -41,8 +40,7 @@ export async function startReport(
         skippedArtifacts: []
       }
       const report = judge({ ...evidence, gaps: [...gaps.list(), ...read.gaps] }, config, today())
-      await mkdir(dirname(path), { recursive: true })
-      await writeFile(path, renderJson(report))
+      replaceFile(path, [renderJson(report)])
     } catch (error) {
       log.aside(`The report ${path} could not be written: ${causeOf(error)}.`)
     }

@@ -165,7 +165,13 @@ describe('resuming', () => {
     expect(findings(later)).toEqual([`hang ${python(3)}`, ...fails.map(number => `unconfirmed ${python(number)}`)])
     expect(stackOf(later)).toMatch(/wait_for_lock at .*test_kiln.py:\d+/)
     expect([shop.ran, later.totals.passed]).toEqual([range(8), 7 - fails.length])
-    expect(readdirSync(shop.dir).filter(name => name.endsWith('.xml'))).toEqual(['k.resumed-1.xml'])
+    const reports = readdirSync(shop.dir).filter(name => name.endsWith('.xml'))
+    expect(reports).toEqual(['k.interrupted-1.xml', 'k.resumed-1.xml'])
+    const fromReports = JSON.parse((await shop.cli('--json', ...reports)).stdout)
+    expect([fromReports.totals, findings(fromReports)[0]]).toEqual([
+      later.totals,
+      expect.stringMatching(/^hang .*\[3]/)
+    ])
   })
 
   test("each tool goes on after a crash under a script and ctest, in its entry's folder and environment", async () => {
@@ -338,7 +344,6 @@ describe('retries', () => {
 
   test.each([
     ['GoogleTest', () => [gtest, '--gtest_output=xml:k.xml']],
-    ['Catch2', () => [catch2, '-r', 'junit', '-o', 'k.xml']],
     ['pytest', () => ['pytest-3', '-o', 'addopts=--junitxml=k.xml']]
   ])("%s keeps the first run's report", async (_, command) => {
     const shop = new Workshop({ FAILS_ONCE: '5' }, PYTHON)
@@ -348,6 +353,13 @@ describe('retries', () => {
       expect.not.arrayContaining(['<failure'])
     ])
     expect(shop.read('k.retry-1.xml')).toContain('<testcase')
+  })
+
+  test('a failure that the output does not name is not retried', async () => {
+    const shop = new Workshop({ FAILS_ONCE: '5' })
+    const { code, stderr } = await shop.cli('run', '--retries', '1', '--', catch2, '-r', 'junit', '-o', 'k.xml')
+    expect([code, shop.ran]).toEqual([1, range(7)])
+    expect(stderr).toContain('no test explains the exit code 1')
   })
 
   test('under ctest, a test that an earlier one breaks is told from a broken one', async () => {

@@ -39,7 +39,6 @@ test.each([
 test('the action runs its command in a shell, stops a stall, and ends its step as a run step would', async () => {
   const { inputs, runs } = parse(readFileSync(join(ROOT, 'run/action.yml'), 'utf8'))
   const shop = new Workshop({
-    'INPUT_DUMP-AFTER': inputs['dump-after'].default,
     INPUT_RETRIES: inputs.retries.default,
     INPUT_COMMAND: 'printf "token:$ACTIONS_RUNTIME_TOKEN."\nsleep 60',
     INPUT_STALL: '500ms',

@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, stat } from 'node:fs/promises'
+import { resolve } from 'node:path'
 import * as core from '@actions/core'
 import { readLimits } from '../live/limits.ts'
 import { Log } from '../live/log.ts'
@@ -11,7 +12,8 @@ import { redact } from '../model/secrets.ts'
 import { DEFAULT_CONFIG_PATH, Values } from '../settings/settings.ts'
 
 /** The runner gives these to an action and not to a `run:` step, so the command does not get them either. */
-const ONLY_FOR_ACTIONS = /^(?:INPUT_(?:COMMAND|DUMP-AFTER|STALL|RETRIES|REPORT)$|ACTIONS_(?:RUNTIME|CACHE|RESULTS)_)/
+const ONLY_FOR_ACTIONS =
+  /^(?:INPUT_(?:COMMAND|WORKING-DIRECTORY|DUMP-AFTER|STALL|RETRIES|EXCUSE-KNOWN|REPORT)$|ACTIONS_(?:RUNTIME|CACHE|RESULTS)_)/
 
 const configFile = { path: DEFAULT_CONFIG_PATH, read: () => readFile(DEFAULT_CONFIG_PATH).catch(() => undefined) }
 
@@ -22,12 +24,20 @@ async function runInputs(): Promise<number> {
   const retries = values.whole('retries', 0, 0, MOST_RETRIES)
   const supervisor = new Supervisor(new Log(true), readLimits(values))
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ONLY_FOR_ACTIONS.test(name)))
-  const program = await shellProgram(command.replaceAll('\r\n', '\n'), ['-e'], env)
+  const cwd = resolve(values.text('working-directory'))
+  const folder = await stat(cwd).catch(() => undefined)
+  if (!folder?.isDirectory()) values.refuse('working-directory', 'a folder that exists')
+  const program = await shellProgram(
+    command.replaceAll('\r\n', '\n'),
+    ['-e', '-o', 'pipefail'],
+    { ...env, PWD: cwd },
+    cwd
+  )
   const writeReport = report
     ? await (await import('../run-report.ts')).startReport(report, program.argv, configFile, supervisor)
     : undefined
   const exitCode = await run(program, retries, supervisor)
-  await writeReport?.(exitCode)
+  writeReport?.(exitCode)
   if (exitCode === 0) return 0
   // The runner writes this line for a `run:` step but not for an action, and a triage ends the step at it.
   process.stdout.write(supervisor.log.lineBreak)

@@ -20,6 +20,6 @@ export async function runCommand({ operands, flags, settings }: Arguments): Prom
   // If the reader of the output leaves early, the command is ended, and that must not look like a pass.
   process.exitCode = BROKEN_PIPE_CODE
   const exitCode = await run({ argv: operands, cwd: process.cwd(), env: process.env }, retries, supervisor)
-  await writeReport?.(exitCode)
+  writeReport?.(exitCode)
   return exitCode
 }

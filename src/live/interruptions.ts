@@ -5,22 +5,22 @@ import type { Output } from '../output/output.ts'
 import { toolNamed, traitsOf } from '../tools/index.ts'
 import type { Position, UnfinishedRun } from '../tools/launch.ts'
 import { programsBehind } from './find-program.ts'
-import { isLaunchable, listTests, type LaunchableTool, type TestProgram } from './programs.ts'
+import { isLaunchable, listSuite, type LaunchableTool, type Listing, type TestProgram } from './programs.ts'
 import type { Stop } from './stalls.ts'
-import { testProcesses } from './target.ts'
+import { findEntry, testProcesses } from './target.ts'
 import { STOPPED_CODE, type Watched } from './watch.ts'
 
 const LEAST_LISTING_MS = 10_000
 
 /** A test program with the tests that it was to run. */
-export interface Suite extends TestProgram {
-  tests: string[]
-}
+export type Suite = TestProgram & Listing
 
 /** A test program that a stop or a crash cut short. */
 export interface Interruption {
   tool: LaunchableTool
   session: TestSession
+  /** The results that it printed. */
+  attempts: TestAttempt[]
   stop?: Stop
   /** The test that was running, as its tool printed it or else as it lists it. */
   test?: string
@@ -29,6 +29,10 @@ export interface Interruption {
   wasRetried: boolean
   /** The time limit of its entry. */
   limitMs?: number
+  /** The entry that has since removed what its tests need. */
+  cleanedUpBy?: string
+  /** The report that it was to write. */
+  reportPath?: string
   /** The program with the tests that had not started. Absent if they cannot be known. */
   rest?: Suite
 }
@@ -54,11 +58,7 @@ function limitOf({ entry }: TestSession, last: TestAttempt | undefined, attempts
 }
 
 /** Where a session had got to, by the names that it printed or else by its listing's order. */
-function positionOf(
-  { tool, session, test }: Interruption,
-  attempts: TestAttempt[],
-  listed: string[]
-): Position | undefined {
+function positionOf({ tool, session, attempts, test }: Interruption, listed: string[]): Position | undefined {
   const interrupted = test === undefined ? undefined : listedAs(test, listed)
   if (test !== undefined && interrupted === undefined) return undefined
   if (session.namesPasses) {
@@ -76,24 +76,49 @@ function positionOf(
 /** Finds the first suite in which the interruption has a place, and fills in what is left of it. */
 async function locate(
   interruption: Interruption,
-  attempts: TestAttempt[],
   quiet: UnfinishedRun | undefined,
   suites: (() => Promise<Suite>)[]
 ): Promise<Interruption> {
   const { session, tool } = interruption
   const isQuiet = tool.launcher.followQuiet !== undefined && !quiet?.namesTests
+  let reportPath: string | undefined
   for (const load of suites) {
     const suite = await load()
-    const position = isQuiet ? quiet?.positionIn(suite.tests) : positionOf(interruption, attempts, suite.tests)
+    reportPath ??= suite.reportPath
+    const position = isQuiet ? quiet?.positionIn(suite.tests) : positionOf(interruption, suite.tests)
     if (!position || suite.tests.length === 0) continue
     const started = new Set(position.started)
     const tests = suite.tests.filter(test => !started.has(test))
     // Another start of the same program, with another filter or shard, would be left with another number.
     if (tool.traits.announcesCount && !isQuiet && session.namesPasses && tests.length !== session.unrun) continue
     const test = isQuiet ? position.interrupted : interruption.test
-    return { ...interruption, test, position, rest: { ...suite, tests } }
+    return { ...interruption, test, position, reportPath: suite.reportPath, rest: { ...suite, tests } }
   }
-  return interruption
+  return { ...interruption, reportPath }
+}
+
+/** The stop that cut short the session at this position, if one did. */
+function stopOf(
+  { tool, session, test }: Pick<Interruption, 'tool' | 'session' | 'test'>,
+  index: number,
+  stops: Stop[],
+  { testAttempts }: Output
+): Stop | undefined {
+  const named = stops.find(
+    ({ entry, sessionsFrom, test: stalled, tool: stopped }) =>
+      entry === session.entry &&
+      (stopped ?? tool) === tool &&
+      (stalled === undefined || !stopped ? entry !== undefined || index >= sessionsFrom : redact(stalled) === test)
+  )
+  // Behind a wrapper's buffer, the test that seemed to be running had long ended, or none had been seen.
+  const namesTheHungTest = ({ test: stalled, entry }: Stop): boolean =>
+    testAttempts.some(
+      attempt =>
+        endedItsProgram(attempt) &&
+        attempt.session.entry === entry &&
+        (stalled === undefined ? entry !== undefined : attempt.name === redact(stalled))
+    )
+  return named ?? stops.find(stop => stop.tool === tool && index >= stop.sessionsFrom && !namesTheHungTest(stop))
 }
 
 /** Whether a later start of the same tool, in the same entry, ran the test of the session at this position. */
@@ -128,12 +153,7 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
     const quiet = quietRuns.get(tool)?.shift()
     // A test's result may be printed before its tear-down.
     const test = endedItsProgram(last) || (quiet?.namesTests && quiet.isInTearDown) ? last?.name : undefined
-    const stop = [...stops].find(
-      ({ entry, sessionsFrom, test: stalled, tool: stopped }) =>
-        entry === session.entry &&
-        (stopped ?? tool) === tool &&
-        (stalled === undefined || !stopped ? entry !== undefined || index >= sessionsFrom : redact(stalled) === test)
-    )
+    const stop = stopOf({ tool, session, test }, index, [...stops], output)
     if (stop) stops.delete(stop)
     // A runner that retries an entry, or a script that then passes, has started all of the tests again by itself.
     const wasRetried = (session.entry !== undefined || watched.exitCode === 0) && ranAgain(test, index, output)
@@ -145,11 +165,16 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
       ? [(): Promise<Suite> => Promise.resolve(known)]
       : programs.map(program => async () => ({
           ...program,
-          tests: await listTests(program, session.seed, cancel, listingMs)
+          ...(await listSuite(program, session.seed, cancel, listingMs))
         }))
     const limitMs = limitOf(session, last, output.testAttempts)
-    if (stop || !wasRetried)
-      found.push(await locate({ tool, session, stop, test, wasRetried, limitMs }, attempts, quiet, suites))
+    const entry =
+      session.entry === undefined || wasRetried
+        ? undefined
+        : await findEntry(session.entry, watched.program, watched.tree.history, cancel)
+    const cleanedUpBy = entry?.cleanedUpBy
+    if (stop || !wasRetried || session.entry !== undefined)
+      found.push(await locate({ tool, session, attempts, stop, test, wasRetried, limitMs, cleanedUpBy }, quiet, suites))
   }
   return found
 }

@@ -19,5 +19,6 @@ function durationOf(values: NamedValues, name: string): number | undefined {
 
 export const readLimits = (values: NamedValues): Limits => ({
   dumpAfterMs: durationOf(values, 'dump-after') ?? DUMP_AFTER_MS,
+  attachesEarly: values.text('dump-after') !== '',
   stallMs: durationOf(values, 'stall')
 })

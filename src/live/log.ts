@@ -107,8 +107,8 @@ export class Log {
   }
 
   /** Writes to standard error, which leaves the standard output of a command that is only looked at as it is. */
-  aside(note: string, mark?: Mark, stack: string[] = []): void {
-    const lines = [noteLine(note), ...(mark ? [markLine(mark)] : []), ...stackLines(stack)]
+  aside(note: string | undefined, mark?: Mark, stack: string[] = []): void {
+    const lines = [...(note ? [noteLine(note)] : []), ...(mark ? [markLine(mark)] : []), ...stackLines(stack)]
     this.write(this.passesThrough && this.merged ? 0 : 1, lines)
     this.record(lines)
   }

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path'
 import which from 'which'
 import { entryOf } from '../model/collections.ts'
 import { TOOLS } from '../tools/index.ts'
-import type { Entry, Launch, Launcher, Program } from '../tools/launch.ts'
+import type { Entry, EntryLister, Launch, Launcher, Program, RunSettings } from '../tools/launch.ts'
 import type { Tool } from '../tools/tool.ts'
 import { runHelper } from './processes/helper.ts'
 import type { Origin } from './processes/table.ts'
@@ -48,7 +48,7 @@ async function toolOf(argv: string[], executable: string | null): Promise<Launch
   return entryOf(executables, executable, () => searchExecutable(executable).catch(() => undefined))
 }
 
-const locate = ({ argv: [file = ''], cwd, env }: Program): Promise<string | null> =>
+export const locate = ({ argv: [file = ''], cwd, env }: Program): Promise<string | null> =>
   which(/[\\/]/.test(file) ? resolve(cwd, file) : file, { path: env.PATH, nothrow: true })
 
 /** Tells the tool without starting the program: an unknown program might take a listing option as an order to run. */
@@ -80,28 +80,38 @@ export async function inScratch<T>(
   }
 }
 
-/** The tests that the program would run, with its filter and shard. Empty if it cannot list them. */
-export const listTests = (
+export interface Listing extends RunSettings {
+  /** The tests that the program would run, with its filter and shard. Empty if it cannot list them. */
+  tests: string[]
+}
+
+export const listSuite = (
   { tool: { launcher }, program }: TestProgram,
   seed: number | undefined,
   cancel: AbortSignal,
   limitMs = LIST_LIMIT_MS
-): Promise<string[]> =>
+): Promise<Listing> =>
   inScratch(async (scratch, prepare) => {
     for (const launch of launcher.list(program, scratch, seed)) {
       const { ending, stdout } = await runHelper(await prepare(launch), Math.min(limitMs, LIST_LIMIT_MS), cancel)
       if (ending !== 'ended') break
       const tests = launcher.readList(stdout, program)
-      if (tests.length > 0) return tests
+      if (tests.length > 0) return { tests, ...launcher.readSettings?.(stdout, program) }
     }
-    return []
+    return { tests: [], ...launcher.readSettings?.('', program) }
   })
 
-export const isEntryRunner = (argv: string[]): boolean => TOOLS.some(({ entries }) => entries?.recognises(argv))
+export const listTests = async (...request: Parameters<typeof listSuite>): Promise<string[]> =>
+  (await listSuite(...request)).tests
+
+export const entryListerOf = (argv: string[]): EntryLister | undefined =>
+  TOOLS.find(({ entries }) => entries?.recognises(argv))?.entries
+
+export const isEntryRunner = (argv: string[]): boolean => entryListerOf(argv) !== undefined
 
 /** The programs that a runner starts. Empty for a program that is no runner. */
 export async function listEntries(runner: Program, cancel: AbortSignal): Promise<Entry[]> {
-  const lister = TOOLS.find(({ entries }) => entries?.recognises(runner.argv))?.entries
+  const lister = entryListerOf(runner.argv)
   if (!lister) return []
   return inScratch(async (scratch, prepare) => {
     const { ending, stdout } = await runHelper(await prepare(lister.list(runner, scratch)), LIST_LIMIT_MS, cancel)

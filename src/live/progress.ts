@@ -11,8 +11,12 @@ export class Clock {
   silentMs = 0
   /** The tests in flight. */
   running: RunningTest[] = []
-  /** Whether its stack has been written since its last progress. */
+  /** Whether its state has been written since its last progress, and whether a debugger has attached. */
   dumped = false
+  attached = false
+  readonly startedAt = performance.now()
+  /** The time limit of the entry, if its runner has printed it. */
+  limitMs: number | undefined
   private state = ''
   private lines = 0
   private testFrom = 0
@@ -40,11 +44,11 @@ export class Clock {
     Object.assign(this, { state, running, counterAt, lines: tail.count })
     this.silentMs = spoke ? 0 : this.silentMs + elapsedMs
     this.idleMs = progressed ? 0 : this.idleMs + elapsedMs
-    if (progressed) this.dumped = false
+    if (progressed) this.dumped = this.attached = false
   }
 
   restart(): void {
-    Object.assign(this, { idleMs: 0, silentMs: 0, dumped: false })
+    Object.assign(this, { idleMs: 0, silentMs: 0, dumped: false, attached: false })
   }
 }
 
@@ -68,9 +72,10 @@ export class Progress {
     this.whole.advance(output, cases, partialLines !== this.partialLines, elapsedMs)
     this.partialLines = partialLines
     const entries = new Map<Output, Clock>()
-    for (const { name, inner } of running) {
+    for (const { name, inner, limitMs } of running) {
       if (!inner) continue
       const clock = this.entries.get(inner) ?? new Clock(name)
+      clock.limitMs = limitMs
       clock.advance(inner, inner.inFlight(), false, elapsedMs)
       entries.set(inner, clock)
     }
@@ -79,9 +84,9 @@ export class Progress {
 
   /** Runs `readOldText`, which may bring a test's name to light, without taking that for progress. */
   catchUp(readOldText: () => void): void {
-    const { idleMs, silentMs, dumped } = this.whole
+    const { idleMs, silentMs, dumped, attached } = this.whole
     readOldText()
     this.advance(0)
-    Object.assign(this.whole, { idleMs, silentMs, dumped })
+    Object.assign(this.whole, { idleMs, silentMs, dumped, attached })
   }
 }

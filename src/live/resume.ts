@@ -2,6 +2,8 @@ import { count } from '../model/phrases.ts'
 import type { Program } from '../tools/launch.ts'
 import type { Mark } from '../tools/launch-marks.ts'
 import { interruptionsOf, type Interruption, type Suite } from './interruptions.ts'
+import { writeMissingReport } from './missing-report.ts'
+import { namePrograms } from './name-programs.ts'
 import { inScratch } from './programs.ts'
 import { endedScriptEarly } from './rest-of-script.ts'
 import { foldThreads } from './stacks/fold.ts'
@@ -24,8 +26,9 @@ interface Marked extends Interruption {
 
 function markInterruption(interruption: Interruption, supervisor: Supervisor): Marked {
   const { tool, session, stop, test, position, rest } = interruption
-  const { started = [], unnamedFailures = [], unnamedPasses: passed } = position ?? {}
+  const { started = [], unnamedFailures = [], unnamedPasses } = position ?? {}
   const id = stop?.id ?? supervisor.nextId()
+  const passed = unnamedPasses?.length
   const finished = passed === undefined ? undefined : started.length - 1
   const frames = foldThreads((stop && tool.launcher.readStacks?.(stop.lastWords)) ?? [])
   supervisor.log.mark(
@@ -77,6 +80,9 @@ export async function runPart(
     exitCode = watched.exitCode
     const found = cancel.aborted ? [] : await supervisor.attempt(() => interruptionsOf(watched, cancel, known))
     const interruptions = (found ?? []).map(interruption => markInterruption(interruption, supervisor))
+    for (const marked of interruptions) await supervisor.attempt(() => writeMissingReport(marked, marked.id))
+    if (!opening && log.passesThrough && !cancel.aborted)
+      await supervisor.attempt(() => namePrograms(watched, supervisor))
     const last = interruptions.at(-1)
     if (last && !known && exitCode !== 0 && (await supervisor.attempt(() => endedScriptEarly(last, watched))))
       log.mark({ kind: 'unfinished' }, { note: 'The script ended there, so its later commands did not run.' })
@@ -86,8 +92,13 @@ export async function runPart(
   }
 }
 
-function whyGiveUp({ position, stop }: Marked, inARow: number, supervisor: Supervisor): string | undefined {
+function whyGiveUp(
+  { position, stop, cleanedUpBy }: Marked,
+  inARow: number,
+  supervisor: Supervisor
+): string | undefined {
   if (supervisor.stuck) return 'a process cannot be killed'
+  if (cleanedUpBy !== undefined) return `${cleanedUpBy} has cleaned up their fixture`
   if (position?.started.length === 0) return 'the program did not get to its first test'
   if (inARow < (stop ? MOST_IN_A_ROW.hangs : MOST_IN_A_ROW.crashes)) return undefined
   return `${inARow} tests in a row have ${stop ? 'hung' : 'crashed'}`
@@ -161,5 +172,7 @@ export async function runRound(program: Program, supervisor: Supervisor, options
   const all = [watched]
   for (const interruption of interruptions.filter(({ wasRetried }) => !wasRetried))
     await supervisor.attempt(() => resume(interruption, supervisor, all, options))
-  return { first: watched, all, exitCode: watched.exitCode }
+  // A command may hide its own failures, as with a pipe, but it has had no say in those of the resumed tests.
+  const exitCode = all.find(part => part.exitCode !== 0)?.exitCode ?? 0
+  return { first: watched, all, exitCode }
 }

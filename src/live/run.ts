@@ -1,6 +1,7 @@
 import type { Program } from '../tools/launch.ts'
 import { runRound } from './resume.ts'
-import { retry } from './retry.ts'
+import { retry } from './retry/retry.ts'
+import { trackedState } from './retry/tracked-files.ts'
 import type { Supervisor } from './supervisor.ts'
 
 export const MOST_RETRIES = 100
@@ -9,9 +10,13 @@ export const MOST_RETRIES = 100
 export async function run(program: Program, retries: number, supervisor: Supervisor): Promise<number> {
   const { log } = supervisor
   const exitCode = await supervisor.guard(async () => {
+    supervisor.mayRetry = retries > 0
+    const tracked = retries > 0 ? await trackedState(program, supervisor.cancel) : undefined
     const round = await runRound(program, supervisor)
+    if (round.exitCode !== round.first.exitCode)
+      log.mark({ kind: 'stands', code: round.exitCode }, { note: 'The command passed, but the resumed tests did not.' })
     if (round.exitCode === 0 || retries === 0 || !supervisor.mayStartTests) return round.exitCode
-    if (await supervisor.attempt(() => retry(round, retries, supervisor))) return 0
+    if (await supervisor.attempt(() => retry(round, retries, tracked, supervisor))) return 0
     log.mark({ kind: 'stands', code: round.exitCode }, { note: 'The retries did not clear the failure.' })
     return round.exitCode
   })

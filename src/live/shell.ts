@@ -1,5 +1,6 @@
 import { parse } from 'shell-quote'
 import which from 'which'
+import { UserError } from '../model/errors.ts'
 import { shellWord } from '../model/plain-text.ts'
 import { redact, redactArguments } from '../model/secrets.ts'
 import type { Program } from '../tools/launch.ts'
@@ -7,17 +8,25 @@ import { TREE_VARIABLE } from './processes/tree.ts'
 import { recognise } from './programs.ts'
 
 /** A shell sets these by itself. */
-const SHELL_VARIABLES = ['_', 'SHLVL', 'PWD', 'OLDPWD', TREE_VARIABLE]
+export const SHELL_VARIABLES = ['_', 'SHLVL', 'PWD', 'OLDPWD', TREE_VARIABLE]
 
-export const programFrom = (argv: string[], env = process.env): Program => ({ argv, cwd: process.cwd(), env })
+export const programFrom = (argv: string[], env = process.env, cwd = process.cwd()): Program => ({ argv, cwd, env })
 
 /** The program that runs shell text. A plain call of a test tool needs no shell, and is then known for what it is. */
-export async function shellProgram(script: string, options: string[], env = process.env): Promise<Program> {
+export async function shellProgram(
+  script: string,
+  options: string[],
+  env = process.env,
+  cwd = process.cwd()
+): Promise<Program> {
   const words = /[$`~{[\n\\]/.test(script) ? [] : parse(script)
   const isPlain = words.length > 0 && words.every(word => typeof word === 'string')
-  const direct = isPlain ? await recognise(programFrom(words, env)) : undefined
-  const shell = direct ? null : await which('bash', { nothrow: true })
-  return direct?.program ?? programFrom([shell ?? 'sh', ...options, '-c', script], env)
+  const direct = isPlain ? await recognise(programFrom(words, env, cwd)) : undefined
+  if (direct) return direct.program
+  const bash = await which('bash', { nothrow: true })
+  // Not every sh knows pipefail, and to go on without it would let a failure through.
+  if (!bash && options.includes('pipefail')) throw new UserError('The command needs bash, which is not on the PATH.')
+  return programFrom([bash ?? 'sh', ...options, '-c', script], env, cwd)
 }
 
 /** A command as the script of a step would have it. */

@@ -1,17 +1,20 @@
 import { duration, list } from '../model/phrases.ts'
-import { toolNamed, TOOLS, traitsOf } from '../tools/index.ts'
 import type { Program } from '../tools/launch.ts'
-import type { Tool } from '../tools/tool.ts'
+import { HeldOutput } from './held-output.ts'
+import { KnownLimits } from './known-limits.ts'
 import { endProcesses } from './processes/end.ts'
 import type { ProcessTree } from './processes/tree.ts'
 import { Progress, type Clock } from './progress.ts'
 import { describeProcess, takeStacks } from './stacks/take.ts'
 import type { Supervisor } from './supervisor.ts'
 import { targetOf, type Target } from './target.ts'
+import { showsTests, verboseAdvice } from './verbose-advice.ts'
 import type { Watcher } from './watcher.ts'
 
 /** A debugger may take as long as the stall itself, within these bounds. */
 const HELPER_MS = { least: 7000, most: 60_000 }
+/** How long all the debuggers may take when the step is cancelled. */
+const CANCELLED_MS = 3000
 /** By then, a command that names its tests has usually named one. */
 const EXPLAIN_AFTER_MS = 60_000
 
@@ -38,18 +41,21 @@ export interface WatchOptions {
 const subjectOf = ({ test, entry }: Clock): string =>
   test && entry ? `${test} in ${entry}` : (test ?? entry ?? 'The command')
 
-const verboseOptionOf = ({ name, launcher, entries }: Tool, given: string[]): string[] => {
-  const option = (launcher ?? entries)?.verboseOption
-  return option && !given.includes(option.split(' ')[0] ?? '') ? [`${option} to ${name}`] : []
-}
+const idleNote = (clock: Clock): string => `${subjectOf(clock)} has made no progress for ${duration(clock.idleMs)}`
 
 /** Looks into each stall of one running command, and stops it if that was asked for. */
 export class Stalls {
   readonly stops: Stop[] = []
+  /** Whether a test that had stalled went on while a debugger attached, so that there was nothing left to stop. */
+  hasWoken = false
   private readonly progress: Progress
+  private readonly heldOutput: HeldOutput
+  private readonly knownLimits: KnownLimits
   private readonly finished = new AbortController()
   private runningMs = 0
   private mayNeedExplaining: boolean
+  private toldOfHeldOutput = false
+  private readonly unwanted: AbortSignal
 
   constructor(
     private readonly program: Program,
@@ -60,6 +66,9 @@ export class Stalls {
   ) {
     this.mayNeedExplaining = options.isFirst ?? false
     this.progress = new Progress(watcher)
+    this.heldOutput = new HeldOutput(tree, watcher)
+    this.unwanted = AbortSignal.any([supervisor.cancel, this.finished.signal])
+    this.knownLimits = new KnownLimits(tree, this.unwanted)
   }
 
   advance(elapsedMs: number): void {
@@ -74,17 +83,24 @@ export class Stalls {
 
   async handle(): Promise<void> {
     const { limits, log } = this.supervisor
-    const { dumpAfterMs } = limits
+    const { dumpAfterMs, attachesEarly } = limits
     const stallMs = Math.min(limits.stallMs ?? Infinity, this.options.limitMs ?? Infinity)
     if (this.runningMs >= Math.min(stallMs / 2, EXPLAIN_AFTER_MS)) await this.explainWatch()
+    this.heldOutput.sample(Math.min(stallMs, dumpAfterMs, 8000) / 8)
     for (const clock of this.progress.clocks) {
-      if (clock.idleMs < stallMs && (clock.dumped || clock.idleMs < dumpAfterMs)) continue
+      const isDue = (): boolean => clock.idleMs >= stallMs || (clock.idleMs >= dumpAfterMs && !clock.dumped)
+      const isLost = async (): Promise<boolean> =>
+        !clock.attached && (await this.knownLimits.areAboutToEnd(clock, dumpAfterMs))
+      if (!isDue() && !(await isLost())) continue
       this.progress.catchUp(() => log.flush())
       const target = await targetOf(clock, this.program, this.tree, this.supervisor.cancel)
+      await this.allowForHeldOutput(clock, target)
       // Without its process, a test in flight may be one that crashed long ago, so all output must have ceased too.
       const idleMs = target.isCertain ? clock.idleMs : Math.min(clock.idleMs, this.progress.whole.silentMs)
       if (idleMs >= stallMs) await this.stop(clock, target)
-      else if (idleMs >= dumpAfterMs && !clock.dumped) await this.dump(clock, target)
+      else if (await isLost()) await this.dump(clock, target, 'as a time limit is about to end it')
+      else if (idleMs >= dumpAfterMs && !clock.dumped)
+        await this.dump(clock, target, attachesEarly ? 'as --dump-after asks' : undefined)
     }
   }
 
@@ -94,52 +110,84 @@ export class Stalls {
     if (!this.mayNeedExplaining || limits.stallMs === undefined) return
     this.mayNeedExplaining = false
     if (this.progress.whole.silentMs > 0) this.progress.catchUp(() => log.flush())
-    const { output } = this.watcher
-    const entries = output.inFlight().flatMap(({ inner }) => inner ?? [])
-    const showsTests = [output, ...entries].some(
-      shown =>
-        shown.inFlight().some(({ inner }) => !inner) ||
-        shown.testAttempts.some(({ status, session }) => status === 'passed' && !traitsOf(session).runsPrograms)
-    )
-    if (showsTests) return
-    const seen = TOOLS.filter(tool => output.sessions.some(({ harness }) => toolNamed(harness) === tool))
-    const given = this.tree.history.flatMap(({ argv }) => argv)
-    const options = (seen.length > 0 ? seen : TOOLS).flatMap(tool => verboseOptionOf(tool, given))
-    const advice = options.length > 0 ? ` To watch each test, add ${list(options).replace(' and ', ' or ')}.` : ''
+    if (showsTests(this.watcher.output)) return
     await log.lineEnd()
     log.aside(
-      `The command has shown no single test so far, so --stall watches its output: it is stopped after ${duration(limits.stallMs)} without any.${advice}`
+      `The command has shown no single test so far, so --stall watches its output: it is stopped after ${duration(limits.stallMs)} without any. ${verboseAdvice(this.watcher.output, this.tree)}`.trim()
     )
   }
 
-  private stacksOf(clock: Clock, { processes }: Target): Promise<string[]> {
-    const limitMs = Math.min(HELPER_MS.most, Math.max(HELPER_MS.least, clock.idleMs))
-    return takeStacks(this.tree, processes, limitMs, AbortSignal.any([this.supervisor.cancel, this.finished.signal]))
+  /** A cancelled test is lost anyway, so a debugger shows where the one that has been idle longest stands. */
+  async lookBeforeCancelling(): Promise<void> {
+    const { log } = this.supervisor
+    const timeIsUp = AbortSignal.timeout(CANCELLED_MS)
+    this.progress.catchUp(() => log.flush())
+    const [clock = this.progress.whole] = this.progress.clocks.toSorted((a, b) => b.idleMs - a.idleMs)
+    const { test, entry, idleMs } = clock
+    const note = `The step is cancelled, so a debugger attaches. ${idleNote(clock)}.`
+    const { processes } = await targetOf(clock, this.program, this.tree, timeIsUp)
+    if (this.tree.alive.length === 0) return
+    const stack = await takeStacks(this.tree, processes, CANCELLED_MS, timeIsUp, true)
+    log.aside(note, { kind: 'stalled', entry, test, idleMs }, stack)
   }
 
-  private async dump(clock: Clock, target: Target): Promise<void> {
+  /** Sets the clock back to the last output that did not get here, or to the start of a program that printed none. */
+  private async allowForHeldOutput(clock: Clock, { processes, tool }: Target): Promise<void> {
+    const { log } = this.supervisor
+    this.heldOutput.sample(0)
+    const heldMs = this.heldOutput.silentMs(processes)
+    const seenAt = tool && this.tree.table.isCheap ? (processes ?? []).map(member => member.seenAt) : []
+    const wasHeld = heldMs < clock.idleMs
+    clock.idleMs = Math.min(clock.idleMs, heldMs, performance.now() - Math.max(...seenAt))
+    if (!wasHeld || this.toldOfHeldOutput) return
+    this.toldOfHeldOutput = true
+    await log.lineEnd()
+    log.aside(
+      'The tests print more than gets here, so they are not stalled. To watch each test, let their output through unbuffered, as with python -u.'
+    )
+  }
+
+  private stacksOf(clock: Clock, { processes }: Target, mayAttach: boolean): Promise<string[]> {
+    const limitMs = Math.min(HELPER_MS.most, Math.max(HELPER_MS.least, clock.idleMs))
+    return takeStacks(this.tree, processes, limitMs, this.unwanted, mayAttach)
+  }
+
+  /** Writes the state of a test and leaves it running. A debugger attaches only if there is a reason to. */
+  private async dump(clock: Clock, target: Target, whyAttach: string | undefined): Promise<void> {
+    const { log } = this.supervisor
     const { test, entry, idleMs } = clock
-    const note = `${subjectOf(clock)} has made no progress for ${duration(idleMs)}. It is left running.`
-    clock.dumped = true
-    const stack = await this.stacksOf(clock, target)
-    if (this.finished.signal.aborted && !stack.some(line => line.includes('#0 '))) return
-    await this.supervisor.log.lineEnd()
-    this.supervisor.log.aside(note, { kind: 'stalled', entry, test, idleMs }, stack)
+    const sequel = whyAttach
+      ? `A debugger attaches, ${whyAttach}. That can interrupt a system call, and so make a healthy test fail.`
+      : 'It is left running. For its full stack, give --stall or --dump-after.'
+    Object.assign(clock, { dumped: true, attached: whyAttach !== undefined })
+    await log.lineEnd()
+    log.aside(`${idleNote(clock)}. ${sequel}`)
+    const stack = await this.stacksOf(clock, target, whyAttach !== undefined)
+    if (this.unwanted.aborted && !stack.some(line => line.includes('#0 '))) return
+    await log.lineEnd()
+    log.aside(undefined, { kind: 'stalled', entry, test, idleMs }, stack)
   }
 
   private async stop(clock: Clock, target: Target): Promise<void> {
     const { supervisor, watcher, tree } = this
     const { log, patience } = supervisor
     const { test, entry, idleMs } = clock
-    const note = `${subjectOf(clock)} has made no progress for ${duration(idleMs)}, so it is stopped.`
-    const stack = await this.stacksOf(clock, target)
+    const idle = idleNote(clock)
+    const stack = await this.stacksOf(clock, target, true)
     await log.lineEnd()
     this.progress.advance(0)
-    // It may have woken while its stack was taken.
-    if (clock.idleMs < idleMs || !this.progress.clocks.includes(clock)) return
-    if (this.finished.signal.aborted || supervisor.cancel.aborted) return
+    if (supervisor.cancel.aborted) return
     const id = supervisor.nextId()
-    log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note, stack })
+    supervisor.stops++
+    // A debugger interrupts some waits, so a test that goes on now has still hung. A stop would hit the next test.
+    if (clock.idleMs < idleMs || !this.progress.clocks.includes(clock) || this.finished.signal.aborted) {
+      const note = `${idle}. It went on as a debugger attached, and still counts as a hang.`
+      log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note, stack })
+      log.mark({ kind: 'woke', id })
+      this.hasWoken = true
+      return
+    }
+    log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note: `${idle}, so it is stopped.`, stack })
     log.mark({ kind: 'stopped', id })
     const sessionsFrom = watcher.output.sessions.length - Number(watcher.output.sessions.at(-1)?.finished === false)
     this.stops.push({
@@ -151,7 +199,6 @@ export class Stalls {
       runningMs: this.runningMs,
       lastWords: watcher.listen()
     })
-    supervisor.stops++
     const signals = target.tool?.launcher.stopSignals ?? ['SIGTERM']
     const survivors = await endProcesses(tree, target.processes, signals, patience)
     // What comes next gets the full time, even if the stopped test still seems to be in flight.

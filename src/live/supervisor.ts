@@ -2,16 +2,19 @@ import { isatty } from 'node:tty'
 import { messageOf } from '../model/errors.ts'
 import { exitCodeOf } from './processes/start.ts'
 import { endProcesses, type Patience } from './processes/end.ts'
+import { restoreOpenFileLimit } from './processes/open-files.ts'
 import type { ProcessTable } from './processes/table.ts'
 import { ProcessTree } from './processes/tree.ts'
 import type { Log } from './log.ts'
 
 const CANCELLING: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP']
-/** A CI runner kills a cancelled step within a few seconds. */
+/** GitHub's runner kills a cancelled step after 10 seconds, and its stacks may take four of them. */
 const WHEN_CANCELLED: Patience = { graceMs: 2000, killMs: 2000 }
 
 export interface Limits {
   dumpAfterMs: number
+  /** Whether a debugger attaches after `dumpAfterMs`. That can make a healthy test fail, so it must be asked for. */
+  attachesEarly?: boolean
   /** Without it, nothing is ever stopped. */
   stallMs?: number
 }
@@ -20,9 +23,12 @@ export interface Limits {
 export class Supervisor {
   /** Whether a process would not die. The machine is then unfit, and no more tests are started. */
   stuck = false
-  /** How many stalls have been stopped. */
+  /** How many tests have been idle for the time of a stall. */
   stops = 0
+  mayRetry = false
   patience: Patience = { graceMs: 3000, killMs: 10_000 }
+  /** What to do on a cancellation while the processes are still there. */
+  readonly beforeCancelling = new Set<() => Promise<void>>()
   private cancelledBy: NodeJS.Signals | undefined
   private readonly controller = new AbortController()
   private readonly trees = new Set<ProcessTree>()
@@ -61,7 +67,7 @@ export class Supervisor {
   }
 
   /** Does work that the command's result must not depend on. A fault in it is reported, and gives undefined. */
-  async attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
+  async attempt<T>(work: () => T | Promise<T>): Promise<T | undefined> {
     try {
       return await work()
     } catch (error) {
@@ -81,14 +87,18 @@ export class Supervisor {
       if (this.cancelledBy) return
       this.cancelledBy = signal
       // A terminal sends Ctrl+C to the command too, and a second one would cut its clean-up short.
-      const passedOn = signal === 'SIGINT' && isatty(0) ? 'SIGCONT' : signal
-      this.ending = Promise.all([...this.trees].map(tree => endProcesses(tree, undefined, [passedOn], WHEN_CANCELLED)))
+      const isCtrlC = signal === 'SIGINT' && isatty(0)
+      const lastLooks = isCtrlC ? [] : [...this.beforeCancelling].map(look => this.attempt(look))
+      const end = (tree: ProcessTree): Promise<unknown> =>
+        endProcesses(tree, undefined, [isCtrlC ? 'SIGCONT' : signal], WHEN_CANCELLED)
+      this.ending = Promise.all(lastLooks).then(() => Promise.all([...this.trees].map(end)))
       this.controller.abort()
     }
     const onExit = (): void => {
       this.controller.abort()
       for (const tree of this.trees) tree.signal(tree.scan(), 'SIGKILL')
     }
+    restoreOpenFileLimit()
     for (const signal of CANCELLING) process.on(signal, onSignal)
     process.on('exit', onExit)
     try {

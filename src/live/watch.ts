@@ -4,6 +4,7 @@ import type { Program } from '../tools/launch.ts'
 import type { Log } from './log.ts'
 import { start } from './processes/start.ts'
 import type { ProcessTree } from './processes/tree.ts'
+import { RetryClues } from './retry/clues.ts'
 import { Stalls, type Stop, type WatchOptions } from './stalls.ts'
 import type { Supervisor } from './supervisor.ts'
 import { Watcher } from './watcher.ts'
@@ -53,15 +54,18 @@ async function drain(outputs: Readable[], log: Log): Promise<void> {
 export async function watch(program: Program, supervisor: Supervisor, options: WatchOptions = {}): Promise<Watched> {
   const { isFirst } = options
   const { log, cancel } = supervisor
-  const [tree, watcher] = [supervisor.newTree(), new Watcher()]
+  const [tree, watcher] = [supervisor.newTree(), new Watcher(supervisor.mayRetry ? new RetryClues() : undefined)]
   const started = await start(program, tree, { stdin: isFirst ? 'inherit' : 'ignore', merged: log.merged })
   const stopScanning = keepScanning(tree)
   log.follow(started.outputs, watcher, endsMidLine => {
+    watcher.chunks++
     if (endsMidLine) watcher.partialLines++
     watcher.noticeSessions(() => tree.table.isCheap && tree.scan())
   })
 
   const stalls = new Stalls(program, watcher, tree, supervisor, options)
+  const lookBeforeCancelling = (): Promise<void> => stalls.lookBeforeCancelling()
+  if (log.passesThrough) supervisor.beforeCancelling.add(lookBeforeCancelling)
   let handling: Promise<void> | undefined
   let giveUp: (exitCode: number) => void = () => undefined
   let tickAt = performance.now()
@@ -80,13 +84,14 @@ export async function watch(program: Program, supervisor: Supervisor, options: W
 
   const exitCode = await Promise.race([started.exitCode, new Promise<number>(resolve => (giveUp = resolve))])
   clearInterval(ticker)
+  supervisor.beforeCancelling.delete(lookBeforeCancelling)
   stalls.finish()
   await Promise.all([handling, supervisor.cancelled()])
   stopScanning()
   started.child.unref()
   await drain(started.outputs, log)
   if (!cancel.aborted) await stalls.explainWatch()
-  const code = stalls.stops.length > 0 ? STOPPED_CODE : exitCode
+  const code = stalls.stops.length > 0 || (stalls.hasWoken && exitCode === 0) ? STOPPED_CODE : exitCode
   watcher.close(code)
   return { program, exitCode: code, watcher, tree, stops: stalls.stops }
 }

@@ -5,6 +5,7 @@ import { IN_STEPS } from '../tools/consoles.ts'
 import { TOOLS } from '../tools/index.ts'
 import type { QuietFollower } from '../tools/launch.ts'
 import type { Tool } from '../tools/tool.ts'
+import type { RetryClues } from './retry/clues.ts'
 
 /** Enough for the stacks of a hundred threads. */
 const LAST_WORDS_LINES = 4000
@@ -16,6 +17,8 @@ export class Watcher {
   output = newOutput()
   /** Whether the output went past a limit of the readers, so that earlier results are lost. */
   overflowed = false
+  /** How many chunks of output have come. */
+  chunks = 0
   /** How many chunks have stopped within a line, as the dots of a quiet tool do. */
   partialLines = 0
   readonly followers = new Map<Tool, QuietFollower>()
@@ -23,12 +26,19 @@ export class Watcher {
   readonly noticedAt = new WeakMap<TestSession, number>()
   private lastWords: string[][] = []
 
-  constructor() {
+  /** It looks for `clues` only if the command may be retried. */
+  constructor(readonly clues?: RetryClues) {
     for (const tool of TOOLS) if (tool.launcher?.followQuiet) this.followers.set(tool, tool.launcher.followQuiet())
+  }
+
+  /** Whether a test is in flight, by itself or in an entry. */
+  get showsRunningTest(): boolean {
+    return this.output.inFlight().some(({ inner }) => !inner || inner.inFlight().length > 0)
   }
 
   read(text: string, stamp: Stamp): void {
     for (const lines of this.lastWords) if (lines.length < LAST_WORDS_LINES) lines.push(text)
+    this.clues?.read(text)
     for (const follower of this.followers.values()) follower.read(text)
     try {
       this.output.read(text, stamp)

@@ -23,6 +23,8 @@ export interface RunningTest {
   session: TestSession
   /** The output of an entry, in which a case of its own may be running. */
   inner?: Output
+  /** The time limit of an entry, if its runner has printed it. */
+  limitMs?: number
 }
 
 export interface ConsoleReader {

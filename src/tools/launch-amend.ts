@@ -1,6 +1,8 @@
 import type { StepOutput } from '../model/reading.ts'
-import type { Failure, TestSession } from '../model/tests.ts'
+import { redact } from '../model/secrets.ts'
+import type { Failure, TestAttempt, TestSession } from '../model/tests.ts'
 import { troubleAfterTests } from '../output/after-tests.ts'
+import { detach } from '../output/lines.ts'
 import type { Output } from '../output/output.ts'
 import { applyReports, type Interrupted } from './launch-failures.ts'
 import { isComplete, noteRetries, passedAlone, withoutPassesOf } from './launch-retries.ts'
@@ -54,6 +56,21 @@ function settle(interrupted: Interrupted, laterParts: Part[]): void {
   handedOn.set(session, left)
 }
 
+/** A runner that repeats an entry starts all of its tests again. If one of those runs is complete, none is left. */
+function settleRepeats(interruptions: Interrupted[], { testAttempts }: Output): void {
+  for (const { session, attempts } of interruptions.filter(({ session }) => session.entry !== undefined)) {
+    // An entry that is a script may start several programs, and only the same one has the interrupted test.
+    const isRepeat = ({ key, session: other }: TestAttempt): boolean =>
+      key === attempts.at(-1)?.key && other.entry === session.entry && other.filter === session.filter
+    const position = testAttempts.findIndex(attempt => attempt.session === session)
+    const isOtherRunOfEntry = ({ session: other }: TestAttempt, at: number): boolean =>
+      other !== session &&
+      testAttempts.slice(Math.min(at, position), Math.max(at, position)).some(({ name }) => name === session.entry)
+    if (testAttempts.some((other, at) => isRepeat(other) && isComplete(other.session) && isOtherRunOfEntry(other, at)))
+      Object.assign(session, { finished: true, unrun: 0, stoppedEarly: false })
+  }
+}
+
 /** Trouble after the last test of a later part, such as a leak at exit, which the step's own diagnosis never saw. */
 function troubleIn(parts: Part[]): Failure | undefined {
   return parts
@@ -70,16 +87,33 @@ function inheritFrom(firstRun: TestSession[], session: TestSession): void {
   if (original && alike.length === 1 && session.scope.startsWith(original.scope)) session.scope = original.scope
 }
 
+/** Gives each session the command that `run` saw start it, in place of the step's script. */
+function nameCommands({ output, reports }: Part): void {
+  const named = new Set<TestSession>()
+  for (const { kind, tool, test, command } of reports) {
+    if (kind !== 'program' || command === undefined) continue
+    const { session } =
+      output.testAttempts.find(
+        ({ name, failure, session }) => failure && name === test && session.harness === tool && !named.has(session)
+      ) ?? {}
+    if (!session) continue
+    named.add(session)
+    session.invocation = { ...session.invocation, script: detach(redact(command)) }
+  }
+}
+
 /** Joins the parts of a step into one result. */
 export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
   const applied = parts.map(applyReports)
   // The last part comes first, as an earlier one is complete only if the one that resumed it is.
   for (const [index, { interruptions }] of [...applied.entries()].reverse())
     for (const interrupted of interruptions) settle(interrupted, parts.slice(index + 1))
-  for (const [index, { reports }] of parts.entries()) {
+  for (const [index, { reports, output }] of parts.entries()) {
+    settleRepeats(applied[index]?.interruptions ?? [], output)
     const session = applied[index]?.interruptions.at(-1)?.session
     if (session && reports.some(({ kind }) => kind === 'unfinished')) session.stoppedEarly = true
   }
+  parts.forEach(nameCommands)
   noteRetries(parts, step.ending === 'ok' || step.ending === 'open')
   const outputs = parts.filter(part => !passedAlone(part)).map(({ output }) => output)
   for (const session of outputs.slice(1).flatMap(({ sessions }) => sessions)) inheritFrom(step.sessions, session)

@@ -96,6 +96,18 @@ class Amender {
     attempt.failure = hangOf(report, report.stack, attempt.failure)
   }
 
+  /** A test that had stalled has hung, whatever result it then printed. */
+  wake(report: Report): void {
+    const { test, entry } = report
+    const attempt = this.output.testAttempts.findLast(({ name, session }) =>
+      test === undefined ? name === entry : name === test && session.entry === entry
+    )
+    if (!attempt) return void (this.result.hangOfStep = hangOf(report, report.stack))
+    Object.assign(attempt, { status: 'failed', failure: hangOf(report, report.stack, attempt.failure) })
+    attempt.session.passed = false
+    this.result.hung.push(attempt)
+  }
+
   /** A stack that was only looked at goes with the test, if something else ended it later. */
   look(report: Report): void {
     const attempt = this.attemptFor(report, false)
@@ -145,6 +157,7 @@ export function applyReports({ output, reports }: Part): Applied {
     const stall = stalls.get(report.id)
     if (report.kind === 'stalled') stalls.set(report.id, report)
     else if (report.kind === 'stopped' && stall) stops.add(stall)
+    else if (report.kind === 'woke' && stall) amender.wake(stall)
     else if (report.kind === 'failed') amender.addUnnamedFailure(report)
     else if (report.kind === 'interrupted') {
       amender.interrupt(report, stall && stops.has(stall) ? stall : undefined)

@@ -3,6 +3,7 @@ import { redact } from '../model/secrets.ts'
 import { detach, type Stamp } from '../output/lines.ts'
 import { Output } from '../output/output.ts'
 import { amendStep, type Part, type Report } from './launch-amend.ts'
+import { dropPasses } from './launch-retries.ts'
 import { MARK_PREFIX, readMark, readStackLine, type Mark } from './launch-marks.ts'
 
 const MOST_MARKS = 20_000
@@ -62,6 +63,7 @@ export class MarkedOutput {
     const { kind } = mark
     if (kind === 'imitated') this.imitated = true
     else if (kind === 'stands') this.failedWith = mark.code
+    else if (kind === 'differed') this.dropLastRetry()
     else if (kind === 'ended') this.endPart(mark.code ?? 1, stamp)
     else if (kind === 'resuming' || kind === 'alone' || kind === 'again') {
       this.endPart(1, stamp)
@@ -73,6 +75,12 @@ export class MarkedOutput {
       this.latest = { entry: this.current.opening?.entry, ...mark, stack: [] }
       this.current.reports.push(this.latest)
     }
+  }
+
+  /** The last retry, with the parts that resumed it, keeps only its failures. */
+  private dropLastRetry(): void {
+    const start = this.parts.findLastIndex(({ opening }) => opening?.kind === 'again')
+    if (start > 0) for (const { output } of this.parts.slice(start)) dropPasses(output)
   }
 
   private endPart(exitCode: number, stamp: Stamp): void {

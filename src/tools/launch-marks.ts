@@ -13,10 +13,14 @@ export type MarkKind =
   | 'stalled'
   /** The stalled processes with this `id` were stopped. */
   | 'stopped'
+  /** The stalled test with this `id` went on as a debugger attached. It has hung all the same. */
+  | 'woke'
   /** A test program was cut short, by the stop with this `id` or else by a crash. More stack lines may follow. */
   | 'interrupted'
   /** A test of the last interrupted program failed, and the program did not get to name it. */
   | 'failed'
+  /** The program that ran this `test` was started by this `command`. */
+  | 'program'
   /** The script ended at the last interruption, before commands that may check the change. */
   | 'unfinished'
   /** Until `ended`, the output is of the tests that the interruption with this `id` left. */
@@ -26,7 +30,9 @@ export type MarkKind =
   /** Until `ended`, the output is of the whole command, retried. */
   | 'again'
   | 'ended'
-  /** The retries did not clear the failure, so `run` ends with this `code`. */
+  /** The last retry was not the same experiment as the first run, so its passes do not count. */
+  | 'differed'
+  /** The failure stands whatever passed after it, so `run` ends with this `code`. */
   | 'stands'
   /** The command itself printed lines that look like marks. */
   | 'imitated'
@@ -37,6 +43,8 @@ export interface Mark {
   tool?: string
   entry?: string
   test?: string
+  /** A line of shell. */
+  command?: string
   idleMs?: number
   /** How many tests had not started. Absent if that is not known. */
   left?: number
@@ -46,8 +54,9 @@ export interface Mark {
   code?: number
 }
 
-const KINDS = /^(?:stalled|stopped|interrupted|failed|unfinished|resuming|alone|again|ended|stands|imitated)(?=$| \w+=)/
-const TEXT_FIELDS = ['tool', 'entry', 'test']
+const KINDS =
+  /^(?:stalled|stopped|woke|interrupted|failed|program|unfinished|resuming|alone|again|ended|differed|stands|imitated)(?=$| \w+=)/
+const TEXT_FIELDS = ['tool', 'entry', 'test', 'command']
 const NUMBER_FIELDS = ['id', 'idleMs', 'left', 'finished', 'passed', 'code']
 
 /** As JSON, with all that a runner or a terminal might act on escaped. */

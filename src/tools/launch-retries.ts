@@ -1,4 +1,5 @@
 import type { TestAttempt, TestSession } from '../model/tests.ts'
+import type { Output } from '../output/output.ts'
 import { traitsOf } from './index.ts'
 import type { Part } from './launch-amend.ts'
 
@@ -32,6 +33,15 @@ export function withoutPassesOf(hung: TestAttempt[], attempts: TestAttempt[]): T
     if (stopped.has(attempt)) seen.add(idOf(attempt))
     return attempt.status !== 'passed' || seen.size === 0 || !seen.has(idOf(attempt))
   })
+}
+
+/** Leaves only the failures of a retry, so that nothing in it can be taken for a pass. */
+export function dropPasses(output: Output): void {
+  output.testAttempts = output.testAttempts.filter(({ status }) => status === 'failed')
+  const failed = new Set(output.testAttempts.map(({ session }) => session))
+  const kept = output.sessions.filter(session => failed.has(session))
+  for (const session of kept) Object.assign(session, { namesPasses: true, unnamedPasses: 0 })
+  output.sessions.splice(0, Infinity, ...kept)
 }
 
 /** A quiet runner prints nothing of an entry that passes, so its cases that had failed are not seen to pass. */

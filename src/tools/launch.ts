@@ -1,3 +1,5 @@
+import type { ReportNames } from './launch-report.ts'
+
 /** One start of a program: all that is needed to start it again. */
 export interface Program {
   argv: string[]
@@ -31,8 +33,8 @@ export interface Position {
   started: string[]
   /** The failures that the output does not name. */
   unnamedFailures?: string[]
-  /** How many passes the output does not name. */
-  unnamedPasses?: number
+  /** The passes that the output does not name. */
+  unnamedPasses?: string[]
 }
 
 /** A run that never got to its summary. */
@@ -50,6 +52,14 @@ export interface QuietFollower {
   read(line: string): void
   /** Oldest first. */
   unfinished(): UnfinishedRun[]
+}
+
+/** What a program's options, variables and config files ask for. */
+export interface RunSettings {
+  /** The report file that it writes at its end. */
+  reportPath?: string
+  /** Whether it orders its tests by chance or by an earlier run's results. */
+  reorders?: 'by-seed' | 'by-cache'
 }
 
 /** How to recognise a tool's process, list its tests and start some of them. */
@@ -71,6 +81,10 @@ export interface Launcher {
   /** Ways to list the tests that the program would run. The first that gives any is used. */
   list(program: Program, scratch: string, seed?: number): Launch[]
   readList(stdout: string, program: Program): string[]
+  /** `listing` is what a listing printed, or empty if there is none. */
+  readSettings?(listing: string, program: Program): RunSettings
+  /** For a tool that writes no report when it is cut short. */
+  reportNames?: ReportNames
   select(program: Program, subset: Subset): Launch
   /** The same program, bound to the order of a seed if there is one. */
   withSeed(program: Program, seed: number | undefined): Program
@@ -91,6 +105,9 @@ export interface Entry {
   program: Program
   /** False if `program` may lack a variable that the tool sets, or its folder is relative to an unknown one. */
   exact: boolean
+  limitMs?: number
+  /** The entry that cleans up after it, as that of a fixture does. */
+  cleanedUpBy?: string
 }
 
 /** How to ask a tool that runs other programs what it starts. */
@@ -98,6 +115,10 @@ export interface EntryLister {
   recognises(argv: string[]): boolean
   verboseOption: string
   list(runner: Program, scratch: string): Launch
+  /** Whether it prints the output of an entry that fails. */
+  showsFailures(runner: Program): boolean
+  /** Whether a listing would replace the files of a run that is under way. */
+  listingDisturbs(runner: Program): boolean
   readList(stdout: string, runner: Program): Entry[]
 }
 

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
 import { constants } from 'node:os'
-import { sendSignal, type ProcessTable } from './table.ts'
+import { sendSignal, type ProcessTable, type Traffic } from './table.ts'
 
 /** /proc counts processor time in hundredths of a second on every architecture in use. */
 const TICK_MS = 10
@@ -19,9 +19,33 @@ const textOf = (path: string): string => ifPresent(() => readFileSync(`/proc/${p
 const linkOf = (path: string): string | undefined => ifPresent(() => readlinkSync(`/proc/${path}`))
 const wordsOf = (path: string): string[] => textOf(path).split('\0').slice(0, -1)
 
+/** A program that captures its own output points it at a deleted file, and keeps the real one among these. */
+const SPARE_DESCRIPTORS = [3, 4, 5, 6, 7, 8, 9]
+
+function trafficOf(pid: number): Traffic | undefined {
+  const [, read, written] = /^rchar: (\d+)\nwchar: (\d+)/.exec(textOf(`${pid}/io`)) ?? []
+  if (!written) return undefined
+  const opened = (descriptor: number): { link: string; fileBytes?: number; isCapture?: boolean } => {
+    const stats = ifPresent(() => statSync(`/proc/${pid}/fd/${descriptor}`))
+    const link = stats?.isCharacterDevice() ? '' : (linkOf(`${pid}/fd/${descriptor}`) ?? '')
+    return stats?.isFile() ? { link, fileBytes: stats.size, isCapture: stats.nlink === 0 } : { link }
+  }
+  const stdout = opened(1)
+  const kept = stdout.isCapture ? SPARE_DESCRIPTORS.map(opened).filter(({ link, isCapture }) => link && !isCapture) : []
+  const outputs = kept.length > 0 ? kept : [stdout]
+  return {
+    bytesRead: Number(read),
+    bytesWritten: Number(written),
+    bytesInFile: outputs.reduce((sum, { fileBytes = 0 }) => sum + fileBytes, 0),
+    input: linkOf(`${pid}/fd/0`) ?? 'none',
+    outputs: outputs.map(({ link }) => link)
+  }
+}
+
 export const linuxTable: ProcessTable = {
   isCheap: true,
   signal: sendSignal,
+  trafficOf,
 
   pids: () => readdirSync('/proc').map(Number).filter(Number.isInteger),
 

@@ -1,6 +1,6 @@
 import { execFileSync, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { closeSync, constants, mkdtempSync, openSync, rmSync } from 'node:fs'
+import { closeSync, constants, existsSync, mkdtempSync, openSync, readlinkSync, rmSync } from 'node:fs'
 import { Socket } from 'node:net'
 import { constants as system, tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -60,6 +60,7 @@ export async function start(program: Program, tree: ProcessTree, { stdin, merged
   const pipes = makePipes(merged ? ['out'] : ['out', 'err'])
   const env = { ...program.env, [TREE_VARIABLE]: [process.env[TREE_VARIABLE], tree.id].filter(Boolean).join(',') }
   try {
+    if (pipes[0] && existsSync('/proc/self')) tree.outputPipe = readlinkSync(`/proc/self/fd/${pipes[0].read}`)
     const stdio = [stdin, pipes[0]?.write ?? 'pipe', pipes.at(-1)?.write ?? 'pipe'] as const
     const child = spawn(file, args, { cwd: program.cwd, env, stdio: [...stdio] })
     tree.setRoot(child.pid)

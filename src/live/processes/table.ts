@@ -17,6 +17,17 @@ export interface Origin {
   executable: string
 }
 
+/** What a process has read and written so far, to any file, and where its standard streams lead. */
+export interface Traffic {
+  bytesRead: number
+  bytesWritten: number
+  /** The size of its standard output, if that is a file. */
+  bytesInFile: number
+  /** As the system names them, such as `pipe:[4711]`. A program that captures its output may have several. */
+  input: string
+  outputs: string[]
+}
+
 /** All that differs between operating systems. */
 export interface ProcessTable {
   /** Whether a look at the table is cheap enough to take many times a second. */
@@ -27,6 +38,7 @@ export interface ProcessTable {
   read(pid: number): ProcessInfo | undefined
   signal(pid: number, signal: NodeJS.Signals): void
   originOf?(pid: number): Origin | undefined
+  trafficOf?(pid: number): Traffic | undefined
   ignores?(pid: number, signal: NodeJS.Signals): boolean
   /** What the system itself tells of each thread, innermost first, for when no debugger answers. */
   threadsOf?(pid: number): string[][]

@@ -24,6 +24,8 @@ export const isWithin = (member: Member | undefined, ancestor: Member): boolean 
 export class ProcessTree {
   readonly id = randomUUID()
   root: Member | undefined
+  /** The system's name for the pipe from which the command's standard output is read. */
+  outputPipe: string | undefined
   private readonly living = new Map<number, Member>()
   private ended: Member[] = []
   private readonly strangers: Set<number>
@@ -42,6 +44,11 @@ export class ProcessTree {
     this.rootPid = pid
   }
 
+  /** The processes that lived at the last scan, parents first. */
+  get alive(): Member[] {
+    return [...this.living.values()]
+  }
+
   /** Every process seen so far, in the order that they were seen. */
   get history(): Member[] {
     return [...this.ended, ...this.living.values()].sort((a, b) => a.seenAt - b.seenAt)
@@ -55,7 +62,7 @@ export class ProcessTree {
     for (const pid of strangers) if (!pids.has(pid) || !table.isCheap) strangers.delete(pid)
     const fresh = [...pids].flatMap(pid => (living.has(pid) || strangers.has(pid) ? [] : (table.read(pid) ?? [])))
     for (const info of fresh.sort((a, b) => a.startedAt - b.startedAt || a.pid - b.pid)) this.place(info)
-    return [...living.values()]
+    return this.alive
   }
 
   /** Signals those that are still the same process. */

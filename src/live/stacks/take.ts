@@ -80,12 +80,16 @@ async function gpuState(query: string[], ask: Ask, limitMs: number): Promise<str
   return [`GPU state, from ${query[0]}:`, ...lines.slice(0, GPU_LINES).map(line => `  ${line.trimEnd()}`)]
 }
 
-/** The stacks of the targets and all that they started, the innermost process first. With no targets, of the tree. */
+/**
+ * The stacks of the targets and all that they started, the innermost process first. With no targets, of the tree.
+ * Unless a debugger `mayAttach`, nothing is done that a process could notice.
+ */
 export async function takeStacks(
   tree: ProcessTree,
   targets: Member[] | undefined,
   limitMs: number,
-  cancel: AbortSignal
+  cancel: AbortSignal,
+  mayAttach: boolean
 ): Promise<string[]> {
   const env = { ...process.env, DEBUGINFOD_URLS: '' }
   const ask: Ask = argv => runHelper({ argv, cwd: process.cwd(), env }, limitMs, cancel)
@@ -99,7 +103,7 @@ export async function takeStacks(
   const stacks = await Promise.all(
     shown.map(async member => [
       `${describeProcess(member)} ${activity.get(member)}:`,
-      ...(await stacksOf(member, tree, ask, advice))
+      ...(mayAttach ? await stacksOf(member, tree, ask, advice) : foldThreads(tree.table.threadsOf?.(member.pid) ?? []))
     ])
   )
   return [

@@ -75,7 +75,12 @@ class CtestReader implements ConsoleReader {
   }
 
   inFlight(): RunningTest[] {
-    return [...this.running.values()].map(({ name, output }) => ({ name, session: this.current(), inner: output }))
+    return [...this.running.values()].map(({ name, output, preamble: { limitMs } }) => ({
+      name,
+      session: this.current(),
+      inner: output,
+      limitMs
+    }))
   }
 
   close(end: OutputEnd): void {

@@ -7,8 +7,10 @@ const SELECTING =
 /** With these, ctest gives an entry variables that its listing does not show. */
 const HIDDEN_ENVIRONMENT = ['ENVIRONMENT_MODIFICATION', 'RESOURCE_GROUPS']
 
-interface Listing {
-  tests: { name: string; command?: string[]; properties?: { name: string; value: unknown }[] }[]
+interface Listed {
+  name: string
+  command?: string[]
+  properties?: { name: string; value: unknown }[]
 }
 
 /** Each option beside the word after it, or beside what follows its `=`. */
@@ -18,9 +20,22 @@ const optionsOf = ({ argv }: Program): [name: string, value: string][] =>
     return [name, value]
   })
 
+const propertyOf = ({ properties = [] }: Listed, name: string): unknown =>
+  properties.find(property => property.name === name)?.value
+
+const namesIn = (test: Listed, property: string): string[] => [propertyOf(test, property) ?? []].flat() as string[]
+
+/** For each fixture, the entry that cleans it up. */
+const cleanersOf = (tests: Listed[]): Map<string, string> =>
+  new Map(tests.flatMap(test => namesIn(test, 'FIXTURES_CLEANUP').map(fixture => [fixture, test.name])))
+
 export const entries: EntryLister = {
   recognises: ([program = '']) => /(?:^|[\\/])ctest3?(?:\.exe)?$/i.test(program),
   verboseOption: '-V',
+  showsFailures: ({ argv, env }) =>
+    Boolean(env.CTEST_OUTPUT_ON_FAILURE) ||
+    argv.some(word => /^(?:-VV?|--(?:extra-)?verbose|--output-on-failure)$/.test(word)),
+  listingDisturbs: runner => optionsOf(runner).some(([name]) => name === '--preset'),
 
   // Even a listing replaces the logs in Testing/Temporary, so it is made from another folder.
   list(runner, scratch) {
@@ -37,8 +52,11 @@ export const entries: EntryLister = {
 
   readList(stdout, runner) {
     const start = stdout.indexOf('{')
-    const { tests } = start < 0 ? { tests: [] } : (JSON.parse(stdout.slice(start)) as Listing)
-    return tests.flatMap(({ name, command, properties = [] }) => {
+    const { tests } = start < 0 ? { tests: [] } : (JSON.parse(stdout.slice(start)) as { tests: Listed[] })
+    const cleaners = cleanersOf(tests)
+    const usualSeconds = optionsOf(runner).findLast(([name]) => name === '--timeout')?.[1]
+    return tests.flatMap(test => {
+      const { name, command, properties = [] } = test
       const values = new Map(properties.map(property => [property.name, property.value]))
       if (!command || values.get('DISABLED')) return []
       const env = { ...runner.env }
@@ -48,7 +66,9 @@ export const entries: EntryLister = {
       }
       const cwd = (values.get('WORKING_DIRECTORY') ?? runner.cwd) as string
       const exact = isAbsolute(cwd) && !HIDDEN_ENVIRONMENT.some(property => values.has(property))
-      return { name, program: { argv: command, cwd, env }, exact }
+      const limitMs = Number(values.get('TIMEOUT') ?? usualSeconds) * 1000 || undefined
+      const [cleanedUpBy] = namesIn(test, 'FIXTURES_REQUIRED').flatMap(fixture => cleaners.get(fixture) ?? [])
+      return { name, program: { argv: command, cwd, env }, exact, limitMs, cleanedUpBy }
     })
   }
 }

@@ -1,3 +1,4 @@
+import { basename, resolve } from 'node:path'
 import { withSuffix, type Launcher, type Program } from '../launch.ts'
 
 const FLAG = /^(?:--?|\/)gtest_(\w+)(?:=(.*))?$/s
@@ -28,12 +29,19 @@ function without(program: Program, flags: string[]): Program {
 
 const withFlags = (program: Program, ...flags: string[]): Program => ({ ...program, argv: [...program.argv, ...flags] })
 
-/** Keeps the first run's report from being overwritten. A flag file may name one that cannot be seen from here. */
-function outputFlags(program: Program, suffix?: string): string[] {
+/** The report that the program writes. A path that ends in a slash is a folder. */
+function outputOf(program: Program): { format: string; path: string } | undefined {
   const { XML_OUTPUT_FILE } = program.env
   const output = valueOf(program, 'output') ?? (XML_OUTPUT_FILE && `xml:${XML_OUTPUT_FILE}`)
-  if (!output || !suffix) return XML_OUTPUT_FILE || valueOf(program, 'flagfile') ? ['--gtest_output='] : []
-  const [, format, path = `test_detail.${format}`] = /^([^:]*)(?::(.+))?/s.exec(output) ?? []
+  const [, format = '', path = `test_detail.${format}`] = /^([^:]*)(?::(.+))?/s.exec(output ?? '') ?? []
+  return output ? { format, path } : undefined
+}
+
+/** Keeps the first run's report from being overwritten. A flag file may name one that cannot be seen from here. */
+function outputFlags(program: Program, suffix?: string): string[] {
+  const output = outputOf(program)
+  if (!output || !suffix) return program.env.XML_OUTPUT_FILE || valueOf(program, 'flagfile') ? ['--gtest_output='] : []
+  const { format, path } = output
   // In a folder, GoogleTest itself picks a name that is not taken.
   return [`--gtest_output=${format}:${/[\\/]$/.test(path) ? path : withSuffix(path, suffix)}`]
 }
@@ -67,6 +75,22 @@ export const launcher: Launcher = {
     const shards = Number(valueOf(program, 'total_shards'))
     const shard = Number(valueOf(program, 'shard_index'))
     return shards > 1 ? runnable.filter((_, index) => index % shards === shard) : runnable
+  },
+
+  readSettings(_listing, program) {
+    const path = outputOf(program)?.path.replace(/(?<=[\\/])$/, () => `${basename(program.argv[0] ?? '')}.xml`)
+    return {
+      reportPath: path && resolve(program.cwd, path),
+      reorders: isOn(program, 'shuffle') ? 'by-seed' : undefined
+    }
+  },
+
+  reportNames: {
+    root: 'AllTests',
+    caseOf(test) {
+      const [, suite = '', name = test] = /^([^.]*)\.(.*)/s.exec(test) ?? []
+      return { suite, classname: suite, name }
+    }
   },
 
   // Shards are dealt after filtering, so a selection must not be sharded again. A shuffled order survives a filter.

@@ -3,6 +3,9 @@ export const PLUGIN_NAME = 'flake_triage_select'
 /** Starts each line on which the plug-in lists a test. */
 export const LISTED = 'flake-triage test: '
 
+/** Starts the line on which it prints the `RunSettings` of a listing. */
+export const SETTINGS = 'flake-triage settings: '
+
 /**
  * A pytest plug-in that lists tests, or runs those in `request.json` in that order. Before 8.2, pytest cannot take
  * its arguments from a file, and only pytest knows which report its configuration asks for.
@@ -15,10 +18,19 @@ import pytest
 with open(os.path.join(os.path.dirname(__file__), "request.json"), encoding="utf-8") as file:
     REQUEST = json.load(file)
 TESTS = REQUEST.get("tests")
+SETTINGS = {}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
+    given = vars(config.option).get
+    if given("xmlpath"):
+        SETTINGS["reportPath"] = os.path.abspath(os.path.expanduser(os.path.expandvars(given("xmlpath"))))
+    has_bucket = not given("random_order_bucket", "none").startswith(("none", "default:"))
+    if given("randomly_reorganize") or given("random_order_enabled") or has_bucket:
+        SETTINGS["reorders"] = "by-seed"
+    if any(given(option) for option in ("lf", "failedfirst", "newfirst", "stepwise", "stepwise_skip", "testmon")):
+        SETTINGS["reorders"] = "by-cache"
     suffix = REQUEST.get("reportSuffix")
     for option in ("xmlpath", "htmlpath", "report_log"):
         path = getattr(config.option, option, None)
@@ -44,6 +56,7 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_collection_finish(session):
     if session.config.option.collectonly:
+        print("\\n${SETTINGS}" + json.dumps(SETTINGS))
         for item in session.items:
             print("\\n${LISTED}" + json.dumps(session.config.cwd_relative_nodeid(item.nodeid)))
 `

@@ -61,7 +61,7 @@ class QuietRun implements UnfinishedRun {
       interrupted,
       started: listed.slice(0, running + 1),
       unnamedFailures: listed.filter((_, index) => finished[index] === 'F' || finished[index] === 'E'),
-      unnamedPasses: finished.filter(letter => letter === '.').length
+      unnamedPasses: listed.filter((_, index) => finished[index] === '.')
     }
   }
 }

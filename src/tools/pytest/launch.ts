@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path'
-import type { Launch, Launcher, Program, Subset } from '../launch.ts'
+import type { Launch, Launcher, Program, RunSettings, Subset } from '../launch.ts'
 import { keyOf } from './failures.ts'
-import { LISTED, PLUGIN, PLUGIN_NAME } from './launch-plugin.ts'
+import { LISTED, PLUGIN, PLUGIN_NAME, SETTINGS } from './launch-plugin.ts'
 import { followQuiet } from './launch-quiet.ts'
 
 const SCRIPT = /(?:^|[\\/])py\.?test(?:-[\d.]+)?(?:\.exe)?$/i
@@ -86,6 +86,21 @@ export const launcher: Launcher = {
     stdout
       .split('\n')
       .flatMap(line => (line.startsWith(LISTED) ? [JSON.parse(line.slice(LISTED.length)) as string] : [])),
+
+  readSettings(listing) {
+    const line = listing.split('\n').find(printed => printed.startsWith(SETTINGS))
+    return line ? (JSON.parse(line.slice(SETTINGS.length)) as RunSettings) : {}
+  },
+
+  reportNames: {
+    root: 'pytest tests',
+    caseOf(test) {
+      const [, path = '', parameters = ''] = /^([^[]*)(.*)/s.exec(test) ?? []
+      const [file = '', ...names] = path.split('::')
+      const classname = [file.replace(/\.py$/, '').replaceAll('/', '.'), ...names.slice(0, -1)].join('.')
+      return { suite: 'pytest', classname, name: (names.at(-1) ?? file) + parameters }
+    }
+  },
 
   select(program, { tests, seed, scratch, reportSuffix, standalone }) {
     const seeded = withSeed(program, seed)

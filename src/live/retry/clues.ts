@@ -1,0 +1,17 @@
+import { SANITIZER_LINE, SEED_LINE, TIME_LIMIT_LINE } from '../../tools/launch-clearing.ts'
+
+const MOST_SEEDS = 1000
+
+/** What any line of a run may tell about whether a retry can clear its failure. */
+export class RetryClues {
+  sawSanitizer = false
+  sawTimeLimit = false
+  readonly seeds = new Set<string>()
+
+  read(line: string): void {
+    this.sawSanitizer ||= SANITIZER_LINE.test(line)
+    this.sawTimeLimit ||= TIME_LIMIT_LINE.test(line)
+    const seed = this.seeds.size < MOST_SEEDS ? SEED_LINE.exec(line)?.[1] : undefined
+    if (seed) this.seeds.add(seed)
+  }
+}

@@ -1,0 +1,28 @@
+import { list } from '../model/phrases.ts'
+import type { Output } from '../output/output.ts'
+import { toolNamed, TOOLS, traitsOf } from '../tools/index.ts'
+import type { Tool } from '../tools/tool.ts'
+import type { ProcessTree } from './processes/tree.ts'
+
+const verboseOptionOf = ({ name, launcher, entries }: Tool, given: string[]): string[] => {
+  const option = (launcher ?? entries)?.verboseOption
+  return option && !given.includes(option.split(' ')[0] ?? '') ? [`${option} to ${name}`] : []
+}
+
+/** Whether the output has named a single test that is running or has passed. */
+export function showsTests(output: Output): boolean {
+  const entries = output.inFlight().flatMap(({ inner }) => inner ?? [])
+  return [output, ...entries].some(
+    shown =>
+      shown.inFlight().some(({ inner }) => !inner) ||
+      shown.testAttempts.some(({ status, session }) => status === 'passed' && !traitsOf(session).runsPrograms)
+  )
+}
+
+/** A sentence with the options that would make the command name its tests. Empty if none is known. */
+export function verboseAdvice(output: Output, tree: ProcessTree): string {
+  const seen = TOOLS.filter(tool => output.sessions.some(({ harness }) => toolNamed(harness) === tool))
+  const given = tree.history.flatMap(({ argv }) => argv)
+  const options = (seen.length > 0 ? seen : TOOLS).flatMap(tool => verboseOptionOf(tool, given))
+  return options.length > 0 ? `To watch each test, add ${list(options).replace(' and ', ' or ')}.` : ''
+}
