@@ -1,4 +1,4 @@
-import { groupBy, memoize, sumOf } from '../model/collections.ts'
+import { entryOf, groupBy, memoize, sumOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import type { Totals, TestAttempt, TestSession } from '../model/tests.ts'
 
@@ -10,14 +10,36 @@ function sourcesOf({ testAttempts }: Execution): TestAttempt[][] {
   return [...sources.values(), ...(log ? [log] : [])]
 }
 
+/** The part of a scope that names a test program, file or package. A retry in another step has the same. */
+const programOf = memoize(({ scope, source }: TestSession) =>
+  scope.slice(source.length).replace(/\n(?:#|run )\d+/g, '')
+)
+
+/** The last attempt of each test. In a log, tests that share a key differ in their name or their program. */
+function lastAttemptsOf(
+  testAttempts: TestAttempt[],
+  isCounted: (attempt: TestAttempt) => boolean
+): Iterable<TestAttempt>[] {
+  const programs = new Map<string, Map<string, TestAttempt>>()
+  let session: TestSession | undefined
+  let last = new Map<string, TestAttempt>()
+  for (const attempt of testAttempts) {
+    if (!isCounted(attempt)) continue
+    if (attempt.session !== session)
+      last = entryOf(programs, programOf((session = attempt.session)), () => new Map<string, TestAttempt>())
+    last.set(attempt.session.origin === 'log' ? attempt.name : attempt.key, attempt)
+  }
+  return [...programs.values()].map(tests => tests.values())
+}
+
 const passedKeysOf = memoize(
   ({ testAttempts }: Execution) =>
     new Set(testAttempts.filter(({ status }) => status === 'passed').map(({ key }) => key))
 )
 
-/** In a green job, a failure in a report was a first attempt if the same name passed. The pass is counted instead. */
-const wasRetriedElsewhere = (execution: Execution, [first]: TestAttempt[], key: string): boolean =>
-  execution.green && first?.session.origin === 'report' && passedKeysOf(execution).has(key)
+/** In a green job, a failure was a first attempt if the same name passed. The pass is counted instead. */
+const wasRetriedElsewhere = (execution: Execution, key: string): boolean =>
+  execution.green && passedKeysOf(execution).has(key)
 
 /** The results that an execution only counts. Those of a quiet log are left out if a report names them. */
 export function unnamedResultsOf(sessions: TestSession[]): Omit<Totals, 'failed'> {
@@ -32,6 +54,7 @@ export function unnamedResultsOf(sessions: TestSession[]): Omit<Totals, 'failed'
 function countJob(executions: Execution[], totals: Totals): void {
   const seen = new Set<string>()
   let unseen: TestAttempt[][] = []
+  const isCounted = ({ counted, key }: TestAttempt): boolean => counted && !(seen.size > 0 && seen.has(key))
   const remember = (): void => {
     for (const testAttempts of unseen) for (const { key } of testAttempts) seen.add(key)
     unseen = []
@@ -40,13 +63,9 @@ function countJob(executions: Execution[], totals: Totals): void {
     remember()
     for (const testAttempts of sourcesOf(execution)) {
       if (testAttempts[0]?.session.origin === 'log') remember()
-      const last = new Map<string, TestAttempt>()
-      // A log's names tell apart tests that share a key, such as one title in two files.
-      for (const attempt of testAttempts)
-        if (attempt.counted && !(seen.size > 0 && seen.has(attempt.key)))
-          last.set(attempt.session.origin === 'log' ? attempt.name : attempt.key, attempt)
-      for (const { key, status } of last.values())
-        if (!(status === 'failed' && wasRetriedElsewhere(execution, testAttempts, key))) totals[status]++
+      for (const tests of lastAttemptsOf(testAttempts, isCounted))
+        for (const { key, status } of tests)
+          if (!(status === 'failed' && wasRetriedElsewhere(execution, key))) totals[status]++
       unseen.push(testAttempts)
     }
   }

@@ -1,10 +1,11 @@
+import { gather } from '../../output/in-flight.ts'
 import { detach } from '../../output/lines.ts'
 import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
 import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import { failures } from './failures.ts'
 import { gotestsumRules } from './gotestsum.ts'
-import { PackageRun } from './package-run.ts'
+import { PACKAGE_LINE, PackageRun } from './package-run.ts'
 
 const COMPILER_ERROR = /^(?:vet: )?\S+\.go:\d+|^\t/
 
@@ -16,12 +17,11 @@ const manySilentPasses: LinesPattern = start => `(?:${silentPass(start)}){1,200}
 /** `buildErrors` holds the compiler's lines by package. They come before the tests of any package. */
 export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string, string[]>): LineRule[] {
   let building: string[] | undefined
-  let lastFailedPackage = false
 
   run.onOtherLine = text => {
     // The compiler's lines are left to the search for build errors, since no test may follow them.
-    if (!building || building.length >= 100 || !COMPILER_ERROR.test(text)) return tests.other(text)
-    building.push(detach(text))
+    if (!building || !COMPILER_ERROR.test(text)) return tests.other(text)
+    gather(building, text)
     return true
   }
   const passes: Shortcut = {
@@ -39,7 +39,6 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
 
   function endPackage(word: string, name: string, note: string): boolean {
     building = undefined
-    lastFailedPackage = word === 'FAIL'
     if (note.includes('[setup failed]')) {
       // This is mostly a failed download, which the search for outages must see.
       tests.sawPackageLine = true
@@ -47,7 +46,7 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
       return false
     }
     const errors = note.includes('[build failed]')
-      ? (buildErrors.get(name) ?? [...buildErrors.values()].flat().slice(0, 100))
+      ? (buildErrors.get(name) ?? [...buildErrors.values()].flat())
       : undefined
     tests.end(word !== 'FAIL', name, note, errors)
     return true
@@ -57,11 +56,12 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
     on(/^=== (RUN|CONT|NAME|PAUSE) *(.*)/, (word, name) => {
       tests.current = name
       if (word === 'RUN' || word === 'CONT') run.start(name)
-      else if (word === 'PAUSE') run.running.delete(name)
+      else if (word === 'PAUSE') tests.pause(name)
     }),
     on(/^( *)--- (PASS|FAIL|SKIP): (.+) \((-?[\d.]+)(?:s| seconds)\)$/, (indent, word, name, seconds) =>
       tests.result(indent, word, name, seconds)
     ),
+    on(/^( *)--- FAIL: (Benchmark\S*)$/, (indent, name) => tests.result(indent, 'FAIL', name, '')),
     inRun(/^( {4}.*|\t.*)/, text => tests.indented(text)),
     on(
       /^(ok|FAIL)(?: {0,2}\t| {2,})(\S+)(?:\s+(?:[\d.]+s|\(cached\))(.*)| (\[\w+ failed\]))$/,
@@ -82,8 +82,11 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
     inRun(/^.+--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\)$/, (word, name, seconds) =>
       tests.result('', word, name, seconds)
     ),
-    on(/^FAIL$/, () => lastFailedPackage),
-    on(/^\? {3}\t|^-test\.shuffle \d|^exit status 1$/, () => run.active || run.latest !== undefined),
+    // Go ends with one more `FAIL` if any package has failed.
+    on(/^FAIL$/, () => PACKAGE_LINE.test(run.previousLine)),
+    on(/^\? {3}\t|^-test\.shuffle \d/, () => run.latest !== undefined),
+    // `go run` prints this line too.
+    on(/^exit status 1$/, () => run.active || tests.awaitsPackageLine),
     ...gotestsumRules(run, tests)
   ]
 }

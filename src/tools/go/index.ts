@@ -6,7 +6,7 @@ import { junit } from './report-names.ts'
 /** `go test`: plain, with `-v` or `-json`, and under gotestsum. */
 export const go: Tool = {
   name: 'go',
-  traits: { stopOption: /-failfast\b/ },
+  traits: { stopOption: /-failfast\b(?!=false)|--max-fails\b/, keepGoing: 'drop `-failfast` or `--max-fails`' },
   // Naming `goConsole` outside a function would load the readers of logs in every run.
   console: tool => goConsole(tool),
   junit,

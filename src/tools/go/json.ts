@@ -1,5 +1,6 @@
 import { entryOf } from '../../model/collections.ts'
-import { detach, type Stamp } from '../../output/lines.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { cutLine, detach, type Stamp } from '../../output/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../output/output.ts'
 import type { Shortcut } from '../../output/shortcut.ts'
 import { PatternReader } from '../patterns/reader.ts'
@@ -25,14 +26,15 @@ class PackageStream {
   constructor(tool: Tool, output: Output, buildErrors: Map<string, string[]>) {
     this.reader = new PatternReader(
       tool,
-      { ...grammar, rules: run => goRules(run, (this.tests = new PackageRun(run)), buildErrors) },
+      { ...grammar, rules: run => goRules(run, (this.tests = new PackageRun(run, true)), buildErrors) },
       output
     )
   }
 
   write(text: string, test: string | undefined, stamp: Stamp): void {
     const lines = (this.partial + text).split('\n')
-    this.partial = (lines.pop() ?? '').slice(0, 4096)
+    const rest = lines.pop() ?? ''
+    this.partial = rest.length > LIMITS.lineChars ? cutLine(rest, false) : rest
     if (this.tests && test) this.tests.current = test
     for (const line of lines) this.reader.read(line.trimEnd(), stamp)
   }

@@ -29,6 +29,15 @@ function speedOf(execution: Execution, context: Context): string {
     : 'There is no other run to compare its speed with.'
 }
 
+/** Names a test that passed and used up most of the time. The limit then fell on another. */
+function longestTestOf({ testAttempts }: Execution, elapsedMs = Infinity): string {
+  const longest = testAttempts.find(
+    ({ status, counted, durationMs = 0 }) =>
+      status === 'passed' && counted && durationMs * 2 > elapsedMs && durationMs <= elapsedMs
+  )
+  return longest ? ` ${quote(longest.name)} took ${duration(longest.durationMs ?? 0)}.` : ''
+}
+
 /** It hit a time limit while making progress, or was slow without hitting one, and no slow host is to blame. */
 export const overBudget: Rule = ({ cause, lane, last: { execution, failure } }, context) => {
   if (cause !== 'limit' && cause !== 'pace') return undefined
@@ -44,7 +53,7 @@ export const overBudget: Rule = ({ cause, lane, last: { execution, failure } }, 
   const after = failure.stall ? ` after ${duration(failure.stall.elapsedMs)}, while still making progress` : ''
   return {
     ...found,
-    reason: `It hit a time limit${after}. ${speedOf(execution, context)}`,
+    reason: `It hit a time limit${after}.${longestTestOf(execution, failure.stall?.elapsedMs)} ${speedOf(execution, context)}`,
     nextStep: 'Speed up what grew, split the suite or raise the limit. A re-run will probably hit it again.',
     groupBy: 'limit'
   }
