@@ -1,4 +1,4 @@
-import { isSameFailure } from '../../src/evidence/fingerprint.ts'
+import { isSameFailure } from '../../src/evidence/same-failure.ts'
 import { FailureSigns, lineHash } from '../../src/output/failure-signs.ts'
 import { SIGN_HINT, SIGNS } from '../../src/output/failure-signs-table.ts'
 

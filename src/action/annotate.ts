@@ -10,7 +10,7 @@ import { CONCLUSIONS, publishCheck, type CheckAnnotation } from '../publish/chec
 import { annotationsOf, type Annotation } from '../render/annotations.ts'
 import { headline } from '../render/headline.ts'
 import { BRIEF_BYTES, renderSummary } from '../render/markdown/summary.ts'
-import { normalise, pathMapper, suffixesOf } from '../render/source-paths.ts'
+import { normalise, pathMapper, suffixesOf } from '../model/source-paths.ts'
 import type { Identity } from './identity.ts'
 
 const COMMANDS = { failure: core.error, warning: core.warning, notice: core.notice }

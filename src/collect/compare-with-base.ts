@@ -1,6 +1,7 @@
 import type { Execution } from '../model/execution.ts'
 import { failedTestsOf, lanesIn, type BaseReader } from './base-reader.ts'
 import type { Base } from './base.ts'
+import { lacksProofFor } from './digest-proof.ts'
 import { canAffordAll, readAffordable, unreadLogs, type OptionalLog } from './optional-logs.ts'
 import type { Reading } from './run-reader.ts'
 
@@ -47,7 +48,8 @@ export async function compareWithBase(reading: Reading, base: Base, wanted: Exec
     runs.map(({ reader }) => reader.run),
     reading.gaps
   )
-  for (const { reader } of runs) reader.useDigestAsProof(base.digests?.get(reader.run)?.executions)
+  const lacksProof = lacksProofFor(wanted)
+  for (const { reader } of runs) reader.useDigestAsProof(base.digests?.get(reader.run)?.executions ?? [], lacksProof)
 
   const lanes = lanesIn(wanted)
   const inLanes = (baseRun: BaseReader): Execution[] =>

@@ -13,6 +13,7 @@ import { needsBase, paceControls } from './choose-logs.ts'
 import { compareWithBase, finishComparing } from './compare-with-base.ts'
 import { findLastGoodRuns, readNewerRun } from './date-failures.ts'
 import type { Gaps } from './gaps.ts'
+import { findMovedLines } from './moved-lines.ts'
 import { readAffordable, unreadLogs } from './optional-logs.ts'
 import { findJobsWithoutTests } from './quick-jobs.ts'
 import { listTarget, readFailedJobs, readSlowJobs } from './read-target.ts'
@@ -92,8 +93,9 @@ export async function collectRun(
     if ((await readAffordable(reading, logs)) === 0) break
   }
 
-  // 6. Finish the base, date the failures that it has too, and learn what the skipped jobs would have done.
+  // 6. Finish the base, follow moved lines, date the failures that it has too, and learn what the skipped jobs would have done.
   await finishComparing(reading, base, wanted)
+  const movedLines = await findMovedLines(source, currentExecutions(), base.evidence().base)
   const [mended] = await Promise.all([
     readNewerRun(reading, scope, base, failing),
     findLastGoodRuns(reading, base, wanted)
@@ -112,6 +114,7 @@ export async function collectRun(
     ...base.evidence(wanted.length > 0),
     baseNote: baseNoteOf(run, scope, baseRuns && base, failing),
     mended,
+    movedLines,
     gaps: gaps.list(),
     skippedArtifacts: scope.artifacts.length > 0 ? [] : unique(artifacts.skipped.map(({ name }) => name))
   }

@@ -65,10 +65,8 @@ export class RunReader {
     for (const execution of executions) if (!isUnread(execution)) this.digested.set(execution.id, execution)
   }
 
-  /** The same, but a red job's log is still preferred if the digest is too old to show its steps and its build variant. */
-  useDigestAsProof(executions: Execution[] = []): void {
-    const lacksProof = ({ green, logRead, loggedSteps, variants }: Execution): boolean =>
-      !green && logRead && !(loggedSteps && variants)
+  /** The same, but a job's log is still preferred where the digest lacks what an excuse would rest on. */
+  useDigestAsProof(executions: Execution[], lacksProof: (execution: Execution) => boolean): void {
     for (const execution of executions.filter(lacksProof)) this.fallbacks.set(execution.id, execution)
     this.useDigest(executions.filter(execution => !lacksProof(execution)))
   }

@@ -1,5 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib'
 import * as v from 'valibot'
+import { wholeHashOf } from '../evidence/sameness/hash.ts'
 import { Unreadable } from '../model/errors.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import { LIMITS } from '../model/limits.ts'
@@ -8,15 +9,19 @@ import { redact } from '../model/secrets.ts'
 import { RUN } from '../model/stored.ts'
 import type { Failure, Status, TestAttempt } from '../model/tests.ts'
 import { DIGEST, DIGEST_FORMAT, type Digest, type ReadExecution, type StoredExecution } from './format.ts'
+import { asOldExecution } from './old-formats.ts'
 import type { LoggedStep } from '../model/logged-step.ts'
 
 export const DIGEST_FILE = 'digest.json.gz'
 
 const STATUSES: Record<string, Status> = { p: 'passed', f: 'failed', s: 'skipped' }
 
-/** A fingerprint is made from these parts, so a later release can match them by its own rules. */
+/** The shown text is kept, so a later release can match it by its own rules. Of the rest, only a hash is. */
 const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'message'> => ({
   ...failure,
+  hash: (failure.whole ?? failure.credentials) ? wholeHashOf(failure) : failure.hash,
+  whole: undefined,
+  credentials: undefined,
   excerpt: undefined,
   stack: undefined
 })
@@ -134,9 +139,10 @@ export function readDigest(bytes: Uint8Array, wanted: (lane: string) => boolean 
   const { success, output, issues } = v.safeParse(DIGEST, json, { abortEarly: true })
   if (!success) throw new Unreadable(`it is corrupt at ${v.getDotPath(issues[0]) ?? 'its top'}`)
   const labels = output.tests.split('\n')
+  const executions = output.executions.filter(({ job }) => wanted(laneOf(job))).map(packed => unpack(packed, labels))
   return {
     run: output.run,
     skippedJobs: output.skippedJobs,
-    executions: output.executions.filter(({ job }) => wanted(laneOf(job))).map(execution => unpack(execution, labels))
+    executions: output.format < 3 ? executions.map(asOldExecution) : executions
   }
 }

@@ -1,8 +1,6 @@
-/** The numbers in a failure's text, in order. */
+/** The numbers in a text, in order. */
 export interface Values {
   values: number[]
-  /** For each value, whether it is a count. The others are measured. */
-  isCount?: boolean[]
 }
 
 const MOST_RATIO = 2
@@ -13,30 +11,30 @@ const isNear = (a: number, b: number): boolean => a / b >= 1 / MOST_RATIO && a /
 /** A value just under 1 is most often a share, such as an accuracy, which falls short of 1. */
 const implicitLimit = (value: number): number | undefined => (value >= 0.9 && value < 1 ? 1 : undefined)
 
-/** The text does not say which number is a value's limit, so it is taken to be the unchanged number nearest to it. */
-function nearestUnchanged(now: number[], before: number[], value: number): number | undefined {
+function nearestTo(value: number, numbers: number[]): number | undefined {
   let nearest: number | undefined
-  now.forEach((number, index) => {
-    if (number === before[index] && (nearest === undefined || Math.abs(number - value) < Math.abs(nearest - value)))
-      nearest = number
-  })
+  for (const number of numbers)
+    if (nearest === undefined || Math.abs(number - value) < Math.abs(nearest - value)) nearest = number
   return nearest
 }
 
 /**
- * Whether the numbers of a failure show the same fault as before. Counts must be equal. A measured value must be
- * within 2×, and must not have moved five times as far from the limit that it misses.
+ * Whether a measurement shows the same fault as an earlier one: it is within 2×, and has not moved five times as far from
+ * the limit that it misses. A text does not say which number is the limit, so it is the nearest that did not change.
  */
+export function isNearMeasurement(value: number, earlier: number, unchanged: number[]): boolean {
+  if (value === earlier) return true
+  if (!isNear(value, earlier)) return false
+  const limit = nearestTo(earlier, unchanged) ?? implicitLimit(earlier)
+  return (
+    limit === undefined ||
+    limit === earlier ||
+    Math.abs(value - limit) < MOST_GROWTH_OF_MISS * Math.abs(earlier - limit)
+  )
+}
+
+/** The same for all the numbers of a text. */
 export function valuesAgree(now: Values, before: Values): boolean {
-  return now.values.every((value, index) => {
-    const earlier = before.values[index] ?? NaN
-    if (value === earlier) return true
-    if ((now.isCount?.[index] && before.isCount?.[index]) || !isNear(value, earlier)) return false
-    const limit = nearestUnchanged(now.values, before.values, earlier) ?? implicitLimit(earlier)
-    return (
-      limit === undefined ||
-      limit === earlier ||
-      Math.abs(value - limit) < MOST_GROWTH_OF_MISS * Math.abs(earlier - limit)
-    )
-  })
+  const unchanged = now.values.filter((value, index) => value === before.values[index])
+  return now.values.every((value, index) => isNearMeasurement(value, before.values[index] ?? NaN, unchanged))
 }

@@ -1,10 +1,11 @@
 import { LIMITS } from '../model/limits.ts'
 import type { Failure, FailureKind } from '../model/tests.ts'
 import { describe } from '../output/describe.ts'
-import { withoutColour } from '../output/lines.ts'
+import { gather } from '../output/gather.ts'
+import { cutLine, withoutColour } from '../output/lines.ts'
 
-/** The middle of a longer failure text is dropped. */
-const KEPT_CHARS = 40_000
+/** However long a text is, its last lines are kept, since they often say why. */
+const LAST_LINES = 256
 
 /** How test frameworks begin to say that they stopped a test at its time limit. */
 const TIMED_OUT =
@@ -12,12 +13,14 @@ const TIMED_OUT =
 
 /** Splits the text of a report's failure into lines as a console would show them. */
 export function linesOf(text: string): string[] {
-  const kept = text.length > KEPT_CHARS ? `${text.slice(0, KEPT_CHARS / 2)}\n${text.slice(-KEPT_CHARS / 2)}` : text
   // pytest writes an escape character as #x1B.
   const plain =
-    kept.includes('[') || kept.includes('\u001b') ? withoutColour(kept.replaceAll('#x1B[', '\u001b[')) : kept
+    text.includes('[') || text.includes('\u001b') ? withoutColour(text.replaceAll('#x1B[', '\u001b[')) : text
   const lines = plain.split(plain.includes('\r') ? /\r\n?|\n/ : '\n')
-  return kept.length > LIMITS.lineChars ? lines.map(line => line.slice(0, LIMITS.lineChars)) : lines
+  if (text.length <= LIMITS.lineChars) return lines
+  const kept: string[] = []
+  for (const line of lines.slice(0, -LAST_LINES)) gather(kept, cutLine(line, false))
+  return kept.concat(lines.slice(-LAST_LINES).map(line => cutLine(line, false)))
 }
 
 /** A failure's message and then its details, unless the details repeat the message. */

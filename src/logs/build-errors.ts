@@ -1,8 +1,8 @@
 import type { Failure } from '../model/tests.ts'
 import { causeScore, ERROR_SCORE, isErrorAbovePlace } from '../output/cause.ts'
 import { describe } from '../output/describe.ts'
+import { gather } from '../output/gather.ts'
 import { withoutLabel } from '../output/labels.ts'
-import { detach } from '../output/lines.ts'
 
 const SOURCE = String.raw`\.(?:c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl|ipp|def|td|cu|cuh|hip|cl|m|mm|s|f|f90|java|kt|swift|cs|ts|tsx)`
 
@@ -50,7 +50,6 @@ export const BUILD_ERRORS: readonly BuildErrorRow[] = [
 ]
 
 export const BUILD_HINT = /rror|ERROR\]|ndefined |multiple def|cannot find|No rule|\.kts?:/
-const MOST_LINES = 60
 const SHOWN_LINES = 14
 
 /** The compiler, linker and CMake errors of one step, in the order in which they were printed. */
@@ -63,17 +62,17 @@ export class BuildErrors {
   private previous = ''
 
   get wantsNextLine(): boolean {
-    return (this.following > 0 || this.previous !== '') && this.lines.length < MOST_LINES
+    return this.following > 0 || this.previous !== ''
   }
 
   read(line: string): void {
-    if (this.lines.length >= MOST_LINES || !(this.wantsNextLine || BUILD_HINT.test(line))) return
+    if (!(this.wantsNextLine || BUILD_HINT.test(line))) return
     const text = withoutLabel(line)
     if (isErrorAbovePlace(this.previous, text)) this.add(this.previous, 1)
     this.previous = text.startsWith('error: ') ? text : ''
     if (this.following > 0 && /^(?:\s|$|CUSTOMBUILD ?: )/.test(text)) {
       if (this.firstLength === this.lines.length) this.firstLength += Number(text !== '')
-      if (text !== '') this.lines.push(detach(text))
+      if (text !== '') gather(this.lines, text)
       this.following -= Number(text !== '')
       return
     }
@@ -84,7 +83,7 @@ export class BuildErrors {
 
   private add(text: string, continues: number): void {
     this.following = continues
-    this.lines.push(detach(text))
+    gather(this.lines, text)
     this.firstLength ||= 1
   }
 

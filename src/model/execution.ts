@@ -78,6 +78,8 @@ export interface Execution extends TestResults {
   variants?: Record<string, number>
   /** The titles of the steps whose test tool was told that it may run no test. A digest does not keep them. */
   stepsAllowingNoTests?: string[]
+  /** It is from a digest of format 1 or 2, which holds less than is needed to excuse some failures. */
+  fromOldDigest?: boolean
   reproduce?: string
   gpuLabel?: string
 }
@@ -123,4 +125,6 @@ export interface Evidence extends RunEvidence<Target> {
   baseNote?: string
   /** The newest base run that is newer than this run, if one was read. It shows whether the base has been fixed since. */
   mended?: RunEvidence
+  /** The lines that places in the base's failures have in this run's source, by `movedLineKey`. */
+  movedLines?: Map<string, number>
 }

@@ -3,6 +3,11 @@ export interface Location {
   line: number
 }
 
+/** A place that a failure passed through: a further failed check, or a caller of the code that failed. */
+export interface Place extends Location {
+  isCaller?: boolean
+}
+
 /** `cut-off` is a test in flight when its job was stopped from outside. */
 export type FailureKind = 'failure' | 'crash' | 'timeout' | 'cut-off' | 'unexpected-pass' | 'not-started'
 
@@ -19,6 +24,18 @@ export interface Failure {
   message: string
   /** Further lines that must agree before another failure can excuse this one. They do not split a finding. */
   context?: string
+  /** The message and context before they were clipped, if they were. Credentials are masked. It is never stored. */
+  whole?: { message: string; context: string }
+  /** A hash of the values that were masked as credentials. It is never stored, since a weak one could be guessed from it. */
+  credentials?: string
+  /** In a digest, it stands for `whole` and `credentials`. It is empty if they are lost, so that nothing equals it. */
+  hash?: string
+  /** How many lines the message leaves out because they repeat an earlier one. */
+  repeats?: number
+  /** The project's other places in the failure, after `location`. */
+  trail?: Place[]
+  /** It is from a digest of format 1 or 2, which holds neither `repeats` nor `trail`. */
+  fromOldDigest?: boolean
   /** The lines around the failure, as printed. */
   excerpt: string
   location?: Location

@@ -1,4 +1,6 @@
 import { unique } from '../model/collections.ts'
+import type { Location, Place } from '../model/tests.ts'
+import { detach } from './lines.ts'
 import { ASSERTION_PLACE, isThirdParty } from './locations.ts'
 
 /** A frame of a Python traceback, in its usual or its short form. The frame's source is on the next line. */
@@ -51,4 +53,34 @@ export function callSitesOf(lines: readonly string[]): string[] {
     ...functionNames(lines),
     ...counted
   ])
+}
+
+/** A stack frame of JavaScript, the JVM or .NET. It captures the file and the line. */
+const FRAME =
+  /^\s*(?:at|❯) (?:[^(]{1,300}\(|\S{1,300} |.{1,300} in )?(?:file:\/\/)?((?:[A-Za-z]:)?[^\s():]{1,400}\.(?:[cm]?[jt]sx?|java|kt|scala|groovy|cs)):(?:line )?(\d+)(?::\d+)?\)?(?: \{)?$/
+const MOST_PLACES = 8
+
+/** The project's stack frames, innermost first. */
+export function framesIn(lines: readonly string[]): Location[] {
+  const frames: Location[] = []
+  for (const line of lines) {
+    const [, file, number] = FRAME.exec(line) ?? []
+    if (file && !isThirdParty(line)) frames.push({ file, line: Number(number) })
+  }
+  return frames
+}
+
+/**
+ * The places of a failure after its first: its further failed checks, and the callers of the code that failed. Unlike
+ * `callSitesOf` it holds line numbers, which only the source can match for certain.
+ */
+export function trailOf(lines: readonly string[], frames: Location[]): Place[] {
+  const checks = lines.length > 1 ? unique(captures(lines, ASSERTION_PLACE)).slice(1) : []
+  if (checks.length === 0 && frames.length < 2) return []
+  const places: Place[] = [
+    ...checks.map(place => ({ file: place.replace(/[:(]\d+\)?$/, ''), line: Number(/(\d+)\)?$/.exec(place)?.[1]) })),
+    ...frames.slice(1).map(frame => ({ ...frame, isCaller: true }))
+  ]
+  // The last are the check that ended the test, and the test's own frame.
+  return places.slice(-MOST_PLACES).map(place => ({ ...place, file: detach(place.file) }))
 }

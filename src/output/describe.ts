@@ -1,13 +1,18 @@
 import { unique } from '../model/collections.ts'
+import { hashOf } from '../model/hash.ts'
+import { maskRunDetails } from '../model/masking.ts'
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
-import type { Failure, FailureKind } from '../model/tests.ts'
-import { callSitesOf } from './call-sites.ts'
+import { MASK } from '../model/secrets/values.ts'
+import type { Failure, FailureKind, Location } from '../model/tests.ts'
+import { callSitesOf, framesIn, trailOf } from './call-sites.ts'
 import { rankCauses, shapeOf } from './cause.ts'
 import { blockAt, EXCERPT_LINES, excerptOfCauses, shorten, withoutNoise } from './excerpt.ts'
+import { DROPPED_LINES, withinBudget } from './gather.ts'
 import { withoutLabel } from './labels.ts'
 import { detach } from './lines.ts'
 import { findFrame, findLocation, isStackLine } from './locations.ts'
+import { hashOfMaskedValues } from './masked-values.ts'
 import { isMonitorLine } from './tail.ts'
 
 export { shapeOf }
@@ -57,15 +62,13 @@ export function errorLinesOf(output: string[]): string[] {
   const lines = output.filter(line => !isMonitorLine(line) && !/^##\[(?:end)?group\]/.test(line))
   let last = -Infinity
   const errorLines = lines.filter((line, index) => {
-    if (TROUBLE.test(line) || PLACE.test(line) || isStackLine(line)) last = index
+    if (TROUBLE.test(line) || PLACE.test(line) || isStackLine(line) || DROPPED_LINES.test(line)) last = index
     return index - last <= 3
   })
   return errorLines.length > 0 ? errorLines : lines.slice(-8)
 }
 
 const distinct = (lines: string[]): string[] => (lines.length > 1 ? unique(lines) : lines)
-
-const lastOfEachShape = (lines: string[]): string[] => [...new Map(lines.map(line => [shapeOf(line), line])).values()]
 
 const joined = (lines: string[], maxLines: number): string =>
   detach(
@@ -74,6 +77,20 @@ const joined = (lines: string[], maxLines: number): string =>
       .map(line => clip(line, LINE_CHARS))
       .join('\n')
   )
+
+const isClipped = (lines: string[]): boolean =>
+  lines.length > MESSAGE_LINES || lines.some(line => line.length > LINE_CHARS)
+
+const kept = (lines: string[]): string => detach(withinBudget(lines, maskRunDetails).join('\n'))
+
+/** The parts of a failure that hold its text: clipped to be shown and stored, and whole to be compared. */
+function textsOf(message: string[], context: string[]): Pick<Failure, 'message' | 'context' | 'whole'> {
+  return {
+    message: joined(message, MESSAGE_LINES),
+    context: context.length > 0 ? joined(context, MESSAGE_LINES) : undefined,
+    whole: isClipped(message) || isClipped(context) ? { message: kept(message), context: kept(context) } : undefined
+  }
+}
 
 export interface FailureDetails {
   /** What the tool itself calls the failure, such as a signal. */
@@ -84,44 +101,74 @@ export interface FailureDetails {
   shown?: string[]
   /** Further lines that must agree before another failure counts as the same. */
   context?: string[]
+  /** The project's stack frames, innermost first, if the reader has taken them out of the lines. */
+  frames?: Location[]
 }
 
-const cleaned = (lines: string[]): string[] =>
-  lines.length === 0
-    ? lines
-    : redact(lines.join('\n'))
-        .split('\n')
-        .filter(line => line.trim() !== '')
+const masked = (lines: string[]): string[] => (lines.length === 0 ? lines : redact(lines.join('\n')).split('\n'))
+const withText = (lines: string[]): string[] => lines.filter(line => line.trim() !== '')
+const cleaned = (lines: string[]): string[] => withText(masked(lines))
+
+/** The hash of what masking took out of the compared lines. Few failures have a mask, so the lines are masked again. */
+function credentialsIn(compared: string[], parts: string[][]): string | undefined {
+  if (!compared.some(line => line.includes(MASK))) return undefined
+  const original = parts.flat().flatMap(line => line.split('\n'))
+  return hashOfMaskedValues(original, parts.flatMap(masked), compared)
+}
 
 /** Builds a failure from the lines that a tool printed for it, with credentials masked. */
 export function describe(kind: FailureKind, printed: string[], details: FailureDetails = {}): Failure {
   const lines = cleaned(printed)
   const reason = details.reason ? [redact(details.reason)] : []
   const cause = details.cause ? messageOf(cleaned([withoutLabel(details.cause)])) : []
-  const said = distinct(
-    cause
-      .concat(messageOf(lines))
-      .map(line => line.trim())
-      .filter(Boolean)
-  )
+  const trimmed = (some: string[]): string[] => some.map(line => line.trim()).filter(Boolean)
+  const stated = trimmed(messageOf(lines))
+  const said = distinct(trimmed(cause).concat(stated))
   const message = distinct(withWholeFirstLine(said).concat(reason))
-  const overflow = message.length > MESSAGE_LINES ? lastOfEachShape(message.slice(MESSAGE_LINES)) : []
-  const context = callSitesOf(lines).concat(overflow, cleaned(details.context ?? []))
-  const shown = withoutNoise(details.shown ? cleaned(details.shown) : lines, kind !== 'failure')
+  const dropped = lines.length > MESSAGE_LINES ? trimmed(lines.filter(line => DROPPED_LINES.test(line))) : []
+  const context = callSitesOf(lines).concat(cleaned(details.context ?? []), dropped)
+  const allShown = details.shown ? cleaned(details.shown) : lines
+  const shown = withoutNoise(allShown, kind !== 'failure')
   const focus = shown.findIndex(line => line.includes(said[0] ?? ''))
-  const text = joined(message, MESSAGE_LINES)
+  const texts = textsOf(message, context)
   const excerpt = joined(
     [...shorten(shown, focus), ...reason.filter(line => !PLAIN_EXIT.test(line))],
     EXCERPT_LINES + 1
   )
-  return {
+  const failure: Failure = {
     kind,
-    message: text,
-    context: context.length > 0 ? joined(context, MESSAGE_LINES) : undefined,
+    message: texts.message,
+    context: texts.context,
     // Equal strings are kept once.
-    excerpt: excerpt === text ? text : excerpt,
+    excerpt: excerpt === texts.message ? texts.message : excerpt,
     location: findLocation(lines),
     frame: findFrame(lines)
+  }
+  // Few failures have the rest, and a field that is not set takes no memory.
+  const sources = [printed, details.context ?? [], [details.cause ?? '', details.reason ?? '']]
+  const credentials = credentialsIn(said.concat(reason, context), sources)
+  const repeats = stated.length - distinct(stated).length
+  const trail = trailOf(lines, details.frames ?? framesIn(allShown))
+  if (texts.whole) failure.whole = texts.whole
+  if (credentials) failure.credentials = credentials
+  if (repeats > 0) failure.repeats = repeats
+  if (trail.length > 0) failure.trail = trail
+  return failure
+}
+
+/** One failure of two, such as a test's and its tear-down's. */
+export function joinFailures(first: Failure, second: Failure): Failure {
+  const both = [first, second]
+  const linesOf = (part: 'message' | 'context'): string[] =>
+    both.flatMap(failure => withText(((failure.whole ?? failure)[part] ?? '').split('\n')))
+  const credentials = both.flatMap(failure => failure.credentials ?? [])
+  const trail = [...(first.trail ?? []), ...(second.location ? [second.location] : []), ...(second.trail ?? [])]
+  return {
+    ...first,
+    ...textsOf(linesOf('message'), linesOf('context')),
+    credentials: credentials.length > 0 ? hashOf(credentials.join()) : undefined,
+    repeats: (first.repeats ?? 0) + (second.repeats ?? 0) || undefined,
+    trail: trail.length > 0 ? trail : undefined
   }
 }
 

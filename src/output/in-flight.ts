@@ -1,10 +1,10 @@
-import { memoize } from '../model/collections.ts'
 import type { Failure } from '../model/tests.ts'
-import { causeScore, ERROR_SCORE, shapeOf } from './cause.ts'
 import { describe, describeOutput, errorLinesOf } from './describe.ts'
-import { detach, type Stamp } from './lines.ts'
+import type { Stamp } from './lines.ts'
 import { ASSERTION_PLACE } from './locations.ts'
 import type { OutputEnd, Output } from './output.ts'
+
+export { gather } from './gather.ts'
 
 const GPU_FAULT = /HW Exception by GPU|Memory access fault by GPU|HSA_STATUS_ERROR|\b(?:hip|cuda)Error[A-Z]/
 
@@ -34,19 +34,4 @@ export function interrupted(
   if (kind === 'crash') return describeOutput(kind, printed, { reason: end.reason, shown })
   const stall = output.stall(end, output.tail.lastProgress(test.from) ?? test.stamp)
   return { ...describe(kind, gpuFaultsIn(printed), { reason: end.reason, shown }), stall }
-}
-
-const shapesOf = memoize((lines: string[]) => new Set(lines.map(shapeOf)))
-
-/**
- * Adds a line to those of a failure. After 400 lines repeated ones are dropped, and after 500 all but errors, so that
- * long output cannot hide a later error.
- */
-export function gather(lines: string[], text: string): void {
-  if (lines.length >= 400) {
-    const [shapes, shape] = [shapesOf(lines), shapeOf(text)]
-    if (lines.length >= 600 || shapes.has(shape) || (lines.length >= 500 && causeScore(text) < ERROR_SCORE)) return
-    shapes.add(shape)
-  }
-  lines.push(detach(text))
 }

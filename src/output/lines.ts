@@ -1,3 +1,4 @@
+import { createHash, type Hash } from 'node:crypto'
 import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
 import { withSymbolsRestored } from './code-pages.ts'
@@ -53,10 +54,21 @@ export function msBetween(from: Stamp, to: Stamp): number | undefined {
 /** Copies a string. A slice that is kept without this holds the whole chunk that it was cut from in memory. */
 export const detach = (text: string): string => ` ${text}`.slice(1)
 
-/** A line without its middle if it is too long, and without colour, BOM or trailing space. */
-export function cutLine(whole: string, mayHaveColour: boolean): string {
-  // Keep both ends of a long line: a tool's marker is at its end when a test printed no newline.
-  let line = whole.length > LIMITS.lineChars ? `${whole.slice(0, HALF)} … ${whole.slice(-HALF)}` : whole
+/** Hashed as code units, so that the hash does not depend on where a chunk splits a character. */
+const withText = (hash: Hash | undefined, text: string): Hash => (hash ?? createHash('sha1')).update(text, 'utf16le')
+
+/** Keeps both ends of a long line: a tool's marker is at its end when a test printed no newline. */
+function withoutMiddle(line: string, dropped: Hash | undefined): string {
+  const hash = withText(dropped, line.slice(HALF, -HALF)).digest('hex').slice(0, 16)
+  return `${line.slice(0, HALF)} … hashed_${hash} … ${line.slice(-HALF)}`
+}
+
+/**
+ * A line with a hash in place of its middle if it is too long, and without colour, BOM or trailing space. `dropped` holds
+ * the start of the middle, if that is already gone.
+ */
+export function cutLine(whole: string, mayHaveColour: boolean, dropped?: Hash): string {
+  let line = whole.length > LIMITS.lineChars ? withoutMiddle(whole, dropped) : whole
   if (mayHaveColour && line.includes('\u001b')) line = withoutColour(line)
   if (mayHaveColour && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')
   return line.charCodeAt(line.length - 1) <= 32 ? line.trimEnd() : line
@@ -91,6 +103,7 @@ function startOfLongLine(text: string, from: number): number {
 export class LineSplitter {
   private pending = ''
   private pendingChars = 0
+  private dropped: Hash | undefined
   private afterReturn = false
   private stamp: Stamp = ''
   private linesSinceShortcut = 0
@@ -129,7 +142,9 @@ export class LineSplitter {
     if (this.pendingChars > LIMITS.longestLineChars)
       throw new Unreadable(`it has a line longer than the limit of ${mebibytes(LIMITS.longestLineChars)}`)
     const line = this.pending + part
-    this.pending = line.length > 4 * HALF ? detach(line.slice(0, HALF) + line.slice(-2 * HALF)) : line
+    const isLong = line.length > 4 * HALF
+    if (isLong) this.dropped = withText(this.dropped, line.slice(HALF, -2 * HALF))
+    this.pending = isLong ? detach(line.slice(0, HALF) + line.slice(-2 * HALF)) : line
   }
 
   private flush(rest: string): void {
@@ -137,10 +152,11 @@ export class LineSplitter {
     this.emit(withSymbolsRestored(this.pending), true)
     this.pending = ''
     this.pendingChars = 0
+    this.dropped = undefined
   }
 
   private emit(whole: string, dirty: boolean): void {
-    const line = cutLine(whole, dirty)
+    const line = cutLine(whole, dirty, this.dropped)
     const length = stampLength(line)
     if (length > 0) this.stamp = line
     this.sink.read(length > 0 ? line.slice(length) : line, this.stamp)

@@ -6,7 +6,7 @@ import { commandOf } from './advice.ts'
 import { causeOf, outputOf } from './cause.ts'
 import { labelOf } from './labels.ts'
 import { nameOf, shorten } from './names.ts'
-import type { PathMapper } from './source-paths.ts'
+import type { PathMapper } from '../model/source-paths.ts'
 
 export interface Annotation {
   level: 'failure' | 'warning' | 'notice'

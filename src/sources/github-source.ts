@@ -2,10 +2,13 @@ import { createHash } from 'node:crypto'
 import { hasStatus } from '../github/failures.ts'
 import type { Repository } from '../github/repository.ts'
 import { explain } from '../github/target.ts'
+import { treeOf } from '../github/tree.ts'
 import { entryOf } from '../model/collections.ts'
+import { decodeText } from '../model/decoding.ts'
 import { messageOf, tooLarge, Unreadable, UserError } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import { looksLikeCheckRun, type Artifact, type Job, type Run, type Target } from '../model/run.ts'
+import { normalise, pathMapper, suffixesOf } from '../model/source-paths.ts'
 import { BaseBranch, type BaseOptions } from './base-branch.ts'
 import type { Bytes, Source } from './source.ts'
 
@@ -128,6 +131,19 @@ export class GithubSource implements Source {
     const ask = (): Promise<boolean> => this.repository.wasPostedByStep(job.id).catch(() => false)
     const postedByStep = OWN_CHECK.test(job.name) || (await entryOf(this.postedBySteps, job.id, ask))
     return { ...job, postedByStep }
+  }
+
+  async repositoryPaths(buildPaths: string[]): Promise<Record<string, string>> {
+    const spellings = buildPaths.map(path => suffixesOf(normalise(path)))
+    const inRepository = pathMapper(await treeOf(this.repository, this.target.sha, spellings))
+    const found = buildPaths.map(path => [path, inRepository(path)] as const)
+    return Object.fromEntries(found.filter((entry): entry is [string, string] => entry[1] !== undefined))
+  }
+
+  async file({ id, sha }: Run, path: string): Promise<string | undefined> {
+    const bytes = await this.holderOfRun(id).file(path, sha, 'evidence')
+    // GitHub gives no content for a file of over 1 MB.
+    return bytes?.length ? decodeText(bytes) : undefined
   }
 
   private holderOfRun(id: number): Repository {

@@ -1,5 +1,4 @@
 import { lanesOf, type Occurrence } from '../evidence/base.ts'
-import { isSameFailure } from '../evidence/fingerprint.ts'
 import { chanceOfStreak, hitsAboutAsMany } from '../evidence/flakiness.ts'
 import { isFailed } from '../evidence/observe.ts'
 import { isSameOccurrence } from '../evidence/same-failure.ts'
@@ -43,18 +42,20 @@ const baseFlakesIn = memoize((context: Context) => memoize((problem: Problem) =>
 
 function findBaseFlake(
   { test, last, failures, failedAttempts, lane, base, unread }: Problem,
-  { evidence, observer }: Context
+  context: Context
 ): BaseFlake | undefined {
+  const { evidence, observer } = context
   // In an attempt that could not be read, it may have failed in another way.
   if (test === null || !last.of || unread.length > 0) return undefined
   const family = familyOf(last.of.name)
   if ((failuresByFamily(last.execution).get(family)?.length ?? 0) > MOST_FAILURES_IN_FAMILY) return undefined
+  const familyIn = (execution: Execution): Required<Occurrence>[] =>
+    (failuresByFamily(execution).get(family) ?? []).map(of => ({ execution, failure: of.failure, of }))
   const alike = (execution: Execution): Set<string> =>
     new Set(
-      failuresByFamily(execution)
-        .get(family)
-        ?.filter(attempt => isSameOccurrence(last, { execution, failure: attempt.failure, of: attempt }, observer))
-        .map(attempt => attempt.key)
+      familyIn(execution)
+        .filter(before => isSameOccurrence(last, before, context))
+        .map(({ of }) => of.key)
     )
   const runs = base.map((view, index) => {
     const run = evidence.base[index]
@@ -73,7 +74,9 @@ function findBaseFlake(
     return { view, showing, recovered, ran: ran.size + Number(view.state === 'unknown' && ran.size === 0) }
   })
   const showing = runs.flatMap(run => run.showing)
-  if (showing.length === 0 || !failures.every(({ failure }) => isSameFailure(last.failure, failure))) return undefined
+  const onBase = showing.flatMap(({ execution, keys }) => familyIn(execution).filter(({ of }) => keys.has(of.key)))
+  const isOld = (now: Occurrence): boolean => onBase.some(before => isSameOccurrence(now, before, context))
+  if (!failures.every(isOld)) return undefined
   // A base that broke and was mended is no flake: it must fail and pass on one commit, or fail, mend and fail again.
   const steady = (run: (typeof runs)[number]): boolean =>
     new Set(run.showing.map(({ execution }) => execution.job)).size < run.showing.length
@@ -86,7 +89,11 @@ function findBaseFlake(
   const { key } = last.of
   const inFamilyOnly = !showing.some(({ keys }) => keys.has(key))
   // A race that moves between a family's tests rarely hits the same test twice, or many more at once than ever before.
-  const members = alike(last.execution).size
+  const members = new Set(
+    familyIn(last.execution)
+      .filter(isOld)
+      .map(({ of }) => of.key)
+  ).size
   const membersOnBase = Math.max(...showing.map(({ keys }) => keys.size))
   const streak = failedAttempts + Math.max(0, members - membersOnBase)
   const executions = sumOf(runs, run => run.ran)

@@ -1,5 +1,6 @@
 import { viewOfTest, type Occurrence } from '../evidence/base.ts'
 import { isUnread, mayHideFailures, type FailedAttempt, type Observation } from '../evidence/observe.ts'
+import { underBaseKey } from '../evidence/renumbered.ts'
 import { compact, groupBy, sumOf } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
 import { slowHostOf } from './slowness.ts'
@@ -72,7 +73,9 @@ function problemOf(key: string, executions: Execution[], context: Context, found
   const last = failures.at(-1)
   if (!last) return undefined
   const failing = observations.filter(observation => observation.failures.length > 0)
-  const history = evidence.base.map(run => viewOfTest(run, latest.execution, failed, observer))
+  const history = evidence.base.map(run =>
+    viewOfTest(run, latest.execution, underBaseKey(failed, latest.execution, run), observer)
+  )
   return {
     job: latest.execution.job,
     lane: latest.execution.lane,

@@ -1,3 +1,4 @@
+import { joinFailures } from '../../output/describe.ts'
 import { TOOLS } from '../../tools/index.ts'
 import type { JunitStyle } from '../../tools/junit-style.ts'
 import { withResultWord } from '../result-words.ts'
@@ -91,7 +92,7 @@ export function toRun(report: JunitReport, tool: Tool | undefined): ReportedRun<
     }
     const previous = tests.at(-1)
     if (test.failure && previous?.failure && previous.key === test.key && isTearDownError(testCase))
-      previous.failure = { ...previous.failure, message: `${previous.failure.message}\n${test.failure.message}` }
+      previous.failure = joinFailures(previous.failure, test.failure)
     else tests.push(test)
   })
   if (style?.parentsOf) dropFailuresOfParents(tests, style)

@@ -66,8 +66,8 @@ export function explain({ kind, lines, durationMs = 0, reason }: PrintedFailure,
   const timedOut = kind === 'timeout' || (style.timeout?.test(message[0]?.trim() ?? '') ?? false)
   const failure =
     !timedOut && style.isRawOutput?.(lines)
-      ? describeOutput(kind, shown, { reason, context, errorLines: message })
-      : describe(timedOut ? 'timeout' : kind, message, { reason, shown, context: unique(context) })
+      ? describeOutput(kind, shown, { reason, context, frames, errorLines: message })
+      : describe(timedOut ? 'timeout' : kind, message, { reason, shown, frames, context: unique(context) })
   failure.location = frames[0] ?? failure.location
   // The tool's limit applies to this test alone, so the whole of its time counts as the wait.
   if (timedOut) failure.stall = { idleMs: durationMs, elapsedMs: durationMs }

@@ -1,9 +1,10 @@
 import type { Occurrence } from '../../evidence/base.ts'
-import { fingerprintOf, isSameFailure } from '../../evidence/fingerprint.ts'
+import { fingerprintOf } from '../../evidence/fingerprint.ts'
+import { isSameOccurrence } from '../../evidence/same-failure.ts'
 import { groupBy, unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, quote } from '../../model/phrases.ts'
-import type { Rule, Ruling, Problem } from '../problem.ts'
+import type { Context, Rule, Ruling, Problem } from '../problem.ts'
 import { hostNames } from '../wording.ts'
 
 interface Trait {
@@ -30,7 +31,8 @@ const TRAITS: readonly Trait[] = [
 
 function followedTrait(
   { passes, unread, base, observations }: Problem,
-  failures: [Occurrence, ...Occurrence[]]
+  failures: [Occurrence, ...Occurrence[]],
+  context: Context
 ): Ruling | undefined {
   const last = failures.at(-1) ?? failures[0]
   const failedIn = unique(failures.map(({ execution }) => execution))
@@ -64,7 +66,7 @@ function followedTrait(
         [...view.passes, ...view.unread].some(execution => has(execution) || trait.of(execution) === undefined)
     )
     const baseLacksFailure = !base.some(view =>
-      view.failures.some(({ execution, failure }) => has(execution) && isSameFailure(last.failure, failure))
+      view.failures.some(before => has(before.execution) && isSameOccurrence(last, before, context))
     )
     const brokenByChange = trait.hardware && baseHasIt && baseLacksFailure
     if (!brokenByChange && (testAttempts < 2 || failedIn.some(isHidden) || others.every(isHidden))) continue
@@ -93,12 +95,12 @@ function followedTrait(
 }
 
 /** A failure that follows a trait of the hosts, such as their compute units. Another failure of the test does not blur it. */
-export const environment: Rule = problem => {
+export const environment: Rule = (problem, context) => {
   const [first, ...rest] = problem.failures
   if (!first || problem.cause === 'unread' || problem.passes.length === 0) return undefined
   const alike = [...groupBy(problem.failures, ({ failure }) => fingerprintOf(failure).text).values()]
   const rulings = [[first, ...rest] as (typeof alike)[number], ...(alike.length > 1 ? alike : [])].flatMap(
-    failures => followedTrait(problem, failures) ?? []
+    failures => followedTrait(problem, failures, context) ?? []
   )
   return rulings.find(({ verdict }) => verdict === 'regression') ?? rulings[0]
 }

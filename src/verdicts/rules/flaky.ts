@@ -1,18 +1,20 @@
-import { isSameFailure } from '../../evidence/fingerprint.ts'
 import { isPlausible } from '../../evidence/flakiness.ts'
+import { isSameOccurrence } from '../../evidence/same-failure.ts'
 import { chanceOfAtLeast, type Counts } from '../../evidence/statistics.ts'
 import { count, list, quote } from '../../model/phrases.ts'
+import { traitsOf } from '../../tools/index.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
 import { suspectsOf } from '../test-order.ts'
 import { countFailures, countPasses } from '../past.ts'
 import type { Context, Problem, Rule } from '../problem.ts'
 import { chance, onHosts, RERUN, times } from '../wording.ts'
+import { environment } from './environment.ts'
 
 /** How often the base fails in the same way, if it ever does. */
 function baseRecordOf(problem: Problem, context: Context): Counts | undefined {
   const { history, last } = problem
   const failures = history.flatMap(view => view.failures)
-  const alike = countFailures(failures.filter(({ failure }) => isSameFailure(last.failure, failure)))
+  const alike = countFailures(failures.filter(before => isSameOccurrence(last, before, context)))
   if (alike > 0) {
     const passes = countPasses(
       problem,
@@ -86,4 +88,19 @@ export const flakyOnBase: Rule = (problem, context) => {
     reason: `The base branch fails the same way ${flake.shown} of ${count(flake.executions, 'time')}${where}.${repeat}`,
     nextStep: RERUN
   }
+}
+
+/** The test's own tool stopped it at its limit, and went on. A limit on a whole program or job is not the test's. */
+const hitOwnLimit = ({ failure, of }: Problem['last']): boolean =>
+  of !== undefined &&
+  of.session.finished &&
+  !of.session.restarted &&
+  !traitsOf(of.session).runsPrograms &&
+  !failure.stack
+
+/** A test that hits its own time limit now and then on the base is a flake like any other, and no hang. */
+export const flakyAtOwnLimit: Rule = (problem, context) => {
+  const timeouts = problem.failures.filter(({ failure }) => failure.kind === 'timeout')
+  if (timeouts.length === 0 || !timeouts.every(hitOwnLimit) || !baseFlakeOf(problem, context)) return undefined
+  return environment(problem, context) ?? flakyHere(problem, context) ?? flakyOnBase(problem, context)
 }

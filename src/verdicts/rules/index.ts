@@ -1,7 +1,7 @@
 import type { Rule } from '../problem.ts'
 import { diskFull } from './disk-full.ts'
 import { environment } from './environment.ts'
-import { flakyHere, flakyOnBase } from './flaky.ts'
+import { flakyAtOwnLimit, flakyHere, flakyOnBase } from './flaky.ts'
 import { hang } from './hang.ts'
 import { infrastructure } from './infrastructure.ts'
 import { knownIssue } from './known-issue.ts'
@@ -28,6 +28,7 @@ export const RULES: readonly Rule[] = [
   roamingFault,
   slowRunner,
   preexisting,
+  flakyAtOwnLimit,
   hang,
   orderDependent,
   overBudget,

@@ -1,6 +1,5 @@
 import { lanesOf, viewOfTest, type BaseView, type Occurrence } from '../../evidence/base.ts'
 import { candidatesAmong, isSameOccurrence } from '../../evidence/same-failure.ts'
-import type { Observer } from '../../evidence/observe.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../model/phrases.ts'
 import type { Context, Problem, Rule } from '../problem.ts'
@@ -32,7 +31,8 @@ const isOpaque = ({ failure, of }: Problem['last']): boolean =>
   !failure.message.includes('\n')
 
 /** Whether the base run ends with each of the failures. A test of the same name in another entry does not count. */
-function stillShows({ failures, passes }: BaseView, current: Occurrence[], observer: Observer): boolean {
+function stillShows({ failures, passes }: BaseView, current: Occurrence[], context: Context): boolean {
+  const { observer } = context
   const newestOfEachJob = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
   const candidatesFor = candidatesAmong(failures.filter(({ execution }) => newestOfEachJob.has(execution)))
   const ranInEntry = (key: string, entry: string): boolean =>
@@ -42,7 +42,7 @@ function stillShows({ failures, passes }: BaseView, current: Occurrence[], obser
   return current.every(now => {
     const entry = now.of?.session.entry
     for (const before of candidatesFor(now)) {
-      if (!isSameOccurrence(now, before, observer)) continue
+      if (!isSameOccurrence(now, before, context)) continue
       if (!now.of || entry === undefined || (before.of?.session.entry ?? entry) === entry) return true
       if (!ranInEntry(now.of.key, entry)) return true
     }
@@ -92,7 +92,7 @@ export const preexisting: Rule = (problem, context) => {
   if ((cause && cause !== 'build') || failures.some(isOpaque)) return undefined
   // In an attempt that could not be read, it may have failed in another way.
   if (unread.length > 0) return undefined
-  const showsIt = (view: BaseView): boolean => view.state === 'failing' && stillShows(view, failures, context.observer)
+  const showsIt = (view: BaseView): boolean => view.state === 'failing' && stillShows(view, failures, context)
   const latest = newestBaseView(base)
   if (!latest || !showsIt(latest) || baseDroppedTest(problem, context)) return undefined
   if (failsInMoreScopes(failures, latest.failures)) return undefined

@@ -3,6 +3,7 @@ import { count, number, percent } from '../../model/phrases.ts'
 import { baseFlakeOf } from '../base-flakes.ts'
 import { countFailures, countPasses } from '../past.ts'
 import type { Context, Problem, Rule } from '../problem.ts'
+import { refusalClues } from '../refusal.ts'
 import { chance, inStep, newestBaseView, onHosts, times } from '../wording.ts'
 
 const HAPPENED: Record<string, string> = { 'unexpected-pass': 'It passed unexpectedly', crash: 'It crashed' }
@@ -57,6 +58,7 @@ export const regression: Rule = (problem, context) => {
   return {
     verdict: 'regression',
     reason: `${happened} ${often}${inStep(problem)}${onHosts(failedIn)}. ${originOf(problem, context, greenUnread)}`,
-    nextStep: nextStepOf(problem, basePassed)
+    nextStep: nextStepOf(problem, basePassed),
+    clues: refusalClues(problem, context)
   }
 }

@@ -1,6 +1,7 @@
 import type { FailureKind } from '../../model/tests.ts'
 import { baseDroppedTest } from '../dropped-test.ts'
 import type { Context, Problem, Ruling } from '../problem.ts'
+import { refusalClues } from '../refusal.ts'
 import { inStep, newestBaseView, onHosts, times } from '../wording.ts'
 
 const HAPPENED: Partial<Record<FailureKind, string>> = {
@@ -35,7 +36,8 @@ export function unconfirmed(problem: Problem, context: Context): Ruling {
     verdict: 'unconfirmed',
     reason,
     nextStep,
-    groupBy
+    groupBy,
+    clues: !cause || cause === 'build' ? refusalClues(problem, context) : undefined
   })
   if (cause === 'cancelled')
     return ruling(

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { groupBy } from '../model/collections.ts'
+import { groupBy } from './collections.ts'
 
 export interface Tree {
   files: string[]

@@ -1,4 +1,4 @@
-import { pathMapper } from '../../src/render/source-paths.ts'
+import { pathMapper } from '../../src/model/source-paths.ts'
 
 const map = pathMapper({
   files: [

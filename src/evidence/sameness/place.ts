@@ -1,0 +1,68 @@
+import { quote } from '../../model/phrases.ts'
+import type { Failure, Location, Place } from '../../model/tests.ts'
+import { comparedLinesOf } from './lines.ts'
+
+/** Says whether a failure at another line is the base's check after a move, or another check. */
+
+/** Where a line of the base is in the change's source. Undefined if the source does not say. */
+export type LineNow = (before: Location) => number | undefined
+
+/** What an assertion prints whatever it checks. A failure that has only these words could be any check's. */
+const STOCK_WORDS = new Set(
+  `a an the to be is was were been but and or not of on it in at as has have had should must does did no non
+  expect expects expected expecting expression actual actually received got get want wanted left right which value values
+  assert asserts assertion assertions check condition require failed fails failure error errors trace message messages
+  equal equals equality same strict strictly deep deeply evaluated evaluates with expansion that these called unwrap option
+  explicit panic false true falsy truthy null nil none undefined empty ok object code operator diff generatedmessage err_assertion
+  tobe toequal tobetruthy tobefalsy tobenull tobedefined tobeundefined strictequal 0 1`.split(/\s+/)
+)
+/** Names that are the same for all checks of a test: its functions and files, itself, and the class of the error. */
+const NOT_TELLING =
+  /^at \S+$|^Test:.*|[\w.$]*(?:Error|Exception|Failure)\b|[^\s'"]*\w\.[a-z]{1,6}(?=:|$)|^\d+ assertions$/g
+const TEST_CODE = /(?:^|[^a-z])(?:tests?|specs?|testing|helpers?|support)(?![a-z])|[a-z](?:Tests?|Spec|Helpers?)\b/
+
+/** Whether the message or the quoted source tells a check from its neighbours. */
+export const tellsItsCheck = (failure: Failure): boolean =>
+  comparedLinesOf(failure).lines.some(line =>
+    line
+      .replace(NOT_TELLING, '')
+      .match(/[\p{L}\d_]+/gu)
+      ?.some(word => !STOCK_WORDS.has(word.toLowerCase()))
+  )
+
+const nameOf = ({ file }: Location): string => file.replace(/^.*[\\/]/, '')
+const shown = (place: Location): string => quote(`${nameOf(place)}:${place.line}`)
+
+/** The places of two failures side by side, as far as they are in the same files. */
+export function pairedPlaces(failure: Failure, earlier: Failure): [now: Place, before: Place][] {
+  const [trail = [], earlierTrail = []] = [failure.trail, earlier.trail]
+  const now = [failure.location, ...(trail.length === earlierTrail.length ? trail : [])]
+  return [earlier.location, ...earlierTrail].flatMap((before, at): [Place, Place][] => {
+    const place = now[at]
+    return place && before && nameOf(place) === nameOf(before) ? [[place, before]] : []
+  })
+}
+
+/**
+ * A check in a test's helper prints the same for every caller. With no source, a caller has only moved if the check is
+ * in its file and has moved just as far.
+ */
+function mayBeOtherCaller([now, before]: [Place, Place], failure: Failure, earlier: Failure): boolean {
+  const [check, earlierCheck] = [failure.location, earlier.location]
+  if (!now.isCaller || !check || !earlierCheck || !TEST_CODE.test(check.file.split(/[\\/]/).slice(-3).join('/')))
+    return false
+  return nameOf(check) !== nameOf(now) || check.line - earlierCheck.line !== now.line - before.line
+}
+
+export function differenceInPlace(failure: Failure, earlier: Failure, lineNow: LineNow): string | undefined {
+  for (const pair of pairedPlaces(failure, earlier)) {
+    const [now, before] = pair
+    const expected = lineNow(before)
+    if (now.line === (expected ?? before.line)) continue
+    const places = `It ${now.isCaller ? 'is called from' : 'fails at'} ${shown(now)} here, and ${now.isCaller ? 'from' : 'at'} ${shown(before)} on the base`
+    if (expected !== undefined) return `${places}, which is line ${expected} in this change's source.`
+    if (!tellsItsCheck(failure) || mayBeOtherCaller(pair, failure, earlier))
+      return `${places}. Only the source could show that the line just moved, and it was not to be had.`
+  }
+  return undefined
+}
