@@ -50,6 +50,7 @@ test.each([
   ['junit.xml.gz', '', 'it is empty'],
   ['junit.xml.gz', Buffer.from([0x1f]), 'cut short or damaged'],
   ['junit.xml.gz', gzipSync(GREEN).subarray(0, -4), 'unexpected end'],
+  ['shard-2.gz', '', 'it is empty'],
   ['junit.xml.zst', '', 'it is empty'],
   ['results.tgz', '', 'it is empty'],
   ['results.tgz', gzipSync(''), 'it is empty'],
@@ -66,6 +67,10 @@ test.each([
   expect(await losesReportsInArtifact({ [name]: content })).toBe(true)
 })
 
+test('a compressed report with no other extension is read', async () => {
+  expect(await triageBesideGreen({ 'shard-2.gz': gzipSync(CTRF) })).toMatchObject({ totals: { failed: 1 }, gaps: [] })
+})
+
 test('an empty compressed log is a gap', async () => {
   expect((await triageBesideGreen({ 'job.log.gz': '' })).outcome).toBe('blocking')
 })
@@ -80,7 +85,8 @@ test.each([
   ['seed.json', '42\n'],
   ['events.json', '{"at":1}\n{"at":2}\n'],
   ['stderr.txt', ''],
-  ['unpacked.xml.gz', GREEN]
+  ['unpacked.xml.gz', GREEN],
+  ['weights.gz', gzipSync(Buffer.alloc(4096, 7))]
 ])('a sound %s beside a green report is no gap', async (name, content) => {
   expect(await triageBesideGreen({ [name]: content })).toMatchObject({ outcome: 'passed', gaps: [] })
   expect(await losesReportsInArtifact({ [name]: content })).toBe(false)

@@ -7,6 +7,8 @@ const LOG = new RegExp(
   String.raw`\.(?:log|txt|out|output|err|stdout|stderr|tap|jsonl|ndjson)(?:\.\d+)?${COMPRESSED}`,
   'i'
 )
+/** A compressed file with no other extension. Only its content tells what it is. */
+const BARE_GZIP = /(?:^|\/)[^./]+\.gz$/i
 /** Logs with no extension, such as Jenkins' `consoleText` and `log`. */
 const BARE_LOG = new RegExp(
   String.raw`(?:^|/)(?:[^./]{0,100}[-_])?(?:logs?|console(?:Text|Full)?|output|stdout|stderr|results?|report)(?:[-_.]?\d+)?${COMPRESSED}`,
@@ -20,7 +22,8 @@ const isIgnored = (path: string): boolean =>
 
 export const isNamedAsReport = (path: string): boolean => REPORT.test(path)
 
-export const mayHoldReports = (path: string): boolean => (REPORT.test(path) || ARCHIVE.test(path)) && !isIgnored(path)
+export const mayHoldReports = (path: string): boolean =>
+  (REPORT.test(path) || ARCHIVE.test(path) || BARE_GZIP.test(path)) && !isIgnored(path)
 
 export const mayHoldResults = (path: string): boolean =>
   mayHoldReports(path) || ((LOG.test(path) || BARE_LOG.test(path)) && !isIgnored(path))
