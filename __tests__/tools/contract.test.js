@@ -23,7 +23,8 @@ const OTHER_PROGRAMS = [
 ]
 
 test.each(scenes)('%s is read by its own tool alone', async path => {
-  const { sessions } = await stepOf(scene(path))
+  // Without its summary, only the command tells Mocha's and Jasmine's lines from those of any program.
+  const { sessions } = await stepOf(scene(path, /^(?:mocha|jasmine)/.test(path) ? `npx ${harnessOf(path)}` : undefined))
   expect(new Set(sessions.map(({ harness }) => harness))).toEqual(new Set([harnessOf(path)]))
 })
 

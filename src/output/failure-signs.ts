@@ -108,6 +108,11 @@ export class FailureSigns {
     }
   }
 
+  /** Notes a line in which a test tool tells of an error that is no test's. It is a sign whatever its words. */
+  noteError(line: string): void {
+    this.add(line, 1)
+  }
+
   /** Takes over the signs in the output of a failed entry. */
   include(inner: FailureSigns): void {
     inner.keepHeld()

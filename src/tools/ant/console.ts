@@ -1,6 +1,6 @@
 import { detach } from '../../output/lines.ts'
-import { countAfter, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
-import { JAVA } from '../patterns/languages.ts'
+import { afterRun, countAfter, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { JAVA, JAVA_SET_UP } from '../patterns/languages.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 const TASK = / *\[junit(?:launcher)?\] ?/
@@ -71,7 +71,10 @@ function rules(run: TestRun): LineRule[] {
       if (how || run.latest?.failures.length === 0)
         run.amend(() => (run.fail(name, how === 'timeout' ? how : how ? 'crash' : 'failure').reason = how || undefined))
       return true
-    })
+    }),
+    afterRun(/^(?: *\[junit(?:launcher)?\]|BUILD SUCCESSFUL|Total time: \d.*)$/),
+    // The line after it says why the build failed.
+    afterRun(/^BUILD FAILED$/, () => run.latest?.failures.length !== 0)
   ]
 }
 
@@ -79,5 +82,6 @@ export const grammar: Grammar = {
   opens:
     /^(?: *\[junit(?:launcher)?\] (?:Test(?:suite|case|s run)?:? |Running )|Test(?:suite|case): [a-z]\w*\.[\w.$]+$|Test: .* took .* FAILED)/,
   rules,
+  setUp: JAVA_SET_UP,
   failures: { ...JAVA, tidy: lines => lines.map(text => text.replace(/^ *\[junit(?:launcher)?\] ?/, '')) }
 }

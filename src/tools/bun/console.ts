@@ -42,11 +42,12 @@ function rules(run: TestRun): LineRule[] {
     error = []
   }
 
-  function summary(): void {
+  function summary(total: string): void {
     const { pass, fail, skip = 0, todo = 0 } = counts
     const filter = counts['filtered out'] ? `${counts['filtered out']} filtered out` : undefined
     // A run that bails out prints no counts.
     run.finish({ passed: pass, failed: fail, skipped: skip + todo, stoppedEarly: pass === undefined, filter })
+    if (pass !== undefined) run.note({ announced: Number(total) })
     counts = {}
     repeating = false
   }
@@ -74,7 +75,7 @@ function rules(run: TestRun): LineRule[] {
       repeating = true
     }),
     inRun(new RegExp(`^${COUNT}`), (count, word) => (counts[word] = Number(count))),
-    inRun(/^Ran \d+ tests? across \d/, summary),
+    inRun(/^Ran (\d+) tests? across \d/, summary),
     on(/^Bailed out after \d/)
   ]
 }

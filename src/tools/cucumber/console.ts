@@ -1,5 +1,6 @@
 import { detach } from '../../output/lines.ts'
-import { countBefore, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, countBefore, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 const FEATURE_FRAME = /^\s*(\S{1,400}\.feature):\d+:in /
@@ -30,10 +31,11 @@ function rules(run: TestRun): LineRule[] {
   }
 
   function summary(counts: string): void {
-    const [passed, failed, skipped] = ['passed|flaky', 'failed|ambiguous', 'skipped|pending|undefined'].map(word =>
-      countBefore(word, counts)
+    run.finish(
+      countsIn(counts, { passed: 'passed|flaky', failed: 'failed|ambiguous', skipped: 'skipped|pending|undefined' })
     )
-    run.finish({ passed, failed, skipped })
+    // These fail a strict run, and the log does not show whether it was one.
+    if (run.latest?.failures.length && countBefore('pending|undefined', counts) > 0) run.errorOutsideTests()
     errors = []
     heading = ''
   }
@@ -51,7 +53,8 @@ function rules(run: TestRun): LineRule[] {
       return run.detail(run.fail(`${file}: ${title}`), /^ {3}/)
     }),
     on(/^\d+ scenarios? \((\d+ [a-z]+(?:, \d+ [a-z]+)*)\)$/, summary),
-    on(/^\d+ steps? \(\d/)
+    on(/^\d+ steps? \(\d/),
+    afterRun(/^(?:\d+m[\d.]+s(?: \(executing .*\))?|Randomized with seed \d+)$/)
   ]
 }
 

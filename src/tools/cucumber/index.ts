@@ -5,6 +5,6 @@ import { grammar } from './console.ts'
 /** Cucumber for Ruby and for JavaScript. */
 export const cucumber: Tool = {
   name: 'cucumber',
-  traits: { stopOption: /--fail-fast\b/ },
+  traits: { stopOption: /--fail-fast\b/, keepGoing: 'remove `--fail-fast`' },
   console: tool => patternConsole(tool, grammar)
 }

@@ -49,6 +49,7 @@ function rules(run: TestRun): LineRule[] {
 export const grammar: Grammar = {
   opens: new RegExp(String.raw`^(?:${PROGRESS}|${GROUP}❌ .* \(failed|🎉 \d+ tests? passed)`),
   rules,
+  setUp: /\(setUpAll\)$/,
   failures: {
     frame: /^\s*(?:#\d+ +\S.{0,300} \()?((?:file:|package:)?[^\s:]{1,400}\.dart)[ :](\d+):\d+(?:\)| .*)$/,
     noise:

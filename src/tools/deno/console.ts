@@ -1,3 +1,4 @@
+import { countsIn } from '../patterns/counts.ts'
 import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
 import { Outline, TITLE_SEPARATOR } from '../patterns/outline.ts'
@@ -27,11 +28,11 @@ function rules(run: TestRun): LineRule[] {
   }
 
   function summary(word: string, counts: string): void {
-    const [passed, failed, skipped, filtered] = ['passed', 'failed', 'ignored', 'filtered'].map(kind =>
-      countBefore(kind, counts)
-    )
+    const words = { passed: 'passed', failed: 'failed', skipped: 'ignored', neutral: 'measured|filtered out' }
+    const read = countsIn(counts.replace(/ \([^()]*\)/g, ''), words)
+    const filtered = countBefore('filtered', counts)
     const filter = filtered ? `${filtered} filtered out` : undefined
-    run.finish({ passed, failed, skipped, filter, failedOtherwise: word === 'FAILED' && failed === 0 })
+    run.finish({ ...read, filter, failedOtherwise: word === 'FAILED' && read.failed === 0 })
     outline = new Outline()
     part = ''
   }

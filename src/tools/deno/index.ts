@@ -5,6 +5,6 @@ import { grammar } from './console.ts'
 /** `deno test`. */
 export const deno: Tool = {
   name: 'deno',
-  traits: { stopOption: /--fail-fast\b/ },
+  traits: { stopOption: /--fail-fast\b/, keepGoing: 'remove `--fail-fast`' },
   console: tool => patternConsole(tool, grammar)
 }

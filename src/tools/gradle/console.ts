@@ -1,12 +1,18 @@
 import type { TestSession } from '../../model/tests.ts'
 import { detach } from '../../output/lines.ts'
-import { countBefore, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
-import { JAVA } from '../patterns/languages.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { JAVA, JAVA_SET_UP } from '../patterns/languages.ts'
 import type { Group } from '../patterns/summary.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 const TEST_TASK =
   /:(?:test|(?!compile|process|lint|checkstyle|pmd|spotbugs|detekt|ktlint|kapt|ksp|assemble|generate|merge|package|bundle|java|pre)\w+Test)$/
+/** The outcomes of a task that ran, or whose result was still valid. */
+const RAN = /^(?:|FAILED|UP-TO-DATE|FROM-CACHE)$/
+const CLOSING =
+  /^(?:\d+ actionable tasks?: |Configuration cache entry |Consider enabling configuration cache |Deprecated Gradle features were used |You can use '--warning-mode all' |(?:For more on this, please refer to|See) https:\/\/docs\.gradle\.org\/|\[Incubating\] Problems report |Publishing [Bb]uild [Ss]can|https:\/\/\S+\/s\/\w{13}$|Stopped \d+ worker daemon)/
+const REASON = /^ *> (?!Task :)/
 const INDENTED = /^(?: {4}|\t|$)/
 const LOGGER_DETAILS = /^(?: {2}(?!Test | *[✔✘] |\d+ (?:passing|failing)|\w+\(.*\) [A-Z]{6})|$)/
 /** Without `exceptionFormat = 'full'`, Gradle prints only the type of an exception and where it was thrown. */
@@ -32,6 +38,8 @@ function rules(run: TestRun): LineRule[] {
   const { tail } = run.output
   let task = ''
   let hasSubprojects = false
+  /** The tasks in which a test failed. */
+  const failedTests = new Set<string>()
   let failedSession: TestSession | undefined
   /** The test tasks that ran, or whose result was still valid. */
   const testTasks = new Map<string, Group>()
@@ -43,6 +51,7 @@ function rules(run: TestRun): LineRule[] {
     const name = task === '' || task === ':test' ? test : `${task} ${test}`
     const { results } = run
     if (task) results.enter(task)
+    if (word === 'FAILED') failedTests.add(task)
     if (word === 'STARTED') run.start(name)
     else if (word === 'SKIPPED') run.skip(name)
     else if (word === 'PASSED') run.pass(name)
@@ -65,7 +74,7 @@ function rules(run: TestRun): LineRule[] {
   function enterTask(path: string, outcome: string): boolean {
     task = detach(path)
     hasSubprojects ||= path.lastIndexOf(':') > 0
-    if (!TEST_TASK.test(path) || outcome === 'NO-SOURCE' || outcome === 'SKIPPED') return false
+    if (!TEST_TASK.test(path) || !RAN.test(outcome)) return false
     // Gradle's verdict goes to standard error, so a runner may show it before the task's.
     if (run.active || outcome !== 'FAILED' || !run.latest) testTasks.set(task, run.results.enter(task))
     return true
@@ -84,7 +93,7 @@ function rules(run: TestRun): LineRule[] {
     if (failed) failedSession = run.results.session
     run.finish({ failedOtherwise: failed && !hasFailures })
     testTasks.clear()
-    return hasFailures
+    return hasFailures || !failed
   }
 
   run.onClose = () => {
@@ -109,11 +118,26 @@ function rules(run: TestRun): LineRule[] {
     on(/^ {2}Test (.+) (PASSED|FAILED|SKIPPED)(?: \([\d. hms]+\))?$/, loggerResult),
     on(/^ {2}\d+ (?:passing \(|pending$|failing$)/, () => loggerClass !== ''),
     on(/^(\d+) tests? completed, (\d+ failed.*)/, (total, counts) => {
-      const [failed = 0, skipped = 0] = ['failed', 'skipped'].map(word => countBefore(word, counts))
-      run.count({ passed: Number(total) - failed - skipped, failed, skipped })
+      run.count(countsIn(`${total} tests, ${counts}`, { total: 'tests', failed: 'failed', skipped: 'skipped' }))
     }),
-    on(/^Execution failed for task '(:[^']+)'/, path => (testTasks.get(path)?.failures.size ?? 0) > 0),
+    on(/^Execution failed for task '(:[^']+)'/, path => failedTests.has(path) || run.errorOutsideTests(REASON)),
     on(/^(?:> )?There were failing tests\. See /),
+    on(
+      /^> (?:Process 'Gradle Test Executor \d+' finished with|Test process encountered an unexpected|Timeout has been exceeded)/,
+      () => {
+        run.note({ stoppedEarly: true })
+        return run.errorOutsideTests()
+      }
+    ),
+    on(
+      /^(?:FAILURE: Build (?:failed with an exception|completed with \d+ failures)\.|\* What went wrong:|\* Get more help at .*)$/,
+      () => failedTests.size > 0
+    ),
+    on(
+      /^\* Try:$/,
+      () => failedTests.size > 0 && run.ignore(/^(?:> )?(?:Run with --|Get more help at |Check common problems )/)
+    ),
+    on(CLOSING, () => run.latest !== undefined),
     on(/^BUILD (SUCCESSFUL|FAILED) in /, endBuild)
   ]
 }
@@ -123,6 +147,7 @@ export const grammar: Grammar = {
     /^(?:> Task :|(?:[A-Z][\w$]*|[a-z]\w*\.[\w$.]+)(?: > .*|\[.*\])? (?:PASSED|FAILED|SKIPPED|STARTED)$|Gradle (?:suite|Test)|\d+ tests? completed, \d| {2}(?:Test \S.*|\w+\(.*\)) FAILED| {4}✘ \w|[a-z]\w*\.[\w$.]+ \S.* FAILED)/,
   rules,
   keyOf: withoutTask,
+  setUp: JAVA_SET_UP,
   failures: {
     ...JAVA,
     frame: /^\s*at test\((\w+\.\w+):(\d+)\)$/,

@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** Gradle's test tasks. */
 export const gradle: Tool = {
   name: 'gradle',
-  traits: { stopOption: /--fail-fast\b/ },
+  traits: { stopOption: /--fail-fast\b/, keepGoing: 'add `--continue`' },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands

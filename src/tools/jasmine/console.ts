@@ -1,24 +1,31 @@
-import { countBefore, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 function rules(run: TestRun): LineRule[] {
   return [
+    // A spec that calls `process.exit` leaves no summary. Many programs print this word.
+    on(/^Started$/, () => {
+      if (run.wasStartedAs('jasmine')) run.begin()
+      return false
+    }),
     on(/^ {2}Message:$/, () => {
       const [, spec, suite] = /^\d+\) (.+)|^Suite error: (.+)/.exec(run.previousLine) ?? []
       const name = spec ?? suite
       return name !== undefined && run.detail(run.fail(name, spec ? 'failure' : 'not-started'), /^ {2}|^$/)
     }),
-    on(/^(\d+) specs?, (\d+ failures?.*)/, (total, counts) => {
-      const [failed = 0, skipped = 0] = ['failure', 'pending'].map(word => countBefore(word, counts))
+    on(/^(\d+ specs?, \d+ failures?.*)/, counts => {
       const filter = /^Ran \d+ of \d+ specs?$/.exec(run.previousLine)?.[0]
-      run.finish({ passed: Math.max(0, Number(total) - failed - skipped), failed, skipped, filter })
-    })
+      run.finish({ ...countsIn(counts, { total: 'specs?', failed: 'failures?', skipped: 'pending specs?' }), filter })
+    }),
+    afterRun(/^Incomplete: /, () => run.errorOutsideTests()),
+    afterRun(/^(?:Finished in [\d.]+ seconds?$|Randomized with seed \d+ \(jasmine )/)
   ]
 }
 
 export const grammar: Grammar = {
-  opens: /^(?: {2}Message:$|\d+ specs?, \d+ failure)/,
+  opens: /^(?:Started$| {2}Message:$|\d+ specs?, \d+ failure)/,
   rules,
   failures: {
     ...JAVASCRIPT,

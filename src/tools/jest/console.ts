@@ -1,5 +1,6 @@
 import { detach } from '../../output/lines.ts'
-import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
 import { joinTitles, TITLE_SEPARATOR } from '../patterns/outline.ts'
 import type { TestRun } from '../patterns/test-run.ts'
@@ -61,6 +62,11 @@ function rules(run: TestRun): LineRule[] {
     on(FILE, enterFile),
     on(/^(?:##\[group\]|::group::)Errors thrown in (.+)/, path => enterFile('FAIL', path)),
     on(/^ {2}(?:● Console|console\.(?:log|error|warn|info|debug)(?: \S+:\d+)?)$/, () => run.ignore(INDENTED)),
+    // In band, a test that calls `process.exit` ends Jest, which then prints no summary.
+    on(/^ {2}● {2}process\.exit called with /, () => {
+      if (!run.latest) run.begin()
+      return false
+    }),
     on(/^ {2}● (\S.*)/, title => (run.active || title.includes(TITLE_SEPARATOR)) && details(title)),
     on(/^ LOGGING RETRY ERRORS {2}(.*)/, title => {
       retriedTitle = detach(title)
@@ -75,25 +81,28 @@ function rules(run: TestRun): LineRule[] {
       repeating = true
     }),
     inRun(/^ › \d+ snapshots? failed/),
+    inRun(/^(?:Jest: .*(?:threshold|[Cc]overage)|Failed to collect coverage from )/, () => run.errorOutsideTests()),
     on(/^Test Suites: (.*?)(?:(\d+) of )?(\d+) total$/, (counts, ran, total) => {
       const unseenFile = countBefore('failed', counts) > (run.active ? failedFiles.size : 0)
       const stoppedEarly = ran !== '' && Number(ran) + countBefore('skipped', counts) < Number(total)
       Object.assign(run.results.summary, { stoppedEarly: stoppedEarly || unseenFile, failedOtherwise: unseenFile })
     }),
     inRun(/^Tests: +(.*\d+ total)$/, counts => {
-      const [passed, failed, skipped] = ['passed', 'failed', 'skipped|todo'].map(word => countBefore(word, counts))
-      run.finish({ passed, failed, skipped })
+      run.finish(countsIn(counts, { passed: 'passed', failed: 'failed', skipped: 'skipped|todo', total: 'total' }))
       file = ''
       failing = true
     }),
     on(/^(?:Snapshots: +\d|Time: +[\d.]+ ?m?s)/),
+    afterRun(
+      /^(?:Seed: +-?\d+$|Test results written to: |Force exiting Jest: |Jest did not exit one second |'?This usually means that there are asynchronous)/
+    ),
     on(/^Ran all test suites(?:.* (with tests matching .*))?/, filter => run.note({ filter }))
   ]
 }
 
 export const grammar: Grammar = {
   opens:
-    /^(?: ?(?:PASS|FAIL) {1,3}[^\s>][^>]{0,400}\.(?:[cm]?[jt]sx?|coffee|vue|svelte)(?: \(|$)| {2}(?:● \S|console\.\w+$)| LOGGING RETRY|Test Suites: |Summary of all failing tests|(?:##\[group\]|::group::)Errors thrown in )/,
+    /^(?: ?(?:PASS|FAIL) {1,3}[^\s>][^>]{0,400}\.(?:[cm]?[jt]sx?|coffee|vue|svelte)(?: \(|$)| {2}(?:● ? \S|console\.\w+$)| LOGGING RETRY|Test Suites: |Summary of all failing tests|(?:##\[group\]|::group::)Errors thrown in )/,
   rules,
   keyOf,
   failures: {

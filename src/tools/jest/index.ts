@@ -5,4 +5,10 @@ import { grammar } from './console.ts'
 import { junit } from './report-names.ts'
 
 /** Jest. */
-export const jest: Tool = { name: 'jest', traits: {}, console: tool => patternConsole(tool, grammar), junit, commands }
+export const jest: Tool = {
+  name: 'jest',
+  traits: { keepGoing: 'remove `--bail`' },
+  console: tool => patternConsole(tool, grammar),
+  junit,
+  commands
+}

@@ -1,5 +1,5 @@
 import { on, type Grammar, type LineRule } from '../patterns/grammar.ts'
-import { JAVA } from '../patterns/languages.ts'
+import { JAVA, JAVA_SET_UP } from '../patterns/languages.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 /** A build tool that starts the launcher may put its task's name before each line. */
@@ -38,5 +38,6 @@ function rules(run: TestRun): LineRule[] {
 export const grammar: Grammar = {
   opens: line(String.raw`(?:Failures \(\d+\):$|Test run finished after \d)`),
   rules,
+  setUp: JAVA_SET_UP,
   failures: { ...JAVA, tidy, noise: new RegExp(String.raw`${JAVA.noise?.source}|^\s*(?:\w+Source \[|\[\.\.\.\]$)`) }
 }

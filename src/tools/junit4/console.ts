@@ -1,5 +1,5 @@
 import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
-import { JAVA } from '../patterns/languages.ts'
+import { JAVA, JAVA_SET_UP } from '../patterns/languages.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 const DETAILS = /^(?!\d+\) \S|FAILURES!!!$)/
@@ -17,4 +17,4 @@ const rules = (run: TestRun): LineRule[] => [
   )
 ]
 
-export const grammar: Grammar = { opens: /^JUnit version [34]/, rules, failures: JAVA }
+export const grammar: Grammar = { opens: /^JUnit version [34]/, rules, setUp: JAVA_SET_UP, failures: JAVA }

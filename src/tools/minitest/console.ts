@@ -1,7 +1,9 @@
-import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
-const SUMMARY = /^(\d+) (?:runs|tests), \d+ assertions, (\d+ failures, \d+ errors, \d+ skips)/
+const SUMMARY = /^(\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors, \d+ skips.*)/
+const COUNT_WORDS = { total: 'runs|tests', failed: 'failures|errors', skipped: 'skips', neutral: 'assertions' }
 const HEADING = /^(?: *\d+\) )?(Failure|Error|Skipped):$/
 const NEXT = /^(?:(?:bin\/)?rails test \S|Finished in \d| ?(?:FAIL|ERROR|SKIP)[ []|\S+#test_.* = )/
 
@@ -44,10 +46,10 @@ function rules(run: TestRun): LineRule[] {
     ),
     inRun(HEADING),
     inRun(/^(?:bin\/)?rails test \S+:\d+$/),
-    on(SUMMARY, (total, counts) => {
-      const [failed = 0, skipped = 0] = ['failures|errors', 'skips'].map(word => countBefore(word, counts))
-      run.finish({ passed: Number(total) - failed - skipped, failed, skipped })
-    })
+    // Rails stops at a failure in this way too. The summary still follows.
+    inRun(/^[.FES]*Interrupted\. Exiting/, () => run.note({ stoppedEarly: true })),
+    on(SUMMARY, counts => run.finish(countsIn(counts, COUNT_WORDS))),
+    afterRun(/^(?:You have skipped tests\. |Coverage report generated for |(?:Line|Branch) Coverage: [\d.]+% \()/)
   ]
 }
 
@@ -55,6 +57,7 @@ export const grammar: Grammar = {
   opens:
     /^(?:Run options:.* --seed \d|\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors, \d+ skips|(?: ?FAIL |ERROR )?[A-Z][\w:]*#test_)/,
   rules,
+  setUp: /\.rb:\d+:in [`'](?:[\w:]+#)?(?:before_)?setup'$/,
   keyOf: name => name.replace('#', '.'),
   failures: { frame: /^\s*(\S{1,400}\.rb):(\d+)(?::in .*)?$/ }
 }

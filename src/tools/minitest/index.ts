@@ -6,7 +6,7 @@ import { grammar } from './console.ts'
 /** Minitest, also as Rails runs it. */
 export const minitest: Tool = {
   name: 'minitest',
-  traits: { stopOption: /--fail-fast\b|rails test.* -f\b/ },
+  traits: { stopOption: /--fail-fast\b|rails test.* -f\b/, keepGoing: 'remove `--fail-fast`' },
   console: tool => patternConsole(tool, grammar),
   commands
 }

@@ -28,6 +28,7 @@ function rules(run: TestRun): LineRule[] {
   let passes: { name: string; durationMs: number | undefined; from: number; to: number }[] = []
   let failed: string[] = []
   let detailsLeft = 0
+  const isStarted = run.wasStartedAs('_?mocha')
 
   /** The suites of a test are among the lines since the last result: the chain of headings that ends just above it. */
   function nameOf(indent: number, title: string): string {
@@ -64,7 +65,7 @@ function rules(run: TestRun): LineRule[] {
       titles.push(title.trim())
       if (!title.endsWith(':') && titles.length < 30) return true
       const name = titles.join(' ').replace(/:$/, '').trim()
-      run.detail(run.fail(name, HOOK.test(name) ? 'not-started' : 'failure'), inDetails)
+      run.detail(HOOK.test(name) ? run.failHook(name, name.includes('"after all"')) : run.fail(name), inDetails)
       if (--detailsLeft === 0) run.finish()
       return true
     }
@@ -73,7 +74,10 @@ function rules(run: TestRun): LineRule[] {
   }
 
   run.onClose = ({ kind }) => {
-    if (kind && passes.length > 0) for (const name of failed) run.fail(name)
+    // A test that calls `process.exit` leaves no summary, and its exit code may be 0.
+    const wasMocha = run.output.sessions.length === 0 && (isStarted || run.wasStartedAs('_?mocha'))
+    if (wasMocha && passes.length > 0) run.ensureBegun()
+    if ((kind || wasMocha) && passes.length > 0) for (const name of failed) run.fail(name)
   }
 
   return [
@@ -107,5 +111,6 @@ function rules(run: TestRun): LineRule[] {
 export const grammar: Grammar = {
   opens: /^ {2}(?:\d+ passing \(| *[✓✔√] (?!\d+ |.*\.\d+ms\))| *\d+\) )/,
   rules,
+  setUp: /"before (?:all|each)" hook/,
   failures: { ...JAVASCRIPT, timeout: /^Error: [Tt]imeout of \d+ms exceeded/ }
 }

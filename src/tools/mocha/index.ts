@@ -7,7 +7,11 @@ import { junit } from './report-names.ts'
 /** Mocha, and the tools that use its reporters, such as Cypress. */
 export const mocha: Tool = {
   name: 'mocha',
-  traits: { exitsWithFailureCount: true, stopOption: /(?:^| )--bail\b(?!=false)|mocha.* -b\b/ },
+  traits: {
+    exitsWithFailureCount: true,
+    stopOption: /(?:^| )--bail\b(?!=false)|mocha.* -b\b/,
+    keepGoing: 'remove `--bail`'
+  },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands

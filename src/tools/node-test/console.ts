@@ -1,14 +1,14 @@
 import { entryOf } from '../../model/collections.ts'
 import { errorLinesOf } from '../../output/describe.ts'
 import { detach } from '../../output/lines.ts'
-import { on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { afterRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
 import { joinTitles, Outline } from '../patterns/outline.ts'
 import type { FailedTest } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import { COUNT_WORDS, readCount } from './summary.ts'
 
-const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+\.\d+)ms\)( # .*)?$/
+const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(?:\.\d+)?)ms\)( # .*)?$/
 const TEST_FILE = /^\S+\.[cm]?[jt]sx?$/
 
 /** An assertion's properties follow its stack, and repeat its message. */
@@ -82,6 +82,15 @@ function rules(run: TestRun): LineRule[] {
       readCount(run, word, digits)
       if (word === 'duration_ms') run.finish()
     }),
+    on(/^ℹ Error: /, () => run.errorOutsideTests()),
+    // A test that was cancelled before its start has no duration.
+    on(
+      /^( *)✖ (?!failing tests:$)(.*)/,
+      (indent, title) =>
+        (indent ? run.active && suites.size > 0 : inClosingList && byTitle.has(title)) &&
+        result(indent, '✖', title, '0', '')
+    ),
+    afterRun(/^ℹ (?:(?:start|end) of coverage report$|-+$|[^|]+\|)/),
     on(/^✖ failing tests:$/, () => {
       inClosingList = run.latest !== undefined
     }),

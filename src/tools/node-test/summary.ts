@@ -6,6 +6,7 @@ export const COUNT_WORDS = 'tests|suites|pass|fail|cancelled|skipped|todo|durati
 export function readCount(run: TestRun, word: string, digits: string): void {
   const summary = run.latest?.summary
   if (!summary) return
+  if (word === 'tests') summary.announced = Math.max(summary.announced ?? 0, Number(digits))
   if (word === 'pass') summary.passed = Number(digits)
   if (word === 'fail' || word === 'cancelled') summary.failed = (summary.failed ?? 0) + Number(digits)
   if (word === 'skipped' || word === 'todo') summary.skipped = (summary.skipped ?? 0) + Number(digits)

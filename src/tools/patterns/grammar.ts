@@ -8,15 +8,18 @@ export interface LineRule {
   /** Anchored at the start of the line, with no flags and no backreference. */
   pattern: RegExp
   act: Action | undefined
-  /** Whether it applies only between the start of a run and its summary. */
-  onlyInRun: boolean
+  /** If given, it applies only between the start of a run and its summary, or only after the summary. */
+  only?: 'in run' | 'after run'
 }
 
 /** A line of the tool. Without an action, the line is merely known to be the tool's. */
-export const on = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act, onlyInRun: false })
+export const on = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act })
 
 /** A line that other programs print too, so that it is the tool's only while a run is under way. */
-export const inRun = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act, onlyInRun: true })
+export const inRun = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act, only: 'in run' })
+
+/** One of the tool's closing lines, such as its time or seed. Any other line after a failed run must be the base's too. */
+export const afterRun = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act, only: 'after run' })
 
 /** What a test tool prints, as data for the shared reader. */
 export interface Grammar {
@@ -27,6 +30,8 @@ export interface Grammar {
   /** What each of the tool's lines starts with. It speeds up rules that all begin with one long prefix. */
   lineStart?: RegExp
   failures?: FailureStyle
+  /** Matches a failure's name, or one of its lines, if it happened in a hook before the test's own code. */
+  setUp?: RegExp
   /** The key that the tool's report gives a test with this name. The default is the name. */
   keyOf?: (name: string) => string
 }

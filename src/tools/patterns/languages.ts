@@ -15,6 +15,10 @@ export const JAVA: FailureStyle = {
     /^[\w.]*(?:TestTimedOutException|ThreadTimeoutException|SpockTimeoutError|TimeoutException: .{1,300} timed out after \d)/
 }
 
+/** A frame of JUnit or TestNG that calls a set-up method. `RunBefores.evaluate` also calls the test, so it is none. */
+export const JAVA_SET_UP =
+  /\.(?:RunBefores\.invokeMethod|\w+\.(?:invoke|intercept)Before(?:All|Each)Methods?|\w+\.setUp(?:Class)?)\(/
+
 export const RUST: FailureStyle = {
   // Since Rust 1.73 the message follows the line that says where. Before, it stood in quotes on that line.
   tidy(lines) {

@@ -69,8 +69,10 @@ export class PatternReader implements ConsoleReader {
   }
 
   private apply(text: string): boolean {
-    for (const { pattern, act, onlyInRun } of this.rules) {
-      const match = onlyInRun && !this.run.active ? null : pattern.exec(text)
+    const { run } = this
+    for (const { pattern, act, only } of this.rules) {
+      const applies = !only || (only === 'in run' ? run.active : run.latest?.finished)
+      const match = applies ? pattern.exec(text) : null
       if (match && act?.(match[1] ?? '', match[2] ?? '', match[3] ?? '', match[4] ?? '', match[5] ?? '') !== false)
         return true
     }

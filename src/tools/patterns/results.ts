@@ -14,6 +14,8 @@ export interface FailedTest extends PrintedFailure {
   details: number
   /** Whether a later attempt of the same test follows. */
   retried?: boolean
+  /** Whether it is a hook that ran after its tests, and so kept none from running. */
+  inTearDown?: boolean
   /** Used in place of the lines, where the failure is already described. */
   described?: Failure
 }
@@ -149,12 +151,18 @@ export class Results {
     const { output, grammar, summary, finished } = this
     const failures = this.failures.filter(({ attempt }) => attempt.status === 'failed' && !this.withdrawn.has(attempt))
     for (const failure of failures) failure.attempt.failure = failure.described ?? explain(failure, grammar.failures)
+    for (const { attempt, lines } of failures)
+      if (attempt.failure && [attempt.name, ...lines].some(line => grammar.setUp?.test(line)))
+        attempt.failure.inSetUp = true
     this.removeWithdrawn()
     for (const { attempt } of finished ? this.retrying.values() : []) {
       output.testAttempts.push({ ...attempt, status: 'passed', failure: undefined, durationMs: undefined })
       this.named.passed++
     }
     const standing = failures.filter(({ retried }) => !retried)
+    // The failed tests may all be excused, and must not then stand for this error too.
+    if (summary.failedOtherwise && standing.length > 0)
+      output.signs.noteError(`${this.harness} reports an error outside its tests`)
     return applySummary([this.main, ...this.groups.values()], { ...this.named, standing, finished }, summary)
   }
 

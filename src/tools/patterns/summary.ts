@@ -13,6 +13,8 @@ export interface Summary {
   failed?: number
   /** Includes expected failures. */
   skipped?: number
+  /** How many results have a word that the tool does not document. They count as failures that are not named. */
+  unknown?: number
   /** Whether the run failed for a reason that is no test's, such as an error between two tests. */
   failedOtherwise?: boolean
   stoppedEarly?: boolean
@@ -57,7 +59,7 @@ export function applySummary(groups: Group[], named: NamedResults, summary: Summ
   const namedFailures = sum(standing.map(({ details }) => Math.max(1, details)))
   const passes = Math.max(summary.passed ?? 0, named.passed + sum(groups.map(({ unnamed }) => unnamed?.passed ?? 0)))
   const unnamedSkips = Math.max(0, (summary.skipped ?? 0) - named.skipped)
-  const unnamedFailures = Math.max(0, (summary.failed ?? 0) - namedFailures)
+  const unnamedFailures = Math.max(0, (summary.failed ?? 0) - namedFailures) + (summary.unknown ?? 0)
   let unnamedPasses = passes - named.passed
   for (const { unnamed, sessions } of groups) {
     if (!unnamed) continue
@@ -74,7 +76,8 @@ export function applySummary(groups: Group[], named: NamedResults, summary: Summ
   if (unnamedSkips > 0) main.unnamedSkips = unnamedSkips
   if (unnamedFailures > 0) main.unnamedFailures = unnamedFailures
   // A file that does not load, or a set-up that fails, keeps its tests from running.
-  if (summary.stoppedEarly || standing.some(({ kind }) => kind === 'not-started')) main.stoppedEarly = true
+  if (summary.stoppedEarly || standing.some(({ kind, inTearDown }) => kind === 'not-started' && !inTearDown))
+    main.stoppedEarly = true
 
   const failing = new Set(standing.map(({ attempt }) => attempt.session))
   const sound = finished && unnamedFailures === 0 && !summary.failedOtherwise

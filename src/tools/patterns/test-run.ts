@@ -3,6 +3,7 @@ import { gather, interrupted, type InFlight } from '../../output/in-flight.ts'
 import { detach, type Stamp } from '../../output/lines.ts'
 import type { Output, OutputEnd, RunningTest } from '../../output/output.ts'
 import type { Shortcut } from '../../output/shortcut.ts'
+import type { Counts } from './counts.ts'
 import type { Grammar } from './grammar.ts'
 import { Results, type FailedTest } from './results.ts'
 import type { Summary } from './summary.ts'
@@ -55,6 +56,12 @@ export class TestRun {
     return this.output.command || this.output.place.source
   }
 
+  /** Whether the step's script, or a package script that was echoed in the latest lines, has this program. */
+  wasStartedAs(program: string): boolean {
+    const word = new RegExp(`(?:^|[\\s/])${program}(?:\\s|$)`)
+    return word.test(this.command) || this.output.tail.since().some(line => /^[>$] /.test(line) && word.test(line))
+  }
+
   /** The line before the one that is being read. */
   get previousLine(): string {
     const { tail } = this.output
@@ -81,11 +88,10 @@ export class TestRun {
   }
 
   /** Adds to the run's counts, for a tool that prints several. */
-  count({ passed, failed, skipped }: Record<'passed' | 'failed' | 'skipped', number>): void {
+  count(counts: Partial<Counts>): void {
     const { summary } = this.results
-    summary.passed = (summary.passed ?? 0) + passed
-    summary.failed = (summary.failed ?? 0) + failed
-    summary.skipped = (summary.skipped ?? 0) + skipped
+    for (const kind of ['passed', 'failed', 'skipped', 'unknown'] as const)
+      summary[kind] = (summary[kind] ?? 0) + (counts[kind] ?? 0)
   }
 
   finish(summary: Summary = {}): void {
@@ -133,6 +139,32 @@ export class TestRun {
     const { results } = this
     this.stop(name)
     return results.failureOf(name) ?? results.addFailure(name, kind, durationMs)
+  }
+
+  /** Fails a hook that is no test. One that runs before tests keeps them from running. */
+  failHook(name: string, inTearDown: boolean): FailedTest {
+    return Object.assign(this.fail(name, 'not-started'), { inTearDown })
+  }
+
+  /**
+   * The line that is being read tells of an error outside any test, and so do those that follow while they match
+   * `block`. They are left unclaimed, as they explain the step's failure. A rule returns this result.
+   */
+  errorOutsideTests(block?: RegExp): false {
+    const { signs, tail } = this.output
+    const { frame, source } = this.grammar.failures ?? {}
+    this.note({ failedOtherwise: true })
+    signs.noteError(tail.since(tail.count - 1)[0] ?? '')
+    if (!block) return false
+    const { onOtherLine } = this
+    const note = (text: string): boolean => {
+      if (!block.test(text)) this.onOtherLine = onOtherLine
+      else if (/\w/.test(text) && !frame?.test(text) && !source?.test(text)) signs.noteError(text)
+      return true
+    }
+    // The line that is being read comes there first.
+    this.onOtherLine = () => Boolean((this.onOtherLine = note))
+    return false
   }
 
   /** The block of lines that follows says why the test failed. */

@@ -1,9 +1,17 @@
 import { detach } from '../../output/lines.ts'
-import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 const CLASS = String.raw`[A-Z]\w*\\[\w\\]*`
 const DETAILS = /^(?! {2}─{3}| {2,3}FAILED {2}| {2}Tests: )/
+
+const COUNT_WORDS = {
+  passed: 'passed|deprecated|warnings?|notices?|risky',
+  failed: 'failed',
+  skipped: 'skipped|incomplete|todos?',
+  neutral: 'pending'
+}
 
 function rules(run: TestRun): LineRule[] {
   let testClass = ''
@@ -37,11 +45,10 @@ function rules(run: TestRun): LineRule[] {
     inRun(/^ {2}([✓⨯!↓…-]) (.+)/, result),
     on(new RegExp(`^ {2,3}FAILED {2}(${CLASS}.*)`), details),
     on(/^ {2}Tests: +(\d.*) \(\d+ assertions?\)$/, counts => {
-      const words = ['passed|deprecated|warning|notice|risky', 'failed', 'skipped|incomplete|todo', 'pending']
-      const [passed, failed, skipped, pending] = words.map(word => countBefore(word, counts))
-      run.finish({ passed, failed, skipped, stoppedEarly: pending !== 0 })
+      run.finish({ ...countsIn(counts, COUNT_WORDS), stoppedEarly: countBefore('pending', counts) > 0 })
       testClass = ''
-    })
+    }),
+    afterRun(/^ {2}(?:Duration: [\d.]+s|Parallel: \d+ processes|Random Order Seed: \d+)$/)
   ]
 }
 

@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** PHPUnit. */
 export const phpunit: Tool = {
   name: 'phpunit',
-  traits: { stopOption: /--stop-on-/ },
+  traits: { stopOption: /--stop-on-/, keepGoing: 'remove `--stop-on-failure`' },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands

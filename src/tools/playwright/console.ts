@@ -1,5 +1,5 @@
 import { detach } from '../../output/lines.ts'
-import { durationOf, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { afterRun, durationOf, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
@@ -109,10 +109,11 @@ function rules(run: TestRun): LineRule[] {
       run.collect(lines, INDENTED)
     }),
     on(/^ {2}(\d+) (passed|failed|flaky|skipped|interrupted|did not run)(?: \([\d.]+\w+\))?$/, count),
-    on(/^ {2}\d+ errors? w\w+ not a part of any test/, () => {
-      run.note({ failedOtherwise: true })
-      return false
-    }),
+    on(/^ {2}\d+ errors? w\w+ not a part of any test/, () => run.errorOutsideTests()),
+    afterRun(
+      /^(?:::notice title=🎭 |##\[notice\] {2}\d+ (?:passed|failed|flaky)| {2}Slow test file: | {2}Consider (?:splitting slow|running tests from slow))/,
+      () => run.ignore(LISTED)
+    ),
     on(/^[·°×±FT]+$/, () => run.active)
   ]
 }
@@ -121,5 +122,6 @@ export const grammar: Grammar = {
   opens: /^(?:Running \d+ tests? using \d| {2}(?:\d+\)|✓|✘) .{1,500}:\d+:\d+ › | {2}\d+ (?:passed \(|failed$|flaky$))/,
   rules,
   keyOf,
+  setUp: /^\s*(?:"beforeAll" hook timeout|Test timeout of \d+ms exceeded while (?:running "beforeEach"|setting up))/,
   failures: { ...JAVASCRIPT, tidy: withoutAttachments, timeout: /^Test timeout of \d+ms exceeded/ }
 }

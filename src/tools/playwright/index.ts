@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** Playwright Test. */
 export const playwright: Tool = {
   name: 'playwright',
-  traits: { announcesCount: true },
+  traits: { announcesCount: true, keepGoing: 'remove `-x` or `--max-failures`' },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands

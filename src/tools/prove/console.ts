@@ -38,7 +38,14 @@ function rules(run: TestRun): LineRule[] {
     inRun(/^(\S{1,300}) +\(Wstat: (\d+).* Failed: (\d+)\)$/, (path, status, failed) => {
       if (status !== '0' || failed !== '0') run.fail(path)
     }),
-    inRun(/^ {2}(?:Failed tests?|Non-zero \w+ status|Parse errors): /),
+    inRun(/^ {2}(?:Failed tests?|Non-zero \w+ status): /),
+    // The file gave fewer results than it planned, or no plan.
+    inRun(/^ {2}Parse errors: /, () => run.note({ stoppedEarly: true })),
+    on(/^(?:Bailout called\.|FAILED--Further testing stopped)/, () => {
+      run.note({ stoppedEarly: true })
+      return false
+    }),
+    inRun(/^Files=(\d+), Tests=\d+, /, files => run.note({ announced: Number(files) })),
     inRun(/^Result: (\w+)$/, word =>
       run.finish({ failedOtherwise: word !== 'PASS' && run.results.failures.length === 0 })
     )

@@ -1,5 +1,7 @@
-import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
+import { lacksLastResult } from './progress.ts'
 
 const DETAILS = /^(?: {3}|$)/
 const OUTSIDE_EXAMPLES = /^(?!An error occurred |No examples found|Finished in |Failures:$|Run options|Randomized )/
@@ -21,10 +23,34 @@ function rules(run: TestRun): LineRule[] {
   let seed: number | undefined
   let filter: string | undefined
 
+  /** What was printed while the examples ran. */
+  let progress: string[] | undefined
+  let progressFrom = 0
+
+  function endExamples(): void {
+    progress ??= run.output.tail.since(progressFrom).slice(0, -1)
+    inExamples = false
+  }
+
+  function summary(examples: string, list: string): void {
+    const words = {
+      total: 'examples?',
+      failed: 'failures?',
+      skipped: 'pending',
+      neutral: 'errors? occurred outside of examples'
+    }
+    const counts = countsIn(`${examples} examples, ${list}`, words)
+    const stoppedEarly = lacksLastResult(progress ?? [], Number(examples))
+    const passed = Math.max(0, counts.passed - Number(stoppedEarly))
+    run.finish({ ...counts, passed, stoppedEarly, failedOtherwise: list.includes('outside of examples'), seed, filter })
+    progress = undefined
+    progressFrom = run.output.tail.count
+  }
+
   return [
     on(/^(Failures|Pending):(?: \(Failures listed here.*)?$/, word => {
       section = word
-      inExamples = false
+      endExamples()
     }),
     on(/^ {2}\d+\) (.+)/, name => {
       if (section === 'Failures') run.detail(run.fail(name.replace(/ FIXED$/, '')), DETAILS)
@@ -35,7 +61,7 @@ function rules(run: TestRun): LineRule[] {
       return section !== ''
     }),
     on(/^An error occurred (?:while loading (\S+)|in an? (`.*` hook))\.$/, (file, hook) =>
-      run.detail(run.fail(file || hook, 'not-started'), OUTSIDE_EXAMPLES)
+      run.detail(run.failHook(file || hook, hook.startsWith('`after')), OUTSIDE_EXAMPLES)
     ),
     on(/^ +\S.* \((?:FAILED - \d+|PENDING: .*)\)$/, () => {
       run.ensureBegun()
@@ -55,13 +81,14 @@ function rules(run: TestRun): LineRule[] {
     on(/^Finished in .* \(files took /, () => {
       run.ensureBegun()
       section = ''
-      inExamples = false
+      endExamples()
     }),
-    inRun(/^(\d+) examples?, (\d+ failures?.*)/, (total, counts) => {
-      const [failed = 0, skipped = 0] = ['failure', 'pending'].map(word => countBefore(word, counts))
-      const failedOtherwise = counts.includes('outside of examples')
-      run.finish({ passed: Number(total) - failed - skipped, failed, skipped, failedOtherwise, seed, filter })
-    }),
+    inRun(/^(\d+) examples?, (\d+ failures?.*)/, summary),
+    // The times of `--profile` come before the counts, and SimpleCov's report after them.
+    on(/^Top \d+ slowest example/, () => run.ignore(/^ {2}/)),
+    afterRun(
+      /^(?:Coverage report generated for |(?:Line|Branch) Coverage: [\d.]+% \(|Stopped processing SimpleCov as a previous error)/
+    ),
     on(/^Failed examples:$/, () => run.ignore(/^(?:rspec |$)/))
   ]
 }
@@ -70,5 +97,6 @@ export const grammar: Grammar = {
   opens:
     /^(?:Failures:$|Pending: \(Failures|Finished in .* \(files took |Randomized with seed \d|Run options: (?:in|ex)clude |An error occurred (?:while loading \S+\.rb|in an? `)| {2,}\S.* \(FAILED - \d+\)$)/,
   rules,
+  setUp: /^`before\(:\w+\)` hook$/,
   failures: { tidy: reasonFirst, frame: /^\s*# (\S{1,400}?):(\d+)(?::in .*)?$/ }
 }

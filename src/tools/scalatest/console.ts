@@ -1,4 +1,5 @@
-import { countAfter, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVA } from '../patterns/languages.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
@@ -14,12 +15,17 @@ function rules(run: TestRun): LineRule[] {
   return [
     on(/^\[info\] +- (.+) \*\*\* FAILED \*\*\*(?: \(.*\))?$/, fail),
     on(/^\[info\] (\S+) \*\*\* ABORTED \*\*\*/, suite => run.detail(run.fail(suite, 'not-started'), DETAILS)),
-    on(/^\[info\] Tests: (succeeded \d+, failed .*)/, list => {
-      const counts = list.replace(/ (?=\d)/g, ':')
-      const words = ['succeeded', 'failed', 'canceled|ignored|pending']
-      const [passed, failed, skipped] = words.map(word => countAfter(word, counts))
-      run.finish({ passed, failed, skipped })
+    on(/^\[info\] Tests: (succeeded \d+, failed .*)/, counts =>
+      run.finish(countsIn(counts, { passed: 'succeeded', failed: 'failed', skipped: 'canceled|ignored|pending' }))
+    ),
+    on(/^\[info\] \*\*\* RUN (?:ABORTED|STOPPED) /, () => {
+      run.note({ stoppedEarly: true })
+      return false
     }),
+    afterRun(
+      /^\[(?:info\] All tests passed\.$|(?:error|success)\] Total time: |error\] (?:Failed: Total \d|\(.*sbt\.TestsFailedException))/
+    ),
+    afterRun(/^\[error\] Failed tests:$/, () => run.ignore(/^\[error\] \t/)),
     on(/^\[info\] \*\*\* \d+ (?:TESTS? FAILED|SUITES? ABORTED) /)
   ]
 }

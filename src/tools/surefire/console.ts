@@ -1,6 +1,6 @@
 import { detach } from '../../output/lines.ts'
-import { countAfter, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
-import { JAVA } from '../patterns/languages.ts'
+import { afterRun, countAfter, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { JAVA, JAVA_SET_UP } from '../patterns/languages.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import { LEVEL, line, nameOf, TOTALS } from './lines.ts'
 import { resultLists } from './result-lists.ts'
@@ -10,7 +10,9 @@ const DETAILS = new RegExp(String.raw`^(?!${LEVEL}|Running |Tests run: |Results 
 const testLine = (rest: string): RegExp =>
   new RegExp(String.raw`^(?:${LEVEL}|(?=[A-Za-z_][\w$.]*(?:[([]| {2}Time| -- Time)))${rest}`)
 const SKIPPED_MODULE = String.raw`${LEVEL}\S.* SKIPPED$`
-const HELP = String.raw`(?:(?:Please refer to|See) \S|-> \[Help|\[Help \d|To see the full stack|Re-run Maven|For more information|After correcting|  mvn <)`
+const HELP = String.raw`(?:(?:Please refer to|See) \S|-> \[Help|\[Help \d|To see the full stack|Re-run Maven|For more information|After correcting)`
+const CLOSING = String.raw`-*|BUILD SUCCESS|(?:Total time|Finished at|Final Memory): .*|\S.* SUCCESS \[.*\]`
+const OWN_STACK = /^(?:\s+at |Please refer to |See \S|Caused by: org\.apache\.maven\.\S+: There are test failures|$)/
 
 function rules(run: TestRun): LineRule[] {
   let execution = ''
@@ -19,6 +21,7 @@ function rules(run: TestRun): LineRule[] {
   let openModules = 0
   /** The classes that had started and not ended at the latest totals. */
   let unfinished: string[] = []
+  let listsModules = false
 
   function totals(total: string, counts: string): void {
     run.ensureBegun(execution)
@@ -37,10 +40,16 @@ function rules(run: TestRun): LineRule[] {
   }
 
   function failUnfinished(kind: 'crash' | 'timeout', reason: string): boolean {
+    run.note({ stoppedEarly: true })
     if (unfinished.length === 0) return false
     for (const name of unfinished.splice(0)) run.amend(() => (run.fail(name, kind).reason = reason))
-    run.note({ stoppedEarly: true })
     return true
+  }
+
+  const hasFailed = (): boolean => run.output.testAttempts.length > 0
+
+  function stopped(): void {
+    if (hasFailed()) run.note({ stoppedEarly: true })
   }
 
   return [
@@ -81,21 +90,34 @@ function rules(run: TestRun): LineRule[] {
     on(line('Failed to execute goal .*: (There was a timeout in the fork)'), reason =>
       failUnfinished('timeout', reason)
     ),
-    on(new RegExp(`^${SKIPPED_MODULE}`), () => run.note({ stoppedEarly: run.output.testAttempts.length > 0 })),
+    on(new RegExp(`^${SKIPPED_MODULE}`), stopped),
+    // With `-q` there is no list of modules, and this hint alone shows that the build has several.
+    on(new RegExp(`^${LEVEL} {0,3}mvn <\\w+> -rf `), () => (listsModules ? hasFailed() : stopped())),
+    on(new RegExp(`^${LEVEL}Reactor Summary`), () => {
+      listsModules = true
+      return run.latest !== undefined
+    }),
+    afterRun(new RegExp(`^${LEVEL}(?:${CLOSING})$`)),
+    // With `-e`, the stack of Maven's own exception follows.
+    afterRun(
+      /^org\.apache\.maven\.lifecycle\.\w+: Failed to execute goal \S+(?:surefire|failsafe).*: There are test failures/,
+      () => run.ignore(OWN_STACK)
+    ),
     on(
       new RegExp(
         String.raw`^${LEVEL}(?:Failed to execute goal \S+(?:surefire|failsafe).*: There are test failures|BUILD FAILURE$|\S.* FAILURE \[|${HELP})`
       ),
-      () => run.output.testAttempts.length > 0
+      hasFailed
     )
   ]
 }
 
 export const grammar: Grammar = {
   opens: line(
-    String.raw`(?: ?T E S T S$|Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: |--- (?:maven-)?(?:surefire|failsafe)|BUILD FAILURE$|Failed to execute goal )|^${LEVEL}(?:(?:Failures|Errors):$|\S.* (?:SKIPPED$|FAILURE \[))`
+    String.raw`(?: ?T E S T S$|Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: |--- (?:maven-)?(?:surefire|failsafe)|BUILD (?:FAILURE|SUCCESS)$|Reactor Summary|Failed to execute goal )|^${LEVEL}(?:(?:Failures|Errors):$|\S.* (?:SKIPPED$|FAILURE \[))`
   ),
   rules,
   lineStart: new RegExp(`${LEVEL}| ?[A-Za-z_-]`),
+  setUp: JAVA_SET_UP,
   failures: JAVA
 }

@@ -6,7 +6,7 @@ import { grammar } from './console.ts'
 /** Maven's Surefire and Failsafe plug-ins. */
 export const surefire: Tool = {
   name: 'surefire',
-  traits: { stopOption: /skipAfterFailureCount/ },
+  traits: { stopOption: /skipAfterFailureCount/, keepGoing: 'add `--fail-at-end`' },
   console: tool => patternConsole(tool, grammar),
   commands
 }

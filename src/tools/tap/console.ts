@@ -2,7 +2,7 @@ import { errorLinesOf } from '../../output/describe.ts'
 import { detach } from '../../output/lines.ts'
 import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
 import { COUNT_WORDS, readCount } from '../node-test/summary.ts'
-import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { afterRun, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
 import { joinTitles, Outline, TITLE_SEPARATOR } from '../patterns/outline.ts'
 import type { Follower, TestRun } from '../patterns/test-run.ts'
@@ -85,7 +85,12 @@ function rules(run: TestRun): LineRule[] {
     if (!run.active && number !== '1' && run.output.kept.failedNames.has(name)) return true
     // A script may print `ok 200`.
     if (!run.active && !not && (number !== '1' || description === '')) return false
-    if (!run.active) begin(false)
+    // bats numbers a hook that fails after the last test beyond its plan.
+    const isPastPlan = !run.active && run.latest !== undefined && results === plan && Number(number) > plan
+    if (isPastPlan) {
+      plan = results + 1
+      run.resume()
+    } else if (!run.active) begin(false)
     const subtests = below[depth + 1]
     const failed = not !== '' && !suffix?.[1]
     if (subtests) below.length = depth + 1
@@ -142,6 +147,7 @@ function rules(run: TestRun): LineRule[] {
       heading = ''
     }),
     on(new RegExp(String.raw`^# (${COUNT_WORDS}) +([\d.]+)$`), (word, digits) => readCount(run, word, digits)),
+    afterRun(/^# ok$/),
     inRun(/^Bail out!/, () => {
       run.note({ stoppedEarly: true })
       return false
@@ -158,6 +164,7 @@ export const grammar: Grammar = {
   opens: /^(?:TAP version 1|1\.\.\d+(?: #|$)|(?:not )?ok \d+(?: |$))/,
   rules,
   keyOf: joinTitles,
+  setUp: /^setup_(?:file|suite) failed$|^# \(from function `setup(?:_file)?' /,
   failures: {
     ...JAVASCRIPT,
     tidy,

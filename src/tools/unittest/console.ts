@@ -1,4 +1,5 @@
-import { countAfter, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 const RULE = '='.repeat(70)
@@ -47,6 +48,8 @@ function rules(run: TestRun): LineRule[] {
     run.running.clear()
     const failure = run.fail(nameOf(method, place), word === 'UNEXPECTED SUCCESS' ? 'unexpected-pass' : 'failure')
     if (SET_UP.test(method) || place.startsWith('unittest.loader.')) failure.kind = 'not-started'
+    // A class has one name for both of its hooks.
+    failure.inTearDown = method.startsWith('tearDown') && failure.inTearDown !== false
     if (subtest) failure.lines.push(`In subtest${subtest}`, '')
     run.detail(failure, DETAILS)
     return true
@@ -64,11 +67,12 @@ function rules(run: TestRun): LineRule[] {
   }
 
   function summary(word: string, counts: string): void {
-    const failed = countAfter(String.raw`(?:\(|, )(?:failures|errors|unexpected successes)`, counts)
-    const skipped = countAfter('skipped|SKIP|expected failures', counts)
+    const words = { failed: 'failures|errors|unexpected successes', skipped: 'skipped|SKIP|expected failures' }
+    const { failed, skipped, unknown } = countsIn(counts, words)
     // Each failed subtest counts as a failure, and its test runs once.
     const failedTests = run.results.failures.length || failed
-    run.finish({ passed: ran - failedTests - skipped, failed, skipped, failedOtherwise: word === 'NO TESTS RAN' })
+    const failedOtherwise = word !== 'OK' && failed === 0
+    run.finish({ passed: ran - failedTests - skipped - unknown, failed, skipped, unknown, failedOtherwise })
   }
 
   return [
@@ -82,7 +86,8 @@ function rules(run: TestRun): LineRule[] {
       run.ensureBegun()
       ran = Number(count)
     }),
-    inRun(/^(OK|FAILED|NO TESTS RAN)( \(.*\))?$/, summary)
+    inRun(/^(OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$/, summary),
+    afterRun(/^(?:(?:Destroying|Preserving) test database for alias |Used shuffle seed: |Generating XML reports\.)/)
   ]
 }
 
@@ -90,6 +95,7 @@ export const grammar: Grammar = {
   opens:
     /^(?:={70}$|test\w* \([\w.]+\)(?:$| \.\.\.)|(?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: \S+ \([\w.<>]+\)|Ran \d+ tests? in [\d.]+s$)/,
   rules,
+  setUp: /^ {2}File ".*, in (?:asyncSetUp|setUp(?:Class|Module|TestData)?)$/,
   failures: {
     tidy: lines => withoutDocstrings(withoutCaptured(lines)),
     // A message is made of the last traceback, so the errors of earlier subtests must agree too.

@@ -1,8 +1,10 @@
+import { memoize } from '../../model/collections.ts'
 import { gather } from '../../output/in-flight.ts'
 import { detach } from '../../output/lines.ts'
-import { countBefore, durationOf, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countsIn } from '../patterns/counts.ts'
+import { afterRun, countBefore, durationOf, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
-import type { FailedTest } from '../patterns/results.ts'
+import type { FailedTest, Results } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 /** Captures the project, which stands between bars or on a coloured badge, and the file. */
@@ -11,11 +13,14 @@ const FILE_RESULT = new RegExp(String.raw`^ [✓❯↓×] ${FILE} +\((\d+)(?: te
 const TEST_RESULT = new RegExp(`^ ([✓↓×]) ${FILE} > (.*)`)
 const FAILURE = new RegExp(String.raw`^ FAIL {2}${FILE}(?: > (.*)| \[ .* \])$`)
 const SUFFIX = /(?: (\d+ms))?(?: \((?:retry|repeat) x\d+\))?(?: \d+ MB heap used)?$/
+const UNHANDLED = /^(?!⎯+$|This error originated in | Test Files {2})/
 const DETAILS = /^(?!⎯| FAIL {2}| Test Files {2})/
 
 /** Vitest marks the failing line of source with a caret below it. */
 const markSource = (lines: string[]): string[] =>
   lines.map((line, index) => (/^\s+\| +\^/.test(lines[index + 1] ?? '') ? `> ${line.trim()}` : line))
+
+const printedLinesOf = memoize(({ failures }: Results) => new Set(failures.flatMap(({ lines }) => lines)))
 
 function rules(run: TestRun): LineRule[] {
   let inFailedSuites = false
@@ -69,6 +74,13 @@ function rules(run: TestRun): LineRule[] {
     }
   }
 
+  function repeatedError(first: string): boolean {
+    const known = run.latest && printedLinesOf(run.latest)
+    if (!known?.has(first)) return false
+    run.follower = text => known.has(text) || /^(?: ❯ |⎯+$|$)/.test(text)
+    return true
+  }
+
   run.onClose = () => {
     for (const { project, file, title, lines } of notices)
       run.amend(() => (run.fail(nameOf(project, file, title)).lines = lines))
@@ -91,15 +103,16 @@ function rules(run: TestRun): LineRule[] {
       run.results.summary.stoppedEarly = countBefore('passed|failed|skipped|todo', counts) < Number(total)
     }),
     inRun(/^ {6}Tests {2}(.*)/, counts => {
-      const words = ['passed', 'failed', 'skipped|todo|expected fail']
-      const [passed, failed, skipped] = words.map(word => countBefore(word, counts))
-      run.finish({ passed, failed, skipped, announced: Number(/\((\d+)\)$/.exec(counts)?.[1] ?? 0) })
+      const words = { passed: 'passed', failed: 'failed', skipped: 'skipped|todo|expected fail', total: 'total' }
+      run.finish(countsIn(counts.replace(/\((\d+)\)$/, '| $1 total'), words))
     }),
-    on(/^ {5}Errors {2}\d+ error/, () => {
-      run.note({ failedOtherwise: true })
-      return false
-    }),
-    on(/^ {3}(?:Start at|Duration) {2}\d/)
+    on(/^⎯+ (?:Unhandled|Uncaught|Startup|Collect) [\w ]+ ⎯+$/, () => run.errorOutsideTests(UNHANDLED)),
+    on(/^(?: {5}Errors {2}\d+ error|ERROR: Coverage for )/, () => run.errorOutsideTests()),
+    on(/^ {3}(?:Start at|Duration) {2}\d/),
+    afterRun(/^(?:Type Errors {2}no errors$|(?:JUNIT|JSON|blob) report written to )/),
+    // The annotations repeat each error. A runner's log has their text in place of the command.
+    afterRun(/^::error file=/),
+    afterRun(/^(?:##\[error\])?(\w*Error\b.*)/, repeatedError)
   ]
 }
 

@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** Vitest. */
 export const vitest: Tool = {
   name: 'vitest',
-  traits: {},
+  traits: { keepGoing: 'remove `--bail`' },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands
