@@ -17,6 +17,9 @@ inputs:
   retries:
     description: How many times to retry a failure.
     default: '0'
+  excuse-known:
+    description: Whether the step passes if the command ran to its end and every failure is a known issue in `.github/flake-triage.yml`.
+    default: 'false'
   report:
     description: A file to write the JSON report to.
 

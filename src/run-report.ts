@@ -1,48 +1,57 @@
 import { localRun } from './collect/from-files.ts'
 import { Gaps } from './collect/gaps.ts'
+import { excuseKnown } from './live/excuse-known.ts'
 import { scriptOf } from './live/shell.ts'
 import type { Supervisor } from './live/supervisor.ts'
 import { Transcript } from './live/transcript.ts'
 import { DEFAULT_CONFIG } from './model/config.ts'
 import { causeOf, messageOf } from './model/errors.ts'
+import type { Report } from './model/report.ts'
 import { loadConfig, today, type ConfigFile } from './pipeline.ts'
 import { renderJson } from './render/json.ts'
 import { replaceFile } from './sources/replace-file.ts'
 import { judge } from './verdicts/judge.ts'
 
+export interface TriageOptions {
+  /** Empty if no report is wanted. */
+  reportPath: string
+  excusesKnown: boolean
+  configFile: ConfigFile
+}
+
 /**
- * Starts reading a command's output for the report of `run`. Returns the function that writes the report. Trouble
- * with the report is told, and never keeps the command from running or changes its exit code.
+ * Starts reading a command's output for the triage that `run` makes of it. Returns the function that ends the triage
+ * and gives the exit code. Trouble with the triage is told, and never keeps the command from running.
  */
-export async function startReport(
-  path: string,
+export async function startTriage(
   argv: string[],
-  configFile: ConfigFile,
+  { reportPath, excusesKnown, configFile }: TriageOptions,
   supervisor: Supervisor
-): Promise<(exitCode: number) => void> {
+): Promise<(exitCode: number) => Promise<number>> {
   const { log } = supervisor
   const gaps = new Gaps()
   const config = await loadConfig(configFile, gaps).catch((error: unknown) => {
-    log.aside(`The report does without the config file. ${messageOf(error)}`)
+    log.aside(`The command is judged without the config file. ${messageOf(error)}`)
     gaps.add(`the config file ${configFile.path}`, messageOf(error))
     return DEFAULT_CONFIG
   })
   const transcript = new Transcript(scriptOf(argv), config)
   log.transcript = transcript
-  return exitCode => {
+
+  const reportOf = (exitCode: number): Report => {
+    log.transcript = undefined
+    const read = transcript.end(exitCode, supervisor.cancel.aborted)
+    const evidence = { run: localRun(), executions: [read.execution], base: [], baselineRuns: 0, skippedArtifacts: [] }
+    return judge({ ...evidence, gaps: [...gaps.list(), ...read.gaps] }, config, today())
+  }
+  return async exitCode => {
+    const report = await supervisor.attempt(() => reportOf(exitCode))
+    if (!report) return exitCode
     try {
-      const read = transcript.end(exitCode, supervisor.cancel.aborted)
-      const evidence = {
-        run: localRun(),
-        executions: [read.execution],
-        base: [],
-        baselineRuns: 0,
-        skippedArtifacts: []
-      }
-      const report = judge({ ...evidence, gaps: [...gaps.list(), ...read.gaps] }, config, today())
-      replaceFile(path, [renderJson(report)])
+      if (reportPath) replaceFile(reportPath, [renderJson(report)])
     } catch (error) {
-      log.aside(`The report ${path} could not be written: ${causeOf(error)}.`)
+      log.aside(`The report ${reportPath} could not be written: ${causeOf(error)}.`)
     }
+    return excusesKnown && exitCode !== 0 && excuseKnown(report, supervisor) ? 0 : exitCode
   }
 }

@@ -52,3 +52,25 @@ test('the action runs its command in a shell, stops a stall, and ends its step a
   ])
   expect(findings(JSON.parse(shop.read('out/report.json')))).toEqual(['hang null'])
 })
+
+test('the action fails on a failure inside a pipe', async () => {
+  expect((await new Workshop().action({ command: '(exit 3) | tee log' })).code).toBe(3)
+})
+
+test('the action runs its command in the working directory, which must exist', async () => {
+  const shop = new Workshop({}, { 'kiln/fuel': 'wood' })
+  const inFolder = folder => shop.action({ command: 'cat fuel', 'working-directory': folder })
+  expect(await inFolder('kiln')).toMatchObject({ code: 0, stdout: 'wood' })
+  expect(await inFolder('oven')).toMatchObject({ code: 2, stdout: expect.stringContaining('a folder that exists') })
+})
+
+onLinux('the command keeps the limit on open files, which Node.js raises for itself', async () => {
+  const script = 'ulimit -Sn 333; "$0" "$1" run -- sh -c "ulimit -Sn"; exit'
+  expect((await new Workshop().start(['sh', '-c', script, process.execPath, CLI])).stdout).toBe('333\n')
+})
+
+test('a hang before any output is a hang, though its command names a cache', async () => {
+  const shop = new Workshop()
+  const { code, output } = await shop.cli('run', '--stall', '500ms', '--', 'sleep', '60')
+  expect(findings(await shop.triage(output, code, 'flake-triage run -- install/cache'))).toEqual(['hang null'])
+})

@@ -1,7 +1,7 @@
 // Starts the live commands on real test programs, whose faults are planted through variables (see fixtures/live).
 import { execFileSync, spawn } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { CLI, folder, ROOT } from '../support/cli.js'
 
 export const FIXTURES = join(ROOT, '__tests__/fixtures/live')
@@ -50,6 +50,21 @@ export class Workshop {
     return join(this.dir, name)
   }
 
+  /** Makes the folder a git checkout in which these files are tracked. */
+  track(...names) {
+    for (const words of [
+      ['init', '-q'],
+      ['add', ...names]
+    ])
+      execFileSync('git', words, { cwd: this.dir })
+  }
+
+  /** Runs the action `run` with these inputs. */
+  action(inputs) {
+    const settings = Object.entries(inputs).map(([name, value]) => `INPUT_${name.toUpperCase()}=${value}`)
+    return this.start(['env', ...settings, process.execPath, join(dirname(CLI), 'run.js')])
+  }
+
   /** Each start of a case, as its process and its number. */
   get starts() {
     return (this.read('trace').match(/.+/g) ?? []).map(line => line.split(' ').map(Number))
@@ -89,7 +104,7 @@ export class Workshop {
   /** Triages output as a later job would, from the log of a step that ended with the code. */
   async triage(output, code, script = './test.sh') {
     const ending = code === 0 ? '' : `##[error]Process completed with exit code ${code}.\n`
-    const header = `##[group]Run ${script}\n${script}\nshell: /usr/bin/bash -e {0}\n##[endgroup]\n`
+    const header = `##[group]Run ${script.split('\n')[0]}\n${script}\nshell: /usr/bin/bash -e {0}\n##[endgroup]\n`
     this.write('job.log', `${header}${output}\n${ending}Cleaning up orphan processes\n`)
     return JSON.parse((await this.cli('--json', 'job.log')).stdout)
   }

@@ -19,9 +19,10 @@ const configFile = { path: DEFAULT_CONFIG_PATH, read: () => readFile(DEFAULT_CON
 
 async function runInputs(): Promise<number> {
   const values = new Values(core.getInput, name => `The input ${name}`)
-  const [command, report] = [values.text('command'), values.text('report')]
+  const command = values.text('command')
   if (command === '') throw new UserError('The input command is required.')
   const retries = values.whole('retries', 0, 0, MOST_RETRIES)
+  const options = { reportPath: values.text('report'), excusesKnown: values.flag('excuse-known', false), configFile }
   const supervisor = new Supervisor(new Log(true), readLimits(values))
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ONLY_FOR_ACTIONS.test(name)))
   const cwd = resolve(values.text('working-directory'))
@@ -33,11 +34,12 @@ async function runInputs(): Promise<number> {
     { ...env, PWD: cwd },
     cwd
   )
-  const writeReport = report
-    ? await (await import('../run-report.ts')).startReport(report, program.argv, configFile, supervisor)
-    : undefined
-  const exitCode = await run(program, retries, supervisor)
-  writeReport?.(exitCode)
+  const endTriage =
+    options.reportPath || options.excusesKnown
+      ? await (await import('../run-report.ts')).startTriage(program.argv, options, supervisor)
+      : undefined
+  const commandCode = await run(program, retries, supervisor)
+  const exitCode = (await endTriage?.(commandCode)) ?? commandCode
   if (exitCode === 0) return 0
   // The runner writes this line for a `run:` step but not for an action, and a triage ends the step at it.
   process.stdout.write(supervisor.log.lineBreak)

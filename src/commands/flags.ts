@@ -18,9 +18,10 @@ export const FLAGS = {
   base: { value: 'path', repeats: true, help: 'add a base run to local files; repeat it, oldest first' },
   quarantine: { value: 'file', repeats: true, help: 'a list of quarantined tests, to find those that pass again' },
 
-  'dump-after': { value: 'time', help: 'write the stacks of a test that makes no progress for this long (5m)' },
+  'dump-after': { value: 'time', help: 'attach a debugger to a test that makes no progress for this long' },
   stall: { value: 'time', help: 'stop a test that makes no progress for this long, and go on with the rest' },
   retries: { value: 'n', help: 'run a failed test again, up to this many times' },
+  'excuse-known': { help: 'exit 0 if the command ran to its end and every failure is a known issue' },
   report: { value: 'file', help: 'write the JSON report' },
   test: { value: 'name', help: 'the test that fails' },
   suspect: { value: 'name', repeats: true, help: 'an earlier test to try first, as a triage names it' },

@@ -13,13 +13,17 @@ export async function runCommand({ operands, flags, settings }: Arguments): Prom
   const values = flagValues(flags)
   const retries = values.whole('retries', 0, 0, MOST_RETRIES)
   const supervisor = new Supervisor(new Log(true), readLimits(values))
-  const writeReport =
-    flags.report === undefined
-      ? undefined
-      : await (await import('../run-report.ts')).startReport(flags.report, operands, localConfig(settings), supervisor)
+  const options = {
+    reportPath: flags.report ?? '',
+    excusesKnown: values.flag('excuse-known', false),
+    configFile: localConfig(settings)
+  }
+  const endTriage =
+    options.reportPath || options.excusesKnown
+      ? await (await import('../run-report.ts')).startTriage(operands, options, supervisor)
+      : undefined
   // If the reader of the output leaves early, the command is ended, and that must not look like a pass.
   process.exitCode = BROKEN_PIPE_CODE
   const exitCode = await run({ argv: operands, cwd: process.cwd(), env: process.env }, retries, supervisor)
-  writeReport?.(exitCode)
-  return exitCode
+  return endTriage?.(exitCode) ?? exitCode
 }

@@ -8,7 +8,7 @@ import type { Watched } from './watch.ts'
 /** Listing is a start of the program, so only a few candidates are tried. */
 const MOST_CANDIDATES = 6
 
-async function programsOf(members: Member[]): Promise<TestProgram[]> {
+export async function programsOf(members: Member[]): Promise<TestProgram[]> {
   const found: TestProgram[] = []
   for (const [{ origin }, tool] of await testProcesses(members))
     if (origin) found.push({ tool, program: await programOf(origin) })
@@ -20,7 +20,7 @@ export async function commandAsTool({ program, tree }: Watched): Promise<TestPro
   return (await recognise(program)) ?? (await programsOf(tree.root ? [tree.root] : []))[0]
 }
 
-async function ofScript({ program }: Watched): Promise<TestProgram[]> {
+export async function programsOfScript({ program }: Watched): Promise<TestProgram[]> {
   const programs = await Promise.all((await programsInScript(program)).map(recognise))
   return programs.filter(found => found !== undefined)
 }
@@ -51,7 +51,7 @@ export async function programsBehind(
   if (found.length === 0)
     found =
       session.entry === undefined
-        ? [...(await programsOf(latestFirst)), ...(await ofScript(watched))]
+        ? [...(await programsOf(latestFirst)), ...(await programsOfScript(watched))]
         : await ofEntry(session.entry, watched, latestFirst, cancel)
   return found.filter(({ tool }) => tool.name === session.harness).slice(0, MOST_CANDIDATES)
 }

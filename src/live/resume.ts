@@ -9,6 +9,7 @@ import { endedScriptEarly } from './rest-of-script.ts'
 import { foldThreads } from './stacks/fold.ts'
 import type { Supervisor } from './supervisor.ts'
 import { watch, type Watched } from './watch.ts'
+import { markWrappers } from './wrappers.ts'
 
 /** With no test getting through between them, this many point to the machine. Each hang costs a whole stall. */
 const MOST_IN_A_ROW = { hangs: 3, crashes: 20 }
@@ -83,6 +84,7 @@ export async function runPart(
     for (const marked of interruptions) await supervisor.attempt(() => writeMissingReport(marked, marked.id))
     if (!opening && log.passesThrough && !cancel.aborted)
       await supervisor.attempt(() => namePrograms(watched, supervisor))
+    if (!known && !cancel.aborted) await supervisor.attempt(() => markWrappers(watched, interruptions, supervisor))
     const last = interruptions.at(-1)
     if (last && !known && exitCode !== 0 && (await supervisor.attempt(() => endedScriptEarly(last, watched))))
       log.mark({ kind: 'unfinished' }, { note: 'The script ended there, so its later commands did not run.' })

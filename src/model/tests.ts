@@ -90,6 +90,10 @@ export interface TestSession {
   repeated?: boolean
   /** Whether `flake-triage run` resumed or retried these tests, so that they stand for no further command of the script. */
   restarted?: boolean
+  /** Whether `flake-triage run` saw that a script started these tests, whatever its name suggests. */
+  inWrapper?: boolean
+  /** Whether it resumed these tests after their command may have cleaned up, so that a skip may hide a failure. */
+  mayLackFixture?: boolean
   skipped: number
   /** Tests that were announced and never started. */
   unrun: number

@@ -102,6 +102,17 @@ function nameCommands({ output, reports }: Part): void {
   }
 }
 
+/** Notes on the sessions what `run` saw of the script or driver around them. */
+function noteWrappers(parts: Part[]): void {
+  const has = ({ reports }: Part, kind: Mark['kind']): boolean => reports.some(report => report.kind === kind)
+  const wasOutlived = parts.some(part => has(part, 'outlived'))
+  for (const part of parts)
+    for (const session of part.output.sessions) {
+      if (has(part, 'wrapped')) session.inWrapper = true
+      if (wasOutlived && part.opening?.kind === 'resuming') session.mayLackFixture = true
+    }
+}
+
 /** Joins the parts of a step into one result. */
 export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
   const applied = parts.map(applyReports)
@@ -114,6 +125,7 @@ export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
     if (session && reports.some(({ kind }) => kind === 'unfinished')) session.stoppedEarly = true
   }
   parts.forEach(nameCommands)
+  noteWrappers(parts)
   noteRetries(parts, step.ending === 'ok' || step.ending === 'open')
   const outputs = parts.filter(part => !passedAlone(part)).map(({ output }) => output)
   for (const session of outputs.slice(1).flatMap(({ sessions }) => sessions)) inheritFrom(step.sessions, session)

@@ -23,6 +23,10 @@ export type MarkKind =
   | 'program'
   /** The script ended at the last interruption, before commands that may check the change. */
   | 'unfinished'
+  /** The command names a script whose name could be that of a compiled test program. */
+  | 'wrapped'
+  /** The command went on after an interruption, and may have cleaned up what the resumed tests need. */
+  | 'outlived'
   /** Until `ended`, the output is of the tests that the interruption with this `id` left. */
   | 'resuming'
   /** Until `ended`, the output is of one failed test, retried alone. */
@@ -55,7 +59,7 @@ export interface Mark {
 }
 
 const KINDS =
-  /^(?:stalled|stopped|woke|interrupted|failed|program|unfinished|resuming|alone|again|ended|differed|stands|imitated)(?=$| \w+=)/
+  /^(?:stalled|stopped|woke|interrupted|failed|program|unfinished|wrapped|outlived|resuming|alone|again|ended|differed|stands|imitated)(?=$| \w+=)/
 const TEXT_FIELDS = ['tool', 'entry', 'test', 'command']
 const NUMBER_FIELDS = ['id', 'idleMs', 'left', 'finished', 'passed', 'code']
 

@@ -108,6 +108,8 @@ export interface Entry {
   limitMs?: number
   /** The entry that cleans up after it, as that of a fixture does. */
   cleanedUpBy?: string
+  /** Whether another entry waits for it to end. */
+  isAwaited?: boolean
 }
 
 /** How to ask a tool that runs other programs what it starts. */

@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import type { TestAttempt, TestSession } from '../../model/tests.ts'
 import { toolNamed } from '../../tools/index.ts'
-import type { Program } from '../../tools/launch.ts'
+import type { Program, RunSettings } from '../../tools/launch.ts'
 import {
   CACHING_OPTION,
   FIXED_ORDER,
@@ -11,8 +11,8 @@ import {
   SIDE_BY_SIDE,
   SIDE_BY_SIDE_OPTION
 } from '../../tools/launch-clearing.ts'
-import { programsBehind } from '../find-program.ts'
-import { listSuite } from '../programs.ts'
+import { programsBehind, programsOf, programsOfScript } from '../find-program.ts'
+import { listSuite, type TestProgram } from '../programs.ts'
 import { scriptRunBy } from '../read-script.ts'
 import { SHELL_VARIABLES } from '../shell.ts'
 import type { Watched } from '../watch.ts'
@@ -46,14 +46,17 @@ function testsBefore(attempt: TestAttempt, { watcher: { output } }: Watched, inW
   return before.filter(({ session }) => inWholeCommand || session === attempt.session).map(({ key }) => key)
 }
 
+type Reordering = RunSettings['reorders'] | 'by-chance'
+
+const listedOrders = new WeakMap<TestSession, Promise<Reordering>>()
+
 /** Asks the tool, since a config file or a plug-in may change the order without a word in the output. */
-async function listsFixedOrder({ attempt: { session }, part }: Failed, cancel: AbortSignal): Promise<boolean> {
+async function listedOrderOf({ attempt: { session }, part }: Failed, cancel: AbortSignal): Promise<Reordering> {
   const [program] = await programsBehind(session, part, cancel)
-  if (!program) return true
+  if (!program) return undefined
   const { reorders, tests } = await listSuite(program, session.seed, cancel)
-  if (reorders === 'by-cache' || (reorders === 'by-seed' && session.seed === undefined)) return false
-  if (!program.tool.launcher.listsShuffled) return true
-  return isDeepStrictEqual(tests, (await listSuite(program, session.seed, cancel)).tests)
+  if (reorders || !program.tool.launcher.listsShuffled) return reorders
+  return isDeepStrictEqual(tests, (await listSuite(program, session.seed, cancel)).tests) ? undefined : 'by-chance'
 }
 
 function keptSeed({ attempt: { session }, part }: Failed, { watcher: { output, clues } }: Watched): boolean {
@@ -68,14 +71,20 @@ async function keptOrder(failed: Failed, retry: Watched, cancel: AbortSignal): P
   const { session, key } = attempt
   const words = await wordsOf(part)
   const has = (option: RegExp): boolean => words.some(word => option.test(word))
-  const isReordered = has(CACHING_OPTION) || (has(SHUFFLING_OPTION) && session.seed === undefined)
+  const listed = listedOrders.get(session) ?? listedOrderOf(failed, cancel)
+  listedOrders.set(session, listed)
+  const order = await listed
+  // The first run has changed the cache, so the retry may even have left tests out.
+  if (order === 'by-cache' || has(CACHING_OPTION)) return false
+  const isReordered =
+    order === 'by-chance' || ((order === 'by-seed' || has(SHUFFLING_OPTION)) && session.seed === undefined)
   const again = retry.watcher.output.testAttempts.find(other => other.key === key && isAlike(other.session, session))
   if (again && session.namesPasses && again.session.namesPasses) {
     const [first, second] = [testsBefore(attempt, part, isReordered), testsBefore(again, retry, isReordered)]
     if (isDeepStrictEqual(first, wasResumed ? second.slice(second.length - first.length) : second)) return true
     if (!SIDE_BY_SIDE.includes(session.harness) && !has(SIDE_BY_SIDE_OPTION)) return false
   }
-  return !isReordered && FIXED_ORDER.includes(session.harness) && listsFixedOrder(failed, cancel)
+  return !isReordered && FIXED_ORDER.includes(session.harness)
 }
 
 /** What a script gave a test program, less what differs from run to run without being a setting. */
@@ -92,21 +101,19 @@ function settingOf({ argv, cwd, env }: Program, ignored: string[]): string {
     .join('\0')
 }
 
-/** The command itself always gets the same environment, but a script may give its test program another. */
-async function keptEnvironment(
-  { attempt: { session }, part, wasResumed }: Failed,
-  retry: Watched,
-  cancel: AbortSignal
-): Promise<boolean> {
-  const again = retry.watcher.output.sessions.findLast(other => isAlike(other, session))
-  if (!again || wasResumed) return true
-  const [first] = await programsBehind(session, part, cancel)
+/**
+ * The command itself always gets the same environment, but a script may give its test program another. A program that
+ * ends within milliseconds may not be seen, so a difference takes a setting that only the retry was seen to have.
+ */
+async function keptEnvironment({ attempt: { session }, part, wasResumed }: Failed, retry: Watched): Promise<boolean> {
+  if (wasResumed) return true
   const ignored = [...SHELL_VARIABLES, ...Object.keys(toolNamed(session.harness)?.launcher?.seedVariables?.(0) ?? {})]
-  const later = (await programsBehind(again, retry, cancel)).filter(
-    ({ program }) => program.argv[0] === first?.program.argv[0]
-  )
-  if (!first || later.length === 0) return true
-  return later.some(({ program }) => settingOf(program, ignored) === settingOf(first.program, ignored))
+  const settingsOf = (programs: TestProgram[]): string[] =>
+    programs.filter(({ tool }) => tool.name === session.harness).map(({ program }) => settingOf(program, ignored))
+  const first = settingsOf(await programsOf(part.tree.history))
+  const later = settingsOf(await programsOf(retry.tree.history))
+  const expected = [...first, ...settingsOf(await programsOfScript(part))]
+  return first.every(setting => later.includes(setting)) || later.every(setting => expected.includes(setting))
 }
 
 /** How the retry differed for this test, if it did. `isScript` says that something else started the test program. */
@@ -119,6 +126,6 @@ export async function differenceOf(
   const { name } = failed.attempt
   if (!keptSeed(failed, retry)) return `it does not show the seed with which ${name} failed`
   if (!(await keptOrder(failed, retry, cancel))) return `it does not show the order in which ${name} failed`
-  if (isScript && !(await keptEnvironment(failed, retry, cancel))) return `${name} was given other options or variables`
+  if (isScript && !(await keptEnvironment(failed, retry))) return `${name} was given other options or variables`
   return undefined
 }

@@ -54,6 +54,7 @@ export const entries: EntryLister = {
     const start = stdout.indexOf('{')
     const { tests } = start < 0 ? { tests: [] } : (JSON.parse(stdout.slice(start)) as { tests: Listed[] })
     const cleaners = cleanersOf(tests)
+    const awaited = new Set(tests.flatMap(test => namesIn(test, 'DEPENDS')))
     const usualSeconds = optionsOf(runner).findLast(([name]) => name === '--timeout')?.[1]
     return tests.flatMap(test => {
       const { name, command, properties = [] } = test
@@ -68,7 +69,7 @@ export const entries: EntryLister = {
       const exact = isAbsolute(cwd) && !HIDDEN_ENVIRONMENT.some(property => values.has(property))
       const limitMs = Number(values.get('TIMEOUT') ?? usualSeconds) * 1000 || undefined
       const [cleanedUpBy] = namesIn(test, 'FIXTURES_REQUIRED').flatMap(fixture => cleaners.get(fixture) ?? [])
-      return { name, program: { argv: command, cwd, env }, exact, limitMs, cleanedUpBy }
+      return { name, program: { argv: command, cwd, env }, exact, limitMs, cleanedUpBy, isAwaited: awaited.has(name) }
     })
   }
 }

@@ -1,0 +1,178 @@
+// `flake-triage run` never hides a failure and never fails a healthy test, on real GoogleTest, pytest and ctest.
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { compile, findings, FIXTURES, knownIssue, range, stackOf, until, Workshop } from '../live/workshop.js'
+
+const CONFIG = '.github/flake-triage.yml'
+const PYTHON = { 'test_kiln.py': readFileSync(join(FIXTURES, 'test_kiln.py')) }
+const kiln = number => `All/Kiln.Fires/${number}`
+const entries = (...lines) => ({ 'CTestTestfile.cmake': `${lines.join('\n')}\n` })
+let gtest
+
+beforeAll(() => {
+  gtest = compile('gtest.cpp', '-lgtest', '-lgtest_main')
+}, 300_000)
+
+describe('a retry that passes does not clear', () => {
+  async function whyRed(shop, ...command) {
+    const { code, output, later } = await shop.run('--retries 1', ...command)
+    expect([code === 0, later.outcome]).toEqual([false, 'blocking'])
+    return output
+  }
+
+  test('a test that rewrote a tracked file', async () => {
+    const shop = new Workshop({ REWRITES: '5' }, { 'golden.txt': 'old' })
+    shop.track('golden.txt')
+    expect(await whyRed(shop, gtest)).toContain('the tests have changed tracked files')
+  })
+
+  test("a sanitizer's report", async () => {
+    const printed = { report: 'kiln.cpp:7: runtime error: signed integer overflow\n' }
+    const shop = new Workshop({ FAILS_ONCE: '5', PRINTS: '5', PRINTED: 'report' }, printed)
+    expect(await whyRed(shop, gtest)).toContain('a sanitizer reported a fault')
+  })
+
+  test('a time limit', async () => {
+    const shop = new Workshop({ HANGS_ONCE: '5' }, entries(`add_test(kiln ${gtest})`))
+    expect(await whyRed(shop, 'ctest', '-V', '--timeout', '3')).toContain('ran into a time limit')
+  })
+
+  test('an exit code that no test explains', async () => {
+    const output = await whyRed(new Workshop({ FAILS_ONCE: '5' }), 'sh', '-c', `${gtest} || exit 7`)
+    expect(output).toContain('no test explains the exit code 7')
+  })
+
+  test('a failure under another seed', async () => {
+    const script = `echo >> runs; ${gtest} --gtest_shuffle --gtest_random_seed=$(wc -l < runs); exit $?`
+    expect(await whyRed(new Workshop({ FAILS_ONCE: '5' }), 'sh', '-c', script)).toContain('does not show the seed')
+  })
+
+  test('a failure with other variables', async () => {
+    const script = `[ -e seen ] || export FAILS=5; touch seen; ${gtest}; exit $?`
+    expect(await whyRed(new Workshop({ WORKS: '0' }), 'sh', '-c', script)).toContain('other options or variables')
+  })
+
+  test.each([
+    ['--ff', { FAILS_ONCE: '5' }],
+    ['--lf -x -v', { FAILS_ONCE: '0', FAILS: '5' }]
+  ])("a failure that pytest's cache moves, with %s in its config", async (options, faults) => {
+    const shop = new Workshop(faults, { ...PYTHON, 'pytest.ini': `[pytest]\naddopts = ${options}\n` })
+    expect(await whyRed(shop, 'pytest-3')).toContain('does not show the order')
+  })
+})
+
+describe('after an interruption', () => {
+  test('a resumed test that fails makes the step red, though a pipe hid the crash', async () => {
+    const { code, later } = await new Workshop({ CRASHES: '3', FAILS: '9' }).run('', 'sh', '-c', `${gtest} | cat`)
+    expect([code, findings(later)]).toEqual([1, [`unconfirmed ${kiln(3)}`, `unconfirmed ${kiln(9)}`]])
+  })
+
+  test('the reports hold the stopped test and those before it', async () => {
+    const shop = new Workshop({ FAILS: '1', HANGS: '3' })
+    await shop.run('--stall 2s', gtest, '--gtest_output=xml:reports/')
+    const report = JSON.parse((await shop.cli('--json', 'reports')).stdout)
+    expect([findings(report), report.totals.passed]).toEqual([[`hang ${kiln(3)}`, `unconfirmed ${kiln(1)}`], 18])
+    expect(readdirSync(join(shop.dir, 'reports'))).toHaveLength(2)
+  })
+
+  test('tests whose ctest fixture is gone are not run', async () => {
+    const files = entries(
+      `add_test(up touch fuel)\nadd_test(down rm fuel)\nadd_test(kiln ${gtest})`,
+      'set_tests_properties(up PROPERTIES FIXTURES_SETUP fuel)',
+      'set_tests_properties(down PROPERTIES FIXTURES_CLEANUP fuel)',
+      'set_tests_properties(kiln PROPERTIES FIXTURES_REQUIRED fuel)'
+    )
+    const shop = new Workshop({ CRASHES: '3' }, { ...files, [CONFIG]: knownIssue(kiln(3)) })
+    const { later, output } = await shop.run('', 'ctest', '-V')
+    expect([later.outcome, shop.ran]).toEqual(['blocking', range(4)])
+    expect(output).toContain('16 tests were left unrun, as down has cleaned up their fixture.')
+  })
+
+  test.each([['excused', 'nothing', () => [gtest]]])(
+    'a resumed test that skips is %s when %s may have cleaned up',
+    async (outcome, _, command) => {
+      const shop = new Workshop(
+        { WORKS: '0', CRASHES: '3', NEEDS_FUEL: '9', FAILS: '9' },
+        { [CONFIG]: knownIssue(kiln(3)) }
+      )
+      expect((await shop.run('', ...command())).later.outcome).toBe(outcome)
+    }
+  )
+
+  test('tests that ctest --repeat went on to run are not called unrun', async () => {
+    const shop = new Workshop({ CRASHES_ONCE: '3' }, entries(`add_test(kiln ${gtest})`))
+    const { code, later } = await shop.run('', 'ctest', '-V', '--repeat', 'until-pass:2')
+    expect([code, findings(later), shop.ran]).toEqual([0, [`flaky ${kiln(3)}`], [...range(4), ...range(20)]])
+  })
+})
+
+describe('a healthy test', () => {
+  test('is interrupted by a debugger only on request, and the log says so', async () => {
+    const { code, output } = await new Workshop({ POLLS: '3' }).cli('run', '--dump-after', '1s', '--', gtest)
+    expect([code, output]).toEqual([1, expect.stringContaining('A debugger attaches, as --dump-after asks.')])
+    expect((await new Workshop({ POLLS: '3' }).cli('run', '--stall', '30s', '--', gtest)).code).toBe(0)
+  })
+
+  test.each([
+    ['relays', 'for line in subprocess.Popen(["ctest", "-V"], stdout=-1, text=True).stdout: print(line, end="")'],
+    ['collects', 'print(subprocess.run(["ctest", "-V"], capture_output=True, text=True).stdout)']
+  ])('is not stopped behind a wrapper that %s its output in a buffer', async (_, line) => {
+    const files = { ...entries(`add_test(kiln ${gtest})`), 'ci.py': `import subprocess\n${line}\n` }
+    const shop = new Workshop({ WORKS: range(20).join(' ') }, files)
+    const { code, later } = await shop.run('--stall 3s', '/usr/bin/python3', 'ci.py')
+    expect([code, later.outcome, shop.ran]).toEqual([0, 'passed', range(20)])
+  })
+})
+
+describe('a test that is lost anyway gets a debugger', () => {
+  test("just before ctest's limit", async () => {
+    const shop = new Workshop({ HANGS: '3' }, entries(`add_test(kiln ${gtest})`))
+    const { output, later } = await shop.run('', 'ctest', '-V', '--timeout', '6')
+    expect(output).toContain('A debugger attaches, as a time limit is about to end it.')
+    expect(stackOf(later)).toMatch(/^process /)
+  })
+
+  test('when the step is cancelled', async () => {
+    const shop = new Workshop({ HANGS: '3' })
+    const running = shop.cli('run', '--', gtest)
+    await until(() => shop.ran.includes(3))
+    running.child.kill('SIGTERM')
+    expect(await running).toMatchObject({ code: 143, output: expect.stringMatching(/is cancelled.*wait_for_fence/s) })
+  })
+})
+
+test("a finding's command names the program that a wrapper started", async () => {
+  const wrapper = `import subprocess, sys\nsys.exit(subprocess.run(["${gtest}"]).returncode)\n`
+  const shop = new Workshop({ WORKS: '0', FAILS: '3' }, { 'ci.py': wrapper })
+  const { later } = await shop.run('', '/usr/bin/python3', 'ci.py')
+  expect(later.findings[0].command).toContain(`${gtest} --gtest_filter=${kiln(3)}`)
+})
+
+describe('--excuse-known', () => {
+  const known = { [CONFIG]: knownIssue(kiln(3)) }
+  const stages = () => `${gtest} '--gtest_filter=*/?'\n${gtest} '--gtest_filter=*/1?'\n`
+
+  test.each([
+    ['a known failure', 0, { FAILS: '3' }, () => [gtest]],
+    ['a known hang, once the other tests have run', 0, { HANGS: '3' }, () => [gtest]],
+    ['another failure beside it', 1, { FAILS: '3 9' }, () => [gtest]],
+    ['a tool that stopped at it', 1, { FAILS: '3' }, () => [gtest, '--gtest_fail_fast']],
+    ['a script that stopped at it', 1, { FAILS: '3' }, () => ['sh', '-ec', stages()]],
+    ['a failure of no test', 7, {}, () => ['sh', '-c', 'exit 7']]
+  ])('with %s, it exits %i', async (_, code, faults, command) => {
+    const shop = new Workshop(faults, known)
+    expect((await shop.cli('run', '--excuse-known', '--stall', '3s', '--', ...command(shop))).code).toBe(code)
+  })
+
+  test('the action takes it as an input, and a later triage still lists the known issue', async () => {
+    const shop = new Workshop({ FAILS: '3' }, known)
+    const { code, output } = await shop.action({ command: gtest, 'excuse-known': true })
+    expect([code, findings(await shop.triage(output, code))]).toEqual([0, [`known-issue ${kiln(3)}`]])
+  })
+
+  test('an entry that has expired excuses nothing', async () => {
+    const shop = new Workshop({ FAILS: '3' }, { [CONFIG]: knownIssue(kiln(3)).replace('2999', '2001') })
+    const { code, stderr } = await shop.cli('run', '--excuse-known', '--', gtest)
+    expect([code, stderr]).toEqual([1, expect.stringContaining(`No known issue covers ${kiln(3)}.`)])
+  })
+})

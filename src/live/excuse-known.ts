@@ -1,0 +1,28 @@
+import { unique } from '../model/collections.ts'
+import { list } from '../model/phrases.ts'
+import type { Report } from '../model/report.ts'
+import type { Supervisor } from './supervisor.ts'
+
+/** Why the triage of a failed command does not show that it ran to its end with only known issues failing. */
+function whyNotExcused({ findings, gaps, outcome }: Report, { stuck, log }: Supervisor): string | undefined {
+  const [gap] = gaps
+  if (gap) return `It could not read ${gap.what}.`
+  if (stuck) return 'A process cannot be killed.'
+  if (log.imitated) return 'The command printed lines that look like marks.'
+  const subjects = findings.flatMap(({ verdict, subjects }) => subjects.map(subject => ({ verdict, ...subject })))
+  const unknown = subjects.flatMap(({ verdict, test }) => (verdict === 'known-issue' ? [] : (test ?? [])))
+  if (unknown.length > 0) return `No known issue covers ${list(unique(unknown))}.`
+  const ofCommand = subjects.find(({ test }) => test === null)
+  if (ofCommand && ofCommand.verdict !== 'known-issue') return ofCommand.reason
+  return ofCommand || outcome !== 'excused' ? 'No test explains why the command failed.' : undefined
+}
+
+/** Says whether `--excuse-known` lets a failed command pass, and why. */
+export function excuseKnown(report: Report, supervisor: Supervisor): boolean {
+  if (supervisor.cancel.aborted) return false
+  const why = whyNotExcused(report, supervisor)
+  supervisor.log.aside(
+    why ? `The failure is not excused. ${why}` : 'The command ran to its end, and every failure is a known issue.'
+  )
+  return why === undefined
+}
