@@ -24,6 +24,9 @@ test.each([
   ['cmake -DCMAKE_BUILD_TYPE:STRING="Debug" -DENABLE_TSAN=ON -DUSE_ASAN=OFF', ['debug', 'tsan']],
   ['env:\n  CXXFLAGS: -O1 -fsanitize=address,undefined', ['asan', 'ubsan']],
   ['meson setup -Db_sanitize=thread --buildtype=debug', ['tsan', 'debug']],
+  ['cmake --preset linux-asan && ctest --build-config=Debug', ['asan', 'debug']],
+  ['with:\n  build-type: Debug\nenv:\n  MODE: tsan', ['debug', 'tsan']],
+  ['env:\n  LOG_LEVEL: debug\n  DEBUG: 1\n  HEAD_REF: asan\n  NOTE: fix-asan-leak', []],
   ['env:\n  SANITIZER: none\n  ASAN_OPTIONS: 1\n  RAPIDS_BUILD_TYPE: pull-request', []]
 ])('the step %j asks for %j', (header, variants) => {
   expect(variantsOfStep(header)).toEqual(variants)

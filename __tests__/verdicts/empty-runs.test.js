@@ -3,7 +3,7 @@ import { MAY_RUN_NO_TESTS } from '../../src/tools/empty-runs.ts'
 import { job, onBrokenBase } from '../support/broken-base.js'
 import { folder, runCli } from '../support/cli.js'
 import { A, ran } from '../support/scenes.js'
-import { cases, gtest, gtestXml, history, reseed, run, text } from '../support/simulate.js'
+import { cases, ctest, gtest, gtestXml, history, reseed, run, text } from '../support/simulate.js'
 import { triage, triageServed } from '../support/triage.js'
 
 let tests
@@ -27,6 +27,33 @@ test('a test program that ran no test blocks, and the finding says what the base
 test('so does a step whose command was edited, or that no longer starts its tool', async () => {
   expect(await outcomeOf(unit(gtest([]), './unit --gtest_filter=Typo.*'))).toBe('blocking')
   expect(await outcomeOf(unit(text('./unit: not found, going on')))).toBe('blocking')
+})
+
+test('so does a step with no name, which the edit of its command renames', async () => {
+  const jobs = (command, list) => ({
+    Linux: [job(['Other', './other', gtest(tests)], [`Run ${command}`, command, gtest(list)])]
+  })
+  expect(await outcomeOf(jobs('./unit --gtest_filter=Typo.*', []), () => jobs('./unit', tests))).toBe('blocking')
+})
+
+test('so does one entry of two', async () => {
+  const entries = list => unit(ctest({ small: gtest(tests.slice(0, 2)), large: gtest(list) }), 'ctest -V')
+  const report = await triage({ run: run(entries([])), base: history(3, () => entries(tests)) })
+  expect(report.findings).toMatchObject([{ outcome: 'blocking', reason: expect.stringMatching(/^`large` passed/) }])
+})
+
+test('a failure that a quick green job lets pass is compared with the base', async () => {
+  const old = { fail: { [tests[1].name]: 'Value of: db.ok()\n  Actual: false\nExpected: true' } }
+  const jobs = ms => ({
+    Linux: [
+      job(
+        ['Build', 'make', text('built', { ms })],
+        ['Unit', './unit || true', { ...gtest(tests, old), status: 'Passed' }]
+      )
+    ]
+  })
+  expect(run(jobs(9000)).jobs[0].record.conclusion).toBe('success')
+  expect(await outcomeOf(jobs(9000), () => jobs(300_000))).toBe('excused')
 })
 
 test('so does one step of two, beside an excused failure', async () => {

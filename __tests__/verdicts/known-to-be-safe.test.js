@@ -1,8 +1,9 @@
 // A job, a step or an ending makes an outcome milder only if it is known to be safe.
 import { job, onBrokenBase, quiet } from '../support/broken-base.js'
+import { folder, runCli } from '../support/cli.js'
 import { A, fails, ran, somePod } from '../support/scenes.js'
 import { cases, failing, gtest, history, on, reseed, run, text } from '../support/simulate.js'
-import { triage, triageServed, triageText, verdicts } from '../support/triage.js'
+import { failedStep, triage, triageServed, triageText, verdicts } from '../support/triage.js'
 
 let tests
 beforeEach(() => {
@@ -15,12 +16,70 @@ describe('a log with no ending', () => {
   test.each([
     ['', 'Done in 3 s', 'passed'],
     ['', 'src/a.c:3:1: error: no comment', 'blocking'],
+    ['', 'relay | BAD', 'blocking'],
+    ['', 'Terminated', 'blocking'],
+    ['', '+ ./more.sh', 'blocking'],
+    ['Started by user ci', 'more', 'blocking'],
+    ['##[section]Starting: Test', 'more', 'blocking'],
+    ['##[section]Starting: Test', '##[section]Finishing: Test', 'passed'],
     ['travis_fold:start:script', 'relay | BAD', 'blocking'],
     ['section_start:1700000000:step_script', '$ ./more.sh', 'blocking'],
     ['section_start:1700000000:step_script', 'Job succeeded', 'passed']
   ])('with %j before a passing summary and %j after it is %s', async (before, after, outcome) => {
     expect((await triageText(`${before}\n${printed(gtest(tests))}\n${after}\n`)).outcome).toBe(outcome)
   })
+
+  test('does not pass when a failure is followed by many other lines', async () => {
+    const log = `${printed(gtest(tests))}\nFAIL relay\n${'copying a file\n'.repeat(400)}`
+    expect((await triageText(log)).outcome).toBe('blocking')
+  })
+})
+
+describe('in Jenkins', () => {
+  const stage = (name, result) => `[Pipeline] { (${name})\n[Pipeline] sh\n${printed(gtest(tests, result))}\n`
+  const RED = 'ERROR: script returned exit code 1\nFinished: FAILURE\n'
+  const broken = { fail: {} }
+  beforeEach(() => (broken.fail = { [tests[2].name]: 'Value of: db.ok()\n  Actual: false\nExpected: true' }))
+
+  test('a pass in a parallel branch is no retry, although no mark stands between the two', async () => {
+    const start = '[Pipeline] parallel\n[Pipeline] { (Branch: A)\n'
+    const report = await triageText(`${start}${stage('Branch: B', broken)}${printed(gtest(tests))}\n${RED}`)
+    expect(verdicts(report)).toEqual([`unconfirmed ${tests[2].name}`])
+  })
+
+  test('a pass in another stage clears nothing, in a green job or a later attempt', async () => {
+    const green = 'Finished: SUCCESS\n'
+    expect((await triageText(stage('A', broken) + stage('B') + green)).outcome).toBe('blocking')
+    expect((await triageText(stage('A', broken) + RED, stage('B') + green)).outcome).toBe('blocking')
+    expect((await triageText(stage('A', broken) + RED, stage('A') + green)).outcome).toBe('passed')
+  })
+
+  test('a failure in another stage of the base is no excuse', async () => {
+    const cwd = folder({ 'a.log': stage('A', broken) + RED, 'b.log': stage('B', broken) + RED })
+    const verdictWith = async base =>
+      verdicts((await runCli(['--json', '--base', base, 'a.log'], { cwd })).json).filter(found => !/ job$/.test(found))
+    expect(await verdictWith('a.log')).toEqual([`preexisting ${tests[2].name}`])
+    expect(await verdictWith('b.log')).toEqual([`unconfirmed ${tests[2].name}`])
+  })
+})
+
+test.each([
+  ['./serve-and-probe', 'ConnectionResetError: [Errno 104] Connection reset by peer', 1, 'unconfirmed job'],
+  ['pip install numpy', 'ConnectionResetError: [Errno 104] Connection reset by peer', 1, 'infrastructure job'],
+  ['./solve', 'Killed', 137, 'infrastructure job'],
+  ['timeout -s KILL 600 ./solve', 'Killed', 137, 'unconfirmed job']
+])('the step %j that ends with %j and exit code %i is %s', async (command, line, code, verdict) => {
+  const log = failedStep(line, `Process completed with exit code ${code}.`).replaceAll('./work.sh', command)
+  expect(verdicts(await triageText(log))).toEqual([verdict])
+})
+
+test('a green attempt that skipped the step which timed out does not clear the timeout', async () => {
+  const stuck = on(somePod(), text('waiting', { ms: Infinity }), { limit: 10 })
+  const world = { run: run({ [A]: [stuck, on(somePod(), text('done'))] }) }
+  const isStillFailing = async () => (await triage(world)).findings[0].subjects[0].stillFailing
+  expect(await isStillFailing()).toBe(false)
+  world.run.jobs.at(-1).record.steps.find(({ name }) => name === 'Test').conclusion = 'skipped'
+  expect(await isStillFailing()).toBe(true)
 })
 
 test.each([
@@ -164,9 +223,34 @@ describe("an outage in a test's set-up", () => {
     [LIMITED.replace('https://models.example.org', 'http://127.0.0.1:8000'), 'regression'],
     [LIMITED.replace('models.example.org', 'api:8000'), 'regression'],
     ['HTTPError: HTTP Error 429: Too Many Requests', 'regression'],
-    [`AssertionError: ${LIMITED}`, 'regression']
+    [`AssertionError: ${LIMITED}`, 'regression'],
+    [`${LIMITED}\nE       KeyError: 'mirror'`, 'regression']
   ])('%s is %s', async (error, verdict) => {
     expect(await verdictOf([red(error)])).toBe(verdict)
+  })
+
+  test.each([
+    [
+      "pytest's report",
+      'xml',
+      error =>
+        `<testsuites><testsuite name="pytest" tests="1"><testcase classname="test_a" name="test_ranks">${
+          error &&
+          `<error message="failed on setup with &quot;${error}&quot;">E   ${error}\n\nconftest.py:4: HTTPError</error>`
+        }</testcase></testsuite></testsuites>`
+    ],
+    [
+      "a hook of mocha's",
+      'log',
+      error =>
+        error
+          ? `\n  ranks\n    1) "before all" hook for "sorts"\n\n  0 passing (3ms)\n  1 failing\n\n  1) ranks\n       "before all" hook for "sorts":\n     ${error}\n      at Context.<anonymous> (test/a.js:4:9)\n\n`
+          : '\n  ranks\n    ✔ sorts\n\n  1 passing (3ms)\n'
+    ]
+  ])('is seen in %s', async (_, extension, contentOf) => {
+    const [base, change] = [`base.${extension}`, `change.${extension}`]
+    const cwd = folder({ [base]: contentOf(''), [change]: contentOf(LIMITED) })
+    expect((await runCli(['--json', '--base', base, change], { cwd })).json.outcome).toBe('rerun-needed')
   })
 
   test("is none in the test's own code, in a third attempt, or in a test that the base lacks", async () => {

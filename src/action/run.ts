@@ -11,8 +11,9 @@ import { openUploader } from './artifacts.ts'
 import { deliver } from './deliver.ts'
 import { triagePaths, triageThroughApi } from './triage.ts'
 
-/** A later attempt knows the triage job by this prefix of its error. */
-const fail = (message: string): void => core.setFailed(`flake-triage: ${oneLine(redact(message))}`)
+/** Another triage knows a triage job by the prefix of its error. With `paths`, the job has tests of its own and is none. */
+const fail = (message: string): void =>
+  core.setFailed(`${core.getInput('paths') ? '' : 'flake-triage: '}${oneLine(redact(message))}`)
 
 export async function run(): Promise<void> {
   let uploader: Uploader | undefined
@@ -30,9 +31,7 @@ export async function run(): Promise<void> {
     await deliver(triage, settings, connect, uploader)
     const isUnfinished = settings.failOn !== 'none' && triage.report.run.pendingJobs > 0
     if (!isUnfinished && !shouldFail(triage.report.outcome, settings.failOn)) return
-    // With `paths` this job's own tests failed, so it must not look like a triage job.
-    if (settings.paths.length > 0) core.setFailed(headline(triage.report))
-    else fail(headline(triage.report))
+    fail(headline(triage.report))
   } catch (error) {
     if (!(error instanceof UserError) && error instanceof Error) core.debug(redact(error.stack ?? ''))
     fail(messageOf(error))

@@ -1,8 +1,10 @@
 import { emptyRunOf, hasEmptySession, showsNoTestIn } from '../evidence/empty-runs.ts'
 import { groupBy } from '../model/collections.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
+import { count } from '../model/phrases.ts'
 import type { Step } from '../model/run.ts'
 import type { Base } from './base.ts'
+import { needsBase } from './choose-logs.ts'
 import { readAffordable, unreadLogs } from './optional-logs.ts'
 import type { Reading, RunReader } from './run-reader.ts'
 
@@ -11,7 +13,8 @@ import type { Reading, RunReader } from './run-reader.ts'
 /** A step is quick if it took at most this share of its shortest time on the base, and saved this much. */
 const QUICK_SHARE = 0.5
 const LEAST_SAVED_MS = 10_000
-const MOST_QUICK_JOBS = 20
+/** A warm cache makes every job quick, and the rest of the evidence needs requests too. */
+const MOST_QUICK_JOBS = 30
 
 interface QuickJob {
   execution: Execution
@@ -24,13 +27,17 @@ interface QuickJob {
 const msOf = ({ conclusion, startedAt = NaN, completedAt = NaN }: Step): number =>
   conclusion === 'success' ? completedAt - startedAt : NaN
 
+/** A step with no name is called by its command, so an edit renames it. It is then known by its place. */
+function sameStepIn(twin: Execution, step: Step, { steps }: Execution): Step[] {
+  const namesakes = twin.steps.filter(({ name }) => name === step.name)
+  const inPlace = twin.steps.length === steps.length ? twin.steps[steps.indexOf(step)] : undefined
+  return namesakes.length === 0 && inPlace && !steps.some(({ name }) => name === inPlace.name) ? [inPlace] : namesakes
+}
+
 function asQuickJob(execution: Execution, onBase: Execution[]): QuickJob[] {
-  const usual = groupBy(
-    onBase.flatMap(({ steps }) => steps).filter(step => msOf(step) >= 0),
-    ({ name }) => name
-  )
   const quick = execution.steps.flatMap(step => {
-    const shortestMs = Math.min(...(usual.get(step.name)?.map(msOf) ?? [NaN]))
+    const usual = onBase.flatMap(twin => sameStepIn(twin, step, execution).map(msOf)).filter(ms => ms >= 0)
+    const shortestMs = usual.length > 0 ? Math.min(...usual) : NaN
     const share = msOf(step) / shortestMs
     return share <= QUICK_SHARE && shortestMs - msOf(step) >= LEAST_SAVED_MS ? { name: step.name, share } : []
   })
@@ -47,7 +54,6 @@ function quickJobsAmong(executions: Execution[], base: RunEvidence[]): QuickJob[
   return executions
     .flatMap(execution => asQuickJob(execution, onBase.get(execution.job) ?? []))
     .sort((a, b) => a.share - b.share)
-    .slice(0, MOST_QUICK_JOBS)
 }
 
 /**
@@ -63,7 +69,10 @@ export async function findJobsWithoutTests(
   const latest = (): Map<string, Execution> => new Map(current().map(execution => [execution.job, execution]))
   const quick = quickJobsAmong([...latest().values()], base.evidence().base)
   const quickExecutions = quick.map(({ execution }) => execution)
-  await readAffordable(reading, unreadLogs(target, quickExecutions))
+  const logs = unreadLogs(target, quickExecutions)
+  const unread = logs.length - (await readAffordable(reading, logs.slice(0, MOST_QUICK_JOBS)))
+  if (unread > 0)
+    reading.gaps.add(`${count(unread, 'green job')} that took far less time than usual`, 'only the quickest were read')
 
   // A quick step with no test tool in it is mostly a build with a warm cache. One log of the base shows that.
   const read = latest()
@@ -81,6 +90,10 @@ export async function findJobsWithoutTests(
   await readAffordable(reading, newestTwins)
   const baseRuns = unclear.length > 0 ? base.evidence().base : []
   return [...read.values()].filter(
-    execution => hasEmptySession(execution) || (unclear.includes(execution) && emptyRunOf(execution, baseRuns))
+    execution =>
+      hasEmptySession(execution) ||
+      (unclear.includes(execution) && emptyRunOf(execution, baseRuns)) ||
+      // A green job may hold failures that its workflow lets pass, and the base shows whether those are old.
+      (logs.some(({ id }) => id === execution.id) && needsBase(execution))
   )
 }

@@ -11,6 +11,8 @@ export type Stop = 'runner-lost' | 'no-runner' | 'job-timeout' | 'fail-fast' | '
 
 const RUNNER_LOST = /lost communication with the server|received a shutdown signal/
 const NO_RUNNER = /while awaiting a runner|repeatedly failed to be acquired|was not acquired by Runner/
+/** With one of these in the script, exit code 137 may be the end of a hang, and no lack of memory. */
+const SENDS_KILL = /(?<![\w./-])(?:timeout|p?kill|killall) /
 /** What GitHub says when `concurrency` cancels a job. */
 const SUPERSEDED = /^Canceling since a higher priority waiting request/m
 
@@ -73,7 +75,8 @@ function causeOfStep(step: string, section: StepOutput | undefined, reportsExpla
   }
   if (outage) return { ...outage, step }
   if (buildError) return { kind: 'build', step, failure: buildError }
-  if (exitCode === 137) return { kind: 'memory', step, failure: errorLines }
+  if (exitCode === 137 && !section.script?.some(line => SENDS_KILL.test(line)))
+    return { kind: 'memory', step, failure: errorLines }
   return reportsExplain && !crashed && !otherFailure ? undefined : { kind: 'step', step, failure: errorLines }
 }
 

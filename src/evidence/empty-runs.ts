@@ -1,6 +1,7 @@
 import { memoize, sumOf } from '../model/collections.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { LoggedStep } from '../model/logged-step.ts'
+import type { TestSession } from '../model/tests.ts'
 import { traitsOf } from '../tools/index.ts'
 import { lanesOf } from './base.ts'
 
@@ -9,6 +10,8 @@ import { lanesOf } from './base.ts'
 export interface EmptyRun {
   /** The step's name. Empty if the job as a whole ran no test. */
   step: string
+  /** The entry or tool that ran none, if the others of its step ran some. */
+  part?: string
   /** How many runs on the base were compared. */
   baseRuns: number
   /** The fewest tests that one of them ran. */
@@ -18,24 +21,50 @@ export interface EmptyRun {
 /** Stands for all reports, beside the titles of the steps. */
 const REPORTS = '\nreports'
 
-/** How many tests passed or failed in each step that started a test tool, by the step's title. */
-const testsRunIn = memoize(({ sessions, testAttempts }: Execution): Map<string, number> => {
-  const counts = new Map<string, number>()
-  const add = ({ origin, source }: (typeof sessions)[number], tests: number): void => {
-    const key = origin === 'log' ? source : REPORTS
-    counts.set(key, (counts.get(key) ?? 0) + tests)
-  }
-  for (const session of sessions) add(session, session.unnamedPasses)
+/** How many tests passed or failed in each start of a test tool. */
+const testsBySession = memoize(({ sessions, testAttempts }: Execution): Map<TestSession, number> => {
+  // Some tools say that their tests passed, and not how many those were.
+  const counts = new Map(
+    sessions.map(session => [
+      session,
+      session.unnamedPasses + Number(session.passesUncounted === true && session.passed)
+    ])
+  )
   // A test program is no test itself if its own output says how many it ran.
   const entriesWithOutput = new Set(sessions.map(({ entry }) => entry))
   for (const { key, status, session } of testAttempts) {
     const isProgram = status === 'passed' && entriesWithOutput.has(key) && traitsOf(session).runsPrograms
-    if (status !== 'skipped' && !isProgram) add(session, 1)
+    if (status !== 'skipped' && !isProgram) counts.set(session, (counts.get(session) ?? 0) + 1)
   }
-  // Some tools say that their tests passed, and not how many those were.
-  for (const session of sessions) if (session.passesUncounted && session.passed) add(session, 1)
   return counts
 })
+
+function sumBy(execution: Execution, keyOf: (session: TestSession) => string | undefined): Map<string, number> {
+  const counts = new Map<string, number>()
+  for (const [session, tests] of testsBySession(execution)) {
+    const key = keyOf(session)
+    if (key !== undefined) counts.set(key, (counts.get(key) ?? 0) + tests)
+  }
+  return counts
+}
+
+/** The same for each step that started a test tool, by the step's title. */
+const testsRunIn = memoize((execution: Execution) =>
+  sumBy(execution, ({ origin, source }) => (origin === 'log' ? source : REPORTS))
+)
+
+/** The same for each entry, and for each tool of a step. One of them may run no test while the others run theirs. */
+const testsRunInParts = memoize((execution: Execution) =>
+  sumBy(execution, session => {
+    const { origin, source, entry, harness } = session
+    const isJudged = origin === 'log' && !execution.stepsAllowingNoTests?.includes(source)
+    return isJudged && !traitsOf(session).runsPrograms ? (entry ?? `${source}: ${harness}`) : undefined
+  })
+)
+
+/** The parts of a green job that say that they ran no test. */
+const partsWithoutTests = (execution: Execution): string[] =>
+  execution.green ? [...testsRunInParts(execution)].flatMap(([part, tests]) => (tests === 0 ? part : [])) : []
 
 const totalOf = (execution: Execution): number => sumOf([...testsRunIn(execution).values()], tests => tests)
 
@@ -55,17 +84,26 @@ function stepsWithoutTests(execution: Execution): LoggedStep[] {
 }
 
 /** How many tests the same step ran. Undefined if the execution does not have the step, or failed before its tests. */
-function testsInSameStep(execution: Execution, { title, name }: LoggedStep): number | undefined {
+function testsInSameStep(execution: Execution, { title, name }: LoggedStep, here: LoggedStep[]): number | undefined {
   const { loggedSteps = [] } = execution
-  const byTitle = loggedSteps.filter(step => step.title === title)
-  const same = byTitle.length > 0 ? byTitle : loggedSteps.filter(step => name !== undefined && step.name === name)
+  // A step with no name whose command was edited is known only by its place.
+  const isInPlace = (step: LoggedStep, at: number): boolean =>
+    loggedSteps.length === here.length && here[at]?.title === title && !here.some(other => other.title === step.title)
+  const same =
+    [
+      loggedSteps.filter(step => step.title === title),
+      loggedSteps.filter(step => name !== undefined && step.name === name),
+      loggedSteps.filter(isInPlace)
+    ].find(({ length }) => length > 0) ?? []
   const tests = sumOf(same, step => testsRunIn(execution).get(step.title) ?? 0)
   return same.length === 0 || (tests === 0 && same.some(({ failed }) => failed)) ? undefined : tests
 }
 
-/** Whether a test tool says that it ran no test, in one step or in the whole job. */
+/** Whether a test tool says that it ran no test, in an entry, a step or the whole job. */
 export const hasEmptySession = (execution: Execution): boolean =>
-  ranNothing(execution) || stepsWithoutTests(execution).some(({ title }) => testsRunIn(execution).has(title))
+  ranNothing(execution) ||
+  partsWithoutTests(execution).length > 0 ||
+  stepsWithoutTests(execution).some(({ title }) => testsRunIn(execution).has(title))
 
 const ranNothing = (execution: Execution): boolean =>
   execution.green && execution.sessions.length > 0 && !execution.stepsAllowingNoTests && totalOf(execution) === 0
@@ -99,10 +137,18 @@ export function emptyRunOf(execution: Execution, base: RunEvidence[]): EmptyRun 
     const compared = hasTestingPart ? { ...step, name: undefined } : step
     const found = compare(
       step.name ?? step.title,
-      twins.flatMap(twin => testsInSameStep(twin, compared) ?? [])
+      twins.flatMap(twin => testsInSameStep(twin, compared, hasTestingPart ? [] : (execution.loggedSteps ?? [])) ?? [])
     )
     if (found) return found
   }
   const gotToTests = twins.filter(({ green, sessions }) => green || sessions.length > 0)
-  return ranNothing(execution) ? compare('', gotToTests.map(totalOf)) : undefined
+  if (ranNothing(execution)) return compare('', gotToTests.map(totalOf))
+  for (const part of partsWithoutTests(execution)) {
+    const found = compare(
+      '',
+      twins.flatMap(twin => testsRunInParts(twin).get(part) ?? [])
+    )
+    if (found) return { ...found, part }
+  }
+  return undefined
 }

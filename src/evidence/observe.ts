@@ -22,6 +22,10 @@ export interface Observation {
 
 export const isFailed = (attempt: TestAttempt): attempt is FailedAttempt => attempt.failure !== undefined
 
+/** Whether both ran in one stage of a Jenkins pipeline, as far as that is known. */
+export const inSameStage = (a: TestAttempt | undefined, b: TestAttempt | undefined): boolean =>
+  a?.session.stage === undefined || (b?.session.stage ?? a.session.stage) === a.session.stage
+
 /** Whether neither its log nor any test result was read. A job that no runner took has nothing to read. */
 export const isUnread = ({ logRead, testAttempts, causes }: Execution): boolean =>
   !logRead && testAttempts.length === 0 && !causes.some(({ kind }) => kind === 'no-runner')
@@ -46,6 +50,7 @@ const passedQuietlyLater = ({ sessions }: Execution, { session }: TestAttempt): 
         later.passed &&
         !later.namesPasses &&
         later.harness === session.harness &&
+        later.stage === session.stage &&
         (later.scope === session.scope || /--(?:lf|last-failed|rerun-failed)\b/.test(later.source))
     )
 
@@ -70,7 +75,8 @@ function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Obser
     // The same name in another scope is another test, unless the job went green after it.
     const elsewhere =
       execution.green &&
-      (passes.some(attempt => attempt.session.scope !== last.session.scope) || passedQuietlyLater(execution, last))
+      (passes.some(attempt => attempt.session.scope !== last.session.scope && inSameStage(attempt, last)) ||
+        passedQuietlyLater(execution, last))
     // A green job has taken a narrower re-run for its own retry.
     const clears = (attempt: TestAttempt): boolean =>
       attempt.status === 'passed' &&
@@ -206,7 +212,10 @@ export class Observer {
         attempt.status === 'passed' &&
         !leftOutEarlierTests({ execution, attempt }, { execution: failing.execution, attempt: failure })
       const inSameEntry = ({ session }: TestAttempt): boolean => (session.entry ?? entry) === (entry ?? session.entry)
-      return byScope.get(scope)?.some(isPass) ?? passesElsewhere.some(other => inSameEntry(other) && isPass(other))
+      return (
+        byScope.get(scope)?.some(isPass) ??
+        passesElsewhere.some(other => inSameEntry(other) && inSameStage(other, failure) && isPass(other))
+      )
     }
     return { ...seen, passed: failing.failures.every(clears) }
   }

@@ -52,8 +52,9 @@ export const ANY_OTHER_ENDING = new LineStarts(OTHER_ENDINGS.map(({ pattern }) =
 export const FOLD_MARKS =
   /^(?:travis_(?:fold|time):(?:start|end):\S*|section_(?:start|end):\d+:\S+|\^\^\^ \+\+\+$|~~~ Running .* hook$)/
 
-/** A line of Travis, GitLab or Jenkins. They end every log with the job's result, so a log without it is cut. */
-export const MARK_OF_SERVICE = /^(?:travis_(?:fold|time):|section_(?:start|end):|\[Pipeline\] )/
+/** A line of GitHub, Travis, GitLab or Jenkins. They mark the end of every job, so a log without that mark is cut. */
+export const MARK_OF_SERVICE =
+  /^(?:Current runner version: |travis_(?:fold|time):|section_(?:start|end):|Running with gitlab-runner |\[Pipeline\] |Started by (?:user|timer|upstream project|an SCM change)\b)/
 
 export interface FoundEnding extends EndingRow {
   exitCode: number | undefined

@@ -3,12 +3,12 @@ import { refusePast } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import type { Ending, LogReading, StepOutput } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
-import { FailureSigns } from '../output/failure-signs.ts'
 import { detach, type Stamp } from '../output/lines.ts'
 import { KeptResults } from '../output/output.ts'
 import type { SharedNames } from '../output/shared-names.ts'
 import type { Shortcut, SkippedLines } from '../output/shortcut.ts'
 import { allowsNoTests } from '../tools/empty-runs.ts'
+import { failsAfterTests } from './after-summary.ts'
 import { variantsOfStep } from './build-variant.ts'
 import { ANY_OTHER_ENDING, findEnding, FOLD_MARKS, MARK_OF_SERVICE, OTHER_ENDINGS, RUNNER_ENDINGS } from './endings.ts'
 import { FactReader } from './facts.ts'
@@ -26,6 +26,9 @@ export interface LogOptions extends Pick<Config, 'signatures' | 'hostPatterns' |
 }
 
 const STEP_HEADING = '##[group]Run '
+/** Azure prints these around each task. */
+const TASK_START = '##[section]Starting: '
+const TASK_END = '##[section]Finishing: '
 const ERROR_MARK = '##[error]'
 /** Setting up the search for watched lines takes some milliseconds, which only this many lines repay. */
 const LONG_LOG_LINES = 30_000
@@ -116,6 +119,7 @@ export class LogReader {
   private open(header: StepHeader, hiddenError?: string): StepReader {
     const step = new StepReader(header, this.stamp, this.kept, this.options.signatures, this.services)
     step.hiddenError = hiddenError
+    Object.assign(step.output.place, this.stages.place)
     return step
   }
 
@@ -132,8 +136,8 @@ export class LogReader {
     const lastLines = output.tail.since(output.tail.count - EMPTY_RUN_LINES)
     section.variants = variantsOfStep(command)
     section.allowsNoTests = allowsNoTests(command) || allowsNoTests(lastLines.join('\n'))
-    if (ending === 'open' && section.sessions.length > 0)
-      section.failsAfterTests = hasSignOfFailure(output.tail.since(output.testsEndAt))
+    if (ending === 'open' && section.sessions.length > 0) section.failsAfterTests = failsAfterTests(output, section)
+    this.stages.separateBranches(section.sessions)
     return section
   }
 
@@ -171,8 +175,11 @@ export class LogReader {
     else if (text.startsWith('##[start-action ')) this.startAction(text)
     else if (text.startsWith('##[end-action ')) this.endAction(text)
     else if (text.startsWith(ERROR_MARK)) this.readError(text.slice(ERROR_MARK.length), stamp)
-    else if (text.startsWith('##[section]Starting: ')) this.closeByErrors(true)
-    else {
+    else if (text.startsWith(TASK_START)) {
+      this.expectsEnding = true
+      this.closeByErrors(true)
+    } else {
+      if (text.startsWith(TASK_END)) this.expectsEnding = false
       this.services.read(text)
       this.step.readMark(text, stamp)
     }
@@ -231,14 +238,7 @@ export class LogReader {
 
   private readMarkOfService(text: string): void {
     this.expectsEnding = true
-    // The tests of a stage get their scope from it.
-    const { place } = this.step.output
-    place.source = this.stages.read(text) ?? place.source
+    this.stages.read(text)
+    Object.assign(this.step.output.place, this.stages.place)
   }
-}
-
-function hasSignOfFailure(lines: string[]): boolean {
-  const signs = new FailureSigns()
-  for (const line of lines) signs.read(line)
-  return signs.end([], false).signs.length > 0
 }

@@ -9,6 +9,10 @@ export const SERVICE_STARTED =
 const DOWNLOADER =
   /\b(?:npm|pnpm|yarn|pip|apt|conda|cargo|nuget|git|RPC failed|daemon|registry|download\w*|API rate)\b/i
 
+/** A server that the step's own program started gives these too, when it crashes or hangs. */
+const LOST_CONNECTION =
+  /connection (?:reset|timed out)|E(?:CONNRESET|(?:SOCKET)?TIMEDOUT)|socket hang up|Read timed out|i\/o timeout|Remote ?(?:end closed|Disconnected)/i
+
 /** Knows whether a job has started services. An error from one of those may be the change's fault, and is no outage. */
 export class JobServices {
   private started = false
@@ -27,6 +31,8 @@ export class JobServices {
     if (hosts) return hosts.every(isLocalHost)
     if (DOWNLOADER.test(error)) return false
     const inScript = hostsIn(script)
-    return inScript.length > 0 ? inScript.some(isLocalHost) : this.started
+    if (inScript.length > 0) return inScript.some(isLocalHost)
+    const mayBeOwnProgram = script.length > 0 && ![...nearby, ...script].some(line => DOWNLOADER.test(line))
+    return this.started || (mayBeOwnProgram && LOST_CONNECTION.test(error))
   }
 }

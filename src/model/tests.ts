@@ -79,6 +79,8 @@ export interface TestSession {
   scope: string
   /** The entry that holds it. An entry is a test program that a test driver runs as one of its tests. */
   entry?: string
+  /** The stage of a Jenkins pipeline that ran it. Each stage may have other hardware, as each lane may. */
+  stage?: string
   /** The tool that ran the entry, if it is not the usual test driver. */
   driver?: Harness
   /** Whether the tool got to its closing summary. */

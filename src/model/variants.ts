@@ -3,7 +3,7 @@
 /** The variant of a job that names none. */
 export const USUAL_VARIANT = 'release'
 
-const VARIANT = /^(?:release|debug|relwithdebinfo|minsizerel|(?:hw)?[almt]san|ubsan)$/
+const BUILD_TYPE = /^(?:release|debug|relwithdebinfo|minsizerel)$/
 const SANITIZERS = new Map(
   Object.entries({
     address: 'asan',
@@ -15,9 +15,12 @@ const SANITIZERS = new Map(
   })
 )
 
+export const isSanitizer = (word: string): boolean => /^(?:(?:hw)?[almt]san|ubsan|sanitizer)$/.test(word)
+const isVariant = (word: string): boolean => BUILD_TYPE.test(word) || (isSanitizer(word) && word !== 'sanitizer')
+
 /** The variants that a text names. In a list of sanitizers, they also go by what they check, such as `address`. */
 export function variantsIn(text: string, listsSanitizers = false): string[] {
   const words = text.toLowerCase().split(/[^a-z]+/)
-  const named = words.flatMap(word => (VARIANT.test(word) ? word : (listsSanitizers && SANITIZERS.get(word)) || []))
+  const named = words.flatMap(word => (isVariant(word) ? word : (listsSanitizers && SANITIZERS.get(word)) || []))
   return named.length === 0 && words.some(word => /^sanitizers?$/.test(word)) ? ['sanitizer'] : named
 }

@@ -20,7 +20,8 @@ const passedStep = (execution: Execution, step: string): boolean => {
 
 /** Whether a later execution got past the point at which an earlier one failed. */
 function gotPast(later: Execution, kind: Kind, step: string): boolean {
-  if (passedStep(later, step) || (later.green && kind !== 'build' && kind !== 'step')) return true
+  // A green job may have had no need of a download that failed before. Any other step must have run.
+  if (passedStep(later, step) || (later.green && isOutage(kind))) return true
   if (later.causes.some(cause => cause.kind === kind) || stepResult(later, step) === 'skipped') return false
   if (isOutage(kind) || kind === 'cancelled') return later.logRead || later.testAttempts.length > 0
   // It failed in the same step, but this time the tests ran to their end and say why.

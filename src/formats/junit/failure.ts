@@ -63,7 +63,11 @@ export class FailureMaker {
     const headlineOf = ({ type, message }: ProblemElement): string =>
       this.style?.describe ? type : `${type} ${message}`.trim() || failure.message
     const timedOut = problems.some(problem => saysTimedOut(headlineOf(problem)))
-    return timedOut ? asTimeout(failure, testCase.durationMs) : failure
+    if (timedOut) return asTimeout(failure, testCase.durationMs)
+    // pytest words the error of a fixture so.
+    return problems.every(({ message }) => message.startsWith('failed on setup with ')) && problems.length > 0
+      ? { ...failure, inSetUp: true }
+      : failure
   }
 
   /** The cases of a parameterised test all have one location. */

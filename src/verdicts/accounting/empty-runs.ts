@@ -9,11 +9,12 @@ import type { Doubt } from './doubt.ts'
 export function ranNoTest(execution: Execution, { evidence }: Context): Doubt | undefined {
   const empty = emptyRunOf(execution, recentBaseRuns(evidence))
   if (!empty) return undefined
-  const { step, baseRuns, fewestOnBase } = empty
+  const { step, part, baseRuns, fewestOnBase } = empty
   const tests = count(fewestOnBase, 'test')
   const onBase = baseRuns === 1 ? `${tests} on the base` : `at least ${tests} in each of ${baseRuns} base runs`
+  const subject = part ? quote(part) : step ? `The step ${quote(step)}` : 'The job'
   return {
-    reason: `${step ? `The step ${quote(step)}` : 'The job'} passed without running a test, but it ran ${onBase}.`,
+    reason: `${subject} passed without running a test, but it ran ${onBase}.`,
     nextStep:
       'Check its filter, and why tests were skipped or not built. If no test is fine here, give the test tool its option for that.',
     groupBy: 'no tests',

@@ -1,11 +1,12 @@
-import type { Occurrence } from '../../evidence/base.ts'
+import { lanesOf, type Occurrence } from '../../evidence/base.ts'
 import { memoize } from '../../model/collections.ts'
 import type { Config } from '../../model/config.ts'
 import { quote } from '../../model/phrases.ts'
 import { hostsIn, isLocalHost } from '../../output/hosts.ts'
 import { signatureOf } from '../../output/outages.ts'
 import { LASTING_ATTEMPTS } from '../lasting-outage.ts'
-import type { Problem, Rule } from '../problem.ts'
+import { recentBaseRuns } from '../past.ts'
+import type { Context, Problem, Rule } from '../problem.ts'
 import { newestBaseView, RERUN } from '../wording.ts'
 
 interface Outage {
@@ -16,21 +17,21 @@ interface Outage {
 /** Thousands of tests may share one fixture, and so one error. */
 const outagesByMessage = memoize<Config, Map<string, Outage | undefined>>(() => new Map())
 
-/** An error line that is a signature, beside a host. Every host that the nearest lines name must be an outside one. */
+const EXCEPTION = /^(?:E +)?[\w.]*(?:Error|Exception)\b/
+
+/** The last error must be a signature, and every host that the nearest lines name must be an outside one. */
 function findOutage({ message, excerpt }: Occurrence['failure'], { signatures }: Config): Outage | undefined {
   const lines = message.split('\n')
-  for (const line of lines) {
-    const kind = signatureOf(line, signatures)
-    if (kind !== 'rate-limit' && kind !== 'network') continue
-    const hosts = [[line], lines, excerpt.split('\n')].map(hostsIn).find(({ length }) => length > 0) ?? []
-    const [host] = hosts
-    return host === undefined || hosts.some(isLocalHost) ? undefined : { kind, host }
-  }
-  return undefined
+  const line = lines.findLast(line => EXCEPTION.test(line) || signatureOf(line, signatures)) ?? ''
+  const kind = signatureOf(line, signatures)
+  if (kind !== 'rate-limit' && kind !== 'network') return undefined
+  const hosts = [[line], lines, excerpt.split('\n')].map(hostsIn).find(({ length }) => length > 0) ?? []
+  const [host] = hosts
+  return host === undefined || hosts.some(isLocalHost) ? undefined : { kind, host }
 }
 
 function outageOf({ failure }: Occurrence, config: Config): Outage | undefined {
-  if (!failure.inSetUp) return undefined
+  if (!failure.inSetUp && failure.kind !== 'not-started') return undefined
   const known = outagesByMessage(config)
   const key = `${failure.message}\n${failure.excerpt}`
   if (!known.has(key)) known.set(key, findOutage(failure, config))
@@ -38,13 +39,20 @@ function outageOf({ failure }: Occurrence, config: Config): Outage | undefined {
 }
 
 /** A test that the base lacks may ask for a wrong address, and one that the base fails may be an old failure. */
-const passesOnBase = ({ base }: Problem): boolean => newestBaseView(base)?.state === 'passing'
+function passesOnBase({ base, last, lane }: Problem, { evidence }: Context): boolean {
+  const view = newestBaseView(base)
+  if (view || last.failure.kind !== 'not-started') return view?.state === 'passing'
+  // A hook is named only when it fails.
+  const newest = recentBaseRuns(evidence).find(run => lanesOf(run).has(lane))
+  return newest !== undefined && (lanesOf(newest).get(lane) ?? []).every(({ green }) => green)
+}
 
 /** A test's fixture or hook could not reach an outside service, so the test's own code never ran. */
-export const outageInSetUp: Rule = (problem, { config }) => {
+export const outageInSetUp: Rule = (problem, context) => {
+  const { config } = context
   const { test, last, failures, failedIn, unread, stillFailing } = problem
   const outage = test === null ? undefined : outageOf(last, config)
-  if (!outage || unread.length > 0 || !passesOnBase(problem)) return undefined
+  if (!outage || unread.length > 0 || !passesOnBase(problem, context)) return undefined
   if (stillFailing && failedIn.length >= LASTING_ATTEMPTS) return undefined
   if (!failures.every(failure => outageOf(failure, config))) return undefined
   const isLimit = outage.kind === 'rate-limit'

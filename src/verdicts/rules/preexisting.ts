@@ -1,4 +1,5 @@
 import { lanesOf, viewOfTest, type BaseView, type Occurrence } from '../../evidence/base.ts'
+import { inSameStage } from '../../evidence/observe.ts'
 import { candidatesAmong, isSameOccurrence } from '../../evidence/same-failure.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../model/phrases.ts'
@@ -42,7 +43,7 @@ function stillShows({ failures, passes }: BaseView, current: Occurrence[], conte
   return current.every(now => {
     const entry = now.of?.session.entry
     for (const before of candidatesFor(now)) {
-      if (!isSameOccurrence(now, before, context)) continue
+      if (!inSameStage(now.of, before.of) || !isSameOccurrence(now, before, context)) continue
       if (!now.of || entry === undefined || (before.of?.session.entry ?? entry) === entry) return true
       if (!ranInEntry(now.of.key, entry)) return true
     }
