@@ -3,7 +3,7 @@ import { job, onBrokenBase, quiet } from '../support/broken-base.js'
 import { folder, runCli } from '../support/cli.js'
 import { A, fails, ran, somePod } from '../support/scenes.js'
 import { cases, failing, gtest, history, on, reseed, run, text } from '../support/simulate.js'
-import { failedStep, triage, triageServed, triageText, verdicts } from '../support/triage.js'
+import { failedStep, sourceOf, triage, triageServed, triageText, triageWhole, verdicts } from '../support/triage.js'
 
 let tests
 beforeEach(() => {
@@ -129,6 +129,29 @@ test.each([
   const world = onBrokenBase(jobs, { last: ['Last'] })
   world.run.jobs.at(-1).log = null
   expect((await triage(world)).outcome).toBe(outcome)
+})
+
+test.each([
+  ['Test (gfx1151) (xfail)', 'passed'],
+  ['Markers (xfail)', 'blocking']
+])('the red job %j leaves the run %s', async (name, outcome) => {
+  const world = { run: run({ [A]: [ran(tests)], [name]: [ran(tests, fails(tests[0].name))] }) }
+  const source = sourceOf(world)
+  Object.assign(source.target, { status: 'in_progress', conclusion: null })
+  expect((await triageWhole(world, {}, { source })).report.outcome).toBe(outcome)
+})
+
+test.each([
+  ['E       RuntimeError: No HIP GPUs are available', 'infrastructure job'],
+  ['E       KeyError: 3', 'unconfirmed test_a.py::test_sums']
+])('a test whose source speaks of a missing GPU, and that fails with %j, is %s', async (error, verdict) => {
+  const lines = [
+    ...['=== test session starts ===', 'collected 1 item', '', 'test_a.py F [100%]', '', '======== FAILURES ========'],
+    ...['________ test_sums ________', '', '    def test_sums():', '        need(gpu, "No HIP GPUs are available")'],
+    ...['>       sums[3]', error, '', 'test_a.py:4: Error', '======== short test summary info ========'],
+    ...['FAILED test_a.py::test_sums', '======== 1 failed in 0.11s ========']
+  ]
+  expect(verdicts(await triageText(failedStep(lines.join('\n'))))).toEqual([verdict])
 })
 
 describe('a failed step', () => {

@@ -52,11 +52,14 @@ export function preferCases(fromLog: TestAttempt[], fromReports: TestAttempt[]):
     .concat(reported)
 }
 
+/** An excerpt may quote source code that only holds the error's text. Tools indent such lines, or mark them with `>`. */
+const saysNoGpu = ({ message, excerpt }: Failure): boolean =>
+  NO_GPU.test(message) ||
+  (NO_GPU.test(excerpt) && excerpt.split('\n').some(line => /^[^\s>]/.test(line) && NO_GPU.test(line)))
+
 /** The failures caused by a missing GPU, if they are most of the tests that ran. */
 export function failuresForWantOfGpu(testAttempts: TestAttempt[], sessions: TestSession[]): Set<TestAttempt> {
-  const withoutGpu = testAttempts.filter(
-    ({ failure }) => failure && (NO_GPU.test(failure.excerpt) || NO_GPU.test(failure.message))
-  )
+  const withoutGpu = testAttempts.filter(({ failure }) => failure && saysNoGpu(failure))
   if (withoutGpu.length === 0) return new Set()
   const ran = new Set(
     testAttempts
