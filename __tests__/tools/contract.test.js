@@ -7,7 +7,7 @@ import { TOOLS } from '../../src/tools/index.ts'
 import { failedNames, fixture, FIXTURES, jobLog, recording, scene, stepOf } from './scenes.js'
 
 const scenes = readdirSync(FIXTURES, { recursive: true })
-  .filter(path => path.endsWith('.log'))
+  .filter(path => path.endsWith('.log') && !path.startsWith('endings'))
   .map(path => path.slice(0, -'.log'.length).replaceAll('\\', '/'))
 const failing = scenes.filter(path => path.endsWith('/fail'))
 const harnessOf = path => (path.startsWith('node-test/tap') ? 'tap' : path.split('/')[0])

@@ -49,10 +49,9 @@ function rules(run: TestRun): LineRule[] {
       notices.set(detach(target), word)
     ),
     on(new RegExp(String.raw`^={20} Test output for ${LABEL}(?: \(.*\))?:$`), target => {
-      if (!notices.has(target)) return run.ignore(/^(?!={80}$)/)
       const output = new ProgramOutput(run, target)
-      entryOf(outputs, detach(target), () => []).push(output)
-      return output.readUntil(/^={80}$/)
+      if (notices.has(target)) entryOf(outputs, detach(target), () => []).push(output)
+      output.readUntil(/^={80}$/, () => notices.has(target) || output.checkPass())
     }),
     on(new RegExp(String.raw`^\[[\d,]+ / [\d,]+\] (?:[^;]*; )?Testing ${LABEL}[^;]*; \d+s`), target => {
       if (run.running.has(target)) return
@@ -62,6 +61,10 @@ function rules(run: TestRun): LineRule[] {
       run.output.inTest = false
     }),
     on(/^(?:FLAKY|FAILED): \S*\/\/\S+ \(Summary\)|^INFO: Build completed, \d+ tests? FAILED/),
+    on(
+      /^There were tests whose specified size is too big\. |^Test cases: finished with |^INFO: Build completed successfully, /,
+      () => run.latest !== undefined
+    ),
     inRun(/^ {2}(?:\S+\.log$|Stats over )/),
     on(/^Executed \d+ out of (\d+) tests?: (.*)/, (total, counts) => {
       // A terse summary leaves out the targets that passed.

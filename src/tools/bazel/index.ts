@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** `bazel test`, whose tests are targets. */
 export const bazel: Tool = {
   name: 'bazel',
-  traits: { runsPrograms: true, isolatesTests: true },
+  traits: { runsPrograms: true, isolatesTests: true, keepGoing: 'add `--keep_going`, and drop `--notest_keep_going`' },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands

@@ -9,10 +9,12 @@ const CONTEXT = /^(?:Failure occurred in a following context:| {4}\S|Mismatch at
 function rules(run: TestRun): LineRule[] {
   const suites: string[] = []
   let total = 0
+  let errors = 0
   const pathOf = (name: string): string => [...suites, name].join('/')
 
   function error(file: string, line: string, name: string, message: string): void {
     const failure = run.fail(name)
+    errors++
     const timedOut = /^signal: SIGALRM|timeout while executing/.test(message)
     if (timedOut) failure.kind = 'timeout'
     else if (/^(?:signal: |memory access violation)/.test(message)) {
@@ -25,11 +27,12 @@ function rules(run: TestRun): LineRule[] {
     run.collect(failure.lines, CONTEXT)
   }
 
-  function finish(passed: boolean): void {
+  /** Boost counts failed checks. Those that it did not print may be any test's. */
+  function finish(passed: boolean, failedChecks = 0): void {
     const { results } = run
     // An expected failure is printed like any other.
     if (passed) for (const failure of results.failures) results.expect(failure)
-    const failed = passed ? 0 : Math.max(1, results.failures.length)
+    const failed = passed ? 0 : Math.max(1, results.failures.length + Number(failedChecks > errors))
     run.finish({ passed: results.summary.stoppedEarly ? 0 : total - results.failures.length, failed })
   }
 
@@ -37,6 +40,7 @@ function rules(run: TestRun): LineRule[] {
     on(/^Running (\d+) test cases?\.\.\.$/, count => {
       run.begin()
       total = Number(count)
+      errors = 0
       suites.length = 0
     }),
     on(new RegExp(`^${PLACE}(?:fatal )?error:? in "([^"]+)": (.*)`), error),
@@ -45,10 +49,17 @@ function rules(run: TestRun): LineRule[] {
       if (verb === 'Entering') return run.start(pathOf(name))
       return run.results.failureOf(pathOf(name)) ?? run.pass(pathOf(name))
     }),
-    inRun(new RegExp(`^${PLACE}Test case "([^"]+)" is skipped`), (_file, _line, name) => run.skip(name)),
+    inRun(new RegExp(`^${PLACE}Test (case|suite) "([^"]+)" is skipped(.*)`), (_file, _line, unit, name, why) => {
+      if (unit === 'case') run.skip(name)
+      if (why.endsWith('has failed')) run.note({ stoppedEarly: true })
+    }),
     inRun(new RegExp(`^${PLACE}last checkpoint`)),
     inRun(/^Test case \S+ has fewer failures than expected/),
-    inRun(/^\*\*\* (?:(No) errors detected|\d+ failures? (?:is |are )?detected)/, none => finish(none !== '')),
+    inRun(
+      /^\*\*\* (?:(No) errors detected|(\d+) failures? (?:is |are )?detected|Errors were detected)/,
+      (none, count) => finish(none !== '', Number(count))
+    ),
+    inRun(/^\*\*\* The test .* (?:was aborted|timed out|was skipped)/, () => run.note({ stoppedEarly: true })),
     inRun(/^Test (?:module|suite) "[^"]*" (?:has |was )?(passed|failed|aborted)/, word => {
       finish(word === 'passed')
       run.ignore(/^(?: {2}|$)/)

@@ -6,7 +6,7 @@ import { grammar } from './console.ts'
 /** `cargo test`, and other programs with Rust's built-in harness. */
 export const cargo: Tool = {
   name: 'cargo',
-  traits: { announcesCount: true },
+  traits: { announcesCount: true, keepGoing: 'add `--no-fail-fast`' },
   console: tool => patternConsole(tool, grammar),
   commands
 }

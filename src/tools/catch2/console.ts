@@ -11,6 +11,7 @@ const HEADING_LINES = 12
 const ASSERTION = /(?::\d+|\(\d+\)): FAILED:$/
 const SUMMARY = /^(?:All tests passed \(.*?(\d+) test cases?\)|test cases: +\d+ *\|(.*)|(No tests ran)$)/
 const BANNER = /^(?:~{79}$|\S{1,200} is a Catch2? v\d|Randomness seeded to: (\d+))/
+const MOST_FAILURES = /(?:^| )(?:-x|--abortx)[ =](\d+)\b/m
 const FRAMING = /^(?:([.=~])\1{78}$|assertions: +(?:\d|- none)|Run with -\? for options)/
 
 interface FailedCase {
@@ -32,6 +33,9 @@ class Catch2Reader implements ConsoleReader {
   /** Other programs print rules too, so a heading is Catch2's only after its banner. */
   private sawBanner = false
   private afterHeading = false
+  /** The finished run with the most failed assertions, which `--abortx` may have ended. */
+  private worst: { session: TestSession; assertions: number } | undefined
+  private assertions = 0
 
   constructor(private readonly output: Output) {}
 
@@ -55,7 +59,10 @@ class Catch2Reader implements ConsoleReader {
 
   close(end: OutputEnd): void {
     this.endFailure()
-    if (!end.kind) this.allowFailures()
+    // Version 3 prints its seed at the start, so a program that exits before any failure still shows that it began.
+    if (this.preamble.seed !== undefined && !end.cut) this.current()
+    if (this.worst && this.worst.assertions >= Number(MOST_FAILURES.exec(this.output.command)?.[1]))
+      this.worst.session.stoppedEarly = true
   }
 
   private readRule(): void {
@@ -76,6 +83,7 @@ class Catch2Reader implements ConsoleReader {
       recorded: this.output.record(this.current(), this.name, 'failed', undefined, describe('failure', [text]))
     }
     this.failures.set(this.name, this.failing)
+    this.assertions++
     gather(this.failing.lines, text)
     return true
   }
@@ -87,6 +95,8 @@ class Catch2Reader implements ConsoleReader {
     if (!failing?.recorded || failing.described === failing.lines.length) return
     failing.recorded.failure = catch2Failure(failing.lines)
     failing.described = failing.lines.length
+    // After a fatal signal Catch2 prints its summary, and runs nothing more.
+    if (failing.recorded.failure.kind === 'crash') failing.recorded.session.stoppedEarly = true
   }
 
   /** Cases tagged [!mayfail] print like any other failure. They show only in that the program passes. */
@@ -99,11 +109,18 @@ class Catch2Reader implements ConsoleReader {
   private readFrame(text: string): boolean {
     const banner = BANNER.exec(text)
     const summary = SUMMARY.exec(text)
+    if (banner && this.beginsAnotherProgram(text)) this.leave()
     if (banner?.[1]) this.preamble.seed = Number(banner[1])
     if (text.startsWith('Filters: ')) this.preamble.filter = detach(redact(text.slice('Filters: '.length)))
     this.sawBanner ||= banner !== null
     if (summary && (!summary[3] || this.sawBanner || this.preamble.filter)) this.finish(summary)
     return banner !== null || summary !== null || FRAMING.test(text)
+  }
+
+  /** The last program then ended without its summary. */
+  private beginsAnotherProgram(banner: string): boolean {
+    if (banner.startsWith('Randomness') && this.preamble.seed !== undefined) return true
+    return this.session !== undefined && !banner.startsWith('~')
   }
 
   private finish([, allPassed, counts = '', ranNothing]: RegExpExecArray): void {
@@ -117,7 +134,15 @@ class Catch2Reader implements ConsoleReader {
       skipped: countOf('skipped'),
       unnamedFailures: Math.max(0, failed - this.failures.size) || undefined
     })
+    if (this.assertions > (this.worst?.assertions ?? 0))
+      this.worst = { session: this.current(), assertions: this.assertions }
+    this.leave()
+  }
+
+  private leave(): void {
+    this.current()
     this.session = undefined
+    this.assertions = 0
     this.failures = new Map()
     this.preamble = {}
     this.name = ''

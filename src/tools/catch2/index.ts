@@ -7,7 +7,11 @@ import { launcher } from './launch.ts'
 /** Catch2, versions 2 and 3. */
 export const catch2: Tool = {
   name: 'catch2',
-  traits: { exitsWithFailureCount: true, stopOption: /(?:^| )(?:--abort|-a|(?:-x|--abortx)[ =]1)(?: |$)/ },
+  traits: {
+    exitsWithFailureCount: true,
+    stopOption: /(?:^| )(?:--abort|-a|(?:-x|--abortx)[ =]1)(?: |$)/,
+    keepGoing: 'drop `--abort` or `--abortx`'
+  },
   console: () => catch2Console,
   junit,
   commands,

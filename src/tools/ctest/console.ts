@@ -21,7 +21,7 @@ const LISTED = /^\s+(\d+) - (.+?) \(([^()]*)\)?(?: {2,}.*)?$/
 function parseVerdict(verdict: string): { status: Status; reason: string } {
   const [before = '', after = ''] = verdict.split('***').map(part => part.trim())
   if (before === 'Passed') return { status: 'passed', reason: '' }
-  if (/^(?:Skipped|Not Run \(Disabled\))/.test(after)) return { status: 'skipped', reason: '' }
+  if (/^(?:Skipped|Not Run \(Disabled\))$/.test(after)) return { status: 'skipped', reason: '' }
   const signal = before || /^Exception: *(.*)/.exec(after)?.[1]
   return { status: 'failed', reason: signal ?? after.replace(/^Failed */, '') }
 }
@@ -60,9 +60,10 @@ class CtestReader implements ConsoleReader {
       return true
     }
     if (this.ended && !this.ended.entry.live) this.ended.entry.output.read(line, '')
-    else if (/^(?:Unable to find executable|Failed test dependencies): /.test(line))
+    else if (/^(?:Unable to find executable|Failed test dependencies): /.test(line)) {
       this.lastStarted?.output.read(line, '')
-    else if (this.session?.finished) return this.readList(this.session, line)
+      if (line.startsWith('Failed')) this.lastStarted?.noteHeldBack()
+    } else if (this.session?.finished) return this.readList(this.session, line)
     return this.ended?.status === 'failed'
   }
 

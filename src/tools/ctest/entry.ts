@@ -51,6 +51,11 @@ export class CtestEntry {
       this.output.record(session, name, 'passed', undefined, undefined, () => key)
   }
 
+  /** A failed fixture kept the entry from starting, so its program's tests are work left undone. */
+  noteHeldBack(): void {
+    this.output.begin('ctest').stoppedEarly = true
+  }
+
   /** Adds the entry and its cases to the parent's test attempts. */
   finish(session: TestSession, status: Status, end: OutputEnd, durationMs = end.elapsedMs): void {
     const { output, parent, name } = this

@@ -6,7 +6,7 @@ import { entries } from './launch.ts'
 /** CMake's test driver. */
 export const ctest: Tool = {
   name: 'ctest',
-  traits: { runsPrograms: true, isolatesTests: true },
+  traits: { runsPrograms: true, isolatesTests: true, keepGoing: 'drop `--stop-on-failure`' },
   console: () => ctestConsole,
   commands,
   entries

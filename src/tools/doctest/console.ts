@@ -24,7 +24,7 @@ function rules(run: TestRun): LineRule[] {
   }
 
   return [
-    on(/^\[doctest\] doctest version is /, () => run.begin()),
+    on(/^\[doctest\] run with "--help" for options/, () => run.begin()),
     on(/^(?:TEST CASE: {2}| {2}(?=Scenario: ))(.+)/, title => {
       run.ensureBegun()
       name = detach(title)
@@ -47,6 +47,7 @@ function rules(run: TestRun): LineRule[] {
       run.finish({ passed: passed - expectedFailures, failed, skipped: skipped + expectedFailures })
       expectedFailures = 0
     }),
+    on(/^\[doctest\] Status: (?!SUCCESS!)/, () => run.note({ failedOtherwise: run.latest?.failures.length === 0 })),
     on(/^\[doctest\] /)
   ]
 }

@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** The C++ framework doctest. */
 export const doctest: Tool = {
   name: 'doctest',
-  traits: {},
+  traits: { keepGoing: 'drop `--abort-after`' },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands

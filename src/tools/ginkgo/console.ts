@@ -1,7 +1,8 @@
-import { countBefore, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
+import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
 const DETAILS = /^(?!-{30}$|Summarizing \d+ Failure|Ran \d+ of )/
+const MANY_SUITES = /\bginkgo\b.*(?: -r\b|\/\.\.\.)/
 const REASON = /^\s*\[(?:FAILED|PANICKED|TIMEDOUT|INTERRUPTED)\] (?!in \[)/
 
 /** The spec's description, without the node that failed and without labels. */
@@ -33,10 +34,54 @@ function rules(run: TestRun): LineRule[] {
   /** Version 1 spreads a name over several lines, so its details wait for the closing list, which has the same order. */
   let unnamed: string[][] = []
 
+  /** How many suites the `ginkgo` command has started, and how many specs the latest was going to run. */
+  let suites = 0
+  let planned = 0
+  let passes = 0
+  /** Version 1 says nothing of the suites that it leaves out, but lists the failed ones if it kept going. */
+  let failedInVersion1 = false
+  /** The short form of output, which `ginkgo` picks for several suites. */
+  let isSuccinct = false
+
+  function begin(suite: string, specs = 0): void {
+    run.begin(suite)
+    suites++
+    planned = specs
+    passes = 0
+  }
+
+  /** With several suites, one that passes prints only a mark for each spec, and then `SUCCESS!`. */
+  function readMarks(text: string): boolean {
+    if (!isSuccinct || !run.active) return false
+    const [marks = '', ending] = text.split(/(?:^| )SUCCESS! (?=\d)/)
+    // On Windows the mark is a plus.
+    passes += /^[+SP ]+$/.test(marks) ? marks.split('+').length - 1 : marks.split('•').length - 1
+    if (ending !== undefined) run.finish({ passed: Math.min(passes, planned) })
+    return ending !== undefined
+  }
+
+  function finish(word: string, reason: string, counts: string): void {
+    const [passed = 0, failed = 0, skipped] = ['Passed', 'Failed', 'Pending|Skipped'].map(word =>
+      countBefore(word, counts)
+    )
+    const isFailed = word !== 'SUCCESS'
+    // The specs that follow a failure in an ordered container are skipped, like those after an interrupt.
+    if (isFailed && (passed + failed < planned || /Interrupted|Timeout/.test(reason))) run.note({ stoppedEarly: true })
+    const failedOtherwise = isFailed && (reason !== '' || run.results.failures.length === 0)
+    run.finish({ passed, failed, skipped, failedOtherwise })
+    unnamed = []
+  }
+
   return [
-    on(/^Running Suite: (.*?)(?: - \S+)?$/, suite => run.begin(suite)),
+    on(/^Running Suite: (.*?)(?: - \S+)?$/, suite => begin(suite)),
+    on(/^\[\d+\] (.+?) - (\d+)\/\d+ specs(?: - \d+ \w+)?(.*)/, (suite, specs, rest) => {
+      begin(suite, Number(specs))
+      isSuccinct = true
+      readMarks(rest)
+    }),
+    inRun(/^Will run (\d+) of \d+ specs$/, specs => (planned = Number(specs))),
     on(/^Random Seed: (\d+)/, seed => run.note({ seed: Number(seed) })),
-    on(/^(?:•|(\[\w+Suite\])) \[(FAILED|PANICKED|TIMEDOUT)\] \[([\d.]+) seconds\]$/, (node, word, seconds) => {
+    on(/^(?:•|(\[\w+Suite\])) \[(FAILED|PANICKED|TIMEDOUT|ABORTED)\] \[([\d.]+) seconds\]$/, (node, word, seconds) => {
       run.follower = title => {
         const kind = node ? 'not-started' : word === 'TIMEDOUT' ? 'timeout' : 'failure'
         run.detail(run.fail(node || nameOf(title), kind, Number(seconds) * 1000), DETAILS)
@@ -46,6 +91,7 @@ function rules(run: TestRun): LineRule[] {
     on(/^•(?: Failure|! Panic|\.\.\. Timeout).* \[[\d.]+ seconds\]$/, () => {
       const lines: string[] = []
       unnamed.push(lines)
+      failedInVersion1 = true
       run.collect(lines, DETAILS)
     }),
     on(/^Summarizing \d+ Failures?:$/, () => {
@@ -57,17 +103,27 @@ function rules(run: TestRun): LineRule[] {
       }
     }),
     on(/^ {2}\[(?:FAILED|PANICKED)\] in \[/),
-    on(/^(?:SUCCESS|FAIL)! (?:- .* )?-- (\d+ Passed .*)/, counts => {
-      const [passed, failed, skipped] = ['Passed', 'Failed', 'Pending|Skipped'].map(word => countBefore(word, counts))
-      run.finish({ passed, failed, skipped })
-      unnamed = []
-    })
+    on(/^(SUCCESS|FAIL)! (?:- (.*) )?-- (\d+ Passed .*|A BeforeSuite node failed.*)/, finish),
+    on(/^Ginkgo ran (\d+) suites? in \S+$/, count => {
+      // Version 2 also counts the suites that it left out after a failure.
+      const leftSuitesOut =
+        Number(count) > suites || (failedInVersion1 && (isSuccinct || MANY_SUITES.test(run.command)))
+      if (leftSuitesOut && run.latest?.failures.length) run.note({ stoppedEarly: true })
+      suites = 0
+      failedInVersion1 = isSuccinct = false
+    }),
+    on(/^There were failures detected in the following suites:$/, () => {
+      failedInVersion1 = false
+      run.ignore(/^\s+\S+ \.\S*$/)
+    }),
+    on(/^Test Suite (?:Passed|Failed)$/),
+    inRun(/^(.*(?:•|SUCCESS! \d).*|[+SP]+$)/, readMarks)
   ]
 }
 
 export const grammar: Grammar = {
   opens:
-    /^(?:Running Suite: |•!? (?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|Failure|Panic)|Summarizing \d+ Failure|(?:SUCCESS|FAIL)! -)/,
+    /^(?:Running Suite: |\[\d{1,20}\] .{1,200} - \d+\/\d+ specs|Ginkgo ran \d|There were failures detected in the f|•!? (?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|Failure|Panic)|Summarizing \d+ Failure|(?:SUCCESS|FAIL)! -)/,
   rules,
   failures: { tidy, frame: /^\s*(\S{1,400}\.go):(\d+)(?: \+0x[\da-f]+)?$/ }
 }

@@ -159,6 +159,7 @@ class GtestReader implements ConsoleReader {
   private start(name: string, stamp: Stamp): boolean {
     if (this.running) this.abandon(this.running)
     else if (this.assertions.length > 0) this.blameSuite()
+    if (this.abandoned.size > 0) this.failAbandoned(name)
     this.current().start()
     this.output.inTest = true
     this.running = { name, stamp, from: this.output.tail.count }
@@ -175,6 +176,14 @@ class GtestReader implements ConsoleReader {
     this.abandoned.set(detach(test.name), { run: this.current(), failure })
     this.running = undefined
     this.assertions = []
+  }
+
+  /** A case that starts again is being retried, so its failure must be recorded before its next result. */
+  private failAbandoned(name: string): void {
+    const earlier = this.abandoned.get(name)
+    if (!earlier || earlier.run.session.finished) return
+    earlier.run.fail(name, earlier.failure)
+    this.abandoned.delete(name)
   }
 
   private timeOut(line: string): boolean {

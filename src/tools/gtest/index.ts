@@ -7,7 +7,7 @@ import { launcher } from './launch.ts'
 /** GoogleTest. */
 export const gtest: Tool = {
   name: 'gtest',
-  traits: { announcesCount: true },
+  traits: { announcesCount: true, keepGoing: 'drop `--gtest_fail_fast`' },
   console: () => gtestConsole,
   junit,
   commands,

@@ -17,6 +17,8 @@ export class GtestSession {
   private namedPasses = 0
   /** The skips with no reason since the last failure, or -1 if anything else has followed it. */
   private bareSkips = -1
+  /** Whether the last failure was a suite's own. If it was in the set-up, the suite's tests are then skipped. */
+  private suiteFailed = false
 
   constructor(
     private readonly output: Output,
@@ -50,11 +52,13 @@ export class GtestSession {
 
   noteSkip(hasReason: boolean): void {
     this.bareSkips = hasReason || this.bareSkips < 0 ? -1 : this.bareSkips + 1
+    if (this.suiteFailed && this.bareSkips > 0) this.session.stoppedEarly = true
   }
 
   fail(name: string, failure: Failure, durationMs?: number): void {
     this.failed.add(detach(name))
     this.bareSkips = 0
+    this.suiteFailed = failure.kind === 'not-started'
     this.session.passed = false
     this.record(name, 'failed', durationMs, failure)
   }
@@ -70,6 +74,7 @@ export class GtestSession {
   countPasses(passes: number): void {
     const unnamed = passes - this.namedPasses
     if (unnamed <= 0) return
+    if (this.environmentStopped && this.failed.size > 0) this.session.stoppedEarly = true
     if (this.environmentStopped) this.session.skipped += unnamed
     else Object.assign(this.session, { namesPasses: false, unnamedPasses: this.session.unnamedPasses + unnamed })
   }

@@ -1,4 +1,4 @@
-import type { TestSession, Failure, FailureKind, TestAttempt } from '../../model/tests.ts'
+import type { TestSession, Failure, FailureKind, Status, TestAttempt } from '../../model/tests.ts'
 import { describe, describeOutput } from '../../output/describe.ts'
 import { gather } from '../../output/in-flight.ts'
 import type { LinesPattern, Shortcut } from '../../output/shortcut.ts'
@@ -13,10 +13,18 @@ const passLines: LinesPattern = start => String.raw`(?:${start}PASS: [\w.-]{1,20
 const COMMAND = /^(?:# executed command:|\+|\$) /
 const STARS = '*'.repeat(20)
 const FAILING = new Map<string, FailureKind>([
-  ['FAIL', 'failure'],
   ['XPASS', 'unexpected-pass'],
   ['TIMEOUT', 'timeout'],
   ['UNRESOLVED', 'not-started']
+])
+/** An expected failure is no pass: the test still fails. Any word that is not listed here is a failure. */
+const NOT_FAILING = new Map<string, Status>([
+  ['PASS', 'passed'],
+  ['FLAKYPASS', 'passed'],
+  ['XFAIL', 'skipped'],
+  ['UNSUPPORTED', 'skipped'],
+  ['SKIPPED', 'skipped'],
+  ['EXCLUDED', 'skipped']
 ])
 const LISTS = new Map<string, FailureKind>([
   ['Failed', 'failure'],
@@ -66,6 +74,8 @@ class LitReader implements ConsoleReader {
   private block: { name: string; lines: string[] } | undefined
   /** The heading of the summary's list that is being read. */
   private listing: string | undefined
+  /** Whether the rows of counts follow. Other programs print such rows too. */
+  private inCounts = false
   private namedPasses = 0
   private counted = { skipped: 0, failed: 0 }
 
@@ -119,14 +129,12 @@ class LitReader implements ConsoleReader {
 
   private result(result: string, name: string, left: number): boolean {
     const session = this.session && !this.session.finished ? this.session : this.begin()
-    const kind = result === 'PASS' ? undefined : FAILING.get(result)
+    const status = NOT_FAILING.get(result)
     session.unrun = left
     if (result === 'FLAKYPASS') this.output.record(session, name, 'failed', undefined, describe('failure', []), keyOf)
     if (result === 'PASS') this.namedPasses++
-    // An expected failure is no pass: the test still fails.
-    const status = result === 'PASS' || result === 'FLAKYPASS' ? 'passed' : 'skipped'
-    if (kind) this.fail(session, name, kind)
-    else this.output.record(session, name, status, undefined, undefined, keyOf)
+    if (status) this.output.record(session, name, status, undefined, undefined, keyOf)
+    else this.fail(session, name, FAILING.get(result) ?? 'failure')
     return true
   }
 
@@ -136,26 +144,29 @@ class LitReader implements ConsoleReader {
     if (!session) return false
     const isListed = this.listing !== undefined && /^ +\S.* :: /.test(text)
     const kind = LISTS.get(this.listing ?? '')
-    const count = session.finished ? COUNT.exec(text) : null
+    const count = this.inCounts ? COUNT.exec(text) : null
+    if (!count && text !== '') this.inCounts = /^(?:Testing Time|Total Discovered Tests): /.test(text)
     if (!isListed) this.listing = list?.[1]
     if (isListed && kind && !this.failed.has(text.trim())) this.fail(session, text.trim(), kind)
     else if (count) this.count(session, count[1] ?? '', Number(count[2]))
     else if (STOPPED.test(text)) session.stoppedEarly = true
-    else if (/^(?:Testing Time|Total Discovered Tests): /.test(text))
+    else if (this.inCounts && text !== '')
       Object.assign(session, { finished: true, passed: this.failed.size === 0, unrun: 0 })
-    else return isListed || list !== null
+    else return isListed || list !== null || /^\d+ warning\(s\) in tests$/.test(text)
     return true
   }
 
   /** Reads one row of the summary's counts. */
   private count(session: TestSession, heading: string, tests: number): void {
     if (heading === 'Skipped' && session.stoppedEarly) session.unrun = tests
-    if (/^(?:Passed|Expected Passes)$/.test(heading) && tests > this.namedPasses) {
+    if (/^Passe[ds] With Retry$/.test(heading)) return
+    if (/^(?:Passed|Expected Passes)$/.test(heading)) {
+      if (tests <= this.namedPasses) return
       session.namesPasses = false
       session.unnamedPasses += tests - this.namedPasses
     } else if (/^(?:Unsupported|Skipped|Excluded|Expectedly Failed|Expected Failures)$/.test(heading)) {
       session.skipped = Math.max(session.skipped, (this.counted.skipped += tests))
-    } else if (LISTS.has(heading) || /^Unexpected (?:Failures|Passes)$/.test(heading)) {
+    } else {
       session.passed = false
       session.unnamedFailures = Math.max(0, (this.counted.failed += tests) - this.failed.size) || undefined
     }

@@ -6,7 +6,7 @@ import { junit } from './junit.ts'
 /** LLVM's test runner. */
 export const lit: Tool = {
   name: 'lit',
-  traits: { announcesCount: true, isolatesTests: true },
+  traits: { announcesCount: true, isolatesTests: true, keepGoing: 'drop `--max-failures`' },
   console: () => litConsole,
   junit,
   commands

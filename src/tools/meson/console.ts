@@ -12,10 +12,11 @@ const KINDS: Record<string, FailureKind> = { TIMEOUT: 'timeout', UNEXPECTEDPASS:
 function rules(run: TestRun): LineRule[] {
   let repeating = false
   /** A test's output follows its result, or comes before it in verbose mode. */
-  let latest: { name: string; failure?: FailedTest; output?: ProgramOutput } = { name: '' }
+  let latest: { name: string; passed?: boolean; failure?: FailedTest; output?: ProgramOutput } = { name: '' }
 
   function explainLatest(): void {
     if (latest.failure) latest.output?.explain(latest.failure)
+    else if (latest.passed) latest.output?.checkPass()
     latest = { name: '' }
   }
 
@@ -25,7 +26,7 @@ function rules(run: TestRun): LineRule[] {
     if (repeating) return
     const durationMs = Number(seconds) * 1000
     run.results.summary.announced = Number(total)
-    latest = { name: detach(name), output }
+    latest = { name: detach(name), output, passed: word === 'OK' }
     if (word === 'RUNNING') run.start(name)
     else if (word === 'OK') run.pass(name, durationMs)
     else if (word === 'INTERRUPT') run.note({ stoppedEarly: true })
@@ -52,8 +53,15 @@ function rules(run: TestRun): LineRule[] {
       explainLatest()
       repeating = false
       run.finish()
-      run.ignore(/^(?:Expected Fail|Fail|Unexpected Pass|Skipped|Ignored|Timeout): +\d+$/)
-    })
+      let failed = 0
+      run.follower = text => {
+        const [, heading, count] = /^([A-Z][A-Za-z ]{1,20}): +(\d+)$/.exec(text) ?? []
+        if (!heading) return false
+        if (!/^(?:Expected Fail|Skipped|Ignored)$/.test(heading)) run.note({ failed: (failed += Number(count)) })
+        return true
+      }
+    }),
+    on(/^Full log written to \S/, () => run.latest !== undefined)
   ]
 }
 

@@ -7,7 +7,13 @@ import { junit } from './report-names.ts'
 /** `meson test`. */
 export const meson: Tool = {
   name: 'meson',
-  traits: { announcesCount: true, runsPrograms: true, isolatesTests: true, exitsWithFailureCount: true },
+  traits: {
+    announcesCount: true,
+    runsPrograms: true,
+    isolatesTests: true,
+    exitsWithFailureCount: true,
+    keepGoing: 'drop `--maxfail`'
+  },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands

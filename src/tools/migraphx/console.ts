@@ -10,6 +10,7 @@ class MigraphxReader implements ConsoleReader {
   private session: TestSession
   private running: InFlight | undefined
   private failures = 0
+  private results = 0
 
   constructor(private readonly output: Output) {
     this.session = output.begin('migraphx')
@@ -21,7 +22,7 @@ class MigraphxReader implements ConsoleReader {
     const { running, output } = this
     if (result === 'RUN') {
       this.interrupt({ kind: 'crash', stamp, elapsedMs: undefined })
-      if (this.session.finished) [this.session, this.failures] = [output.begin('migraphx'), 0]
+      if (this.session.finished) [this.session, this.failures, this.results] = [output.begin('migraphx'), 0, 0]
       output.inTest = true
       this.running = { name: label.trim(), stamp, from: output.tail.count }
     } else if (result && running && label.startsWith(running.name)) {
@@ -29,6 +30,7 @@ class MigraphxReader implements ConsoleReader {
       const status = result === 'COMPLETE' ? 'passed' : result === 'FAILED' ? 'failed' : 'skipped'
       const printed = status === 'failed' ? output.tail.since(running.from).slice(0, -1) : undefined
       if (printed) this.failures++
+      this.results++
       output.record(
         this.session,
         running.name,
@@ -38,7 +40,8 @@ class MigraphxReader implements ConsoleReader {
       )
       this.running = undefined
     } else if (result && /^\d+ tests ran/.test(label)) {
-      Object.assign(this.session, { finished: true, passed: this.failures === 0 })
+      const unrun = Math.max(0, Number.parseInt(label) - this.results)
+      Object.assign(this.session, { finished: true, passed: this.failures === 0, unrun })
     } else if (result === 'FAILED' && this.session.finished) {
       const [, counted] = /^(\d+) tests failed/.exec(label) ?? []
       if (counted) this.session.passed = false
@@ -52,14 +55,14 @@ class MigraphxReader implements ConsoleReader {
   }
 
   close(end: OutputEnd): void {
-    if (end.kind) this.interrupt(end)
-    // Older versions print no closing count.
-    if (!this.running && (!end.kind || end.kind === 'failure')) this.session.finished = true
+    if (!end.cut) this.interrupt(end)
   }
 
   private interrupt(end: OutputEnd): void {
     if (!this.running) return
     this.failures++
+    // The next program's tests are read into the same session, and its closing line is not this one's.
+    this.session.stoppedEarly = true
     this.output.record(
       this.session,
       this.running.name,

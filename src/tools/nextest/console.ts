@@ -5,6 +5,8 @@ import type { TestRun } from '../patterns/test-run.ts'
 /** Captures the number of the attempt, the status, the seconds, the binary and the test. */
 const STATUS =
   /^ {0,11}(?:TRY (\d+) )?([A-Z][A-Z+-]{2,11}(?: \d+(?:\/\d+)?| \+ LEAK)?) \[[ >]*([\d.]*)s?\] (?:\([ \d/─-]+\) )?(\S+) +(\S.*)/
+/** A leak or a timeout is a pass only where the configuration says so, and then has these words. All others fail. */
+const PASSED = /^(?:PASS|LEAK|TIMEOUT-PASS|(?:SLOW\+)?TMPASS|SLOW \+ LEAK)$/
 /** The heading of a test's captured output, in the spellings of several versions. */
 const CAPTURED = /^(?:--- (?:TRY \d+ )?STD|─{2,4} (?:TRY \d+ )?(?:STD|std|output)| {2}(?:stdout|stderr|output) ─)/
 const END_OF_OUTPUT = /^(?:─{12}|-{12}| +Cancell?ing | +Summary \[|error: test run failed|warning: \d+\/\d+ tests)/
@@ -27,10 +29,10 @@ function rules(run: TestRun): LineRule[] {
       if (failure?.lines.length === 0) lines = failure.lines
       return
     }
-    if (/^(?:START|SLOW|TERMINATING|TRMNTG)/.test(word)) return run.running.has(name) ? undefined : run.start(name)
+    if (/^(?:START|SLOW$|TERMINATING|TRMNTG)/.test(word)) return run.running.has(name) ? undefined : run.start(name)
     if (/^(?:RETRY|DELAY|SETUP)/.test(word)) return
     if (Number(attempt) > 1) run.results.retry(name)
-    if (word === 'PASS' || word === 'LEAK') run.pass(name, durationMs)
+    if (PASSED.test(word)) run.pass(name, durationMs)
     else if (word === 'SKIP') run.skip(name)
     else {
       const kind = /^(?:TIMEOUT|TMT)/.test(word)
@@ -49,7 +51,7 @@ function rules(run: TestRun): LineRule[] {
     on(new RegExp(`^(${CAPTURED.source})`), heading =>
       run.collect(lines, heading.startsWith(' ') ? isIndented : isOutput)
     ),
-    on(/^ {4}Starting (\d+) tests? across /, () => run.begin()),
+    on(/^ {4}Starting (\d+) tests? across /, count => (run.begin().summary.announced = Number(count))),
     on(/^ {5}Summary \[[^\]]*\] (\d+)(?:\/(\d+))? tests? run: (.*)/, (ran, total, counts) => {
       const [passed = 0, skipped = 0] = ['passed', 'skipped'].map(word => countBefore(word, counts))
       run.finish({ passed, skipped, failed: Number(ran) - passed, announced: Number(total || ran) + skipped })

@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** cargo-nextest. */
 export const nextest: Tool = {
   name: 'nextest',
-  traits: { announcesCount: true, isolatesTests: true },
+  traits: { announcesCount: true, isolatesTests: true, keepGoing: 'add `--no-fail-fast`' },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands

@@ -18,11 +18,13 @@ export class ProgramOutput {
   }
 
   /** Reads the lines up to the one that `end` matches. */
-  readUntil(end: RegExp): void {
+  readUntil(end: RegExp, onEnd?: () => unknown): void {
     const { run } = this
     run.follower = text => {
-      if (end.test(text)) run.follower = undefined
-      else if (!/^std(?:out|err):$/.test(text)) this.output.read(text, run.stamp)
+      if (end.test(text)) {
+        run.follower = undefined
+        onEnd?.()
+      } else if (!/^std(?:out|err):$/.test(text)) this.output.read(text, run.stamp)
       return true
     }
   }
@@ -41,6 +43,15 @@ export class ProgramOutput {
     if (cases.length > 0) run.output.signs.include(output.signs)
     this.describe(failure)
     if (kind !== 'timeout') failure.described = cases[0]?.failure ?? failure.described
+  }
+
+  /** The program exited with 0, which a case may have made it do. A run of cases that did not finish is kept. */
+  checkPass(): void {
+    const { output, run } = this
+    output.close({ kind: undefined, stamp: run.stamp, elapsedMs: undefined, cut: true })
+    for (const session of output.sessions)
+      if (!session.finished || session.unrun > 0)
+        run.output.sessions.push(Object.assign(session, { driver: run.harness, unnamedPasses: 0, unnamedSkips: 0 }))
   }
 
   /** Says why the program failed, from its output alone. */
