@@ -72,11 +72,11 @@ export async function findMovedLines(
   const moved = new Map<string, number>()
   const questions = questionsOf(executions, base)
   if (questions.length === 0) return moved
-  const paths = await source.repositoryPaths?.(unique(questions.map(({ file }) => file))).catch(() => undefined)
+  const paths = await source.repositoryPaths(unique(questions.map(({ file }) => file))).catch(() => undefined)
   const texts = new Map<string, Promise<string | undefined>>()
   const textOf = (run: Run, path: string): Promise<string | undefined> =>
     entryOf(texts, `${run.sha}\n${path}`, async () =>
-      texts.size < MOST_FILES ? source.file?.(run, path).catch(() => undefined) : undefined
+      texts.size < MOST_FILES ? source.file(run, path).catch(() => undefined) : undefined
     )
   const { lineMapper } = await import('../evidence/sameness/line-map.ts')
   const answer = async (ofFile: [Question, ...Question[]]): Promise<void> => {

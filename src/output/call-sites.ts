@@ -18,6 +18,17 @@ function pythonSources(lines: readonly string[]): string[] {
   return lines.filter(isSource).map(line => line.trim())
 }
 
+/** The marked lines of a listing of Python source. Where a function has the same line earlier, it says which one failed. */
+function markedSources(lines: readonly string[]): string[] {
+  return lines.flatMap((line, at) => {
+    if (!line.startsWith('> ')) return []
+    let twins = 0
+    for (let above = at - 1; lines[above]?.startsWith('    '); above--)
+      if (lines[above]?.trim() === line.slice(1).trim()) twins++
+    return twins > 0 ? `${line} (after ${twins} like it)` : line
+  })
+}
+
 /** The first group of the pattern in each line that it matches. */
 function captures(lines: readonly string[], pattern: RegExp): string[] {
   const found: string[] = []
@@ -47,7 +58,7 @@ export function callSitesOf(lines: readonly string[]): string[] {
   if (!lines.some(line => /^[\s>]/.test(line))) return counted
   const marksErrors = lines.some(line => line.startsWith('E '))
   return unique([
-    ...(marksErrors ? lines.filter(line => line.startsWith('> ')) : []),
+    ...(marksErrors ? markedSources(lines) : []),
     ...captures(lines, MARKED_SOURCE).map(source => source.trim()),
     ...pythonSources(lines),
     ...functionNames(lines),

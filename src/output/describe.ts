@@ -1,6 +1,6 @@
 import { unique } from '../model/collections.ts'
 import { hashOf } from '../model/hash.ts'
-import { maskRunDetails } from '../model/masking.ts'
+import { maskRunDetails } from '../model/run-details.ts'
 import { clip } from '../model/phrases.ts'
 import { redact } from '../model/secrets.ts'
 import { MASK } from '../model/secrets/values.ts'
@@ -42,13 +42,28 @@ function failedSource(lines: string[], [first = '']: string[]): string[] {
   )
 }
 
+const isMarkedError = (line: string): boolean => /^E(?: {3}|$)/.test(line)
+const isTracebackStart = (line: string): boolean => line.startsWith('Traceback (most recent call last)')
+
 /** The lines of a failure that say what went wrong. A log and a report of one failure give the same lines. */
 function messageOf(lines: string[]): string[] {
-  const marked = lines.filter(line => /^E(?: {3}|$)/.test(line))
+  const marked = lines.filter(isMarkedError)
   if (marked.length > 0) return [...failedSource(lines, marked), ...marked.map(line => line.slice(1).trim())]
-  const traceback = lines.findLastIndex(line => line.startsWith('Traceback (most recent call last)'))
+  const traceback = lines.findLastIndex(isTracebackStart)
   const errorPart = traceback < 0 ? lines : lines.slice(traceback + 1).filter(line => !/^\s/.test(line))
   return errorPart.map(line => line.replace(PLACE, '')).filter(line => !isStackLine(line))
+}
+
+/** What `messageOf` leaves out of a Python traceback: the exceptions that led to the last, and its indented lines. */
+function restOfTraceback(lines: string[]): string[] {
+  const [first, last] = [lines.findIndex(isTracebackStart), lines.findLastIndex(isTracebackStart)]
+  if (first < 0 || lines.some(isMarkedError)) return []
+  let inFrames = false
+  return lines.slice(first).filter((line, at) => {
+    const isIndented = /^\s/.test(line)
+    inFrames = isTracebackStart(line) || (inFrames && isIndented)
+    return !inFrames && (isIndented || first + at < last)
+  })
 }
 
 /** An exception's name alone says nothing, so the line under it is joined to it. */
@@ -126,7 +141,7 @@ export function describe(kind: FailureKind, printed: string[], details: FailureD
   const said = distinct(trimmed(cause).concat(stated))
   const message = distinct(withWholeFirstLine(said).concat(reason))
   const dropped = lines.length > MESSAGE_LINES ? trimmed(lines.filter(line => DROPPED_LINES.test(line))) : []
-  const context = callSitesOf(lines).concat(cleaned(details.context ?? []), dropped)
+  const context = callSitesOf(lines).concat(trimmed(restOfTraceback(lines)), cleaned(details.context ?? []), dropped)
   const allShown = details.shown ? cleaned(details.shown) : lines
   const shown = withoutNoise(allShown, kind !== 'failure')
   const focus = shown.findIndex(line => line.includes(said[0] ?? ''))

@@ -1,7 +1,9 @@
 import { createHash, type Hash } from 'node:crypto'
 import { Unreadable } from '../model/errors.ts'
 import { LIMITS, mebibytes } from '../model/limits.ts'
+import { maskPathsAndAddresses } from '../model/run-details.ts'
 import { withSymbolsRestored } from './code-pages.ts'
+import { withoutLabel } from './labels.ts'
 import type { Chunk, LinesPattern, Shortcut } from './shortcut.ts'
 
 /**
@@ -54,13 +56,27 @@ export function msBetween(from: Stamp, to: Stamp): number | undefined {
 /** Copies a string. A slice that is kept without this holds the whole chunk that it was cut from in memory. */
 export const detach = (text: string): string => ` ${text}`.slice(1)
 
+function withoutControls(text: string): string {
+  const line = text.includes('\u001b') ? withoutColour(text) : text
+  return line.includes('\ufeff') ? line.replaceAll('\ufeff', '') : line
+}
+
 /** Hashed as code units, so that the hash does not depend on where a chunk splits a character. */
 const withText = (hash: Hash | undefined, text: string): Hash => (hash ?? createHash('sha1')).update(text, 'utf16le')
+const shortened = (hash: Hash): string => hash.digest('hex').slice(0, 16)
+
+/** A line of up to this length is held whole, so that its paths and addresses can be masked before it is hashed. */
+const MOST_HELD_CHARS = 65_536
+/** Such a line once it is cut. It captures its start, and the hash of the whole line. */
+export const HASHED_LINE = new RegExp(String.raw`^(.{1,${HALF}}) … (hashed_line_\w+) … .{0,${HALF}}$`)
 
 /** Keeps both ends of a long line: a tool's marker is at its end when a test printed no newline. */
-function withoutMiddle(line: string, dropped: Hash | undefined): string {
-  const hash = withText(dropped, line.slice(HALF, -HALF)).digest('hex').slice(0, 16)
-  return `${line.slice(0, HALF)} … hashed_${hash} … ${line.slice(-HALF)}`
+const withoutMiddle = (line: string, hash: string): string =>
+  `${line.slice(0, HALF)} … hashed_${hash} … ${line.slice(-HALF)}`
+
+function hashOfLine(line: string): string {
+  const text = withoutLabel(line.slice(stampLength(line))).replace(/^\d+: /, '')
+  return `line_${shortened(withText(undefined, maskPathsAndAddresses(text.trim())))}`
 }
 
 /**
@@ -68,9 +84,10 @@ function withoutMiddle(line: string, dropped: Hash | undefined): string {
  * the start of the middle, if that is already gone.
  */
 export function cutLine(whole: string, mayHaveColour: boolean, dropped?: Hash): string {
-  let line = whole.length > LIMITS.lineChars ? withoutMiddle(whole, dropped) : whole
-  if (mayHaveColour && line.includes('\u001b')) line = withoutColour(line)
-  if (mayHaveColour && line.includes('\ufeff')) line = line.replaceAll('\ufeff', '')
+  const isHeld = !dropped && whole.length <= MOST_HELD_CHARS
+  let line = isHeld ? whole : withoutMiddle(whole, shortened(withText(dropped, whole.slice(HALF, -HALF))))
+  if (mayHaveColour) line = withoutControls(line)
+  if (isHeld && line.length > LIMITS.lineChars) line = withoutMiddle(line, hashOfLine(line))
   return line.charCodeAt(line.length - 1) <= 32 ? line.trimEnd() : line
 }
 
@@ -142,7 +159,7 @@ export class LineSplitter {
     if (this.pendingChars > LIMITS.longestLineChars)
       throw new Unreadable(`it has a line longer than the limit of ${mebibytes(LIMITS.longestLineChars)}`)
     const line = this.pending + part
-    const isLong = line.length > 4 * HALF
+    const isLong = line.length > MOST_HELD_CHARS
     if (isLong) this.dropped = withText(this.dropped, line.slice(HALF, -2 * HALF))
     this.pending = isLong ? detach(line.slice(0, HALF) + line.slice(-2 * HALF)) : line
   }

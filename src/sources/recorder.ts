@@ -116,6 +116,19 @@ export class Recorder implements Source {
     return this.keep(name, this.source.artifact(artifact), bytes => writeFile(join(this.folder, name), bytes))
   }
 
+  repositoryPaths(buildPaths: string[]): Promise<Record<string, string>> {
+    return this.keep(
+      'repositoryPaths',
+      this.source.repositoryPaths(buildPaths),
+      paths => (this.manifest.repositoryPaths = paths)
+    )
+  }
+
+  file(run: Run, path: string): Promise<string | undefined> {
+    const name = FILES.source(run, path)
+    return this.keep(name, this.source.file(run, path), text => text && ((this.manifest.sources ??= {})[name] = text))
+  }
+
   private async keep<T>(name: string, answer: Promise<T>, store: (value: T) => unknown): Promise<T> {
     const value = await answer.catch((error: unknown) => {
       this.manifest.refusals[name] = messageOf(error)

@@ -37,6 +37,10 @@ const SAVED_RUN = v.object({
   jobs: byId(v.array(JOB)),
   artifacts: byId(v.array(ARTIFACT)),
   annotations: byId(v.array(v.string())),
+  /** The paths in the repository of the files in which a failing line moved, by their paths on the build machine. */
+  repositoryPaths: v.optional(byId(v.string())),
+  /** The text of those files, by `FILES.source`. */
+  sources: v.optional(byId(v.string())),
   /** Why something could not be fetched, by the name that it would have had. */
   refusals: byId(v.string()),
   /** Those of the reasons that say that a budget ran out. */
@@ -47,7 +51,8 @@ export type Manifest = v.InferOutput<typeof SAVED_RUN>
 export const FILES = {
   config: 'config.yml',
   log: ({ id }: Pick<Job, 'id'>): string => `logs/${id}.log`,
-  artifact: ({ id }: Artifact): string => `artifacts/${id}.zip`
+  artifact: ({ id }: Artifact): string => `artifacts/${id}.zip`,
+  source: ({ sha }: Run, path: string): string => `${sha}:${path}`
 }
 
 /** A folder that `--save` wrote. */
@@ -124,6 +129,15 @@ export class SavedRun implements Source {
 
   artifact(artifact: Artifact): Promise<Buffer> {
     return this.recall(FILES.artifact(artifact), () => readFile(join(this.folder, FILES.artifact(artifact))))
+  }
+
+  repositoryPaths(): Promise<Record<string, string>> {
+    return this.recall('repositoryPaths', () => this.manifest.repositoryPaths ?? {})
+  }
+
+  file(run: Run, path: string): Promise<string | undefined> {
+    const name = FILES.source(run, path)
+    return this.recall(name, () => this.manifest.sources?.[name])
   }
 
   private async recall<T>(name: string, read: () => T | Promise<T>): Promise<T> {

@@ -22,7 +22,7 @@ export interface Source {
   log<T>(job: Job, read: (bytes: Bytes) => Promise<T>): Promise<T>
   artifact(artifact: Artifact): Promise<Buffer>
   /** The paths in the target's commit of those files that a build machine's paths name for certain. */
-  repositoryPaths?(buildPaths: string[]): Promise<Record<string, string>>
+  repositoryPaths(buildPaths: string[]): Promise<Record<string, string>>
   /** The text of a file in a run's commit. Undefined if it has no such file. */
-  file?(run: Run, path: string): Promise<string | undefined>
+  file(run: Run, path: string): Promise<string | undefined>
 }

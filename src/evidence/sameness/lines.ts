@@ -1,7 +1,8 @@
 import { memoize } from '../../model/collections.ts'
-import { maskRunDetails } from '../../model/masking.ts'
+import { maskRunDetails } from '../../model/run-details.ts'
 import type { Failure } from '../../model/tests.ts'
 import { DROPPED_LINES } from '../../output/gather.ts'
+import { HASHED_LINE } from '../../output/lines.ts'
 
 /** Turns a failure into the lines that are compared, without what its tool adds or orders at will. */
 
@@ -40,6 +41,14 @@ const withSortedItems = (line: string): string =>
     /['"=:]/.test(items) ? `{${itemsOf(items).sort().join(', ')}}` : whole
   )
 
+/** Enough of a hashed line to recognise it by. Where it was cut depends on the length of its paths. */
+const START_CHARS = 100
+
+function masked(line: string): string {
+  const [, start = '', hash] = HASHED_LINE.exec(line) ?? []
+  return hash ? `${maskRunDetails(start).slice(0, START_CHARS)} … ${hash}` : withSortedItems(maskRunDetails(line))
+}
+
 export interface ComparedLines {
   lines: string[]
   /** How many of them are the message's. The others are its context. */
@@ -53,7 +62,7 @@ function normalised(text = ''): string[] {
   const unnumbered = lines.some(line => NUMBERED_EXAMPLE.test(line))
     ? lines.map(line => line.replace(LISTING_NUMBER, '')).filter(Boolean)
     : lines
-  return withSortedLists(unnumbered.map(line => withSortedItems(maskRunDetails(line))))
+  return withSortedLists(unnumbered.map(masked))
 }
 
 export const comparedLinesOf = memoize((failure: Failure): ComparedLines => {

@@ -19,16 +19,12 @@ const STOCK_WORDS = new Set(
 /** Names that are the same for all checks of a test: its functions and files, itself, and the class of the error. */
 const NOT_TELLING =
   /^at \S+$|^Test:.*|[\w.$]*(?:Error|Exception|Failure)\b|[^\s'"]*\w\.[a-z]{1,6}(?=:|$)|^\d+ assertions$/g
-const TEST_CODE = /(?:^|[^a-z])(?:tests?|specs?|testing|helpers?|support)(?![a-z])|[a-z](?:Tests?|Spec|Helpers?)\b/
+
+const isTelling = (line: string): boolean =>
+  (line.replace(NOT_TELLING, '').match(/[\p{L}\d_]+/gu) ?? []).some(word => !STOCK_WORDS.has(word.toLowerCase()))
 
 /** Whether the message or the quoted source tells a check from its neighbours. */
-export const tellsItsCheck = (failure: Failure): boolean =>
-  comparedLinesOf(failure).lines.some(line =>
-    line
-      .replace(NOT_TELLING, '')
-      .match(/[\p{L}\d_]+/gu)
-      ?.some(word => !STOCK_WORDS.has(word.toLowerCase()))
-  )
+export const tellsItsCheck = (failure: Failure): boolean => comparedLinesOf(failure).lines.some(isTelling)
 
 const nameOf = ({ file }: Location): string => file.replace(/^.*[\\/]/, '')
 const shown = (place: Location): string => quote(`${nameOf(place)}:${place.line}`)
@@ -44,14 +40,15 @@ export function pairedPlaces(failure: Failure, earlier: Failure): [now: Place, b
 }
 
 /**
- * A check in a test's helper prints the same for every caller. With no source, a caller has only moved if the check is
- * in its file and has moved just as far.
+ * The quoted source of a helper is the same for every caller, so only the message can tell the callers apart. A caller
+ * that has moved just as far as the check, in the same file, is the same one.
  */
 function mayBeOtherCaller([now, before]: [Place, Place], failure: Failure, earlier: Failure): boolean {
   const [check, earlierCheck] = [failure.location, earlier.location]
-  if (!now.isCaller || !check || !earlierCheck || !TEST_CODE.test(check.file.split(/[\\/]/).slice(-3).join('/')))
-    return false
-  return nameOf(check) !== nameOf(now) || check.line - earlierCheck.line !== now.line - before.line
+  if (!now.isCaller || !check || !earlierCheck) return false
+  const movedAlong = nameOf(check) === nameOf(now) && check.line - earlierCheck.line === now.line - before.line
+  const { lines, inMessage } = comparedLinesOf(failure)
+  return !movedAlong && !lines.slice(0, inMessage).some(isTelling)
 }
 
 export function differenceInPlace(failure: Failure, earlier: Failure, lineNow: LineNow): string | undefined {

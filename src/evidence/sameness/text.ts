@@ -4,7 +4,7 @@ import { CODES } from '../fingerprint.ts'
 import { hasHashedText } from './hash.ts'
 import { comparedLinesOf } from './lines.ts'
 import { isNoise, varies, type Difference, type Printed, type Sample } from './noise.ts'
-import { groupsOf, hasUnit, haveOneSkeleton, isNumber, type LineGroup, type Row } from './words.ts'
+import { groupsOf, hasUnit, haveOneSkeleton, isInName, isNumber, type LineGroup, type Row } from './words.ts'
 
 /** Compares the whole text of two failures, word by word. A difference is given as a sentence. */
 
@@ -62,7 +62,8 @@ function differenceInWords(failure: Failure, earlier: Failure, samples: Sample[]
 
   const kindOf = (words: string[], row: Row, position: number): Difference['kind'] => {
     if (!words.every(isNumber)) return 'other'
-    if (hasUnit(row, position) || words.some(word => /\.|e[-+]/i.test(word))) return 'measurement'
+    const isFraction = words.some(word => /\.|e[-+]/i.test(word)) && !isInName(row, position)
+    if (isFraction || hasUnit(row, position)) return 'measurement'
     if (holdsCodes && words.every(word => CODE.test(word))) return 'code'
     return isBesideLimit(row, lines) ? 'measurement' : 'other'
   }

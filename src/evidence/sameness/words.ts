@@ -26,6 +26,10 @@ export interface Row {
 export const hasUnit = ({ parts }: Row, position: number): boolean =>
   STARTS_WITH_UNIT.test(parts.slice(position + 1, position + 3).join(''))
 
+/** Whether a number is part of a string or a name, as in `'3.12'`, `HTTP/1.1`, `numpy==1.26` or `version 2.4`. */
+export const isInName = ({ parts }: Row, position: number): boolean =>
+  /(?:['"]|[a-z](?:[-/@]|==)|\bversion\W{1,3})$/i.test(parts.slice(Math.max(0, position - 2), position).join(''))
+
 /** The lines that differ only in words with digits, as those of a check in a loop do. */
 export interface LineGroup {
   /** Equal for lines that have their words in the same positions. */

@@ -6,6 +6,7 @@ import { readCounts, type Counts } from './counts.ts'
 import { splitSummary } from './failures.ts'
 import {
   BANNER,
+  BROKEN_CONFTEST,
   CAPTURED,
   CLOSING,
   COUNT_LIST,
@@ -36,6 +37,8 @@ class PytestReader implements ConsoleReader {
   /** The width of pytest's banners, once one has been seen. */
   private width = 0
   private listedCounts: string[] | undefined
+  /** The traceback of a `conftest.py` that could not be loaded. */
+  private conftest: string[] | undefined
   /** The sessions in which another began. They have crashed, unless a test of theirs ran that one. */
   private readonly brokenInto: PytestSession[] = []
 
@@ -50,6 +53,7 @@ class PytestReader implements ConsoleReader {
       if (LISTED_COUNT.test(text)) return this.listedCounts.push(text.trim()) > 0
       this.finish(readCounts(this.listedCounts.join(', ')))
     }
+    if (this.conftest && !text.startsWith('E')) this.endConftest()
     const banner = text[0] === '=' ? BANNER.exec(text)?.[1] : undefined
     // A test that runs pytest may print the banner straight after its own name.
     if (text.endsWith('=') && SESSION_START.test(text))
@@ -59,6 +63,7 @@ class PytestReader implements ConsoleReader {
     if (stopped) return this.stop(stopped[1] !== undefined)
     if (!this.progress && !OPENS.test(text)) return false
     if (OTHER_FAILURE.test(text)) return text[0] === 'I' && this.stop(false)
+    if (!this.progress && text.startsWith(BROKEN_CONFTEST)) return this.beginConftest()
     const progress = this.progress ?? this.begin(false)
     const { pytestRun } = progress
     // A test may print the closing line of a quiet session that it ran.
@@ -87,6 +92,7 @@ class PytestReader implements ConsoleReader {
   }
 
   close(end: OutputEnd): void {
+    this.endConftest()
     if (end.kind) this.progress?.interrupt(end)
     this.finish(this.listedCounts ? readCounts(this.listedCounts.join(', ')) : this.progress?.countsOfMarks())
   }
@@ -130,6 +136,18 @@ class PytestReader implements ConsoleReader {
     return (this.progress = new PytestProgress(new PytestSession(this.output, hasHeader), this.output))
   }
 
+  private beginConftest(): boolean {
+    const { pytestRun } = this.begin(false)
+    this.enter('tracebacks')
+    this.conftest = this.traceback = pytestRun.traceback('ERROR collecting conftest.py', false)
+    return true
+  }
+
+  /** The lines of the exception are the last that pytest prints. */
+  private endConftest(): void {
+    if (this.conftest?.at(-1)?.startsWith('E ')) this.finish(readCounts('1 error'))
+  }
+
   private restart(banner: string, stamp: Stamp): boolean {
     const earlier = this.progress?.pytestRun
     this.close({ kind: 'crash', stamp, elapsedMs: undefined })
@@ -142,7 +160,7 @@ class PytestReader implements ConsoleReader {
   private finish(counts?: Counts): void {
     this.finishedRun = this.progress?.pytestRun
     this.finishedRun?.finish(counts)
-    this.progress = this.listedCounts = undefined
+    this.progress = this.listedCounts = this.conftest = undefined
     this.enter('progress', 0)
   }
 

@@ -51,7 +51,11 @@ export function partUnder(banner: string): Part {
     : 'plugin'
 }
 
+/** pytest starts no session after this line. It prints the traceback and exits. */
+export const BROKEN_CONFTEST = 'ImportError while loading conftest '
+
 const OPENING_LINES = [
+  BROKEN_CONFTEST,
   '=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =',
   String.raw`[.FEsxXRuy][.FEsxXRuy,-]* +\[ *\d+%\]$`,
   '[.FEsxXR]*Fatal Python error: ',

@@ -1,0 +1,97 @@
+/** Masks what cannot be the value under test. Everything else is noise only if the base shows that it is. */
+
+type Masks = readonly [pattern: RegExp, mask: string][]
+
+const SOURCE_FILE = String.raw`\.(?:[ch](?:c|h|pp|xx)?|cuh?|hip|in[cl]|ipp|mm?|py[ix]?|[cm]?[jt]sx?|vue|svelte|java|kts?|scala|groovy|go|rs|rb|php|[cf]s|swift|dart|exs?|lua|p[lm]|t|(?:ba)?sh|f(?:90)?|mlir|ll|td|cmake|feature|rst|md)`
+const PATH_PART = String.raw`[\\/]{1,2}[\w.+@~-]{1,100}`
+/** How the path of a checkout, a build or an installed tool starts, or goes on. Any other path may be a value under test. */
+const ON_A_MACHINE = [
+  String.raw`[A-Za-z]:[\\/]`,
+  String.raw`/(?:home|Users|root|__[wt]|github|opt|srv|var|mnt|usr|builds?|workspaces?|nix)/`,
+  String.raw`(?:${PATH_PART}){0,8}[\\/]_?work[\\/]`,
+  String.raw`(?:${PATH_PART}){1,40}${SOURCE_FILE}\b`
+].join('|')
+/** A path starts a word, or follows a compiler's flag or an escaped line break. */
+const PATH_START = String.raw`(?=[\\/]|[A-Za-z]:)(?:(?<![\w.>/-])|(?<=\B-[ILF]|\\n))`
+const TIME_OF_DAY = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[IWEF]\d{4,8} )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?`
+/** What a logger prints before the time: a place in the source, a level, a bracket, or the name of the field. */
+const BEFORE_LOG_TIME = String.raw`^(?:\S{1,200}:\d+: )?(?:\[?[A-Z]{4,7}\]?:? +)?(?:\[|\{?"?(?:time|ts)"?[=:]"?)?`
+
+const PATHS_AND_ADDRESSES: Masks = [
+  // An address is called one, or has a pointer's 9 to 12 digits. A checksum has 8 or 16.
+  [
+    /0x(?:(?<=(?:\b(?:at|address|addr|ptr|pointer|handle|pc|[bs]p)[ :=]{1,3}| \+)0x)[\da-f]+|(?<=\b0x)0*[1-9a-f][\da-f]{8,11}\b)/gi,
+    '<address>'
+  ],
+  // A temporary file's name is kept unless it looks random.
+  [
+    new RegExp(
+      String.raw`${PATH_START}(?:[a-z]:)?(?:[\\/]{1,2}[\w.~-]{1,60}){0,6}[\\/]{1,2}(?:_?te?mp|var[\\/]folders)(?=[\\/])[^\s'":]*?([\\/](?!tmp)[a-z_]{1,40}\.[a-z]{1,5})?(?![^\s'":])`,
+      'gi'
+    ),
+    '<temporary>$1'
+  ],
+  [
+    new RegExp(
+      String.raw`${PATH_START}(?=${ON_A_MACHINE})(?:[A-Za-z]:)?(?:${PATH_PART}){1,40}(?=${PATH_PART}[\\/]{1,2}[\w.+-])`,
+      'g'
+    ),
+    ''
+  ]
+]
+
+const IN_ANY_LINE: Masks = [
+  // The time of a log line. A time with no text after it is a value.
+  [new RegExp(String.raw`(${BEFORE_LOG_TIME})${TIME_OF_DAY}(?=[\]",:]* .*[A-Za-z]{2}|",")(?! [!=]= )`), '$1<time>'],
+  [/\bfile:\/\/(?=\/)/g, 'file:'],
+  ...PATHS_AND_ADDRESSES,
+  [/\btmp[a-z\d_]{8}\b/g, '<temporary>'],
+  // What is left of an address in a shortened object, the JVM's hash code of an object, and a mock's id.
+  [
+    /(?<=\.\.\.(?:[a-z]{0,2} )?)[\dxa-f]+(?=>)|(?<=[\w;]@)[\da-f]{5,8}\b(?![.-]\w)|(?<= id=')\d{8,}(?='>)/g,
+    '<address>'
+  ],
+  // The numbers that a system hands out: those of processes and threads, and its free ports.
+  [/\b(pid|tid|goroutine|gw|(?:thread|process)(?=\W*\d{3}))([ :=#'-]{0,3})\d+\b|==\d+==/gi, '$1$2#'],
+  [/\b(localhost:|127\.0\.0\.1:|0\.0\.0\.0:|\[::1?\]:|port[ :=]{1,2})[3-6]\d{4}\b/gi, '$1#']
+]
+
+/** Lines move. Whether the failing one only moved is asked apart from the text. */
+const LINE_NUMBERS: Masks = [
+  [
+    new RegExp(
+      String.raw`(${SOURCE_FILE})(?:(?::\d+){1,2}|:?[([]\d+(?:,\d+)?[)\]]|\\*["']?(?:[,:]| on)? ?\(?line \d+)`,
+      'g'
+    ),
+    '$1'
+  ],
+  [/(\.[a-z]\w{0,7}):\d+:\d+\b/gi, '$1']
+]
+
+/** Where, when and for how long the work was done. In a comparison, any of these may be the value under test. */
+const OUTSIDE_COMPARISONS: Masks = [
+  [/(?<![\w.'"-])(?:\d+[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[mnuµ]?s|secs?|(?:milli)?seconds)\b(?!['"])/g, '<time>'],
+  [/\b(localhost:|127\.0\.0\.1:|0\.0\.0\.0:|\[::1?\]:)\d{4,5}\b/g, '$1#'],
+  [/\b(node|gpu|device|thread|process|port|seed|worker|rank)([ :=#'-]{0,3})\d+\b/gi, '$1$2#'],
+  // These versions of a UUID hold the time at which they were made.
+  [/\b[\da-f]{8}-[\da-f]{4}-[167][\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}\b/gi, '<id>']
+]
+
+const COMPARES =
+  / (?:[<>]=?|[!=]=) |^[-+] |assert|expect|exceed|budget|too slow|receiv|actual|which is|\b(?:got|want|left|right|but)\b/i
+/** A quoted value of one word, such as `'a.js:1:5'`. A longer one is more often a program's output. */
+const QUOTED_WORD = /((?<!\w)(?:'[^\s']*:\d+'|"[^\s"]*:\d+"))/
+
+const withMasks = (text: string, masks: Masks): string =>
+  masks.reduce((rest, [pattern, mask]) => rest.replace(pattern, mask), text)
+
+/** The masks that are quick enough for every long line of a log. */
+export const maskPathsAndAddresses = (line: string): string => withMasks(line, PATHS_AND_ADDRESSES)
+
+/** A line without its addresses, temporary and checkout paths, line numbers, durations and log time. */
+export function maskRunDetails(line: string): string {
+  const rest = withMasks(line, IN_ANY_LINE)
+  if (!COMPARES.test(rest)) return withMasks(withMasks(rest, LINE_NUMBERS), OUTSIDE_COMPARISONS)
+  const parts = rest.split(QUOTED_WORD)
+  return parts.map((part, at) => (at % 2 === 1 ? part : withMasks(part, LINE_NUMBERS))).join('')
+}
