@@ -182,3 +182,15 @@ test.each([
   const report = await triage(worldOf(errors(count), [errors(99)], 'make'))
   expect(verdicts(report).includes('preexisting job')).toBe(outcome === 'excused')
 })
+
+test.each([
+  [17, 'preexisting'],
+  [21, 'unconfirmed']
+])("Gradle's short form at line %i, where the base has line 17, is %s", async (line, verdict) => {
+  const stream = at =>
+    failing(
+      `> Task :test FAILED\n\nTillTest > pays() FAILED\n    shop.Refused at TillTest.java:${at}\n\n1 test completed, 1 failed`
+    )
+  const report = await triage(worldOf(stream(line), [stream(17)], './gradlew test --continue'))
+  expect(report.findings.map(finding => finding.verdict)).toContain(verdict)
+})

@@ -13,7 +13,7 @@ export const LIMITS = {
   /** The longest tag, or text outside outputs and messages. The parser needs 32 bytes for each such character. */
   xmlLooseChars: 4 * MIB,
   logBytes: 4096 * MIB,
-  /** The middle of a longer line is dropped. */
+  /** A hash stands for the middle of a longer line. */
   lineChars: 4096,
   /** A log with a longer line is refused. */
   longestLineChars: 64 * MIB,

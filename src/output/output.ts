@@ -2,6 +2,7 @@ import { refusePast } from '../model/errors.ts'
 import { LIMITS } from '../model/limits.ts'
 import { redact } from '../model/secrets.ts'
 import type { Failure, Harness, Stall, Status, TestAttempt, TestResults, TestSession } from '../model/tests.ts'
+import { gather } from './gather.ts'
 import { detach, msBetween, type Stamp } from './lines.ts'
 import { Tail } from './tail.ts'
 import { ToolReaders } from './tool-readers.ts'
@@ -40,6 +41,8 @@ export class Output implements TestResults {
   /** The container that prints the lines to come, if its prefix has been taken off them. */
   task = ''
   private readonly readers: ToolReaders
+  /** The lines of an entry that no tool claimed and that may be errors. */
+  private readonly errorLines: string[] = []
 
   constructor(
     readonly place: ResultSource,
@@ -84,7 +87,13 @@ export class Output implements TestResults {
     if (unlabelled !== undefined && this.readers.read(unlabelled, stamp)) return true
     this.mayBeError = mayBeError(line)
     if (this.mayBeError) this.signs.read(unlabelled ?? line, this.tail.count, this.sessions.at(-1))
+    if (this.mayBeError && this.place.entry !== undefined) gather(this.errorLines, line)
     return false
+  }
+
+  /** An entry's error lines, if its tail no longer holds all that it printed. */
+  errorsBeyondTail(): string[] {
+    return this.tail.hasDroppedLines ? this.errorLines : []
   }
 
   /** The tests that are running now. Those that have finished are in `testAttempts`. */

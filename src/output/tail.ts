@@ -21,6 +21,10 @@ export class Tail {
   /** Lines that are cut out only if they are asked for. `end` is the position after the last. */
   private skipped: { lines: SkippedLines; end: number }[] = []
 
+  get hasDroppedLines(): boolean {
+    return this.count > SIZE
+  }
+
   add(text: string, stamp: Stamp): void {
     const slot = this.count++ & (SIZE - 1)
     this.texts[slot] = text

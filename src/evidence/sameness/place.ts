@@ -13,12 +13,12 @@ const STOCK_WORDS = new Set(
   expect expects expected expecting expression actual actually received got get want wanted left right which value values
   assert asserts assertion assertions check condition require failed fails failure error errors trace message messages
   equal equals equality same strict strictly deep deeply evaluated evaluates with expansion that these called unwrap option
-  explicit panic false true falsy truthy null nil none undefined empty ok object code operator diff generatedmessage err_assertion
+  caused by explicit panic false true falsy truthy null nil none undefined empty ok object code operator diff generatedmessage err_assertion
   tobe toequal tobetruthy tobefalsy tobenull tobedefined tobeundefined strictequal 0 1`.split(/\s+/)
 )
 /** Names that are the same for all checks of a test: its functions and files, itself, and the class of the error. */
 const NOT_TELLING =
-  /^at \S+$|^Test:.*|[\w.$]*(?:Error|Exception|Failure)\b|[^\s'"]*\w\.[a-z]{1,6}(?=:|$)|^\d+ assertions$/g
+  /^at \S+$|^Test:.*|[\w.$]*(?:Error|Exception|Failure)\b|\b(?:[a-z]\w*\.)+[A-Z][\w$]*(?= at )|[^\s'"]*\w\.[a-z]{1,6}(?=:|$)|^\d+ assertions$/g
 
 const isTelling = (line: string): boolean =>
   (line.replace(NOT_TELLING, '').match(/[\p{L}\d_]+/gu) ?? []).some(word => !STOCK_WORDS.has(word.toLowerCase()))

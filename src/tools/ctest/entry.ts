@@ -144,7 +144,8 @@ export class CtestEntry {
     const printed = lines.filter(line => !/^\[[ A-Z=-]{10}\] /.test(line))
     const errorLines = errorLinesOf(printed)
     // A bare "Test failed" says nothing of what differed.
-    const context = errorLines.length <= 2 && output.sessions.length === 0 ? lines.slice(-12) : undefined
-    return describeOutput(kind, printed, kind === 'failure' ? { reason: end.reason, context } : details)
+    const isBare = kind === 'failure' && errorLines.length <= 2 && output.sessions.length === 0
+    const context = output.errorsBeyondTail().concat(isBare ? lines.slice(-12) : [])
+    return describeOutput(kind, printed, kind === 'failure' ? { reason: end.reason, context } : { ...details, context })
   }
 }

@@ -151,8 +151,6 @@ export const grammar: Grammar = {
   failures: {
     ...JAVA,
     frame: /^\s*at test\((\w+\.\w+):(\d+)\)$/,
-    tidy: lines => lines.flatMap(line => line.replace(SHORT_FORM, '$&\n    at test($2:$3)').split('\n')),
-    // With no message, only the line tells two assertions of a test apart.
-    context: lines => lines.flatMap(line => SHORT_FORM.exec(line)?.[3]?.replace(/^/, 'thrown_at_') ?? [])
+    tidy: lines => lines.flatMap(line => line.replace(SHORT_FORM, '$&\n    at test($2:$3)').split('\n'))
   }
 }

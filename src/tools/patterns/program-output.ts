@@ -58,6 +58,10 @@ export class ProgramOutput {
   describe(failure: FailedTest): void {
     const lines = this.output.tail.since()
     if (failure.kind === 'timeout') failure.lines = lines.slice(-12)
-    else failure.described = describeOutput(failure.kind, lines, { reason: failure.reason })
+    else
+      failure.described = describeOutput(failure.kind, lines, {
+        reason: failure.reason,
+        context: this.output.errorsBeyondTail()
+      })
   }
 }
