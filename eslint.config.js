@@ -4,14 +4,15 @@ import globals from 'globals'
 import ts from 'typescript-eslint'
 
 /** Data flows one way: each folder of src/ may import from these others only. */
-const READERS = ['model', 'output', 'tools', 'profiles']
+const READERS = ['model', 'shell', 'output', 'tools', 'profiles']
 const LAYERS = {
   model: [],
   settings: ['model'],
   github: ['model'],
   sources: ['model', 'github', 'profiles'],
+  shell: [],
   output: ['model'],
-  tools: ['model', 'output'],
+  tools: ['model', 'shell', 'output'],
   profiles: ['model', 'output', 'tools'],
   logs: READERS,
   formats: READERS,
@@ -29,6 +30,7 @@ const LAYERS = {
 }
 const PURE = [
   'model',
+  'shell',
   'output',
   'tools',
   'profiles',

@@ -189,12 +189,20 @@ describe('the programs of a script', () => {
     ])
   })
 
+  test('get an inherited variable that it sets anew, and not the folder of a subshell', async () => {
+    expect((await programsIn('HOME=/x; (cd a); ./kiln'))[0]).toEqual({
+      argv: ['./kiln'],
+      cwd: '/src',
+      env: { HOME: '/x' }
+    })
+  })
+
   test.each([
     '. ./env.sh; ./kiln',
     'A=$(nproc) ./kiln',
     'A=$UNSET ./kiln',
-    'HOME=/x; ./kiln',
     './kiln "$@"',
-    '(cd a); ./kiln'
+    'if [ -d $A ]; then cd a; fi; ./kiln',
+    'for n in 1 2; do ./kiln; done'
   ])('are not guessed in: %s', async script => expect(await programsIn(script)).toEqual([]))
 })

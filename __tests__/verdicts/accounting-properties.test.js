@@ -14,6 +14,7 @@ const NOISE = [
 const OTHER_TOOLS = [
   'a.py:3: error: bad type',
   'would reformat a.py',
+  '3 widgets drifted',
   'Diff in src/a.rs:4:',
   "TypeError: 'None' is not callable",
   '✖ 2 problems (2 errors, 0 warnings)'
@@ -50,7 +51,13 @@ function build({ seed, inEntry, reports, noise, brokenRuns, byTicket }, plant = 
   const tests = testsWithOld()
   const fault = plant({ tests, pick: items => items[seed % items.length] })
   const jobs = ({ unit, isChange }) => {
-    const { options, printed = '', script = './unit', steps = [], jobs: more } = isChange ? fault : {}
+    const {
+      options,
+      printed = '',
+      script = inEntry ? 'ctest' : './unit',
+      steps = [],
+      jobs: more
+    } = isChange ? fault : {}
     const results = options ? gtest(tests, options) : unit
     const stream = followedBy(inEntry ? ctest({ all: results }) : results, [...noise, printed].join('\n'))
     const upload = reports ? { name: 'junit', files: { 'a.xml': gtestXml(results) } } : undefined

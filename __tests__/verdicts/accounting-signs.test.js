@@ -6,7 +6,7 @@ test.each(SIGNS.map(row => [row.example, row]))('%s is a sign of failure', (exam
   signs.read(example)
   expect(example).toMatch(pattern)
   expect(example).toMatch(SIGN_HINT)
-  expect(signs.end([], true).signs).toMatchObject([{ text: example }])
+  expect(signs.end(true).signs).toMatchObject([{ text: example }])
 })
 
 test('the hash of a line is the one that stored digests hold', () => {
@@ -21,7 +21,7 @@ test.each([
   const [signs, session] = [new FailureSigns(), { finished: false }]
   signs.read(line, 1, session)
   signs.noteResult(session, status)
-  expect(signs.end([], true).signs).toHaveLength(expected)
+  expect(signs.end(true).signs).toHaveLength(expected)
 })
 
 test.each([
@@ -31,5 +31,5 @@ test.each([
   const signs = new FailureSigns()
   signs.read("cart.c:3:7: warning: unused variable 'error'", 7)
   signs.read('  int error;', position)
-  expect(signs.end([], true).signs).toHaveLength(expected)
+  expect(signs.end(true).signs).toHaveLength(expected)
 })

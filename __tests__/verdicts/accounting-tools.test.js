@@ -34,7 +34,7 @@ test.each([
 ])("a new error line at %s in Mocha's output makes the run %s", async (place, outcome) => {
   const outputOf = isChange =>
     MOCHA.replace(place, isChange ? 'Error: the cart is empty' : '').replace(/^[A-Z]+$/gm, '')
-  expect((await printing('./check.sh', outputOf)).outcome).toBe(outcome)
+  expect((await printing('npx mocha', outputOf)).outcome).toBe(outcome)
 })
 
 const CARGO = `     Running unittests src/lib.rs (target/debug/deps/shop-0123456789abcdef)
@@ -70,7 +70,7 @@ describe('a part of a composite action that was skipped behind an old failure', 
 
   test.each([
     ['End-to-end tests', './go.sh', 3, 'the step `End-to-end tests`'],
-    ['Upload logs', './go.sh', 3, undefined],
+    ['Upload logs', './go.sh', 3, 'the step `Upload logs`'],
     ['Second half', './go.sh', 2, 'the step `./go.sh`'],
     ['Keep the logs', 'tar cf logs.tar logs', 2, undefined],
     ['Windows tests', undefined, 2, undefined]

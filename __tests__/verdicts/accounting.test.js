@@ -67,22 +67,60 @@ describe("a failed step's other output", () => {
 
   test.each([
     ['the same error on another line', 'a.py:9: error: bad type', 'a.py:4: error: bad type'],
-    ['a new warning', "a.c:3:1: warning: unused variable 'error'", ''],
-    ['warnings that are counted as problems', '✖ 1 problem (0 errors, 1 warning)', ''],
-    ["a warning's place", 'warning: unused import\n --> src/lib.rs:1:4', ''],
-    ['a count of no errors', 'Checked 7 files: 0 errors, no failures', ''],
-    ['a file named after errors', '[3/9] Building src/error.cpp.o with -Werror', ''],
-    ['a retry that is logged more often', 'error: busy, pid 41\nerror: busy, pid 42', 'error: busy, pid 7'],
-    ['the source under a warning', 'warning: unused variable\n4 | let failed = 1;\n  |     ^^^^^^ cannot be read', ''],
-    ['the function of a warning', "cart.c: In function 'fail':", ''],
-    ['a routine log line', 'INFO loaded the error table', ''],
-    ['a notice of a retry', 'curl: (28) timed out, retrying in 2 s', ''],
     ['more files checked', 'checked 12 pages, 2 broken links', 'checked 10 pages, 2 broken links'],
-    ['another host', 'error: no answer from build12.ci.example.org', 'error: no answer from build7.ci.example.org'],
     ['a longer wait', 'error: after 900 ms failed to lock', 'error: after 500 ms failed to lock'],
-    ['fewer errors', 'Found 1 error', 'Found 3 errors']
+    ['fewer errors', 'Found 1 error', 'Found 3 errors'],
+    ['fewer lines', 'kept a', 'kept a\nkept b'],
+    ['a table of coverage', 'shop/tax.py   12   3   75%   4-6', '']
   ])('excuses beside %s', async (_, onChange, onBase) => {
     expect(await outcomeOf(printing(onChange, onBase))).toBe('excused')
+  })
+
+  test.each([
+    ['3 widgets drifted', ''],
+    ['3 widgets drifted', '2 widgets drifted'],
+    ['drifted: cart\ndrifted: cart', 'drifted: cart'],
+    ["a.c:3:1: warning: unused variable 'total'", '']
+  ])('blocks on %j after the tests, whatever its words, if the base prints %j', async (onChange, onBase) => {
+    expect((await doubtOf(printing(onChange, onBase))).message).toBe(onChange.split('\n')[0])
+  })
+
+  test('lets a number vary that varies on the base, or in a line that the green base prints', async () => {
+    const world = lineOf =>
+      onBrokenBase(({ unit, broken }) => ({ Linux: [job(['Check', './ci.sh', followedBy(unit, lineOf(broken))])] }))
+    let size = 100
+    expect(await outcomeOf(world(() => `archive has ${size++} bytes`))).toBe('excused')
+    expect(await outcomeOf(world(broken => (broken ? `archive has ${size++} bytes` : '')))).toBe('excused')
+    const passing = changed =>
+      onBrokenBase(({ unit, isChange }) => ({
+        Linux: [job(['Check', './ci.sh', followedBy(unit, isChange ? changed : '8/8 pages, 0 stale')])]
+      }))
+    expect(await outcomeOf(passing('9/9 pages, 0 stale'))).toBe('excused')
+    expect(await outcomeOf(passing('8/9 pages, 0 stale'))).toBe('blocking')
+    expect(await outcomeOf(passing('9/9 pages, 1 stale'))).toBe('blocking')
+  })
+
+  test('finds a new line among more old ones than the tail holds, and blocks on too many to compare', async () => {
+    const rows = count => Array.from({ length: count }, (_, n) => `kept file_${n.toString(26)}x`).join('\n')
+    expect(await outcomeOf(printing(rows(900), rows(900)))).toBe('excused')
+    expect((await doubtOf(printing(`cart drifted\n${rows(900)}`, rows(900)))).message).toBe('cart drifted')
+    expect((await doubtOf(printing(rows(2500), rows(2500)))).reason).toContain('too much')
+  })
+
+  test.each([
+    ['./drift.sh || rc=1\npytest || rc=1\nexit $rc', 'blocking'],
+    ['./drift.sh\npytest', 'excused']
+  ])('before the tests counts only if its command shares the exit code: %j', async (script, outcome) => {
+    const session =
+      '=== test session starts ===\n=== short test summary info ===\nFAILED a.py::test_a - no\n=== 1 failed, 3 passed in 1.0s ==='
+    const world = onBrokenBase(({ isChange, broken }) => {
+      const before = isChange ? 'cart drifted' : 'all steady'
+      const stream = broken
+        ? failing(`${before}\n${session}`)
+        : text(`${before}\n=== test session starts ===\n=== 4 passed in 1.0s ===`)
+      return { Linux: [job(['Check', script, stream])] }
+    })
+    expect(await outcomeOf(world)).toBe(outcome)
   })
 
   test.each([
@@ -128,18 +166,7 @@ describe("a failed step's other output", () => {
     const echo = 'make: *** [Makefile:2: unit] Error 1\nnpm error Lifecycle script `test` failed'
     expect(await outcomeOf(world(echo))).toBe('excused')
     expect(await outcomeOf(world(`${echo}\nmake: *** [Makefile:4: spelling] Error 1`))).toBe('blocking')
-    expect(await outcomeOf(world('summary: 1 failed'))).toBe('excused')
-    expect(await outcomeOf(world('summary: 3 failed'))).toBe('blocking')
-  })
-
-  test.each([
-    ['Some tests failed', 'excused'],
-    ['Unit tests failed', 'excused'],
-    ['shelf tests failed', 'excused'],
-    ['integration tests failed', 'blocking'],
-    ['ERROR: e2e test suite has failed', 'blocking']
-  ])('beside a known issue, the line %s makes the run %s', async (line, outcome) => {
-    expect(await outcomeOf({ ...printing(line, '', { baseRuns: 0 }), config: TICKET })).toBe(outcome)
+    expect(await outcomeOf(world('integration tests failed'))).toBe('blocking')
   })
 
   test('gives a step of no known kind the line that its green runs lack', async () => {
@@ -169,14 +196,21 @@ describe('work that an old failure kept from running', () => {
     ["docker run image bash -c './unit && ./e2e'", 'the command `./e2e`'],
     ['bash -e <<EOF\n./unit\n./e2e\nEOF', 'the command `./e2e`'],
     ['both() {\n  ./unit\n  ./e2e\n}\nboth', 'the command `./e2e`'],
-    ['./unit\nfind . | xargs shellcheck', 'the command `shellcheck`'],
+    ['./unit\nfind . | xargs shellcheck', 'the command `xargs shellcheck`'],
     ['./unit\npylint src/store', 'the command `pylint src/store`'],
-    ['./unit\ntest -z "$(git status -s)"', 'the command `test -z OUTPUT`'],
+    ['./unit\ntest -z "$(git status -s)"', 'the command `test -z $(git status -s)`'],
     ['./unit\n! grep -r TODO src', 'the command `grep -r TODO src`'],
     ['./unit | tee a.log\n! grep leak a.log', 'the command `grep leak a.log`'],
     ['./unit | tee a.log\ngrep -q PASSED a.log', 'the command `grep -q PASSED a.log`'],
     ['./unit\ngrep 1.2.0 CHANGES', 'the command `grep 1.2.0 CHANGES`'],
-    ['./unit\nbash <(curl -s https://example.org/releases/lint.sh)', 'the command `bash example.org-lint.sh`'],
+    ['./unit\n./cache-coherence.sh', 'the command `./cache-coherence.sh`'],
+    ['./unit\n(cd docs && make html)', 'the command `make html`'],
+    ['(./unit; ./e2e)', 'the command `./e2e`'],
+    ['./unit\nsize=$(./measure)', 'the command `./measure`'],
+    ['./unit | tee a.log\ngrep -c OK a.log', 'the command `grep -c OK a.log`'],
+    ['rc=0\n./unit || rc=1\ncmp -s a b || rc=1\nexit $rc', 'the command `cmp -s a b`'],
+    ['./unit || true\n./unit2 >/dev/null', 'the command `./unit2`'],
+    ['./unit\nif then', 'the rest of the script'],
     ['for t in a b; do\n  ./unit $t\ndone', "the rest of the script's loop"]
   ])('in the script %j is %s', async (script, untested) => {
     expect(await doubtOf(scripted(script))).toMatchObject({ untested, reason: expect.stringContaining('not yours') })
@@ -190,10 +224,7 @@ describe('work that an old failure kept from running', () => {
     'if ! ./unit; then rc=1; fi\nmypy shop\nexit $rc',
     'for t in a b; do ./unit $t || rc=1; done\nexit $rc',
     'case $OS in\n  linux) ./unit;;\n  *) ./unit --slow;;\nesac',
-    './unit | tee a.log\ngrep -c OK a.log',
     './unit\ngrep -r slow out || true',
-    './unit\nbash <(curl -s https://codecov.io/bash) -f cov.xml',
-    './unit\ncurl -s https://codecov.io/bash | bash',
     'go() {\n  ./unit\n}\ngo',
     "# it's quick\n./unit\n# ./e2e isn't ready",
     './unit\ngcovr --xml cov.xml\naws s3 cp cov.xml s3://bucket/\ndocker rm -f db',
@@ -203,7 +234,12 @@ describe('work that an old failure kept from running', () => {
   })
 
   test.each([
-    ['make unit lint', '', 'make: *** [Makefile:2: unit] Error 1', 'the target `lint`'],
+    [
+      'make unit lint',
+      '',
+      'make: *** [Makefile:2: unit] Error 1',
+      'the command `make lint` and the rest of `make unit`'
+    ],
     ['make -k unit lint', '', 'make: *** [Makefile:2: unit] Error 1', undefined],
     ['npm test', '> shop@1.0.0 test\n> ./unit && eslint .', '', 'the command `eslint .`'],
     ['npm test', '> shop@1.0.0 test\n> eslint . && ./unit', '', undefined]
@@ -270,13 +306,31 @@ describe('work that an old failure kept from running', () => {
           .lines.map(([, row]) => row)
           .join('\n')
       )
-    expect((await doubtOf(world(second))).untested).toBe('1 other test program')
-    expect((await doubtOf(world(unit => followedBy(unit, 'Success: no issues found')))).untested).toBe(
-      'the commands after the tests'
+    expect((await doubtOf(world(second))).untested).toBe('the rest of `./ci.sh`')
+    expect((await doubtOf(world(unit => followedBy(unit, 'Uploading coverage')))).untested).toBe(
+      'the rest of `./ci.sh`'
     )
-    expect(await outcomeOf(world(unit => followedBy(unit, 'Done in 3 s\nUploading coverage\nsent 9 files')))).toBe(
-      'excused'
-    )
+    expect(await outcomeOf(world(unit => followedBy(unit, 'Done in 3s')))).toBe('excused')
+  })
+
+  test.each([
+    ['./ci.sh', 'blocking'],
+    ['python tools/run_tests.py', 'blocking'],
+    ['make check', 'blocking'],
+    ['make -k check', 'excused'],
+    ['python build_tools/github_actions/test_executable_scripts/test_runner.py', 'excused'],
+    ['timeout 600 ./build/unit', 'excused']
+  ])('under %s, with no green base to show what follows, makes the run %s', async (script, outcome) => {
+    const world = onBrokenBase(({ unit }) => ({ Linux: [job(['Check', script, unit])] }), { brokenRuns: 3 })
+    expect(await outcomeOf(world)).toBe(outcome)
+  })
+
+  test('comes with the edit that would let it run', async () => {
+    const nextStep = async world => (await doubtOf(world)).nextStep
+    const underMake = onBrokenBase(({ unit }) => ({ Linux: [job(['Check', 'make check', unit])] }), { brokenRuns: 3 })
+    expect(await nextStep(underMake)).toContain('`make -k`')
+    expect(await nextStep(withStep(['GPU', './e2e', quiet()]))).toContain('`if: ${{ !cancelled() }}`')
+    expect(await nextStep({ ...scripted('./unit\n./e2e'), config: TICKET })).toContain('run --excuse-known')
   })
 
   test("includes the tests that a report lacks after its last one, by the green base's order", async () => {
@@ -303,9 +357,9 @@ describe('work that an old failure kept from running', () => {
     ['Coverage', 'pytest --cov', quiet, 'blocking'],
     ['Cache tests', './go.sh', quiet, 'blocking'],
     ['Linux Release', './go.sh', quiet, 'blocking'],
-    ['Clean up after tests', './go.sh', quiet, 'excused'],
-    ['Remove containers', './go.sh', quiet, 'excused'],
-    ['Clean up', './tidy.sh', quiet, 'excused']
+    ['Clean up', './tidy.sh', quiet, 'blocking'],
+    ['Last words', 'docker compose down\nrm -rf scratch', quiet, 'excused'],
+    ['Clean up', 'rm -rf scratch\ngit diff --exit-code', quiet, 'blocking']
   ])('in the skipped step %s (%s) is judged by what it did on the base', async (name, command, stream, outcome) => {
     expect(await outcomeOf(withStep([name, command, stream()]))).toBe(outcome)
   })
@@ -326,7 +380,8 @@ describe('work that an old failure kept from running', () => {
     ['Release', ['Smoke tests', './smoke.sh', quiet()], 'blocking'],
     ['Release', ['Go', './go.sh', gtest(cases(3, 1))], 'blocking'],
     ['Deploy docs', ['Deploy', 'actions/deploy-pages@v4', quiet()], 'excused'],
-    ['After', ['Notify the channel', './tell.sh', quiet()], 'excused']
+    ['After', ['Notify the channel', './tell.sh', quiet()], 'blocking'],
+    ['After', ['Go', 'aws s3 sync out s3://docs', quiet()], 'excused']
   ])('in the skipped job %s is judged by what it did on the base', async (name, step, outcome) => {
     expect(await outcomeOf(withJob(name, step))).toBe(outcome)
   })
@@ -338,6 +393,30 @@ describe('work that an old failure kept from running', () => {
     const always = withJob('GPU', ['Go', './go.sh', quiet()])
     skipped(always.base[2], ['GPU'])
     expect([await outcomeOf(early), await outcomeOf(always)]).toEqual(['excused', 'excused'])
+  })
+})
+
+describe('a linter that fails on the base too', () => {
+  const OLD = 'shop/cart.py:4:80: E501 line too long (90 > 79 characters)'
+  const linting = (script, onChange, ...more) =>
+    onBrokenBase(({ isChange, broken }) => ({
+      Style: [job(['Lint', script, broken ? failing(isChange ? onChange : OLD) : quiet()], ...more)]
+    }))
+
+  test.each([
+    ['pycodestyle shop', OLD.replace(':4:', ':9:'), 'excused'],
+    ['pip install flake8\npython -m flake8', OLD, 'excused'],
+    ['pycodestyle shop', `${OLD}\n${OLD.replace(':4:', ':9:')}`, 'blocking'],
+    ['pycodestyle shop', OLD.replace('cart', 'tax'), 'blocking'],
+    ['pycodestyle shop', `${OLD}\ncart drifted`, 'blocking'],
+    ['pycodestyle shop\nmypy shop', OLD, 'blocking'],
+    ['./lint.sh', OLD, 'blocking']
+  ])('as %j, printing %j, makes the run %s', async (script, printed, outcome) => {
+    expect(await outcomeOf(linting(script, printed))).toBe(outcome)
+  })
+
+  test('does not excuse the steps that it kept from running', async () => {
+    expect((await doubtOf(linting('flake8', OLD, ['Unit', './unit', quiet()]))).untested).toBe('the step `Unit`')
   })
 })
 

@@ -1,31 +1,15 @@
-import parse from 'shell-quote/parse.js'
+import { readScript } from '../shell/read-script.ts'
+import { childrenOf, type Command, type Script } from '../shell/script.ts'
+import { valueOf } from '../shell/words.ts'
 import type { LoggedCommand } from '../tools/commands.ts'
 
-/** Stands for a part of a word whose value only the job's shell knew. */
+/** Finds the folder, variables and words with which a script starts each of its programs. */
+
+/** Stands for a value that only the job's shell knew. */
 const UNKNOWN = '\0'
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s
-/** With these, the folder and the variables of a command cannot be told from the lines above it. */
-const COMPLEX = /<<|^\s*(?:if|for|while|until|case|function|popd)\b|^\s*\(|\{\s*$/m
-
-/** Splits a line into its commands, without their redirections. */
-function commandsOfLine(line: string, variables: Map<string, string>): string[][] {
-  const commands: string[][] = [[]]
-  let redirected = false
-  const entries = parse(line.replace(/\$\([^()]*\)|`[^`]*`/g, UNKNOWN), name => variables.get(name) ?? UNKNOWN)
-  for (const entry of entries) {
-    const words = commands.at(-1) ?? []
-    if (redirected) redirected = false
-    else if (typeof entry === 'string') words.push(entry)
-    else if ('comment' in entry) break
-    // A wildcard in an option or a variable matches no file, so the shell leaves it as it is.
-    else if (entry.op === 'glob') words.push(/^-|^\w+=/.test(entry.pattern) ? entry.pattern : UNKNOWN)
-    else if (/[<>]/.test(entry.op)) {
-      redirected = true
-      if (/^[12]$/.test(words.at(-1) ?? '')) words.pop()
-    } else commands.push([])
-  }
-  return commands
-}
+/** These change variables in ways that are not followed. */
+const SETS_VARIABLES = /^(?:source|\.|eval|unset|alias|declare|read|set -\w*a\w*)(?: |$)/
 
 /** The words that start `flake-triage run`, up to the `--` before the command that it wraps. */
 function lengthOfRunPrefix(words: string[]): number {
@@ -49,25 +33,85 @@ export function unwrap(command: LoggedCommand): LoggedCommand {
 const enter = (folder: string | undefined, path: string): string =>
   folder === undefined || /^(?:\/|\w:)/.test(path) ? path : `${folder}/${path}`
 
-function commandsOf(script: string, stepVariables: Map<string, string>): LoggedCommand[] {
-  const known = new Map(stepVariables)
-  const exported: Record<string, string> = {}
-  const commands: LoggedCommand[] = []
-  let folder: string | undefined
-  for (const line of script.replace(/\\\n/g, '').split('\n')) {
-    for (const words of commandsOfLine(line, known)) {
-      const [program, path = UNKNOWN] = words
-      if (program === 'cd' || program === 'pushd') folder = enter(folder, /^[-~]/.test(path) ? UNKNOWN : path)
-      else if (program === 'export' || words.every(word => ASSIGNMENT.test(word))) {
-        for (const [, name, value = ''] of words.map(word => ASSIGNMENT.exec(word) ?? [])) {
-          if (name) known.set(name, value)
-          if (name && program === 'export') exported[name] = value
-        }
-      } else commands.push(unwrap({ words, folder, variables: { ...exported } }))
-    }
-  }
-  return commands
+/** What a shell holds at one point of its script. */
+interface Shell {
+  folder?: string
+  known: Map<string, string | undefined>
+  /** The variables that the script has changed for the programs that it starts. */
+  exported: Record<string, string>
+  /** The names of the variables that are passed on to programs. */
+  passedOn: Set<string>
+  hasUnknownVariables: boolean
 }
+
+export interface ScriptedCommand extends LoggedCommand {
+  /** Whether its words and its folder are known. */
+  isKnown: boolean
+  /** Whether the script may have set other variables for it than those in `variables`. */
+  hasUnknownVariables: boolean
+}
+
+/** `isCertain` is false for a command that may not run, so that what it sets is not known afterwards. */
+function run(command: Command, shell: Shell, isCertain: boolean): ScriptedCommand[] {
+  const words = command.words.map(word => valueOf(word, shell.known) ?? UNKNOWN)
+  const [program, path = UNKNOWN] = words
+  const assigned = command.assignments.map(({ name, value }) => [name, valueOf(value, shell.known)] as const)
+  if (program === 'export') for (const name of [...words, ...assigned.map(([name]) => name)]) shell.passedOn.add(name)
+  if (program === 'export' || program === undefined) {
+    for (const [name, value] of assigned) shell.known.set(name, isCertain ? value : undefined)
+    for (const name of [...words.slice(1), ...assigned.map(([name]) => name)])
+      if (shell.passedOn.has(name) && shell.known.has(name)) shell.exported[name] = shell.known.get(name) ?? UNKNOWN
+    return []
+  }
+  if (/^(?:cd|pushd|popd)$/.test(program)) {
+    shell.folder = enter(shell.folder, isCertain && !/^[-~]/.test(path) ? path : UNKNOWN)
+    return []
+  }
+  shell.hasUnknownVariables ||= SETS_VARIABLES.test(words.join(' '))
+  const leading = Object.fromEntries(assigned.map(([name, value = UNKNOWN]) => [name, value]))
+  const started = unwrap({ words, folder: shell.folder, variables: { ...shell.exported, ...leading } })
+  const variables = Object.entries(started.variables ?? {})
+  return [
+    {
+      ...started,
+      variables: Object.fromEntries(variables.filter(([, value]) => value !== UNKNOWN)),
+      isKnown: ![...started.words, started.folder].join().includes(UNKNOWN),
+      hasUnknownVariables: shell.hasUnknownVariables || variables.some(([, value]) => value === UNKNOWN)
+    }
+  ]
+}
+
+function follow(script: Script, shell: Shell, isCertain: boolean): ScriptedCommand[] {
+  const inTurn = (inner: Shell, certain: (child: Script) => boolean): ScriptedCommand[] =>
+    childrenOf(script).flatMap(child => follow(child, inner, isCertain && certain(child)))
+  const copy = (): Shell => structuredClone(shell)
+  switch (script.kind) {
+    case 'command':
+      return run(script, shell, isCertain)
+    case 'branch':
+      return inTurn(shell, child => child === script.condition || (script.isList && child === script.onSuccess))
+    case 'sequence':
+    case 'function':
+      return inTurn(shell, () => true)
+    // The values differ from round to round, and a further shell may run on another machine.
+    case 'loop':
+    case 'shell':
+      return inTurn(script.kind === 'loop' ? shell : copy(), () => false).map(command => ({
+        ...command,
+        isKnown: false
+      }))
+    default:
+      return inTurn(copy(), () => true)
+  }
+}
+
+/** The programs that a script starts. `inherited` are the variables that it is started with. */
+export const commandsInScript = (script: string, inherited: Map<string, string>): ScriptedCommand[] =>
+  follow(
+    readScript(script),
+    { known: new Map(inherited), exported: {}, passedOn: new Set(inherited.keys()), hasUnknownVariables: false },
+    true
+  )
 
 /** The command of a step's script that started a tool. Undefined unless there is just one, and all of it is known. */
 export function findInScript(
@@ -75,16 +119,8 @@ export function findInScript(
   stepVariables: Map<string, string>,
   isStartedBy: (words: string[]) => boolean
 ): LoggedCommand | undefined {
-  if (COMPLEX.test(script)) return undefined
-  let matches: LoggedCommand[]
-  try {
-    matches = commandsOf(script, stepVariables).filter(({ words }) => isStartedBy(words))
-  } catch {
-    // The script is not one of a POSIX shell.
-    return undefined
-  }
-  const [command] = matches
-  if (!command || matches.length > 1 || [...command.words, command.folder].join().includes(UNKNOWN)) return undefined
-  const variables = Object.entries(command.variables ?? {}).filter(([, value]) => value?.includes(UNKNOWN) === false)
-  return { ...command, variables: Object.fromEntries(variables) }
+  const [command, another] = commandsInScript(script, stepVariables).filter(({ words }) => isStartedBy(words))
+  return command?.isKnown && !another
+    ? { words: command.words, folder: command.folder, variables: command.variables }
+    : undefined
 }

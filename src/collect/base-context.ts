@@ -26,12 +26,12 @@ export function greenTwins(runs: BaseReader[], executions: Execution[]): Optiona
   )
 }
 
-/** The last run of each job that was skipped after a failure, to show whether it tests anything. */
+/** The last green run of each job that was skipped after a failure, to show whether it tests anything. */
 export function skippedWork(runs: BaseReader[], skippedJobs: SkippedJob[], failing: Execution[]): OptionalLog[] {
   const behindFailure = skippedJobs.filter(({ skippedAt }) => failing.some(({ startedAt }) => startedAt <= skippedAt))
   const listed = behindFailure.length > 0 ? withExecutions(runs) : []
   return behindFailure
-    .flatMap(({ name }) => newestWith(listed, ({ job }) => isRunOf(name, job)))
+    .flatMap(({ name }) => newestWith(listed, ({ job, green }) => green && isRunOf(name, job)))
     .slice(0, MOST_SKIPPED_LOGS)
 }
 

@@ -2,6 +2,7 @@ import { groupBy, median } from '../model/collections.ts'
 import type { Thresholds } from '../model/config.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import { Paces } from '../evidence/pace.ts'
+import { failedInLinter } from '../evidence/work/failed-job.ts'
 
 /** Picks the logs of a run that a verdict needs. Nothing here downloads anything. */
 
@@ -18,9 +19,16 @@ const PASSING_OUTAGES = ['network', 'container', 'setup-timeout']
 const LASTING_OUTAGE = 3
 
 /** Whether the verdict on an execution depends on how the same job does on the base. */
-export const needsBase = ({ testAttempts, causes, attempt }: Execution): boolean =>
-  testAttempts.some(({ failure }) => failure) ||
-  causes.some(({ kind }) => (PASSING_OUTAGES.includes(kind) ? attempt >= LASTING_OUTAGE : !PLAIN_CAUSES.includes(kind)))
+export function needsBase(execution: Execution): boolean {
+  const { testAttempts, causes, attempt, loggedSteps = [] } = execution
+  return (
+    testAttempts.some(({ failure }) => failure) ||
+    causes.some(({ kind }) =>
+      PASSING_OUTAGES.includes(kind) ? attempt >= LASTING_OUTAGE : !PLAIN_CAUSES.includes(kind)
+    ) ||
+    loggedSteps.some(step => step.failed && failedInLinter(step, execution))
+  )
+}
 
 /** How long the longest step of each job takes when it is green on the base, by the job's name. */
 export type UsualTimes = Map<string, number>

@@ -10,7 +10,8 @@ import { RUN } from '../model/stored.ts'
 import type { Failure, Status, TestAttempt } from '../model/tests.ts'
 import { DIGEST, DIGEST_FORMAT, type Digest, type ReadExecution, type StoredExecution } from './format.ts'
 import { asOldExecution } from './old-formats.ts'
-import type { LoggedStep } from '../model/logged-step.ts'
+import type { LoggedStep, OtherLines } from '../model/logged-step.ts'
+import { isHarmlessStep } from '../evidence/work/commands.ts'
 
 export const DIGEST_FILE = 'digest.json.gz'
 
@@ -26,11 +27,27 @@ const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'me
   stack: undefined
 })
 
+type StoredStep = NonNullable<StoredExecution['loggedSteps']>[number]
+
+const unlessOne = (count: number): number | undefined => (count === 1 ? undefined : count)
+
+const storedLines = (other: OtherLines | undefined): StoredStep['beforeTests'] =>
+  other && {
+    ...other,
+    lines: other.lines.map(({ exact, shape, count }) => ({ exact, shape, count: unlessOne(count) }))
+  }
+
 /** A step's script and lines are not kept, only the hashes that a later run is compared with. */
-function storedStep(step: LoggedStep): NonNullable<StoredExecution['loggedSteps']>[number] {
-  const { title, name, failed, exitCode, harnesses, overflowed, afterTests } = step
-  const signs = step.signs.map(({ hash, count, values }) => ({ hash, count: count === 1 ? undefined : count, values }))
-  return { title, name, failed, exitCode, harnesses, overflowed, afterTests, signs }
+function storedStep(step: LoggedStep): StoredStep {
+  const { title, name, failed, exitCode, harnesses, overflowed } = step
+  return {
+    ...{ title, name, failed, exitCode, harnesses, overflowed },
+    signs: step.signs.map(({ hash, count, values }) => ({ hash, count: unlessOne(count), values })),
+    afterTests: storedLines(step.afterTests),
+    beforeTests: storedLines(step.beforeTests),
+    packageScripts: step.packageScripts?.map(script => ({ name: script.name })),
+    harmless: isHarmlessStep(step)
+  }
 }
 
 /** Rounds to two significant digits, which makes the column compress far better. */

@@ -65,6 +65,23 @@ const TEST_ATTEMPTS = v.object({
   limitsMs: v.optional(v.record(v.string(), v.number()))
 })
 
+const OTHER_LINES = v.object({
+  lines: v.array(
+    v.object({
+      exact: v.number(),
+      shape: v.number(),
+      count: v.optional(v.number(), 1),
+      text: v.optional(v.literal(''), '')
+    })
+  ),
+  overflowed: v.optional(v.boolean())
+})
+/** Format 2 has the hashes of only some of the lines, which prove nothing. */
+const SOME_LINES = v.pipe(
+  numbers,
+  v.transform(() => undefined)
+)
+
 const LOGGED_STEP = v.object({
   title: v.string(),
   name: optionalText,
@@ -80,7 +97,10 @@ const LOGGED_STEP = v.object({
     })
   ),
   overflowed: v.optional(v.boolean()),
-  afterTests: numbers
+  afterTests: v.optional(v.union([SOME_LINES, OTHER_LINES])),
+  beforeTests: v.optional(OTHER_LINES),
+  packageScripts: v.optional(v.array(v.object({ name: optionalText, text: v.optional(v.literal(''), '') }))),
+  harmless: v.optional(v.boolean())
 }) satisfies v.GenericSchema<unknown, LoggedStep>
 
 const EXECUTION = v.object({

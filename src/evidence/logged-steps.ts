@@ -47,7 +47,7 @@ export function loggedStepsOf(job: Job, outputs: StepOutput[]): LoggedStep[] {
   const failures = job.conclusion === 'success' ? [] : failedSteps(job, outputs)
   const failedRecords = new Map(failures.map(([step, output]) => [output, step]))
   return outputs.map(output => {
-    const { title, exitCode, sessions, otherOutput, script, shell } = output
+    const { title, exitCode, sessions, otherOutput, script, shell, ending } = output
     const failed = failedRecords.has(output)
     return {
       ...otherOutput,
@@ -58,7 +58,9 @@ export function loggedStepsOf(job: Job, outputs: StepOutput[]): LoggedStep[] {
       harnesses: sessions
         .filter(({ entry, restarted }) => entry === undefined && !restarted)
         .map(({ harness }) => harness),
-      ...(failed && { script, shell })
+      stopped: /^(?:timeout|cancelled|runner-lost)$/.test(ending),
+      script,
+      shell
     }
   })
 }

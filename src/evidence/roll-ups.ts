@@ -1,9 +1,9 @@
 import type { Execution } from '../model/execution.ts'
 import type { LoggedStep } from '../model/logged-step.ts'
+import { argvOf, commandsOf } from '../shell/script.ts'
 import { declaredNameOf, isRunOf } from './jobs.ts'
-import { namesChecks } from './kinds-of-work.ts'
-import { commandsOf } from './script/commands.ts'
-import { purposeOf } from './script/purpose.ts'
+import { scriptOfStep } from './work/step-script.ts'
+import { isHarmlessByName } from './work/steps.ts'
 
 const BRIEF_MS = 5 * 60_000
 const ROLL_UP_NAME =
@@ -24,8 +24,9 @@ const RUNS_ALL = /\brun\b|all[ _-](?:tests|builds)$/i
 /** Words in a script that sums up a workflow. */
 const SUMS_UP = /summary|conclusion|workflow|roll-?up|(?:job|ci)s?[_-]status|check[_-]jobs|\bgh (?:run|api)\b/i
 const ROLL_UP_ACTION = /^\S+\/\S*(?:alls?-green|workflow-conclusion|wait-for-(?:jobs|status))\S*@/
-const SHELL_ONLY =
-  /^(?:\w+=.*|[[\]{}():",$]+|echo|printf|exit|set|test|true|false|jq|grep|tr|for|case|esac|fi|done|then|else|do|"?\w+"?:.*)$/
+const SHELL_ONLY = /^(?:|\[\[?|\(\(|:|case|break|continue|echo|printf|exit|set|test|true|false|jq|grep|tr|read|cat)$/
+/** The step of a roll-up that runs when all is well. */
+const REPORTS_SUCCESS = /^Run (?:echo|exit 0|true)\b|pass|succe|status|result|summary|green|\bok\b/i
 const OWN_ERROR = /\w(?:Error|Exception)\b|command not found|no such file/i
 
 /** A job's name beside GitHub's word for its result, or a sentence that says so. */
@@ -55,46 +56,41 @@ function mentionsRedJob(printed: string, redJobs: string[]): boolean {
   return redJobs.some(job => listed.includes(spaced(declaredNameOf(job))))
 }
 
-function stepReadsResults(
-  { title, signs, script = [], shell = '' }: LoggedStep,
-  job: string,
-  message: string,
-  redJobs: string[]
-): boolean {
+function stepReadsResults(step: LoggedStep, job: string, message: string, redJobs: string[]): boolean {
+  const { title, signs, script = [] } = step
   if (signs.some(({ location, text }) => location ?? OWN_ERROR.test(text))) return false
   const printed = [message, ...signs.map(({ text }) => text)].join('\n')
   if (ROLL_UP_ACTION.test(title) || namesRedJob(printed, redJobs)) return true
-  const commands = commandsOf(script, shell)
+  const programs = commandsOf(scriptOfStep(step).script).map(command => argvOf(command)[0] ?? '')
   const hasRollUpName = ROLL_UP_NAME.test(job.split(' / ').at(-1) ?? '')
-  const runsProgram = commands.some(({ words: [program = ''] }) => !SHELL_ONLY.test(program))
+  const runsProgram = programs.length === 0 || programs.some(program => !SHELL_ONLY.test(program))
   // A program may have jobs of its own, such as those of a build or a queue, so more must show that it means the run's.
   const meansJobsOfRun = (): boolean =>
     !runsProgram ||
     READS_RESULTS.test(script.join('\n')) ||
     SUMS_UP.test(script.join('\n')) ||
-    (hasRollUpName && !RUNS_ALL.test(job) && !commands.some(command => namesChecks(purposeOf(command)))) ||
+    (hasRollUpName && !RUNS_ALL.test(job)) ||
     NEEDED_JOBS.test(printed) ||
     mentionsRedJob(printed, redJobs)
   if (JOBS_FAILED.test(printed) && meansJobsOfRun()) return true
-  if (commands.length === 0 || runsProgram) return false
+  if (runsProgram) return false
   if (READS_RESULTS.test(script.join('\n')) || CHECKS_FAILED.test(printed)) return true
   // A bare `exit 1` has its test in the step's `if`, which the log does not show.
-  return hasRollUpName && commands.every(({ words }) => /^(?:echo|exit|false)$/.test(words[0] ?? ''))
+  return hasRollUpName && programs.every(program => /^(?:echo|exit|false)$/.test(program))
 }
 
 /** Whether all that a red job did was to read the results of other jobs. Its name alone never shows that. */
-export function onlyReadResults(
-  { job, startedAt, completedAt, loggedSteps = [], steps, causes }: Execution,
-  redJobs: string[]
-): boolean {
+export function onlyReadResults(execution: Execution, redJobs: string[]): boolean {
+  const { job, startedAt, completedAt, loggedSteps = [], steps, causes } = execution
   const failed = loggedSteps.filter(step => step.failed)
   const message = causes.map(({ failure }) => failure.message).join('\n')
-  const skippedChecks = steps.some(
-    ({ name, conclusion }) => conclusion === 'skipped' && namesChecks(name) && !/pass|success|status|result/i.test(name)
+  const skippedWork = steps.some(
+    ({ name, conclusion }) =>
+      conclusion === 'skipped' && !REPORTS_SUCCESS.test(name) && !isHarmlessByName(name, execution)
   )
   return (
     completedAt - startedAt <= BRIEF_MS &&
-    !skippedChecks &&
+    !skippedWork &&
     // A step that was allowed to fail is the job's own work, even if a later step only reads its result.
     loggedSteps.every(step => step.failed || !step.exitCode) &&
     failed.length > 0 &&

@@ -1,5 +1,9 @@
 import type { StepOutput } from '../model/reading.ts'
 import { PROFILES } from '../profiles/index.ts'
+import { launchedBy } from '../shell/launchers.ts'
+import { readScript } from '../shell/read-script.ts'
+import { argvOf, commandsOf, isUnreadable } from '../shell/script.ts'
+import { fetchesFiles, kindOfAction } from '../tools/known-programs.ts'
 
 /** The steps that are known to do none of the change's work. A word in a step's name never shows that. */
 
@@ -7,17 +11,8 @@ import { PROFILES } from '../profiles/index.ts'
 const RUNNERS_STEP =
   /^(?:Set up (?:job|runner)|(?:Initialize|Stop) containers|Complete (?:job|runner)|Pull \S+[/:]\S+|(?:Pre|Post) .+)$/
 
-/** Actions that fetch sources, tools, caches or credentials. */
-const FETCHING_ACTION =
-  /^(?:actions\/(?:checkout|cache(?:\/restore)?|download-artifact)|[\w.-]+\/setup-[\w-]+|docker\/login-action|aws-actions\/configure-aws-credentials|dtolnay\/rust-toolchain|Swatinem\/rust-cache|pnpm\/action-setup)@/i
-/** Commands that download or install what others have built. */
-const FETCHING_COMMAND =
-  /^(?:sudo (?:-\S+ )*)?(?:(?:python3? -m |uv )?pip3?|apt(?:-get)?|dnf|yum|apk|brew|choco|conda|(?:micro)?mamba|npm|pnpm|yarn|bundle|rustup|docker|podman|git(?: lfs)?|go mod) (?:-\S+ )*(?:install|ci|add|update|create|download|pull|login|clone|fetch|submodule)\b|^(?:curl|wget) /
-const PREPARING_COMMAND = /^(?:$|#|(?:set|cd|mkdir|export|echo|source|tar|unzip) )/
-
-/** Actions that pass on the results of earlier steps, and so fail when those did or left nothing. */
-const REPORTING_ACTION =
-  /^(?:actions\/upload-artifact|dorny\/test-reporter|mikepenz\/action-junit-report|EnricoMi\/publish-unit-test-result-action(?:\/\w+)*|test-summary\/action|ctrf-io\/github-test-reporter|codecov\/[\w-]+|coverallsapp\/github-action|slackapi\/slack-github-action|[\w.-]+\/flake-triage)@/i
+/** These neither wait nor run any of the project's code. The empty name is that of an assignment. */
+const PREPARES = /^(?:|set|cd|mkdir|export|echo|source|tar|unzip)$/
 
 export const isRunnersStep = (name: string): boolean => RUNNERS_STEP.test(name)
 
@@ -29,13 +24,13 @@ const titleOf = (name: string, output: StepOutput | undefined): string =>
   output?.title || (name.startsWith('Run ') ? name.slice('Run '.length) : '')
 
 function onlyFetches(script: string[]): boolean {
-  const commands = script
-    .join('\n')
-    .replace(/\\\n/g, ' ')
-    .split(/\n|&&|\|\|?|;/)
-    .map(command => command.trim())
-    .filter(command => !PREPARING_COMMAND.test(command))
-  return commands.length > 0 && commands.every(command => FETCHING_COMMAND.test(command))
+  const read = readScript(script.join('\n'))
+  const commands = commandsOf(read).map(command => launchedBy(argvOf(command))[0] ?? [])
+  return (
+    !isUnreadable(read) &&
+    commands.some(fetchesFiles) &&
+    commands.every(argv => fetchesFiles(argv) || PREPARES.test(argv[0] ?? ''))
+  )
 }
 
 /** Whether a step only prepares the machine or downloads, so that its timeout is the fault of the machine or the network. */
@@ -43,9 +38,9 @@ export const onlySetsUp = (name: string, output: StepOutput): boolean =>
   output.sessions.length === 0 &&
   (isAddedByRunner(name, output) ||
     PROFILES.some(({ setUpSteps }) => setUpSteps.includes(name)) ||
-    FETCHING_ACTION.test(titleOf(name, output)) ||
+    kindOfAction(titleOf(name, output)) === 'fetches' ||
     onlyFetches(output.script ?? []))
 
 /** Whether a step only reports or cleans up, so that its failure after another step's is no news. */
 export const onlyWindsUp = (name: string, output: StepOutput | undefined): boolean =>
-  isAddedByRunner(name, output) || REPORTING_ACTION.test(titleOf(name, output))
+  isAddedByRunner(name, output) || kindOfAction(titleOf(name, output)) === 'reports'

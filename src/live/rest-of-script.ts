@@ -1,7 +1,11 @@
 import { basename } from 'node:path'
-import { commandsOf, type ScriptCommand } from '../evidence/script/commands.ts'
-import { leftOutAfter } from '../evidence/script/flow.ts'
-import { isWork } from '../evidence/script/purpose.ts'
+import { kindOf } from '../evidence/work/command-kinds.ts'
+import { nodesOfScript } from '../evidence/work/commands.ts'
+import { followScript } from '../evidence/work/follow-script.ts'
+import { unvouched } from '../evidence/work/node.ts'
+import { scriptWith } from '../evidence/work/step-script.ts'
+import { launchedBy } from '../shell/launchers.ts'
+import { argvOf, commandsOf, optionsAfter, type Command, type ShellOptions } from '../shell/script.ts'
 import type { Program } from '../tools/launch.ts'
 import type { Interruption } from './interruptions.ts'
 import type { Member } from './processes/tree.ts'
@@ -10,13 +14,14 @@ import { scriptRunBy } from './read-script.ts'
 import type { Watched } from './watch.ts'
 
 /** A word whose value only the shell knew. */
-const UNKNOWN_WORD = /[$*?~]|VALUE|OUTPUT/
+const UNKNOWN_WORD = /[$*?~`]/
 
 const ancestryOf = (member: Member | undefined): string[][] =>
   member?.parent ? [member.argv, ...ancestryOf(member.parent)] : []
 
 /** How well a command of the script fits a process: 0 if it cannot be that process, and else more with each shared word. */
-function fitOf({ words: [program = '', ...rest] }: ScriptCommand, argv: string[]): number {
+function fitOf(command: Command, argv: string[]): number {
+  const [program = '', ...rest] = launchedBy(argvOf(command))[0] ?? []
   // An interpreter puts its own name before a script's.
   const isNamed = argv.slice(0, 2).some(word => basename(word) === basename(program))
   if (!isNamed && !UNKNOWN_WORD.test(basename(program))) return 0
@@ -39,18 +44,18 @@ function startsOf({ stop, rest, session }: Interruption, { tree }: Watched): str
 export async function endedScriptEarly(interruption: Interruption, watched: Watched): Promise<boolean> {
   const script = await scriptRunBy(watched.program)
   if (script === undefined) return false
-  const commands = commandsOf(script.split('\n'), shellOf(watched.program, script))
+  const read = scriptWith(script, optionsOf(watched.program, script))
   const starts = startsOf(interruption, watched)
-  const work = commands.filter(isWork)
+  const work = commandsOf(read.script).filter(command => kindOf(command) === undefined)
   const fits = work.map(command => Math.max(0, ...starts.map(argv => fitOf(command, argv))))
   const best = Math.max(1, ...fits)
   // Of commands that fit alike, the first is taken, since it leaves the most undone.
   const interrupted = work[fits.indexOf(best)]
-  if (!interrupted) return false
-  const { commands: leftOut, loopEnded } = leftOutAfter(interrupted, commands)
-  return loopEnded || leftOut.some(isWork)
+  if (!interrupted) return true
+  const followed = followScript(read.script, read.options, new Set([interrupted]))
+  return nodesOfScript(read, followed, [interrupted]).flatMap(unvouched).length > 0
 }
 
-/** The shell with its options, from the script's first line and from the command. */
-const shellOf = ({ argv }: Program, script: string): string =>
-  [/^#!.*/.exec(script)?.[0] ?? 'sh', ...argv.slice(1).filter(word => /^-[a-z]+$/.test(word))].join(' ')
+/** The shell's options, from the script's first line and from the command. */
+const optionsOf = ({ argv }: Program, script: string): ShellOptions =>
+  optionsAfter([...(/^#!.*/.exec(script)?.[0].split(' ') ?? []), ...argv.slice(1)])

@@ -1,8 +1,8 @@
-import { parse } from 'shell-quote'
 import which from 'which'
 import { UserError } from '../model/errors.ts'
 import { shellWord } from '../model/plain-text.ts'
 import { redact, redactArguments } from '../model/secrets.ts'
+import { plainWordsOf } from '../shell/read-script.ts'
 import type { Program } from '../tools/launch.ts'
 import { TREE_VARIABLE } from './processes/tree.ts'
 import { recognise } from './programs.ts'
@@ -19,9 +19,8 @@ export async function shellProgram(
   env = process.env,
   cwd = process.cwd()
 ): Promise<Program> {
-  const words = /[$`~{[\n\\]/.test(script) ? [] : parse(script)
-  const isPlain = words.length > 0 && words.every(word => typeof word === 'string')
-  const direct = isPlain ? await recognise(programFrom(words, env, cwd)) : undefined
+  const words = plainWordsOf(script)
+  const direct = words && (await recognise(programFrom(words, env, cwd)))
   if (direct) return direct.program
   const bash = await which('bash', { nothrow: true })
   // Not every sh knows pipefail, and to go on without it would let a failure through.

@@ -1,6 +1,6 @@
 import { buildLocalExecution } from '../evidence/local-execution.ts'
 import { JobServices } from '../logs/services.ts'
-import { StepHeader } from '../logs/step-header.ts'
+import { StepHeader, WRAPPING_SHELL } from '../logs/step-header.ts'
 import { StepReader } from '../logs/step-reader.ts'
 import type { Config } from '../model/config.ts'
 import { messageOf } from '../model/errors.ts'
@@ -20,7 +20,7 @@ export class Transcript {
     private readonly config: Config
   ) {
     const header = new StepHeader('')
-    for (const line of [...script.split('\n'), 'shell: bash -e {0}']) header.add(line)
+    for (const line of [...script.split('\n'), WRAPPING_SHELL]) header.add(line)
     const kept = new KeptResults(config.namedPasses)
     this.step = new StepReader(header, new Date().toISOString(), kept, config.signatures, new JobServices())
   }

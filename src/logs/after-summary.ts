@@ -8,10 +8,10 @@ const BAD_RESULT =
 const ECHOED_COMMAND = /^[+$] (?!(?:exit 0|set|echo|true)\b)\S/
 
 /** Whether the lines after a log's last test tool show a failure, or stop where a further command starts. */
-export function failsAfterTests({ tail, testsEndAt }: Output, { otherOutput }: StepOutput): boolean {
-  const lines = tail.since(testsEndAt)
+export function failsAfterTests({ tail, otherLines }: Output, { otherOutput }: StepOutput): boolean {
+  const lines = tail.since(otherLines.testsEndAt)
   // Of earlier lines, only the signs of failure are kept, and not where they stood.
-  if (lines.length < tail.count - testsEndAt && otherOutput.signs.length > 0) return true
+  if (lines.length < tail.count - otherLines.testsEndAt && otherOutput.signs.length > 0) return true
   const last = lines.findLast(line => line.trim() !== '') ?? ''
   return ECHOED_COMMAND.test(last) || lines.some(line => signIn(line) !== undefined || BAD_RESULT.test(line))
 }

@@ -4,13 +4,14 @@ import type { Invocation } from '../model/tests.ts'
 import { detach } from '../output/lines.ts'
 
 const MAX_LINES = 1000
-const SCRIPT_LINES = 200
 const SCRIPT_CHARS = 8000
 const MAX_VARIABLES = 100
 const VARIABLE = /^ {2}([A-Za-z_][\w.-]*):(?: (.*))?$/
 
 const PREPARATION = /^(?:$|#|(?:set|cd|pushd|mkdir|export|source|echo|\.) [^&|;]*$|\$?\w+ ?=\S*$|\$\w+ = )/
 const WRAPPING_ACTION = /(?:flake-triage|^\.)\/run(?:@|$)/
+/** The line that would name the shell in which `flake-triage run` starts a script. */
+export const WRAPPING_SHELL = 'shell: bash -e -o pipefail {0}'
 const COMMAND_INPUT = '  command: '
 const OTHER_INPUT = /^env:$|^ {2}(?:dump-after|stall|retries|report|working-directory): /
 
@@ -38,7 +39,7 @@ export class StepHeader {
     const first = this.lines[start]?.slice(COMMAND_INPUT.length) ?? ''
     const script = [first, ...after.slice(0, length < 0 ? undefined : length)].filter(line => line !== '')
     const variables = after.includes('env:') ? after.slice(after.indexOf('env:')) : []
-    this.lines = [...script, 'shell: bash -e {0}', ...variables]
+    this.lines = [...script, WRAPPING_SHELL, ...variables]
     this.title += `: ${first}`
   }
 
@@ -52,9 +53,10 @@ export class StepHeader {
     return line && redact(line.slice('shell: '.length))
   }
 
+  /** Undefined unless the log shows all of it. */
   get script(): string[] | undefined {
-    const lines = this.lines.slice(0, Math.min(Math.max(0, this.shellAt), SCRIPT_LINES))
-    return lines.length > 0 ? redact(lines.join('\n')).split('\n') : undefined
+    const lines = this.lines.slice(0, Math.max(0, this.shellAt))
+    return lines.length > 0 && !lines.some(isClipped) ? redact(lines.join('\n')).split('\n') : undefined
   }
 
   /** The script and the variables as they were printed. It is only searched, never kept. */
@@ -64,10 +66,8 @@ export class StepHeader {
 
   /** The script and variables, as far as they are whole. */
   invocation(): Invocation {
-    const lines = this.script ?? []
-    const script = lines.join('\n')
-    const isWhole = this.shellAt <= SCRIPT_LINES && script.length <= SCRIPT_CHARS && !lines.some(isClipped)
-    return { script: script && isWhole ? script : undefined, stepVariables: this.variables() }
+    const script = this.script?.join('\n')
+    return { script: script && script.length <= SCRIPT_CHARS ? script : undefined, stepVariables: this.variables() }
   }
 
   private get shellAt(): number {

@@ -17,10 +17,13 @@ import type { Shortcut } from '../output/shortcut.ts'
 import type { JobServices } from './services.ts'
 import { watchdogStall } from './stalls.ts'
 import type { StepHeader } from './step-header.ts'
-import { stableTitle } from '../model/logged-step.ts'
+import { stableTitle, type OtherOutput } from '../model/logged-step.ts'
 
 /** A log that just stops after this long of nothing but heartbeats was stopped because it hung. */
 const HUNG_MS = 20 * 60_000
+
+/** Without any of these, a script cannot note a failure and go on to its tests. */
+const MAY_GO_ON = /\|\||\$\{?(?:\?|PIPESTATUS)|(?<![&>])&(?![&>])|\b(?:if|trap)\b/
 
 /** What each ending of a step means for a test that is still running. */
 const IN_FLIGHT: Record<Ending, FailureKind | undefined> = {
@@ -102,6 +105,7 @@ export class StepReader {
     const end = { ...this.endOf(ending, closingLine, exitCode), stamp, elapsedMs: msBetween(startedAt, stamp) }
     output.command = header.command
     output.close(end)
+    this.liveMarks.close(ending)
     const { testAttempts, sessions } = output
     const invocation = sessions.length > 0 ? header.invocation() : {}
     if (invocation.script ?? invocation.stepVariables)
@@ -109,13 +113,12 @@ export class StepReader {
     const { hiddenError } = this
     this.hiddenError = ending === 'ok' ? (this.buildErrors.first[0] ?? hiddenError) : undefined
     const endedWell = ending === 'ok' && this.errors.lines.size === 0
-    const afterTests = sessions.length > 0 ? output.tail.since(output.testsEndAt) : []
     const { script, shell } = header
     const step = {
       ...{ title, script, shell, ending, exitCode, testAttempts, sessions },
       startedAt: timeOf(startedAt),
       endedAt: timeOf(stamp),
-      otherOutput: output.signs.end(afterTests, !endedWell)
+      otherOutput: this.otherOutput(!endedWell)
     }
     if (endedWell) return this.liveMarks.amend(step)
     const { buildErrors, signatures, services } = this
@@ -134,6 +137,13 @@ export class StepReader {
       services
     })
     return this.liveMarks.amend({ ...step, ...diagnosis })
+  }
+
+  private otherOutput(failed: boolean): OtherOutput {
+    const signs = this.output.signs.end(failed)
+    const scripts = [...(this.header.script ?? []), ...(signs.packageScripts ?? []).map(({ text }) => text)]
+    const mayHideEarlierFailure = scripts.some(line => MAY_GO_ON.test(line))
+    return { ...signs, ...this.output.otherLines.end(failed, mayHideEarlierFailure) }
   }
 
   private readLine(line: string, stamp: Stamp, isMarked: boolean): boolean {
@@ -157,7 +167,7 @@ export class StepReader {
 
   /** Whether a line of progress would mean nothing to anyone. */
   private get skipsProgress(): boolean {
-    return this.output.idle && !this.wantsNextLine
+    return this.output.idle && !this.wantsNextLine && !this.output.otherLines.needsEveryLine
   }
 
   /** Whether the next line is kept for an error before it. */

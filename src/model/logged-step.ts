@@ -15,15 +15,45 @@ export interface FailureSign {
   location?: Location
 }
 
+/** A line that was printed while no test program ran, whatever its words. */
+export interface OtherLine {
+  /** A hash of the line without its times, addresses and places in the source. */
+  exact: number
+  /** The same with its numbers masked too. A zero stays, since it often means that nothing is wrong. */
+  shape: number
+  /** How often it was printed. */
+  count: number
+  /** As printed, with any credentials. Empty in a digest, and for a step that ended well. */
+  text: string
+}
+
+export interface OtherLines {
+  lines: OtherLine[]
+  /** There were too many to keep them all. */
+  overflowed?: boolean
+}
+
+/** A script that a package manager said it would run. */
+export interface PackageScript {
+  /** Not every package manager prints it. */
+  name?: string
+  /** Empty in a digest. */
+  text: string
+}
+
 /** The part of a step's output that no test tool printed. */
 export interface OtherOutput {
   signs: FailureSign[]
   /** There were too many signs to keep them all. */
   overflowed?: boolean
-  /** Hashes of the first lines after the last test program ended, which show that further commands ran. */
-  afterTests: number[]
-  /** The scripts that a package manager said it would run, if the step failed. A digest does not keep them. */
-  packageScripts?: string[]
+  /**
+   * The lines after the first test program that failed, or else after the last one. Absent for a step that ended well
+   * and ran no tests, and in a digest of format 1 or 2.
+   */
+  afterTests?: OtherLines
+  /** The lines before those. Those before the first test program are left out if a failure there would have ended the step. */
+  beforeTests?: OtherLines
+  packageScripts?: PackageScript[]
   /** If the step is part of a composite action and failed, the names of the parts that were skipped after it. */
   skippedParts?: string[]
 }
@@ -36,11 +66,15 @@ export interface LoggedStep extends OtherOutput {
   name?: string
   failed: boolean
   exitCode?: number
+  /** Whether it was stopped from outside, as by a time limit, so that its script did not get to its end. */
+  stopped?: boolean
   /** The tools of the test programs that it started, in order. Programs inside an entry are left out. */
   harnesses: string[]
-  /** Its script and shell, if it failed. A digest does not keep them. */
+  /** Only a `run:` step has a shell, and its script is absent if the log does not show all of it. A digest keeps neither. */
   script?: string[]
   shell?: string
+  /** In a digest: whether its script held only commands that say nothing about a change. */
+  harmless?: boolean
 }
 
 /** A step's title as it is in every run. Long numbers in a command, such as a run's id, differ from run to run. */

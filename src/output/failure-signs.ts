@@ -1,4 +1,4 @@
-import type { FailureSign, OtherOutput } from '../model/logged-step.ts'
+import type { FailureSign, OtherOutput, PackageScript } from '../model/logged-step.ts'
 import { LIMITS } from '../model/limits.ts'
 import { maskNoise } from '../model/masking.ts'
 import { clip } from '../model/phrases.ts'
@@ -19,17 +19,10 @@ const FAULT_COUNT =
 const THRESHOLD =
   /coverage|minimum|maximum|threshold|limit|budget|exceed|toleran|\b(?:below|above|expected|want|got)\b/i
 
-/** After one of these, the rest of a step's output is reporting. */
-const REPORTING = /upload|cover|report|publish|artifact|clean|summary|results?\b/i
-/** A test tool's or a wrapper's own last words. */
-const CLOSING_WORDS =
-  /\bpass|build success|\b(?:done|ok|finished|completed?|time|duration|elapsed|took|leaving|seed|ran|tests?|warn\w*)\b|^\W*(?:\[\w+\]\W*)?$|^##\[/i
-const LINES_AFTER_TESTS = 8
-
 /** A compiler's or interpreter's warning, under which it may quote the line of source. */
 const WARNING = /:\d+: (?:warning|note|\w+Warning): /
-/** A package manager repeats the script that it is about to run. The line before it names the package. */
-const PACKAGE_SCRIPT = /^[>$] (?!\S+@\S* )([a-zA-Z.].*)/
+/** A package manager repeats the script that it is about to run. The line before it may name the package and the script. */
+const PACKAGE_SCRIPT = /^[>$] (?:\S+@\S* (\S+).*|([a-zA-Z.(].*))/
 const MOST_PACKAGE_SCRIPTS = 20
 /** A line that matches none of these means nothing to `FailureSigns.read`, and a long log does not show it that line. */
 export const SIGN_PATTERNS = [...SIGNS.map(({ pattern }) => pattern), /error|fail/i, WARNING, PACKAGE_SCRIPT]
@@ -43,24 +36,19 @@ const withoutValues = (text: string, namesFailure: boolean): string =>
 const NAMES_FAILURE = /\bFAIL(?:ED)?\b/
 const shapeOf = (line: string): string => withoutValues(line, NAMES_FAILURE.test(line))
 
-/** Equal for lines that differ only in their values. Digests hold it, so it is part of their format. */
-export function lineHash(line: string): number {
-  const masked = withoutValues(maskNoise(line), NAMES_FAILURE.test(line)).replace(/(?<=[a-z])s\b|\s+/g, '')
-  // FNV-1a.
+/** FNV-1a. Digests hold these hashes, so they are part of their format. */
+export function shortHashOf(text: string): number {
   let hash = 0x811c9dc5
-  for (let at = 0; at < masked.length; at++) hash = Math.imul(hash ^ masked.charCodeAt(at), 0x01000193)
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
   return hash >>> 0
 }
 
-/** Hashes of the lines that show other commands at work after the tests. */
-function commandsAfterTests(lines: string[]): number[] {
-  const reporting = lines.findIndex(line => REPORTING.test(line))
-  return lines
-    .slice(0, reporting < 0 ? undefined : reporting)
-    .filter(line => !CLOSING_WORDS.test(line))
-    .slice(0, LINES_AFTER_TESTS)
-    .map(lineHash)
-}
+/** Equal for lines that differ only in their values. */
+export const lineHash = (line: string): number =>
+  shortHashOf(withoutValues(maskNoise(line), NAMES_FAILURE.test(line)).replace(/(?<=[a-z])s\b|\s+/g, ''))
+
+/** Whether a sign's numbers are judged by their size, as a count of faults or a missed threshold is. */
+export const isJudgedByValue = (line: string): boolean => FAULT_COUNT.test(line) || THRESHOLD.test(line)
 
 /** Collects the signs of failure among the lines that no test tool printed. */
 export class FailureSigns {
@@ -72,12 +60,12 @@ export class FailureSigns {
   /** Vague lines since the last result of a test program that is still running. */
   private held: { session: TestSession; lines: string[] } | undefined
   private warningAt = NaN
-  private readonly packageScripts: string[] = []
+  private readonly packageScripts: PackageScript[] = []
+  private scriptName: string | undefined
 
   /** `position` is the line's number in its output, and `session` the test program that started last. */
   read(line: string, position = NaN, session?: TestSession): void {
-    const script = this.packageScripts.length < MOST_PACKAGE_SCRIPTS && PACKAGE_SCRIPT.exec(line)?.[1]
-    if (script) this.packageScripts.push(detach(script))
+    const script = this.notePackageScript(line)
     const quotesSource = position === this.warningAt + 1
     if (WARNING.test(line)) this.warningAt = position
     const sign = this.overflowed ? undefined : signIn(line)
@@ -120,8 +108,8 @@ export class FailureSigns {
     for (const { line, count } of inner.found.values()) this.add(line, count)
   }
 
-  /** `afterTests` are the lines since the last test program ended. Only a step that failed needs the text. */
-  end(afterTests: string[], keepText: boolean): OtherOutput {
+  /** Only a step that failed needs the text. */
+  end(keepText: boolean): OtherOutput {
     this.keepHeld()
     const signs = new Map<number, FailureSign>()
     for (const { line, count } of this.found.values()) {
@@ -133,10 +121,16 @@ export class FailureSigns {
     return {
       signs: [...signs.values()],
       overflowed: this.overflowed || undefined,
-      afterTests: commandsAfterTests(afterTests),
-      packageScripts:
-        keepText && this.packageScripts.length > 0 ? this.packageScripts.map(script => redact(script)) : undefined
+      packageScripts: this.packageScripts.length > 0 ? this.packageScripts : undefined
     }
+  }
+
+  private notePackageScript(line: string): boolean {
+    const [, name, text] = PACKAGE_SCRIPT.exec(line) ?? []
+    if (text && this.packageScripts.length < MOST_PACKAGE_SCRIPTS)
+      this.packageScripts.push({ name: this.scriptName, text: detach(redact(text)) })
+    if (name ?? text) this.scriptName = name && detach(name)
+    return text !== undefined
   }
 
   private keepHeld(): void {

@@ -11,6 +11,7 @@ import { KeptResults } from './kept-results.ts'
 import type { Shortcut, SkippedLines } from './shortcut.ts'
 import { PatternSearch } from './pattern-search.ts'
 import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
+import { LinesOutsideTests } from './other-lines.ts'
 import { newSession, type ResultSource } from './session.ts'
 
 export * from './console-format.ts'
@@ -30,8 +31,7 @@ export class Output implements TestResults {
   readonly sessions: TestSession[] = []
   readonly tail = new Tail()
   readonly signs = new FailureSigns()
-  /** The position in the tail after the last line that a tool claimed. */
-  testsEndAt = 0
+  readonly otherLines = new LinesOutsideTests(this.tail)
   /** Whether a test is running. A compiler error that it prints is then no build error. */
   inTest = false
   /** Whether the last line that no tool claimed holds a word that errors have. Most lines need no closer look. */
@@ -43,6 +43,8 @@ export class Output implements TestResults {
   private readonly readers: ToolReaders
   /** The lines of an entry that no tool claimed and that may be errors. */
   private readonly errorLines: string[] = []
+  /** The test program that this output started last. The sessions of its entries are among `sessions` too. */
+  private newest: TestSession | undefined
 
   constructor(
     readonly place: ResultSource,
@@ -57,13 +59,14 @@ export class Output implements TestResults {
     const text = this.readers.select(line, this.task)
     this.tail.add(text, stamp)
     const claimed = this.readers.read(text, stamp) || (!this.inTest && this.readUnclaimed(text, stamp))
-    if (claimed) this.testsEndAt = this.tail.count
+    if (claimed) this.otherLines.noteClaimed(1, this.newest)
+    else this.otherLines.noteUnclaimed()
     return claimed
   }
 
   /** Gives a test for the lines that mean nothing to the tools at work. Undefined if they need every line. */
   ignoredLineTest(): ((line: string) => boolean) | undefined {
-    const patterns = this.readers.patternsOfBusyReaders()
+    const patterns = this.otherLines.needsEveryLine ? undefined : this.readers.patternsOfBusyReaders()
     return patterns && (line => !patterns.some(pattern => pattern.test(line)) && !this.readers.hasTaskLabel(line))
   }
 
@@ -77,7 +80,7 @@ export class Output implements TestResults {
     const skipped = (lines: SkippedLines): void => {
       shortcut?.skipped?.(lines)
       this.tail.addSkipped(lines)
-      this.testsEndAt = this.tail.count
+      this.otherLines.noteClaimed(lines.count, this.newest)
     }
     return shortcut && { ...shortcut, skipped }
   }
@@ -101,6 +104,12 @@ export class Output implements TestResults {
     return this.readers.inFlight()
   }
 
+  /** Takes over what a failed entry, or a program that was started again, printed beside its tests. */
+  includeOtherOutput(inner: Output): void {
+    this.signs.include(inner.signs)
+    this.otherLines.include(inner.otherLines)
+  }
+
   close(end: OutputEnd): void {
     this.readers.close(end)
   }
@@ -110,7 +119,7 @@ export class Output implements TestResults {
     const session = newSession(harness, this.place)
     // Two packages may each have a test of one name. A name with `#`, as of a build stage, is no package.
     if (/^[^#]/.test(this.readers.task)) session.scope += `\n${this.readers.task}`
-    this.sessions.push(session)
+    this.sessions.push((this.newest = session))
     return session
   }
 

@@ -3,6 +3,7 @@ import type { SkippedLines } from './shortcut.ts'
 
 /** How many lines are kept. It must be a power of two. */
 const SIZE = 256
+export { SIZE as TAIL_LINES }
 
 /** Lines of resource monitors and keep-alive loops, which print whether or not the work advances. */
 const MONITOR =

@@ -20,6 +20,8 @@ export interface Profile {
   setUpSteps: readonly string[]
   /** Whether a job's name marks it as expected to fail, so that its result is ignored. */
   isExpectedToFail(job: string): boolean
+  /** Whether a command is the project's own driver that ends with its tests, and with their result. */
+  runsOnlyTests(argv: string[]): boolean
   /** The group of closely related libraries that a lower-case word of a job's name belongs to, if it names one. */
   libraryGroupOf(word: string): string | undefined
   /** The command that a job's log gave to run the job again, quoted anew; empty if it cannot be vouched for. */

@@ -1,4 +1,4 @@
-import type { StepOutput } from '../model/reading.ts'
+import type { Ending, StepOutput } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
 import { detach, type Stamp } from '../output/lines.ts'
 import { Output } from '../output/output.ts'
@@ -36,21 +36,23 @@ export class MarkedOutput {
     return true
   }
 
-  /** Adds what the marks tell to the step, whose own output has been closed. */
-  amend(step: StepOutput): StepOutput {
-    if (this.marks === 0) return step
+  /** Ends the programs that `run` started, and adds their other output to the step's. */
+  close(ending: Ending): void {
     // A part that is still open was cut off with its step.
-    const kind =
-      step.ending === 'timeout' ? 'timeout' : /^(?:cancelled|runner-lost)$/.test(step.ending) ? 'cut-off' : 'crash'
+    const kind = ending === 'timeout' ? 'timeout' : /^(?:cancelled|runner-lost)$/.test(ending) ? 'cut-off' : 'crash'
     const { output } = this.current
     if (output !== this.first) output.close({ kind, stamp: output.tail.stamp(0), elapsedMs: undefined })
-    for (const part of this.parts.slice(1)) if (part.exitCode !== 0) this.first.signs.include(part.output.signs)
-    const { signs, overflowed } = this.first.signs.end([], step.ending !== 'ok')
+    for (const part of this.parts.slice(1)) if (part.exitCode !== 0) this.first.includeOtherOutput(part.output)
+  }
+
+  /** Adds what the marks tell to the step. */
+  amend(step: StepOutput): StepOutput {
+    if (this.marks === 0) return step
     const parts = this.imitated ? this.parts.map(part => ({ ...part, reports: [] })) : this.parts
     // In a log with no runner's lines, only the mark says that the step failed although its last tests passed.
     const failed =
       step.ending === 'open' && this.failedWith ? { ending: 'failed' as const, exitCode: this.failedWith } : {}
-    return amendStep({ ...step, ...failed, otherOutput: { ...step.otherOutput, signs, overflowed } }, parts)
+    return amendStep({ ...step, ...failed }, parts)
   }
 
   private addFrame(frame: string): void {

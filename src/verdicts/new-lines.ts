@@ -9,7 +9,7 @@ import type { Context } from './problem.ts'
 const MOST_LINES = 12
 
 /** A failure made of the lines that look most like a cause. Its message opens with the best. */
-export function failureOfSigns(signs: FailureSign[]): Failure {
+export function failureOfSigns(signs: Pick<FailureSign, 'text' | 'echo' | 'location'>[]): Failure {
   const ranked = signs
     .map(sign => ({ sign, score: sign.echo ? -1 : causeScore(sign.text) }))
     .sort((a, b) => b.score - a.score)

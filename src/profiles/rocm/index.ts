@@ -7,6 +7,7 @@ import { planQuarantine } from './quarantine-file.ts'
 import { quarantineOffer } from './quarantine-offer.ts'
 import { reproduceJob } from './reproduce.ts'
 import { setUpSteps } from './set-up-steps.ts'
+import { runsOnlyTests } from './test-drivers.ts'
 
 /** ROCm's GPU CI: TheRock and rocm-libraries. */
 export const rocm: Profile = {
@@ -14,6 +15,7 @@ export const rocm: Profile = {
   jobNames,
   setUpSteps,
   isExpectedToFail,
+  runsOnlyTests,
   libraryGroupOf,
   reproduceJob,
   quarantineOffer,

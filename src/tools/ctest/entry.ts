@@ -63,7 +63,7 @@ export class CtestEntry {
     output.close(this.truncated || isAsMeant ? { ...end, kind: undefined, cut: true } : end)
     const cases = isAsMeant ? output.testAttempts.filter(attempt => attempt.status !== 'failed') : output.testAttempts
     const failsInside = status !== 'failed' && hasStandingFailure(cases)
-    if ((status === 'failed' || failsInside) && cases.length > 0) parent.signs.include(output.signs)
+    if ((status === 'failed' || failsInside) && cases.length > 0) parent.includeOtherOutput(output)
     const ranNoCase = status === 'passed' && this.ranNoCase()
     const inLog = parent.place.origin === 'log'
     for (const attempt of cases) {

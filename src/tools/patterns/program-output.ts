@@ -40,7 +40,7 @@ export class ProgramOutput {
       run.output.sessions.push(
         Object.assign(session, { driver: failure.attempt.session.harness, unnamedPasses: 0, unnamedSkips: 0 })
       )
-    if (cases.length > 0) run.output.signs.include(output.signs)
+    if (cases.length > 0) run.output.includeOtherOutput(output)
     this.describe(failure)
     if (kind !== 'timeout') failure.described = cases[0]?.failure ?? failure.described
   }

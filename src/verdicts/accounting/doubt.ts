@@ -1,5 +1,5 @@
+import type { FailedJob } from '../../evidence/work/failed-job.ts'
 import type { Execution } from '../../model/execution.ts'
-import { list } from '../../model/phrases.ts'
 import type { Failure } from '../../model/tests.ts'
 import type { Context, Judged } from '../problem.ts'
 
@@ -26,14 +26,10 @@ export interface RedJob {
   context: Context
 }
 
-/** `work` are noun phrases, such as `12 tests`. Undefined if there are none. */
-export function untestedDoubt(work: string[]): Doubt | undefined {
-  if (work.length === 0) return undefined
-  const untested = list(work, 3)
-  return {
-    reason: `The failure is not yours, but it kept ${untested} from running, so nothing vouches for your change there.`,
-    nextStep: 'Get that work to run: fix or filter out the old failure, or let the job go on after it.',
-    groupBy: `untested ${untested.replace(/[\d,]+/g, '')}`,
-    untested
-  }
-}
+/** A red job as the tree of planned work needs it. */
+export const failedJobOf = ({ execution, failures, lastGreen, context }: RedJob): FailedJob => ({
+  execution,
+  failures: failures.map(({ problem }) => problem),
+  lastGreen,
+  base: context.evidence.base
+})

@@ -6,16 +6,14 @@ import { count, list, quote } from '../../model/phrases.ts'
 import { VERDICTS, type Outcome } from '../../model/report.ts'
 import { jobProblem } from '../job-problems.ts'
 import type { Context, Judged } from '../problem.ts'
-import { untestedDoubt, type Doubt, type RedJob } from './doubt.ts'
+import type { Doubt } from './doubt.ts'
 import { ranNoTest } from './empty-runs.ts'
 import { unexplainedJob, unnamedFailures, unreadEvidence } from './evidence.ts'
 import { mayFail, unlistedFailures } from './needs.ts'
 import { otherFailureInStep } from './other-output.ts'
+import { newLinesInStep } from './other-lines.ts'
+import { untestedInJob, untestedJobs } from './planned-work.ts'
 import { unfinishedProgram } from './unfinished.ts'
-import { untestedCommands } from './untested-commands.ts'
-import { untestedJobs } from './untested-jobs.ts'
-import { untestedSteps } from './untested-steps.ts'
-import { unbuiltTargets, untestedTests } from './untested-tests.ts'
 
 /**
  * The accounting. Finding no new failure does not show that there is none, so after the rules this step looks for
@@ -42,13 +40,6 @@ function lastGreenOf({ job, lane }: Execution, { evidence }: Context): Execution
   return sameJob.find(({ logRead }) => logRead) ?? sameJob[0] ?? greens[0]
 }
 
-const untestedWork = (job: RedJob): string[] => [
-  ...unbuiltTargets(job),
-  ...untestedTests(job),
-  ...untestedCommands(job),
-  ...untestedSteps(job)
-]
-
 /** What keeps a red job's verdicts from accounting for it. `standing` are all of the job's failures that still stand. */
 function doubtAboutJob(execution: Execution, standing: Judged[], context: Context): Doubt | undefined {
   const failures = standing.filter(({ problem }) => problem.failedIn.includes(execution))
@@ -58,13 +49,13 @@ function doubtAboutJob(execution: Execution, standing: Judged[], context: Contex
   const excusedCrash = failures.some(
     failure => outcomeOf(failure) === 'excused' && failure.problem.last.failure.kind !== 'failure'
   )
-  const hiddenByCrash = excusedCrash ? untestedDoubt(untestedWork(job)) : undefined
+  const hiddenByCrash = excusedCrash ? untestedInJob(job) : undefined
   if (outcomes.has('blocking')) return hiddenByCrash
   // An outage leaves its job unfinished in many ways, and the re-run that it calls for is judged anew.
   const isOutage = failures.some(failure => outcomeOf(failure) === 'rerun-needed' && failure.ruling.verdict !== 'flaky')
   const furtherFailure = unexplainedJob(job) ?? (isOutage ? undefined : otherFailureInStep(job))
   if (furtherFailure || outcomes.has('rerun-needed')) return furtherFailure ?? hiddenByCrash
-  return unnamedFailures(job) ?? untestedDoubt(untestedWork(job)) ?? unreadEvidence(job)
+  return unnamedFailures(job) ?? untestedInJob(job) ?? unreadEvidence(job) ?? newLinesInStep(job)
 }
 
 /** Stands for a job that has no execution, or for the run as a whole. */
@@ -108,7 +99,7 @@ function doubtsAboutRun(red: Execution[], context: Context): Judged[] {
   }
   // With local files, no record of GitHub's vouches for a later attempt, so every file that was given must be read.
   const unread = run.id === 0 ? executions.filter(execution => execution.incomplete && !red.includes(execution)) : []
-  const skipped = untestedDoubt(untestedJobs(failed, context))
+  const skipped = untestedJobs(failed, context)
   const [firstFailed] = failed
   return [
     ...red.filter(wasCancelledByFailFast).map(execution => judgedOf(execution, cancelled, context)),

@@ -13,7 +13,7 @@ const MOST_FAILURES = 200
 const FAILED_TARGET = /^g?make: \*\*\* \[/
 
 /** Whether a line only tells of a failure that has its own verdict, as the console of a tool with no reader does. */
-function tellsOfAny(failures: Judged[]): (sign: FailureSign) => boolean {
+export function tellsOfAny(failures: Judged[]): (line: { text: string }) => boolean {
   const problems = failures.slice(0, MOST_FAILURES).map(({ problem }) => problem)
   const lines = new Set(
     problems.flatMap(({ last: { failure } }) =>
@@ -28,39 +28,16 @@ function tellsOfAny(failures: Judged[]): (sign: FailureSign) => boolean {
   return ({ text }) => lines.has(text.trim()) || names.some(name => mentions(text, name))
 }
 
-/** As in `integration tests failed`. */
-const KIND_OF_TESTS = /(?<![\w-])([a-z][\w-]{1,30}) tests? (?:suites? )?(?:have |has )?failed/i
-const ANY_KIND =
-  /^(?:some|all|the|these|those|following|more|one|other|many|several|unit|run|running|error|and|but|because)$/i
-
-/** Whether a line says that tests of some kind failed, and nothing shows the known failures to be of that kind. */
-function namesOtherTests({ text }: FailureSign, step: LoggedStep, failures: Judged[]): boolean {
-  const kind = KIND_OF_TESTS.exec(text)?.[1]?.toLowerCase()
-  if (kind === undefined || ANY_KIND.test(kind)) return false
-  return !failures.slice(0, MOST_FAILURES).some(({ problem: { test, job, last } }) => {
-    // A name that lists several kinds does not say which of them failed.
-    const names = [job, step.name].filter(name => !/ and |[&+]/.test(name ?? ''))
-    const { entry, harness } = last.of?.session ?? {}
-    return [...names, test, entry, harness, last.failure.location?.file].join().toLowerCase().includes(kind)
-  })
-}
-
 function unexplainedSigns(step: LoggedStep, references: StepReferences, failures: Judged[]): FailureSign[] {
   const isExplained = tellsOfAny(failures)
   const signs = newSigns(step, references).filter(sign => !isExplained(sign))
   if (references.red.length > 0) return signs
-  // With no failed step to compare with, a wrapper's echo is expected. Only a second failed target,
-  // other tests or a higher count are news.
+  // With no failed step to compare with, a wrapper's echo is expected. Only a second failed target or a
+  // higher count is news.
   const targets = step.signs.filter(({ text }) => FAILED_TARGET.test(text))
   const countsMore = ({ count, text }: FailureSign): boolean =>
     count > failures.length && /\d (?:failed|failing)\b/.test(text)
-  return signs.filter(
-    sign =>
-      !sign.echo ||
-      countsMore(sign) ||
-      namesOtherTests(sign, step, failures) ||
-      (targets.length > 1 && targets.includes(sign))
-  )
+  return signs.filter(sign => !sign.echo || countsMore(sign) || (targets.length > 1 && targets.includes(sign)))
 }
 
 /** The exit code of the base's step, if it differs although that step shows no further failure to explain why. */
@@ -75,14 +52,20 @@ function otherExitCode(step: LoggedStep, { red }: StepReferences): number | unde
     : undefined
 }
 
+/** The failed steps of a job, except those with a verdict as a whole, which covers all that they printed. */
+export const stepsToCompare = ({ execution, failures }: RedJob): LoggedStep[] =>
+  (execution.loggedSteps ?? []).filter(
+    ({ failed, title, name = title }) =>
+      failed &&
+      !failures.some(({ problem }) => problem.test === null && problem.cause !== 'build' && problem.step === name)
+  )
+
 /** Once the tests' own lines are set aside, a failed step may show no sign of failure that the base's step lacks. */
-export function otherFailureInStep({ execution, failures, context }: RedJob): Doubt | undefined {
+export function otherFailureInStep(job: RedJob): Doubt | undefined {
+  const { execution, failures, context } = job
   const { base, baselineRuns } = context.evidence
-  for (const step of execution.loggedSteps?.filter(({ failed }) => failed) ?? []) {
+  for (const step of stepsToCompare(job)) {
     const name = step.name ?? step.title
-    // A verdict on the step as a whole covers all that it printed.
-    if (failures.some(({ problem }) => problem.test === null && problem.cause !== 'build' && problem.step === name))
-      continue
     const references = referencesOf(step, context.jobs.get(execution.job) ?? [], base.slice(0, baselineRuns))
     const signs = unexplainedSigns(step, references, failures)
     const where = name ? `The step ${quote(name)}` : 'The output'

@@ -5,6 +5,7 @@ import { flakyAtOwnLimit, flakyHere, flakyOnBase } from './flaky.ts'
 import { hang } from './hang.ts'
 import { infrastructure } from './infrastructure.ts'
 import { knownIssue } from './known-issue.ts'
+import { oldLint } from './old-lint.ts'
 import { orderDependent } from './order-dependent.ts'
 import { outageInSetUp } from './outage-in-set-up.ts'
 import { overBudget } from './over-budget.ts'
@@ -28,6 +29,7 @@ export const RULES: readonly Rule[] = [
   roamingFault,
   slowRunner,
   preexisting,
+  oldLint,
   flakyAtOwnLimit,
   hang,
   orderDependent,

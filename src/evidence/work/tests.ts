@@ -1,0 +1,73 @@
+import { sumOf, unique } from '../../model/collections.ts'
+import type { Execution } from '../../model/execution.ts'
+import { count } from '../../model/phrases.ts'
+import type { TestSession } from '../../model/tests.ts'
+import { traitsOf } from '../../tools/index.ts'
+import type { Occurrence } from '../base.ts'
+import type { WorkNode } from './node.ts'
+
+/** The tests of a job that its failures kept from running, as nodes of the planned work. */
+
+/**
+ * How many tests came after a failed test on the last green base run and did not run here. Reports and some
+ * consoles do not say that the tool stopped at the first failure, but then they end with that failure.
+ */
+function testsAfterOnBase({ of: failed }: Occurrence, execution: Execution, lastGreen: Execution): number {
+  if (!failed) return 0
+  const { origin, namesPasses } = failed.session
+  if (origin === 'log' && (!namesPasses || traitsOf(failed.session).announcesCount)) return 0
+  const sameSession = execution.testAttempts.filter(({ session }) => session === failed.session)
+  if (sameSession.at(-1)?.key !== failed.key) return 0
+  const onBase = lastGreen.testAttempts.find(({ key }) => key === failed.key)
+  const inOrder = lastGreen.testAttempts.filter(({ session }) => session === onBase?.session)
+  const later = inOrder.slice(inOrder.findIndex(({ key }) => key === failed.key) + 1)
+  const ran = new Set(execution.testAttempts.map(({ key }) => key))
+  return later.some(({ key }) => ran.has(key)) ? 0 : later.filter(({ status }) => status !== 'skipped').length
+}
+
+/** Whether a script tells a tool to stop at its first failure. Some tools do not print that they did. */
+function isToldToStop({ loggedSteps = [] }: Execution, session: TestSession): boolean {
+  const { stopOption } = traitsOf(session)
+  const lines = loggedSteps
+    .filter(({ failed }) => failed)
+    .flatMap(({ script = [], packageScripts = [] }) => [...script, ...packageScripts.map(({ text }) => text)])
+  return lines.some(line => !/^\s*#/.test(line) && stopOption?.test(line))
+}
+
+const skipped = (name: string, session: TestSession | undefined): WorkNode => ({
+  name,
+  state: 'skipped',
+  remedy: session?.finished ? traitsOf(session).keepGoing : undefined
+})
+
+/** Found from the tools' own counts and words, or else from the last green base run. */
+export function testsLeftOut(
+  execution: Execution,
+  failures: Occurrence[],
+  lastGreen: Execution | undefined
+): WorkNode[] {
+  const short = execution.sessions.filter(({ unrun }) => unrun > 0)
+  if (short.length > 0)
+    return [
+      skipped(
+        count(
+          sumOf(short, ({ unrun }) => unrun),
+          'other test'
+        ),
+        short[0]
+      )
+    ]
+  const crashedIn = new Set(failures.flatMap(({ failure, of }) => (failure.kind === 'failure' ? [] : of?.session)))
+  const lastOfEachSession = new Map(failures.map(failure => [failure.of?.session, failure]))
+  const failedIn = unique(failures.flatMap(({ of }) => of?.session ?? []))
+  // Where a tool announces a count, the zero above shows that the test which ended it was its last.
+  const endedEarly = (session: TestSession): boolean =>
+    session.stoppedEarly === true ||
+    (!session.finished && session.origin === 'log' && !(crashedIn.has(session) && traitsOf(session).announcesCount))
+  const stopped = execution.sessions.find(endedEarly) ?? failedIn.find(session => isToldToStop(execution, session))
+  if (stopped) return [skipped('the tests after it', stopped)]
+  const missing = lastGreen
+    ? sumOf([...lastOfEachSession.values()], last => testsAfterOnBase(last, execution, lastGreen))
+    : 0
+  return missing > 0 ? [skipped(count(missing, 'other test'), failedIn[0])] : []
+}
