@@ -1,7 +1,10 @@
 // The scenes come from Go 1.26 and gotestsum 1.8; scripts/record-consoles.sh makes them.
-import { triageText, verdicts } from '../support/triage.js'
+import { silentSkips } from '../../src/tools/go/skips.ts'
+import { somePod } from '../support/scenes.js'
+import { failing, on, run, text } from '../support/simulate.js'
+import { sourceOf, triageText, triageWhole, verdicts } from '../support/triage.js'
 import { outcomeOnBase } from './on-base.js'
-import { failuresOf, jobLog, recording, scene, stepOf } from './scenes.js'
+import { failuresOf, fixture, jobLog, recording, scene, stepOf } from './scenes.js'
 
 const POOL = 'example.com/depot/pool'
 const of = (name, script = 'go test ./...') => scene(`go/${name}`, script)
@@ -78,5 +81,42 @@ describe.each(['pkgname', 'testname', 'standard-quiet', 'standard-verbose'])("go
 
   test('a subtest that ended its parent leaves later subtests unrun, though it passes alone', async () => {
     expect((await triage('parent')).outcome).toBe('blocking')
+  })
+})
+
+describe('a test that can skip itself', () => {
+  const SOURCE = fixture('go/project/endings/pool/pool_test.go')
+
+  /** A simulated run that fails and then passes, in a repository that holds the source. */
+  async function verdictsWith(source, passed = `ok  \t${POOL}\t0.004s`) {
+    const attempts = [failing(recording('go/ends-old').output), text(passed)]
+    const world = { run: run({ Linux: attempts.map(attempt => on(somePod(), attempt)) }) }
+    const repository = {
+      repositoryPaths: async () => ({ [`${POOL}/pool_test.go`]: 'pool/pool_test.go' }),
+      file: async () => source
+    }
+    return verdicts((await triageWhole(world, {}, { source: { ...sourceOf(world), ...repository } })).report)
+  }
+
+  test('is not cleared by a bare `ok`', async () => {
+    expect(await verdictsWith(SOURCE)).toEqual([`unconfirmed ${POOL}.TestSize`])
+  })
+
+  test('is cleared by a named pass, as is a test without a skip by a bare `ok`', async () => {
+    const named = `=== RUN   TestSize\n--- PASS: TestSize (0.00s)\nPASS\nok  \t${POOL}\t0.004s`
+    const cleared = [`flaky ${POOL}.TestSize (passes now)`]
+    expect(await verdictsWith(SOURCE, named)).toEqual(cleared)
+    expect(await verdictsWith(SOURCE.replace('t.Skip(', 't.Log('))).toEqual(cleared)
+  })
+
+  test.each([
+    ['connect(t)', true],
+    ['testutil.SkipIfOffline(t)', true],
+    ['if testing.Short() {\n\t\tt.Skip("slow")\n\t}', false],
+    ['// t.Skip("no longer")', false],
+    ['weigh(t)', false]
+  ])('with the body %j: %s', (body, canSkip) => {
+    const source = `func weigh(t *testing.T) {}\nfunc connect(t *testing.T) {\n\tt.SkipNow()\n}\nfunc TestSize(t *testing.T) {\n\t${body}\n}\n`
+    expect(silentSkips.canSkip(`${POOL}.TestSize/small`, source)).toBe(canSkip)
   })
 })

@@ -14,6 +14,7 @@ import { compareWithBase, finishComparing } from './compare-with-base.ts'
 import { findLastGoodRuns, readNewerRun } from './date-failures.ts'
 import type { Gaps } from './gaps.ts'
 import { findMovedLines } from './moved-lines.ts'
+import { findSilentSkips } from './silent-skips.ts'
 import { readAffordable, unreadLogs } from './optional-logs.ts'
 import { findJobsWithoutTests } from './quick-jobs.ts'
 import { listTarget, readFailedJobs, readSlowJobs } from './read-target.ts'
@@ -115,6 +116,7 @@ export async function collectRun(
     baseNote: baseNoteOf(run, scope, baseRuns && base, failing),
     mended,
     movedLines,
+    silentSkips: await findSilentSkips(source, currentExecutions()),
     gaps: gaps.list(),
     skippedArtifacts: scope.artifacts.length > 0 ? [] : unique(artifacts.skipped.map(({ name }) => name))
   }

@@ -127,4 +127,6 @@ export interface Evidence extends RunEvidence<Target> {
   mended?: RunEvidence
   /** The lines that places in the base's failures have in this run's source, by `movedLineKey`. */
   movedLines?: Map<string, number>
+  /** The keys of failed tests that can skip themselves, and whose program passed without naming or counting its tests. */
+  silentSkips?: Set<string>
 }

@@ -1,4 +1,4 @@
-import type { Harness } from '../model/tests.ts'
+import type { Harness, Location } from '../model/tests.ts'
 import type { ConsoleFormat } from '../output/output.ts'
 import type { Commands } from './commands.ts'
 import type { JunitStyle } from './junit-style.ts'
@@ -20,6 +20,15 @@ export interface ToolTraits {
   keepGoing?: string
 }
 
+/** For a tool whose quiet output is the same for a skip as for a pass: how the source shows that a test can skip. */
+export interface SilentSkips {
+  /** A path that ends with that of the test's file, given the place of its failure. */
+  fileOf(test: string, failedAt: Location): string
+  canSkip(test: string, source: string): boolean
+  /** The edit that makes the tool name its skips, as the start of a sentence. */
+  remedy: string
+}
+
 /** All that is known of one test tool. Each folder of `tools/` exports one, and `tools/index.ts` lists them. */
 export interface Tool {
   /** The `harness` of its tests in the JSON report and in digests. It never changes once released. */
@@ -31,6 +40,7 @@ export interface Tool {
   junit?: JunitStyle
   /** How to run some of its tests, or leave them out. */
   commands?: Commands
+  silentSkips?: SilentSkips
   /** How the live commands recognise its process, list its tests and start some of them. */
   launcher?: Launcher
   /** For a tool that runs other programs: how to ask it what it starts. */

@@ -24,6 +24,8 @@ export interface Problem {
   /** Red executions of the job that could not be read, in which it may have failed too. */
   unread: Execution[]
   stillFailing: boolean
+  /** Whether each of its passes may be a skip that the log does not show. */
+  mayHaveSkipped?: boolean
   /** The test in each execution of the job. */
   observations: Observation[]
   /** Newest first, older runs included. */

@@ -73,6 +73,10 @@ function problemOf(key: string, executions: Execution[], context: Context, found
   const last = failures.at(-1)
   if (!last) return undefined
   const failing = observations.filter(observation => observation.failures.length > 0)
+  const mayHaveSkipped =
+    evidence.silentSkips?.has(key) === true &&
+    observations.some(({ passed }) => passed) &&
+    observations.every(({ testAttempts }) => testAttempts.every(({ status }) => status !== 'passed'))
   const history = evidence.base.map(run =>
     viewOfTest(run, latest.execution, underBaseKey(failed, latest.execution, run), observer)
   )
@@ -90,7 +94,10 @@ function problemOf(key: string, executions: Execution[], context: Context, found
       execution => mayHideFailures(execution) && observer.observe(execution, key).testAttempts.length === 0
     ),
     stillFailing:
-      latest.standing && !observations.slice(observations.indexOf(latest) + 1).some(observation => observation.passed),
+      mayHaveSkipped ||
+      (latest.standing &&
+        !observations.slice(observations.indexOf(latest) + 1).some(observation => observation.passed)),
+    mayHaveSkipped,
     observations,
     history,
     base: history.slice(0, evidence.baselineRuns)

@@ -11,7 +11,7 @@ const { isStartedBy, wordsOf } = scriptLauncher({
 })
 
 /** A name is `package.Test/subtest`, just the package if that failed, or just the test if the log ends early. */
-function partsOf(name: string): { path: string; test: string } {
+export function partsOf(name: string): { path: string; test: string } {
   const at = name.search(/(?:^|\.)(?:Test|Example|Fuzz)/)
   return at < 0 ? { path: name, test: '' } : { path: name.slice(0, at), test: name.slice(at).replace(/^\./, '') }
 }

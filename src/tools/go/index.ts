@@ -2,6 +2,7 @@ import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
 import { goConsole } from './json.ts'
 import { junit } from './report-names.ts'
+import { silentSkips } from './skips.ts'
 
 /** `go test`: plain, with `-v` or `-json`, and under gotestsum. */
 export const go: Tool = {
@@ -10,5 +11,6 @@ export const go: Tool = {
   // Naming `goConsole` outside a function would load the readers of logs in every run.
   console: tool => goConsole(tool),
   junit,
-  commands
+  commands,
+  silentSkips
 }

@@ -14,6 +14,7 @@ import { rateLimit } from './rate-limit.ts'
 import { regression } from './regression.ts'
 import { roamingFault } from './roaming-fault.ts'
 import { sickHost } from './sick-host.ts'
+import { silentSkip } from './silent-skip.ts'
 import { slowRunner } from './slow-runner.ts'
 import { superseded } from './superseded.ts'
 
@@ -34,6 +35,7 @@ export const RULES: readonly Rule[] = [
   hang,
   orderDependent,
   overBudget,
+  silentSkip,
   environment,
   flakyHere,
   flakyOnBase,
