@@ -30,7 +30,7 @@ const LARGE_PACKAGES = {
   '@secretlint/secretlint-rule-preset-recommend': '{ rules }',
   commander: '*',
   'is-unsafe': '{ isUnsafe, HTML, XML }',
-  undici: '{ fetch, ProxyAgent }',
+  undici: '{ fetch, ProxyAgent, WebSocket }',
   yaml: '*',
   yauzl: '{ fromBufferPromise }'
 }

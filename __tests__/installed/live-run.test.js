@@ -34,7 +34,7 @@ describe('stacks', () => {
     const shop = new Workshop({ CHILD_HANGS: '3' })
     const { later } = await shop.run(STALL, gtest)
     expect(findings(later)).toEqual([`hang ${kiln(3)}`])
-    expect(stackOf(later)).toMatch(/^process .*wait_in_child.*\nprocess .*wait4/s)
+    expect(stackOf(later)).toMatch(/^The test.s own frame: .*\nprocess .*wait_in_child.*\nprocess .*wait4/s)
     expect([shop.ran, shop.pids.filter(isAlive)]).toEqual([range(20), []])
   })
 

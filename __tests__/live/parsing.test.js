@@ -3,7 +3,7 @@ import { readLimits } from '../../src/live/limits.ts'
 import { readPs, readWindowsProcesses } from '../../src/live/processes/listed.ts'
 import { ProcessTree } from '../../src/live/processes/tree.ts'
 import { programsInScript } from '../../src/live/read-script.ts'
-import { LANGUAGE_DEBUGGERS, NATIVE_DEBUGGERS, readThreads } from '../../src/live/stacks/debuggers.ts'
+import { GPU_DEBUGGERS, LANGUAGE_DEBUGGERS, NATIVE_DEBUGGERS, readStacks } from '../../src/live/stacks/debuggers.ts'
 import { foldThreads } from '../../src/live/stacks/fold.ts'
 import { Values } from '../../src/settings/settings.ts'
 import { toolNamed } from '../../src/tools/index.ts'
@@ -54,8 +54,8 @@ Thread 5 (AMDGPU Wave 1:2:1:1 (0,0,0)/0 "kiln"):
 }
 
 test.each(Object.entries(SAMPLES))('the stacks of %s are read', (name, [text, threads]) => {
-  const tool = [...NATIVE_DEBUGGERS, ...LANGUAGE_DEBUGGERS].find(known => known.name === name)
-  expect(readThreads(tool, text)).toEqual(threads)
+  const tool = [...GPU_DEBUGGERS, ...NATIVE_DEBUGGERS, ...LANGUAGE_DEBUGGERS].find(known => known.name === name)
+  expect(Object.values(readStacks(tool, text)).flat()).toEqual(threads)
 })
 
 test('like threads are folded, with the first thread first and then the rarest', () => {

@@ -3,9 +3,10 @@ import { redact } from '../model/secrets.ts'
 import type { TestAttempt, TestSession } from '../model/tests.ts'
 import type { Output } from '../output/output.ts'
 import { toolNamed, traitsOf } from '../tools/index.ts'
-import type { Position, UnfinishedRun } from '../tools/launch.ts'
+import type { Position, Subset, UnfinishedRun } from '../tools/launch.ts'
 import { programsBehind } from './find-program.ts'
 import { isLaunchable, listSuite, type LaunchableTool, type Listing, type TestProgram } from './programs.ts'
+import { positionAmongShards, ranSideBySide, stopByListing } from './shards.ts'
 import type { Stop } from './stalls.ts'
 import { findEntry, testProcesses } from './target.ts'
 import { STOPPED_CODE, type Watched } from './watch.ts'
@@ -13,7 +14,7 @@ import { STOPPED_CODE, type Watched } from './watch.ts'
 const LEAST_LISTING_MS = 10_000
 
 /** A test program with the tests that it was to run. */
-export type Suite = TestProgram & Listing
+export type Suite = TestProgram & Listing & Pick<Subset, 'others'>
 
 /** A test program that a stop or a crash cut short. */
 export interface Interruption {
@@ -35,6 +36,8 @@ export interface Interruption {
   reportPath?: string
   /** The program with the tests that had not started. Absent if they cannot be known. */
   rest?: Suite
+  /** Whether it has left tests that `rest` cannot name, such as subtests. */
+  leavesSomeOut?: boolean
 }
 
 /** A console may wrap a long name at any character, and a failed test's name is redacted. */
@@ -45,7 +48,7 @@ export const listedAs = (name: string, listed: string[]): string | undefined => 
   return listed.includes(name) ? name : listed.find(test => plain(test) === wanted)
 }
 
-const endedItsProgram = (attempt: TestAttempt | undefined): boolean =>
+export const endedItsProgram = (attempt: TestAttempt | undefined): boolean =>
   attempt?.failure?.kind === 'crash' || attempt?.failure?.kind === 'timeout'
 
 /** A runner that does not print an entry's limit shows it when the entry runs into it. */
@@ -77,7 +80,8 @@ function positionOf({ tool, session, attempts, test }: Interruption, listed: str
 async function locate(
   interruption: Interruption,
   quiet: UnfinishedRun | undefined,
-  suites: (() => Promise<Suite>)[]
+  suites: (() => Promise<Suite>)[],
+  namedByShards: Set<string> | undefined
 ): Promise<Interruption> {
   const { session, tool } = interruption
   const isQuiet = tool.launcher.followQuiet !== undefined && !quiet?.namesTests
@@ -85,12 +89,17 @@ async function locate(
   for (const load of suites) {
     const suite = await load()
     reportPath ??= suite.reportPath
-    const position = isQuiet ? quiet?.positionIn(suite.tests) : positionOf(interruption, suite.tests)
+    const position = isQuiet
+      ? quiet?.positionIn(suite.tests)
+      : namedByShards
+        ? positionAmongShards(interruption, suite.tests, namedByShards)
+        : positionOf(interruption, suite.tests)
     if (!position || suite.tests.length === 0) continue
     const started = new Set(position.started)
     const tests = suite.tests.filter(test => !started.has(test))
     // Another start of the same program, with another filter or shard, would be left with another number.
-    if (tool.traits.announcesCount && !isQuiet && session.namesPasses && tests.length !== session.unrun) continue
+    const isCounted = tool.traits.announcesCount && !isQuiet && session.namesPasses && !namedByShards
+    if (isCounted && tests.length !== session.unrun) continue
     const test = isQuiet ? position.interrupted : interruption.test
     return { ...interruption, test, position, reportPath: suite.reportPath, rest: { ...suite, tests } }
   }
@@ -142,7 +151,7 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
   const timedOut = watched.exitCode === STOPPED_CODE && watched.stops.length === 0 && !known
   if (timedOut || overflowed) return []
   const attemptsOf = groupBy(output.testAttempts, ({ session }) => session)
-  const stops = new Set(watched.stops)
+  const stops = new Set(watched.stops.filter(({ worker }) => !worker))
   const quietRuns = new Map([...followers].map(([tool, follower]) => [tool, follower.unfinished()]))
   const found: Interruption[] = []
   for (const [index, session] of output.sessions.entries()) {
@@ -153,7 +162,10 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
     const quiet = quietRuns.get(tool)?.shift()
     // A test's result may be printed before its tear-down.
     const test = endedItsProgram(last) || (quiet?.namesTests && quiet.isInTearDown) ? last?.name : undefined
-    const stop = stopOf({ tool, session, test }, index, [...stops], output)
+    const alike = output.sessions.filter(({ harness, entry }) => harness === tool.name && entry === undefined)
+    const mayBeShard = session.entry === undefined && alike.length > 1 && test !== undefined
+    const ofShard = mayBeShard ? await stopByListing(tool, test, [...stops], cancel) : undefined
+    const stop = ofShard ? ofShard.stop : stopOf({ tool, session, test }, index, [...stops], output)
     if (stop) stops.delete(stop)
     // A runner that retries an entry, or a script that then passes, has started all of the tests again by itself.
     const wasRetried = (session.entry !== undefined || watched.exitCode === 0) && ranAgain(test, index, output)
@@ -173,8 +185,13 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
         ? undefined
         : await findEntry(session.entry, watched.program, watched.tree.history, cancel)
     const cleanedUpBy = entry?.cleanedUpBy
-    if (stop || !wasRetried || session.entry !== undefined)
-      found.push(await locate({ tool, session, attempts, stop, test, wasRetried, limitMs, cleanedUpBy }, quiet, suites))
+    if (!stop && wasRetried && session.entry === undefined) continue
+    const interruption = { tool, session, attempts, stop, test, wasRetried, limitMs, cleanedUpBy }
+    const isShard = mayBeShard && session.namesPasses && !session.repeated && (await ranSideBySide(tool, stop, watched))
+    const named = isShard
+      ? new Set(alike.flatMap(other => attemptsOf.get(other) ?? []).map(({ name }) => name))
+      : undefined
+    found.push(await locate(interruption, quiet, suites, named))
   }
   return found
 }

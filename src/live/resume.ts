@@ -1,14 +1,16 @@
 import { count } from '../model/phrases.ts'
 import type { Program } from '../tools/launch.ts'
-import type { Mark } from '../tools/launch-marks.ts'
+import { leadsFirst, type Mark } from '../tools/launch-marks.ts'
 import { interruptionsOf, type Interruption, type Suite } from './interruptions.ts'
 import { writeMissingReport } from './missing-report.ts'
 import { namePrograms } from './name-programs.ts'
+import { poisoningsOf, type Poisoning } from './poisoned.ts'
 import { inScratch } from './programs.ts'
 import { endedScriptEarly } from './rest-of-script.ts'
-import { foldThreads } from './stacks/fold.ts'
+import { describeStacks } from './stacks/fold.ts'
 import type { Supervisor } from './supervisor.ts'
 import { watch, type Watched } from './watch.ts'
+import { workerInterruptionsOf } from './workers/hangs.ts'
 import { markWrappers } from './wrappers.ts'
 
 /** With no test getting through between them, this many point to the machine. Each hang costs a whole stall. */
@@ -26,12 +28,15 @@ interface Marked extends Interruption {
 }
 
 function markInterruption(interruption: Interruption, supervisor: Supervisor): Marked {
-  const { tool, session, stop, test, position, rest } = interruption
+  const { tool, session, stop, test, position, rest, leavesSomeOut } = interruption
   const { started = [], unnamedFailures = [], unnamedPasses } = position ?? {}
   const id = stop?.id ?? supervisor.nextId()
   const passed = unnamedPasses?.length
   const finished = passed === undefined ? undefined : started.length - 1
-  const frames = foldThreads((stop && tool.launcher.readStacks?.(stop.lastWords)) ?? [])
+  const frames = describeStacks({
+    host: (stop && !stop.worker && tool.launcher.readStacks?.(stop.lastWords)) || [],
+    gpu: []
+  })
   supervisor.log.mark(
     {
       kind: 'interrupted',
@@ -39,13 +44,15 @@ function markInterruption(interruption: Interruption, supervisor: Supervisor): M
       tool: tool.name,
       entry: session.entry,
       test,
-      left: rest?.tests.length,
+      left: leavesSomeOut ? undefined : rest?.tests.length,
       finished,
       passed
     },
-    { stack: frames.length > 0 ? [`${tool.name}, as it was stopped:`, ...frames] : [] }
+    { stack: frames.length > 0 ? leadsFirst([`${tool.name}, as it was stopped:`, ...frames]) : [] }
   )
   for (const failed of unnamedFailures) supervisor.log.mark({ kind: 'failed', test: failed })
+  if (leavesSomeOut)
+    supervisor.log.aside(`Any subtests or namesakes that follow ${test} are left unrun, as they cannot be selected.`)
   return { ...interruption, id }
 }
 
@@ -77,10 +84,16 @@ export async function runPart(
   if (opening) log.mark(opening.mark, { note: opening.note })
   let exitCode = 1
   try {
-    const watched = await watch(program, supervisor, { isFirst: !opening && log.passesThrough, limitMs })
+    const watched = {
+      ...(await watch(program, supervisor, { isFirst: !opening && log.passesThrough, limitMs })),
+      known
+    }
     exitCode = watched.exitCode
     const found = cancel.aborted ? [] : await supervisor.attempt(() => interruptionsOf(watched, cancel, known))
-    const interruptions = (found ?? []).map(interruption => markInterruption(interruption, supervisor))
+    const ofWorkers =
+      (cancel.aborted ? [] : await supervisor.attempt(() => workerInterruptionsOf(watched, supervisor))) ?? []
+    const others = (found ?? []).filter(({ session }) => !ofWorkers.some(other => other.session === session))
+    const interruptions = [...others, ...ofWorkers].map(interruption => markInterruption(interruption, supervisor))
     for (const marked of interruptions) await supervisor.attempt(() => writeMissingReport(marked, marked.id))
     if (!opening && log.passesThrough && !cancel.aborted)
       await supervisor.attempt(() => namePrograms(watched, supervisor))
@@ -106,17 +119,27 @@ function whyGiveUp(
   return `${inARow} tests in a row have ${stop ? 'hung' : 'crashed'}`
 }
 
+/** Runs some tests of a program in a new process, with reports of their own. */
+function runSubset(
+  suite: Suite,
+  seed: number | undefined,
+  id: number,
+  supervisor: Supervisor,
+  options: PartOptions
+): Promise<PartResult> {
+  return inScratch(async (scratch, prepare) => {
+    const subset = { tests: suite.tests, others: suite.others, seed, scratch, reportSuffix: `resumed-${id}` }
+    return runPart(await prepare(suite.tool.launcher.select(suite.program, subset)), supervisor, {
+      ...options,
+      known: suite
+    })
+  })
+}
+
 function runRest({ id, test }: Marked, rest: Suite, first: Marked, supervisor: Supervisor): Promise<PartResult> {
   const note = `Running the ${count(rest.tests.length, 'test')} that ${test === undefined ? 'had not started' : `${test} kept from running`}.`
   const opening = { mark: { kind: 'resuming', id, entry: first.session.entry } as const, note }
-  return inScratch(async (scratch, prepare) => {
-    const subset = { tests: rest.tests, seed: first.session.seed, scratch, reportSuffix: `resumed-${id}` }
-    return runPart(await prepare(rest.tool.launcher.select(rest.program, subset)), supervisor, {
-      opening,
-      known: rest,
-      limitMs: first.limitMs
-    })
-  })
+  return runSubset(rest, first.session.seed, id, supervisor, { opening, limitMs: first.limitMs })
 }
 
 function tellLeft({ rest, tool, session }: Marked, why: string, { log }: Supervisor): void {
@@ -168,12 +191,42 @@ async function resume(
   }
 }
 
-/** Runs a command, and then the tests that its hangs and crashes kept from running. */
+/** Gives the tests behind a GPU error that sticks a new process, and again after each further such error. */
+async function runPoisoned(
+  { culprit, behind }: Poisoning,
+  supervisor: Supervisor,
+  into: Watched[],
+  inARow = 1
+): Promise<void> {
+  const { log, cancel } = supervisor
+  const { name: test, session } = culprit
+  const poisoned = `${test} met a GPU error that sticks to its process`
+  if (!supervisor.mayStartTests) return
+  if (!behind || inARow > MOST_IN_A_ROW.crashes)
+    return log.aside(
+      `${poisoned}, so the failures after it may be false. They are not run again, as ${behind ? `${MOST_IN_A_ROW.crashes} new processes have met one too` : 'their program or fixture is not at hand'}.`
+    )
+  const id = supervisor.nextId()
+  const note = `${poisoned}. Running the ${count(behind.tests.length, 'test')} that did not pass after it in a new one.`
+  const mark = { kind: 'poisoned', id, tool: session.harness, entry: session.entry, test } as const
+  const { watched, interruptions } = await runSubset(behind, session.seed, id, supervisor, { opening: { mark, note } })
+  const parts = [watched]
+  for (const interruption of interruptions) await resume(interruption, supervisor, parts, {})
+  into.push(...parts)
+  for (const part of parts)
+    for (const next of await poisoningsOf(part, cancel)) await runPoisoned(next, supervisor, into, inARow + 1)
+}
+
+/** Runs a command, and then the tests that its hangs, crashes and GPU errors kept from a result of their own. */
 export async function runRound(program: Program, supervisor: Supervisor, options: RoundOptions = {}): Promise<Round> {
   const { watched, interruptions } = await runPart(program, supervisor, options)
   const all = [watched]
   for (const interruption of interruptions.filter(({ wasRetried }) => !wasRetried))
     await supervisor.attempt(() => resume(interruption, supervisor, all, options))
+  for (const part of supervisor.log.passesThrough ? [...all] : [])
+    await supervisor.attempt(async () => {
+      for (const poisoning of await poisoningsOf(part, supervisor.cancel)) await runPoisoned(poisoning, supervisor, all)
+    })
   // A command may hide its own failures, as with a pipe, but it has had no say in those of the resumed tests.
   const exitCode = all.find(part => part.exitCode !== 0)?.exitCode ?? 0
   return { first: watched, all, exitCode }

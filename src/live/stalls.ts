@@ -1,20 +1,27 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import { duration, list } from '../model/phrases.ts'
 import type { Program } from '../tools/launch.ts'
 import { HeldOutput } from './held-output.ts'
 import { KnownLimits } from './known-limits.ts'
 import { endProcesses } from './processes/end.ts'
-import type { ProcessTree } from './processes/tree.ts'
+import type { Member, ProcessTree } from './processes/tree.ts'
 import { Progress, type Clock } from './progress.ts'
-import { describeProcess, takeStacks } from './stacks/take.ts'
+import { describeProcess, takeStacks, type TakenStacks } from './stacks/take.ts'
 import type { Supervisor } from './supervisor.ts'
-import { targetOf, type Target } from './target.ts'
+import { eachProcessOf, targetOf, type Target } from './target.ts'
 import { showsTests, verboseAdvice } from './verbose-advice.ts'
 import type { Watcher } from './watcher.ts'
+import { hangsAgain, inspect, stoppedWorker, type StoppedWorker } from './workers/examine.ts'
 
 /** A debugger may take as long as the stall itself, within these bounds. */
 const HELPER_MS = { least: 7000, most: 60_000 }
 /** How long all the debuggers may take when the step is cancelled. */
 const CANCELLED_MS = 3000
+/** How many processes have a debugger on them at once. */
+const MOST_AT_ONCE = 4
+/** How long a tool may take to report that a worker has died. */
+const REPORT_MS = 300
 /** By then, a command that names its tests has usually named one. */
 const EXPLAIN_AFTER_MS = 60_000
 
@@ -29,6 +36,7 @@ export interface Stop extends Target {
   runningMs: number
   /** What was printed after the stop. */
   lastWords: string[]
+  worker?: StoppedWorker
 }
 
 export interface WatchOptions {
@@ -38,10 +46,18 @@ export interface WatchOptions {
   limitMs?: number
 }
 
-const subjectOf = ({ test, entry }: Clock): string =>
+/** A process, or several that belong together, as they were before their stop. */
+interface Examined {
+  target: Target
+  stack: string[]
+  worker?: StoppedWorker
+}
+
+const subjectOf = ({ test, entry }: Pick<Clock, 'test' | 'entry'>): string =>
   test && entry ? `${test} in ${entry}` : (test ?? entry ?? 'The command')
 
-const idleNote = (clock: Clock): string => `${subjectOf(clock)} has made no progress for ${duration(clock.idleMs)}`
+const idleNote = (clock: Pick<Clock, 'test' | 'entry' | 'idleMs'>): string =>
+  `${subjectOf(clock)} has made no progress for ${duration(clock.idleMs)}`
 
 /** Looks into each stall of one running command, and stops it if that was asked for. */
 export class Stalls {
@@ -127,16 +143,16 @@ export class Stalls {
     const note = `The step is cancelled, so a debugger attaches. ${idleNote(clock)}.`
     const { processes } = await targetOf(clock, this.program, this.tree, timeIsUp)
     if (this.tree.alive.length === 0) return
-    const stack = await takeStacks(this.tree, processes, CANCELLED_MS, timeIsUp, true)
+    const { lines: stack } = await takeStacks(this.tree, processes, CANCELLED_MS, timeIsUp, true)
     log.aside(note, { kind: 'stalled', entry, test, idleMs }, stack)
   }
 
   /** Sets the clock back to the last output that did not get here, or to the start of a program that printed none. */
-  private async allowForHeldOutput(clock: Clock, { processes, tool }: Target): Promise<void> {
+  private async allowForHeldOutput(clock: Clock, { processes, tool, workersOf }: Target): Promise<void> {
     const { log } = this.supervisor
     this.heldOutput.sample(0)
     const heldMs = this.heldOutput.silentMs(processes)
-    const seenAt = tool && this.tree.table.isCheap ? (processes ?? []).map(member => member.seenAt) : []
+    const seenAt = (tool ?? workersOf) && this.tree.table.isCheap ? (processes ?? []).map(member => member.seenAt) : []
     const wasHeld = heldMs < clock.idleMs
     clock.idleMs = Math.min(clock.idleMs, heldMs, performance.now() - Math.max(...seenAt))
     if (!wasHeld || this.toldOfHeldOutput) return
@@ -147,9 +163,14 @@ export class Stalls {
     )
   }
 
-  private stacksOf(clock: Clock, { processes }: Target, mayAttach: boolean): Promise<string[]> {
+  private stacksOf(
+    clock: Clock,
+    { processes }: Target,
+    mayAttach: boolean,
+    inspected?: Map<Member, string[][]>
+  ): Promise<TakenStacks> {
     const limitMs = Math.min(HELPER_MS.most, Math.max(HELPER_MS.least, clock.idleMs))
-    return takeStacks(this.tree, processes, limitMs, this.unwanted, mayAttach)
+    return takeStacks(this.tree, processes, limitMs, this.unwanted, mayAttach, inspected)
   }
 
   /** Writes the state of a test and leaves it running. A debugger attaches only if there is a reason to. */
@@ -162,45 +183,68 @@ export class Stalls {
     Object.assign(clock, { dumped: true, attached: whyAttach !== undefined })
     await log.lineEnd()
     log.aside(`${idleNote(clock)}. ${sequel}`)
-    const stack = await this.stacksOf(clock, target, whyAttach !== undefined)
+    const { lines: stack } = await this.stacksOf(clock, target, whyAttach !== undefined)
     if (this.unwanted.aborted && !stack.some(line => line.includes('#0 '))) return
     await log.lineEnd()
     log.aside(undefined, { kind: 'stalled', entry, test, idleMs }, stack)
   }
 
-  private async stop(clock: Clock, target: Target): Promise<void> {
+  /** Looks into a process that is about to be stopped. */
+  private async examine(clock: Clock, target: Target): Promise<Examined> {
+    const { workersOf, processes: [member] = [] } = target
+    const inspected = workersOf && member && (await inspect(workersOf, member, this.tree, this.unwanted))
+    const { lines, threads } = await this.stacksOf(clock, target, true, inspected?.frames)
+    const worker = inspected && stoppedWorker(workersOf, member, this.tree, threads, inspected.tests)
+    return { target, stack: lines, worker }
+  }
+
+  private async stop(clock: Clock, whole: Target): Promise<void> {
     const { supervisor, watcher, tree } = this
     const { log, patience } = supervisor
-    const { test, entry, idleMs } = clock
-    const idle = idleNote(clock)
-    const stack = await this.stacksOf(clock, target, true)
+    const targets = eachProcessOf(whole, clock)
+    const { entry, idleMs } = clock
+    // The output does not show which of several processes runs the test that is in flight.
+    const test = targets.length > 1 ? undefined : clock.test
+    const idle = idleNote({ test, entry, idleMs })
+    // An inspector has one port for all, and prints lines of its own, which are no progress.
+    const isInspected = whole.workersOf?.workers.inspection !== undefined
+    const examined = await pLimit(isInspected ? 1 : MOST_AT_ONCE).map(targets, target => this.examine(clock, target))
     await log.lineEnd()
     this.progress.advance(0)
     if (supervisor.cancel.aborted) return
-    const id = supervisor.nextId()
     supervisor.stops++
     // A debugger interrupts some waits, so a test that goes on now has still hung. A stop would hit the next test.
-    if (clock.idleMs < idleMs || !this.progress.clocks.includes(clock) || this.finished.signal.aborted) {
+    const wentOn = clock.idleMs < idleMs && !isInspected
+    if (wentOn || !this.progress.clocks.includes(clock) || this.finished.signal.aborted) {
+      const id = supervisor.nextId()
       const note = `${idle}. It went on as a debugger attached, and still counts as a hang.`
-      log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note, stack })
+      log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note, stack: examined.flatMap(({ stack }) => stack) })
       log.mark({ kind: 'woke', id })
       this.hasWoken = true
       return
     }
-    log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note: `${idle}, so it is stopped.`, stack })
-    log.mark({ kind: 'stopped', id })
     const sessionsFrom = watcher.output.sessions.length - Number(watcher.output.sessions.at(-1)?.finished === false)
-    this.stops.push({
-      ...target,
-      id,
-      test,
-      entry,
-      sessionsFrom,
-      runningMs: this.runningMs,
-      lastWords: watcher.listen()
-    })
-    const signals = target.tool?.launcher.stopSignals ?? ['SIGTERM']
-    const survivors = await endProcesses(tree, target.processes, signals, patience)
+    const earlierWorkers = this.stops.flatMap(({ worker }) => worker ?? [])
+    const survivors: Member[] = []
+    for (const { target, stack, worker } of examined) {
+      const id = supervisor.nextId()
+      const stopped = worker || targets.length > 1 ? `process ${target.processes?.[0]?.pid}` : 'it'
+      log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note: `${idle}, so ${stopped} is stopped.`, stack })
+      log.mark({ kind: 'stopped', id })
+      const { runningMs } = this
+      this.stops.push({ ...target, id, test, entry, sessionsFrom, runningMs, lastWords: watcher.listen(), worker })
+      if (worker?.lastWords) watcher.lastWordsReaders.push(worker.lastWords)
+      const signals = (target.tool?.launcher ?? target.workersOf?.workers)?.stopSignals ?? ['SIGTERM']
+      survivors.push(...(await endProcesses(tree, target.processes, signals, patience)))
+      if (worker?.lastWords) await sleep(REPORT_MS)
+    }
+    for (const { worker } of examined) {
+      const { parent } = worker?.member ?? {}
+      const signal = worker?.tool.workers.endSignal
+      if (!signal || !parent || !hangsAgain(worker, earlierWorkers)) continue
+      tree.signal([parent], signal)
+      break
+    }
     // What comes next gets the full time, even if the stopped test still seems to be in flight.
     for (const stalled of [clock, this.progress.whole]) stalled.restart()
     if (survivors.length === 0) return

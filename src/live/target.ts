@@ -2,12 +2,15 @@ import type { Entry, Program } from '../tools/launch.ts'
 import { isWithin, TREE_VARIABLE, type Member, type ProcessTree } from './processes/tree.ts'
 import { isEntryRunner, listEntries, runsEntry, toolOfProcess, type LaunchableTool } from './programs.ts'
 import type { Clock } from './progress.ts'
+import { busyWorkers, type ToolWithWorkers } from './workers/find.ts'
 
 /** The processes that a stall is in. */
 export interface Target {
   /** Absent for the whole tree. */
   processes?: Member[]
   tool?: LaunchableTool
+  /** In place of `tool`, if they are the workers of a tool that goes on without them. */
+  workersOf?: ToolWithWorkers
   /** Whether they are known to be the stalled test's or entry's, so that other output can be disregarded. */
   isCertain: boolean
 }
@@ -77,6 +80,23 @@ export async function targetOf(
   const chosen = matching.length > 0 ? matching : programs
   const tool = chosen[0]?.[1]
   const isCertain = entry ? entry.isCertain : matching.length > 0
+  const processes = chosen.filter(([, other]) => other === tool).map(([member]) => member)
+  const workers = busyWorkers(inside, tree)
+  const isInWorker = (member: Member): boolean => workers?.processes.some(worker => isWithin(member, worker)) ?? false
+  if (workers && (workers.tool === tool || processes.every(isInWorker)))
+    return {
+      processes: workers.processes,
+      workersOf: workers.tool,
+      isCertain: entry?.isCertain ?? clock.harness === workers.tool.name
+    }
   if (!tool) return { processes: roots, isCertain }
-  return { processes: chosen.filter(([, other]) => other === tool).map(([member]) => member), tool, isCertain }
+  // A program that prints into a file is not the one whose test is seen in flight.
+  const printingHere = processes.filter(({ pid }) => !tree.table.trafficOf?.(pid)?.bytesInFile)
+  return { processes: matching.length > 0 && printingHere.length > 0 ? printingHere : processes, tool, isCertain }
 }
+
+/** Workers, and programs that a script has started side by side, each have a stall of their own. */
+export const eachProcessOf = (target: Target, { entry }: Clock): Target[] =>
+  target.processes && (target.workersOf || (target.tool && entry === undefined))
+    ? target.processes.map(member => ({ ...target, processes: [member] }))
+    : [target]

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Program } from '../tools/launch.ts'
+import type { Suite } from './interruptions.ts'
 import type { Log } from './log.ts'
 import { start } from './processes/start.ts'
 import type { ProcessTree } from './processes/tree.ts'
@@ -27,6 +28,8 @@ export interface Watched {
   watcher: Watcher
   tree: ProcessTree
   stops: Stop[]
+  /** The suite that the program is a launch of, if that is known. */
+  known?: Suite
 }
 
 /** Scans the tree often, so that it is known how a program was started when it crashes. Returns a way to stop. */

@@ -4,6 +4,7 @@ import { KeptResults, Output } from '../output/output.ts'
 import { IN_STEPS } from '../tools/consoles.ts'
 import { TOOLS } from '../tools/index.ts'
 import type { QuietFollower } from '../tools/launch.ts'
+import type { LastWordsReader } from '../tools/launch-workers.ts'
 import type { Tool } from '../tools/tool.ts'
 import type { RetryClues } from './retry/clues.ts'
 
@@ -24,6 +25,8 @@ export class Watcher {
   readonly followers = new Map<Tool, QuietFollower>()
   /** When each start of a test program was noticed, which helps to find its process. */
   readonly noticedAt = new WeakMap<TestSession, number>()
+  /** They get every line from the stop of their worker on. */
+  readonly lastWordsReaders: LastWordsReader[] = []
   private lastWords: string[][] = []
 
   /** It looks for `clues` only if the command may be retried. */
@@ -38,6 +41,7 @@ export class Watcher {
 
   read(text: string, stamp: Stamp): void {
     for (const lines of this.lastWords) if (lines.length < LAST_WORDS_LINES) lines.push(text)
+    for (const reader of this.lastWordsReaders) reader.read(text)
     this.clues?.read(text)
     for (const follower of this.followers.values()) follower.read(text)
     try {

@@ -1,10 +1,13 @@
+import { sumOf } from '../model/collections.ts'
 import type { StepOutput } from '../model/reading.ts'
 import { redact } from '../model/secrets.ts'
 import type { Failure, TestAttempt, TestSession } from '../model/tests.ts'
 import { troubleAfterTests } from '../output/after-tests.ts'
 import { detach } from '../output/lines.ts'
 import type { Output } from '../output/output.ts'
+import { toolNamed } from './index.ts'
 import { applyReports, type Interrupted } from './launch-failures.ts'
+import { poisonedResults } from './launch-poison.ts'
 import { isComplete, noteRetries, passedAlone, withoutPassesOf } from './launch-retries.ts'
 import type { Mark } from './launch-marks.ts'
 
@@ -29,25 +32,34 @@ export interface Part {
 
 /** Whether the part accounts for the tests that the interruption left, by results for as many other tests. */
 function finishes({ output, exitCode }: Part, { session, report, attempts }: Interrupted): boolean {
-  const [resumed, ...others] = output.sessions
-  if (!resumed || others.length > 0 || resumed.harness !== session.harness || !isComplete(resumed)) return false
+  const { sessions } = output
+  // A tool with workers starts a program for each part of its suite.
+  if (sessions.length === 0 || (sessions.length > 1 && !toolNamed(session.harness)?.workers)) return false
+  if (!sessions.every(resumed => resumed.harness === session.harness && isComplete(resumed))) return false
   if (exitCode !== 0 && !output.testAttempts.some(({ failure }) => failure)) return false
   const earlier = new Set(attempts.map(({ key }) => key))
   const named = new Set(output.testAttempts.map(({ key }) => key).filter(key => !earlier.has(key)))
-  const unnamed = resumed.namesPasses ? 0 : resumed.unnamedPasses + resumed.skipped
-  return named.size + unnamed + (handedOn.get(resumed) ?? 0) >= (report.left ?? Infinity)
+  const unnamed = sumOf(sessions, resumed => (resumed.namesPasses ? 0 : resumed.unnamedPasses + resumed.skipped))
+  return named.size + unnamed + sumOf(sessions, resumed => handedOn.get(resumed) ?? 0) >= (report.left ?? Infinity)
 }
 
 /** For a resumed program that was itself interrupted: how many tests later parts ran for it. */
 const handedOn = new WeakMap<TestSession, number>()
 
+/** How many tests a program had left by its own count, beyond those of its mark. A quiet tool does not count down. */
+const unaccounted = ({ announced, report: { left = 0, finished } }: Interrupted): number =>
+  announced - left - (finished === undefined ? 0 : finished + 1)
+
 /** Counts the tests that an interruption left as run, if later output shows that they were. */
-function settle(interrupted: Interrupted, laterParts: Part[]): void {
-  const { session, report, announced } = interrupted
+function settle(interrupted: Interrupted, ofPart: Interrupted[], laterParts: Part[]): void {
+  const { session, report } = interrupted
   const { id, test, left, finished, passed = 0 } = report
   if (test === undefined || left === undefined || session.repeated) return
-  // A tool that names no test has not counted down from the number that it announced.
-  if (announced > left + (finished === undefined ? 0 : finished + 1)) return
+  // Of programs that print side by side, only the total is known.
+  const alike = ofPart.filter(
+    other => other.session.harness === session.harness && other.session.entry === session.entry
+  )
+  if (unaccounted(interrupted) > 0 && sumOf(alike, unaccounted) > 0) return
   const resumed = laterParts.find(({ opening }) => opening?.kind === 'resuming' && opening.id === id)
   if (left > 0 && !(resumed && finishes(resumed, interrupted))) return
   Object.assign(session, { finished: true, unrun: 0, stoppedEarly: false })
@@ -118,7 +130,7 @@ export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
   const applied = parts.map(applyReports)
   // The last part comes first, as an earlier one is complete only if the one that resumed it is.
   for (const [index, { interruptions }] of [...applied.entries()].reverse())
-    for (const interrupted of interruptions) settle(interrupted, parts.slice(index + 1))
+    for (const interrupted of interruptions) settle(interrupted, interruptions, parts.slice(index + 1))
   for (const [index, { reports, output }] of parts.entries()) {
     settleRepeats(applied[index]?.interruptions ?? [], output)
     const session = applied[index]?.interruptions.at(-1)?.session
@@ -126,6 +138,9 @@ export function amendStep(step: StepOutput, parts: Part[]): StepOutput {
   }
   parts.forEach(nameCommands)
   noteWrappers(parts)
+  const poisoned = poisonedResults(parts)
+  if (poisoned.size > 0)
+    for (const { output } of parts) output.testAttempts = output.testAttempts.filter(attempt => !poisoned.has(attempt))
   noteRetries(parts, step.ending === 'ok' || step.ending === 'open')
   const outputs = parts.filter(part => !passedAlone(part)).map(({ output }) => output)
   for (const session of outputs.slice(1).flatMap(({ sessions }) => sessions)) inheritFrom(step.sessions, session)

@@ -3,6 +3,7 @@ import { describe } from '../output/describe.ts'
 import type { Output } from '../output/output.ts'
 import { toolNamed, traitsOf } from './index.ts'
 import type { Part, Report } from './launch-amend.ts'
+import { leadsFirst } from './launch-marks.ts'
 
 /** A test program that was cut short. */
 export interface Interrupted {
@@ -38,7 +39,12 @@ function hangOf({ idleMs = 0 }: Report, stack: string[], earlier?: Failure): Fai
   const { location, excerpt = '' } = earlier ?? {}
   const shown = excerpt.split('\n').filter(line => !/^(?:exit code \d+|Subprocess \w+)$/.test(line))
   const stall = { idleMs, elapsedMs: idleMs }
-  return { ...describe('timeout', [], { reason: 'Timeout', shown }), location, stall, stack: stack.join('\n') }
+  return {
+    ...describe('timeout', [], { reason: 'Timeout', shown }),
+    location,
+    stall,
+    stack: leadsFirst(stack).join('\n')
+  }
 }
 
 /** Applies the marks of one part to the results that were read from it. */
@@ -46,6 +52,7 @@ class Amender {
   readonly result: Applied = { interruptions: [], hung: [] }
   private readonly handled = new Set<TestAttempt | TestSession | Report>()
   private readonly cutShort: TestAttempt[]
+  private readonly sessionsOfStops = new Map<Report, TestSession>()
 
   constructor(private readonly output: Output) {
     this.cutShort = output.testAttempts.filter(wasCutShort)
@@ -65,9 +72,10 @@ class Amender {
       attempts.findLast(attempt => wasCutShort(attempt) && mayBe(attempt.name, test)) ??
       attempts.slice(-1).find(({ name, status }) => name === test && status === 'passed')
     const hadFailed = seen?.failure !== undefined
-    const failure = stop
-      ? hangOf(stop, [...report.stack, ...stop.stack], seen?.failure)
-      : (seen?.failure ?? describe('crash', []))
+    const failure =
+      stop && !this.handled.has(stop)
+        ? hangOf(stop, [...report.stack, ...stop.stack], seen?.failure)
+        : (seen?.failure ?? describe('crash', []))
     const key = toolNamed(session.harness)?.launcher?.keyOf?.(test) ?? test
     if (seen) Object.assign(seen, { name: test, key, status: 'failed', failure })
     const attempt = seen ?? this.addFailure(session, test, failure)
@@ -76,6 +84,39 @@ class Amender {
     // The entry died with its test, which now stands for it.
     const entry = this.entryNamed(session.entry)
     if (entry && !hadFailed) Object.assign(entry, { failure: undefined, counted: false })
+  }
+
+  /** The console shows a test that hung in a worker as a crash, or under the name of its package, or not at all. */
+  hang(report: Report, stop: Report): void {
+    const { tool = '', entry, test, standIn } = report
+    if (test === undefined) return
+    const { output, handled } = this
+    const fits = (session: TestSession): boolean => session.harness === tool && session.entry === entry
+    const open = output.testAttempts.filter(
+      attempt => attempt.failure && fits(attempt.session) && !handled.has(attempt)
+    )
+    const named = open.find(
+      attempt => attempt.name === test && (wasCutShort(attempt) || attempt.failure?.message === '')
+    )
+    const replaced = named ? undefined : open.findLast(({ name }) => name === standIn)
+    const failure = hangOf(stop, [...report.stack, ...stop.stack], named?.failure)
+    const keyOf = toolNamed(tool)?.workers?.keyOf
+    let attempt = named ?? replaced
+    if (!attempt) {
+      const session =
+        this.sessionsOfStops.get(stop) ??
+        output.sessions.find(other => fits(other) && !other.finished) ??
+        output.begin(tool)
+      if (session.unrun > 0) session.unrun--
+      attempt = output.record(session, test, 'failed', undefined, failure, keyOf)
+    }
+    if (!attempt) return
+    Object.assign(attempt, named ? { failure } : { name: test, key: keyOf?.(test) ?? test, failure })
+    if (!named) Object.assign(attempt.session, { passed: false, stoppedEarly: true })
+    this.sessionsOfStops.set(stop, attempt.session)
+    handled.add(attempt).add(stop)
+    this.cutShort.push(attempt)
+    this.result.hung.push(attempt)
   }
 
   addUnnamedFailure({ test }: Report): void {
@@ -158,6 +199,7 @@ export function applyReports({ output, reports }: Part): Applied {
     if (report.kind === 'stalled') stalls.set(report.id, report)
     else if (report.kind === 'stopped' && stall) stops.add(stall)
     else if (report.kind === 'woke' && stall) amender.wake(stall)
+    else if (report.kind === 'hung' && stall && stops.has(stall)) amender.hang(report, stall)
     else if (report.kind === 'failed') amender.addUnnamedFailure(report)
     else if (report.kind === 'interrupted') {
       amender.interrupt(report, stall && stops.has(stall) ? stall : undefined)

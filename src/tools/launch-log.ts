@@ -67,7 +67,7 @@ export class MarkedOutput {
     else if (kind === 'stands') this.failedWith = mark.code
     else if (kind === 'differed') this.dropLastRetry()
     else if (kind === 'ended') this.endPart(mark.code ?? 1, stamp)
-    else if (kind === 'resuming' || kind === 'alone' || kind === 'again') {
+    else if (kind === 'resuming' || kind === 'poisoned' || kind === 'alone' || kind === 'again') {
       this.endPart(1, stamp)
       const { place, kept, formats } = this.first
       const output = new Output({ ...place, entry: mark.entry }, kept, formats)

@@ -1,3 +1,4 @@
+import { unique } from '../model/collections.ts'
 import { inert } from '../model/plain-text.ts'
 import { redact } from '../model/secrets.ts'
 
@@ -15,6 +16,8 @@ export type MarkKind =
   | 'stopped'
   /** The stalled test with this `id` went on as a debugger attached. It has hung all the same. */
   | 'woke'
+  /** This `test` was running in the worker that the stop with this `id` ended. More stack lines may follow. */
+  | 'hung'
   /** A test program was cut short, by the stop with this `id` or else by a crash. More stack lines may follow. */
   | 'interrupted'
   /** A test of the last interrupted program failed, and the program did not get to name it. */
@@ -29,6 +32,8 @@ export type MarkKind =
   | 'outlived'
   /** Until `ended`, the output is of the tests that the interruption with this `id` left. */
   | 'resuming'
+  /** Until `ended`, the output is of the tests that did not pass after this `test` met a GPU error that sticks. */
+  | 'poisoned'
   /** Until `ended`, the output is of one failed test, retried alone. */
   | 'alone'
   /** Until `ended`, the output is of the whole command, retried. */
@@ -47,6 +52,8 @@ export interface Mark {
   tool?: string
   entry?: string
   test?: string
+  /** The name of the failure that the tool printed in place of that test's, such as its package. */
+  standIn?: string
   /** A line of shell. */
   command?: string
   idleMs?: number
@@ -59,8 +66,8 @@ export interface Mark {
 }
 
 const KINDS =
-  /^(?:stalled|stopped|woke|interrupted|failed|program|unfinished|wrapped|outlived|resuming|alone|again|ended|differed|stands|imitated)(?=$| \w+=)/
-const TEXT_FIELDS = ['tool', 'entry', 'test', 'command']
+  /^(?:stalled|stopped|woke|hung|interrupted|failed|program|unfinished|wrapped|outlived|resuming|poisoned|alone|again|ended|differed|stands|imitated)(?=$| \w+=)/
+const TEXT_FIELDS = ['tool', 'entry', 'test', 'standIn', 'command']
 const NUMBER_FIELDS = ['id', 'idleMs', 'left', 'finished', 'passed', 'code']
 
 /** As JSON, with all that a runner or a terminal might act on escaped. */
@@ -86,6 +93,14 @@ export const noteLine = (sentence: string): string => prefixed(MARK_PREFIX, sent
 
 export const stackLines = (stack: string[]): string[] =>
   stack.length > 0 ? prefixed(STACK_PREFIX, stack.join('\n')) : []
+
+/** How the lines begin that say at a glance where a hang is, in the order in which they lead its stack. */
+export const LEADS = { kernel: 'GPU kernel: ', test: "The test's own frame: " }
+
+export const leadsFirst = (stack: string[]): string[] => [
+  ...Object.values(LEADS).flatMap(lead => unique(stack.filter(line => line.startsWith(lead)))),
+  ...stack.filter(line => !Object.values(LEADS).some(lead => line.startsWith(lead)))
+]
 
 export const readStackLine = (line: string): string | undefined =>
   line.startsWith(STACK_PREFIX) ? line.slice(STACK_PREFIX.length) : undefined

@@ -15,6 +15,8 @@ export interface Launch extends Program {
 /** Some tests of a program, to run in the order that they had. */
 export interface Subset {
   tests: string[]
+  /** The program's other tests, for a tool that can select some tests only by skipping the rest. */
+  others?: string[]
   /** The shuffle seed of that order. */
   seed?: number
   /** A folder for files that hold a long selection. Without it, the tests are named on the command line. */
@@ -70,6 +72,8 @@ export interface Launcher {
   executableMarks?: string[]
   /** The signals that make a hung process say where it is, in the order to try them before it is killed. */
   stopSignals: NodeJS.Signals[]
+  /** Matches the frame of a test's own function, as `function at file:line`. Further out are only the tool's. */
+  testFrame?: RegExp
   /** Whether it prints its closing summary even when a test kills it. */
   summarisesCrash?: boolean
   /** Whether a listing has the order of a shuffled run. */

@@ -3,6 +3,7 @@ import type { ConsoleFormat } from '../output/output.ts'
 import type { Commands } from './commands.ts'
 import type { JunitStyle } from './junit-style.ts'
 import type { EntryLister, Launcher } from './launch.ts'
+import type { Workers } from './launch-workers.ts'
 
 /** What the rules need to know of a tool's behaviour. A trait that is left out is false. */
 export interface ToolTraits {
@@ -43,6 +44,8 @@ export interface Tool {
   silentSkips?: SilentSkips
   /** How the live commands recognise its process, list its tests and start some of them. */
   launcher?: Launcher
+  /** For a tool that runs several tests at once: how to find and stop those that hang. */
+  workers?: Workers
   /** For a tool that runs other programs: how to ask it what it starts. */
   entries?: EntryLister
 }

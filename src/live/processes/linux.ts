@@ -17,6 +17,7 @@ function ifPresent<T>(read: () => T): T | undefined {
 
 const textOf = (path: string): string => ifPresent(() => readFileSync(`/proc/${path}`, 'utf8')) ?? ''
 const linkOf = (path: string): string | undefined => ifPresent(() => readlinkSync(`/proc/${path}`))
+const namesIn = (path: string): string[] => ifPresent(() => readdirSync(`/proc/${path}`)) ?? []
 const wordsOf = (path: string): string[] => textOf(path).split('\0').slice(0, -1)
 
 /** A program that captures its own output points it at a deleted file, and keeps the real one among these. */
@@ -40,6 +41,22 @@ function trafficOf(pid: number): Traffic | undefined {
     input: linkOf(`${pid}/fd/0`) ?? 'none',
     outputs: outputs.map(({ link }) => link)
   }
+}
+
+function isInMask(name: string, pid: number, signal: NodeJS.Signals): boolean {
+  const mask = new RegExp(String.raw`^${name}:\s*(\w+)`, 'm').exec(textOf(`${pid}/status`))?.[1] ?? '0'
+  return ((BigInt(`0x${mask}`) >> BigInt(constants.signals[signal] - 1)) & 1n) === 1n
+}
+
+/** The port and the inode of a socket that listens on 127.0.0.1. */
+const LISTENING = /^ *\d+: 0100007F:(\w+) \S+ 0A(?: +\S+){5} +(\d+)/gm
+
+function portsOf(pid: number): number[] {
+  const opened = new Set(namesIn(`${pid}/fd`).map(descriptor => linkOf(`${pid}/fd/${descriptor}`)))
+  // The sockets are those of this process's network, since that is where it would connect.
+  return [...textOf('self/net/tcp').matchAll(LISTENING)].flatMap(([, port = '', inode]) =>
+    opened.has(`socket:[${inode}]`) ? parseInt(port, 16) : []
+  )
 }
 
 export const linuxTable: ProcessTable = {
@@ -75,17 +92,26 @@ export const linuxTable: ProcessTable = {
     return { program: { argv, cwd, env }, executable }
   },
 
-  ignores(pid, signal) {
-    const mask = /^SigIgn:\s*(\w+)/m.exec(textOf(`${pid}/status`))?.[1] ?? '0'
-    return ((BigInt(`0x${mask}`) >> BigInt(constants.signals[signal] - 1)) & 1n) === 1n
-  },
+  librariesOf: pid => textOf(`${pid}/maps`),
+
+  portsOf,
+  handles: (pid, signal) => isInMask('SigCgt', pid, signal),
+  ignores: (pid, signal) => isInMask('SigIgn', pid, signal),
+  threadNamesOf: pid =>
+    namesIn(`${pid}/task`)
+      .slice(0, MOST_THREADS)
+      .map(thread => textOf(`${pid}/task/${thread}/comm`).trimEnd()),
 
   threadsOf: pid =>
-    (ifPresent(() => readdirSync(`/proc/${pid}/task`)) ?? []).slice(0, MOST_THREADS).map(thread => {
-      const folder = `${pid}/task/${thread}`
-      const state = /^State:\s*(.*)/m.exec(textOf(`${folder}/status`))?.[1] ?? 'unknown'
-      // Only root may read a kernel stack. Anyone may read the function that a thread sleeps in.
-      const kernel = textOf(`${folder}/stack`).match(/(?<=\] )[\w.]+/g) ?? [textOf(`${folder}/wchan`)]
-      return [...kernel.filter(name => name !== '' && name !== '0').map(name => `${name} (kernel)`), `state ${state}`]
-    })
+    namesIn(`${pid}/task`)
+      .slice(0, MOST_THREADS)
+      .map(thread => {
+        const folder = `${pid}/task/${thread}`
+        const state = /^State:\s*(.*)/m.exec(textOf(`${folder}/status`))?.[1] ?? 'unknown'
+        // Only root may read a kernel stack. Anyone may read the function that a thread sleeps in.
+        const kernel = textOf(`${folder}/stack`).match(/(?<=\] )[\w.]+/g) ?? [textOf(`${folder}/wchan`)]
+        // The whole of it matters only for a thread that is stuck in a driver.
+        const shown = kernel.slice(0, state.startsWith('D') ? undefined : state.startsWith('R') ? 0 : 1)
+        return [...shown.filter(name => name !== '' && name !== '0').map(name => `${name} (Linux)`), `state ${state}`]
+      })
 }

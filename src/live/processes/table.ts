@@ -39,6 +39,12 @@ export interface ProcessTable {
   signal(pid: number, signal: NodeJS.Signals): void
   originOf?(pid: number): Origin | undefined
   trafficOf?(pid: number): Traffic | undefined
+  /** Text that holds the paths of the libraries that it has loaded. */
+  librariesOf?(pid: number): string
+  /** The ports of the loopback interface on which it listens. */
+  portsOf?(pid: number): number[]
+  threadNamesOf?(pid: number): string[]
+  handles?(pid: number, signal: NodeJS.Signals): boolean
   ignores?(pid: number, signal: NodeJS.Signals): boolean
   /** What the system itself tells of each thread, innermost first, for when no debugger answers. */
   threadsOf?(pid: number): string[][]

@@ -52,6 +52,7 @@ export const launcher: Launcher = {
   executableMarks: ['--list-test-names-only', 'libCatch2', 'Catch2 v', 'Catch2.dll'],
   // On each of these it names the running test case and prints its summary.
   stopSignals: ['SIGTERM', 'SIGINT', 'SIGABRT'],
+  testFrame: /C_A_T_C_H_T_E_(?:S_T|M_P)|CATCH2_INTERNAL_(?:TEMPLATE_)?TEST/,
   summarisesCrash: true,
   listsShuffled: true,
   verboseOption: '--durations yes',

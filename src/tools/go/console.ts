@@ -7,6 +7,8 @@ import { failures } from './failures.ts'
 import { gotestsumRules } from './gotestsum.ts'
 import { PACKAGE_LINE, PackageRun } from './package-run.ts'
 
+/** What Go prints on SIGQUIT: the stack of each goroutine, and the registers. */
+const QUIT_DUMP = /^(?:$|\t|PC=0x|goroutine \d|created by |\.\.\.|\S+\(.*\)$|\w+ +0x[\da-f]+$)/
 const COMPILER_ERROR = /^(?:vet: )?\S+\.go:\d+|^\t/
 
 const silentPass: LinesPattern = start =>
@@ -67,6 +69,11 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
       /^(ok|FAIL)(?: {0,2}\t| {2,})(\S+)(?:\s+(?:[\d.]+s|\(cached\))(.*)| (\[\w+ failed\]))$/,
       (word, name, note, failed) => endPackage(word, name, note || failed)
     ),
+    // The frames that follow are no errors. Any Go program may have printed this line, so it is left to be found.
+    on(/^SIGQUIT: quit$/, () => {
+      run.ignore(QUIT_DUMP)
+      return false
+    }),
     on(/^((?:panic|fatal error): .*)/, text => {
       tests.beginPanic(text)
       // Outside a run, any Go program may have printed it.
@@ -93,7 +100,7 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
 
 export const grammar: Grammar = {
   opens:
-    /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |WARNING: DATA RACE$|# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$)/,
+    /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |SIGQUIT: quit$|WARNING: DATA RACE$|# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$)/,
   rules: run => goRules(run, new PackageRun(run), new Map()),
   failures
 }

@@ -2,6 +2,7 @@ import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
 import { goConsole } from './json.ts'
 import { junit } from './report-names.ts'
+import { workers } from './launch.ts'
 import { silentSkips } from './skips.ts'
 
 /** `go test`: plain, with `-v` or `-json`, and under gotestsum. */
@@ -12,5 +13,6 @@ export const go: Tool = {
   console: tool => goConsole(tool),
   junit,
   commands,
-  silentSkips
+  silentSkips,
+  workers
 }

@@ -99,8 +99,21 @@ class GtestReader implements ConsoleReader {
   close(end: OutputEnd): void {
     if (end.cut) return
     // With exit code 0, a case whose result is missing has only lost a line if its program got to its end.
-    for (const [name, { run, failure }] of this.abandoned)
-      if (end.kind ?? !run.session.finished) run.fail(name, failure)
+    const unfinished = new Set(this.open)
+    // Each program that did not finish has ended in one test at most, whichever run was the latest when that started.
+    const ownerOf = (latest: GtestSession): GtestSession => {
+      const [run = latest] = unfinished.has(latest) ? [latest] : unfinished
+      unfinished.delete(run)
+      return run
+    }
+    for (const [index, run] of [...this.open.entries()].reverse()) {
+      const earlier = this.open[index - 1]
+      if (earlier && run.planned !== undefined && run.started > run.planned) run.settleWith(earlier, run.planned)
+    }
+    for (const [name, { run, failure }] of this.abandoned) {
+      const owner = ownerOf(run)
+      if (end.kind ?? !owner.session.finished) owner.fail(name, failure)
+    }
     if (!this.running) return this.blameSuite()
     const printed = this.assertions.length > 0 ? this.assertions : undefined
     // An assertion that failed before the job was stopped is a failure, though the test never ended.
@@ -108,7 +121,7 @@ class GtestReader implements ConsoleReader {
       printed && end.kind === 'cut-off'
         ? describe('failure', printed)
         : interrupted(this.output, this.running, end.kind ? end : { ...end, reason: EXITED }, printed)
-    this.current().fail(this.running.name, failure)
+    ownerOf(this.current()).fail(this.running.name, failure)
   }
 
   private readOther(text: string): boolean {
@@ -146,7 +159,9 @@ class GtestReader implements ConsoleReader {
   }
 
   private current(): GtestSession {
-    return this.run && !this.run.session.finished ? this.run : this.begin()
+    if (this.run && !this.run.session.finished) return this.run
+    // These lines follow no announcement, so they are those of a program that ran beside the one that has ended.
+    return (this.run = this.open.findLast(({ planned }) => planned !== undefined) ?? this.begin())
   }
 
   private begin(): GtestSession {
@@ -261,6 +276,8 @@ class GtestReader implements ConsoleReader {
     const ended = !announcer ? [current] : current.planned === undefined ? [announcer, current] : [announcer]
     for (const run of ended) run.finish(ran)
     this.open = this.open.filter(run => !ended.includes(run))
+    const other = this.open.findLast(({ planned }) => planned !== undefined)
+    if (other && announcer) announcer.settleWith(other, ran)
     if (!ended.includes(current)) this.run = announcer
   }
 

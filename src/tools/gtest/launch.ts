@@ -52,6 +52,7 @@ const withSeed = (program: Program, seed: number | undefined): Program =>
 export const launcher: Launcher = {
   executableMarks: ['GTEST_TOTAL_SHARDS', 'libgtest', 'gtest.dll', 'libgmock'],
   stopSignals: [],
+  testFrame: /_Test(?:<.*>)?::TestBody\b/,
   listsShuffled: false,
   groupOf: test => test.slice(0, test.indexOf('.')),
   withSeed,
@@ -95,7 +96,7 @@ export const launcher: Launcher = {
 
   // Shards are dealt after filtering, so a selection must not be sharded again. A shuffled order survives a filter.
   select(program, { tests, seed, scratch, reportSuffix }) {
-    const plain = without(program, ['filter', 'output', 'repeat', 'fail_fast', ...SHARDING])
+    const plain = without(program, ['filter', 'output', 'repeat', 'fail_fast', 'brief', ...SHARDING])
     const filter = `--gtest_filter=${tests.map(name => name.replace(/[-:]/g, '?')).join(':')}`
     return {
       ...withFlags(

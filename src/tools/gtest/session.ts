@@ -13,6 +13,8 @@ export class GtestSession {
   environmentStopped = false
   /** How many tests it announced. */
   planned: number | undefined
+  /** How many tests started while it was the latest run. */
+  started = 0
   private readonly failed = new Set<string>()
   private namedPasses = 0
   /** The skips with no reason since the last failure, or -1 if anything else has followed it. */
@@ -32,7 +34,16 @@ export class GtestSession {
   }
 
   start(): void {
+    this.started++
     if (this.session.unrun > 0) this.session.unrun--
+  }
+
+  /** Programs that run side by side mix their lines. This run has had `starts` tests, so any others were `other`'s. */
+  settleWith(other: GtestSession, starts: number): void {
+    const { planned = 0 } = other
+    other.started += this.started - starts
+    other.session.unrun = Math.min(planned, Math.max(0, planned - other.started))
+    this.started = starts
   }
 
   hasFailed(name: string): boolean {

@@ -3,6 +3,7 @@ import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 import { junit } from './report-names.ts'
+import { workers } from './launch.ts'
 
 /** Jest. */
 export const jest: Tool = {
@@ -10,5 +11,6 @@ export const jest: Tool = {
   traits: { keepGoing: 'remove `--bail`' },
   console: tool => patternConsole(tool, grammar),
   junit,
-  commands
+  commands,
+  workers
 }

@@ -3,6 +3,7 @@ import { commands } from './commands.ts'
 import { pytestConsole } from './console.ts'
 import { junit } from './junit.ts'
 import { launcher } from './launch.ts'
+import { workers } from './launch-workers.ts'
 
 /** pytest, with its plug-ins for workers, re-runs and timeouts. */
 export const pytest: Tool = {
@@ -11,5 +12,6 @@ export const pytest: Tool = {
   console: () => pytestConsole,
   junit,
   commands,
-  launcher
+  launcher,
+  workers
 }

@@ -11,7 +11,7 @@ const TAKES_VALUE =
   /^(?:-[kmpcoWnr]|--(?:rootdir|confcutdir|basetemp|ignore(?:-glob)?|deselect|config-file|override-ini|junit-?xml|html|cov(?:-config|-report)?|log-file))$/
 const REPORT_OPTION = /^--(?:junit-?xml|html|report-log)(?:=|$)/
 const STACK_LINE = /^(?:\d+: )?(?:(Current thread|Thread) 0x| +File "([^"]+)", line (\d+) in (.+))/
-const PYTEST_FRAME = /[\\/](?:_pytest|pluggy)[\\/]|[\\/]py\.?test[-\d.]*$|[\\/]pytest[\\/]__main__|runpy/
+const PYTEST_FRAME = /[\\/](?:_pytest|pluggy|xdist|execnet)[\\/]|[\\/]py\.?test[-\d.]*$|[\\/]pytest[\\/]__main__|runpy/
 
 /** Where pytest's own arguments start, or 0 if these words do not start pytest. */
 function argumentsStart(argv: string[]): number {
@@ -71,6 +71,7 @@ export const launcher: Launcher = {
   recognises: argv => argumentsStart(argv) > 0,
   // pytest turns on Python's fault handler, which prints the stack of every thread on this signal.
   stopSignals: ['SIGABRT'],
+  testFrame: /^test\w* at .*\.py:\d+$/,
   listsShuffled: true,
   verboseOption: '-v',
   withSeed,
