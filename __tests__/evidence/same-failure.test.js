@@ -30,6 +30,12 @@ test.each([
   ['an address', 'assert <Cart at 0x7f01a2b3c4d0> is None', 'assert <Cart at 0x7fe9d8c7b6a0> is None'],
   ['a port', 'no answer from localhost:41234', 'no answer from localhost:8080'],
   ['a free port in a comparison', 'expected 200 from localhost:41234', 'expected 200 from localhost:50001'],
+  [
+    'a UUID that is made from the time',
+    ...['08cac470-06d0-11f2-ac5e-b55c5341f33e', 'ee1a85d4-06cf-11f2-9a32-6743e4d4be98'].map(
+      id => `assert None == '${id}'`
+    )
+  ],
   ['a process', 'expected pid 4312 to exit', 'expected pid 77 to exit'],
   ['a temporary folder', "no '/tmp/run-a81/out.txt'", "no '/tmp/run-zz7/out.txt'"],
   ['a duration', 'gave up after 12.5s', 'gave up after 90s'],

@@ -52,7 +52,7 @@ export function sourceOf(world) {
         createdAt: Date.parse(created_at)
       })),
     repositoryPaths: async paths => Object.fromEntries(paths.map(path => [path, path])),
-    file: async (run, path) => simulated(run).sources?.[path],
+    file: async (run, path) => (world.commits?.[run.sha] ?? simulated(run).sources)?.[path],
     annotations: async ({ id }) => jobs.get(id).annotations,
     log: ({ id }, read) => (jobs.get(id).log ? read(Readable.from([Buffer.from(jobs.get(id).log)])) : gone()),
     artifact: async ({ id }) => (artifacts.get(id).expired ? gone() : zip(artifacts.get(id).files))

@@ -64,6 +64,16 @@ describe('a check with a twin seven lines below it', () => {
     expect((await triageServed(movedBy(added, line))).report.outcome).toBe(outcome)
   })
 
+  test("a pull request's lines are those of the merge that its job checked out", async () => {
+    const merge = 'ab'.repeat(20)
+    const world = { ...movedBy(3, 17), commits: { [merge]: movedBy(7, 17).run.sources } }
+    expect(await outcomeOf(world)).toBe('blocking')
+    const [linux] = world.run.jobs
+    const fetched = `[command]/usr/bin/git fetch --depth=1 origin +${merge}:refs/remotes/pull/77/merge`
+    linux.log = linux.log.replace(/(\S+ )Runner name.*\n/, `$&$1${fetched}\n`)
+    expect(await outcomeOf(world)).toBe('excused')
+  })
+
   test('a saved run holds the source that the verdict rests on', async () => {
     const world = movedBy(0, 17)
     const folder = mkdtempSync(join(tmpdir(), 'moved-'))

@@ -78,12 +78,14 @@ export async function findMovedLines(
     entryOf(texts, `${run.sha}\n${path}`, async () =>
       texts.size < MOST_FILES ? source.file(run, path).catch(() => undefined) : undefined
     )
+  // A pull request's job tests its merge with the base, whose lines may not be those of the run's own commit.
+  const sha = executions.findLast(({ green, mergeCommit }) => !green && mergeCommit)?.mergeCommit ?? source.target.sha
   const { lineMapper } = await import('../evidence/sameness/line-map.ts')
   const answer = async (ofFile: [Question, ...Question[]]): Promise<void> => {
     const [{ file, run }] = ofFile
     const path = paths?.[file]
     if (typeof path !== 'string') return
-    const [now, before] = await Promise.all([textOf(source.target, path), textOf(run, path)])
+    const [now, before] = await Promise.all([textOf({ ...source.target, sha }, path), textOf(run, path)])
     if (now === undefined || before === undefined) return
     const lineNow = lineMapper(before, now)
     for (const { place, executionIds } of ofFile) {

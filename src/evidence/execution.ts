@@ -67,6 +67,7 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     steps: job.steps,
     host: hostOf(job, log, hostPatterns),
     tools: log?.tools ?? {},
+    mergeCommit: log?.mergeCommit,
     logRead: log !== undefined,
     incomplete: readings.lostReports || reports.some(report => report.cut),
     causes,

@@ -23,6 +23,7 @@ export const FACTS: readonly FactRow[] = [
   { pattern: /^platform \w+ -- Python ([\d.]+), pytest-([\d.]+)/, note: (facts, python, pytest) => [tool('Python')(facts, python), tool('pytest')(facts, pytest)], example: 'platform linux -- Python 3.11.2, pytest-7.2.1, pluggy-1.0.0' },
   { pattern: /^(rustc|node:) (v?\d+\.\d+\.\d+)/, note: (facts, name, version) => tool(name.replace(':', ''))(facts, version), example: 'rustc 1.95.0 (59807616e 2026-04-14)' },
   { pattern: /^Image Release: \S+\/releases\/tag\/\S*?(\d{8}[\d.]*)/, note: tool('runner image'), example: 'Image Release: https://github.com/actions/runner-images/releases/tag/ubuntu24%2F20250105.1' },
+  { pattern: /^\[command\].{1,200} fetch .{0,400}\+([\da-f]{40}):refs\/remotes\/pull\/\d+\/merge$/, note: (facts, sha) => (facts.mergeCommit ??= sha), example: '[command]/usr/bin/git -c protocol.version=2 fetch --no-tags --depth=1 origin +5d1c0b7e9a3f42c68e07b1d4a9f3c2e8b6a70d15:refs/remotes/pull/77/merge' },
   { pattern: /^Artifact .{1,400}Artifact ID (?:is )?(\d+)/, note: ({ artifactIds }, id) => artifactIds.push(Number(id)), example: 'Artifact junit has been successfully uploaded! Final size is 4290 bytes. Artifact ID is 8999' },
   ...PROFILES.flatMap(profile => profile.facts)
 ]

@@ -80,6 +80,8 @@ export interface Execution extends TestResults {
   stepsAllowingNoTests?: string[]
   /** It is from a digest of format 1 or 2, which holds less than is needed to excuse some failures. */
   fromOldDigest?: boolean
+  /** The merge of a pull request with its base that the job checked out. */
+  mergeCommit?: string
   reproduce?: string
   gpuLabel?: string
 }

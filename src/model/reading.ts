@@ -39,6 +39,8 @@ export interface Facts {
   reproduce?: string
   /** The label by which the job's test script picked the tests for its GPU. */
   gpuLabel?: string
+  /** The merge of a pull request with its base that the job checked out. */
+  mergeCommit?: string
   artifactIds: number[]
 }
 

@@ -72,9 +72,7 @@ const LINE_NUMBERS: Masks = [
 const OUTSIDE_COMPARISONS: Masks = [
   [/(?<![\w.'"-])(?:\d+[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[mnuµ]?s|secs?|(?:milli)?seconds)\b(?!['"])/g, '<time>'],
   [/\b(localhost:|127\.0\.0\.1:|0\.0\.0\.0:|\[::1?\]:)\d{4,5}\b/g, '$1#'],
-  [/\b(node|gpu|device|thread|process|port|seed|worker|rank)([ :=#'-]{0,3})\d+\b/gi, '$1$2#'],
-  // These versions of a UUID hold the time at which they were made.
-  [/\b[\da-f]{8}-[\da-f]{4}-[167][\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}\b/gi, '<id>']
+  [/\b(node|gpu|device|thread|process|port|seed|worker|rank)([ :=#'-]{0,3})\d+\b/gi, '$1$2#']
 ]
 
 const COMPARES =

@@ -33,7 +33,8 @@ export interface Difference {
 
 /** A number that varies may not grow past this many times the greatest on the base: 3 or 5 wrong values are not 5,000. */
 const MOST_GROWTH = 10
-const RANDOM_UUID = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/i
+/** The versions of a UUID that are made from chance or from the time. */
+const FRESH_UUID = /^[\da-f]{8}-[\da-f]{4}-[1467][\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/i
 
 /** Whether the base's value changes by itself. One change in a row of equal values is the work of a commit. */
 export function varies(onBase: Printed[]): boolean {
@@ -77,7 +78,7 @@ export function isNoise({ now, before, onBase, kind, unchanged }: Difference): b
   }
   const equal = onBase.filter(({ words }) => String(words) === String(before))
   if (kind === 'measurement') return equal.length < 2 && isNear(now, before, unchanged)
-  // A random UUID is a fixed one only if two executions print it. One log that is given twice is one execution.
+  // Such a UUID is a fixed one only if two executions print it. One log that is given twice is one execution.
   const executions = unique(equal.map(({ sample }) => sample.startedAt || sample))
-  return executions.length < 2 && now.concat(before).every(word => RANDOM_UUID.test(word))
+  return executions.length < 2 && now.concat(before).every(word => FRESH_UUID.test(word))
 }
