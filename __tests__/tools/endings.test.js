@@ -48,13 +48,18 @@ test.each([
   expect(await outcomeOnBase(red(path), other)).toBe('blocking')
 })
 
-test.each(['jest/till-exit', 'mocha/till-exit', 'phpunit/till-exit', 'rspec/till-exit', 'rspec/till-verbose-exit'])(
-  '%s exits with 0 in a test, and does not pass',
-  async path => {
-    expect(recording(path).exitCode).toBe(0)
-    expect((await triageText(scene(path, scriptOf(path)))).outcome).toBe('blocking')
-  }
-)
+test.each([
+  'node-test/midway',
+  'node-test/tap-midway',
+  'jest/till-exit',
+  'mocha/till-exit',
+  'phpunit/till-exit',
+  'rspec/till-exit',
+  'rspec/till-verbose-exit'
+])('%s exits with 0 in a test, and does not pass', async path => {
+  expect(recording(path).exitCode).toBe(0)
+  expect((await triageText(scene(path, scriptOf(path)))).outcome).toBe('blocking')
+})
 
 test.each(['minitest/till-bail', 'prove/till-bail', 'prove/till-exit', 'gradle/till-exit', 'surefire/till-exit'])(
   '%s left tests out, even if the base does so too',
@@ -99,6 +104,7 @@ test.each(
   const lines = stripVTControlCharacters(recording(path).output).split('\n')
   const isLeft = line => !output.read(line.trimEnd(), '') && line.trim() !== '' && output.sessions.at(-1)?.finished
   expect(lines.filter(isLeft)).toEqual([])
+  expect(isLeft('the schema is out of date')).toBe(true)
 })
 
 describe('Microsoft.Testing.Platform', () => {

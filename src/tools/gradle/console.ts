@@ -91,6 +91,7 @@ function rules(run: TestRun): LineRule[] {
     }
     const hasFailures = run.results.failures.length > 0
     if (failed) failedSession = run.results.session
+    if (run.running.size > 0) run.note({ stoppedEarly: true })
     run.finish({ failedOtherwise: failed && !hasFailures })
     testTasks.clear()
     return hasFailures || !failed

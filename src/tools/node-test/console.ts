@@ -3,7 +3,7 @@ import { errorLinesOf } from '../../output/describe.ts'
 import { detach } from '../../output/lines.ts'
 import { afterRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
-import { joinTitles, Outline } from '../patterns/outline.ts'
+import { joinTitles, Outline, TITLE_SEPARATOR } from '../patterns/outline.ts'
 import type { FailedTest } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import { COUNT_WORDS, readCount } from './summary.ts'
@@ -26,6 +26,8 @@ function rules(run: TestRun): LineRule[] {
   const outline = new Outline()
   /** How many failures there had been when each open suite began. */
   const suites = new Map<string, number>()
+  /** The suites that have shown a result and have none of their own yet, as when a test calls `process.exit`. */
+  const unclosed = new Set<string>()
   /** The closing list gives only titles, in the order in which they failed. */
   let byTitle = new Map<string, FailedTest[]>()
   let inClosingList = false
@@ -49,6 +51,8 @@ function rules(run: TestRun): LineRule[] {
     const failuresBefore = suites.get(name)
     const printedFrom = lastResultAt
     suites.delete(name)
+    unclosed.delete(name)
+    if (indent) unclosed.add(detach(name.slice(0, -(TITLE_SEPARATOR + title).length)))
     lastResultAt = tail.count
     if (failuresBefore !== undefined && (mark !== '✖' || failures.length > failuresBefore)) return
     if (directive || mark === '﹣') {
@@ -80,7 +84,9 @@ function rules(run: TestRun): LineRule[] {
     on(new RegExp(String.raw`^ℹ (${COUNT_WORDS}) ([\d.]+)$`), (word, digits) => {
       if (word === 'tests') begun()
       readCount(run, word, digits)
-      if (word === 'duration_ms') run.finish()
+      if (word !== 'duration_ms') return
+      run.finish({ stoppedEarly: [...unclosed].some(name => suites.has(name)) })
+      unclosed.clear()
     }),
     on(/^ℹ Error: /, () => run.errorOutsideTests()),
     // A test that was cancelled before its start has no duration.

@@ -95,8 +95,9 @@ export class TestRun {
   }
 
   finish(summary: Summary = {}): void {
-    this.results.finished = true
+    const { results } = this
     this.note(summary)
+    results.setFinished(true)
     this.running.clear()
     this.active = this.output.inTest = false
   }
@@ -112,7 +113,7 @@ export class TestRun {
   /** Goes on with the latest run, for a tool that prints results after its counts. */
   resume(): void {
     if (!this.latest) return
-    this.latest.finished = false
+    this.latest.setFinished(false)
     this.active = true
   }
 

@@ -38,6 +38,8 @@ function rules(run: TestRun): LineRule[] {
   const outline = new Outline()
   /** For each depth, whether results have come since the last one above it, and whether any of them failed. */
   let below: ('passed' | 'failed' | undefined)[] = []
+  /** For each depth, whether its latest subtests have a plan. Without one, their program ended midway. */
+  let planned: boolean[] = []
   let versioned = false
   /** tape names a test in a comment, and numbers its assertions. */
   let heading = ''
@@ -51,6 +53,7 @@ function rules(run: TestRun): LineRule[] {
     run.begin()
     versioned = hasVersion
     below = []
+    planned = []
     heading = ''
     comments = []
     plan = undefined
@@ -76,6 +79,12 @@ function rules(run: TestRun): LineRule[] {
     }
   }
 
+  function endSubtests(depth: number): void {
+    if (below.some((results, at) => at >= depth && results && !planned[at])) run.note({ stoppedEarly: true })
+    below.length = depth
+    planned = planned.slice(0, depth)
+  }
+
   function result(indent: string, not: string, number: string, dash: string, description: string): boolean {
     const suffix = description.includes('#') || description.endsWith('ms') ? SUFFIX.exec(description) : null
     const title = unescaped(description.slice(0, suffix?.index)) || `test ${number}`
@@ -93,7 +102,7 @@ function rules(run: TestRun): LineRule[] {
     } else if (!run.active) begin(false)
     const subtests = below[depth + 1]
     const failed = not !== '' && !suffix?.[1]
-    if (subtests) below.length = depth + 1
+    if (subtests) endSubtests(depth + 1)
     below[depth] = failed ? 'failed' : (below[depth] ?? 'passed')
     run.follower = diagnostics(indent)
     if (failed && subtests !== 'failed') {
@@ -110,6 +119,7 @@ function rules(run: TestRun): LineRule[] {
   }
 
   function readPlan(count: string): void {
+    if (run.active && plan === undefined) endSubtests(1)
     if (run.active && plan === undefined && results > 0) return run.finish({ announced: Number(count) })
     if (!run.active || results > 0) begin(false)
     plan = Number(count)
@@ -141,7 +151,7 @@ function rules(run: TestRun): LineRule[] {
     on(RESULT, result),
     on(/^TAP version 1[34]$/, () => begin(true)),
     on(/^1\.\.(\d+)(?: # .*)?$/, readPlan),
-    inRun(/^ +1\.\.\d+/),
+    inRun(/^( +)1\.\.\d+/, indent => (planned[Math.ceil(indent.length / 4)] = true)),
     inRun(/^( *)# Subtest: (.*)/, (indent, title) => {
       outline.add(indent.length, unescaped(title))
       heading = ''

@@ -77,7 +77,7 @@ function rules(run: TestRun): LineRule[] {
   function repeatedError(first: string): boolean {
     const known = run.latest && printedLinesOf(run.latest)
     if (!known?.has(first)) return false
-    run.follower = text => known.has(text) || /^(?: ❯ |⎯+$|$)/.test(text)
+    run.follower = text => known.has(text) || /^(?: ❯ |⎯+$|Serialized Error: |$)/.test(text)
     return true
   }
 

@@ -17,13 +17,19 @@ function rules(run: TestRun): LineRule[] {
     errors = []
   }
 
+  /** A test that has started and has no result by now has ended its program. */
+  function finish(failed: boolean): void {
+    run.interrupt({ kind: 'crash', stamp: run.stamp, elapsedMs: undefined })
+    run.finish({ failedOtherwise: failed && run.results.failures.length === 0 })
+  }
+
   return [
     on(/^Test [Cc]ase '([^']+)' started/, printed => run.start(detach(nameOf(printed)))),
     on(/^Test [Cc]ase '([^']+)' (passed|failed|skipped) (?:on '.*' )?\(([\d.]+) seconds\)\.?$/, result),
     inRun(/^(\S{1,400}:\d+): error: (?:-\[[^\]]+\]|\w+\.\w+) : (.*)/, (place, message) =>
       errors.push(detach(message), `at ${detach(place)}`)
     ),
-    inRun(/^Test Suite '(?:All|Selected) tests' (?:passed|failed) /, () => run.finish()),
+    inRun(/^Test Suite '(?:All|Selected) tests' (passed|failed) /, word => finish(word === 'failed')),
     // xcodebuild goes on after a crash, and its later suites may all pass.
     inRun(/^Restarting after unexpected exit/, () =>
       run.interrupt({ kind: 'crash', stamp: run.stamp, elapsedMs: undefined })
@@ -31,9 +37,7 @@ function rules(run: TestRun): LineRule[] {
     on(/^Test Suite '.*' (?:started|passed|failed) /),
     // Its failures are assertions, of which a test may fail many.
     on(/^\s+Executed \d+ tests?, with /),
-    inRun(/^\*\* TEST (?:EXECUTE )?(SUCCEEDED|FAILED) \*\*$/, word =>
-      run.finish({ failedOtherwise: word === 'FAILED' && run.results.failures.length === 0 })
-    )
+    inRun(/^\*\* TEST (?:EXECUTE )?(SUCCEEDED|FAILED) \*\*$/, word => finish(word === 'FAILED'))
   ]
 }
 
