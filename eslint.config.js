@@ -73,7 +73,9 @@ const layerRules = FOLDERS.map(folder => {
     ...(PURE.includes(folder)
       ? [['^node:(fs|net|https?|child_process|os)', `${folder}/ is pure and does no I/O.`]]
       : []),
-    ...(MAY_USE_TOOLKIT.includes(folder) ? [] : [['^@actions/', 'The command must not load the Actions toolkit.']])
+    ...(MAY_USE_TOOLKIT.includes(folder)
+      ? []
+      : [['^@actions/(?!expressions)', 'The command must not load the Actions toolkit.']])
   ])
 })
 

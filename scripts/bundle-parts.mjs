@@ -14,6 +14,11 @@ const PARTS = [
     file: 'logs.js',
     roots: /^src\/(?:logs\/read-log|tools\/(?:[\w-]+\/console|go\/json|patterns\/reader|ctest\/reported-entries))\.ts$/,
     deferred: true
+  },
+  {
+    file: 'planned-work.js',
+    roots: /^src\/(?:shell\/|evidence\/work\/|tools\/(?:known-programs|wrapper-echoes)|advice\/step-script)/,
+    deferred: true
   }
 ]
 /** For the modules that several parts need, and for those that none does. */

@@ -30,6 +30,7 @@ const LARGE_PACKAGES = {
   '@secretlint/secretlint-rule-preset-recommend': '{ rules }',
   commander: '*',
   'is-unsafe': '{ isUnsafe, HTML, XML }',
+  unbash: '{ forEachChild, parse }',
   undici: '{ fetch, ProxyAgent, WebSocket }',
   yaml: '*',
   yauzl: '{ fromBufferPromise }'

@@ -1,4 +1,4 @@
-import { parseWorkflowJobs } from '../../src/settings/workflow-jobs.ts'
+import { parseWorkflowJobs } from '../../src/collect/workflow-file.ts'
 import { mayFail, unlistedFailures } from '../../src/verdicts/accounting/needs.ts'
 
 const OWN_STEPS = [
@@ -12,7 +12,7 @@ const evidenceOf = (needs, red, { green = [], ignored = [], workflow, steps = OW
   needs,
   redJobs: [...red, ...ignored],
   executions: [...red, ...green].map(job => ({ job, steps, testAttempts: [] })),
-  declaredJobs: workflow && parseWorkflowJobs(Buffer.from(`jobs: ${workflow}`)),
+  declaredJobs: workflow && parseWorkflowJobs(`jobs: ${workflow}`),
   ...more
 })
 const failed = (...ids) => Object.fromEntries(ids.map(id => [id, 'failure']))

@@ -1,3 +1,4 @@
+import { decodeText } from '../model/decoding.ts'
 import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { localRun } from '../collect/from-files.ts'
@@ -45,7 +46,7 @@ async function readDeclaredJobs(
 ): Promise<DeclaredJob[] | undefined> {
   const { workflowFile: file } = here
   const bytes = file && (await repository.sibling(file.repository).file(file.path, file.sha, 'evidence'))
-  const jobs = bytes && (await import('../settings/workflow-jobs.ts')).parseWorkflowJobs(bytes)
+  const jobs = bytes && (await import('../collect/workflow-file.ts')).parseWorkflowJobs(decodeText(bytes))
   return [here.job, ...Object.keys(needs)].every(id => jobs?.some(job => job.id === id)) ? jobs : undefined
 }
 

@@ -22,6 +22,7 @@ import { RunReader } from './run-reader.ts'
 import { logPauses, type InsideRun } from './settle.ts'
 import { findMissingLanes, findOtherTiers } from './stand-ins.ts'
 import { sortOutJobs } from './target-jobs.ts'
+import { readWorkflowPlan } from './workflow-plan.ts'
 
 /** What a host's other jobs show may raise a further question about it, up to this many times. */
 const FLEET_ROUNDS = 3
@@ -97,8 +98,9 @@ export async function collectRun(
   // 6. Finish the base, follow moved lines, date the failures that it has too, and learn what the skipped jobs would have done.
   await finishComparing(reading, base, wanted)
   const movedLines = await findMovedLines(source, currentExecutions(), base.evidence().base)
-  const [mended] = await Promise.all([
+  const [mended, plannedJobs] = await Promise.all([
     readNewerRun(reading, scope, base, failing),
+    readWorkflowPlan(source, failing, skippedJobs),
     findLastGoodRuns(reading, base, wanted)
   ])
   await readAffordable(reading, skippedWork(base.listed(), skippedJobs, failing))
@@ -115,6 +117,7 @@ export async function collectRun(
     ...base.evidence(wanted.length > 0),
     baseNote: baseNoteOf(run, scope, baseRuns && base, failing),
     mended,
+    plannedJobs,
     movedLines,
     silentSkips: await findSilentSkips(source, currentExecutions()),
     gaps: gaps.list(),

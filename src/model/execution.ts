@@ -123,6 +123,8 @@ export interface Evidence extends RunEvidence<Target> {
   declaredJobs?: DeclaredJob[]
   /** If another workflow calls the triage's own, what GitHub puts before the names of its jobs, such as `CI / `. */
   callerPrefix?: string
+  /** The jobs of the workflow file in the run's commit, if it was needed to tell what skipped work would have done. */
+  plannedJobs?: DeclaredJob[]
   /** Why there is no usable base, and which input would give one. */
   baseNote?: string
   /** The newest base run that is newer than this run, if one was read. It shows whether the base has been fixed since. */

@@ -72,6 +72,19 @@ export interface DeclaredJob {
   name: string
   /** Whether it can be red while `needs` calls it a success. */
   mayContinueOnError: boolean
+  /** Whether its `if`, or that of a job that it needs, is false for the run whatever the other jobs do. */
+  isRuledOut: boolean
+  /** Empty if it calls another workflow. */
+  steps: DeclaredStep[]
+}
+
+/** A step as its workflow file declares it. It has either an action that it `uses`, or a script. */
+export interface DeclaredStep {
+  name: string
+  isRuledOut: boolean
+  uses?: string
+  script?: string[]
+  shell?: string
 }
 
 export interface Artifact {

@@ -1,4 +1,5 @@
 import type { LoggedStep } from '../../model/logged-step.ts'
+import type { DeclaredStep } from '../../model/run.ts'
 import { quote } from '../../model/phrases.ts'
 import { lineOf } from '../../shell/launchers.ts'
 import { argvOf, commandsOf, isUnreadable, type Command } from '../../shell/script.ts'
@@ -29,6 +30,10 @@ export function isHarmlessStep(step: LoggedStep): boolean {
     followScript(read.script, read.options, new Set()).fates.every(({ harmless }) => harmless)
   )
 }
+
+export const isHarmlessDeclaredStep = ({ isRuledOut, uses, script, shell, name }: DeclaredStep): boolean =>
+  isRuledOut ||
+  isHarmlessStep({ title: uses ?? script?.[0] ?? name, script, shell, failed: false, harnesses: [], signs: [] })
 
 /** Whether a command's own failure would end the step with the exit code that the known failure gives it anyway. */
 const sharesExitCode = ({ state, harmless, effect, isAfterFailure }: Fate): boolean =>

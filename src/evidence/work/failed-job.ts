@@ -1,5 +1,6 @@
 import type { CauseKind, Execution, RunEvidence } from '../../model/execution.ts'
 import type { LoggedStep } from '../../model/logged-step.ts'
+import type { DeclaredJob } from '../../model/run.ts'
 import { quote } from '../../model/phrases.ts'
 import type { Occurrence } from '../base.ts'
 import { referencesOf } from '../difference.ts'
@@ -25,6 +26,7 @@ export interface FailedJob {
   /** The job's latest green execution on the base, which shows what work it does. */
   lastGreen: Execution | undefined
   base: RunEvidence[]
+  plannedJobs: DeclaredJob[]
 }
 
 /** A type checker reports on every file and builds nothing, so its errors leave nothing out. */
@@ -69,7 +71,7 @@ export function workOfFailedJob(job: FailedJob): WorkNode {
       ...(stoppedBuild ? [{ name: 'the rest of the build', state: 'skipped' as const }] : []),
       ...testsLeftOut(execution, occurrences, lastGreen),
       ...(execution.loggedSteps ?? []).filter(({ failed }) => failed).map(step => nodeOfFailedStep(step, job)),
-      ...stepsLeftOut(execution, lastGreen)
+      ...stepsLeftOut(execution, lastGreen, job.plannedJobs)
     ]
   }
 }

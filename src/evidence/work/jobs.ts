@@ -1,8 +1,10 @@
-import type { Execution, RunEvidence, SkippedJob } from '../../model/execution.ts'
+import type { Evidence, Execution, RunEvidence, SkippedJob } from '../../model/execution.ts'
 import { quote } from '../../model/phrases.ts'
+import type { DeclaredJob } from '../../model/run.ts'
 import { isRunOf } from '../jobs.ts'
+import { isHarmlessDeclaredStep } from './commands.ts'
 import type { WorkNode } from './node.ts'
-import { wasHarmless } from './steps.ts'
+import { NOT_SHOWN, RUN_ANYWAY, wasHarmless } from './steps.ts'
 
 /** The jobs that a run skipped after its failures, as nodes of the planned work. */
 
@@ -10,7 +12,7 @@ import { wasHarmless } from './steps.ts'
 const CLOCK_SLACK_MS = 5000
 
 /** The skipped jobs that would have run, had the red jobs not failed before them. */
-export function jobsBehind(red: Execution[], skippedJobs: SkippedJob[], base: RunEvidence[]): SkippedJob[] {
+function jobsBehind(red: Execution[], skippedJobs: SkippedJob[], base: RunEvidence[]): SkippedJob[] {
   const firstFailureAt = Math.min(...red.map(({ completedAt }) => completedAt))
   const redJobs = new Set(red.map(({ job }) => job))
   // A job that is also skipped where the same jobs are green has a condition of its own.
@@ -25,7 +27,7 @@ export function jobsBehind(red: Execution[], skippedJobs: SkippedJob[], base: Ru
 }
 
 /** The executions of a skipped job on the newest base run in which it was green. */
-export const lastGreenRunOf = ({ name }: SkippedJob, base: RunEvidence[]): Execution[] =>
+const lastGreenRunOf = ({ name }: SkippedJob, base: RunEvidence[]): Execution[] =>
   base
     .map(run => run.executions.filter(({ job, green }) => green && isRunOf(name, job)))
     .find(({ length }) => length > 0) ?? []
@@ -35,14 +37,23 @@ const didOnlyHarmlessWork = (execution: Execution): boolean =>
   execution.steps.length > 0 &&
   execution.steps.every(({ name, conclusion }) => conclusion === 'skipped' || wasHarmless(name, execution))
 
-export const jobsLeftOut = (red: Execution[], skippedJobs: SkippedJob[], base: RunEvidence[]): WorkNode[] =>
+/** A job that calls another workflow declares no steps. */
+const isHarmlessAsDeclared = ({ isRuledOut, steps }: DeclaredJob): boolean =>
+  isRuledOut || (steps.length > 0 && steps.every(isHarmlessDeclaredStep))
+
+export const jobsLeftOut = (red: Execution[], { skippedJobs = [], plannedJobs = [], base }: Evidence): WorkNode[] =>
   jobsBehind(red, skippedJobs, base).map(job => {
     const whenGreen = lastGreenRunOf(job, base)
+    const declared = plannedJobs.filter(({ name }) => isRunOf(name, job.name))
+    // The change may have edited the job, so its own workflow file comes first.
+    const isDeclared = declared.some(({ isRuledOut, steps }) => isRuledOut || steps.length > 0)
     return {
       name: `the job ${quote(job.name)}`,
       state: 'skipped',
-      harmless: whenGreen.length > 0 && whenGreen.every(didOnlyHarmlessWork),
-      doubt: whenGreen.length > 0 ? undefined : 'No green run of the base shows what it does.',
-      remedy: 'give it `if: ${{ !cancelled() }}`'
+      harmless: isDeclared
+        ? declared.every(isHarmlessAsDeclared)
+        : whenGreen.length > 0 && whenGreen.every(didOnlyHarmlessWork),
+      doubt: isDeclared || whenGreen.length > 0 ? undefined : NOT_SHOWN,
+      remedy: RUN_ANYWAY
     }
   })

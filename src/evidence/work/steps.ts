@@ -1,15 +1,17 @@
 import type { Execution } from '../../model/execution.ts'
 import type { LoggedStep } from '../../model/logged-step.ts'
+import type { DeclaredJob } from '../../model/run.ts'
 import { quote } from '../../model/phrases.ts'
 import { kindOfAction } from '../../tools/known-programs.ts'
 import { isRunnersStep } from '../step-kinds.ts'
-import { isHarmlessStep } from './commands.ts'
+import { isRunOf } from '../jobs.ts'
+import { isHarmlessDeclaredStep, isHarmlessStep } from './commands.ts'
 import type { WorkNode } from './node.ts'
 
 /** The steps that a job skipped after its failure, as nodes of the planned work. */
 
-const RUN_ANYWAY = 'give it `if: ${{ !cancelled() }}`'
-const NO_GREEN_RUN = 'No green run of the base shows what it does.'
+export const RUN_ANYWAY = 'give it `if: ${{ !cancelled() }}`'
+export const NOT_SHOWN = 'Neither the workflow file nor a green run of the base shows what it does.'
 
 /** A step without a name is listed by the action that it uses, and an action's clean-up by the name of its step. */
 export const isHarmlessByName = (name: string, { steps }: Execution): boolean =>
@@ -34,18 +36,22 @@ const skippedStep = (name: string, harmless: boolean, isKnown = true): WorkNode 
   name: `the step ${quote(name)}`,
   state: 'skipped',
   harmless,
-  doubt: isKnown ? undefined : NO_GREEN_RUN,
+  doubt: isKnown ? undefined : NOT_SHOWN,
   remedy: RUN_ANYWAY
 })
 
 /** The steps that GitHub skipped after the first failed one, except those that it also skips when the job is green. */
-function skippedInRecord(execution: Execution, green: Execution | undefined): WorkNode[] {
+function skippedInRecord(execution: Execution, green: Execution | undefined, planned: DeclaredJob[]): WorkNode[] {
   const { steps } = execution
+  const declared = planned.filter(({ name }) => isRunOf(name, execution.job)).flatMap(job => job.steps)
   const failedAt = steps.findIndex(({ conclusion }) => conclusion !== 'success' && conclusion !== 'skipped')
   return steps.slice(failedAt < 0 ? steps.length : failedAt).flatMap(({ name, conclusion }) => {
     const whenGreen = green?.steps.filter(step => step.name === name) ?? []
     const ranWhenGreen = whenGreen.some(step => step.conclusion !== 'skipped')
     if (conclusion !== 'skipped' || (whenGreen.length > 0 && !ranWhenGreen)) return []
+    // The change may have edited the step, so its own workflow file comes first.
+    const asDeclared = declared.filter(step => step.name === name)
+    if (asDeclared.length > 0) return [skippedStep(name, asDeclared.every(isHarmlessDeclaredStep))]
     const harmless = green && ranWhenGreen ? wasHarmless(name, green) : isHarmlessByName(name, execution)
     return [skippedStep(name, harmless, ranWhenGreen)]
   })
@@ -75,7 +81,8 @@ function skippedInLog(execution: Execution, green: Execution | undefined): WorkN
   )
 }
 
-export const stepsLeftOut = (execution: Execution, green: Execution | undefined): WorkNode[] => [
-  ...skippedInRecord(execution, green),
-  ...skippedInLog(execution, green)
-]
+export const stepsLeftOut = (
+  execution: Execution,
+  green: Execution | undefined,
+  planned: DeclaredJob[]
+): WorkNode[] => [...skippedInRecord(execution, green, planned), ...skippedInLog(execution, green)]

@@ -31,5 +31,6 @@ export const failedJobOf = ({ execution, failures, lastGreen, context }: RedJob)
   execution,
   failures: failures.map(({ problem }) => problem),
   lastGreen,
-  base: context.evidence.base
+  base: context.evidence.base,
+  plannedJobs: context.evidence.plannedJobs ?? []
 })

@@ -40,4 +40,4 @@ export const untestedInJob = (job: RedJob): Doubt | undefined =>
   )
 
 export const untestedJobs = (red: Execution[], { evidence }: Context): Doubt | undefined =>
-  doubtAbout(jobsLeftOut(red, evidence.skippedJobs ?? [], evidence.base))
+  doubtAbout(jobsLeftOut(red, evidence))
