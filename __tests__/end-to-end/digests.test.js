@@ -89,7 +89,7 @@ describe('a digest that says the base fails too', () => {
 
   test.each([
     ['corrupt', bytes => bytes.subarray(0, 90)],
-    ['newer than this flake-triage', () => gzipSync('{"format":3}')],
+    ['newer than this flake-triage', () => gzipSync('{"format":99}')],
     ['corrupt at run', () => gzipSync('{"format":1}')]
   ])('is a gap if it is %s, and the logs are read', async (why, spoil) => {
     const report = await triageWith(world => world.base[0], spoil)

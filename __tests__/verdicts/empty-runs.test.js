@@ -42,6 +42,16 @@ test('so does one entry of two', async () => {
   expect(report.findings).toMatchObject([{ outcome: 'blocking', reason: expect.stringMatching(/^`large` passed/) }])
 })
 
+test('so does one program of two in a step', async () => {
+  const programs = list => {
+    const [small, large] = [gtest(tests.slice(0, 2)), gtest(list)]
+    const lines = [...small.lines, ...large.lines.map(([ms, line]) => [small.ms + ms, line])]
+    return unit({ ...large, lines, ms: small.ms + large.ms }, './small && ./large')
+  }
+  expect(await outcomeOf(programs([]), () => programs(tests))).toBe('blocking')
+  expect(await outcomeOf(programs(tests.slice(0, 1)), () => programs(tests))).toBe('passed')
+})
+
 test('a failure that a quick green job lets pass is compared with the base', async () => {
   const old = { fail: { [tests[1].name]: 'Value of: db.ok()\n  Actual: false\nExpected: true' } }
   const jobs = ms => ({

@@ -1,8 +1,9 @@
-import { memoize, sumOf } from '../model/collections.ts'
+import { groupBy, memoize, sumOf } from '../model/collections.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
 import type { LoggedStep } from '../model/logged-step.ts'
 import type { TestSession } from '../model/tests.ts'
 import { traitsOf } from '../tools/index.ts'
+import { isLibrary } from '../tools/known-programs.ts'
 import { lanesOf } from './base.ts'
 
 /** Finds work that passed only because it ran no test, as after a wrong filter or with every test skipped. */
@@ -10,7 +11,7 @@ import { lanesOf } from './base.ts'
 export interface EmptyRun {
   /** The step's name. Empty if the job as a whole ran no test. */
   step: string
-  /** The entry or tool that ran none, if the others of its step ran some. */
+  /** The entry, program or tool that ran none, if the others of its step ran some. */
   part?: string
   /** How many runs on the base were compared. */
   baseRuns: number
@@ -53,14 +54,26 @@ const testsRunIn = memoize((execution: Execution) =>
   sumBy(execution, ({ origin, source }) => (origin === 'log' ? source : REPORTS))
 )
 
-/** The same for each entry, and for each tool of a step. One of them may run no test while the others run theirs. */
-const testsRunInParts = memoize((execution: Execution) =>
-  sumBy(execution, session => {
-    const { origin, source, entry, harness } = session
-    const isJudged = origin === 'log' && !execution.stepsAllowingNoTests?.includes(source)
-    return isJudged && !traitsOf(session).runsPrograms ? (entry ?? `${source}: ${harness}`) : undefined
+/** The same for each entry, test program and tool of a step. One of them may run no test while the others run theirs. */
+const testsRunInParts = memoize((execution: Execution) => {
+  const toolOf = ({ source, harness }: TestSession): string => `${source}: ${harness}`
+  const programs = groupBy(
+    execution.sessions.filter(
+      ({ harness, entry, restarted }) => isLibrary(harness) && entry === undefined && !restarted
+    ),
+    toolOf
+  )
+  const programNames = new Map(
+    [...programs].flatMap(([tool, all]) =>
+      all.map((session, at) => [session, `${tool} program ${at + 1} of ${all.length}`] as const)
+    )
+  )
+  return sumBy(execution, session => {
+    const isJudged = session.origin === 'log' && !execution.stepsAllowingNoTests?.includes(session.source)
+    if (!isJudged || traitsOf(session).runsPrograms) return undefined
+    return session.entry ?? programNames.get(session) ?? toolOf(session)
   })
-)
+})
 
 /** The parts of a green job that say that they ran no test. */
 const partsWithoutTests = (execution: Execution): string[] =>
