@@ -163,6 +163,8 @@ test.each([
   'hunter2 is invalid here'
 ])('the passphrase %j is no message', secret => masks("{'password': '%s'}", secret))
 
+test('a long value without quotes is masked to its end', () => masks('API_KEY=%s&page=2', GENERATED.repeat(100)))
+
 describe("secretlint's shapes", () => {
   const BASE62 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789'
   const HEX = '0123456789abcdef'

@@ -66,8 +66,11 @@ const SEPARATORS = [
   '[ \\t]{1,40}(?:is |provided: )?'
 ]
 /** Without quotes, a value runs up to a space, a closing quote, an escaped line break or a closing tag. */
-const BARE = String.raw`[^\s"'\x60,;\\](?:[^\s"'\x60<\\]|<(?!/)|\\(?![nrt"'\\])|["'\x60](?=[A-Za-z\d])){0,4000}`
-const VALUE = String.raw`(?:(?<open>(?:Secret\w{0,9}\(|Some\()?[bru]?(?<quote>${QUOTE}))(?<quoted>(?:(?!\k<quote>)(?:\\.|[^\n\\])){1,4000})|(?<bare>${BARE}))`
+const BARE = String.raw`[^\s"'\x60,;\\](?:[^\s"'\x60<\\]|<(?!/)|\\(?![nrt"'\\])|["'\x60](?=[A-Za-z\d]))`
+/** Only the start of such a value is judged, so that a line full of names is not read again from each of them. */
+const JUDGED_CHARS = 300
+const WHOLE_BARE = new RegExp(`${BARE}{0,4000}`, 'y')
+const VALUE = String.raw`(?:(?<open>(?:Secret\w{0,9}\(|Some\()?[bru]?(?<quote>${QUOTE}))(?<quoted>(?:(?!\k<quote>)(?:\\.|[^\n\\])){1,4000})|(?<bare>${BARE}{0,${JUDGED_CHARS}}))`
 const NAMED_VALUE = new RegExp(`${NAME}(?=(?<separator>${SEPARATORS.join('|')})${VALUE})`, 'gi')
 
 /** Names whose value is a credential whatever it looks like. */
@@ -171,6 +174,12 @@ function bareValueOf(bare: string, following: string): string {
 
 const restOfLine = (text: string, start: number): string => text.slice(start, start + 200).split('\n', 1)[0] ?? ''
 
+function wholeBareValueAt(text: string, start: number): string {
+  WHOLE_BARE.lastIndex = start
+  const bare = WHOLE_BARE.exec(text)?.[0] ?? ''
+  return bareValueOf(bare, restOfLine(text, start + bare.length))
+}
+
 export function findNamedValues(text: string): Span[] {
   const spans: Span[] = []
   for (const match of text.matchAll(NAMED_VALUE)) {
@@ -183,7 +192,7 @@ export function findNamedValues(text: string): Span[] {
     if (NOT_FOUND.test(following) && /^secret$/i.test(name)) continue
     if (IS_LEADER.test(separator) && isResult(value)) continue
     if (isCredential({ name, form: formOf(name, separator), value, quoted: quoted !== undefined, following }))
-      spans.push([start, start + value.length])
+      spans.push([start, start + (quoted ?? wholeBareValueAt(text, start)).length])
   }
   return spans
 }
