@@ -85,7 +85,7 @@ const LIMIT_ROWS = {
   xmlElements: 'XML elements',
   xmlLooseChars: 'One XML tag, or text that is no output or message',
   logBytes: 'A log',
-  lineChars: 'Characters kept of a line; its middle is dropped',
+  lineChars: 'Characters kept of a line; a hash stands for its middle',
   longestLineChars: 'A line',
   namedPasses: 'Passes kept by name in a log; the rest are counted',
   countedPasses: 'The same for `compare` and `export`',
