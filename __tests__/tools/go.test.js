@@ -120,3 +120,11 @@ describe('a test that can skip itself', () => {
     expect(silentSkips.canSkip(`${POOL}.TestSize/small`, source)).toBe(canSkip)
   })
 })
+
+test('a new package without tests, after the old failure, prints nothing that blocks', async () => {
+  const change = recording('go/ends-cover').output
+  const base = change.replace(/^testing: warning[^]*^ok .*\n/m, '')
+  expect(base).not.toBe(change)
+  const [before, after] = [base, change].map(output => jobLog(output, 1, 'go test -v -cover ./...'))
+  expect(await outcomeOnBase(before, after)).toBe('excused')
+})

@@ -92,6 +92,9 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
     // Go ends with one more `FAIL` if any package has failed.
     on(/^FAIL$/, () => PACKAGE_LINE.test(run.previousLine)),
     on(/^\? {3}\t|^-test\.shuffle \d/, () => run.latest !== undefined),
+    on(/^\s+\S+\s+coverage: [\d.]+% of statements|^testing: warning: no tests to run$/),
+    on(/^coverage: (?:[\d.]+% of statements|\[no statements\])/, () => /^(?:PASS|FAIL)$/.test(run.previousLine)),
+    on(/^PASS$/, () => run.previousLine.startsWith('testing: warning: ')),
     // `go run` prints this line too.
     on(/^exit status 1$/, () => run.active || tests.awaitsPackageLine),
     ...gotestsumRules(run, tests)
@@ -100,7 +103,7 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
 
 export const grammar: Grammar = {
   opens:
-    /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |SIGQUIT: quit$|WARNING: DATA RACE$|# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$)/,
+    /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |SIGQUIT: quit$|WARNING: DATA RACE$|# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$|\? {3}\t\S+\t\[no test)/,
   rules: run => goRules(run, new PackageRun(run), new Map()),
   failures
 }
