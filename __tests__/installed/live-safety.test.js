@@ -37,6 +37,19 @@ describe('a retry that passes does not clear', () => {
     expect(await whyRed(shop, 'ctest', '-V', '--timeout', '3')).toContain('ran into a time limit')
   })
 
+  test.each([[[]], [['-q']]])("a hang that pytest-timeout's thread ends, in pytest %j", async flags => {
+    const shop = new Workshop({ HANGS: '3' }, PYTHON)
+    const { later, output } = await shop.run(
+      '--retries 1',
+      'pytest-3',
+      ...flags,
+      '--timeout=2',
+      '--timeout-method=thread'
+    )
+    expect([findings(later), shop.ran]).toEqual([['hang test_kiln.py::TestKiln::test_fires[3]'], range(8)])
+    expect(output).toContain('Retrying cannot clear this failure')
+  })
+
   test('an exit code that no test explains', async () => {
     const output = await whyRed(new Workshop({ FAILS_ONCE: '5' }), 'sh', '-c', `${gtest} || exit 7`)
     expect(output).toContain('no test explains the exit code 7')
@@ -67,6 +80,32 @@ describe('after an interruption', () => {
     expect([code, findings(later)]).toEqual([1, [`unconfirmed ${kiln(3)}`, `unconfirmed ${kiln(9)}`]])
   })
 
+  test('quiet pytest names the test that crashed, though its dots and its stacks go to different streams', async () => {
+    const shop = new Workshop({ CRASHES: '3' }, PYTHON)
+    const { later } = await shop.run('', 'pytest-3')
+    expect([findings(later), shop.ran]).toEqual([['unconfirmed test_kiln.py::TestKiln::test_fires[3]'], range(8)])
+  })
+
+  test('a resumed test that the green base skips too is no doubt', async () => {
+    const shop = new Workshop({ NEEDS_FUEL: '9', WORKS: '0' }, { [CONFIG]: knownIssue(kiln(3)) })
+    const script = `${gtest}; exit $?`
+    await shop.triage((await shop.cli('run', '--', 'sh', '-c', script)).output, 0, script)
+    shop.write('base.log', shop.read('job.log'))
+    shop.env.CRASHES = '3'
+    const { output, code } = await shop.cli('run', '--', 'sh', '-c', script)
+    expect((await shop.triage(output, code, script)).outcome).toBe('blocking')
+    expect(JSON.parse((await shop.cli('--json', '--base', 'base.log', 'job.log')).stdout).outcome).toBe('excused')
+  })
+
+  test('a script whose last work was interrupted vouches for itself, and for no script around or inside it', async () => {
+    const shop = new Workshop({ WORKS: '0', CRASHES: '3' }, { [CONFIG]: knownIssue(kiln(3)) })
+    const { output, code, later } = await shop.run('', shop.write('last.sh', `#!/bin/sh -e\n${gtest}\necho done\n`))
+    const inner = shop.write('inner.sh', `#!/bin/sh -e\n${gtest}\n./check\n`)
+    const nested = await shop.run('', shop.write('ci.sh', `#!/bin/sh -e\n${inner}\necho done\n`))
+    const around = await shop.triage(output, code, './outer.sh')
+    expect([later, nested.later, around].map(({ outcome }) => outcome)).toEqual(['excused', 'blocking', 'blocking'])
+  })
+
   test('the reports hold the stopped test and those before it', async () => {
     const shop = new Workshop({ FAILS: '1', HANGS: '3' })
     await shop.run('--stall 2s', gtest, '--gtest_output=xml:reports/')
@@ -88,16 +127,16 @@ describe('after an interruption', () => {
     expect(output).toContain('16 tests were left unrun, as down has cleaned up their fixture.')
   })
 
-  test.each([['excused', 'nothing', () => [gtest]]])(
-    'a resumed test that skips is %s when %s may have cleaned up',
-    async (outcome, _, command) => {
-      const shop = new Workshop(
-        { WORKS: '0', CRASHES: '3', NEEDS_FUEL: '9', FAILS: '9' },
-        { [CONFIG]: knownIssue(kiln(3)) }
-      )
-      expect((await shop.run('', ...command())).later.outcome).toBe(outcome)
-    }
-  )
+  test.each([
+    ['blocking', 'a script', () => ['bash', '-ec', `touch fuel; trap 'rm fuel' EXIT; ${gtest}`]],
+    ['excused', 'nothing', () => [gtest]]
+  ])('a resumed test that skips is %s when %s may have cleaned up', async (outcome, _, command) => {
+    const shop = new Workshop(
+      { WORKS: '0', CRASHES: '3', NEEDS_FUEL: '9', FAILS: '9' },
+      { [CONFIG]: knownIssue(kiln(3)) }
+    )
+    expect((await shop.run('', ...command())).later.outcome).toBe(outcome)
+  })
 
   test('tests that ctest --repeat went on to run are not called unrun', async () => {
     const shop = new Workshop({ CRASHES_ONCE: '3' }, entries(`add_test(kiln ${gtest})`))
@@ -158,6 +197,13 @@ describe('--excuse-known', () => {
     ['another failure beside it', 1, { FAILS: '3 9' }, () => [gtest]],
     ['a tool that stopped at it', 1, { FAILS: '3' }, () => [gtest, '--gtest_fail_fast']],
     ['a script that stopped at it', 1, { FAILS: '3' }, () => ['sh', '-ec', stages()]],
+    [
+      'a script that is named like a program',
+      1,
+      { FAILS: '3' },
+      shop => [shop.write('ci', `#!/bin/sh -e\n${stages()}`)]
+    ],
+    ['a script that fails by itself', 7, { FAILS: '3' }, () => ['sh', '-c', `${gtest}; exit 7`]],
     ['a failure of no test', 7, {}, () => ['sh', '-c', 'exit 7']]
   ])('with %s, it exits %i', async (_, code, faults, command) => {
     const shop = new Workshop(faults, known)

@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { scriptOf } from '../../src/live/shell.ts'
 import { CLI, folder, ROOT } from '../support/cli.js'
 
 export const FIXTURES = join(ROOT, '__tests__/fixtures/live')
@@ -120,7 +121,7 @@ export class Workshop {
       ...command
     )
     const report = JSON.parse(this.read('report.json'))
-    const later = await this.triage(result.output, result.code)
+    const later = await this.triage(result.output, result.code, scriptOf(command))
     expect([later.outcome, findings(later)]).toEqual([report.outcome, findings(report)])
     return { ...result, report, later }
   }

@@ -4,7 +4,10 @@ import type { Report } from '../model/report.ts'
 import type { Supervisor } from './supervisor.ts'
 
 /** Why the triage of a failed command does not show that it ran to its end with only known issues failing. */
-function whyNotExcused({ findings, gaps, outcome }: Report, { stuck, log }: Supervisor): string | undefined {
+function whyNotExcused(
+  { findings, gaps, outcome }: Report,
+  { stuck, log, unexplainedCode }: Supervisor
+): string | undefined {
   const [gap] = gaps
   if (gap) return `It could not read ${gap.what}.`
   if (stuck) return 'A process cannot be killed.'
@@ -12,6 +15,7 @@ function whyNotExcused({ findings, gaps, outcome }: Report, { stuck, log }: Supe
   const subjects = findings.flatMap(({ verdict, subjects }) => subjects.map(subject => ({ verdict, ...subject })))
   const unknown = subjects.flatMap(({ verdict, test }) => (verdict === 'known-issue' ? [] : (test ?? [])))
   if (unknown.length > 0) return `No known issue covers ${list(unique(unknown))}.`
+  if (unexplainedCode) return `No test explains the exit code ${unexplainedCode}.`
   const ofCommand = subjects.find(({ test }) => test === null)
   if (ofCommand && ofCommand.verdict !== 'known-issue') return ofCommand.reason
   return ofCommand || outcome !== 'excused' ? 'No test explains why the command failed.' : undefined

@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { kindOf } from '../evidence/work/command-kinds.ts'
 import { nodesOfScript } from '../evidence/work/commands.ts'
 import { followScript } from '../evidence/work/follow-script.ts'
@@ -37,13 +38,22 @@ function startsOf({ stop, rest, session }: Interruption, { tree }: Watched): str
   )
 }
 
+/** Whether the script's own shell was seen to start the interrupted program with exactly this command. */
+function startedDirectly(command: Command, starts: string[][], { tree }: Watched): boolean {
+  const isSame = (argv: string[]): boolean => isDeepStrictEqual(argv, argvOf(command))
+  const seen = tree.history.filter(({ argv, parent }) => isSame(argv) && !isSame(parent?.argv ?? []))
+  // Only a test program, or a runner and its entry, may stand there. Anything else may have had more to do.
+  const outermost = isEntryRunner(starts.at(-1) ?? []) && starts.length <= 2 ? starts.at(-1) : starts[0]
+  return isSame(outermost ?? []) && seen.length > 0 && seen.every(({ parent }) => parent === tree.root)
+}
+
 /**
- * Whether the command is a shell script that ended at the interruption with work still to do. A later triage cannot
- * tell that by itself, as the log does not show a script in a file.
+ * Whether the command is a shell script that ended at the interruption with work still to do, or one that surely had
+ * none. A later triage cannot tell that by itself, as the log does not show a script in a file.
  */
-export async function endedScriptEarly(interruption: Interruption, watched: Watched): Promise<boolean> {
+export async function restOfScript(interruption: Interruption, watched: Watched): Promise<'some' | 'none' | undefined> {
   const script = await scriptRunBy(watched.program)
-  if (script === undefined) return false
+  if (script === undefined) return undefined
   const read = scriptWith(script, optionsOf(watched.program, script))
   const starts = startsOf(interruption, watched)
   const work = commandsOf(read.script).filter(command => kindOf(command) === undefined)
@@ -51,9 +61,11 @@ export async function endedScriptEarly(interruption: Interruption, watched: Watc
   const best = Math.max(1, ...fits)
   // Of commands that fit alike, the first is taken, since it leaves the most undone.
   const interrupted = work[fits.indexOf(best)]
-  if (!interrupted) return true
+  if (!interrupted) return 'some'
   const followed = followScript(read.script, read.options, new Set([interrupted]))
-  return nodesOfScript(read, followed, [interrupted]).flatMap(unvouched).length > 0
+  if (nodesOfScript(read, followed, [interrupted]).flatMap(unvouched).length > 0) return 'some'
+  const isLast = interrupted === work.at(-1) && followed.passesFailureOn
+  return isLast && startedDirectly(interrupted, starts, watched) ? 'none' : undefined
 }
 
 /** The shell's options, from the script's first line and from the command. */

@@ -6,7 +6,7 @@ import { writeMissingReport } from './missing-report.ts'
 import { namePrograms } from './name-programs.ts'
 import { poisoningsOf, type Poisoning } from './poisoned.ts'
 import { inScratch } from './programs.ts'
-import { endedScriptEarly } from './rest-of-script.ts'
+import { restOfScript } from './rest-of-script.ts'
 import { describeStacks } from './stacks/fold.ts'
 import type { Supervisor } from './supervisor.ts'
 import { watch, type Watched } from './watch.ts'
@@ -99,7 +99,9 @@ export async function runPart(
       await supervisor.attempt(() => namePrograms(watched, supervisor))
     if (!known && !cancel.aborted) await supervisor.attempt(() => markWrappers(watched, interruptions, supervisor))
     const last = interruptions.at(-1)
-    if (last && !known && exitCode !== 0 && (await supervisor.attempt(() => endedScriptEarly(last, watched))))
+    const rest = last && !known && exitCode !== 0 && (await supervisor.attempt(() => restOfScript(last, watched)))
+    if (rest === 'none') log.mark({ kind: 'last', command: program.argv.join(' ') })
+    if (rest === 'some')
       log.mark({ kind: 'unfinished' }, { note: 'The script ended there, so its later commands did not run.' })
     return { watched, interruptions }
   } finally {

@@ -1,5 +1,6 @@
 import type { Program } from '../tools/launch.ts'
 import { runRound } from './resume.ts'
+import { isExitCodeExplained } from './retry/clearable.ts'
 import { retry } from './retry/retry.ts'
 import { trackedState } from './retry/tracked-files.ts'
 import type { Supervisor } from './supervisor.ts'
@@ -13,6 +14,9 @@ export async function run(program: Program, retries: number, supervisor: Supervi
     supervisor.mayRetry = retries > 0
     const tracked = retries > 0 ? await trackedState(program, supervisor.cancel) : undefined
     const round = await runRound(program, supervisor)
+    supervisor.unexplainedCode = round.all.find(
+      part => part.exitCode !== 0 && part.stops.length === 0 && !isExitCodeExplained(part)
+    )?.exitCode
     if (round.exitCode !== round.first.exitCode)
       log.mark({ kind: 'stands', code: round.exitCode }, { note: 'The command passed, but the resumed tests did not.' })
     if (round.exitCode === 0 || retries === 0 || !supervisor.mayStartTests) return round.exitCode

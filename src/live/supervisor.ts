@@ -26,6 +26,8 @@ export class Supervisor {
   /** How many tests have been idle for the time of a stall. */
   stops = 0
   mayRetry = false
+  /** An exit code of the command that none of its failed tests explains. */
+  unexplainedCode: number | undefined
   patience: Patience = { graceMs: 3000, killMs: 10_000 }
   /** What to do on a cancellation while the processes are still there. */
   readonly beforeCancelling = new Set<() => Promise<void>>()

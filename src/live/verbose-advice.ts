@@ -23,6 +23,13 @@ export function showsTests(output: Output): boolean {
 export function verboseAdvice(output: Output, tree: ProcessTree): string {
   const seen = TOOLS.filter(tool => output.sessions.some(({ harness }) => toolNamed(harness) === tool))
   const given = tree.history.flatMap(({ argv }) => argv)
+  const isVerbose = ({ launcher, entries }: Tool): boolean => {
+    const driver = entries ?? launcher
+    const option = driver?.verboseOption?.split(' ')[0] ?? ''
+    return tree.history.some(({ argv }) => argv.includes(option) && driver?.recognises?.(argv))
+  }
+  if (seen.length === 0 && TOOLS.some(isVerbose))
+    return "To watch each test, let its tool's output through unbuffered, as with python -u."
   const options = (seen.length > 0 ? seen : TOOLS).flatMap(tool => verboseOptionOf(tool, given))
   return options.length > 0 ? `To watch each test, add ${list(options).replace(' and ', ' or ')}.` : ''
 }

@@ -94,6 +94,8 @@ export interface TestSession {
   restarted?: boolean
   /** Whether `flake-triage run` saw that a script started these tests, whatever its name suggests. */
   inWrapper?: boolean
+  /** The command of a script that `flake-triage run` read, and in which no work follows these tests. */
+  endsScript?: string
   /** Whether it resumed these tests after their command may have cleaned up, so that a skip may hide a failure. */
   mayLackFixture?: boolean
   skipped: number

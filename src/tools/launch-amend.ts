@@ -118,11 +118,15 @@ function nameCommands({ output, reports }: Part): void {
 function noteWrappers(parts: Part[]): void {
   const has = ({ reports }: Part, kind: Mark['kind']): boolean => reports.some(report => report.kind === kind)
   const wasOutlived = parts.some(part => has(part, 'outlived'))
-  for (const part of parts)
+  for (const part of parts) {
+    const script = part.reports.find(({ kind }) => kind === 'last')?.command
+    const lastSession = part.output.sessions.findLast(({ entry }) => entry === undefined)
+    if (script && lastSession) lastSession.endsScript = detach(redact(script))
     for (const session of part.output.sessions) {
       if (has(part, 'wrapped')) session.inWrapper = true
       if (wasOutlived && part.opening?.kind === 'resuming') session.mayLackFixture = true
     }
+  }
 }
 
 /** Joins the parts of a step into one result. */

@@ -26,6 +26,8 @@ export type MarkKind =
   | 'program'
   /** The script ended at the last interruption, before commands that may check the change. */
   | 'unfinished'
+  /** The last interruption was in the last work of the script that this `command` runs. */
+  | 'last'
   /** The command names a script whose name could be that of a compiled test program. */
   | 'wrapped'
   /** The command went on after an interruption, and may have cleaned up what the resumed tests need. */
@@ -66,7 +68,7 @@ export interface Mark {
 }
 
 const KINDS =
-  /^(?:stalled|stopped|woke|hung|interrupted|failed|program|unfinished|wrapped|outlived|resuming|poisoned|alone|again|ended|differed|stands|imitated)(?=$| \w+=)/
+  /^(?:stalled|stopped|woke|hung|interrupted|failed|program|unfinished|last|wrapped|outlived|resuming|poisoned|alone|again|ended|differed|stands|imitated)(?=$| \w+=)/
 const TEXT_FIELDS = ['tool', 'entry', 'test', 'standIn', 'command']
 const NUMBER_FIELDS = ['id', 'idleMs', 'left', 'finished', 'passed', 'code']
 

@@ -1,7 +1,7 @@
 import type { LoggedStep } from '../../model/logged-step.ts'
 import type { DeclaredStep } from '../../model/run.ts'
 import { quote } from '../../model/phrases.ts'
-import { lineOf } from '../../shell/launchers.ts'
+import { launchedBy, lineOf } from '../../shell/launchers.ts'
 import { argvOf, commandsOf, isUnreadable, type Command } from '../../shell/script.ts'
 import { kindOfAction } from '../../tools/known-programs.ts'
 import { kindOf } from './command-kinds.ts'
@@ -74,7 +74,9 @@ function restOfWrapper(run: StartedRun, step: LoggedStep, green: GreenProof | un
   // Output that was saved by hand has no script, and is all that was given to judge.
   const isBareOutput = step.title === '' && step.exitCode === undefined
   const isKnownToGoOn = !run.failed || keepsGoing(run.command) || isBareOutput
-  if (!run.isWrapper || (green ? green.didNothingMore : isKnownToGoOn)) return []
+  const readByRun = run.sessions.at(-1)?.endsScript
+  const wasRead = launchedBy(argvOf(run.command)).some(argv => argv.join(' ') === readByRun)
+  if (!run.isWrapper || wasRead || (green ? green.didNothingMore : isKnownToGoOn)) return []
   const line = argvOf(run.command).join(' ')
   const name = line ? `the rest of ${quote(line)}` : 'the commands after the tests'
   const remedy = /^g?make\b/.test(lineOf(argvOf(run.command))) && !isKnownToGoOn ? 'use `make -k`' : undefined

@@ -9,7 +9,7 @@ import { commandsOfFailedStep, isHarmlessStep, type StepCommands } from './comma
 import type { WorkNode } from './node.ts'
 import { stepsLeftOut } from './steps.ts'
 import { testRunsOf } from './test-commands.ts'
-import { testsLeftOut } from './tests.ts'
+import { testsLeftOut, testsWithoutFixture } from './tests.ts'
 
 /** The tree of the work that a red job had planned: its tests, its steps, and the commands of those that failed. */
 
@@ -70,6 +70,7 @@ export function workOfFailedJob(job: FailedJob): WorkNode {
     parts: [
       ...(stoppedBuild ? [{ name: 'the rest of the build', state: 'skipped' as const }] : []),
       ...testsLeftOut(execution, occurrences, lastGreen),
+      ...testsWithoutFixture(execution, lastGreen),
       ...(execution.loggedSteps ?? []).filter(({ failed }) => failed).map(step => nodeOfFailedStep(step, job)),
       ...stepsLeftOut(execution, lastGreen, job.plannedJobs)
     ]

@@ -99,7 +99,8 @@ export function commandsOfRuns(runs: TestRun[], script: Script, green: GreenProo
     if (!command) continue
     // A program of the project's that prints the results of two programs is a script.
     const isRepeat = command === previous?.command && !inLoops.has(command) && !run.sessions[0]?.repeated
-    const isWrapper = !isToolItself(command, run.harness) || (isRepeat && isLibrary(run.harness))
+    const isScript = isRepeat || run.sessions.some(({ inWrapper }) => inWrapper)
+    const isWrapper = !isToolItself(command, run.harness) || (isScript && isLibrary(run.harness))
     started.push({ ...run, command, isWrapper })
     const mayRunMore = isWrapper || inLoops.has(command)
     if (candidates.includes(command)) candidates = candidates.slice(candidates.indexOf(command) + (mayRunMore ? 0 : 1))

@@ -1,7 +1,7 @@
 import { sumOf, unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count } from '../../model/phrases.ts'
-import type { TestSession } from '../../model/tests.ts'
+import type { TestAttempt, TestSession } from '../../model/tests.ts'
 import { traitsOf } from '../../tools/index.ts'
 import type { Occurrence } from '../base.ts'
 import type { WorkNode } from './node.ts'
@@ -70,4 +70,20 @@ export function testsLeftOut(
     ? sumOf([...lastOfEachSession.values()], last => testsAfterOnBase(last, execution, lastGreen))
     : 0
   return missing > 0 ? [skipped(count(missing, 'other test'), failedIn[0])] : []
+}
+
+/** A resumed test may skip because its fixture is gone. Only the base can show that it skips anyway. */
+export function testsWithoutFixture(
+  { sessions, testAttempts }: Execution,
+  lastGreen: Execution | undefined
+): WorkNode[] {
+  const resumed = new Set(sessions.filter(({ mayLackFixture }) => mayLackFixture))
+  if (resumed.size === 0) return []
+  const skipsIn = (attempts: TestAttempt[] = []): TestAttempt[] => attempts.filter(({ status }) => status === 'skipped')
+  const usual = new Set(skipsIn(lastGreen?.testAttempts).map(({ key }) => key))
+  const explained = skipsIn(testAttempts).filter(({ key, session }) => resumed.has(session) && usual.has(key))
+  const doubtful = sumOf([...resumed], session => session.skipped) - explained.length
+  const doubt =
+    'The command may have cleaned up their fixture before `run` resumed them, and no green run of the base skips them.'
+  return doubtful > 0 ? [{ name: count(doubtful, 'skipped test'), state: 'unknown', doubt }] : []
 }

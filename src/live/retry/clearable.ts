@@ -36,7 +36,7 @@ function whyNotTest({ name, session }: TestAttempt, failure: Failure, part: Watc
   return hidesOutput(failure, part) ? `the output of ${name} is not shown` : undefined
 }
 
-function isExitCodeExplained({ exitCode, tree, program, watcher: { output } }: Watched): boolean {
+export function isExitCodeExplained({ exitCode, tree, program, watcher: { output } }: Watched): boolean {
   const failed = output.testAttempts.filter(({ status }) => status === 'failed')
   const ranMake = [program, ...tree.history].some(({ argv }) => /^g?make$/.test(basename(argv[0] ?? '')))
   return failed.some(

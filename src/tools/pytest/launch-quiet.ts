@@ -7,11 +7,15 @@ const NAMED_TEST = /^\S+\.\w{1,8}::\S/
 const CLOSING = /^(?:=+ )?(?:\d+ [a-z]+(?:, \d+ [a-z]+){0,12}|no tests ran) in [\d.]+ ?s/
 const WORKERS = /^(?:gw0 |created: \d+\/\d+ worker|bringing up nodes|\d+ workers \[)/
 const COLLECTED = /collected (\d+) items?(?:.* (\d+) selected)?/
-const FRAME = /^ +File "[^"]+", line \d+ in (\S+)/
+const FRAME = /^ +File "[^"]+", line \d+,? in (\S+)/
 /** A longer run is no suite of tests, and must not fill memory. */
 const MOST_LETTERS = 2_000_000
 
-const isProgress = (line: string): boolean => LETTERS.test(line) || line.startsWith('Fatal Python error: ')
+/** With this, pytest-timeout's thread opens and closes the stacks that it prints before it ends the process. */
+const TIMEOUT = /^\+{5,200} Timeout \+{5}/
+
+const isProgress = (line: string): boolean =>
+  LETTERS.test(line) || line.startsWith('Fatal Python error: ') || TIMEOUT.test(line)
 
 const functionOf = (nodeId: string): string => nodeId.replace(/\[.*/s, '').split('::').at(-1) ?? ''
 
@@ -22,6 +26,8 @@ class QuietRun implements UnfinishedRun {
   /** Whether Python has printed its stacks, which is the last thing that it does. */
   died = false
   private letters = ''
+  /** Whether the last row of letters has no percentage yet. */
+  private hasOpenRow = false
   private hasWorkers = false
   private collected: number | undefined
   private readonly functions = new Set<string>()
@@ -33,14 +39,21 @@ class QuietRun implements UnfinishedRun {
     return !this.hasWorkers && this.functions.has('pytest_runtest_teardown')
   }
 
+  /** Stacks go to standard error, so they may be read before a row on standard output that never got its newline. */
+  isLateRow(line: string): boolean {
+    return !this.hasOpenRow && LETTERS.test(line) && /[.FEsxXR]$/.test(line) && !line.includes('Fatal')
+  }
+
   read(line: string): void {
+    const row = LETTERS.exec(line)?.[1]
+    if (row && this.letters.length < MOST_LETTERS) this.letters += row
+    if (row) this.hasOpenRow = !line.endsWith(']')
     if (this.died) return void this.functions.add(FRAME.exec(line)?.[1] ?? '')
-    if (this.letters.length < MOST_LETTERS) this.letters += LETTERS.exec(line)?.[1] ?? ''
     const [, collected, selected] = (this.collected === undefined && COLLECTED.exec(line)) || []
     if (collected) this.collected = Number(selected ?? collected)
     this.hasWorkers ||= WORKERS.test(line)
     this.namesTests ||= !this.hasWorkers && NAMED_TEST.test(line)
-    this.died = line.includes('Fatal Python error: ')
+    this.died = line.includes('Fatal Python error: ') || TIMEOUT.test(line)
     // Other programs print rows of dots too, but -q prints nothing else until its end.
     this.isOver = CLOSING.test(line) || !(this.hasHeader || this.hasWorkers || line === '' || isProgress(line))
   }
@@ -75,7 +88,10 @@ export function followQuiet(): QuietFollower {
       const line = whole.slice(prefix.length)
       const isHeader = line.includes('= test session starts =')
       let run = latest.get(prefix)
-      if (isHeader || ((!run || run.died) && isProgress(line))) {
+      if (
+        isHeader ||
+        (run ? run.died && isProgress(line) && !TIMEOUT.test(line) && !run.isLateRow(line) : isProgress(line))
+      ) {
         latest.set(prefix, (run = new QuietRun(isHeader)))
         runs.set(run, prefix)
       }
