@@ -13,7 +13,7 @@ export interface OutputEnd {
   reason?: string
   /** How long the output had stood still, where its timestamps do not show it. */
   stall?: Stall
-  /** Whether the missing end of the output is explained, as when ctest dropped it. No test in flight is then to blame. */
+  /** Whether the missing end of the output is explained, as when a driver dropped it. No test in flight is then to blame. */
   cut?: boolean
 }
 
