@@ -4,22 +4,39 @@ import { stripVTControlCharacters } from 'node:util'
 import { KeptResults, Output } from '../../src/output/output.ts'
 import { IN_STEPS } from '../../src/tools/consoles.ts'
 import { countsIn } from '../../src/tools/patterns/counts.ts'
-import { triageText } from '../support/triage.js'
+import { folder, runCli } from '../support/cli.js'
+import { somePod } from '../support/scenes.js'
+import { failing, on, run, text } from '../support/simulate.js'
+import { sourceOf, triageText, triageWhole, verdicts } from '../support/triage.js'
 import { outcomeOnBase } from './on-base.js'
-import { failedNames, failuresOf, FIXTURES, jobLog, recording, scene, stepOf } from './scenes.js'
+import { failedNames, failuresOf, fixture, FIXTURES, jobLog, recording, scene, stepOf } from './scenes.js'
 
 const scenes = readdirSync(FIXTURES, { recursive: true })
   .filter(path => /till-.*\.log$/.test(path))
   .map(path => path.slice(0, -'.log'.length).replaceAll('\\', '/'))
 const oldOf = path => path.replace(/-(?:exit|stray|bail|global|set-up|tear-down|risky|warning|noise)$/, '-old')
-const SCRIPTS = { gradle: './gradlew test --continue', mocha: 'npx mocha', jasmine: 'npx jasmine --fail-fast' }
-const scriptOf = path =>
-  path.startsWith('jasmine/') && !path.endsWith('bail') ? undefined : SCRIPTS[path.split('/')[0]]
+const SCRIPTS = {
+  ...{
+    jest: 'npx jest',
+    vitest: 'npx vitest run',
+    mocha: 'npx mocha',
+    jasmine: 'npx jasmine',
+    'node-test': 'node --test'
+  },
+  ...{
+    playwright: 'npx playwright test',
+    unittest: 'python3 -m unittest',
+    minitest: 'ruby till_test.rb',
+    tap: 'bats till.bats'
+  },
+  ...{ rspec: 'rspec', phpunit: 'phpunit', prove: 'prove', surefire: 'mvn test', gradle: './gradlew test --continue' }
+}
+const scriptOf = path => SCRIPTS[path.split('/')[0]]
 /** The step fails even where the tool exits with 0, as when a wrapper has seen the old failure. */
 const red = (path, edit = text => text) => jobLog(edit(recording(path).output), 1, scriptOf(path))
 
 /** In these, the output shows nothing but what the old failure prints. */
-const UNSEEN = ['mocha/till-stray', 'rspec/till-bail']
+const UNSEEN = ['mocha/till-stray', 'rspec/till-bail', 'jasmine/till-bail']
 const HARMLESS = ['rspec/till-noise', ...scenes.filter(path => path.endsWith('-old'))]
 
 test.each(scenes.filter(path => !HARMLESS.includes(path) && !UNSEEN.includes(path)))(
@@ -102,20 +119,63 @@ test.each(
 )('%s claims its closing lines', path => {
   const output = new Output({ origin: 'log', source: 'step' }, new KeptResults(), IN_STEPS)
   const lines = stripVTControlCharacters(recording(path).output).split('\n')
-  const isLeft = line => !output.read(line.trimEnd(), '') && line.trim() !== '' && output.sessions.at(-1)?.finished
+  const isLeft = line => !output.read(line.trimEnd(), '') && line.trim() !== '' && output.sessions[0]?.finished
   expect(lines.filter(isLeft)).toEqual([])
   expect(isLeft('the schema is out of date')).toBe(true)
 })
 
+test.each([
+  [
+    'rspec/till-bail',
+    '......\n\nFinished in 0.1 seconds (files took 0.2 seconds to load)\n6 examples, 0 failures',
+    'blocking'
+  ],
+  ['jasmine/till-bail', 'Started\n......\n\n6 specs, 0 failures', 'blocking'],
+  ['unittest/till-set-up', '....\nRan 4 tests in 0.1s\n\nOK', 'blocking'],
+  ['unittest/till-set-up', '...\nRan 3 tests in 0.1s\n\nOK', 'excused'],
+  ['unittest/till-old', '....\nRan 4 tests in 0.1s\n\nOK', 'excused']
+])('%s may have stopped at its failure, and after a green base of %j is %s', async (path, green, outcome) => {
+  const log = red(path)
+  const cwd = folder({ 'green.log': jobLog(green, 0, scriptOf(path)), 'base.log': log, 'change.log': log })
+  const { json } = await runCli(['--json', '--base', 'green.log', '--base', 'base.log', 'change.log'], { cwd })
+  expect(json.outcome).toBe(outcome)
+})
+
+test('what a passing file prints between the files of one run is no further failure', async () => {
+  const noisy = red('jest/fail', output => output.replace(/^.*PASS.*label/m, 'warming the cache\n$&'))
+  expect(noisy).toContain('warming the cache')
+  expect(await outcomeOnBase(red('jest/fail'), noisy)).toBe('excused')
+})
+
+test('a new line between a summary and the closing lines blocks', async () => {
+  const noisy = red('jasmine/till-old', output => output.replace(/^Finished in/m, 'two handles stay open\n$&'))
+  expect(await outcomeOnBase(red('jasmine/till-old'), noisy)).toBe('blocking')
+})
+
+test.each([
+  ['assumeFalse', 'unconfirmed CartTest.appliesTheDiscount'],
+  ['assertFalse', 'flaky CartTest.appliesTheDiscount (passes now)']
+])("after a bare pass of Gradle's, a test that calls %s is %s", async (call, verdict) => {
+  const attempts = [failing(recording('gradle/fail').output), text(recording('gradle/pass').output)]
+  const world = { run: run({ Linux: attempts.map(attempt => on(somePod(), attempt)) }) }
+  const path = 'src/test/java/shop/CartTest.java'
+  const repository = {
+    repositoryPaths: async () => ({ 'CartTest.java': path }),
+    file: async () => fixture(`gradle/project/${path}`).replaceAll('assumeFalse', call)
+  }
+  const { report } = await triageWhole(world, {}, { source: { ...sourceOf(world), ...repository } })
+  expect(verdicts(report)).toContain(verdict)
+})
+
 describe('Microsoft.Testing.Platform', () => {
   // Written anew, in the form that the platform prints.
-  const run = (verdict, ...lines) =>
+  const printed = (verdict, ...lines) =>
     [...lines, '', `Test run summary: ${verdict}`, '  total: 3', '  failed: 1', '  succeeded: 2', '  skipped: 0'].join(
       '\n'
     )
 
   test('names a test that it cancelled', async () => {
-    const output = run(
+    const output = printed(
       'Failed!',
       'failed (canceled) Shop.Till.Rounds (1s 002ms)',
       "  Test 'Rounds' timed out after 1000ms"
@@ -128,7 +188,7 @@ describe('Microsoft.Testing.Platform', () => {
     ['Failed!', 'excused'],
     ['Aborted!', 'blocking']
   ])('an old failure under the verdict %s is %s', async (verdict, outcome) => {
-    const log = jobLog(run(verdict, 'failed Shop.Till.Rounds (2ms)', '  got 95, want 90'), 2)
+    const log = jobLog(printed(verdict, 'failed Shop.Till.Rounds (2ms)', '  got 95, want 90'), 2, 'dotnet test')
     expect(await outcomeOnBase(log, log)).toBe(outcome)
   })
 })

@@ -44,6 +44,7 @@ const SESSION = v.object({
   skipped: v.number(),
   unrun: v.number(),
   stoppedEarly: v.optional(v.boolean()),
+  endsAtFailure: v.optional(v.boolean()),
   unnamedFailures: optionalNumber,
   filter: optionalText,
   unnamedPasses: v.number(),

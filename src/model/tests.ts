@@ -103,6 +103,8 @@ export interface TestSession {
   unrun: number
   /** Whether the tool says that it stopped at a failure and left work undone, whether or not it says how much. */
   stoppedEarly?: boolean
+  /** Whether its last result is a failure, in a quiet mode. A setting that the log does not show may have stopped it there. */
+  endsAtFailure?: boolean
   /** How many more failures the tool's summary counts than its output names. */
   unnamedFailures?: number
   /** The filter that the tool says it ran under. */

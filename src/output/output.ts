@@ -114,12 +114,14 @@ export class Output implements TestResults {
     this.readers.close(end)
   }
 
-  begin(harness: Harness): TestSession {
+  /** A part of a run, such as one of its files, has a session too, but is no new test program. */
+  begin(harness: Harness, isPart = false): TestSession {
     refusePast(LIMITS.sessionsPerLog, ++this.kept.sessions, 'starts of a test program')
     const session = newSession(harness, this.place)
     // Two packages may each have a test of one name. A name with `#`, as of a build stage, is no package.
     if (/^[^#]/.test(this.readers.task)) session.scope += `\n${this.readers.task}`
-    this.sessions.push((this.newest = session))
+    this.sessions.push(session)
+    if (!isPart) this.newest = session
     return session
   }
 

@@ -8,13 +8,21 @@ import type { WorkNode } from './node.ts'
 
 /** The tests of a job that its failures kept from running, as nodes of the planned work. */
 
+/** How many results an execution has, named or not, from the test program of this session. */
+function resultsLike({ harness, scope }: TestSession, { sessions, testAttempts }: Execution): number {
+  const alike = new Set(sessions.filter(other => other.harness === harness && other.scope === scope))
+  const named = testAttempts.filter(({ session, status }) => alike.has(session) && status !== 'skipped')
+  return named.length + sumOf([...alike], ({ unnamedPasses, skipped }) => unnamedPasses + skipped)
+}
+
 /**
  * How many tests came after a failed test on the last green base run and did not run here. Reports and some
  * consoles do not say that the tool stopped at the first failure, but then they end with that failure.
  */
 function testsAfterOnBase({ of: failed }: Occurrence, execution: Execution, lastGreen: Execution): number {
   if (!failed) return 0
-  const { origin, namesPasses } = failed.session
+  const { origin, namesPasses, endsAtFailure } = failed.session
+  if (endsAtFailure) return Math.max(0, resultsLike(failed.session, lastGreen) - resultsLike(failed.session, execution))
   if (origin === 'log' && (!namesPasses || traitsOf(failed.session).announcesCount)) return 0
   const sameSession = execution.testAttempts.filter(({ session }) => session === failed.session)
   if (sameSession.at(-1)?.key !== failed.key) return 0

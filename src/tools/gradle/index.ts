@@ -3,6 +3,7 @@ import type { Tool } from '../tool.ts'
 import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 import { junit } from './report-names.ts'
+import { silentSkips } from './skips.ts'
 
 /** Gradle's test tasks. */
 export const gradle: Tool = {
@@ -10,5 +11,6 @@ export const gradle: Tool = {
   traits: { stopOption: /--fail-fast\b/, keepGoing: 'add `--continue`' },
   console: tool => patternConsole(tool, grammar),
   junit,
-  commands
+  commands,
+  silentSkips
 }

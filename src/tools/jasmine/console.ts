@@ -13,6 +13,7 @@ function rules(run: TestRun): LineRule[] {
     on(/^ {2}Message:$/, () => {
       const [, spec, suite] = /^\d+\) (.+)|^Suite error: (.+)/.exec(run.previousLine) ?? []
       const name = spec ?? suite
+      if (spec && run.previousLine.startsWith('1) ')) run.noteLastMark()
       return name !== undefined && run.detail(run.fail(name, spec ? 'failure' : 'not-started'), /^ {2}|^$/)
     }),
     on(/^(\d+ specs?, \d+ failures?.*)/, counts => {

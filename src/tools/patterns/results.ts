@@ -27,8 +27,6 @@ export class Results {
   failures: FailedTest[] = []
   readonly summary: Summary = {}
   finished = false
-  /** The session that began last. The lines that no tool claims are judged by its state. */
-  private newest: TestSession
   private readonly named = { passed: 0, skipped: 0 }
   private readonly main: Group
   private readonly groups = new Map<string, Group>()
@@ -47,7 +45,7 @@ export class Results {
     private readonly failedBefore: ReadonlySet<string>
   ) {
     this.main = this.group = newGroup(label)
-    const session = (this.newest = output.begin(harness))
+    const session = output.begin(harness)
     this.stepScope = session.scope
     session.scope = this.scopeOf(this.main, 0)
     this.main.sessions.push(session)
@@ -61,11 +59,12 @@ export class Results {
     return this.named.passed + this.named.skipped + this.failures.length === 0
   }
 
-  /** Notes that the run has reached its summary, or goes on after it. The rest of its sessions follow when it is settled. */
+  /** Notes that the run has reached its summary, or goes on after it. Its first session stands for it until it is settled. */
   setFinished(finished: boolean): void {
     const { failed, unknown, failedOtherwise } = this.summary
-    this.finished = this.newest.finished = finished
-    this.newest.passed = finished && this.failures.length === 0 && !failed && !unknown && !failedOtherwise
+    const session = this.sessionOf(this.main)
+    this.finished = session.finished = finished
+    session.passed = finished && this.failures.length === 0 && !failed && !unknown && !failedOtherwise
   }
 
   /** Further results belong to this part of the run, such as a file. Equal names in two parts are two tests. */
@@ -189,7 +188,7 @@ export class Results {
 
   /** The first test of each name is in a group's first session, its namesake in the second, and so on. */
   private sessionOf(group: Group, namesake = 0): TestSession {
-    return (group.sessions[namesake] ??= Object.assign((this.newest = this.output.begin(this.harness)), {
+    return (group.sessions[namesake] ??= Object.assign(this.output.begin(this.harness, true), {
       scope: this.scopeOf(group, namesake)
     }))
   }

@@ -18,6 +18,7 @@ export interface Summary {
   /** Whether the run failed for a reason that is no test's, such as an error between two tests. */
   failedOtherwise?: boolean
   stoppedEarly?: boolean
+  endsAtFailure?: boolean
   filter?: string
   seed?: number
 }
@@ -73,6 +74,7 @@ export function applySummary(groups: Group[], named: NamedResults, summary: Summ
   const ended = passes + named.skipped + unnamedSkips + namedFailures + unnamedFailures
   main.unrun = Math.max(0, (summary.announced ?? 0) - ended)
   if (summary.passesUncounted) main.passesUncounted = true
+  if (summary.endsAtFailure) main.endsAtFailure = true
   if (unnamedSkips > 0) main.unnamedSkips = unnamedSkips
   if (unnamedFailures > 0) main.unnamedFailures = unnamedFailures
   // A file that does not load, or a set-up that fails, keeps its tests from running.

@@ -14,6 +14,9 @@ export type Follower = (text: string) => boolean
 /** Which lines belong to a block. A function also gets the block's lines so far. */
 export type Block = RegExp | ((text: string, lines: string[]) => boolean)
 
+const ENDS_AT_FAILURE = /^[.*FEsx]*[FE]$/
+const LINES_AFTER_MARKS = 6
+
 /** What the rules of a grammar act on: the run of the tool that is under way, or else its latest. */
 export class TestRun {
   /** Whether a run has begun and has not reached its summary. */
@@ -85,6 +88,13 @@ export class TestRun {
   /** Notes what the tool says of the run, before or after its summary. */
   note(summary: Summary): void {
     if (this.latest) Object.assign(this.latest.summary, summary)
+  }
+
+  /** For a tool that prints a mark for each test, and its failures after them: notes whether the last mark is a failure's. */
+  noteLastMark(): void {
+    const { tail } = this.output
+    if (tail.since(tail.count - LINES_AFTER_MARKS).some(line => ENDS_AT_FAILURE.test(line)))
+      this.results.summary.endsAtFailure = true
   }
 
   /** Adds to the run's counts, for a tool that prints several. */

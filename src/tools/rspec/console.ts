@@ -1,7 +1,7 @@
 import { countsIn } from '../patterns/counts.ts'
 import { afterRun, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
-import { lacksLastResult } from './progress.ts'
+import { endsAtFailure, lacksLastResult } from './progress.ts'
 
 const DETAILS = /^(?: {3}|$)/
 const OUTSIDE_EXAMPLES = /^(?!An error occurred |No examples found|Finished in |Failures:$|Run options|Randomized )/
@@ -42,6 +42,7 @@ function rules(run: TestRun): LineRule[] {
     const counts = countsIn(`${examples} examples, ${list}`, words)
     const stoppedEarly = lacksLastResult(progress ?? [], Number(examples))
     const passed = Math.max(0, counts.passed - Number(stoppedEarly))
+    run.note({ endsAtFailure: endsAtFailure(progress ?? []) })
     run.finish({ ...counts, passed, stoppedEarly, failedOtherwise: list.includes('outside of examples'), seed, filter })
     progress = undefined
     progressFrom = run.output.tail.count

@@ -21,3 +21,7 @@ export function lacksLastResult(lines: string[], examples: number): boolean {
   const printed = [leading > 0 ? leading + trailing : 0, examplesListed(lines)]
   return examples > 1 && Math.max(...printed) === examples - 1
 }
+
+/** Whether the last result is a failure, as under `fail_fast`. */
+export const endsAtFailure = (lines: string[]): boolean =>
+  /(?:^|[.*F])F$| \(FAILED - \d+\)$/.test(lines.findLast(line => line !== '') ?? '')

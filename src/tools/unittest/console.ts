@@ -45,6 +45,7 @@ function rules(run: TestRun): LineRule[] {
 
   function details(word: string, method: string, place: string, subtest: string): boolean {
     if (run.previousLine !== RULE) return false
+    if (!run.active) run.noteLastMark()
     run.running.clear()
     const failure = run.fail(nameOf(method, place), word === 'UNEXPECTED SUCCESS' ? 'unexpected-pass' : 'failure')
     if (SET_UP.test(method) || place.startsWith('unittest.loader.')) failure.kind = 'not-started'
