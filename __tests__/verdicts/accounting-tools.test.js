@@ -112,7 +112,9 @@ Finished in 0.01 seconds`
 
 test.each([
   ['jasmine', 'excused'],
-  ['jasmine --fail-fast', 'blocking']
+  ['jasmine --fail-fast', 'blocking'],
+  ['jasmine --fail-fast --no-fail-fast', 'excused'],
+  ['jasmine --no-fail-fast --fail-fast', 'blocking']
 ])('an old failure under the package script `%s` makes the run %s', async (script, outcome) => {
   expect((await printing('npm test', () => `> shop@1.0.0 test\n> ${script}\n\n${JASMINE}`)).outcome).toBe(outcome)
 })

@@ -109,7 +109,8 @@ describe("a failed step's other output", () => {
 
   test.each([
     ['./drift.sh || rc=1\npytest || rc=1\nexit $rc', 'blocking'],
-    ['./drift.sh\npytest', 'excused']
+    ['./drift.sh\npytest', 'excused'],
+    ['eslint . || rc=1\npytest || rc=1\nexit $rc', 'excused']
   ])('before the tests counts only if its command shares the exit code: %j', async (script, outcome) => {
     const session =
       '=== test session starts ===\n=== short test summary info ===\nFAILED a.py::test_a - no\n=== 1 failed, 3 passed in 1.0s ==='

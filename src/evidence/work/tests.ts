@@ -39,7 +39,11 @@ function isToldToStop({ loggedSteps = [] }: Execution, session: TestSession): bo
   const lines = loggedSteps
     .filter(({ failed }) => failed)
     .flatMap(({ script = [], packageScripts = [] }) => [...script, ...packageScripts.map(({ text }) => text)])
-  return lines.some(line => !/^\s*#/.test(line) && stopOption?.test(line))
+  return lines.some(line => {
+    const found = /^\s*#/.test(line) ? undefined : stopOption?.exec(line)
+    // A later `--no-bail` undoes a `--bail`.
+    return found && !line.includes(` --no-${found[0].trim().slice(2)}`, found.index)
+  })
 }
 
 const skipped = (name: string, session: TestSession | undefined): WorkNode => ({

@@ -1,4 +1,5 @@
 import { newLines, referencesOf } from '../../evidence/difference.ts'
+import { kindOf } from '../../evidence/work/command-kinds.ts'
 import { commandsOf } from '../../evidence/work/failed-job.ts'
 import type { LoggedStep, OtherLines } from '../../model/logged-step.ts'
 import { clip, quote } from '../../model/phrases.ts'
@@ -12,10 +13,12 @@ import { stepsToCompare, tellsOfAny } from './other-output.ts'
 
 const MOST_LINES = 50
 
-/** The lines before the tests count only if a command there may have failed the step too. */
+/** The lines before the tests count only if a command there may have failed the step too. A known linter would print a sign of that. */
 function stretchesToCompare(step: LoggedStep, job: RedJob): OtherLines[] {
   const others = commandsOf(step, failedJobOf(job))?.others ?? []
-  const mayHideEarlier = others.some(({ isAfterFailure }) => !isAfterFailure || step.harnesses.length === 0)
+  const mayHideEarlier = others.some(
+    ({ command, isAfterFailure }) => kindOf(command) !== 'linter' && (!isAfterFailure || step.harnesses.length === 0)
+  )
   return [(mayHideEarlier && step.beforeTests) || [], step.afterTests ?? []].flat()
 }
 
