@@ -154,8 +154,10 @@ describe('a pull request cannot excuse itself', () => {
     expect([report.outcome, report.gaps[0].why]).toEqual(['blocking', expect.stringContaining('pull-requests: read')])
   })
 
+  const FAILED_REPORT = '<testsuite><testcase name="adds"><failure message="no"/></testcase></testsuite>'
+
   test('nor with paths', async () => {
-    const options = { files: { [CONFIG]: excuse, 'a.xml': recorded('gtest.xml') }, inputs: { paths: 'a.xml' } }
+    const options = { files: { [CONFIG]: excuse, 'a.xml': FAILED_REPORT }, inputs: { paths: 'a.xml' } }
     expect((await act(broken(), options)).report.outcome).toBe('blocking')
     expect((await act(broken(), { ...options, event: 'push' })).report.outcome).toBe('excused')
   })

@@ -49,7 +49,9 @@ function isToldToStop({ loggedSteps = [] }: Execution, session: TestSession): bo
 const skipped = (name: string, session: TestSession | undefined): WorkNode => ({
   name,
   state: 'skipped',
-  remedy: session?.finished ? traitsOf(session).keepGoing : undefined
+  // An option is no remedy for a crash, and a report does not say why it lacks tests.
+  remedy:
+    session?.finished && (session.origin === 'log' || session.unrun === 0) ? traitsOf(session).keepGoing : undefined
 })
 
 /** Found from the tools' own counts and words, or else from the last green base run. */
