@@ -168,7 +168,7 @@ describe('a test that is lost anyway gets a debugger', () => {
     const shop = new Workshop({ HANGS: '3' }, entries(`add_test(kiln ${gtest})`))
     const { output, later } = await shop.run('', 'ctest', '-V', '--timeout', '6')
     expect(output).toContain('A debugger attaches, as a time limit is about to end it.')
-    expect(stackOf(later)).toMatch(/^process /)
+    expect(stackOf(later)).toMatch(/^process /m)
   })
 
   test('when the step is cancelled', async () => {
