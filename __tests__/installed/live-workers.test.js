@@ -219,6 +219,13 @@ describe('shards side by side', () => {
     300_000
   )
 
+  slowly("pytest's are told apart by their stacks", async () => {
+    const shop = new Workshop({ HANGS: '1 6' }, PYTHON)
+    const shard = numbers => `${PYTEST.join(' ')} -v -k '${numbers.join(' or ')}'`
+    const { later } = await shop.run(STALL, 'sh', '-c', `${shard(range(4))} & sleep 2; ${shard(range(4, 4))}; wait`)
+    expect([findings(later), sorted(shop.ran)]).toEqual([[`hang ${python(1)}`, `hang ${python(6)}`], range(8)])
+  })
+
   slowly('a shard that crashed is not taken for the one that hangs', async () => {
     const shop = new Workshop({ HANGS: '0', COUNTS: '1', CRASHES: '3' })
     const { later } = await shop.run(STALL, 'bash', '-c', shards(2))
@@ -247,6 +254,25 @@ describe('a GPU error that sticks', () => {
       const outcomeWith = async faults =>
         (await new Workshop({ POISONS: '2', ...faults }, files).run('', ...PYTEST, flag)).later.outcome
       expect([await outcomeWith({}), await outcomeWith({ FAILS: '6' })]).toEqual(['excused', 'blocking'])
+    },
+    300_000
+  )
+
+  test.each(['GoogleTest', 'pytest'])(
+    "the new results take the place of the false ones in %s's report",
+    async tool => {
+      const shop = new Workshop({ CASES: '8', POISONS: '2 4', FAILS: '6' }, PYTHON)
+      const [nameOf, ...command] =
+        tool === 'pytest' ? [python, ...PYTEST, '--junitxml=out/r.xml'] : [kiln, gtest, '--gtest_output=xml:out/r.xml']
+      await shop.run('', ...command)
+      for (const sources of [['out'], ['job.log', 'out']]) {
+        const report = JSON.parse((await shop.cli('--json', ...sources)).stdout)
+        expect([findings(report), report.totals.passed]).toEqual([
+          [2, 4, 6].map(number => `unconfirmed ${nameOf(number)}`),
+          5
+        ])
+      }
+      expect(shop.read('out/r.xml')).toContain('failures="3"')
     },
     300_000
   )

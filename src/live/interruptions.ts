@@ -6,7 +6,7 @@ import { toolNamed, traitsOf } from '../tools/index.ts'
 import type { Position, Subset, UnfinishedRun } from '../tools/launch.ts'
 import { programsBehind } from './find-program.ts'
 import { isLaunchable, listSuite, type LaunchableTool, type Listing, type TestProgram } from './programs.ts'
-import { positionAmongShards, ranSideBySide, stopByListing } from './shards.ts'
+import { mixedShardsOf, positionAmongShards, ranSideBySide, stopByListing } from './shards.ts'
 import type { Stop } from './stalls.ts'
 import { findEntry, testProcesses } from './target.ts'
 import { STOPPED_CODE, type Watched } from './watch.ts'
@@ -14,7 +14,10 @@ import { STOPPED_CODE, type Watched } from './watch.ts'
 const LEAST_LISTING_MS = 10_000
 
 /** A test program with the tests that it was to run. */
-export type Suite = TestProgram & Listing & Pick<Subset, 'others'>
+export interface Suite extends TestProgram, Listing, Pick<Subset, 'others' | 'reportSuffix'> {
+  /** Whether its results go into an earlier launch's report, so that it writes none. */
+  isUnreported?: boolean
+}
 
 /** A test program that a stop or a crash cut short. */
 export interface Interruption {
@@ -154,8 +157,10 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
   const stops = new Set(watched.stops.filter(({ worker }) => !worker))
   const quietRuns = new Map([...followers].map(([tool, follower]) => [tool, follower.unfinished()]))
   const found: Interruption[] = []
+  const mixed = await mixedShardsOf(watched, [...stops], cancel)
   for (const [index, session] of output.sessions.entries()) {
     const tool = toolNamed(session.harness)
+    if (session.entry === undefined && mixed.some(shard => shard.tool === tool)) continue
     const attempts: TestAttempt[] = attemptsOf.get(session) ?? []
     const last = attempts.at(-1)
     if (!isLaunchable(tool) || (session.finished && !(tool.launcher.summarisesCrash && endedItsProgram(last)))) continue
@@ -170,7 +175,11 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
     // A runner that retries an entry, or a script that then passes, has started all of the tests again by itself.
     const wasRetried = (session.entry !== undefined || watched.exitCode === 0) && ranAgain(test, index, output)
     if (watched.exitCode === 0 && (known || !(await isHiddenCrash(session, test, watched)))) continue
-    const programs = known || wasRetried ? [] : await programsBehind(session, watched, cancel, stop?.processes)
+    // Rows of dots do not tell which of the programs that ran side by side has crashed.
+    const isAnyShard =
+      !stop && test === undefined && alike.includes(session) && (await ranSideBySide(tool, stop, watched))
+    const programs =
+      known || wasRetried || isAnyShard ? [] : await programsBehind(session, watched, cancel, stop?.processes)
     // A program that hangs as it loads its tests hangs in a listing too. One that does not needs no longer than its run.
     const listingMs = stop && Math.max(LEAST_LISTING_MS, 2 * stop.runningMs)
     const suites = known
@@ -193,5 +202,5 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
       : undefined
     found.push(await locate(interruption, quiet, suites, named))
   }
-  return found
+  return [...found, ...mixed]
 }

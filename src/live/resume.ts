@@ -5,6 +5,7 @@ import { interruptionsOf, type Interruption, type Suite } from './interruptions.
 import { writeMissingReport } from './missing-report.ts'
 import { namePrograms } from './name-programs.ts'
 import { poisoningsOf, type Poisoning } from './poisoned.ts'
+import { reportOf } from './poisoned-report.ts'
 import { inScratch } from './programs.ts'
 import { restOfScript } from './rest-of-script.ts'
 import { describeStacks } from './stacks/fold.ts'
@@ -34,7 +35,7 @@ function markInterruption(interruption: Interruption, supervisor: Supervisor): M
   const passed = unnamedPasses?.length
   const finished = passed === undefined ? undefined : started.length - 1
   const frames = describeStacks({
-    host: (stop && !stop.worker && tool.launcher.readStacks?.(stop.lastWords)) || [],
+    host: (stop && !stop.worker && tool.launcher.readStacks?.(stop.lastWords, test)) || [],
     gpu: []
   })
   supervisor.log.mark(
@@ -130,10 +131,11 @@ function runSubset(
   options: PartOptions
 ): Promise<PartResult> {
   return inScratch(async (scratch, prepare) => {
-    const subset = { tests: suite.tests, others: suite.others, seed, scratch, reportSuffix: `resumed-${id}` }
+    const reportSuffix = suite.isUnreported ? undefined : `resumed-${id}`
+    const subset = { tests: suite.tests, others: suite.others, seed, scratch, reportSuffix }
     return runPart(await prepare(suite.tool.launcher.select(suite.program, subset)), supervisor, {
       ...options,
-      known: suite
+      known: { ...suite, reportSuffix }
     })
   })
 }
@@ -211,12 +213,15 @@ async function runPoisoned(
   const id = supervisor.nextId()
   const note = `${poisoned}. Running the ${count(behind.tests.length, 'test')} that did not pass after it in a new one.`
   const mark = { kind: 'poisoned', id, tool: session.harness, entry: session.entry, test } as const
-  const { watched, interruptions } = await runSubset(behind, session.seed, id, supervisor, { opening: { mark, note } })
+  const putInReport = await reportOf(behind)
+  const suite = putInReport ? { ...behind, reportPath: undefined, isUnreported: true } : behind
+  const { watched, interruptions } = await runSubset(suite, session.seed, id, supervisor, { opening: { mark, note } })
   const parts = [watched]
   for (const interruption of interruptions) await resume(interruption, supervisor, parts, {})
-  into.push(...parts)
+  const from = into.push(...parts) - parts.length
   for (const part of parts)
     for (const next of await poisoningsOf(part, cancel)) await runPoisoned(next, supervisor, into, inARow + 1)
+  await putInReport?.(into.slice(from).flatMap(({ watcher }) => watcher.output.testAttempts))
 }
 
 /** Runs a command, and then the tests that its hangs, crashes and GPU errors kept from a result of their own. */

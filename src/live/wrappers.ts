@@ -35,8 +35,13 @@ async function namesScript({ program, tree }: Watched): Promise<boolean> {
 }
 
 /** Whether anything may have cleaned up after the interrupted program, before its other tests get to run. */
-async function mayHaveCleanedUp({ session }: Interruption, watched: Watched, cancel: AbortSignal): Promise<boolean> {
+async function mayHaveCleanedUp(
+  { session, tool }: Interruption,
+  watched: Watched,
+  cancel: AbortSignal
+): Promise<boolean> {
   const { program, tree } = watched
+  if (tool.launcher.recognises?.(tree.root?.argv ?? program.argv)) return false
   if (session.entry === undefined || !isEntryRunner(program.argv)) return !(await commandAsTool(watched))
   const entry = await findEntry(session.entry, program, tree.history, cancel)
   return entry?.isAwaited ?? true

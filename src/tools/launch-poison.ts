@@ -64,7 +64,8 @@ export function poisonedResults(parts: Part[]): Set<TestAttempt> {
       )
     if (!culprit) continue
     const newResults = withResumptions(part, parts.slice(index + 1)).flatMap(resultsOf)
-    const ranAgain = new Set(newResults.map(({ key }) => key))
+    // A skip replaces nothing: a script may have cleaned up what the test needs.
+    const ranAgain = new Set(newResults.flatMap(({ key, status }) => (status === 'skipped' ? [] : key)))
     for (const attempt of parts.slice(0, index).flatMap(resultsOf)) {
       const { session, status, key } = attempt
       if (session !== culprit.session || status === 'passed' || key === culprit.key || !ranAgain.has(key)) continue

@@ -35,15 +35,17 @@ const countsOf = (tests: ReportedTest[]): Record<string, number> => ({
   failures: tests.filter(({ status }) => status === 'failed').length
 })
 
+export function testcaseOf(test: ReportedTest, names: ReportNames): string {
+  const { classname, name } = names.caseOf(test.name)
+  const time = ((test.durationMs ?? 0) / 1000).toFixed(3)
+  return `<testcase${attributes({ classname, name, time })}>${resultOf(test)}</testcase>`
+}
+
 export function junitReport(tests: ReportedTest[], names: ReportNames): string {
   const suites = groupBy(tests, ({ name }) => names.caseOf(name).suite)
   const lines = [...suites].flatMap(([suite, members]) => [
     `  <testsuite${attributes({ name: suite, ...countsOf(members) })}>`,
-    ...members.map(test => {
-      const { classname, name } = names.caseOf(test.name)
-      const time = ((test.durationMs ?? 0) / 1000).toFixed(3)
-      return `    <testcase${attributes({ classname, name, time })}>${resultOf(test)}</testcase>`
-    }),
+    ...members.map(test => `    ${testcaseOf(test, names)}`),
     '  </testsuite>'
   ])
   const root = `<testsuites${attributes({ name: names.root, ...countsOf(tests) })}>`

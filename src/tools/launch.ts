@@ -96,8 +96,10 @@ export interface Launcher {
   withReportSuffix(program: Program, suffix: string, scratch: string): Launch
   /** Variables that bind the tool to a seed when a script starts it. */
   seedVariables?(seed: number): Record<string, string>
-  /** The frames of each thread, innermost first, in what the tool printed as it was stopped. */
-  readStacks?(lines: string[]): string[][]
+  /** The frames of each thread, innermost first, in what the tool printed as it was stopped in this test. */
+  readStacks?(lines: string[], test?: string): string[][]
+  /** For a tool whose lines cannot be told from those of its twin: the tests that these frames may be in. */
+  testsOnStack?(frames: string[], listed: string[]): string[]
   /** The key that the tool's console reader gives a test, where that is not its name. */
   keyOf?: (test: string) => string
   followQuiet?(): QuietFollower

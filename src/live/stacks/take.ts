@@ -43,7 +43,7 @@ export interface TakenStacks {
 const depthOf = ({ parent }: Member): number => (parent ? depthOf(parent) + 1 : 0)
 
 export const describeProcess = ({ pid, argv }: Member): string =>
-  `process ${pid} (${clip(redact([basename(argv[0] ?? '?'), ...argv.slice(1)].join(' ')), 120)})`
+  `process ${pid} (${clip(redact([basename(argv[0] ?? '?'), ...argv.slice(1)].join(' ').trim()), 120)})`
 
 /** Two samples of each process tell a spin from a wait. They come before any debugger, which suspends it. */
 async function activityOf(tree: ProcessTree): Promise<Map<Member, string>> {

@@ -79,11 +79,12 @@ function markHangs({ tests, standIn }: Ending, stop: Stop, worker: StoppedWorker
   }
 }
 
-/** The programs that a test ended by itself. A tool with a launcher of its own is resumed by that. */
+/** The programs that a test crashed. One that ran into its own time limit has had its time. */
 function crashesIn({ watcher: { output }, exitCode }: Watched, stopped: Ending[]): Ending[] {
-  const crashed = exitCode === 0 ? [] : output.testAttempts.filter(endedItsProgram)
+  const crashed = exitCode === 0 ? [] : output.testAttempts.filter(({ failure }) => failure?.kind === 'crash')
   return [...groupBy(crashed, ({ session }) => session)].flatMap(([session, attempts]) => {
     const tool = toolNamed(session.harness)
+    // A tool with a launcher of its own is resumed by that.
     if (!hasWorkers(tool) || tool.launcher || stopped.some(ending => ending.session === session)) return []
     return { tool, session, tests: attempts.map(({ name }) => name) }
   })

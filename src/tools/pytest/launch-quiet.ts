@@ -17,7 +17,7 @@ const TIMEOUT = /^\+{5,200} Timeout \+{5}/
 const isProgress = (line: string): boolean =>
   LETTERS.test(line) || line.startsWith('Fatal Python error: ') || TIMEOUT.test(line)
 
-const functionOf = (nodeId: string): string => nodeId.replace(/\[.*/s, '').split('::').at(-1) ?? ''
+export const functionOf = (nodeId: string): string => nodeId.replace(/\[.*/s, '').split('::').at(-1) ?? ''
 
 /** One run without `-v`, which prints a letter for each finished test, in the order of its listing. */
 class QuietRun implements UnfinishedRun {

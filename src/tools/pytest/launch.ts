@@ -1,8 +1,8 @@
-import { delimiter } from 'node:path'
+import { basename, delimiter } from 'node:path'
 import type { Launch, Launcher, Program, RunSettings, Subset } from '../launch.ts'
 import { keyOf } from './failures.ts'
 import { LISTED, PLUGIN, PLUGIN_NAME, SETTINGS } from './launch-plugin.ts'
-import { followQuiet } from './launch-quiet.ts'
+import { followQuiet, functionOf } from './launch-quiet.ts'
 
 const SCRIPT = /(?:^|[\\/])py\.?test(?:-[\d.]+)?(?:\.exe)?$/i
 const PYTHON = /(?:^|[\\/])(?:python|pypy|py)[\d.]*\w?(?:\.exe)?$/i
@@ -67,6 +67,23 @@ function optionsOnly(program: Program, tests: string[]): Program {
   return { ...program, argv }
 }
 
+function threadsIn(dump: string): string[][] {
+  const threads: string[][] = []
+  let frames: string[] = []
+  for (const line of dump.split('\n')) {
+    const [match, heading, file = '', number, name] = STACK_LINE.exec(line) ?? []
+    if (heading) threads.splice(heading === 'Current thread' ? 0 : threads.length, 0, (frames = []))
+    else if (match && !PYTEST_FRAME.test(file)) frames.push(`${name} at ${file}:${number}`)
+  }
+  return threads.filter(thread => thread.length > 0)
+}
+
+const testsOnStack = (frames: string[], listed: string[]): string[] =>
+  listed.filter(test => {
+    const [name, file] = [`${functionOf(test)} at `, `${basename(test.split('::')[0] ?? '')}:`]
+    return frames.some(frame => frame.startsWith(name) && frame.includes(file))
+  })
+
 export const launcher: Launcher = {
   recognises: argv => argumentsStart(argv) > 0,
   // pytest turns on Python's fault handler, which prints the stack of every thread on this signal.
@@ -110,16 +127,11 @@ export const launcher: Launcher = {
     return withOptions(optionsOnly(seeded, tests), ...options, ...tests)
   },
 
-  readStacks(lines) {
-    const threads: string[][] = []
-    let frames: string[] = []
-    let dumps = 0
-    for (const line of lines) {
-      if (line.includes('Fatal Python error: ') && ++dumps > 1) break
-      const [match, heading, file = '', number, name] = STACK_LINE.exec(line) ?? []
-      if (heading) threads.splice(heading === 'Current thread' ? 0 : threads.length, 0, (frames = []))
-      else if (match && !PYTEST_FRAME.test(file)) frames.push(`${name} at ${file}:${number}`)
-    }
-    return threads.filter(thread => thread.length > 0)
-  }
+  // A script may print the logs of several stopped programs, one after another.
+  readStacks(lines, test = '') {
+    const dumps = lines.join('\n').split('Fatal Python error: ').slice(1).map(threadsIn)
+    return dumps.find(([frames = []]) => testsOnStack(frames, [test]).length > 0) ?? dumps[0] ?? []
+  },
+
+  testsOnStack
 }
