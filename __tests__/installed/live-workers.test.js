@@ -41,14 +41,15 @@ describe('pytest-xdist', () => {
   )
 
   test.each([
-    ['--max-worker-restart=0', range(8)],
-    ['--dist=loadfile', sorted([...range(8), 1])]
+    ['--max-worker-restart=0', 1],
+    ['--dist=loadfile', 2]
   ])(
     'what %s leaves is resumed, so a known hang is excused',
-    async (flag, ran) => {
+    async (flag, stalls) => {
       const shop = new Workshop({ HANGS: '1' }, { ...PYTHON, ...known(python(1)) })
-      const { later } = await shop.run(STALL, ...PYTEST, '-n2', '-v', flag)
-      expect([later.outcome, sorted(shop.ran)]).toEqual(['excused', ran])
+      const { later, output } = await shop.run(STALL, ...PYTEST, '-n2', '-v', flag)
+      expect([later.outcome, sorted(shop.ran.filter(number => number !== 1))]).toEqual(['excused', [0, ...range(6, 2)]])
+      expect(output.match(/\] stopped id=/g)).toHaveLength(stalls)
     },
     300_000
   )
@@ -265,8 +266,9 @@ describe('a GPU error that sticks', () => {
       const [nameOf, ...command] =
         tool === 'pytest' ? [python, ...PYTEST, '--junitxml=out/r.xml'] : [kiln, gtest, '--gtest_output=xml:out/r.xml']
       await shop.run('', ...command)
-      for (const sources of [['out'], ['job.log', 'out']]) {
-        const report = JSON.parse((await shop.cli('--json', ...sources)).stdout)
+      shop.write('out/job.log', shop.read('job.log'))
+      for (const source of ['out/r.xml', 'out']) {
+        const report = await shop.cli('--json', source).then(({ stdout }) => JSON.parse(stdout))
         expect([findings(report), report.totals.passed]).toEqual([
           [2, 4, 6].map(number => `unconfirmed ${nameOf(number)}`),
           5

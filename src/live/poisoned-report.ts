@@ -10,7 +10,8 @@ import type { Suite } from './interruptions.ts'
  * the new results take their place. The text is edited, which leaves the rest of the report as its tool wrote it.
  */
 
-const TESTCASE = /<testcase\b([^>]*?)(?:\/>|>(?:<!\[CDATA\[[^]*?\]\]>|[^<]+(?=<)|<(?!\/testcase>|!\[CDATA))*<\/testcase>)/g
+const TESTCASE =
+  /<testcase\b([^>]*?)(?:\/>|>(?:<!\[CDATA\[[^]*?\]\]>|[^<]+(?=<)|<(?!\/testcase>|!\[CDATA))*<\/testcase>)/g
 const SUITES = [/<testsuite\b[^>]*(?<!\/)>[^]*?<\/testsuite>/g, /<testsuites\b[^]*/g]
 const FAILED = /<(?:failure|error)\b/
 
@@ -53,5 +54,7 @@ export async function reportOf({
   if (reportPath === undefined || !names) return undefined
   const path = reportSuffix === undefined ? reportPath : withSuffix(reportPath, reportSuffix)
   const report = await readFile(path, 'utf8').catch(() => '')
-  return report.trimEnd().endsWith('</testsuites>') ? results => writeFile(path, withNewResults(report, results, names)) : undefined
+  return report.trimEnd().endsWith('</testsuites>')
+    ? results => writeFile(path, withNewResults(report, results, names))
+    : undefined
 }

@@ -11,13 +11,13 @@ import type { Watched } from './watch.ts'
 
 const isAlive = ({ seenAt, endedAt = Infinity }: Member, at: number): boolean => seenAt <= at && at < endedAt
 
-/** Whether another session of its tool began in the output while the stopped process ran. */
-const hasMixedLines = ({ tool, processes = [] }: Stop, { watcher }: Watched): boolean =>
+/** How many sessions of its tool began in the output while the stopped process ran. None do if all print to files. */
+const sessionsDuring = ({ tool, processes = [] }: Stop, { watcher }: Watched): number =>
   watcher.output.sessions.filter(
     session =>
       session.harness === tool?.name &&
       processes.some(member => isAlive(member, watcher.noticedAt.get(session) ?? Infinity))
-  ).length > 1
+  ).length
 
 /**
  * Whether a tool's sessions may have mixed their lines: two of its processes were seen alive at once, or one that ended
@@ -28,7 +28,7 @@ export async function ranSideBySide(tool: LaunchableTool, stop: Stop | undefined
     other === tool ? member : []
   )
   return (
-    (stop !== undefined && hasMixedLines(stop, watched)) ||
+    (stop !== undefined && sessionsDuring(stop, watched) > 1) ||
     processes.some(({ seenAt }) => processes.filter(member => isAlive(member, seenAt)).length > 1)
   )
 }
@@ -77,7 +77,7 @@ export async function mixedShardsOf(watched: Watched, stops: Stop[], cancel: Abo
     const session = sessions.findLast(({ harness, finished }) => harness === tool?.name && !finished)
     if (!tool?.launcher.testsOnStack || !origin || !session || entry !== undefined || watched.known) continue
     // A test may start its own tool, whose lines then stand among those of its only process.
-    if (!(await ranSideBySide(tool, undefined, watched)) || !hasMixedLines(stop, watched)) continue
+    if (!(await ranSideBySide(tool, undefined, watched)) || sessionsDuring(stop, watched) === 0) continue
     const program = { tool, program: await programOf(origin) }
     const suite = { ...program, ...(await listSuite(program, undefined, cancel)) }
     const results = testAttempts.filter(attempt => attempt.session.harness === tool.name && !endedItsProgram(attempt))

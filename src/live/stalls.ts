@@ -192,7 +192,7 @@ export class Stalls {
   /** Looks into a process that is about to be stopped. */
   private async examine(clock: Clock, target: Target): Promise<Examined> {
     const { workersOf, processes: [member] = [] } = target
-    const inspected = workersOf && member && (await inspect(workersOf, member, this.tree, this.unwanted))
+    const inspected = workersOf && member && (await inspect(workersOf, member, this.tree, this.supervisor.cancel))
     const { lines, threads } = await this.stacksOf(clock, target, true, inspected?.frames)
     const worker = inspected && stoppedWorker(workersOf, member, this.tree, threads, inspected.tests)
     return { target, stack: lines, worker }
@@ -206,7 +206,7 @@ export class Stalls {
     // The output does not show which of several processes runs the test that is in flight.
     const test = targets.length > 1 ? undefined : clock.test
     const idle = idleNote({ test, entry, idleMs })
-    // An inspector has one port for all, and prints lines of its own, which are no progress.
+    // An inspector has one port for all. It wakes no test, and the lines that it prints are no progress.
     const isInspected = whole.workersOf?.workers.inspection !== undefined
     const examined = await pLimit(isInspected ? 1 : MOST_AT_ONCE).map(targets, target => this.examine(clock, target))
     await log.lineEnd()
@@ -214,8 +214,8 @@ export class Stalls {
     if (supervisor.cancel.aborted) return
     supervisor.stops++
     // A debugger interrupts some waits, so a test that goes on now has still hung. A stop would hit the next test.
-    const wentOn = clock.idleMs < idleMs && !isInspected
-    if (wentOn || !this.progress.clocks.includes(clock) || this.finished.signal.aborted) {
+    const wentOn = clock.idleMs < idleMs || !this.progress.clocks.includes(clock) || this.finished.signal.aborted
+    if (wentOn && !isInspected) {
       const id = supervisor.nextId()
       const note = `${idle}. It went on as a debugger attached, and still counts as a hang.`
       log.mark({ kind: 'stalled', id, entry, test, idleMs }, { note, stack: examined.flatMap(({ stack }) => stack) })
@@ -243,6 +243,10 @@ export class Stalls {
       const signal = worker?.tool.workers.endSignal
       if (!signal || !parent || !hangsAgain(worker, earlierWorkers)) continue
       tree.signal([parent], signal)
+      // It would wait for the new worker, which has begun the same test.
+      await sleep(REPORT_MS)
+      const workers = tree.scan().filter(member => member.parent === parent)
+      survivors.push(...(await endProcesses(tree, workers, [], patience)))
       break
     }
     // What comes next gets the full time, even if the stopped test still seems to be in flight.

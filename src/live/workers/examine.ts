@@ -32,7 +32,13 @@ export async function inspect(
 ): Promise<{ tests: Map<string, string[]>; frames: Map<Member, string[][]> }> {
   const [tests, frames] = [new Map<string, string[]>(), new Map<Member, string[][]>()]
   if (!inspection) return { tests, frames }
-  for (const member of tree.alive.filter(member => isWithin(member, worker) && isNode(member))) {
+  const children = tree.alive.filter(member => isWithin(member.parent, worker))
+  for (const member of [...children, worker].filter(isNode)) {
+    // Closing an inspector can crash Node.js, so the main process is asked last, and only if it may run the test itself.
+    if (member === worker && tests.size > 0) {
+      frames.set(worker, [])
+      break
+    }
     const threads = await inspectNode(member, tree, inspection.expression, cancel)
     if (threads)
       frames.set(
