@@ -39,9 +39,9 @@ const storedLines = (other: OtherLines | undefined): StoredStep['beforeTests'] =
 
 /** A step's script and lines are not kept, only the hashes that a later run is compared with. */
 function storedStep(step: LoggedStep): StoredStep {
-  const { title, name, failed, exitCode, harnesses, overflowed } = step
+  const { title, name, failed, exitCode, harnesses, overflowed, afterTestsMs } = step
   return {
-    ...{ title, name, failed, exitCode, harnesses, overflowed },
+    ...{ title, name, failed, exitCode, harnesses, overflowed, afterTestsMs },
     signs: step.signs.map(({ hash, count, values }) => ({ hash, count: unlessOne(count), values })),
     afterTests: storedLines(step.afterTests),
     beforeTests: storedLines(step.beforeTests),

@@ -102,6 +102,7 @@ const LOGGED_STEP = v.object({
   ),
   overflowed: v.optional(v.boolean()),
   afterTests: v.optional(v.union([SOME_LINES, OTHER_LINES])),
+  afterTestsMs: optionalNumber,
   beforeTests: v.optional(OTHER_LINES),
   packageScripts: v.optional(v.array(v.object({ name: optionalText, text: v.optional(v.literal(''), '') }))),
   harmless: v.optional(v.boolean())

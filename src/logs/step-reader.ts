@@ -118,7 +118,7 @@ export class StepReader {
       ...{ title, script, shell, ending, exitCode, testAttempts, sessions },
       startedAt: timeOf(startedAt),
       endedAt: timeOf(stamp),
-      otherOutput: this.otherOutput(!endedWell)
+      otherOutput: this.otherOutput(!endedWell, closedAt)
     }
     if (endedWell) return this.liveMarks.amend(step)
     const { buildErrors, signatures, services } = this
@@ -139,11 +139,13 @@ export class StepReader {
     return this.liveMarks.amend({ ...step, ...diagnosis })
   }
 
-  private otherOutput(failed: boolean): OtherOutput {
+  private otherOutput(failed: boolean, closedAt: Stamp): OtherOutput {
     const signs = this.output.signs.end(failed)
     const scripts = [...(this.header.script ?? []), ...(signs.packageScripts ?? []).map(({ text }) => text)]
     const mayHideEarlierFailure = scripts.some(line => MAY_GO_ON.test(line))
-    return { ...signs, ...this.output.otherLines.end(failed, mayHideEarlierFailure) }
+    const { tail, otherLines } = this.output
+    const afterTestsMs = msBetween(tail.stamp(tail.count - otherLines.testsEndAt), closedAt)
+    return { ...signs, ...otherLines.end(failed, mayHideEarlierFailure), afterTestsMs }
   }
 
   private readLine(line: string, stamp: Stamp, isMarked: boolean): boolean {

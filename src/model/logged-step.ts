@@ -53,6 +53,8 @@ export interface OtherOutput {
   afterTests?: OtherLines
   /** The lines before those. Those before the first test program are left out if a failure there would have ended the step. */
   beforeTests?: OtherLines
+  /** How long the step went on after the last line of a test tool, if the log tells. */
+  afterTestsMs?: number
   packageScripts?: PackageScript[]
   /** If the step is part of a composite action and failed, the names of the parts that were skipped after it. */
   skippedParts?: string[]

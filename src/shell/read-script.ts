@@ -1,5 +1,5 @@
 import * as bash from 'unbash'
-import { programOf } from './launchers.ts'
+import { launchedBy, programOf } from './launchers.ts'
 import { argvOf, optionsAfter, type Assignment, type Branch, type Command, type Script } from './script.ts'
 import { computed, textOf, variablesIn, withArguments, wordOf, type Word } from './words.ts'
 
@@ -17,6 +17,7 @@ interface Place {
   /** The arguments of the function that is being called. */
   args?: Word[]
   isMuted: boolean
+  isInTrap?: boolean
   depth: number
   budget: { nodes: number }
   expand?: Expand
@@ -66,9 +67,9 @@ const assignmentOf = ({ name, value, append, text }: bash.Assignment, place: Pla
 
 /** The script that a command hands to another shell, as in `docker run image bash -ec '…'` or a here-document. */
 function innerShell(argv: string[], { redirects }: bash.Command, place: Place): Script | undefined {
-  const shellAt = argv.findIndex(word => SHELL.test(programOf(word)))
-  if (shellAt < 0) return undefined
-  const args = argv.slice(shellAt + 1)
+  const [shell, ...args] = launchedBy(argv).find(([program = '']) => SHELL.test(programOf(program))) ?? []
+  // xargs starts the shell many times, and may stop at a failure.
+  if (!shell || argv.includes('xargs')) return undefined
   const optionAt = args.findIndex(word => /^-[a-z]*c[a-z]*$/.test(word))
   const document = redirects.find(redirect => redirect.type === 'HereDoc')?.body.text
   const text = optionAt < 0 ? document : args.slice(optionAt + 1).find(word => !/^(?:-|pipefail$)/.test(word))
@@ -87,9 +88,13 @@ function simpleCommand(node: bash.Command, outer: Place): Script {
     ),
     assignments: assignments.map(item => assignmentOf(item, place)),
     substitutions: substitutionsIn(node, place),
-    isMuted: place.isMuted
+    isMuted: place.isMuted,
+    isInTrap: place.isInTrap
   }
   const argv = argvOf(command)
+  // Like a job in the background, a trap runs whatever fails after it, and may give the script its result.
+  if (argv[0] === 'trap' && /^[^-]/.test(argv[1] ?? ''))
+    return { kind: 'background', body: parse(argv[1] ?? '', { ...place, args: undefined, isInTrap: true }) }
   const called = place.functions.get(argv[0] ?? '')
   const inner: Script | undefined = called
     ? { kind: 'function', body: convert(called, { ...place, args: command.words.slice(1) }) }

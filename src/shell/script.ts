@@ -17,6 +17,8 @@ export interface Command {
   substitutions: Script[]
   /** Whether its standard output goes to a file or into a substitution, and not to the log. */
   isMuted: boolean
+  /** Whether it stands in a `trap`, and so runs when the shell ends. */
+  isInTrap?: boolean
 }
 
 export interface Sequence {

@@ -32,12 +32,13 @@ export const fetchesFiles = (argv: string[]): boolean =>
 /** The first row that matches counts. A test checks each example. */
 // prettier-ignore
 export const PROGRAMS: readonly ProgramRow[] = [
-  { kind: 'check', pattern: /^(?:test|\[\[?|\(\(|case|[ef]?grep|rg|cmp)(?: |$)/, example: 'grep -q PASSED test.log' },
-  { kind: 'check', pattern: /^(?:diff|git diff)\b.* --quiet\b|^jq\b.* (?:-e|--exit-status)\b|^awk .*exit/, example: 'git diff --quiet' },
+  { kind: 'check', pattern: /^(?:test|\[\[?|\(\(|case|[ef]?grep|rg|cmp|jq)(?: |$)/, example: 'grep -q PASSED test.log' },
+  { kind: 'check', pattern: /^(?:diff|git diff)\b.* --quiet\b|^awk .*exit/, example: 'git diff --quiet' },
   { kind: 'harmless', pattern: /^(?::|true|false|echo|printf|cd|pushd|popd|export|unset|local|declare|readonly|read|shift|set|shopt|trap|exit|return|break|continue|wait|ulimit|umask)(?: |$)/, example: 'echo done' },
   { kind: 'harmless', pattern: /^(?:mkdir|mktemp|rm|rmdir|cp|mv|ln|ls|touch|chmod|chown|tar|zip|unzip|gzip|xz|zstd|basename|dirname|realpath|readlink|find(?!.* -exec))(?: |$)/, example: 'rm -rf scratch' },
-  { kind: 'harmless', pattern: /^(?:cat|tee|head|tail|sort|uniq|wc|sed|awk|cut|tr|jq|seq|sleep|kill|pkill|date|env|printenv|pwd|which|uname|nproc|df|du|free|ps|dmesg|s?ccache)(?: |$)/, example: 'tail -n 50 server.log' },
-  { kind: 'harmless', pattern: /^(?:source|\.) \S*\b(?:activate|env)$|^\S+ --(?:version|help)$|^g?make clean$/, example: 'source .venv/bin/activate' },
+  { kind: 'harmless', pattern: /^(?:cat|tee|head|tail|sort|uniq|wc|sed|awk|cut|tr|seq|sleep|kill|pkill|date|env|printenv|pwd|which|uname|nproc|df|du|free|ps|dmesg|s?ccache)(?: |$)/, example: 'tail -n 50 server.log' },
+  { kind: 'harmless', pattern: /^(?:source|\.) (?:\S*\b(?:activate|env)|(?:\/(?:opt|etc|usr)|~|\$HOME)\/\S+)$|^g?make clean$/, example: 'source /opt/ros/setup.bash' },
+  { kind: 'harmless', pattern: /^(?:python[\d.]*|pip\d?|pytest|node|npm|yarn|pnpm|go|cargo|rustc|ruby|java|mvn|php|dotnet|cmake|ctest|ninja|g?make|gcc|g\+\+|clang\S*|hipcc|nvcc|git|docker) (?:--?version|version|-V)$/, example: 'cmake --version' },
   { kind: 'harmless', pattern: FETCHES, example: 'apt-get -y install gdb' },
   { kind: 'harmless', pattern: /^git (?:add|commit|config|tag|push|log|status|rev-parse)\b|^(?:docker|podman)(?:[ -]compose)? (?:down|logs|rm|rmi|kill|stop|cp|ps|tag|push|logout|system)\b/, example: 'docker compose down' },
   { kind: 'harmless', pattern: /^(?:aws s3 (?:cp|sync)|gsutil|scp|rsync|twine upload|gh (?:release|pr comment|issue)|codecov|coveralls)(?: |$)/, example: 'aws s3 cp coverage.xml s3://bucket/' },
@@ -51,7 +52,10 @@ export const PROGRAMS: readonly ProgramRow[] = [
 
 export function kindOfProgram(argv: string[]): ProgramKind | undefined {
   const line = lineOf(argv)
-  return PROGRAMS.find(({ pattern }) => pattern.test(line))?.kind
+  const kind = PROGRAMS.find(({ pattern }) => pattern.test(line))?.kind
+  // A program of the project's may have the name of one of the system's.
+  const isOfProject = /\//.test(argv[0] ?? '') && !/^(?:\/usr(?:\/local)?)?\/s?bin\/|venv\/bin\//.test(argv[0] ?? '')
+  return isOfProject && (kind === 'harmless' || kind === 'check') ? undefined : kind
 }
 
 /** The commands that run a tool's tests and nothing after them, where they do not simply start with its name. */

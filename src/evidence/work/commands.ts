@@ -1,14 +1,14 @@
 import type { LoggedStep } from '../../model/logged-step.ts'
 import type { DeclaredStep } from '../../model/run.ts'
 import { quote } from '../../model/phrases.ts'
-import { launchedBy, lineOf } from '../../shell/launchers.ts'
 import { argvOf, commandsOf, isUnreadable, type Command } from '../../shell/script.ts'
 import { kindOfAction } from '../../tools/known-programs.ts'
 import { kindOf } from './command-kinds.ts'
 import { followScript, type Fate, type FollowedScript } from './follow-script.ts'
 import { unvouched, type WorkNode } from './node.ts'
-import { keepsGoing, scriptOfStep, type StepScript } from './step-script.ts'
-import { commandsOfRuns, type GreenProof, type StartedRun, type TestRun } from './test-commands.ts'
+import { scriptOfStep, type StepScript } from './step-script.ts'
+import { commandsOfRuns, isNamedTool, type TestRun } from './test-commands.ts'
+import { proofFrom, restOfWrapper } from './wrappers.ts'
 
 /** The commands of one step, as nodes of the planned work. */
 
@@ -59,32 +59,6 @@ export function nodesOfScript(read: StepScript, { fates, cutLoop }: FollowedScri
   ]
 }
 
-/** Undefined if there is no green step, or its digest is too old to hold its lines. */
-function proofFrom(green: LoggedStep | undefined, step: LoggedStep): GreenProof | undefined {
-  if (!green) return undefined
-  const printed = new Set(step.afterTests?.lines.map(({ shape }) => shape))
-  const ranNoMoreTests = green.harnesses.length <= step.harnesses.length
-  const after = green.afterTests
-  const printedNoMore = after !== undefined && !after.overflowed && after.lines.every(({ shape }) => printed.has(shape))
-  return { ranNoMoreTests, didNothingMore: ranNoMoreTests && printedNoMore }
-}
-
-/** The rest of a script or driver that the log does not show, if its last tests failed. */
-function restOfWrapper(run: StartedRun, step: LoggedStep, green: GreenProof | undefined): WorkNode[] {
-  // Output that was saved by hand has no script, and is all that was given to judge.
-  const isBareOutput = step.title === '' && step.exitCode === undefined
-  const isKnownToGoOn = !run.failed || keepsGoing(run.command) || isBareOutput
-  const readByRun = run.sessions.at(-1)?.endsScript
-  const wasRead = launchedBy(argvOf(run.command)).some(argv => argv.join(' ') === readByRun)
-  if (!run.isWrapper || wasRead || (green ? green.didNothingMore : isKnownToGoOn)) return []
-  const line = argvOf(run.command).join(' ')
-  const name = line ? `the rest of ${quote(line)}` : 'the commands after the tests'
-  const remedy = /^g?make\b/.test(lineOf(argvOf(run.command))) && !isKnownToGoOn ? 'use `make -k`' : undefined
-  if (green && step.harnesses.length > 0) return [{ name, state: 'skipped', remedy }]
-  const doubt = 'The log does not show what it runs after these tests, and neither does a green run of the base.'
-  return [unknown(name, doubt, remedy ?? 'start the test tool from the step itself')]
-}
-
 /** A script that was stopped from outside got no further than its last failure, whatever it meant to do next. */
 function afterStop(fates: Fate[], failed: Command[]): Fate[] {
   const stoppedAt = fates.findLastIndex(({ command }) => failed.includes(command))
@@ -108,7 +82,9 @@ export function commandsOfFailedStep(step: LoggedStep, runs: TestRun[], green: L
   const commands = commandsOf(read.script)
   const testsFailed = runs.some(({ failed }) => failed)
   // Where no test failed, any command after the last tests may have.
-  const afterTests = commands.slice(commands.findLastIndex(command => ran.includes(command)) + 1)
+  const afterTests = commands
+    .slice(commands.findLastIndex(command => ran.includes(command)) + 1)
+    .filter(({ isInTrap }) => !isInTrap)
   const failed = testsFailed
     ? started.filter(run => run.failed).map(({ command }) => command)
     : afterTests.filter(command => kindOf(command) !== 'harmless' && kindOf(command) !== 'check').slice(0, 1)
@@ -124,7 +100,17 @@ export function commandsOfFailedStep(step: LoggedStep, runs: TestRun[], green: L
   if (step.stopped) followed.fates = afterStop(followed.fates, failed)
   const lastOfEachCommand = [...new Map(started.map(run => [run.command, run])).values()]
   const moreScripts = (green?.packageScripts?.length ?? 0) > (step.packageScripts?.length ?? 0)
+  const unsure = started.flatMap(({ command, orFrom }) =>
+    orFrom && followed.fates.some(fate => fate.command === orFrom && fate.state !== 'ran')
+      ? unknown(
+          nameOf(orFrom),
+          `The log does not show whether it or ${nameOf(command)} ran these tests, and neither does a green run of the base.`,
+          'give it a step of its own'
+        )
+      : []
+  )
   const nodes = [
+    ...unsure.slice(0, 1),
     ...nodesOfScript(read, followed, [...ran, ...failed]),
     ...lastOfEachCommand
       .filter(({ command }) => failed.includes(command))
@@ -137,5 +123,11 @@ export function commandsOfFailedStep(step: LoggedStep, runs: TestRun[], green: L
       unknown('the rest of the script', 'The script ignores the known failure, so something else failed the step.')
     )
   const others = followed.fates.filter(fate => sharesExitCode(fate) && ![...ran, ...failed].includes(fate.command))
+  // The tests in the log may be those of the other command, and then nothing shows these.
+  const muted = ran.find(({ isMuted }) => isMuted)
+  if (muted && others.some(({ command }) => isNamedTool(command)))
+    nodes.push(
+      unknown(nameOf(muted), 'Its output goes to a file, and it shares the exit code.', 'give it a step of its own')
+    )
   return { nodes, failed, others }
 }

@@ -39,6 +39,9 @@ const STATES: WorkState[] = ['ran', 'unknown', 'skipped']
 const worstOf = <T>(order: T[], values: (T | undefined)[]): T =>
   order.findLast(value => values.includes(value)) ?? (order[0] as T)
 
+/** The failure of these says nothing about a change. The empty name is that of an assignment. */
+const NO_CHECK = /^(?:|:|true|false|echo|printf|cd|pushd|popd|mkdir|rm|wait|read|tee|kill)$/
+
 /** What each command that jumps leaves. */
 const JUMPS = { exit: 'shell', return: 'function', break: 'loop', continue: 'round' } as const
 type Left = (typeof JUMPS)[keyof typeof JUMPS]
@@ -58,9 +61,11 @@ interface Position {
   /** Whether it is reached only because of a failure. */
   handlesFailure?: boolean
   /** Set in a condition, where `set -e` does not apply. */
-  condition?: { effect: Effect; isAnnounced: boolean; isIf: boolean }
+  condition?: { effect: Effect; isAnnounced: boolean; isIf: boolean; isAsserted?: boolean }
   /** Whether its result becomes that of the script, or is read by the next command. */
   resultIsUsed?: Effect
+  /** Whether it is in a subshell whose failure is recorded, so that ending that shell does not end the step. */
+  isEndRecorded?: boolean
 }
 
 class Follower {
@@ -106,8 +111,9 @@ class Follower {
     }
   }
 
-  private effectAt({ condition, resultIsUsed = 'nothing' }: Position): Effect {
-    return condition?.effect ?? (resultIsUsed !== 'recorded' && this.shell.errexit ? 'ends' : resultIsUsed)
+  private effectAt({ condition, resultIsUsed = 'nothing', isEndRecorded }: Position): Effect {
+    const effect = condition?.effect ?? (resultIsUsed !== 'recorded' && this.shell.errexit ? 'ends' : resultIsUsed)
+    return effect === 'ends' && isEndRecorded ? 'recorded' : effect
   }
 
   private command(command: Command, at: Position): Result {
@@ -116,7 +122,9 @@ class Follower {
     const state = worstOf(STATES, [at.state, ...Object.values(shell.left)])
     const [kind, effect, program] = [kindOf(command), this.effectAt(at), programName(command)]
     const checksWork = kind === 'check' && this.variables.looksAtWork(command)
-    const harmless = kind === 'harmless' || (kind === 'check' && (!checksWork || effect === 'nothing'))
+    // A program whose failure the script acts on is a check, as in `ls out.json || exit 1`.
+    const isAsserted = at.condition?.isAsserted && !NO_CHECK.test(program)
+    const harmless = (kind === 'harmless' && !isAsserted) || (kind === 'check' && (!checksWork || effect === 'nothing'))
     const isSilent = (kind === 'check' || command.isMuted) && !at.condition?.isAnnounced
     const { isAfterFailure } = shell
     const isFailed = this.failed.has(command)
@@ -183,9 +191,10 @@ class Follower {
   private branch(branch: Branch, at: Position): Result {
     const { condition, onSuccess, onFailure, isList } = branch
     let effect = this.variables.effectOfCondition(branch)
+    const isAsserted = effect !== 'nothing'
     if (effect === 'nothing' && isList && !onFailure) effect = at.condition?.effect ?? at.resultIsUsed ?? effect
     const isAnnounced = announcesResult(branch) || (isList && Boolean(at.condition?.isAnnounced))
-    const result = this.follow(condition, { ...at, condition: { effect, isAnnounced, isIf: !isList } })
+    const result = this.follow(condition, { ...at, condition: { effect, isAnnounced, isIf: !isList, isAsserted } })
 
     const before = this.shell
     const followArm = (arm: Script | undefined, state: WorkState): [Result | undefined, Shell] => {
@@ -226,8 +235,9 @@ class Follower {
   private subshell(body: Script, at: Position, options?: Partial<ShellOptions>): Result {
     const outer = this.shell
     const state = worstOf(STATES, [at.state, ...Object.values(outer.left)])
+    const isEndRecorded = this.effectAt(at) === 'recorded'
     this.shell = { ...outer, ...options, left: {} }
-    const result = this.leaving('shell', this.follow(body, { ...at, state }))
+    const result = this.leaving('shell', this.follow(body, { ...at, state, isEndRecorded }))
     this.shell = { ...outer, isAfterFailure: this.shell.isAfterFailure }
     return result
   }

@@ -30,13 +30,18 @@ export const opaque = (name: string): Command => ({
   isMuted: false
 })
 
-/** make builds its targets in turn, and stops at the first that fails. */
-function targetsInTurn(command: Command): Script | undefined {
+/** The targets that a command gives to make. */
+export function targetsOf(command: Command): string[] {
   const [program = '', ...args] = argvOf(command)
-  if (!/^g?make$/.test(programOf(program)) || keepsGoing(command)) return undefined
   const isTarget = (word: string, at: number): boolean =>
     /^[a-z][\w.-]*$/i.test(word) && !/^-[CfIoW]$/.test(args[at - 1] ?? '')
-  const targets = args.filter(isTarget)
+  return /^g?make$/.test(programOf(program)) ? args.filter(isTarget) : []
+}
+
+/** make builds its targets in turn, and stops at the first that fails. */
+function targetsInTurn(command: Command): Script | undefined {
+  const [program = ''] = argvOf(command)
+  const targets = keepsGoing(command) ? [] : targetsOf(command)
   if (targets.length < 2) return undefined
   const calls = targets.map(target => ({ ...command, words: [[program], [target]] }))
   return { kind: 'function', body: allInTurn(calls) }

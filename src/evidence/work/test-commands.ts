@@ -23,6 +23,8 @@ export interface StartedRun extends TestRun {
   command: Command
   /** Whether the command is a script or a driver, which may have had more to do after these tests. */
   isWrapper: boolean
+  /** If the command is only assumed: the tool's own command, further on, which may have run these tests in its place. */
+  orFrom?: Command
 }
 
 /** What the same step showed when it was green. */
@@ -59,7 +61,7 @@ function isToolItself(command: Command, harness: Harness): boolean {
   )
 }
 
-const isNamedTool = (command: Command): boolean =>
+export const isNamedTool = (command: Command): boolean =>
   TOOLS.some(({ name }) => !isLibrary(name) && launchedBy(argvOf(command)).some(argv => runsOnlyTestsOf(name, argv)))
 
 /** Whether a command names the packages or files that it runs, and all of them ran before the first that failed. */
@@ -91,7 +93,7 @@ function commandOfRun(run: TestRun, candidates: Command[], green: GreenProof | u
 /** Pairs each run with the command that started it. A run that no command can have started is left out. */
 export function commandsOfRuns(runs: TestRun[], script: Script, green: GreenProof | undefined): StartedRun[] {
   const inLoops = new Set(partsOf(script).flatMap(part => (part.kind === 'loop' ? commandsOf(part) : [])))
-  let candidates = commandsOf(script).filter(command => kindOf(command) === undefined)
+  let candidates = commandsOf(script).filter(command => kindOf(command) === undefined && !command.isInTrap)
   const started: StartedRun[] = []
   for (const run of runs) {
     const previous = started.at(-1)
@@ -101,7 +103,10 @@ export function commandsOfRuns(runs: TestRun[], script: Script, green: GreenProo
     const isRepeat = command === previous?.command && !inLoops.has(command) && !run.sessions[0]?.repeated
     const isScript = isRepeat || run.sessions.some(({ inWrapper }) => inWrapper)
     const isWrapper = !isToolItself(command, run.harness) || (isScript && isLibrary(run.harness))
-    started.push({ ...run, command, isWrapper })
+    const orFrom = candidates
+      .slice(candidates.indexOf(command) + 1)
+      .find(later => isWrapper && isToolItself(later, run.harness))
+    started.push({ ...run, command, isWrapper, orFrom })
     const mayRunMore = isWrapper || inLoops.has(command)
     if (candidates.includes(command)) candidates = candidates.slice(candidates.indexOf(command) + (mayRunMore ? 0 : 1))
   }
