@@ -4,48 +4,21 @@ import globals from 'globals'
 import ts from 'typescript-eslint'
 
 /** Data flows one way: each folder of src/ may import from these others only. */
-const READERS = ['model', 'shell', 'output', 'tools', 'profiles']
+const FACTS = ['model', 'text', 'read']
 const LAYERS = {
   model: [],
-  settings: ['model'],
-  github: ['model'],
-  sources: ['model', 'github', 'profiles'],
-  shell: [],
-  output: ['model'],
-  tools: ['model', 'shell', 'output'],
-  profiles: ['model', 'output', 'tools'],
-  logs: READERS,
-  formats: READERS,
-  evidence: READERS,
-  digests: ['model', 'evidence'],
-  advice: READERS,
-  verdicts: [...READERS, 'evidence', 'advice'],
-  history: [...READERS, 'evidence'],
-  compare: [...READERS, 'evidence'],
-  export: [...READERS, 'evidence'],
-  collect: [...READERS, 'github', 'sources', 'logs', 'formats', 'evidence', 'digests', 'history'],
-  live: [...READERS, 'sources', 'logs', 'formats', 'evidence', 'verdicts', 'advice', 'compare'],
-  render: ['model', 'advice'],
-  publish: ['model', 'github']
+  text: ['model'],
+  github: ['model', 'text'],
+  read: ['model', 'text'],
+  judge: FACTS,
+  trends: [...FACTS, 'judge'],
+  collect: [...FACTS, 'judge', 'trends', 'github'],
+  live: [...FACTS, 'judge', 'trends', 'collect'],
+  render: ['model', 'text', 'judge']
 }
-const PURE = [
-  'model',
-  'shell',
-  'output',
-  'tools',
-  'profiles',
-  'logs',
-  'evidence',
-  'digests',
-  'advice',
-  'verdicts',
-  'history',
-  'compare',
-  'export',
-  'render'
-]
-const FOLDERS = [...Object.keys(LAYERS), 'action', 'commands']
-const MAY_USE_TOOLKIT = ['action', 'github', 'publish']
+const PURE = ['model', 'text', 'read', 'judge', 'trends', 'render']
+const FOLDERS = [...Object.keys(LAYERS), 'action', 'cli']
+const MAY_USE_TOOLKIT = ['action', 'github']
 
 const forbid = (folder, bans) => ({
   files: [`src/${folder}/**/*.ts`],
@@ -64,7 +37,7 @@ const forbid = (folder, bans) => ({
 const layerRules = FOLDERS.map(folder => {
   const allowed = LAYERS[folder] ?? Object.keys(LAYERS)
   const others = FOLDERS.filter(other => other !== folder && !allowed.includes(other))
-  const above = LAYERS[folder] ? '|pipeline[.]' : ''
+  const above = LAYERS[folder] ? '|pipeline[.]|run-report[.]' : ''
   return forbid(folder, [
     [
       `^([.][.]/)+((${others.join('|')})/${above})`,
@@ -82,7 +55,13 @@ const layerRules = FOLDERS.map(folder => {
 const TOOL_NAMES =
   /(?<![a-z])(?:gtest|googletest|ctest|pytest|catch2|migraphx|lit|jest|vitest|mocha|playwright|bats|nextest|unittest|surefire|gradle|rspec|minitest|phpunit|bazel|meson|doctest|boost\.test|rocm|therock|gfx)(?![a-z])/gi
 /** Tables of what any program may print, whose rows name the programs. There may be five at most. */
-const MAY_NAME_TOOLS = ['output/signatures', 'logs/outage', 'logs/facts', 'output/locations', 'sources/artifact-choice']
+const MAY_NAME_TOOLS = [
+  'read/console/signatures',
+  'read/console/locations',
+  'read/logs/outage',
+  'read/logs/facts',
+  'collect/artifact-choice'
+]
 
 /** Knowledge of a test tool or of ROCm lives in its own folder, so no other code or comment names one. */
 const noToolNames = {
@@ -92,7 +71,7 @@ const noToolNames = {
       for (const { 0: name, index } of sourceCode.text.matchAll(TOOL_NAMES))
         context.report({
           loc: sourceCode.getLocFromIndex(index),
-          message: `Only tools/, formats/ and profiles/ may name ${name}. Ask the tool or the profile through its interface.`
+          message: `Only read/tools/, read/reports/ and read/profiles/ may name ${name}. Ask the tool or the profile through its interface.`
         })
     }
   })
@@ -112,7 +91,7 @@ export default defineConfig(
   layerRules,
   {
     files: ['src/**/*.ts'],
-    ignores: ['src/{tools,formats,profiles}/**', ...MAY_NAME_TOOLS.map(file => `src/${file}.ts`)],
+    ignores: ['src/read/{tools,reports,profiles}/**', ...MAY_NAME_TOOLS.map(file => `src/${file}.ts`)],
     plugins: { layout: { rules: { 'no-tool-names': noToolNames } } },
     rules: { 'layout/no-tool-names': 'error' }
   },

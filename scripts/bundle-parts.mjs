@@ -7,17 +7,23 @@ import { build } from 'esbuild'
  * one of their exports is read, even if they are imported statically.
  */
 const PARTS = [
-  { file: 'action.js', roots: /^src\/main\.ts$/ },
-  { file: 'command.js', roots: /^src\/(?:cli|commands\/triage)\.ts$/ },
-  { file: 'reports.js', roots: /^src\/(?:formats\/(?:index|unread)|collect\/file-worker)\.ts$/, deferred: true },
+  { file: 'action.js', roots: /^src\/action\/main\.ts$/ },
+  { file: 'command.js', roots: /^src\/cli\/(?:main|commands\/triage)\.ts$/ },
+  {
+    file: 'reports.js',
+    roots: /^src\/(?:read\/reports\/(?:index|unread)|collect\/files\/file-worker)\.ts$/,
+    deferred: true
+  },
   {
     file: 'logs.js',
-    roots: /^src\/(?:logs\/read-log|tools\/(?:[\w-]+\/console|go\/json|patterns\/reader|ctest\/reported-entries))\.ts$/,
+    roots:
+      /^src\/read\/(?:logs\/read-log|tools\/(?:[\w-]+\/console|go\/json|patterns\/reader|ctest\/reported-entries))\.ts$/,
     deferred: true
   },
   {
     file: 'planned-work.js',
-    roots: /^src\/(?:shell\/|evidence\/work\/|tools\/(?:known-programs|wrapper-echoes)|advice\/step-script)/,
+    roots:
+      /^src\/(?:read\/shell\/|judge\/work\/(?!roll-ups|step-kinds)|read\/tools\/(?:known-programs|wrapper-echoes)|judge\/advice\/step-script)/,
     deferred: true
   }
 ]

@@ -12,11 +12,11 @@ const outdir = process.argv[2] ?? 'dist'
 
 /** Each is started as `dist/<name>.js`. */
 const ENTRIES = Object.entries({
-  main: 'src/main.ts',
-  run: 'src/run-action.ts',
-  cli: 'src/cli.ts',
-  'file-worker': 'src/collect/file-worker.ts',
-  'upload-worker': 'src/publish/upload-worker.ts'
+  main: 'src/action/main.ts',
+  run: 'src/action/run-main.ts',
+  cli: 'src/cli/main.ts',
+  'file-worker': 'src/collect/files/file-worker.ts',
+  'upload-worker': 'src/github/publish/upload-worker.ts'
 })
 
 const MULTI_BYTE = '@exodus/bytes/multi-byte.js'

@@ -16,18 +16,18 @@ const folder = mkdtempSync(join(tmpdir(), 'flake-triage-fuzz-'))
 
 const contents = `
   export { triageText } from './__tests__/support/triage.js'
-  export { readLog } from './src/logs/read-log.ts'
+  export { readLog } from './src/read/logs/read-log.ts'
   export { DEFAULT_CONFIG } from './src/model/config.ts'
-  export { Unreadable } from './src/model/errors.ts'
+  export { Unreadable } from './src/text/errors.ts'
   export { renderSummary } from './src/render/markdown/summary.ts'
-  export { SIGNATURES } from './src/output/signatures.ts'
-  export { BUILD_ERRORS } from './src/logs/build-errors.ts'
-  export { LOCATIONS } from './src/output/locations.ts'
-  export { CAUSE_ROWS } from './src/output/cause-rows.ts'
-  export { OTHER_ENDINGS } from './src/logs/endings.ts'
-  export { PROGRESS } from './src/logs/progress.ts'
-  export { SIGNS } from './src/output/failure-signs-table.ts'
-  export { FACTS } from './src/logs/facts.ts'`
+  export { SIGNATURES } from './src/read/console/signatures.ts'
+  export { BUILD_ERRORS } from './src/read/logs/build-errors.ts'
+  export { LOCATIONS } from './src/read/console/locations.ts'
+  export { CAUSE_ROWS } from './src/read/console/cause-rows.ts'
+  export { OTHER_ENDINGS } from './src/read/logs/endings.ts'
+  export { PROGRESS } from './src/read/logs/progress.ts'
+  export { SIGNS } from './src/read/console/failure-signs-table.ts'
+  export { FACTS } from './src/read/logs/facts.ts'`
 const banner = { js: "import{createRequire as c}from'node:module';const require=c(import.meta.url);" }
 const outfile = join(folder, 'readers.mjs')
 await build({ stdin: { contents, resolveDir: '.' }, bundle: true, format: 'esm', platform: 'node', banner, outfile })

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Records what real test tools print, for the tests in __tests__/tools.
+# Records what real test tools print, for the tests in __tests__/read.
 # Usage: scripts/record-consoles.sh [TOOL...]
 # Each folder of __tests__/fixtures/consoles holds a small project, whose scenes.sh says what to install and what to run.
 # The tools must be on PATH. JS_TOOLS names a folder whose node_modules holds the JavaScript ones.

@@ -8,7 +8,7 @@ const folder = process.argv[2] ?? 'schemas'
 const write = (name, schema) => writeFileSync(`${folder}/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`)
 
 const { outputFiles } = await build({
-  entryPoints: ['src/settings/config-schema.ts'],
+  entryPoints: ['src/read/settings/config-schema.ts'],
   bundle: true,
   format: 'esm',
   write: false

@@ -1,13 +1,13 @@
-import type { LocalInput } from './collect/from-files.ts'
-import { collectFiles } from './collect/from-files.ts'
+import type { LocalInput } from './collect/files/from-files.ts'
+import { collectFiles } from './collect/files/from-files.ts'
 import { Gaps } from './collect/gaps.ts'
 import type { InsideRun } from './collect/settle.ts'
 import { DEFAULT_CONFIG, type Config, type Scope } from './model/config.ts'
 import type { Evidence } from './model/execution.ts'
-import { isoDay } from './model/phrases.ts'
+import { isoDay } from './text/phrases.ts'
 import type { Report } from './model/report.ts'
-import type { Source } from './sources/source.ts'
-import { judge } from './verdicts/judge.ts'
+import type { Source } from './collect/sources/source.ts'
+import { judge } from './judge/judge.ts'
 
 /** The whole flow: collect and read, then judge. Rendering and publishing take the report from here. */
 
@@ -27,7 +27,7 @@ export const today = (): string => isoDay(Date.now())
 /** A config that cannot be fetched excuses nothing; one that is invalid is an error. */
 export async function loadConfig(file: ConfigFile, gaps: Gaps): Promise<Config> {
   const bytes = await gaps.around(`the config file ${file.path}`, () => file.read())
-  return bytes ? (await import('./settings/config.ts')).parseConfig(bytes, file.path) : DEFAULT_CONFIG
+  return bytes ? (await import('./read/settings/config.ts')).parseConfig(bytes, file.path) : DEFAULT_CONFIG
 }
 
 export interface RunOptions {

@@ -1,16 +1,16 @@
-import { localRun } from './collect/from-files.ts'
+import { localRun } from './collect/files/from-files.ts'
 import { Gaps } from './collect/gaps.ts'
 import { excuseKnown } from './live/excuse-known.ts'
 import { scriptOf } from './live/shell.ts'
 import type { Supervisor } from './live/supervisor.ts'
 import { Transcript } from './live/transcript.ts'
 import { DEFAULT_CONFIG } from './model/config.ts'
-import { causeOf, messageOf } from './model/errors.ts'
+import { causeOf, messageOf } from './text/errors.ts'
 import type { Report } from './model/report.ts'
 import { loadConfig, today, type ConfigFile } from './pipeline.ts'
 import { renderJson } from './render/json.ts'
-import { replaceFile } from './sources/replace-file.ts'
-import { judge } from './verdicts/judge.ts'
+import { replaceFile } from './collect/files/replace-file.ts'
+import { judge } from './judge/judge.ts'
 
 export interface TriageOptions {
   /** Empty if no report is wanted. */

@@ -1,6 +1,6 @@
 // In each case the run and the base have the same old failure, so it is excused just if the jobs are matched.
-import { tierOf } from '../../src/evidence/lanes/tier.ts'
-import { parseJobName } from '../../src/evidence/lanes/job-name.ts'
+import { tierOf } from '../../src/judge/compare/lanes/tier.ts'
+import { parseJobName } from '../../src/judge/compare/lanes/job-name.ts'
 import { navi, ran, somePod, strix, suite } from '../support/scenes.js'
 import { between, cases, history, host, on, reseed, run } from '../support/simulate.js'
 import { triage, triageWhole, verdicts } from '../support/triage.js'

@@ -1,7 +1,7 @@
 // Jobs of one name that are built in different ways.
-import { readDigest, writeDigest } from '../../src/digests/digest.ts'
-import { inSameVariant } from '../../src/evidence/lanes/variant.ts'
-import { variantsOfStep } from '../../src/logs/build-variant.ts'
+import { readDigest, writeDigest } from '../../src/collect/digests/digest.ts'
+import { inSameVariant } from '../../src/judge/compare/lanes/variant.ts'
+import { variantsOfStep } from '../../src/read/logs/build-variant.ts'
 import { job, OLD_FAILURE, testsWithOld } from '../support/broken-base.js'
 import { folder, runCli } from '../support/cli.js'
 import { failing, gtest, history, reseed, run, text } from '../support/simulate.js'

@@ -1,7 +1,7 @@
 import { Repository } from '../../src/github/repository.ts'
 import { findTarget } from '../../src/github/target.ts'
 import { triageRun } from '../../src/pipeline.ts'
-import { GithubSource } from '../../src/sources/github-source.ts'
+import { GithubSource } from '../../src/collect/sources/github-source.ts'
 import { REPO, withGithub } from '../support/github.js'
 import { A, B, fails, limited, ran, reported } from '../support/scenes.js'
 import { between, cases, history, pick, random, reseed, run } from '../support/simulate.js'

@@ -6,7 +6,7 @@ import { REPO, withGithub } from '../support/github.js'
 import { branch, historyOf, litLog } from '../support/histories.js'
 import { A, B, fails, navi, ran, reported, shard, somePod, suite } from '../support/scenes.js'
 import { cases, failing, host, on, reseed, text } from '../support/simulate.js'
-import { HANG } from '../verdicts/fleet-scenes.js'
+import { HANG } from '../judge/fleet-scenes.js'
 
 const T = 'Race.Wins'
 const listOf = (minutes, ...names) => [...names.map(name => ({ name, ms: 500 })), ...cases(12, minutes)]

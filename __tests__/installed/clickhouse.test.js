@@ -1,7 +1,7 @@
 // Run with: scripts/with-clickhouse.sh npm run test:tools
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { wilson } from '../../src/evidence/statistics.ts'
+import { wilson } from '../../src/judge/compare/statistics.ts'
 import { folder, ROOT, runCli } from '../support/cli.js'
 import { REPO, withGithub } from '../support/github.js'
 import { branch, rowsIn } from '../support/histories.js'

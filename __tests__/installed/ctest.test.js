@@ -2,8 +2,8 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { quarantineOffers } from '../../src/advice/quarantine.ts'
-import { reproduceCommands } from '../../src/advice/reproduce.ts'
+import { quarantineOffers } from '../../src/judge/advice/quarantine.ts'
+import { reproduceCommands } from '../../src/judge/advice/reproduce.ts'
 import { folder, ROOT, runCli } from '../support/cli.js'
 import { findingOf, verdicts } from '../support/triage.js'
 

@@ -19,11 +19,11 @@ test.each(WORKFLOWS)('%s passes actionlint', (_, workflow) => {
 
 test('the walk-through in docs/tools.md adds a tool', () => {
   const [log, code] = codeBlocksOf(read('docs/tools.md').split('## Adding a tool')[1]).map(({ text }) => text)
-  const cwd = folder({ 'kiln.log': log, 'src/tools/kilntest/index.ts': code })
+  const cwd = folder({ 'kiln.log': log, 'src/read/tools/kilntest/index.ts': code })
   for (const part of ['src', 'package.json']) cpSync(join(ROOT, part), join(cwd, part), { recursive: true })
   for (const part of ['node_modules', 'scripts']) symlinkSync(join(ROOT, part), join(cwd, part))
-  const list = read('src/tools/index.ts').replace(/export const TOOLS.*= \[/, '$&kilntest,')
-  writeFileSync(join(cwd, 'src/tools/index.ts'), `import { kilntest } from './kilntest/index.ts'\n${list}`)
+  const list = read('src/read/tools/index.ts').replace(/export const TOOLS.*= \[/, '$&kilntest,')
+  writeFileSync(join(cwd, 'src/read/tools/index.ts'), `import { kilntest } from './kilntest/index.ts'\n${list}`)
   const printed = execFileSync('sh', ['-c', 'npm run bundle && node dist/cli.js kiln.log'], { cwd, encoding: 'utf8' })
   expect(printed).toMatch(/unconfirmed +cools .*\n +┃ got 95, want 90\n/)
 })

@@ -3,10 +3,10 @@
 import { spawnSync } from 'node:child_process'
 import { appendFileSync, cpSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { toolNamed } from '../../src/tools/index.ts'
+import { toolNamed } from '../../src/read/tools/index.ts'
 import { folder, ROOT } from '../support/cli.js'
 import { triageText } from '../support/triage.js'
-import { failedNames, FIXTURES, jobLog, stepOf } from '../tools/scenes.js'
+import { failedNames, FIXTURES, jobLog, stepOf } from '../read/scenes.js'
 
 const appendTo = file => (text, cwd) => (appendFileSync(join(cwd, file), `\n${text}\n`), '')
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { GPU_DEBUGGERS, readStacks } from '../../src/live/stacks/debuggers.ts'
 import { describeStacks } from '../../src/live/stacks/fold.ts'
-import { hasStickyGpuError } from '../../src/tools/launch-poison.ts'
+import { hasStickyGpuError } from '../../src/read/marks/poison.ts'
 import { ROOT } from '../support/cli.js'
 import { findings, Workshop } from './workshop.js'
 

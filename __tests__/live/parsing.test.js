@@ -5,8 +5,8 @@ import { ProcessTree } from '../../src/live/processes/tree.ts'
 import { programsInScript } from '../../src/live/read-script.ts'
 import { GPU_DEBUGGERS, LANGUAGE_DEBUGGERS, NATIVE_DEBUGGERS, readStacks } from '../../src/live/stacks/debuggers.ts'
 import { foldThreads } from '../../src/live/stacks/fold.ts'
-import { Values } from '../../src/settings/settings.ts'
-import { toolNamed } from '../../src/tools/index.ts'
+import { Values } from '../../src/read/settings/settings.ts'
+import { toolNamed } from '../../src/read/tools/index.ts'
 
 const SAMPLES = {
   rocgdb: [

@@ -1,6 +1,6 @@
 import { Contest } from '../../src/live/stress/contest.ts'
 import { isRateSettled, rateInterval } from '../../src/live/stress/sequential.ts'
-import { newSession } from '../../src/output/session.ts'
+import { newSession } from '../../src/read/console/session.ts'
 import { contested, isolated, pollutedBy, seeded } from './simulation.js'
 
 const range = count => Array.from({ length: count }, (_, index) => index)

@@ -1,8 +1,8 @@
 import type { History } from '../model/history.ts'
 import { digestName, isProposal } from '../model/run.ts'
 import type { Triage } from '../pipeline.ts'
-import type { Uploader } from '../publish/upload.ts'
-import type { ActionSettings } from '../settings/action-settings.ts'
+import type { Uploader } from '../github/publish/upload.ts'
+import type { ActionSettings } from './settings.ts'
 import { guarded } from './guarded.ts'
 
 /** All uploads together may take this long, or `max-minutes` if that is less. The client would retry for minutes. */
@@ -14,7 +14,7 @@ const wantsDigest = ({ mode, scope, paths, repository }: ActionSettings): boolea
 /** Undefined if the settings ask for no artifact. */
 export async function openUploader(settings: ActionSettings): Promise<Uploader | undefined> {
   if (!settings.html && !wantsDigest(settings)) return undefined
-  const { Uploader } = await import('../publish/upload.ts')
+  const { Uploader } = await import('../github/publish/upload.ts')
   return new Uploader(settings.here.temp, Math.min(UPLOAD_MS, settings.maxMs))
 }
 
@@ -28,7 +28,7 @@ export async function uploadTriage(
   uploader: Uploader
 ): Promise<string[]> {
   const uploadDigest = async (): Promise<void> => {
-    const { DIGEST_FILE, writeDigest } = await import('../digests/digest.ts')
+    const { DIGEST_FILE, writeDigest } = await import('../collect/digests/digest.ts')
     const { run } = evidence
     const name = digestName(run.workflowId, isProposal(run) ? undefined : run.branch)
     await uploader.upload(name, DIGEST_FILE, writeDigest(evidence))

@@ -1,13 +1,13 @@
 import * as core from '@actions/core'
 import { awaitsApproval } from '../model/run.ts'
 import type { Triage } from '../pipeline.ts'
-import type { Uploader } from '../publish/upload.ts'
+import type { Uploader } from '../github/publish/upload.ts'
 import { renderSummary, SUMMARY_BYTES } from '../render/markdown/summary.ts'
 import { sentence } from '../render/markdown/text.ts'
-import { inert, oneLine } from '../model/plain-text.ts'
+import { inert, oneLine } from '../text/plain-text.ts'
 import { painter } from '../render/terminal-text.ts'
 import { renderTerminal } from '../render/terminal.ts'
-import type { ActionSettings } from '../settings/action-settings.ts'
+import type { ActionSettings } from './settings.ts'
 import { uploadTriage } from './artifacts.ts'
 import { guarded } from './guarded.ts'
 import { identityOf } from './identity.ts'
@@ -36,7 +36,9 @@ export async function deliver(
   if (settings.rerun && local) actions.push('Not re-run: with `paths` the run is still active.')
   else if (settings.rerun)
     actions.push(
-      await (await import('../publish/rerun.ts')).rerun(await connect(), evidence.run, report, settings.maxAttempts)
+      await (
+        await import('../github/publish/rerun.ts')
+      ).rerun(await connect(), evidence.run, report, settings.maxAttempts)
     )
 
   core.info(renderTerminal(report, painter(!process.env.NO_COLOR)) + actions.map(inert).join('\n'))

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
-import { oneLine } from '../model/plain-text.ts'
+import { oneLine } from '../text/plain-text.ts'
 import type { Triage } from '../pipeline.ts'
-import { rankOf, type Rank } from '../publish/rank.ts'
-import type { ActionSettings } from '../settings/action-settings.ts'
+import { rankOf, type Rank } from '../github/publish/rank.ts'
+import type { ActionSettings } from './settings.ts'
 import type { Connect } from './triage.ts'
 
 /** What tells this triage's check and comment from those of others on the same commit. */

@@ -1,10 +1,10 @@
 // The synchronous calls of node:fs spare each start the loading of node:fs/promises.
 import { appendFileSync } from 'node:fs'
 import * as core from '@actions/core'
-import { messageOf, UserError } from '../model/errors.ts'
+import { messageOf, UserError } from '../text/errors.ts'
 import { VERDICTS, type Report } from '../model/report.ts'
 import { jsonChunks } from '../render/json.ts'
-import { replaceFile } from '../sources/replace-file.ts'
+import { replaceFile } from '../collect/files/replace-file.ts'
 
 export function addToSummary(markdown: string): void {
   const path = process.env.GITHUB_STEP_SUMMARY

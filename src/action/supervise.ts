@@ -6,10 +6,10 @@ import { Log } from '../live/log.ts'
 import { MOST_RETRIES, run } from '../live/run.ts'
 import { shellProgram } from '../live/shell.ts'
 import { Supervisor } from '../live/supervisor.ts'
-import { messageOf, UserError } from '../model/errors.ts'
-import { oneLine } from '../model/plain-text.ts'
-import { redact } from '../model/secrets.ts'
-import { DEFAULT_CONFIG_PATH, Values } from '../settings/settings.ts'
+import { messageOf, UserError } from '../text/errors.ts'
+import { oneLine } from '../text/plain-text.ts'
+import { redact } from '../text/redact.ts'
+import { DEFAULT_CONFIG_PATH, Values } from '../read/settings/settings.ts'
 
 /** The runner gives these to an action and not to a `run:` step, so the command does not get them either. */
 const ONLY_FOR_ACTIONS =

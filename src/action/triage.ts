@@ -1,14 +1,14 @@
-import { decodeText } from '../model/decoding.ts'
+import { decodeText } from '../text/decoding.ts'
 import { existsSync, readFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { localRun } from '../collect/from-files.ts'
+import { localRun } from '../collect/files/from-files.ts'
 import type { Repository } from '../github/repository.ts'
-import { UserError } from '../model/errors.ts'
+import { UserError } from '../text/errors.ts'
 import type { DeclaredJob } from '../model/run.ts'
 import { today, triageFiles, triageRun, type Triage } from '../pipeline.ts'
-import type { ActionSettings } from '../settings/action-settings.ts'
-import { DEFAULT_CONFIG_PATH } from '../settings/settings.ts'
-import { filesMatching } from '../sources/local-files.ts'
+import type { ActionSettings } from './settings.ts'
+import { DEFAULT_CONFIG_PATH } from '../read/settings/settings.ts'
+import { filesMatching } from '../collect/files/local-files.ts'
 
 /** The share of `max-minutes` that GitHub gets to catch up with jobs that have just ended: 30 s by default. */
 const SETTLE_SHARE = 1 / 20
@@ -29,7 +29,11 @@ export async function triagePaths(settings: ActionSettings, connect: Connect): P
     if (!existsSync(path) && !options.configRequired) return undefined
     // A pull request's checkout holds its own copy, with which it could excuse itself.
     if (here.baseBranch)
-      return (await import('../sources/github-source.ts')).configOnBranch(await connect(), here.baseBranch, options)
+      return (await import('../collect/sources/github-source.ts')).configOnBranch(
+        await connect(),
+        here.baseBranch,
+        options
+      )
     if (existsSync(path)) return readFileSync(path)
     throw new UserError(`There is no config file ${options.configPath}. Change the input \`config\`.`)
   }
@@ -46,7 +50,7 @@ async function readDeclaredJobs(
 ): Promise<DeclaredJob[] | undefined> {
   const { workflowFile: file } = here
   const bytes = file && (await repository.sibling(file.repository).file(file.path, file.sha, 'evidence'))
-  const jobs = bytes && (await import('../collect/workflow-file.ts')).parseWorkflowJobs(decodeText(bytes))
+  const jobs = bytes && (await import('../collect/workflow/workflow-file.ts')).parseWorkflowJobs(decodeText(bytes))
   return [here.job, ...Object.keys(needs)].every(id => jobs?.some(job => job.id === id)) ? jobs : undefined
 }
 
@@ -55,7 +59,7 @@ export async function triageThroughApi(settings: ActionSettings, connect: Connec
   const [repository, { findTarget }, { GithubSource }] = await Promise.all([
     connect(),
     import('../github/target.ts'),
-    import('../sources/github-source.ts')
+    import('../collect/sources/github-source.ts')
   ])
   const options = configOptions(settings)
   const source = new GithubSource(

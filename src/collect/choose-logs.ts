@@ -1,8 +1,8 @@
 import { groupBy, median } from '../model/collections.ts'
 import type { Thresholds } from '../model/config.ts'
 import type { Execution, RunEvidence } from '../model/execution.ts'
-import { Paces } from '../evidence/pace.ts'
-import { failedInLinter } from '../evidence/work/failed-job.ts'
+import { Paces } from '../judge/compare/pace.ts'
+import { failedInLinter } from '../judge/work/failed-job.ts'
 
 /** Picks the logs of a run that a verdict needs. Nothing here downloads anything. */
 

@@ -1,9 +1,9 @@
 import { OutOfBudget } from '../github/budget.ts'
 import { byText, groupBy } from '../model/collections.ts'
-import { messageOf, UserError } from '../model/errors.ts'
+import { messageOf, UserError } from '../text/errors.ts'
 import type { Gap } from '../model/execution.ts'
-import { number } from '../model/phrases.ts'
-import { redact } from '../model/secrets.ts'
+import { number } from '../text/phrases.ts'
+import { redact } from '../text/redact.ts'
 
 /** Collects what could not be read. */
 export class Gaps {

@@ -1,4 +1,4 @@
-import { isRunning } from '../evidence/jobs.ts'
+import { isRunning } from '../judge/facts/jobs.ts'
 import type { Job } from '../model/run.ts'
 
 /** What the runner tells a step about its job. GitHub lists jobs by name, which the runner does not give. */

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { distinctJobs, isGreen, isRunning } from '../evidence/jobs.ts'
+import { distinctJobs, isGreen, isRunning } from '../judge/facts/jobs.ts'
 import { hasStatus } from '../github/failures.ts'
 import { looksLikeCheckRun, type DeclaredJob, type Job } from '../model/run.ts'
-import type { Source } from '../sources/source.ts'
+import type { Source } from './sources/source.ts'
 import { findOwnJob, guessOwnJob, type OwnJobSigns } from './own-job.ts'
 
 /** For some seconds after a job has ended, GitHub may list it as running and answer 404 for its log. */

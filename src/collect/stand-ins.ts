@@ -1,7 +1,7 @@
 import { groupBy } from '../model/collections.ts'
 import type { Execution } from '../model/execution.ts'
-import { failedTestsOf, lanesIn } from './base-reader.ts'
-import type { Base } from './base.ts'
+import { failedTestsOf, lanesIn } from './base/reader.ts'
+import type { Base } from './base/base.ts'
 import type { Reading } from './run-reader.ts'
 
 /** Finds older base runs to stand in for the recent ones, where those say nothing about a failure. */

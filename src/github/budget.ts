@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Unreadable } from '../model/errors.ts'
+import { Unreadable } from '../text/errors.ts'
 
 export interface Allowance {
   maxRequests: number

@@ -1,6 +1,6 @@
-import { messageOf, Unreadable } from '../model/errors.ts'
-import { clip } from '../model/phrases.ts'
-import { redact } from '../model/secrets.ts'
+import { messageOf, Unreadable } from '../text/errors.ts'
+import { clip } from '../text/phrases.ts'
+import { redact } from '../text/redact.ts'
 
 /** An answer from GitHub that trying again would not change. */
 export class Refused extends Unreadable {

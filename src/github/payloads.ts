@@ -1,5 +1,5 @@
 import type { Artifact, Job, Run } from '../model/run.ts'
-import { redact } from '../model/secrets.ts'
+import { redact } from '../text/redact.ts'
 
 /** The parts of GitHub's answers that are read, and their mapping to the model. */
 

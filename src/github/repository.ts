@@ -1,4 +1,4 @@
-import { Unreadable } from '../model/errors.ts'
+import { Unreadable } from '../text/errors.ts'
 import type { Artifact, Job, Run } from '../model/run.ts'
 import type { Need } from './budget.ts'
 import { Client, type Connection, type Consumer, type Query } from './client.ts'

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../model/errors.ts'
+import { messageOf, UserError } from '../text/errors.ts'
 import type { Run, Target } from '../model/run.ts'
 import { hasStatus } from './failures.ts'
 import { toRun, type PullJson, type RunJson } from './payloads.ts'

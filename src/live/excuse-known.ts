@@ -1,5 +1,5 @@
 import { unique } from '../model/collections.ts'
-import { list } from '../model/phrases.ts'
+import { list } from '../text/phrases.ts'
 import type { Report } from '../model/report.ts'
 import type { Supervisor } from './supervisor.ts'
 

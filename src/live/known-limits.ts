@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { entryOf } from '../model/collections.ts'
-import type { Entry } from '../tools/launch.ts'
+import type { Entry } from '../read/tools/launch.ts'
 import type { Member, ProcessTree } from './processes/tree.ts'
 import { entryListerOf, isEntryRunner, listEntries } from './programs.ts'
 import type { Clock } from './progress.ts'

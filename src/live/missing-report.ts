@@ -1,7 +1,7 @@
-import { describe } from '../output/describe.ts'
-import { replaceFile } from '../sources/replace-file.ts'
-import { withSuffix } from '../tools/launch.ts'
-import { junitReport, type ReportedTest } from '../tools/launch-report.ts'
+import { describe } from '../read/console/describe.ts'
+import { replaceFile } from '../collect/files/replace-file.ts'
+import { withSuffix } from '../read/tools/launch.ts'
+import { junitReport, type ReportedTest } from '../read/tools/written-report.ts'
 import type { Interruption } from './interruptions.ts'
 
 const failedAs = (name: string, kind: 'failure' | 'crash' | 'timeout', reason: string): ReportedTest => ({

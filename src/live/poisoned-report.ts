@@ -1,8 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { decodeXML } from 'entities/decode'
 import type { TestAttempt } from '../model/tests.ts'
-import { withSuffix } from '../tools/launch.ts'
-import { testcaseOf, type ReportNames } from '../tools/launch-report.ts'
+import { withSuffix } from '../read/tools/launch.ts'
+import { testcaseOf, type ReportNames } from '../read/tools/written-report.ts'
 import type { Suite } from './interruptions.ts'
 
 /**

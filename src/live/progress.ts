@@ -1,6 +1,6 @@
 import type { Harness } from '../model/tests.ts'
-import type { Output, RunningTest } from '../output/output.ts'
-import { isMonitorLine } from '../output/tail.ts'
+import type { Output, RunningTest } from '../read/console/output.ts'
+import { isMonitorLine } from '../read/console/tail.ts'
 import type { Watcher } from './watcher.ts'
 
 /** How long one entry, or the command as a whole, has gone without progress. */

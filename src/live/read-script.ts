@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { commandsInScript } from '../advice/step-script.ts'
-import type { LoggedCommand } from '../tools/commands.ts'
-import type { Program } from '../tools/launch.ts'
+import { commandsInScript } from '../judge/advice/step-script.ts'
+import type { LoggedCommand } from '../read/tools/commands.ts'
+import type { Program } from '../read/tools/launch.ts'
 
 const SHELL = /(?:^|[\\/ ])(?:ba|da)?sh$/
 const MOST_BYTES = 20_000

@@ -1,4 +1,4 @@
-import type { Program } from '../tools/launch.ts'
+import type { Program } from '../read/tools/launch.ts'
 import { runRound } from './resume.ts'
 import { isExitCodeExplained } from './retry/clearable.ts'
 import { retry } from './retry/retry.ts'

@@ -1,5 +1,5 @@
 import { unique } from '../model/collections.ts'
-import type { Position } from '../tools/launch.ts'
+import type { Position } from '../read/tools/launch.ts'
 import { endedItsProgram, listedAs, type Interruption } from './interruptions.ts'
 import type { Member } from './processes/tree.ts'
 import { listSuite, listTests, programOf, type LaunchableTool } from './programs.ts'

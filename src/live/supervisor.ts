@@ -1,5 +1,5 @@
 import { isatty } from 'node:tty'
-import { messageOf } from '../model/errors.ts'
+import { messageOf } from '../text/errors.ts'
 import { exitCodeOf } from './processes/start.ts'
 import { endProcesses, type Patience } from './processes/end.ts'
 import { restoreOpenFileLimit } from './processes/open-files.ts'

@@ -1,4 +1,4 @@
-import type { Entry, Program } from '../tools/launch.ts'
+import type { Entry, Program } from '../read/tools/launch.ts'
 import { isWithin, TREE_VARIABLE, type Member, type ProcessTree } from './processes/tree.ts'
 import { isEntryRunner, listEntries, runsEntry, toolOfProcess, type LaunchableTool } from './programs.ts'
 import type { Clock } from './progress.ts'

@@ -1,13 +1,13 @@
-import { buildLocalExecution } from '../evidence/local-execution.ts'
-import { JobServices } from '../logs/services.ts'
-import { StepHeader, WRAPPING_SHELL } from '../logs/step-header.ts'
-import { StepReader } from '../logs/step-reader.ts'
+import { buildLocalExecution } from '../collect/executions/local-execution.ts'
+import { JobServices } from '../read/logs/services.ts'
+import { StepHeader, WRAPPING_SHELL } from '../read/logs/step-header.ts'
+import { StepReader } from '../read/logs/step-reader.ts'
 import type { Config } from '../model/config.ts'
-import { messageOf } from '../model/errors.ts'
+import { messageOf } from '../text/errors.ts'
 import type { Execution, Gap } from '../model/execution.ts'
 import type { LogReading } from '../model/reading.ts'
-import type { Stamp } from '../output/lines.ts'
-import { KeptResults } from '../output/output.ts'
+import type { Stamp } from '../read/console/lines.ts'
+import { KeptResults } from '../read/console/output.ts'
 
 /** Reads a command's output and the marks as one step, just as a later triage reads them from the job's log. */
 export class Transcript {

@@ -1,7 +1,7 @@
-import { list } from '../model/phrases.ts'
-import type { Output } from '../output/output.ts'
-import { toolNamed, TOOLS, traitsOf } from '../tools/index.ts'
-import type { Tool } from '../tools/tool.ts'
+import { list } from '../text/phrases.ts'
+import type { Output } from '../read/console/output.ts'
+import { toolNamed, TOOLS, traitsOf } from '../read/tools/index.ts'
+import type { Tool } from '../read/tools/tool.ts'
 import type { ProcessTree } from './processes/tree.ts'
 
 const verboseOptionOf = ({ name, launcher, entries }: Tool, given: string[]): string[] => {

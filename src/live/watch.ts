@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Program } from '../tools/launch.ts'
+import type { Program } from '../read/tools/launch.ts'
 import type { Suite } from './interruptions.ts'
 import type { Log } from './log.ts'
 import { start } from './processes/start.ts'

@@ -1,11 +1,11 @@
 import type { TestSession } from '../model/tests.ts'
-import type { Stamp } from '../output/lines.ts'
-import { KeptResults, Output } from '../output/output.ts'
-import { IN_STEPS } from '../tools/consoles.ts'
-import { TOOLS } from '../tools/index.ts'
-import type { QuietFollower } from '../tools/launch.ts'
-import type { LastWordsReader } from '../tools/launch-workers.ts'
-import type { Tool } from '../tools/tool.ts'
+import type { Stamp } from '../read/console/lines.ts'
+import { KeptResults, Output } from '../read/console/output.ts'
+import { IN_STEPS } from '../read/tools/consoles.ts'
+import { TOOLS } from '../read/tools/index.ts'
+import type { QuietFollower } from '../read/tools/launch.ts'
+import type { LastWordsReader } from '../read/tools/workers.ts'
+import type { Tool } from '../read/tools/tool.ts'
 import type { RetryClues } from './retry/clues.ts'
 
 /** Enough for the stacks of a hundred threads. */

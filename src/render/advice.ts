@@ -1,5 +1,5 @@
-import { quarantineOffers } from '../advice/quarantine.ts'
-import { reproduceCommands } from '../advice/reproduce.ts'
+import { quarantineOffers } from '../judge/advice/quarantine.ts'
+import { reproduceCommands } from '../judge/advice/reproduce.ts'
 import type { Finding, Report, Subject } from '../model/report.ts'
 
 /** The texts that a reader can paste. The page's script must not import this file, which loads every test tool. */

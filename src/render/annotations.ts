@@ -1,12 +1,12 @@
 import { groupBy, unique } from '../model/collections.ts'
-import { clip, count } from '../model/phrases.ts'
-import { inert, plainSentence } from '../model/plain-text.ts'
+import { clip, count } from '../text/phrases.ts'
+import { inert, plainSentence } from '../text/plain-text.ts'
 import { VERDICTS, type Finding, type Report, type Subject } from '../model/report.ts'
 import { commandOf } from './advice.ts'
 import { causeOf, outputOf } from './cause.ts'
 import { labelOf } from './labels.ts'
 import { nameOf, shorten } from './names.ts'
-import type { PathMapper } from '../model/source-paths.ts'
+import type { PathMapper } from '../text/source-paths.ts'
 
 export interface Annotation {
   level: 'failure' | 'warning' | 'notice'

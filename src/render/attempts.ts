@@ -1,5 +1,5 @@
 import { groupBy, memoize, unique } from '../model/collections.ts'
-import { list, quote } from '../model/phrases.ts'
+import { list, quote } from '../text/phrases.ts'
 import type { Report, Sighting } from '../model/report.ts'
 
 /** A test's results in each attempt, as a sentence or a table. */

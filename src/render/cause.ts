@@ -1,5 +1,5 @@
 import type { Finding } from '../model/report.ts'
-import { indentOf } from '../model/plain-text.ts'
+import { indentOf } from '../text/plain-text.ts'
 
 /** The lines that say why a test failed, and the output around them. */
 

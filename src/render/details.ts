@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections.ts'
 import type { Gap } from '../model/execution.ts'
-import { count, list, number, percent, quote, shortDay } from '../model/phrases.ts'
+import { count, list, number, percent, quote, shortDay } from '../text/phrases.ts'
 import type { Finding } from '../model/report.ts'
 
 /** The sentences that a finding adds to its reason. */

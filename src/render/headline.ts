@@ -1,6 +1,6 @@
 import { groupBy } from '../model/collections.ts'
-import { count, list, number, quote } from '../model/phrases.ts'
-import { plainSentence } from '../model/plain-text.ts'
+import { count, list, number, quote } from '../text/phrases.ts'
+import { plainSentence } from '../text/plain-text.ts'
 import type { Finding, Report, Verdict } from '../model/report.ts'
 
 /** The lines about the whole run, which the summary, the terminal, the check and the page share. */

@@ -1,5 +1,5 @@
 import type { History, HistoryRun } from '../model/history.ts'
-import { count, duration, number, quote } from '../model/phrases.ts'
+import { count, duration, number, quote } from '../text/phrases.ts'
 import { isUnhealthy } from './history-tables.ts'
 import { sumOf } from '../model/collections.ts'
 

@@ -1,5 +1,5 @@
 import type { Flake, History, HostRecord, Quarantine, Trend } from '../model/history.ts'
-import { count, duration, number, percent, quote } from '../model/phrases.ts'
+import { count, duration, number, percent, quote } from '../text/phrases.ts'
 import { exactName, shorten } from './names.ts'
 import { rateText } from './rate.ts'
 

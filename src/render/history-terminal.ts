@@ -1,9 +1,9 @@
 import type { History } from '../model/history.ts'
-import { number } from '../model/phrases.ts'
+import { number } from '../text/phrases.ts'
 import { gapSentences } from './details.ts'
 import { historyHeadline, historyScope } from './history-headline.ts'
 import { historyTables, TREND_LEGEND, type Table } from './history-tables.ts'
-import { plainSentence } from '../model/plain-text.ts'
+import { plainSentence } from '../text/plain-text.ts'
 import { items, section, type Paint } from './terminal-text.ts'
 
 /** Names are long, so each gets a separate line above its figures. */

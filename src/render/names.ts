@@ -1,7 +1,7 @@
 import { groupBy, memoize, unique } from '../model/collections.ts'
 import type { History } from '../model/history.ts'
-import { count } from '../model/phrases.ts'
-import { inert } from '../model/plain-text.ts'
+import { count } from '../text/phrases.ts'
+import { inert } from '../text/plain-text.ts'
 import type { Finding, Report, Subject } from '../model/report.ts'
 
 /** How tests and jobs are named on screen. A shortened name keeps the part that tells it from the others. */

@@ -1,5 +1,5 @@
 import type { Rate } from '../model/history.ts'
-import { number, percent } from '../model/phrases.ts'
+import { number, percent } from '../text/phrases.ts'
 
 /** Rare flakes need more digits than a tenth of a percent. */
 const share = (value: number): string =>

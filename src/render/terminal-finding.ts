@@ -1,5 +1,5 @@
-import { clip, count } from '../model/phrases.ts'
-import { inert, mapSentence, oneLine } from '../model/plain-text.ts'
+import { clip, count } from '../text/phrases.ts'
+import { inert, mapSentence, oneLine } from '../text/plain-text.ts'
 import type { Finding, Outcome, Report } from '../model/report.ts'
 import { adviceOf, type Snippet } from './advice.ts'
 import { attemptsSentence } from './attempts.ts'

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util'
-import { plainSentence } from '../model/plain-text.ts'
+import { plainSentence } from '../text/plain-text.ts'
 
 export type Style = Parameters<typeof styleText>[0]
 export type Paint = (style: Style, text: string) => string

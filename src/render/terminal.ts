@@ -1,5 +1,5 @@
-import { count } from '../model/phrases.ts'
-import { plainSentence } from '../model/plain-text.ts'
+import { count } from '../text/phrases.ts'
+import { plainSentence } from '../text/plain-text.ts'
 import type { Report } from '../model/report.ts'
 import { gapSentences } from './details.ts'
 import { headline, scopeLine } from './headline.ts'

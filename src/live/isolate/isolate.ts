@@ -1,6 +1,6 @@
-import { UserError } from '../../model/errors.ts'
+import { UserError } from '../../text/errors.ts'
 import type { TestAttempt } from '../../model/tests.ts'
-import type { Program } from '../../tools/launch.ts'
+import type { Program } from '../../read/tools/launch.ts'
 import { programsBehind } from '../find-program.ts'
 import { listedAs, type Suite } from '../interruptions.ts'
 import { inScratch, listTests } from '../programs.ts'

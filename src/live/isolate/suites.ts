@@ -1,4 +1,4 @@
-import type { Program } from '../../tools/launch.ts'
+import type { Program } from '../../read/tools/launch.ts'
 import { programsBehind } from '../find-program.ts'
 import { listedAs, type Suite } from '../interruptions.ts'
 import { isEntryRunner, listEntries, listTests, recognise, type TestProgram } from '../programs.ts'

@@ -1,5 +1,5 @@
 import spawn from 'cross-spawn'
-import type { Program } from '../../tools/launch.ts'
+import type { Program } from '../../read/tools/launch.ts'
 import { sendSignal } from './table.ts'
 
 const MOST_CHARS = 2 ** 27

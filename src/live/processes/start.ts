@@ -6,8 +6,8 @@ import { constants as system, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Readable } from 'node:stream'
 import spawn from 'cross-spawn'
-import { messageOf, UserError } from '../../model/errors.ts'
-import type { Program } from '../../tools/launch.ts'
+import { messageOf, UserError } from '../../text/errors.ts'
+import type { Program } from '../../read/tools/launch.ts'
 import { TREE_VARIABLE, type ProcessTree } from './tree.ts'
 
 const START_ERRORS: Record<string, string> = {

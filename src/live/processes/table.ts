@@ -1,4 +1,4 @@
-import type { Program } from '../../tools/launch.ts'
+import type { Program } from '../../read/tools/launch.ts'
 
 export interface ProcessInfo {
   pid: number

@@ -1,9 +1,9 @@
 import { basename } from 'node:path'
-import { saysTimedOut } from '../../formats/failures.ts'
+import { saysTimedOut } from '../../read/reports/failures.ts'
 import type { Failure, TestAttempt } from '../../model/tests.ts'
-import { troubleAfterTests } from '../../output/after-tests.ts'
-import { traitsOf } from '../../tools/index.ts'
-import { FAILURE_CODES } from '../../tools/launch-clearing.ts'
+import { troubleAfterTests } from '../../read/console/after-tests.ts'
+import { traitsOf } from '../../read/tools/index.ts'
+import { FAILURE_CODES } from '../../read/tools/retry-signs.ts'
 import { entryListerOf } from '../programs.ts'
 import type { Watched } from '../watch.ts'
 

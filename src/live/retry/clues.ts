@@ -1,4 +1,4 @@
-import { SANITIZER_LINE, SEED_LINE, TIME_LIMIT_LINE } from '../../tools/launch-clearing.ts'
+import { SANITIZER_LINE, SEED_LINE, TIME_LIMIT_LINE } from '../../read/tools/retry-signs.ts'
 
 const MOST_SEEDS = 1000
 

@@ -1,8 +1,8 @@
 import { tmpdir } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import type { TestAttempt, TestSession } from '../../model/tests.ts'
-import { toolNamed } from '../../tools/index.ts'
-import type { Program, RunSettings } from '../../tools/launch.ts'
+import { toolNamed } from '../../read/tools/index.ts'
+import type { Program, RunSettings } from '../../read/tools/launch.ts'
 import {
   CACHING_OPTION,
   FIXED_ORDER,
@@ -10,7 +10,7 @@ import {
   SHUFFLING_OPTION,
   SIDE_BY_SIDE,
   SIDE_BY_SIDE_OPTION
-} from '../../tools/launch-clearing.ts'
+} from '../../read/tools/retry-signs.ts'
 import { programsBehind, programsOf, programsOfScript } from '../find-program.ts'
 import { listSuite, type TestProgram } from '../programs.ts'
 import { scriptRunBy } from '../read-script.ts'

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { unique } from '../../model/collections.ts'
-import type { Program } from '../../tools/launch.ts'
+import type { Program } from '../../read/tools/launch.ts'
 import { runHelper } from '../processes/helper.ts'
 
 const LIMIT_MS = 60_000

@@ -1,7 +1,7 @@
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import which from 'which'
 import { unique } from '../../model/collections.ts'
-import { GPU_TOOLKITS } from '../../profiles/gpu-toolkits.ts'
+import { GPU_TOOLKITS } from '../../read/profiles/gpu-toolkits.ts'
 import type { Member } from '../processes/tree.ts'
 
 /** The folders in which a process's own toolkit may be: beside its program, on its PATH, or named by a variable. */

@@ -1,8 +1,8 @@
 import { basename } from 'node:path'
 import { groupBy, unique } from '../../model/collections.ts'
-import { clip, count } from '../../model/phrases.ts'
-import { TOOLS } from '../../tools/index.ts'
-import { LEADS } from '../../tools/launch-marks.ts'
+import { clip, count } from '../../text/phrases.ts'
+import { TOOLS } from '../../read/tools/index.ts'
+import { LEADS } from '../../read/marks/mark.ts'
 import type { Stacks } from './debuggers.ts'
 
 const MOST_GROUPS = 12

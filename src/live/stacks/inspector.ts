@@ -3,7 +3,7 @@ import { SourceMap, type SourceMapPayload } from 'node:module'
 import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
-import type { InspectedTest } from '../../tools/launch-workers.ts'
+import type { InspectedTest } from '../../read/tools/workers.ts'
 import type { Member, ProcessTree } from '../processes/tree.ts'
 import { withInspector, type InspectorSession } from './inspector-session.ts'
 

@@ -1,9 +1,9 @@
 import { basename } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { unique } from '../../model/collections.ts'
-import { clip, count, duration } from '../../model/phrases.ts'
-import { redact } from '../../model/secrets.ts'
-import { leadsFirst } from '../../tools/launch-marks.ts'
+import { clip, count, duration } from '../../text/phrases.ts'
+import { redact } from '../../text/redact.ts'
+import { leadsFirst } from '../../read/marks/mark.ts'
 import { runHelper, type HelperResult } from '../processes/helper.ts'
 import { isWithin, type Member, type ProcessTree } from '../processes/tree.ts'
 import {

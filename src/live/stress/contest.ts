@@ -1,9 +1,9 @@
-import { compare } from '../../compare/compare.ts'
-import { Tally } from '../../compare/tally.ts'
+import { compare } from '../../trends/compare/compare.ts'
+import { Tally } from '../../trends/compare/tally.ts'
 import { entryOf } from '../../model/collections.ts'
 import type { Change, ComparedTest, Comparison } from '../../model/comparison.ts'
 import type { Execution, Gap } from '../../model/execution.ts'
-import { familyOf } from '../../model/names.ts'
+import { familyOf } from '../../text/names.ts'
 import { isFixed, isWorse, stillFails, type RoundCounts } from './sequential.ts'
 
 const ORDER: Change[] = ['worse', 'inconclusive', 'fixed']

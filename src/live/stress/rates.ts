@@ -1,7 +1,7 @@
-import type { Tally } from '../../compare/tally.ts'
+import type { Tally } from '../../trends/compare/tally.ts'
 import { byText } from '../../model/collections.ts'
 import type { Rate } from '../../model/history.ts'
-import { redact } from '../../model/secrets.ts'
+import { redact } from '../../text/redact.ts'
 import { rateInterval } from './sequential.ts'
 
 export interface TestRate extends Rate {

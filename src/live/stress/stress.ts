@@ -1,4 +1,4 @@
-import { Tally } from '../../compare/tally.ts'
+import { Tally } from '../../trends/compare/tally.ts'
 import type { Comparison } from '../../model/comparison.ts'
 import type { Execution, Gap } from '../../model/execution.ts'
 import { shellProgram } from '../shell.ts'

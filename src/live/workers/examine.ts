@@ -1,6 +1,6 @@
 import { relative } from 'node:path'
-import { LEADS } from '../../tools/launch-marks.ts'
-import type { InspectedTest, LastWordsReader, WorkerThreads } from '../../tools/launch-workers.ts'
+import { LEADS } from '../../read/marks/mark.ts'
+import type { InspectedTest, LastWordsReader, WorkerThreads } from '../../read/tools/workers.ts'
 import { isWithin, type Member, type ProcessTree } from '../processes/tree.ts'
 import { inspectNode, isNode } from '../stacks/inspector.ts'
 import type { ToolWithWorkers } from './find.ts'

@@ -1,6 +1,6 @@
-import { TOOLS } from '../../tools/index.ts'
-import type { Workers } from '../../tools/launch-workers.ts'
-import type { Tool } from '../../tools/tool.ts'
+import { TOOLS } from '../../read/tools/index.ts'
+import type { Workers } from '../../read/tools/workers.ts'
+import type { Tool } from '../../read/tools/tool.ts'
 import { isWithin, type Member, type ProcessTree } from '../processes/tree.ts'
 
 export type ToolWithWorkers = Tool & { workers: Workers }

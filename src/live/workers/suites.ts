@@ -1,6 +1,6 @@
 import { entryOf, groupBy } from '../../model/collections.ts'
 import type { TestAttempt, TestSession } from '../../model/tests.ts'
-import type { Program } from '../../tools/launch.ts'
+import type { Program } from '../../read/tools/launch.ts'
 import type { Suite } from '../interruptions.ts'
 import type { Member } from '../processes/tree.ts'
 import { listSuite, programOf } from '../programs.ts'

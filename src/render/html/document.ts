@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import script from 'inline:./browser/main.ts'
 import styles from 'inline:./styles/page.css'
-import { oneLine } from '../../model/plain-text.ts'
+import { oneLine } from '../../text/plain-text.ts'
 import { DATA_ID, type PageData } from './page-data.ts'
 
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`

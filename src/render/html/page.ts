@@ -1,4 +1,4 @@
-import { count, number } from '../../model/phrases.ts'
+import { count, number } from '../../text/phrases.ts'
 import type { Finding, Report } from '../../model/report.ts'
 import { adviceOf, commandOf } from '../advice.ts'
 import { headline, headlineSentence } from '../headline.ts'

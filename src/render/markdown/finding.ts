@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/collections.ts'
-import { count, number } from '../../model/phrases.ts'
+import { count, number } from '../../text/phrases.ts'
 import type { Finding, Outcome, Report, Sighting, Subject } from '../../model/report.ts'
 import { adviceOf, type Advice, type Snippet } from '../advice.ts'
 import { attemptsSentence, gridOf, RESULT_WORDS } from '../attempts.ts'

@@ -1,5 +1,5 @@
 import type { History } from '../../model/history.ts'
-import { number } from '../../model/phrases.ts'
+import { number } from '../../text/phrases.ts'
 import { gapSentences } from '../details.ts'
 import { historyHeadline, historyScope } from '../history-headline.ts'
 import { historyTables, TREND_LEGEND, type Table } from '../history-tables.ts'

@@ -1,4 +1,4 @@
-import { count } from '../../model/phrases.ts'
+import { count } from '../../text/phrases.ts'
 import type { Finding, Report } from '../../model/report.ts'
 import { gapSentences } from '../details.ts'
 import { headlineSentence, scopeLine } from '../headline.ts'

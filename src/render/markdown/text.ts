@@ -1,5 +1,5 @@
-import { clip } from '../../model/phrases.ts'
-import { inert, mapSentence, safeUrl } from '../../model/plain-text.ts'
+import { clip } from '../../text/phrases.ts'
+import { inert, mapSentence, safeUrl } from '../../text/plain-text.ts'
 import { exactName } from '../names.ts'
 
 /** Markdown building blocks. They escape text from logs and reports, so that it never becomes markup. */

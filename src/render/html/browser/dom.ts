@@ -1,4 +1,4 @@
-import { inert, safeUrl } from '../../../model/plain-text.ts'
+import { inert, safeUrl } from '../../../text/plain-text.ts'
 
 /** Every string reaches the page through this file, and only as a text node. */
 

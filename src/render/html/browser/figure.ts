@@ -1,4 +1,4 @@
-import { number } from '../../../model/phrases.ts'
+import { number } from '../../../text/phrases.ts'
 import { button, el, searchBox } from './dom.ts'
 import { AXIS_PX, drawRowChart, ROW_PX, type RowChart } from './row-chart.ts'
 import { wordsOf } from './search.ts'

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../model/collections.ts'
-import { number } from '../../../model/phrases.ts'
+import { number } from '../../../text/phrases.ts'
 import type { Finding } from '../../../model/report.ts'
 import { button, el, searchBox } from './dom.ts'
 import { wordsOf, type Filter } from './search.ts'

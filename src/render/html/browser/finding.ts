@@ -1,4 +1,4 @@
-import { count, number } from '../../../model/phrases.ts'
+import { count, number } from '../../../text/phrases.ts'
 import type { Report } from '../../../model/report.ts'
 import type { Snippet } from '../../advice.ts'
 import { causeOf, outputOf } from '../../cause.ts'

@@ -1,4 +1,4 @@
-import { count, number } from '../../../model/phrases.ts'
+import { count, number } from '../../../text/phrases.ts'
 import { PARTS } from '../../labels.ts'
 import type { PageReport } from '../page-data.ts'
 import { el, hint, type Child } from './dom.ts'

@@ -1,4 +1,4 @@
-import { number } from '../../../model/phrases.ts'
+import { number } from '../../../text/phrases.ts'
 import { button, el } from './dom.ts'
 
 const FIRST = 25

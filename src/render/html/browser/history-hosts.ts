@@ -1,5 +1,5 @@
 import type { History, HostRecord } from '../../../model/history.ts'
-import { number, shortDay } from '../../../model/phrases.ts'
+import { number, shortDay } from '../../../text/phrases.ts'
 import { GPU_FAULTS, hasGpuFaults } from '../../history-tables.ts'
 import { subline, code, hint } from './dom.ts'
 import type { Section } from './layout.ts'

@@ -1,5 +1,5 @@
 import type { Breakage, Creep, Flake, Quarantine, Trend } from '../../../model/history.ts'
-import { count, duration, list, number, percent } from '../../../model/phrases.ts'
+import { count, duration, list, number, percent } from '../../../text/phrases.ts'
 import { QUARANTINE_ADVICE, scopeOf } from '../../history-tables.ts'
 import type { JobNamer } from '../../names.ts'
 import { subline, code, hint, link, sentence, type Child } from './dom.ts'

@@ -1,4 +1,4 @@
-import { count } from '../../../model/phrases.ts'
+import { count } from '../../../text/phrases.ts'
 import { colour } from './canvas.ts'
 import { figure } from './figure.ts'
 import { badge, RESULT_MARKS, type Mark } from './marks.ts'

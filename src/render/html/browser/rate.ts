@@ -1,6 +1,6 @@
 import { groupBy } from '../../../model/collections.ts'
 import type { Rate, Trend } from '../../../model/history.ts'
-import { count, list, percent } from '../../../model/phrases.ts'
+import { count, list, percent } from '../../../text/phrases.ts'
 import { rateText } from '../../rate.ts'
 import { subline, el, type Child } from './dom.ts'
 

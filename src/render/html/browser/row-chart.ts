@@ -10,7 +10,7 @@ import {
   type ChartDataset,
   type Plugin
 } from 'chart.js'
-import { oneLine } from '../../../model/plain-text.ts'
+import { oneLine } from '../../../text/plain-text.ts'
 import { colour, fitText, FONT } from './canvas.ts'
 
 Chart.register(BarController, BarElement, ScatterController, PointElement, LinearScale, LogarithmicScale, Tooltip)

@@ -1,6 +1,6 @@
 import type { BarElement, Chart } from 'chart.js'
 import { byText, groupBy } from '../../../model/collections.ts'
-import { count, duration } from '../../../model/phrases.ts'
+import { count, duration } from '../../../text/phrases.ts'
 import type { JobNamer } from '../../names.ts'
 import { onBusyClock, type Span } from './busy-time.ts'
 import { colour } from './canvas.ts'

@@ -1,4 +1,0 @@
-import './v8-settings.ts'
-import { run } from './commands/main.ts'
-
-void run(process.argv.slice(2)).then(exitCode => (process.exitCode = exitCode))

@@ -1,0 +1,29 @@
+import { readLimits } from '../../live/limits.ts'
+import { Log } from '../../live/log.ts'
+import { MOST_RETRIES, run } from '../../live/run.ts'
+import { Supervisor } from '../../live/supervisor.ts'
+import { UserError } from '../../text/errors.ts'
+import { flagValues, type Arguments } from '../arguments.ts'
+import { localConfig } from './config.ts'
+
+const BROKEN_PIPE_CODE = 141
+
+export async function runCommand({ operands, flags, settings }: Arguments): Promise<number> {
+  if (operands.length === 0) throw new UserError('Give run a command after --, such as: flake-triage run -- make test')
+  const values = flagValues(flags)
+  const retries = values.whole('retries', 0, 0, MOST_RETRIES)
+  const supervisor = new Supervisor(new Log(true), readLimits(values))
+  const options = {
+    reportPath: flags.report ?? '',
+    excusesKnown: values.flag('excuse-known', false),
+    configFile: localConfig(settings)
+  }
+  const endTriage =
+    options.reportPath || options.excusesKnown
+      ? await (await import('../../run-report.ts')).startTriage(operands, options, supervisor)
+      : undefined
+  // If the reader of the output leaves early, the command is ended, and that must not look like a pass.
+  process.exitCode = BROKEN_PIPE_CODE
+  const exitCode = await run({ argv: operands, cwd: process.cwd(), env: process.env }, retries, supervisor)
+  return endTriage?.(exitCode) ?? exitCode
+}

@@ -1,0 +1,108 @@
+import { viewOfTest, type BaseView } from '../../judge/compare/base.ts'
+import type { LaneMatcher } from '../../judge/compare/lanes/matcher.ts'
+import { failedKeys, isFailed, Observer, type FailedAttempt } from '../../judge/facts/observe.ts'
+import type { Execution, RunEvidence } from '../../model/execution.ts'
+import type { RunReader } from '../run-reader.ts'
+
+/** A test's failure, for which the base is asked how the test fares there. */
+export interface FailedTest {
+  execution: Execution
+  failed: FailedAttempt
+}
+
+/** One failure for each failing test of each job. */
+export function failedTestsOf(executions: Execution[]): FailedTest[] {
+  const tests = new Map<string, FailedTest>()
+  for (const execution of executions)
+    for (const failed of execution.testAttempts.filter(isFailed))
+      tests.set(`${execution.job}\n${failed.key}`, { execution, failed })
+  return [...tests.values()]
+}
+
+export const lanesIn = (executions: Execution[]): Set<string> => new Set(executions.map(({ lane }) => lane))
+
+/** Its log names no tests although it failed or was a retry, so only its reports can tell what happened. */
+const needsReports = ({ causes, green, attempt, logRead, sessions }: Execution): boolean =>
+  causes.some(({ kind }) => kind === 'step' || kind === 'unread') ||
+  (green && attempt > 1 && logRead && sessions.length === 0)
+
+/** One base run under the target's names, and which parts of it bear on given jobs and tests. */
+export class BaseReader {
+  constructor(
+    readonly reader: RunReader,
+    private readonly artifactGlobs: string[],
+    private readonly matcher?: LaneMatcher
+  ) {}
+
+  evidence(): RunEvidence {
+    return this.matcher?.match(this.reader.evidence()) ?? this.reader.evidence()
+  }
+
+  /** Those of the lanes that this run has, or may have under another name. */
+  lanesAmong(lanes: Set<string>): Set<string> {
+    const evidence = this.evidence()
+    const present = lanesIn(evidence.executions)
+    const mayHave = (lane: string): boolean => Boolean(this.matcher?.undecided(evidence, new Set([lane])).length)
+    return new Set([...lanes].filter(lane => present.has(lane) || mayHave(lane)))
+  }
+
+  /** The lanes in which a job's last attempt is red. */
+  redLanes(): Set<string> {
+    const latest = new Map(this.evidence().executions.map(execution => [execution.job, execution]))
+    return lanesIn([...latest.values()].filter(({ green }) => !green))
+  }
+
+  /** The jobs of the same names, and every job that failed in the lane of a red one. */
+  sameJobs(wanted: Execution[]): Execution[] {
+    const { executions } = this.evidence()
+    const names = new Set(wanted.map(({ job }) => job))
+    const redLanes = lanesIn(wanted.filter(({ green }) => !green))
+    const present = new Set(executions.map(({ job }) => job))
+    // When the number of shards has changed, no job has the same name and the whole lane is read.
+    const resharded = lanesIn(wanted.filter(({ job }) => !present.has(job)))
+    for (const { job, lane, green } of executions)
+      if (resharded.has(lane) || (!green && redLanes.has(lane))) names.add(job)
+    return executions.filter(({ job }) => names.has(job))
+  }
+
+  /** The jobs whose logs may show the tests that this run has not shown yet, since tests move between shards. */
+  otherShards(tests: FailedTest[]): Execution[] {
+    return this.inLanesOf(this.inState(tests, 'unknown', 'silent'))
+  }
+
+  /** Reads the reports that may show those tests, and those of the jobs whose logs explain nothing. */
+  async readReportsFor(tests: FailedTest[]): Promise<void> {
+    const inLanes = this.inLanesOf(tests)
+    const unexplained = new Set(inLanes.filter(needsReports).map(({ job }) => job))
+    const wanted = [...this.otherShards(tests), ...inLanes.filter(({ job }) => unexplained.has(job))]
+    await this.reader.readReportsOf(wanted, this.artifactGlobs)
+  }
+
+  /** Reads all that this run can say about the executions and their failed tests. */
+  async readFor(wanted: Execution[], tests = failedTestsOf(wanted)): Promise<void> {
+    await this.reader.readLogs(this.sameJobs(wanted))
+    await this.readReportsFor(tests)
+    await this.reader.readLogs(this.otherShards(tests))
+  }
+
+  /** The tests that are in one of the given states in this run. */
+  inState(tests: FailedTest[], ...states: BaseView['state'][]): FailedTest[] {
+    if (tests.length === 0) return []
+    const evidence = this.evidence()
+    const observer = new Observer(failedKeys(new Set(tests.map(({ execution }) => execution))))
+    return tests.filter(({ execution, failed }) =>
+      states.includes(viewOfTest(evidence, execution, failed, observer).state)
+    )
+  }
+
+  /** The executions that are, or may prove to be, in the tests' lanes and that no digest covers. */
+  private inLanesOf(tests: FailedTest[]): Execution[] {
+    if (tests.length === 0) return []
+    const lanes = lanesIn(tests.map(({ execution }) => execution))
+    const evidence = this.evidence()
+    const inLanes = evidence.executions.filter(({ lane }) => lanes.has(lane))
+    return [...inLanes, ...(this.matcher?.undecided(evidence, lanes) ?? [])].filter(
+      execution => !this.reader.isDigested(execution)
+    )
+  }
+}

@@ -1,0 +1,55 @@
+import { readFile } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { parse } from 'yaml'
+import { decodeText } from '../../text/decoding.ts'
+import { causeOf, UserError } from '../../text/errors.ts'
+import type { QuarantineEntry } from '../../model/quarantine-list.ts'
+import { PROFILES } from '../../read/profiles/index.ts'
+
+/** Keys whose lists exclude tests. Other lists, such as a category's `test_patterns`, say which tests run. */
+const EXCLUDING = /exclude|skip|quarantin|disable|ignore|xfail|flak/i
+
+/** The strings in lists under a key that excludes. The keys above a list tell its GPU and system. */
+function inTree(node: unknown, keys: string[], file: string): QuarantineEntry[] {
+  if (typeof node !== 'object' || node === null) return []
+  if (!Array.isArray(node))
+    return Object.entries(node).flatMap(([key, value]) => (key === 'labels' ? [] : inTree(value, [...keys, key], file)))
+  const path = keys.join('.')
+  if (path !== '' && !EXCLUDING.test(path)) return []
+  const shownKeys = keys.filter(key => key !== 'test_patterns').slice(-2)
+  const place = {
+    source: path === '' ? file : `${file}: ${shownKeys.join('.')}`,
+    gpu: PROFILES.flatMap(({ jobNames }) => path.match(jobNames.gpu) ?? [])[0],
+    os: /windows|linux|macos/i.exec(path)?.[0].toLowerCase()
+  }
+  return node.flat().flatMap((pattern: unknown) => (typeof pattern === 'string' ? [{ pattern, ...place }] : []))
+}
+
+const inLines = (text: string, source: string): QuarantineEntry[] =>
+  text
+    .split(/\r\n?|\n/)
+    .map(line => line.replace(/(?:^|\s)#(?:\s.*)?$|^#.*/s, '').trim())
+    .filter(Boolean)
+    .map(pattern => ({ pattern, source }))
+
+async function readList(file: string, cwd: string): Promise<QuarantineEntry[]> {
+  if (/\.(?:py|cmake|toml)$/i.test(file)) throw new Error('give YAML, JSON, or a list with one name a line')
+  const text = decodeText(await readFile(resolve(cwd, file)))
+  if (!/\.(?:ya?ml|json)$/i.test(file)) return inLines(text, file)
+  return inTree(
+    parse(text.replace(/\r\n?/g, '\n'), { merge: true, uniqueKeys: false, maxAliasCount: 10_000, logLevel: 'error' }),
+    [],
+    file
+  )
+}
+
+export async function readQuarantineFiles(files: string[], cwd: string): Promise<QuarantineEntry[]> {
+  const lists = files.map(file =>
+    readList(file, cwd).catch((error: unknown) => {
+      throw new UserError(`The quarantine file ${file} cannot be read: ${causeOf(error).split(/:?\n/)[0]}.`)
+    })
+  )
+  return [
+    ...new Map((await Promise.all(lists)).flat().map(entry => [`${entry.source}\n${entry.pattern}`, entry])).values()
+  ]
+}

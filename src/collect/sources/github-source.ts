@@ -1,0 +1,156 @@
+import { createHash } from 'node:crypto'
+import { hasStatus } from '../../github/failures.ts'
+import type { Repository } from '../../github/repository.ts'
+import { explain } from '../../github/target.ts'
+import { treeOf } from '../../github/tree.ts'
+import { entryOf } from '../../model/collections.ts'
+import { decodeText } from '../../text/decoding.ts'
+import { messageOf, tooLarge, Unreadable, UserError } from '../../text/errors.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { looksLikeCheckRun, type Artifact, type Job, type Run, type Target } from '../../model/run.ts'
+import { normalise, pathMapper, suffixesOf } from '../../text/source-paths.ts'
+import { BaseBranch, type BaseOptions } from './base-branch.ts'
+import type { Bytes, Source } from './source.ts'
+
+export interface Progress {
+  /** Wraps a download to watch it. */
+  watch(bytes: Bytes, sizeBytes: number | undefined): Bytes
+}
+
+export interface GithubOptions extends BaseOptions {
+  configPath: string
+  /** Whether the user named the file, so that it must exist. */
+  configRequired: boolean
+  progress?: Progress
+}
+
+/** Evidence that is only good to have leaves this many requests for retries and for what is read after it. */
+const SPARE_REQUESTS = 15
+/** The name of the check that an earlier triage posted. */
+const OWN_CHECK = /^flake-triage \(.*\)$/
+
+/** The config file as the base branch has it: a change cannot excuse itself with its own. */
+export async function configOnBranch(
+  repository: Repository,
+  branch: string,
+  options: GithubOptions
+): Promise<Buffer | undefined> {
+  const bytes = await repository.file(options.configPath, branch, 'essential').catch((error: unknown) => {
+    throw hasStatus(error, 403) ? new Unreadable(`${messageOf(error)}; it needs the permission contents: read`) : error
+  })
+  if (bytes || !options.configRequired) return bytes
+  throw new UserError(
+    `The config file ${options.configPath} is not on the base branch ${branch}. Merge it first, or change \`config\`.`
+  )
+}
+
+export class GithubSource implements Source {
+  private readonly base: BaseBranch
+  private readonly targetJobs = new Set<number>()
+  private readonly postedBySteps = new Map<number, Promise<boolean>>()
+
+  constructor(
+    private readonly repository: Repository,
+    readonly target: Target,
+    private readonly options: GithubOptions
+  ) {
+    this.base = new BaseBranch(repository, target, options)
+  }
+
+  async config(): Promise<Buffer | undefined> {
+    if (this.target.baseDoubt) throw new Unreadable(this.target.baseDoubt)
+    return configOnBranch(this.repository, this.target.baseBranch, this.options)
+  }
+
+  baseRuns(workflows: string[], most: number): Promise<Run[]> {
+    return this.base.runs(workflows, 'older', most)
+  }
+
+  newerBaseRuns(workflows: string[], most: number): Promise<Run[]> {
+    return this.base.runs(workflows, 'newer', most)
+  }
+
+  affordable<T>(wanted: T[]): T[] {
+    return wanted.slice(0, Math.max(0, this.repository.requestsLeft() - SPARE_REQUESTS))
+  }
+
+  digests(workflowIds: number[], most: number): Promise<Artifact[]> {
+    return this.base.digests(workflowIds, most)
+  }
+
+  async jobs(run: Run): Promise<Job[]> {
+    if (run.id !== this.target.id) return this.base.repository.jobs(run.id, 'evidence')
+    const jobs = await this.repository
+      .jobs(run.id, 'essential')
+      .catch((error: unknown) => Promise.reject(explain(error, `the jobs of run ${run.id}`)))
+    for (const { id } of jobs) this.targetJobs.add(id)
+    return Promise.all(jobs.map(job => this.withOrigin(job)))
+  }
+
+  artifacts(run: Run): Promise<Artifact[]> {
+    return this.holderOfRun(run.id).artifacts(run.id)
+  }
+
+  annotations(job: Job): Promise<string[]> {
+    return this.holderOfJob(job)
+      .annotations(job.id)
+      .catch((error: unknown) => {
+        throw hasStatus(error, 403)
+          ? new Unreadable(`${messageOf(error)}; they need the permission checks: read`)
+          : error
+      })
+  }
+
+  log<T>(job: Job, read: (bytes: Bytes) => Promise<T>): Promise<T> {
+    return this.holderOfJob(job).log(job.id, (bytes, size) => {
+      if (size && size > LIMITS.logBytes) throw tooLarge(LIMITS.logBytes)
+      return read(this.options.progress?.watch(bytes, size) ?? bytes)
+    })
+  }
+
+  async artifact({ id, runId, expired, sizeBytes, sha256 }: Artifact): Promise<Buffer> {
+    if (expired) throw new Unreadable('it has expired')
+    if (sizeBytes > LIMITS.artifactBytes) throw tooLarge(LIMITS.artifactBytes)
+    return this.holderOfRun(runId).artifact(id, async (bytes, size) => {
+      const chunks: Uint8Array[] = []
+      let length = 0
+      for await (const chunk of this.options.progress?.watch(bytes, size) ?? bytes) {
+        if ((length += chunk.length) > LIMITS.artifactBytes) throw tooLarge(LIMITS.artifactBytes)
+        chunks.push(chunk)
+      }
+      const whole = Buffer.concat(chunks)
+      if (sha256 && createHash('sha256').update(whole).digest('hex') !== sha256)
+        throw new Error('its SHA-256 digest does not match')
+      return whole
+    })
+  }
+
+  /** Asks whether a record that is not green and shows no runner is a job at all. */
+  private async withOrigin(job: Job): Promise<Job> {
+    if (!looksLikeCheckRun(job) || job.conclusion === 'success' || job.conclusion === 'neutral') return job
+    const ask = (): Promise<boolean> => this.repository.wasPostedByStep(job.id).catch(() => false)
+    const postedByStep = OWN_CHECK.test(job.name) || (await entryOf(this.postedBySteps, job.id, ask))
+    return { ...job, postedByStep }
+  }
+
+  async repositoryPaths(buildPaths: string[]): Promise<Record<string, string>> {
+    const spellings = buildPaths.map(path => suffixesOf(normalise(path)))
+    const inRepository = pathMapper(await treeOf(this.repository, this.target.sha, spellings))
+    const found = buildPaths.map(path => [path, inRepository(path)] as const)
+    return Object.fromEntries(found.filter((entry): entry is [string, string] => entry[1] !== undefined))
+  }
+
+  async file({ id, sha }: Run, path: string): Promise<string | undefined> {
+    const bytes = await this.holderOfRun(id).file(path, sha, 'evidence')
+    // GitHub gives no content for a file of over 1 MB.
+    return bytes?.length ? decodeText(bytes) : undefined
+  }
+
+  private holderOfRun(id: number): Repository {
+    return id === this.target.id ? this.repository : this.base.repository
+  }
+
+  private holderOfJob({ id }: Job): Repository {
+    return this.targetJobs.has(id) ? this.repository : this.base.repository
+  }
+}

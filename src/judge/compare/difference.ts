@@ -1,0 +1,93 @@
+import { isOutage, type Execution, type RunEvidence } from '../../model/execution.ts'
+import type { FailureSign, LoggedStep, OtherLine } from '../../model/logged-step.ts'
+import { lanesOf } from './base.ts'
+import { valuesAgree } from './failures/values.ts'
+import { groupBy, sumOf } from '../../model/collections.ts'
+import { isJudgedByValue, lineHash } from '../../read/console/failure-signs.ts'
+
+/** The same step elsewhere. */
+export interface StepReferences {
+  /** Where it succeeded, on the base or in another attempt, the newest first. What it printed there is harmless. */
+  green: LoggedStep[]
+  /** Where it failed on the newest base run that ran it. An older failure may have been fixed since. */
+  red: LoggedStep[]
+  /** Where it failed on older base runs. They only show which of its values vary. */
+  olderRed?: LoggedStep[]
+}
+
+const isSameStep = (step: LoggedStep, other: LoggedStep): boolean =>
+  step.title === other.title || (step.name !== undefined && step.name === other.name)
+
+const twinsIn = (executions: Execution[], step: LoggedStep): LoggedStep[] =>
+  executions.flatMap(({ loggedSteps = [] }) => loggedSteps.filter(other => isSameStep(step, other)))
+
+/** `attempts` are the executions of the step's job, and `base` is newest first. */
+export function referencesOf(step: LoggedStep, attempts: Execution[], base: RunEvidence[]): StepReferences {
+  const lane = attempts[0]?.lane ?? ''
+  const onBase = base.map(run => lanesOf(run).get(lane) ?? [])
+  const green = twinsIn([...attempts, ...onBase.flat()], step).filter(twin => !twin.failed)
+  // A step that failed before its tests, as in an outage, does not show what it prints with them.
+  const gotAsFar = (twin: LoggedStep): boolean =>
+    !twin.failed || twin.harnesses.length > 0 || step.harnesses.length === 0
+  const twinsOfEachRun = onBase.map(executions =>
+    twinsIn(
+      executions.filter(({ causes }) => !causes.some(({ kind }) => isOutage(kind))),
+      step
+    ).filter(gotAsFar)
+  )
+  const [red = [], ...older] = twinsOfEachRun
+    .filter(twins => twins.length > 0)
+    .map(twins => twins.filter(twin => twin.failed))
+  return { green, red, olderRed: older.flat() }
+}
+
+const isNoWorse = (sign: FailureSign, known: FailureSign): boolean =>
+  sign.count <= known.count &&
+  (!sign.values || !known.values || valuesAgree({ values: sign.values }, { values: known.values }))
+
+/** The step's signs of failure that its references lack, or show in a milder form. */
+export function newSigns(step: LoggedStep, { green, red }: StepReferences): FailureSign[] {
+  const harmless = new Set(green.flatMap(({ signs }) => signs.map(({ hash }) => hash)))
+  const old = groupBy(
+    red.flatMap(({ signs }) => signs),
+    ({ hash }) => hash
+  )
+  return step.signs.filter(
+    sign => !harmless.has(sign.hash) && !old.get(sign.hash)?.some(known => isNoWorse(sign, known))
+  )
+}
+
+const linesOf = ({ beforeTests, afterTests }: LoggedStep): OtherLine[] => [
+  ...(beforeTests?.lines ?? []),
+  ...(afterTests?.lines ?? [])
+]
+
+/**
+ * Those of a step's lines that its references do not account for. A line is accounted for if the green step prints it
+ * with any numbers, or the failed step prints it as often, with the same numbers or with numbers that vary there too.
+ */
+export function newLines(lines: OtherLine[], step: LoggedStep, references: StepReferences): OtherLine[] {
+  const { green, red, olderRed = [] } = references
+  const harmless = new Set(green.flatMap(linesOf).map(({ shape }) => shape))
+  const byShape = (twin: LoggedStep): Map<number, OtherLine[]> => groupBy(linesOf(twin), ({ shape }) => shape)
+  const [here, newest, older] = [byShape(step), red.map(byShape), olderRed.map(byShape)]
+  const total = (same: OtherLine[] = []): number => sumOf(same, ({ count }) => count)
+  const isVarying = (shape: number): boolean => {
+    const forms = [...newest, ...older].flatMap(
+      twin =>
+        twin
+          .get(shape)
+          ?.map(({ exact }) => exact)
+          .sort()
+          .join() ?? []
+    )
+    return new Set(forms).size > 1
+  }
+  // `newSigns` compares the numbers of these.
+  const isSignWithValues = ({ text }: OtherLine): boolean =>
+    isJudgedByValue(text) && step.signs.some(({ hash }) => hash === lineHash(text))
+  const isOld = (line: OtherLine, old: OtherLine[] = []): boolean =>
+    total(old.filter(({ exact }) => exact === line.exact)) >= line.count ||
+    (total(old) >= total(here.get(line.shape)) && (isVarying(line.shape) || isSignWithValues(line)))
+  return lines.filter(line => !harmless.has(line.shape) && !newest.some(twin => isOld(line, twin.get(line.shape))))
+}

@@ -1,0 +1,111 @@
+import { groupBy } from '../../../model/collections.ts'
+import type { Evidence } from '../../../model/execution.ts'
+import { quote } from '../../../text/phrases.ts'
+import type { Failure, Location } from '../../../model/tests.ts'
+import { lanesOf, type Occurrence } from '../base.ts'
+import { fingerprintOf, partsOf } from './fingerprint.ts'
+import type { FailedAttempt, Observer } from '../../facts/observe.ts'
+import type { Sample } from './noise.ts'
+import { differenceInPlace, type LineNow } from './place.ts'
+import { differenceInText, type TextEvidence } from './text.ts'
+
+/** With more failures than this under one name, they are indexed and not searched one by one. */
+const FEW = 8
+
+/** What a comparison draws on beside the two failures. */
+export interface Background {
+  observer: Observer
+  evidence: Pick<Evidence, 'base' | 'baselineRuns' | 'movedLines'>
+}
+
+/** The key of a line of the base in `Evidence.movedLines`. */
+export const movedLineKey = (executionId: number, { file, line }: Location): string => `${executionId}\n${file}:${line}`
+
+const differs = (what: string, here = 'unknown', before = 'unknown'): string =>
+  `Its ${what} is ${quote(here)} here, and ${quote(before)} on the base.`
+
+function isInOtherFile(failure: Failure, earlier: Failure): boolean {
+  const [[file, folder], [earlierFile, earlierFolder]] = [partsOf(failure).reverse(), partsOf(earlier).reverse()]
+  if (file !== earlierFile) return true
+  // The name of a checkout or a build folder may hold a number.
+  return Boolean(folder && earlierFolder && folder !== earlierFolder && !/\d|^\.\.?$/.test(folder + earlierFolder))
+}
+
+function differenceOf(failure: Failure, earlier: Failure, text: TextEvidence, lineNow: LineNow): string | undefined {
+  if (fingerprintOf(failure).blank) return 'It printed nothing that could be compared with the base.'
+  const inText = differenceInText(failure, earlier, text)
+  if (inText) return inText
+  if (failure.kind !== earlier.kind) return differs('kind', failure.kind, earlier.kind)
+  if (failure.frame !== earlier.frame) return differs('top frame', failure.frame, earlier.frame)
+  if (failure.kind === 'timeout') return undefined
+  if (isInOtherFile(failure, earlier)) return differs('file', failure.location?.file, earlier.location?.file)
+  return differenceInPlace(failure, earlier, lineNow)
+}
+
+/** Whether a failure is the same as an earlier one, where neither further base runs nor the source have a say. */
+export const isSameFailure = (failure: Failure, earlier: Failure): boolean =>
+  differenceOf(failure, earlier, { samples: () => [], sameOrigin: true }, () => undefined) === undefined
+
+/** The base's failures of the same test, one for each execution. Namesakes and the rows of a table are kept apart. */
+function samplesOf({ execution, of }: Occurrence, { observer, evidence }: Background): Sample[] {
+  if (!of) return []
+  const siblingsIn = (other: Occurrence['execution']): FailedAttempt[] =>
+    observer.failuresInAllSources(other, of.key).filter(({ session }) => session.origin === of.session.origin)
+  const siblings = siblingsIn(execution)
+  return evidence.base.slice(0, evidence.baselineRuns).flatMap(base =>
+    (lanesOf(base).get(execution.lane) ?? []).flatMap(other => {
+      const found = siblingsIn(other)
+      const attempt = found.length === siblings.length ? found[siblings.indexOf(of)] : undefined
+      const isTwin = attempt?.failure.kind === of.failure.kind && attempt.session.entry === of.session.entry
+      return isTwin ? [{ failure: attempt.failure, runId: base.run.id, startedAt: other.startedAt }] : []
+    })
+  )
+}
+
+/** The failure as the execution's other source has it, if each source has just one. */
+function inOtherSource({ execution, of }: Occurrence, observer: Observer): Occurrence | undefined {
+  const all = of ? observer.failuresInAllSources(execution, of.key) : []
+  const other = all.length === 2 ? all.find(({ session }) => session.origin !== of?.session.origin) : undefined
+  return other && { execution, failure: other.failure, of: other }
+}
+
+/**
+ * Why a failure is not the same as one of the base, as a sentence. Undefined if it is the same. A log and a report may
+ * word one failure differently, so like is compared with like.
+ */
+export function differenceFromBase(now: Occurrence, before: Occurrence, background: Background): string | undefined {
+  const { observer, evidence } = background
+  const compare = (here: Occurrence, onBase: Occurrence): string | undefined =>
+    differenceOf(
+      here.failure,
+      onBase.failure,
+      {
+        samples: () => samplesOf(onBase, background),
+        sameOrigin: here.of?.session.origin === onBase.of?.session.origin
+      },
+      place => evidence.movedLines?.get(movedLineKey(onBase.execution.id, place))
+    )
+  const difference = compare(now, before)
+  const [otherNow, otherBefore] = [inOtherSource(now, observer), inOtherSource(before, observer)]
+  if (now.of?.session.origin === before.of?.session.origin) {
+    // The other source may say more, as a report does beside a log's summary.
+    const saysMore = otherNow && otherBefore && otherNow.failure.message.length > now.failure.message.length
+    return difference ?? (saysMore ? compare(otherNow, otherBefore) : undefined)
+  }
+  if (otherNow) return compare(otherNow, before)
+  return otherBefore ? compare(now, otherBefore) : difference
+}
+
+export const isSameOccurrence = (now: Occurrence, before: Occurrence, background: Background): boolean =>
+  differenceFromBase(now, before, background) === undefined
+
+/** Gives the earlier failures that may be the same as a failure, the likeliest first. A scanner may report thousands under one name. */
+export function candidatesAmong(earlier: Occurrence[]): (now: Occurrence) => Iterable<Occurrence> {
+  if (earlier.length <= FEW) return () => earlier
+  const byScope = groupBy(earlier, ({ of }) => of?.session.scope)
+  const byText = groupBy(earlier, ({ failure }) => fingerprintOf(failure).text)
+  return function* ({ of, failure }) {
+    yield* byScope.get(of?.session.scope) ?? []
+    yield* byText.get(fingerprintOf(failure).text) ?? []
+  }
+}

@@ -1,0 +1,154 @@
+import { quote } from '../../../text/phrases.ts'
+import type { Failure } from '../../../model/tests.ts'
+import { CODES } from './fingerprint.ts'
+import { hasHashedText } from './hash.ts'
+import { comparedLinesOf } from './lines.ts'
+import { isNoise, varies, type Difference, type Printed, type Sample } from './noise.ts'
+import { groupsOf, hasUnit, haveOneSkeleton, isInName, isNumber, type LineGroup, type Row } from './words.ts'
+
+/** Compares the whole text of two failures, word by word. A difference is given as a sentence. */
+
+const LIMIT =
+  / [<>]=? |exceed|budget|\blimit\b(?!=)|threshold|toleran|within|below|above|at (?:most|least)|(?:less|greater|more) ?than/i
+const EQUALITY = / [!=]= /
+/** A status, an exit code or a signal has at most this many digits. */
+const CODE = /^-?\d{1,3}$/
+const SHOWN_BEFORE = 50
+const SHOWN_CHARS = 140
+
+/** Two lines, each clipped around the first character in which they differ. */
+function linesDiffer(here: string | undefined, before: string | undefined): string {
+  let at = 0
+  while (here && at < here.length && here[at] === before?.[at]) at++
+  const from = Math.max(here?.length ?? 0, before?.length ?? 0) > SHOWN_CHARS ? Math.max(0, at - SHOWN_BEFORE) : 0
+  const shown = (line: string | undefined): string =>
+    line === undefined
+      ? 'missing'
+      : quote(
+          `${from > 0 ? '…' : ''}${line.slice(from, from + SHOWN_CHARS)}${line.length > from + SHOWN_CHARS ? '…' : ''}`
+        )
+  return `The first line that differs is ${shown(here)} here, and ${shown(before)} on the base.`
+}
+
+/** A number that has a line to itself belongs to a limit that is named within two lines of it. */
+function isBesideLimit({ line, at, parts }: Row, lines: string[]): boolean {
+  if (EQUALITY.test(line)) return false
+  const nearby = parts.filter(isNumber).length === 1 ? lines.slice(Math.max(0, at - 2), at + 3) : [line]
+  return nearby.some(text => LIMIT.test(text))
+}
+
+/** What the rows print in one position. A word that all of them print is given once. */
+function columnOf(rows: Row[], position: number): string[] {
+  const words = rows.map(({ parts }) => parts[position] ?? '')
+  return words.every(word => word === words[0]) ? words.slice(0, 1) : words
+}
+
+function unchangedNumbers(groups: LineGroup[], earlier: LineGroup[]): number[] {
+  return groups.flatMap(({ rows }, at) =>
+    rows
+      .slice(0, 2)
+      .flatMap(({ parts }, row) =>
+        parts.filter((part, position) => part === earlier[at]?.rows[row]?.parts[position] && isNumber(part)).map(Number)
+      )
+  )
+}
+
+/** `samples` are the base's failures that have the skeleton of `earlier`. */
+function differenceInWords(failure: Failure, earlier: Failure, samples: Sample[]): string | undefined {
+  const [groups, earlierGroups] = [groupsOf(failure), groupsOf(earlier)]
+  const { lines, inMessage } = comparedLinesOf(earlier)
+  const holdsCodes = CODES.test(lines.slice(0, inMessage).join('\n').toLowerCase())
+  const unchanged = unchangedNumbers(groups, earlierGroups)
+
+  const kindOf = (words: string[], row: Row, position: number): Difference['kind'] => {
+    if (!words.every(isNumber)) return 'other'
+    const isFraction = words.some(word => /\.|e[-+]/i.test(word)) && !isInName(row, position)
+    if (isFraction || hasUnit(row, position)) return 'measurement'
+    if (holdsCodes && words.every(word => CODE.test(word))) return 'code'
+    return isBesideLimit(row, lines) ? 'measurement' : 'other'
+  }
+
+  const rowsAgree = (rows: Row[], earlierRows: Row[], rowsOf: (sample: Sample) => Row[]): boolean =>
+    (earlierRows[0]?.parts ?? []).every((_, position) => {
+      const [now, before] = [columnOf(rows, position), columnOf(earlierRows, position)]
+      if (String(now) === String(before)) return true
+      const onBase = samples.map(sample => ({ sample, words: columnOf(rowsOf(sample), position) }))
+      const kind = kindOf(now.concat(before), earlierRows[0] as Row, position)
+      return isNoise({ now, before, onBase, kind, unchanged })
+    })
+
+  for (let at = 0; at < Math.max(groups.length, earlierGroups.length); at++) {
+    const [group, earlierGroup] = [groups[at], earlierGroups[at]]
+    if (!group || group.skeleton !== earlierGroup?.skeleton)
+      return linesDiffer(group?.rows[0].line, earlierGroup?.rows[0].line)
+    const [{ rows }, { rows: earlierRows }] = [group, earlierGroup]
+    const rowsOf = (sample: Sample): Row[] => groupsOf(sample.failure)[at]?.rows ?? []
+    const counts = samples.map(sample => ({ sample, words: [String(rowsOf(sample).length)] }))
+    const differ = (row: number): string => linesDiffer(rows[row]?.line, earlierRows[row]?.line)
+    if (rows.length === earlierRows.length && counts.every(({ words }) => Number(words[0]) === rows.length)) {
+      const rowAt = (all: Row[], row: number): Row[] => all.slice(row, row + 1)
+      const row = rows.findIndex(
+        (_, n) => !rowsAgree(rowAt(rows, n), rowAt(earlierRows, n), sample => rowAt(rowsOf(sample), n))
+      )
+      if (row >= 0) return differ(row)
+    } else if ((rows.length !== earlierRows.length && !varies(counts)) || !rowsAgree(rows, earlierRows, rowsOf)) {
+      const row = rows.findIndex(({ line }, n) => line !== earlierRows[n]?.line)
+      return differ(row < 0 ? rows.length : row)
+    }
+  }
+  return undefined
+}
+
+/** What is compared of a failure beside its lines. Each must be equal, unless it varies on the base. */
+const UNSHOWN: readonly { of: (failure: Failure) => string; differs: string }[] = [
+  {
+    of: ({ credentials = '' }) => credentials,
+    differs: 'It differs from the base in a value that is masked as a credential.'
+  },
+  {
+    of: failure => comparedLinesOf(failure).dropped,
+    differs: 'It differs from the base in the numbers of lines that are too many to keep.'
+  }
+]
+
+const repeatsOf = ({ repeats = 0 }: Failure): string => String(repeats)
+
+export interface TextEvidence {
+  /** The base's failures of the test, asked for only if they are needed. */
+  samples: () => Sample[]
+  /** A log and a report may repeat different lines of one failure. */
+  sameOrigin: boolean
+}
+
+const isIdentical = (failure: Failure, earlier: Failure): boolean =>
+  failure.message === earlier.message &&
+  failure.context === earlier.context &&
+  failure.whole?.message === earlier.whole?.message &&
+  failure.whole?.context === earlier.whole?.context &&
+  failure.credentials === earlier.credentials &&
+  failure.repeats === earlier.repeats &&
+  earlier.hash === undefined
+
+/** A digest that kept only a hash still has the start of the text, which may show the difference. */
+function differenceFromHash(failure: Failure, earlier: Failure): string | undefined {
+  if (hasHashedText(failure, earlier)) return undefined
+  const unproven = "The base's digest does not hold all of this failure's text, and its log was not read."
+  return differenceInWords({ ...failure, whole: undefined }, earlier, []) ?? unproven
+}
+
+export function differenceInText(failure: Failure, earlier: Failure, evidence: TextEvidence): string | undefined {
+  if (isIdentical(failure, earlier)) return undefined
+  const samples = evidence
+    .samples()
+    .filter(sample => sample.failure.hash === earlier.hash && haveOneSkeleton(sample.failure, earlier))
+  const differsIn = (of: (failure: Failure) => string): boolean =>
+    of(failure) !== of(earlier) && !varies(samples.map((sample): Printed => ({ sample, words: [of(sample.failure)] })))
+  const difference =
+    earlier.hash === undefined
+      ? (differenceInWords(failure, earlier, samples) ?? UNSHOWN.find(({ of }) => differsIn(of))?.differs)
+      : differenceFromHash(failure, earlier)
+  if (difference || !evidence.sameOrigin || earlier.fromOldDigest || failure.kind === 'timeout') return difference
+  return differsIn(repeatsOf)
+    ? `It repeats ${repeatsOf(failure)} of its lines here, and ${repeatsOf(earlier)} on the base.`
+    : undefined
+}

@@ -1,0 +1,29 @@
+import { groupBy } from '../../model/collections.ts'
+import { severity, VERDICTS, type Outcome } from '../../model/report.ts'
+import type { Judged } from '../problems/problem.ts'
+import type { SharedCause } from './shared-causes.ts'
+
+const ORDER = Object.keys(VERDICTS)
+
+export const outcomeOf = ({ ruling, stillFailing, mayFail }: Judged): Outcome =>
+  stillFailing && !mayFail ? VERDICTS[ruling.verdict] : 'passed'
+
+const leadOf = ({ subjects: [{ lead }] }: SharedCause): Judged => lead
+
+function rankOf(cause: SharedCause): number {
+  const lead = leadOf(cause)
+  return ORDER.indexOf(lead.ruling.verdict) - severity(outcomeOf(lead)) * ORDER.length
+}
+
+/** The largest come first, except that a log's first failure leads, since that is the one an engineer would quote. */
+function firstThenLargest(inLogOrder: SharedCause[]): SharedCause[] {
+  const bySize = inLogOrder.toSorted((a, b) => b.subjects.length - a.subjects.length)
+  const job = bySize[0] && leadOf(bySize[0]).problem.job
+  const first = inLogOrder.find(cause => leadOf(cause).problem.job === job)
+  const isLogged = first && leadOf(first).problem.last.of?.session.origin === 'log'
+  return isLogged ? [first, ...bySize.filter(cause => cause !== first)] : bySize
+}
+
+/** Orders causes by their effect on the run, and then by verdict. They come in the order of their first failures. */
+export const worstFirst = (causes: SharedCause[]): SharedCause[] =>
+  [...groupBy(causes, rankOf)].sort(([a], [b]) => a - b).flatMap(([, equals]) => firstThenLargest(equals))

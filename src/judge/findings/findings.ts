@@ -1,0 +1,129 @@
+import { createHash } from 'node:crypto'
+import { withAdvice } from '../advice/advise.ts'
+import type { FailedTest } from '../advice/test-command.ts'
+import { byText, memoize, unique } from '../../model/collections.ts'
+import type { Execution } from '../../model/execution.ts'
+import { clip, count, quote } from '../../text/phrases.ts'
+import { VERDICTS, type Finding } from '../../model/report.ts'
+import type { TestSession } from '../../model/tests.ts'
+import { identicalValues, sharedBuild } from './clues.ts'
+import { outcomeOf, worstFirst } from './finding-order.ts'
+import { pastOf } from '../problems/past.ts'
+import type { Context, Judged } from '../problems/problem.ts'
+import { groupByCause, knockOnOf, type SharedCause } from './shared-causes.ts'
+import { judgedSubjectsOf, subjectOf, type JudgedSubject } from '../problems/subjects.ts'
+import { hostNames } from './wording.ts'
+
+const MOST_CLUES = 6
+/** Past this many findings, only the first subject of each gets a command, which keeps a huge report quick. */
+const FINDINGS_WITH_ALL_COMMANDS = 50
+
+/** How the other subjects belong to the first. */
+function whatTheyShare(lead: Judged, subjects: JudgedSubject[]): string | undefined {
+  const leadsAfter = knockOnOf(lead)
+  if (leadsAfter) {
+    const all = subjects.length > 1 ? `These ${count(subjects.length, 'failure')}` : 'This failure'
+    return `${all} came after a ${leadsAfter.error.name} in ${quote(leadsAfter.first.name)}, in the same process.`
+  }
+  if (subjects.length === 1) return undefined
+  const knockOns = subjects.map(subject => knockOnOf(subject.lead)).filter(knockOn => knockOn !== undefined)
+  const independent = subjects.length - knockOns.length
+  const jobs = new Set(subjects.map(subject => subject.lead.problem.job)).size
+  const sentences = [
+    independent > 1 &&
+      `${lead.problem.test === null && jobs > 1 ? count(jobs, 'job') : `${count(independent, 'failure')}${jobs > 1 ? ` in ${count(jobs, 'job')}` : ''}`} share this cause.`,
+    knockOns[0] &&
+      `${count(knockOns.length, 'more test')} failed after the ${knockOns[0].error.name} in the same process, and may only be its effect.`
+  ]
+  return sentences.filter(Boolean).join(' ')
+}
+
+function cluesOf(lead: Judged, members: Judged[], context: Context): string[] {
+  // Each slow host has different numbers, so each gets a line.
+  const otherHosts = lead.ruling.verdict === 'slow-runner' ? members.filter(member => member !== lead) : []
+  return unique([
+    ...otherHosts.slice(0, MOST_CLUES).map(member => member.ruling.reason),
+    ...(otherHosts.length > 0 ? members : [lead]).flatMap(member => member.ruling.clues ?? []).slice(0, MOST_CLUES),
+    ...sharedBuild(lead, context)
+  ])
+}
+
+/** Test discovery makes an entry of each test, and passes the test's name as the filter. */
+const runsSingleTest = ({ entry, filter }: TestSession): boolean =>
+  Boolean(filter && entry?.endsWith(filter.replace(/^"|"$/g, '')))
+
+const entriesOf = memoize(
+  ({ sessions }: Execution) => new Set(sessions.filter(session => !runsSingleTest(session)).map(({ entry }) => entry))
+)
+
+function failedTestOf({ lead: { problem, ruling } }: JudgedSubject): FailedTest | undefined {
+  const { test, last } = problem
+  if (test === null || !last.of) return undefined
+  return {
+    test,
+    suspects: ruling.suspects ?? [],
+    stallMinutes: ruling.stallMinutes,
+    session: last.of.session,
+    isSuite: entriesOf(last.execution).has(test)
+  }
+}
+
+function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
+  const members: Judged[] = []
+  const failedIn = new Set<Execution>()
+  const suspects = new Set<string>()
+  // One pass over what may be 200,000 subjects.
+  for (const subject of subjects)
+    for (const member of subject.members) {
+      members.push(member)
+      member.problem.failedIn.forEach(execution => failedIn.add(execution))
+      member.ruling.suspects?.forEach(name => suspects.add(name))
+    }
+  const [{ lead }] = subjects
+  const { ruling, problem, stillFailing, mayFail } = lead
+  const { verdict } = ruling
+  const { failure, execution, of } = problem.last
+  const outcome = outcomeOf(lead)
+  const isNew = members.some(member => member.ruling.isNew)
+  const reason = [
+    ruling.reason,
+    identicalValues(lead),
+    mayFail && stillFailing && 'The job is allowed to fail.',
+    whatTheyShare(lead, subjects)
+  ]
+  return {
+    verdict,
+    reason: reason.filter(Boolean).join(' '),
+    nextStep: ruling.nextStep,
+    clues: cluesOf(lead, members, context),
+    hosts: hostNames([...failedIn]).sort(byText),
+    suspects: [...suspects],
+    subjects: subjects.map(subject => subjectOf(subject, context)),
+    outcome,
+    yours:
+      isNew ||
+      outcome === 'blocking' ||
+      (VERDICTS[verdict] === 'blocking' && verdict !== 'environment') ||
+      members.some(member => member.ruling.yours),
+    isNew,
+    fingerprint: createHash('sha256').update(`\n${key}`).digest('hex').slice(0, 12),
+    kind: failure.kind,
+    message: clip(failure.message.split('\n')[0] ?? '', 300),
+    excerpt: failure.excerpt,
+    url: execution.url,
+    seed: of?.session.seed,
+    reproduce: execution.reproduce,
+    stack: problem.failures.findLast(occurrence => occurrence.failure.stack)?.failure.stack,
+    untested: ruling.untested,
+    fleetNote: ruling.fleetNote,
+    past: problem.test === null ? undefined : pastOf(problem.history)
+  }
+}
+
+/** One finding for each verdict and cause, the worst first. */
+export function findingsOf(judged: Judged[], context: Context): Finding[] {
+  return worstFirst(groupByCause(judgedSubjectsOf(judged))).map((cause, rank) => {
+    const advised = rank < FINDINGS_WITH_ALL_COMMANDS ? cause.subjects : cause.subjects.slice(0, 1)
+    return withAdvice(findingOf(cause, context), advised.map(failedTestOf), context.evidence.run.url)
+  })
+}

@@ -1,0 +1,78 @@
+import type { CauseKind, Execution, RunEvidence } from '../../model/execution.ts'
+import type { LoggedStep } from '../../model/logged-step.ts'
+import type { DeclaredJob } from '../../model/run.ts'
+import { quote } from '../../text/phrases.ts'
+import type { Occurrence } from '../compare/base.ts'
+import { referencesOf } from '../compare/difference.ts'
+import { kindOf } from './command-kinds.ts'
+import { commandsOfFailedStep, isHarmlessStep, type StepCommands } from './commands.ts'
+import type { WorkNode } from './node.ts'
+import { stepsLeftOut } from './steps.ts'
+import { testRunsOf } from './test-commands.ts'
+import { testsLeftOut, testsWithoutFixture } from './tests.ts'
+
+/** The tree of the work that a red job had planned: its tests, its steps, and the commands of those that failed. */
+
+/** A failure that has a verdict: a test's, or else a step's. */
+export interface JudgedFailure {
+  last: Occurrence
+  cause?: CauseKind | 'pace'
+  step?: string
+}
+
+export interface FailedJob {
+  execution: Execution
+  failures: JudgedFailure[]
+  /** The job's latest green execution on the base, which shows what work it does. */
+  lastGreen: Execution | undefined
+  base: RunEvidence[]
+  plannedJobs: DeclaredJob[]
+}
+
+/** A type checker reports on every file and builds nothing, so its errors leave nothing out. */
+const TYPE_ERROR = /\berror TS\d+:/
+
+/** Undefined for a step that none of the failures accounts for. */
+export function commandsOf(step: LoggedStep, { execution, failures, base }: FailedJob): StepCommands | undefined {
+  const runs = testRunsOf(step, execution.sessions)
+  const failedSteps = execution.loggedSteps?.filter(({ failed }) => failed) ?? []
+  const failedTests = failures.flatMap(({ last }) => last.of?.session ?? [])
+  const isOwnFailure = failures.some(failure => failure.cause && failure.step === (step.name ?? step.title))
+  // Tests that only a report tells of are taken to have run in the first step that failed.
+  const unseen = step === failedSteps[0] && !isOwnFailure && !runs.some(({ failed }) => failed) && failedTests[0]
+  if (unseen) runs.push({ harness: unseen.harness, sessions: [], failed: true })
+  if (!isOwnFailure && !runs.some(({ failed }) => failed) && step !== failedSteps[0]) return undefined
+  // Other shards run other programs.
+  const sameJob = base.map(run => ({ ...run, executions: run.executions.filter(({ job }) => job === execution.job) }))
+  return commandsOfFailedStep(step, runs, referencesOf(step, [execution], sameJob).green[0])
+}
+
+/** Whether the command that failed the step is a linter, which reports every fault that it finds. */
+export function failedInLinter(step: LoggedStep, { sessions }: Execution): boolean {
+  const { failed } = commandsOfFailedStep(step, testRunsOf(step, sessions), undefined)
+  return failed.length > 0 && failed.every(command => kindOf(command) === 'linter')
+}
+
+function nodeOfFailedStep(step: LoggedStep, job: FailedJob): WorkNode {
+  const name = `the step ${quote(step.name ?? step.title)}`
+  const parts = commandsOf(step, job)?.nodes
+  if (parts) return { name, state: 'ran', parts }
+  return { name, state: 'unknown', harmless: isHarmlessStep(step), doubt: 'It failed too, and no finding says why.' }
+}
+
+export function workOfFailedJob(job: FailedJob): WorkNode {
+  const { execution, failures, lastGreen } = job
+  const stoppedBuild = failures.some(({ cause, last }) => cause === 'build' && !TYPE_ERROR.test(last.failure.message))
+  const occurrences = failures.map(({ last }) => last)
+  return {
+    name: `the job ${quote(execution.job)}`,
+    state: 'ran',
+    parts: [
+      ...(stoppedBuild ? [{ name: 'the rest of the build', state: 'skipped' as const }] : []),
+      ...testsLeftOut(execution, occurrences, lastGreen),
+      ...testsWithoutFixture(execution, lastGreen),
+      ...(execution.loggedSteps ?? []).filter(({ failed }) => failed).map(step => nodeOfFailedStep(step, job)),
+      ...stepsLeftOut(execution, lastGreen, job.plannedJobs)
+    ]
+  }
+}

@@ -1,0 +1,67 @@
+import type { FailureKind, Stall, TestSession } from '../../model/tests.ts'
+import { LineStarts } from './line-starts.ts'
+import type { Stamp } from './lines.ts'
+import type { Output } from './output.ts'
+import type { Shortcut } from './shortcut.ts'
+
+/** How a step or an entry ended. An entry is a test program that another tool runs as one of its tests. */
+export interface OutputEnd {
+  /** The kind of failure that a test in flight gets. Undefined if the step or entry ended well. */
+  kind: FailureKind | undefined
+  stamp: Stamp
+  elapsedMs: number | undefined
+  reason?: string
+  /** How long the output had stood still, where its timestamps do not show it. */
+  stall?: Stall
+  /** Whether the missing end of the output is explained, as when a driver dropped it. No test in flight is then to blame. */
+  cut?: boolean
+}
+
+/** A test that has started and has no result yet. */
+export interface RunningTest {
+  name: string
+  session: TestSession
+  /** The output of an entry, in which a case of its own may be running. */
+  inner?: Output
+  /** The time limit of an entry, if its runner has printed it. */
+  limitMs?: number
+}
+
+export interface ConsoleReader {
+  /**
+   * Returns true if the line is this tool's. No other reader sees it then, and it is not searched for other signs of
+   * failure, so a reader must not claim what follows its summary or comes from another program.
+   */
+  read(text: string, stamp: Stamp): boolean
+  /** Called when the output ends, to record what is still open. */
+  close(end: OutputEnd): void
+  /** True while the reader needs only lines that match its format's `opens`, so that other lines can be skipped. */
+  readonly idle?: boolean
+  /** While it is not idle: a pattern for all the lines that it would take or note. It then needs no others. */
+  readonly neededLines?: RegExp
+  /** How it can take its next lines faster, if they are the common ones. It must claim every line that this takes. */
+  shortcut?(): Shortcut | undefined
+  /** The tests that have started and have no result yet. A tool that names a test only at its end has none. */
+  inFlight?(): RunningTest[]
+}
+
+export interface ConsoleFormat {
+  /** Matches the start of a line that shows the tool is running. It takes no flags, lookbehind or backreference. */
+  opens: RegExp
+  open(output: Output): ConsoleReader
+}
+
+export interface ConsoleFormats {
+  tools: readonly ConsoleFormat[]
+  opensAny: LineStarts
+  /** The formats that may appear in the output of an entry. */
+  inEntries: ConsoleFormats
+}
+
+export const consoleFormats = (tools: readonly ConsoleFormat[], inEntries?: ConsoleFormats): ConsoleFormats => ({
+  tools,
+  opensAny: new LineStarts(tools.map(({ opens }) => opens)),
+  get inEntries() {
+    return inEntries ?? this
+  }
+})

@@ -1,0 +1,170 @@
+import { refusePast } from '../../text/errors.ts'
+import { LIMITS } from '../../model/limits.ts'
+import { redact } from '../../text/redact.ts'
+import type { Failure, Harness, Stall, Status, TestAttempt, TestResults, TestSession } from '../../model/tests.ts'
+import { gather } from './gather.ts'
+import { detach, msBetween, type Stamp } from './lines.ts'
+import { Tail } from './tail.ts'
+import { ToolReaders } from './tool-readers.ts'
+import type { ConsoleFormats, OutputEnd, RunningTest } from './console-format.ts'
+import { KeptResults } from './kept-results.ts'
+import type { Shortcut, SkippedLines } from './shortcut.ts'
+import { PatternSearch } from './pattern-search.ts'
+import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
+import { LinesOutsideTests } from './other-lines.ts'
+import { newSession, type ResultSource } from './session.ts'
+
+export * from './console-format.ts'
+export { KeptResults }
+
+const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
+/** The search is faster than the pattern, but takes as long to set up as the pattern takes for this many lines. */
+let linesUntilSearch = 20_000
+let errorSearch: PatternSearch | undefined
+
+const mayBeError = (line: string): boolean =>
+  (linesUntilSearch-- > 0 ? ERROR_WORDS : (errorSearch ??= new PatternSearch([ERROR_WORDS]))).test(line)
+
+/** The output of one step or one entry. It hands each line to the readers of the tools that it has seen. */
+export class Output implements TestResults {
+  testAttempts: TestAttempt[] = []
+  readonly sessions: TestSession[] = []
+  readonly tail = new Tail()
+  readonly signs = new FailureSigns()
+  readonly otherLines = new LinesOutsideTests(this.tail)
+  /** Whether a test is running. A compiler error that it prints is then no build error. */
+  inTest = false
+  /** Whether the last line that no tool claimed holds a word that errors have. Most lines need no closer look. */
+  mayBeError = false
+  /** The step's script and variables, once the output is being closed. They may hold an option to stop early. */
+  command = ''
+  /** The container that prints the lines to come, if its prefix has been taken off them. */
+  task = ''
+  private readonly readers: ToolReaders
+  /** The lines of an entry that no tool claimed and that may be errors. */
+  private readonly errorLines: string[] = []
+  /** The test program that this output started last. The sessions of its entries are among `sessions` too. */
+  private newest: TestSession | undefined
+
+  constructor(
+    readonly place: ResultSource,
+    readonly kept: KeptResults,
+    readonly formats: ConsoleFormats
+  ) {
+    this.readers = new ToolReaders(this)
+  }
+
+  /** Returns true if a tool claimed the line. */
+  read(line: string, stamp: Stamp): boolean {
+    const text = this.readers.select(line, this.task)
+    this.tail.add(text, stamp)
+    const claimed = this.readers.read(text, stamp) || (!this.inTest && this.readUnclaimed(text, stamp))
+    if (claimed) this.otherLines.noteClaimed(1, this.newest)
+    else this.otherLines.noteUnclaimed()
+    return claimed
+  }
+
+  /** Gives a test for the lines that mean nothing to the tools at work. Undefined if they need every line. */
+  ignoredLineTest(): ((line: string) => boolean) | undefined {
+    const patterns = this.otherLines.needsEveryLine ? undefined : this.readers.patternsOfBusyReaders()
+    return patterns && (line => !patterns.some(pattern => pattern.test(line)) && !this.readers.hasTaskLabel(line))
+  }
+
+  /** Whether no tool is at work. */
+  get idle(): boolean {
+    return !this.inTest && this.readers.idle
+  }
+
+  shortcut(): Shortcut | undefined {
+    const shortcut = this.readers.shortcut()
+    const skipped = (lines: SkippedLines): void => {
+      shortcut?.skipped?.(lines)
+      this.tail.addSkipped(lines)
+      this.otherLines.noteClaimed(lines.count, this.newest)
+    }
+    return shortcut && { ...shortcut, skipped }
+  }
+
+  private readUnclaimed(line: string, stamp: Stamp): boolean {
+    const unlabelled = this.readers.selectNewTask(line)
+    if (unlabelled !== undefined && this.readers.read(unlabelled, stamp)) return true
+    this.mayBeError = mayBeError(line)
+    if (this.mayBeError) this.signs.read(unlabelled ?? line, this.tail.count, this.sessions.at(-1))
+    if (this.mayBeError && this.place.entry !== undefined) gather(this.errorLines, line)
+    return false
+  }
+
+  /** An entry's error lines, if its tail no longer holds all that it printed. */
+  errorsBeyondTail(): string[] {
+    return this.tail.hasDroppedLines ? this.errorLines : []
+  }
+
+  /** The tests that are running now. Those that have finished are in `testAttempts`. */
+  inFlight(): RunningTest[] {
+    return this.readers.inFlight()
+  }
+
+  /** Takes over what a failed entry, or a program that was started again, printed beside its tests. */
+  includeOtherOutput(inner: Output): void {
+    this.signs.include(inner.signs)
+    this.otherLines.include(inner.otherLines)
+  }
+
+  close(end: OutputEnd): void {
+    this.readers.close(end)
+  }
+
+  /** A part of a run, such as one of its files, has a session too, but is no new test program. */
+  begin(harness: Harness, isPart = false): TestSession {
+    refusePast(LIMITS.sessionsPerLog, ++this.kept.sessions, 'starts of a test program')
+    const session = newSession(harness, this.place)
+    // Two packages may each have a test of one name. A name with `#`, as of a build stage, is no package.
+    if (/^[^#]/.test(this.readers.task)) session.scope += `\n${this.readers.task}`
+    this.sessions.push(session)
+    if (!isPart) this.newest = session
+    return session
+  }
+
+  record(
+    session: TestSession,
+    name: string,
+    status: Status,
+    durationMs?: number,
+    failure?: Failure,
+    keyOf?: (name: string) => string
+  ): TestAttempt | undefined {
+    const { kept } = this
+    this.signs.noteResult(session, status)
+    this.inTest = false
+    if (status === 'skipped') session.skipped++
+    if (status === 'failed') {
+      refusePast(LIMITS.failuresPerLog, ++kept.failures, 'failures')
+    } else if (++kept.passes > kept.namedPasses && !kept.failedNames.has(name)) {
+      session.namesPasses = false
+      if (status === 'passed') session.unnamedPasses++
+      return undefined
+    }
+    const keptName = kept.sharedNames?.copyOf(name) ?? detach(name)
+    const key = keyOf ? keyOf(keptName) : keptName
+    if (status === 'failed') kept.failedNames.add(keptName)
+    const shown = status === 'failed' ? redact(keptName) : keptName
+    const attempt: TestAttempt = { key, name: shown, status, durationMs, failure, session, counted: true }
+    this.testAttempts.push(attempt)
+    return attempt
+  }
+
+  /** How long there had been no progress at `end`. Without timestamps, it is the time not spent in finished tests. */
+  stall(end: OutputEnd, progressAt = this.tail.lastProgress() ?? ''): Stall | undefined {
+    const { elapsedMs } = end
+    if (end.stall || elapsedMs === undefined) return end.stall
+    const busyMs = this.testAttempts.reduce(
+      (sum, attempt) => sum + (attempt.counted ? (attempt.durationMs ?? 0) : 0),
+      0
+    )
+    const unaccountedMs = Math.max(0, elapsedMs - busyMs)
+    const idleMs = msBetween(progressAt, end.stamp) ?? unaccountedMs
+    // Buffered output all arrives at the end, so its timestamps hide the wait. The entry's duration still shows it.
+    const buffered = this.place.entry !== undefined && idleMs < 1000 && unaccountedMs * 2 >= elapsedMs
+    return { idleMs: buffered ? unaccountedMs : idleMs, elapsedMs }
+  }
+}

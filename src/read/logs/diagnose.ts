@@ -1,0 +1,98 @@
+import type { Signature } from '../../model/config.ts'
+import type { StepOutput } from '../../model/reading.ts'
+import type { Failure } from '../../model/tests.ts'
+import { troubleAfterTests } from '../console/after-tests.ts'
+import { rankCauses } from '../console/cause.ts'
+import { describe, describeOutput, errorLinesOf } from '../console/describe.ts'
+import { blockAt } from '../console/excerpt.ts'
+import { withoutLabel } from '../console/labels.ts'
+import { msBetween } from '../console/lines.ts'
+import { signatureOf } from '../console/outages.ts'
+import type { Output, OutputEnd } from '../console/output.ts'
+import type { BuildErrors } from './build-errors.ts'
+import { findOutage } from './outage.ts'
+import { isWatchdogLine } from './stalls.ts'
+import type { JobServices } from './services.ts'
+
+/** An outage ends its step at once. After a longer silence, something else has run and failed. */
+const WIND_DOWN_MS = 120_000
+const BUILD_STOPPED = /^g?make(?:\[\d+\])?: \*\*\* |^ninja: build stopped/
+
+/** All that is known of a step that did not end well. */
+export interface EndedStep {
+  output: Output
+  /** Its earlier errors and its last lines. */
+  lines: string[]
+  /** The lines that the runner showed as errors. */
+  marked: ReadonlySet<string>
+  buildErrors: BuildErrors
+  end: OutputEnd
+  /** The line with which the runner ended it. */
+  closingLine: string
+  /** The last build error of the steps before. A step that pipes a build into `tee` passes, and a later one fails. */
+  hiddenError: string | undefined
+  script: string[] | undefined
+  signatures: readonly Signature[]
+  services: JobServices
+}
+
+type Diagnosis = Pick<StepOutput, 'errorLines' | 'buildError' | 'otherFailure' | 'outage' | 'stall'>
+
+/** The message is the likeliest cause. The last error lines are its context, so that any new error makes a difference. */
+function describeFailedStep({ output, lines, marked, closingLine, hiddenError }: EndedStep): Failure {
+  const lastErrors = errorLinesOf(output.tail.since()).slice(-30)
+  const [best] = rankCauses(lines, marked)
+  if (!best)
+    return describe('failure', lastErrors, {
+      reason: closingLine,
+      cause: hiddenError,
+      shown: hiddenError ? [hiddenError, '…', ...lastErrors] : undefined
+    })
+  const errorLines = blockAt(lines, best, 0)
+  return describeOutput('failure', lines, { marked, errorLines, reason: closingLine, context: lastErrors })
+}
+
+/** A step that was stopped shows what it was doing, after the errors that it had printed by then. */
+function describeStoppedStep({ output, lines, closingLine }: EndedStep): Failure {
+  const last = output.tail.since().slice(-8)
+  const [best] = rankCauses(lines)
+  const error =
+    best && best.score >= 60 && !last.includes(lines[best.at] ?? '') ? [...blockAt(lines, best, 2), '…'] : []
+  return describe('failure', last, {
+    cause: lines.findLast(isWatchdogLine),
+    reason: closingLine,
+    shown: [...error, ...last]
+  })
+}
+
+function outageOf({ output, end, signatures, services, script = [] }: EndedStep): StepOutput['outage'] {
+  const lines = output.tail.since().map(withoutLabel)
+  const found = findOutage(lines, signatures)
+  if (!found) return undefined
+  const { kind, at } = found
+  if ((msBetween(output.tail.stamp(lines.length - 1 - at), end.stamp) ?? 0) > WIND_DOWN_MS) return undefined
+  const error = lines[at] ?? ''
+  const shown = lines.slice(Math.max(0, at - 3), at + 6)
+  const isConfigured = signatures.some(({ pattern }) => pattern.test(error))
+  const isRemote = kind === 'network' || kind === 'rate-limit'
+  if (isRemote && !isConfigured && services.mayHaveCaused(error, shown, script)) return undefined
+  return { kind, failure: describe('failure', [error], { shown }) }
+}
+
+/** Says why a step did not end well: a build error, an outage, or else its likeliest error. */
+export function diagnose(step: EndedStep): Diagnosis {
+  const { output, buildErrors, end, signatures } = step
+  if (end.kind === 'timeout' || end.kind === 'cut-off')
+    return { errorLines: describeStoppedStep(step), buildError: buildErrors.describe(), stall: output.stall(end) }
+  const lastLines = output.tail.since()
+  const errorLines = describeFailedStep(step)
+  const buildError = buildErrors.describe(errorLines)
+  const stoppedBuild =
+    lastLines.some(line => BUILD_STOPPED.test(line)) && lastLines.includes(buildErrors.first[0] ?? '\n')
+  const afterTests = output.sessions.length > 0 ? troubleAfterTests(lastLines) : undefined
+  const otherFailure = stoppedBuild ? buildError : afterTests
+  if (!buildError) return otherFailure ? { errorLines, otherFailure } : { errorLines, outage: outageOf(step) }
+  // A build error stands, unless it is itself the outage: a compiler that cannot write, a download in CMake.
+  const kind = buildErrors.first.map(line => signatureOf(line, signatures)).find(Boolean)
+  return { errorLines, otherFailure, ...(kind ? { outage: { kind, failure: buildError } } : { buildError }) }
+}

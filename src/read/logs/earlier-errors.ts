@@ -1,0 +1,57 @@
+import { causeScore, ERROR_SCORE, shapeOf } from '../console/cause.ts'
+import { detach } from '../console/lines.ts'
+import type { Tail } from '../console/tail.ts'
+
+/** Every error that is worth keeping holds one of these. */
+export const ERROR_HINT =
+  /rror|RROR|FAIL|Failed|were modified|atal|xception|anic|not found|ndefined|eformat|timed out|✖|\.go:\d|^e: /
+const LINES_BEFORE = 2
+const LINES_AFTER = 7
+const KEPT_FIRST = 300
+const KEPT_LAST = 900
+const MAX_SHAPES = 5000
+
+/** Keeps a step's errors with the lines around them, since the cause may stand long before the step's last lines. */
+export class EarlierErrors {
+  private readonly kept: { text: string; position: number }[] = []
+  private readonly shapes = new Set<string>()
+  /** Lines before this position in the tail are to be kept. */
+  private keepUntil = 0
+
+  constructor(private readonly tail: Tail) {}
+
+  get wantsNextLine(): boolean {
+    return this.tail.count < this.keepUntil
+  }
+
+  /** Looks at the newest line of the tail. */
+  read(text: string, isMarked: boolean): void {
+    const position = this.tail.count - 1
+    if (isMarked || (ERROR_HINT.test(text) && this.isNewError(text))) this.keepUntil = position + LINES_AFTER + 1
+    if (position >= this.keepUntil) return
+    const from = Math.max(position - LINES_BEFORE, (this.kept.at(-1)?.position ?? -1) + 1)
+    for (const [offset, line] of this.tail.since(from).entries())
+      this.kept.push({ text: detach(line), position: from + offset })
+    if (this.kept.length > KEPT_FIRST + 2 * KEPT_LAST) this.kept.splice(KEPT_FIRST, KEPT_LAST)
+  }
+
+  /** The kept lines and then the tail. Blank lines stand for a part of what lies between, so that distance counts. */
+  lines(): string[] {
+    const last = this.tail.since()
+    const end = this.tail.count - last.length
+    const earlier = this.kept.filter(({ position }) => position < end)
+    const spaced = earlier.flatMap(({ text, position }, at) => {
+      const skipped = (earlier[at + 1]?.position ?? end) - position - 1
+      return [text, ...Array<string>(Math.min(skipped, 80)).fill('')]
+    })
+    return [...spaced, ...last]
+  }
+
+  private isNewError(text: string): boolean {
+    const shape = shapeOf(text)
+    if (this.shapes.has(shape)) return false
+    if (this.shapes.size >= MAX_SHAPES) this.shapes.clear()
+    this.shapes.add(detach(shape))
+    return causeScore(text) >= ERROR_SCORE
+  }
+}

@@ -1,0 +1,195 @@
+import { entryOf } from '../../../model/collections.ts'
+import { redact } from '../../../text/redact.ts'
+import type { Failure, FailureKind, Harness, Status, TestAttempt, TestSession } from '../../../model/tests.ts'
+import { detach } from '../../console/lines.ts'
+import type { Output } from '../../console/output.ts'
+import { explain, type PrintedFailure } from './explain.ts'
+import type { Grammar } from './grammar.ts'
+import { applySummary, type Group, type Summary } from './summary.ts'
+
+export interface FailedTest extends PrintedFailure {
+  attempt: TestAttempt
+  group: Group
+  /** How many times the tool printed details under this name. Tests with one name each add one. */
+  details: number
+  /** Whether a later attempt of the same test follows. */
+  retried?: boolean
+  /** Whether it is a hook that ran after its tests, and so kept none from running. */
+  inTearDown?: boolean
+  /** Used in place of the lines, where the failure is already described. */
+  described?: Failure
+}
+
+const newGroup = (label: string): Group => ({ label, sessions: [], keys: new Map(), failures: new Map() })
+
+/** The results of one run of a tool. */
+export class Results {
+  failures: FailedTest[] = []
+  readonly summary: Summary = {}
+  finished = false
+  private readonly named = { passed: 0, skipped: 0 }
+  private readonly main: Group
+  private readonly groups = new Map<string, Group>()
+  private group: Group
+  private readonly retrying = new Map<string, FailedTest>()
+  private readonly withdrawn = new Set<TestAttempt>()
+  private readonly attempts: TestAttempt[] = []
+  private readonly stepScope: string
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly grammar: Grammar,
+    private readonly output: Output,
+    label: string,
+    /** The names that have failed in earlier runs of the same step. */
+    private readonly failedBefore: ReadonlySet<string>
+  ) {
+    this.main = this.group = newGroup(label)
+    const session = output.begin(harness)
+    this.stepScope = session.scope
+    session.scope = this.scopeOf(this.main, 0)
+    this.main.sessions.push(session)
+  }
+
+  get session(): TestSession {
+    return this.sessionOf(this.group)
+  }
+
+  get isEmpty(): boolean {
+    return this.named.passed + this.named.skipped + this.failures.length === 0
+  }
+
+  /** Notes that the run has reached its summary, or goes on after it. Its first session stands for it until it is settled. */
+  setFinished(finished: boolean): void {
+    const { failed, unknown, failedOtherwise } = this.summary
+    const session = this.sessionOf(this.main)
+    this.finished = session.finished = finished
+    session.passed = finished && this.failures.length === 0 && !failed && !unknown && !failedOtherwise
+  }
+
+  /** Further results belong to this part of the run, such as a file. Equal names in two parts are two tests. */
+  enter(label: string): Group {
+    if (label !== this.group.label) this.group = entryOf(this.groups, label, () => newGroup(detach(label)))
+    this.sessionOf(this.group)
+    return this.group
+  }
+
+  /** For a tool that says only at the end what it ran: labels the run, and puts `prefix` before each of its names. */
+  relabel(label: string, prefix = ''): void {
+    this.main.label = detach(label)
+    this.main.sessions.forEach((session, index) => (session.scope = this.scopeOf(this.main, index)))
+    if (prefix === '') return
+    const kept = redact(detach(prefix))
+    for (const attempt of this.attempts) {
+      attempt.name = kept + attempt.name
+      attempt.key = kept + attempt.key
+    }
+  }
+
+  /** Whether the log holds so many passes that further ones are only counted. A retry's result still needs its name. */
+  get countsOnly(): boolean {
+    const { kept } = this.output
+    return kept.passes >= kept.namedPasses && this.retrying.size === 0
+  }
+
+  countPasses(count: number): void {
+    const { session } = this
+    this.named.passed += count
+    session.unnamedPasses += count
+    session.namesPasses = false
+  }
+
+  add(name: string, status: Status, durationMs?: number, failure?: Failure): TestAttempt | undefined {
+    const { group } = this
+    if (status !== 'failed') this.named[status]++
+    const attempt = this.output.record(this.sessionOf(group), name, status, durationMs, failure, this.grammar.keyOf)
+    if (!attempt) return undefined
+    this.attempts.push(attempt)
+    const earlier = this.retrying.size > 0 ? this.retrying.get(attempt.key) : undefined
+    if (earlier?.group === group) {
+      this.retrying.delete(attempt.key)
+      attempt.session = earlier.attempt.session
+      return attempt
+    }
+    // With no retry mark a repeated name is another test, whose pass must not clear this one's failure.
+    const repeats = group.keys.get(attempt.key) ?? Number(status === 'passed' && this.failedBefore.has(name))
+    group.keys.set(attempt.key, repeats + 1)
+    if (repeats > 0) attempt.session = this.sessionOf(group, repeats)
+    return attempt
+  }
+
+  failureOf(name: string): FailedTest | undefined {
+    return this.group.failures.get(name)
+  }
+
+  addFailure(name: string, kind: FailureKind, durationMs?: number): FailedTest {
+    const { group } = this
+    // A failure is always kept. Its message follows when the run is settled.
+    const attempt = this.add(name, 'failed', durationMs, { kind, message: '', excerpt: '' }) as TestAttempt
+    const failure: FailedTest = { attempt, group, kind, durationMs, lines: [], details: 0 }
+    group.failures.set(detach(name), failure)
+    this.failures.push(failure)
+    return failure
+  }
+
+  /** The tool ran the test again. If it names no further result, that attempt passed. */
+  retry(name: string): void {
+    const failure = this.failureOf(name)
+    if (!failure) return
+    failure.retried = true
+    failure.group.failures.delete(name)
+    this.retrying.set(failure.attempt.key, failure)
+  }
+
+  /** The failure was expected, and is neither a failure nor a pass. */
+  expect(failure: FailedTest): void {
+    if (failure.attempt.status === 'skipped') return
+    Object.assign(failure.attempt, { status: 'skipped', failure: undefined })
+    failure.attempt.session.skipped++
+    this.named.skipped++
+  }
+
+  /** It only repeats that others failed, as a suite does. */
+  withdraw(failure: FailedTest): void {
+    this.withdrawn.add(failure.attempt)
+  }
+
+  /** Describes the failures and fills in the sessions. Returns whether the run passed. */
+  settle(): boolean {
+    const { output, grammar, summary, finished } = this
+    const failures = this.failures.filter(({ attempt }) => attempt.status === 'failed' && !this.withdrawn.has(attempt))
+    for (const failure of failures) failure.attempt.failure = failure.described ?? explain(failure, grammar.failures)
+    for (const { attempt, lines } of failures)
+      if (attempt.failure && [attempt.name, ...lines].some(line => grammar.setUp?.test(line)))
+        attempt.failure.inSetUp = true
+    this.removeWithdrawn()
+    for (const { attempt } of finished ? this.retrying.values() : []) {
+      output.testAttempts.push({ ...attempt, status: 'passed', failure: undefined, durationMs: undefined })
+      this.named.passed++
+    }
+    const standing = failures.filter(({ retried }) => !retried)
+    // The failed tests may all be excused, and must not then stand for this error too.
+    if (summary.failedOtherwise && standing.length > 0)
+      output.signs.noteError(`${this.harness} reports an error outside its tests`)
+    return applySummary([this.main, ...this.groups.values()], { ...this.named, standing, finished }, summary)
+  }
+
+  private removeWithdrawn(): void {
+    const { testAttempts } = this.output
+    const first = this.withdrawn.size > 0 && this.attempts.find(attempt => this.withdrawn.has(attempt))
+    if (!first) return
+    for (const attempt of testAttempts.splice(testAttempts.lastIndexOf(first)))
+      if (!this.withdrawn.has(attempt)) testAttempts.push(attempt)
+  }
+
+  private scopeOf({ label }: Group, namesake: number): string {
+    return this.stepScope + (label && `\n${redact(label)}`) + (namesake > 0 ? `\n#${namesake + 1}` : '')
+  }
+
+  /** The first test of each name is in a group's first session, its namesake in the second, and so on. */
+  private sessionOf(group: Group, namesake = 0): TestSession {
+    return (group.sessions[namesake] ??= Object.assign(this.output.begin(this.harness, true), {
+      scope: this.scopeOf(group, namesake)
+    }))
+  }
+}
