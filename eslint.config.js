@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs'
+import { dirname, relative, resolve } from 'node:path'
 import js from '@eslint/js'
 import { defineConfig } from 'eslint/config'
 import globals from 'globals'
+import typescript from 'typescript'
 import ts from 'typescript-eslint'
 
 /** Data flows one way: each folder of src/ may import from these others only. */
@@ -77,6 +80,33 @@ const noToolNames = {
   })
 }
 
+const imports = new Map()
+
+/** The project's modules that a file imports, also those that give it only types. */
+function importsOf(file) {
+  if (!imports.has(file)) {
+    const paths = typescript.preProcessFile(readFileSync(file, 'utf8')).importedFiles.map(({ fileName }) => fileName)
+    imports.set(
+      file,
+      paths.filter(path => path.startsWith('.')).map(path => resolve(dirname(file), path))
+    )
+  }
+  return imports.get(file)
+}
+
+/** The import plugins pass over imports of types, which hide the flow just as much. */
+const noImportCycle = {
+  create: context => ({
+    Program(node) {
+      const routes = new Map(importsOf(context.filename).map(file => [file, [file]]))
+      for (const [file, route] of routes)
+        for (const next of importsOf(file)) if (!routes.has(next)) routes.set(next, [...route, next])
+      const cycle = routes.get(context.filename)?.map(file => relative('src', file))
+      if (cycle) context.report({ node, message: `This file imports itself, through ${cycle.join(' → ')}.` })
+    }
+  })
+}
+
 export default defineConfig(
   { ignores: ['dist', 'coverage', '.ci/cache', '__tests__/fixtures'] },
   js.configs.recommended,
@@ -91,8 +121,12 @@ export default defineConfig(
   layerRules,
   {
     files: ['src/**/*.ts'],
+    plugins: { layout: { rules: { 'no-tool-names': noToolNames, 'no-import-cycle': noImportCycle } } },
+    rules: { 'layout/no-import-cycle': 'error' }
+  },
+  {
+    files: ['src/**/*.ts'],
     ignores: ['src/read/{tools,reports,profiles}/**', ...MAY_NAME_TOOLS.map(file => `src/${file}.ts`)],
-    plugins: { layout: { rules: { 'no-tool-names': noToolNames } } },
     rules: { 'layout/no-tool-names': 'error' }
   },
   {

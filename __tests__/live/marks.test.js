@@ -1,9 +1,10 @@
 // How a triage reads the marks of `flake-triage run`, and what a forged mark can and cannot do.
 import { Transcript } from '../../src/live/transcript.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
-import { markLine, noteLine, readMark, stackLines } from '../../src/read/marks/mark.ts'
+import { readMark } from '../../src/read/marks/mark.ts'
 import { judge } from '../../src/judge/judge.ts'
 import { localRun } from '../../src/collect/files/from-files.ts'
+import { markLine, noteLine, stackLines } from '../../src/live/marks.ts'
 
 const KNOWN = { ...DEFAULT_CONFIG, knownIssues: [{ test: 'Kiln.B', ticket: 'KILN-1', expiry: '2999-01-01' }] }
 

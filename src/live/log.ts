@@ -1,8 +1,10 @@
 import { fstatSync } from 'node:fs'
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { LineSplitter, type Stamp } from '../read/console/lines.ts'
-import { MARK_PREFIX, markLine, noteLine, stackLines, type Mark } from '../read/marks/mark.ts'
+import { LineSplitter } from '../read/console/lines.ts'
+import { MARK_PREFIX, type Mark } from '../read/marks/mark.ts'
+import { markLine, noteLine, stackLines } from './marks.ts'
+import type { Stamp } from '../read/console/stamps.ts'
 
 const NEWLINE = 0x0a
 /** How long a mark waits for the line that is being printed to end. */

@@ -2,7 +2,7 @@ import { describe } from '../read/console/describe.ts'
 import { replaceFile } from '../collect/files/replace-file.ts'
 import { withSuffix } from '../read/tools/launch.ts'
 import { junitReport, type ReportedTest } from '../read/tools/written-report.ts'
-import type { Interruption } from './interruptions.ts'
+import type { Interruption } from './suite.ts'
 
 const failedAs = (name: string, kind: 'failure' | 'crash' | 'timeout', reason: string): ReportedTest => ({
   name,

@@ -6,12 +6,12 @@ import { startsBuiltProgram } from '../read/tools/commands.ts'
 import { toolNamed } from '../read/tools/index.ts'
 import type { Program } from '../read/tools/launch.ts'
 import { programsBehind } from './find-program.ts'
-import { listedAs } from './interruptions.ts'
 import { isWithin, type Member } from './processes/tree.ts'
 import { isLaunchable, listTests, locate, programOf, recognise } from './programs.ts'
 import { SHELL_VARIABLES } from './shell.ts'
 import type { Supervisor } from './supervisor.ts'
 import type { Watched } from './watch.ts'
+import { listedAs } from './suite.ts'
 
 const MOST_PROGRAMS = 20
 const LISTING_MS = 10_000

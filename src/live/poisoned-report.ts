@@ -3,7 +3,7 @@ import { decodeXML } from 'entities/decode'
 import type { TestAttempt } from '../model/tests.ts'
 import { withSuffix } from '../read/tools/launch.ts'
 import { testcaseOf, type ReportNames } from '../read/tools/written-report.ts'
-import type { Suite } from './interruptions.ts'
+import type { Suite } from './suite.ts'
 
 /**
  * The JUnit report of a poisoned process holds false failures. A second report beside it would only add to them, so

@@ -3,10 +3,10 @@ import type { TestAttempt, TestSession } from '../model/tests.ts'
 import { toolNamed } from '../read/tools/index.ts'
 import { hasStickyGpuError } from '../read/marks/poison.ts'
 import { programsBehind } from './find-program.ts'
-import { listedAs, type Suite } from './interruptions.ts'
 import { isLaunchable, listSuite } from './programs.ts'
 import { findEntry } from './target.ts'
 import type { Watched } from './watch.ts'
+import { listedAs, type Suite } from './suite.ts'
 
 /** A process in which a GPU error stuck. */
 export interface Poisoning {

@@ -8,11 +8,11 @@ import { scriptWith } from '../judge/work/step-script.ts'
 import { launchedBy } from '../read/shell/launchers.ts'
 import { argvOf, commandsOf, optionsAfter, type Command, type ShellOptions } from '../read/shell/script.ts'
 import type { Program } from '../read/tools/launch.ts'
-import type { Interruption } from './interruptions.ts'
 import type { Member } from './processes/tree.ts'
 import { isEntryRunner } from './programs.ts'
 import { scriptRunBy } from './read-script.ts'
 import type { Watched } from './watch.ts'
+import type { Interruption } from './suite.ts'
 
 /** A word whose value only the shell knew. */
 const UNKNOWN_WORD = /[$*?~`]/

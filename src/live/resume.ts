@@ -1,7 +1,7 @@
 import { count } from '../text/phrases.ts'
 import type { Program } from '../read/tools/launch.ts'
 import { leadsFirst, type Mark } from '../read/marks/mark.ts'
-import { interruptionsOf, type Interruption, type Suite } from './interruptions.ts'
+import { interruptionsOf } from './interruptions.ts'
 import { writeMissingReport } from './missing-report.ts'
 import { namePrograms } from './name-programs.ts'
 import { poisoningsOf, type Poisoning } from './poisoned.ts'
@@ -13,6 +13,7 @@ import type { Supervisor } from './supervisor.ts'
 import { watch, type Watched } from './watch.ts'
 import { workerInterruptionsOf } from './workers/hangs.ts'
 import { markWrappers } from './wrappers.ts'
+import type { Interruption, Suite } from './suite.ts'
 
 /** With no test getting through between them, this many point to the machine. Each hang costs a whole stall. */
 const MOST_IN_A_ROW = { hangs: 3, crashes: 20 }

@@ -1,11 +1,11 @@
 import { unique } from '../model/collections.ts'
 import type { Position } from '../read/tools/launch.ts'
-import { endedItsProgram, listedAs, type Interruption } from './interruptions.ts'
 import type { Member } from './processes/tree.ts'
 import { listSuite, listTests, programOf, type LaunchableTool } from './programs.ts'
 import type { Stop } from './stalls.ts'
 import { testProcesses } from './target.ts'
 import type { Watched } from './watch.ts'
+import { endedItsProgram, listedAs, type Interruption } from './suite.ts'
 
 /** Programs that a script starts side by side mix their lines. Only its own listing tells which tests a process had. */
 

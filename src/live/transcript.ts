@@ -6,8 +6,8 @@ import type { Config } from '../model/config.ts'
 import { messageOf } from '../text/errors.ts'
 import type { Execution, Gap } from '../model/execution.ts'
 import type { LogReading } from '../model/reading.ts'
-import type { Stamp } from '../read/console/lines.ts'
 import { KeptResults } from '../read/console/output.ts'
+import type { Stamp } from '../read/console/stamps.ts'
 
 /** Reads a command's output and the marks as one step, just as a later triage reads them from the job's log. */
 export class Transcript {

@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Program } from '../read/tools/launch.ts'
-import type { Suite } from './interruptions.ts'
 import type { Log } from './log.ts'
 import { start } from './processes/start.ts'
 import type { ProcessTree } from './processes/tree.ts'
@@ -9,6 +8,7 @@ import { RetryClues } from './retry/clues.ts'
 import { Stalls, type Stop, type WatchOptions } from './stalls.ts'
 import type { Supervisor } from './supervisor.ts'
 import { Watcher } from './watcher.ts'
+import type { Suite } from './suite.ts'
 
 /** The exit code after a stop, as timeout(1) gives. */
 export const STOPPED_CODE = 124

@@ -1,5 +1,4 @@
 import type { TestSession } from '../model/tests.ts'
-import type { Stamp } from '../read/console/lines.ts'
 import { KeptResults, Output } from '../read/console/output.ts'
 import { IN_STEPS } from '../read/tools/consoles.ts'
 import { TOOLS } from '../read/tools/index.ts'
@@ -7,6 +6,7 @@ import type { QuietFollower } from '../read/tools/launch.ts'
 import type { LastWordsReader } from '../read/tools/workers.ts'
 import type { Tool } from '../read/tools/tool.ts'
 import type { RetryClues } from './retry/clues.ts'
+import type { Stamp } from '../read/console/stamps.ts'
 
 /** Enough for the stacks of a hundred threads. */
 const LAST_WORDS_LINES = 4000

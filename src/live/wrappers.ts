@@ -5,12 +5,12 @@ import { buffer } from 'node:stream/consumers'
 import { unique } from '../model/collections.ts'
 import { startsBuiltProgram } from '../read/tools/commands.ts'
 import { commandAsTool } from './find-program.ts'
-import type { Interruption } from './interruptions.ts'
 import { isEntryRunner } from './programs.ts'
 import { scriptOf } from './shell.ts'
 import type { Supervisor } from './supervisor.ts'
 import { findEntry } from './target.ts'
 import type { Watched } from './watch.ts'
+import type { Interruption } from './suite.ts'
 
 /** What stands between the command and its tests, where a later triage could not tell that from the log. */
 

@@ -2,7 +2,6 @@ import { UserError } from '../../text/errors.ts'
 import type { TestAttempt } from '../../model/tests.ts'
 import type { Program } from '../../read/tools/launch.ts'
 import { programsBehind } from '../find-program.ts'
-import { listedAs, type Suite } from '../interruptions.ts'
 import { inScratch, listTests } from '../programs.ts'
 import { runRound, type Round } from '../resume.ts'
 import { shellLine } from '../shell.ts'
@@ -10,6 +9,7 @@ import type { Supervisor } from '../supervisor.ts'
 import { watch, type Watched } from '../watch.ts'
 import { diagnose, type Diagnosis } from './search.ts'
 import { holding, programsOfCommand, programsSeenIn } from './suites.ts'
+import { listedAs, type Suite } from '../suite.ts'
 
 const TRIES_TO_REPRODUCE = 3
 

@@ -1,8 +1,8 @@
 import type { Program } from '../../read/tools/launch.ts'
 import { programsBehind } from '../find-program.ts'
-import { listedAs, type Suite } from '../interruptions.ts'
 import { isEntryRunner, listEntries, listTests, recognise, type TestProgram } from '../programs.ts'
 import type { Watched } from '../watch.ts'
+import { listedAs, type Suite } from '../suite.ts'
 
 /** Lists each program's tests, and keeps the programs that have the test. */
 export async function holding(test: string, programs: TestProgram[], cancel: AbortSignal): Promise<Suite[]> {

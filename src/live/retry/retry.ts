@@ -5,7 +5,6 @@ import type { TestAttempt } from '../../model/tests.ts'
 import { toolNamed, traitsOf } from '../../read/tools/index.ts'
 import type { Program } from '../../read/tools/launch.ts'
 import { commandAsTool, programsBehind } from '../find-program.ts'
-import { listedAs } from '../interruptions.ts'
 import { inScratch, listTests, type TestProgram } from '../programs.ts'
 import { runPart, runRound, type Round } from '../resume.ts'
 import type { Supervisor } from '../supervisor.ts'
@@ -13,6 +12,7 @@ import type { Watched } from '../watch.ts'
 import { whyNeverCleared } from './clearable.ts'
 import { differenceOf, isAlike, type Failed } from './same-experiment.ts'
 import { trackedState } from './tracked-files.ts'
+import { listedAs } from '../suite.ts'
 
 /** More failures than this are no bad luck. */
 const MOST_RETRIED = 50

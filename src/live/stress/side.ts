@@ -8,12 +8,12 @@ import { newSession } from '../../read/console/session.ts'
 import { toolNamed } from '../../read/tools/index.ts'
 import type { Program } from '../../read/tools/launch.ts'
 import { programsBehind } from '../find-program.ts'
-import { listedAs } from '../interruptions.ts'
 import { listTests } from '../programs.ts'
 import { runRound } from '../resume.ts'
 import type { Supervisor } from '../supervisor.ts'
 import { Transcript } from '../transcript.ts'
 import type { Watched } from '../watch.ts'
+import { listedAs } from '../suite.ts'
 
 /** Stands for a failure of the command that no test accounts for, such as a crash at exit. */
 const THE_COMMAND = '(the command itself)'

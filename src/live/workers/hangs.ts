@@ -3,7 +3,6 @@ import type { TestAttempt, TestSession } from '../../model/tests.ts'
 import { toolNamed } from '../../read/tools/index.ts'
 import { LEADS, leadsFirst } from '../../read/marks/mark.ts'
 import { isComplete } from '../../read/marks/retries.ts'
-import { endedItsProgram, type Interruption, type Suite } from '../interruptions.ts'
 import { describeStacks } from '../stacks/fold.ts'
 import type { Stop } from '../stalls.ts'
 import type { Supervisor } from '../supervisor.ts'
@@ -11,6 +10,7 @@ import type { Watched } from '../watch.ts'
 import type { StoppedWorker } from './examine.ts'
 import { hasWorkers, type ToolWithWorkers } from './find.ts'
 import { isPartOf, RunnerSuites, unfinishedOf } from './suites.ts'
+import { endedItsProgram, type Interruption, type Suite } from '../suite.ts'
 
 /** The tests with which a worker's process ended. */
 interface Ending {

@@ -1,12 +1,12 @@
 import { entryOf, groupBy } from '../../model/collections.ts'
 import type { TestAttempt, TestSession } from '../../model/tests.ts'
 import type { Program } from '../../read/tools/launch.ts'
-import type { Suite } from '../interruptions.ts'
 import type { Member } from '../processes/tree.ts'
 import { listSuite, programOf } from '../programs.ts'
 import type { Watched } from '../watch.ts'
 import type { StoppedWorker } from './examine.ts'
 import type { ToolWithWorkers } from './find.ts'
+import type { Suite } from '../suite.ts'
 
 /** Whether the first is a subtest of the second. */
 export const isPartOf = (name: string, test: string): boolean => name.startsWith(`${test}/`)

@@ -1,8 +1,9 @@
 import type { FailureKind, Stall, TestSession } from '../../model/tests.ts'
 import { LineStarts } from './line-starts.ts'
-import type { Stamp } from './lines.ts'
-import type { Output } from './output.ts'
 import type { Shortcut } from './shortcut.ts'
+import type { Stamp } from './stamps.ts'
+
+/** What a tool's reader offers. `Output` is the class that calls the readers; output.ts gives these types with it filled in. */
 
 /** How a step or an entry ended. An entry is a test program that another tool runs as one of its tests. */
 export interface OutputEnd {
@@ -18,7 +19,7 @@ export interface OutputEnd {
 }
 
 /** A test that has started and has no result yet. */
-export interface RunningTest {
+export interface RunningTest<Output> {
   name: string
   session: TestSession
   /** The output of an entry, in which a case of its own may be running. */
@@ -27,7 +28,7 @@ export interface RunningTest {
   limitMs?: number
 }
 
-export interface ConsoleReader {
+export interface ConsoleReader<Output> {
   /**
    * Returns true if the line is this tool's. No other reader sees it then, and it is not searched for other signs of
    * failure, so a reader must not claim what follows its summary or comes from another program.
@@ -42,23 +43,26 @@ export interface ConsoleReader {
   /** How it can take its next lines faster, if they are the common ones. It must claim every line that this takes. */
   shortcut?(): Shortcut | undefined
   /** The tests that have started and have no result yet. A tool that names a test only at its end has none. */
-  inFlight?(): RunningTest[]
+  inFlight?(): RunningTest<Output>[]
 }
 
-export interface ConsoleFormat {
+export interface ConsoleFormat<Output> {
   /** Matches the start of a line that shows the tool is running. It takes no flags, lookbehind or backreference. */
   opens: RegExp
-  open(output: Output): ConsoleReader
+  open(output: Output): ConsoleReader<Output>
 }
 
-export interface ConsoleFormats {
-  tools: readonly ConsoleFormat[]
+export interface ConsoleFormats<Output> {
+  tools: readonly ConsoleFormat<Output>[]
   opensAny: LineStarts
   /** The formats that may appear in the output of an entry. */
-  inEntries: ConsoleFormats
+  inEntries: ConsoleFormats<Output>
 }
 
-export const consoleFormats = (tools: readonly ConsoleFormat[], inEntries?: ConsoleFormats): ConsoleFormats => ({
+export const consoleFormats = <Output>(
+  tools: readonly ConsoleFormat<Output>[],
+  inEntries?: ConsoleFormats<Output>
+): ConsoleFormats<Output> => ({
   tools,
   opensAny: new LineStarts(tools.map(({ opens }) => opens)),
   get inEntries() {

@@ -1,8 +1,8 @@
 import type { Failure } from '../../model/tests.ts'
 import { describe, describeOutput, errorLinesOf } from './describe.ts'
-import type { Stamp } from './lines.ts'
 import { ASSERTION_PLACE } from './locations.ts'
 import type { OutputEnd, Output } from './output.ts'
+import type { Stamp } from './stamps.ts'
 
 export { gather } from './gather.ts'
 

@@ -5,17 +5,8 @@ import { maskPathsAndAddresses } from '../../text/run-details.ts'
 import { withSymbolsRestored } from './code-pages.ts'
 import { withoutLabel } from './labels.ts'
 import type { Chunk, LinesPattern, Shortcut } from './shortcut.ts'
+import { type Stamp, GITHUB_STAMP_CHARS, hasGithubStamp, stampLength } from './stamps.ts'
 
-/**
- * Text that starts with a line's timestamp, or is empty if no time is known. It stays text because parsing is slow and
- * few lines' times are ever needed.
- */
-export type Stamp = string
-
-/** The timestamps of GitHub, Azure and GitLab; of Jenkins, Buildkite and Taskcluster; and of a browser's copy. */
-const STAMP =
-  /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z(?: \d\d[OE](?:[ +]|$)| ?)|\[(?:task\w{0,7} )?\d{4}-\d\d-\d\dT[\d:.]{8,18}Z\] ?|\d\d:\d\d:\d\d(?:\.\d{3})?(?: {1,2}|$)|\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT(?: |$)/y
-const DAY_MS = 86_400_000
 const HALF = LIMITS.lineChars / 2
 
 /** Node's `stripVTControlCharacters` takes quadratic time on some lines, and leaves Jenkins' and Buildkite's notes in. */
@@ -23,35 +14,6 @@ const HALF = LIMITS.lineChars / 2
 const ESCAPES = /\x1b(?:\[8mha:[^\x1b]*|\[[0-?]*[ -/]*[@-~]|[\]_][^\x07\x1b]*(?:\x07|\x1b\\)|\([A-Z])?/g
 
 export const withoutColour = (text: string): string => text.replace(ESCAPES, '')
-
-export const GITHUB_STAMP_CHARS = 29
-
-/** GitHub's timestamp has a fixed width and is by far the most common, so it is checked without the pattern. */
-export const hasGithubStamp = (text: string, from: number, to: number): boolean =>
-  to - from > 28 &&
-  text[from + 27] === 'Z' &&
-  text[from + 28] === ' ' &&
-  text[from + 10] === 'T' &&
-  text[from + 19] === '.'
-
-export function stampLength(line: string): number {
-  if (hasGithubStamp(line, 0, line.length)) return GITHUB_STAMP_CHARS
-  STAMP.lastIndex = 0
-  return STAMP.test(line) ? STAMP.lastIndex : 0
-}
-
-export function timeOf(stamp: Stamp): number | undefined {
-  const time = /^(?:\[(?:task\w* )?)?(\w{3}, .{20} GMT|[\d:.TZ-]+)/.exec(stamp)?.[1]
-  const at = time ? Date.parse(/(?:Z|GMT)$/.test(time) ? time : `1970-01-01T${time}Z`) : NaN
-  return Number.isNaN(at) ? undefined : at
-}
-
-export function msBetween(from: Stamp, to: Stamp): number | undefined {
-  const [start, end] = [timeOf(from), timeOf(to)]
-  if (start === undefined || end === undefined) return undefined
-  // A bare time of day starts again at midnight.
-  return end < start - DAY_MS / 2 ? end - start + DAY_MS : Math.max(0, end - start)
-}
 
 /** Copies a string. A slice that is kept without this holds the whole chunk that it was cut from in memory. */
 export const detach = (text: string): string => ` ${text}`.slice(1)

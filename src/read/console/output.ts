@@ -3,19 +3,25 @@ import { LIMITS } from '../../model/limits.ts'
 import { redact } from '../../text/redact.ts'
 import type { Failure, Harness, Stall, Status, TestAttempt, TestResults, TestSession } from '../../model/tests.ts'
 import { gather } from './gather.ts'
-import { detach, msBetween, type Stamp } from './lines.ts'
+import { detach } from './lines.ts'
 import { Tail } from './tail.ts'
 import { ToolReaders } from './tool-readers.ts'
-import type { ConsoleFormats, OutputEnd, RunningTest } from './console-format.ts'
+import type * as formats from './console-format.ts'
+import type { OutputEnd } from './console-format.ts'
 import { KeptResults } from './kept-results.ts'
 import type { Shortcut, SkippedLines } from './shortcut.ts'
 import { PatternSearch } from './pattern-search.ts'
 import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
 import { LinesOutsideTests } from './other-lines.ts'
 import { newSession, type ResultSource } from './session.ts'
+import { msBetween, type Stamp } from './stamps.ts'
 
-export * from './console-format.ts'
+export { consoleFormats, type OutputEnd } from './console-format.ts'
 export { KeptResults }
+export type ConsoleFormat = formats.ConsoleFormat<Output>
+export type ConsoleFormats = formats.ConsoleFormats<Output>
+export type ConsoleReader = formats.ConsoleReader<Output>
+export type RunningTest = formats.RunningTest<Output>
 
 const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
 /** The search is faster than the pattern, but takes as long to set up as the pattern takes for this many lines. */
@@ -40,7 +46,7 @@ export class Output implements TestResults {
   command = ''
   /** The container that prints the lines to come, if its prefix has been taken off them. */
   task = ''
-  private readonly readers: ToolReaders
+  private readonly readers: ToolReaders<Output>
   /** The lines of an entry that no tool claimed and that may be errors. */
   private readonly errorLines: string[] = []
   /** The test program that this output started last. The sessions of its entries are among `sessions` too. */
@@ -51,7 +57,7 @@ export class Output implements TestResults {
     readonly kept: KeptResults,
     readonly formats: ConsoleFormats
   ) {
-    this.readers = new ToolReaders(this)
+    this.readers = new ToolReaders<Output>(this)
   }
 
   /** Returns true if a tool claimed the line. */

@@ -1,4 +1,4 @@
-import type { Stamp } from './lines.ts'
+import type { Stamp } from './stamps.ts'
 
 /**
  * Gives the source of a pattern for whole lines, each begun by `start` and ended by `\n`. It never sees a line that is

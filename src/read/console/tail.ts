@@ -1,5 +1,6 @@
-import { cutLine, msBetween, stampLength, type Stamp } from './lines.ts'
+import { cutLine } from './lines.ts'
 import type { SkippedLines } from './shortcut.ts'
+import { msBetween, stampLength, type Stamp } from './stamps.ts'
 
 /** How many lines are kept. It must be a power of two. */
 const SIZE = 256

@@ -1,30 +1,31 @@
 import { entryOf } from '../../model/collections.ts'
-import type { ConsoleFormat, ConsoleReader, OutputEnd, RunningTest } from './console-format.ts'
+import type { ConsoleFormat, ConsoleFormats, ConsoleReader, OutputEnd, RunningTest } from './console-format.ts'
 import { splitLabel, withoutLabel } from './labels.ts'
-import { detach, type Stamp } from './lines.ts'
-import type { Output } from './output.ts'
+import { detach } from './lines.ts'
 import type { Shortcut } from './shortcut.ts'
+import type { Tail } from './tail.ts'
+import type { Stamp } from './stamps.ts'
 
 /** Further tasks in one output share the readers of the unlabelled lines. */
 const MAX_TASKS = 500
 
 /** The readers that the lines of one task have opened, the newest first. */
-interface Task {
+interface Task<Output> {
   name: string
-  readers: ConsoleReader[]
-  formats: ConsoleFormat[]
+  readers: ConsoleReader<Output>[]
+  formats: ConsoleFormat<Output>[]
 }
 
-const newTask = (name: string): Task => ({ name, readers: [], formats: [] })
-const isIdle = ({ readers }: Task): boolean => readers.every(reader => reader.idle)
+const newTask = <Output>(name: string): Task<Output> => ({ name, readers: [], formats: [] })
+const isIdle = <Output>({ readers }: Task<Output>): boolean => readers.every(reader => reader.idle)
 
 /**
  * Opens a reader for each tool that shows itself in some output, and offers each line to the open readers. Tasks that
  * run side by side put a label before each line, and each task gets readers of its own.
  */
-export class ToolReaders {
-  private readonly unlabelled = newTask('')
-  private readonly tasks = new Map<string, Task>()
+export class ToolReaders<Output extends { formats: ConsoleFormats<Output>; tail: Tail }> {
+  private readonly unlabelled = newTask<Output>('')
+  private readonly tasks = new Map<string, Task<Output>>()
   /** What looks like a label but is part of a tool's own lines. */
   private readonly toolsOwnLabels = new Set<string>()
   private current = this.unlabelled
@@ -105,7 +106,7 @@ export class ToolReaders {
     return false
   }
 
-  inFlight(): RunningTest[] {
+  inFlight(): RunningTest<Output>[] {
     const readers = [this.unlabelled, ...this.tasks.values()].flatMap(task => task.readers)
     return readers.flatMap(reader => reader.inFlight?.() ?? [])
   }
@@ -117,7 +118,7 @@ export class ToolReaders {
     }
   }
 
-  private taskNamed(name: string): Task {
+  private taskNamed(name: string): Task<Output> {
     const known = this.tasks.get(name)
     if (known || this.tasks.size >= MAX_TASKS) return known ?? this.unlabelled
     const keptName = detach(name)

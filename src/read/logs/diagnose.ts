@@ -6,13 +6,13 @@ import { rankCauses } from '../console/cause.ts'
 import { describe, describeOutput, errorLinesOf } from '../console/describe.ts'
 import { blockAt } from '../console/excerpt.ts'
 import { withoutLabel } from '../console/labels.ts'
-import { msBetween } from '../console/lines.ts'
 import { signatureOf } from '../console/outages.ts'
 import type { Output, OutputEnd } from '../console/output.ts'
 import type { BuildErrors } from './build-errors.ts'
 import { findOutage } from './outage.ts'
 import { isWatchdogLine } from './stalls.ts'
 import type { JobServices } from './services.ts'
+import { msBetween } from '../console/stamps.ts'
 
 /** An outage ends its step at once. After a longer silence, something else has run and failed. */
 const WIND_DOWN_MS = 120_000

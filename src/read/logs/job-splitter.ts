@@ -2,10 +2,11 @@ import { refusePast } from '../../text/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { LogReading } from '../../model/reading.ts'
 import { redact } from '../../text/redact.ts'
-import { detach, stampLength, withoutColour, type Stamp } from '../console/lines.ts'
+import { detach, withoutColour } from '../console/lines.ts'
 import { KeptResults } from '../console/output.ts'
 import type { Shortcut } from '../console/shortcut.ts'
 import { LogReader, type LogOptions } from './log-reader.ts'
+import { stampLength, type Stamp } from '../console/stamps.ts'
 
 export interface JobLog {
   /** The job's name, if the file gives it. */

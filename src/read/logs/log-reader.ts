@@ -3,7 +3,7 @@ import { refusePast } from '../../text/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { Ending, LogReading, StepOutput } from '../../model/reading.ts'
 import { redact } from '../../text/redact.ts'
-import { detach, type Stamp } from '../console/lines.ts'
+import { detach } from '../console/lines.ts'
 import { KeptResults } from '../console/output.ts'
 import type { SharedNames } from '../console/shared-names.ts'
 import type { Shortcut, SkippedLines } from '../console/shortcut.ts'
@@ -17,6 +17,7 @@ import { Stages } from './stages.ts'
 import { StepHeader } from './step-header.ts'
 import { StepReader } from './step-reader.ts'
 import { JOB_END, POST_STEP, watchedLines } from './watched-lines.ts'
+import type { Stamp } from '../console/stamps.ts'
 
 export interface LogOptions extends Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'> {
   /** In place of `LONG_LOG_LINES`. It changes only the speed, which a property test checks. */

@@ -1,5 +1,6 @@
-import { detach, type Stamp } from '../console/lines.ts'
+import { detach } from '../console/lines.ts'
 import { findLocation } from '../console/locations.ts'
+import type { Stamp } from '../console/stamps.ts'
 
 const MAX_KEPT = 200
 /** The runner's errors that fail a `run:` step before or after its script, which then gives no exit code. */

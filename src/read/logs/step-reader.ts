@@ -2,7 +2,7 @@ import type { Signature } from '../../model/config.ts'
 import type { Ending, StepOutput } from '../../model/reading.ts'
 import { redact } from '../../text/redact.ts'
 import type { FailureKind, Stall } from '../../model/tests.ts'
-import { detach, msBetween, timeOf, type Stamp } from '../console/lines.ts'
+import { detach } from '../console/lines.ts'
 import { Output, type KeptResults, type OutputEnd } from '../console/output.ts'
 import { IN_STEPS } from '../tools/consoles.ts'
 import { MarkedOutput } from '../marks/marked-output.ts'
@@ -18,6 +18,7 @@ import type { JobServices } from './services.ts'
 import { watchdogStall } from './stalls.ts'
 import type { StepHeader } from './step-header.ts'
 import { stableTitle, type OtherOutput } from '../../model/logged-step.ts'
+import { msBetween, timeOf, type Stamp } from '../console/stamps.ts'
 
 /** A log that just stops after this long of nothing but heartbeats was stopped because it hung. */
 const HUNG_MS = 20 * 60_000

@@ -10,25 +10,12 @@ import { applyReports, type Interrupted } from './failures.ts'
 import { poisonedResults } from './poison.ts'
 import { isComplete, noteRetries, passedAlone, withoutPassesOf } from './retries.ts'
 import type { Mark } from './mark.ts'
+import type { Part } from './parts.ts'
 
 /**
  * Any test could print a mark, so no mark is taken as a result. A mark may add a failure or a stack. A test counts
  * as run or passed only by its tool's own lines.
  */
-
-/** A mark with the stack lines after it. */
-export interface Report extends Mark {
-  stack: string[]
-}
-
-/** The output of one program that `run` started. */
-export interface Part {
-  /** Absent for the first run of the command. */
-  opening?: Mark
-  output: Output
-  reports: Report[]
-  exitCode?: number
-}
 
 /** Whether the part accounts for the tests that the interruption left, by results for as many other tests. */
 function finishes({ output, exitCode }: Part, { session, report, attempts }: Interrupted): boolean {

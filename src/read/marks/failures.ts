@@ -2,8 +2,8 @@ import type { Failure, TestAttempt, TestSession } from '../../model/tests.ts'
 import { describe } from '../console/describe.ts'
 import type { Output } from '../console/output.ts'
 import { toolNamed, traitsOf } from '../tools/index.ts'
-import type { Part, Report } from './amend.ts'
 import { leadsFirst } from './mark.ts'
+import type { Part, Report } from './parts.ts'
 
 /** A test program that was cut short. */
 export interface Interrupted {

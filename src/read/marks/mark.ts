@@ -1,11 +1,9 @@
 import { unique } from '../../model/collections.ts'
-import { inert } from '../../text/plain-text.ts'
-import { redact } from '../../text/redact.ts'
 
 /** The lines that `flake-triage run` writes into a log, so that a later triage knows what it did. */
 
 export const MARK_PREFIX = '[flake-triage] '
-const STACK_PREFIX = `${MARK_PREFIX}| `
+export const STACK_PREFIX = `${MARK_PREFIX}| `
 const FIELD = / (\w+)=("(?:[^"\\]|\\.)*"|\d+)/y
 
 /** Old logs are read with later releases, so a kind or a field keeps its meaning for good. */
@@ -71,30 +69,6 @@ const KINDS =
   /^(?:stalled|stopped|woke|hung|interrupted|failed|program|unfinished|last|wrapped|outlived|resuming|poisoned|alone|again|ended|differed|stands|imitated)(?=$| \w+=)/
 const TEXT_FIELDS = ['tool', 'entry', 'test', 'standIn', 'command']
 const NUMBER_FIELDS = ['id', 'idleMs', 'left', 'finished', 'passed', 'code']
-
-/** As JSON, with all that a runner or a terminal might act on escaped. */
-const literal = (value: string | number): string =>
-  JSON.stringify(typeof value === 'string' ? redact(value) : Math.round(value)).replace(
-    /[^ -~]|#(?=#\[)/g,
-    character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  )
-
-export const markLine = ({ kind, ...fields }: Mark): string =>
-  Object.entries(fields).reduce(
-    (line, [name, value]) => (value === undefined ? line : `${line} ${name}=${literal(value)}`),
-    MARK_PREFIX + kind
-  )
-
-const prefixed = (prefix: string, text: string): string[] =>
-  inert(redact(text))
-    .split('\n')
-    .map(line => prefix + line)
-
-/** A sentence for people, which a triage passes over. */
-export const noteLine = (sentence: string): string => prefixed(MARK_PREFIX, sentence.replaceAll('\n', ' ')).join('')
-
-export const stackLines = (stack: string[]): string[] =>
-  stack.length > 0 ? prefixed(STACK_PREFIX, stack.join('\n')) : []
 
 /** How the lines begin that say at a glance where a hang is, in the order in which they lead its stack. */
 export const LEADS = { kernel: 'GPU kernel: ', test: "The test's own frame: " }

@@ -1,10 +1,12 @@
 import type { Ending, StepOutput } from '../../model/reading.ts'
 import { redact } from '../../text/redact.ts'
-import { detach, type Stamp } from '../console/lines.ts'
+import { detach } from '../console/lines.ts'
 import { Output } from '../console/output.ts'
-import { amendStep, type Part, type Report } from './amend.ts'
+import { amendStep } from './amend.ts'
 import { dropPasses } from './retries.ts'
 import { MARK_PREFIX, readMark, readStackLine, type Mark } from './mark.ts'
+import type { Part, Report } from './parts.ts'
+import type { Stamp } from '../console/stamps.ts'
 
 const MOST_MARKS = 20_000
 const MOST_STACK_LINES = 400

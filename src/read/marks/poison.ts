@@ -1,5 +1,5 @@
 import type { TestAttempt } from '../../model/tests.ts'
-import type { Part } from './amend.ts'
+import type { Part } from './parts.ts'
 
 /** After some errors of a GPU, every later call in the process fails, so its later results say nothing. */
 

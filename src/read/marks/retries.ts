@@ -1,7 +1,7 @@
 import type { TestAttempt, TestSession } from '../../model/tests.ts'
 import type { Output } from '../console/output.ts'
 import { traitsOf } from '../tools/index.ts'
-import type { Part } from './amend.ts'
+import type { Part } from './parts.ts'
 
 /** What the retries of `flake-triage run` mean for the results before them. */
 

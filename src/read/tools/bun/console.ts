@@ -1,8 +1,8 @@
 import { detach } from '../../console/lines.ts'
 import { durationOf, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
-import type { FailedTest } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
+import type { FailedTest } from '../patterns/groups.ts'
 
 const MARK = String.raw`(\((?:pass|fail|skip|todo)\)|[✓✗»✎])`
 const FILE = String.raw`(?:##\[group\]|::group::)?(\S{1,400}\.[cm]?[jt]sx?):$`

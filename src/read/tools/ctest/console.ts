@@ -1,11 +1,12 @@
 import { redact } from '../../../text/redact.ts'
 import type { Status, TestAttempt, TestSession } from '../../../model/tests.ts'
 import { describe } from '../../console/describe.ts'
-import { detach, msBetween, type Stamp } from '../../console/lines.ts'
+import { detach } from '../../console/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../console/output.ts'
 import type { Shortcut } from '../../console/shortcut.ts'
 import { CtestEntry } from './entry.ts'
 import { kindOf } from './reasons.ts'
+import { msBetween, type Stamp } from '../../console/stamps.ts'
 
 const PROJECT = 'Test project '
 const SHORTCUT_FROM_LINE = 40

@@ -4,9 +4,9 @@ import type { Failure, Status, TestAttempt, TestSession } from '../../../model/t
 import { troubleAfterTests } from '../../console/after-tests.ts'
 import { describe, describeOutput, errorLinesOf } from '../../console/describe.ts'
 import { gpuFaultsIn } from '../../console/in-flight.ts'
-import type { Stamp } from '../../console/lines.ts'
 import { Output, type OutputEnd } from '../../console/output.ts'
 import { EntryPreamble } from './preamble.ts'
+import type { Stamp } from '../../console/stamps.ts'
 
 const MEANT_TO_FAIL = /(?:^|[^a-z])(?:x|will|should|must|expect(?:ed)?(?:[_-]?to)?)[_-]?fail/i
 const NOTHING_LEFT = { finished: true, unrun: 0, stoppedEarly: undefined, unnamedFailures: undefined }

@@ -1,6 +1,6 @@
 import { explain, type FailureStyle } from '../patterns/explain.ts'
 import { durationOf } from '../patterns/grammar.ts'
-import type { FailedTest } from '../patterns/results.ts'
+import type { FailedTest } from '../patterns/groups.ts'
 
 const LOGGED = /^\s+[\w.-]+\.go:\d+:/
 const TESTIFY_LABEL = /^\s+(?:Error|Messages):\s+/

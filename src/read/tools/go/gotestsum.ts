@@ -2,10 +2,11 @@ import { groupBy } from '../../../model/collections.ts'
 import { gather } from '../../console/in-flight.ts'
 import { detach } from '../../console/lines.ts'
 import { countBefore, inRun, on, type LineRule } from '../patterns/grammar.ts'
-import type { FailedTest, Results } from '../patterns/results.ts'
+import type { Results } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import { describeTimeout, ENDED_PARENT, endOfProgramIn, parentsOf } from './failures.ts'
 import type { PackageRun } from './package-run.ts'
+import type { FailedTest } from '../patterns/groups.ts'
 
 const BLOCK = /^(?!=== (?:FAIL|SKIP):|=== (?:Failed|Skipped|Errors)$|DONE \d)/
 

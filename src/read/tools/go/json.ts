@@ -1,12 +1,13 @@
 import { entryOf } from '../../../model/collections.ts'
 import { LIMITS } from '../../../model/limits.ts'
-import { cutLine, detach, type Stamp } from '../../console/lines.ts'
+import { cutLine, detach } from '../../console/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../console/output.ts'
 import type { Shortcut } from '../../console/shortcut.ts'
 import { PatternReader } from '../patterns/reader.ts'
 import type { Tool } from '../tool.ts'
 import { goRules, grammar } from './console.ts'
 import { PackageRun } from './package-run.ts'
+import type { Stamp } from '../../console/stamps.ts'
 
 const EVENT = /^\{(?:"Time":"[^"]*",|"ImportPath":"[^"]*",)?"Action":"([a-z-]+)"/
 

@@ -2,7 +2,6 @@ import { errorLinesOf } from '../../console/describe.ts'
 import { gather } from '../../console/in-flight.ts'
 import { detach } from '../../console/lines.ts'
 import type { OutputEnd } from '../../console/output.ts'
-import type { FailedTest } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import {
   AFTER_TESTS,
@@ -14,6 +13,7 @@ import {
   testsInPanic,
   withoutParents
 } from './failures.ts'
+import type { FailedTest } from '../patterns/groups.ts'
 
 const LINES_BEFORE = 30
 /** What follows the output of a failed example, which is not indented. */

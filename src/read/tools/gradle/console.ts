@@ -3,8 +3,8 @@ import { detach } from '../../console/lines.ts'
 import { countsIn } from '../patterns/counts.ts'
 import { on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVA, JAVA_SET_UP } from '../patterns/languages.ts'
-import type { Group } from '../patterns/summary.ts'
 import type { TestRun } from '../patterns/test-run.ts'
+import type { Group } from '../patterns/groups.ts'
 
 const TEST_TASK =
   /:(?:test|(?!compile|process|lint|checkstyle|pmd|spotbugs|detekt|ktlint|kapt|ksp|assemble|generate|merge|package|bundle|java|pre)\w+Test)$/

@@ -1,7 +1,7 @@
 import type { Failure, Status } from '../../../model/tests.ts'
 import { describe } from '../../console/describe.ts'
 import { gather, interrupted, type InFlight } from '../../console/in-flight.ts'
-import { detach, msBetween, type Stamp } from '../../console/lines.ts'
+import { detach } from '../../console/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../console/output.ts'
 import type { Shortcut } from '../../console/shortcut.ts'
 import {
@@ -21,6 +21,7 @@ import {
   SKIP
 } from './lines.ts'
 import { GtestSession, type Preamble } from './session.ts'
+import { msBetween, type Stamp } from '../../console/stamps.ts'
 
 const EXITED = 'The program exited with code 0 before the test had ended'
 /** More programs than this do not print side by side. */

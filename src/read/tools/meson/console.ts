@@ -2,8 +2,8 @@ import type { FailureKind } from '../../../model/tests.ts'
 import { detach } from '../../console/lines.ts'
 import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { ProgramOutput } from '../patterns/program-output.ts'
-import type { FailedTest } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
+import type { FailedTest } from '../patterns/groups.ts'
 
 const RESULT =
   /^ *\d+\/(\d+) (\S.*?) +(OK|FAIL|SKIP|IGNORED|TIMEOUT|INTERRUPT|ERROR|EXPECTEDFAIL|UNEXPECTEDPASS|RUNNING)(?:$| +([\d.]+) ?s *(.*))/

@@ -1,8 +1,8 @@
 import type { TestSession } from '../../../model/tests.ts'
 import { describeOutput } from '../../console/describe.ts'
 import { interrupted, type InFlight } from '../../console/in-flight.ts'
-import type { Stamp } from '../../console/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../console/output.ts'
+import type { Stamp } from '../../console/stamps.ts'
 
 const MARKER = /\[( {3}RUN {4}| COMPLETE | {2}FAILED {2}| {2}SKIPPED |={10})\] (.*)/
 

@@ -4,9 +4,9 @@ import { detach } from '../../console/lines.ts'
 import { afterRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
 import { joinTitles, Outline, TITLE_SEPARATOR } from '../patterns/outline.ts'
-import type { FailedTest } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 import { COUNT_WORDS, readCount } from './summary.ts'
+import type { FailedTest } from '../patterns/groups.ts'
 
 const RESULT = /^( *)([✔✖﹣⚠▶]) (.*) \((\d+(?:\.\d+)?)ms\)( # .*)?$/
 const TEST_FILE = /^\S+\.[cm]?[jt]sx?$/

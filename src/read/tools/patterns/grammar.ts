@@ -1,4 +1,4 @@
-import type { FailureStyle } from './explain.ts'
+import type { ResultStyle } from './results.ts'
 import type { TestRun } from './test-run.ts'
 
 /** Gets the groups of the pattern, each empty if it did not match. It returns false for a line that is not the tool's. */
@@ -22,18 +22,13 @@ export const inRun = (pattern: RegExp, act?: Action): LineRule => ({ pattern, ac
 export const afterRun = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act, only: 'after run' })
 
 /** What a test tool prints, as data for the shared reader. */
-export interface Grammar {
+export interface Grammar extends ResultStyle {
   /** The lines that wake the reader. Other rules apply only during a run, and shortly after a line of the tool. */
   opens: RegExp
   /** The rules, in order. The first that takes a line wins. Whatever they must remember lives in this function. */
   rules(run: TestRun): LineRule[]
   /** What each of the tool's lines starts with. It speeds up rules that all begin with one long prefix. */
   lineStart?: RegExp
-  failures?: FailureStyle
-  /** Matches a failure's name, or one of its lines, if it happened in a hook before the test's own code. */
-  setUp?: RegExp
-  /** The key that the tool's report gives a test with this name. The default is the name. */
-  keyOf?: (name: string) => string
 }
 
 /** The number before one of the words, as in `2 failed`, summed over all of them. */

@@ -2,8 +2,8 @@ import { redact } from '../../../text/redact.ts'
 import { describeOutput } from '../../console/describe.ts'
 import { detach } from '../../console/lines.ts'
 import { Output } from '../../console/output.ts'
-import type { FailedTest } from './results.ts'
 import type { TestRun } from './test-run.ts'
+import type { FailedTest } from './groups.ts'
 
 /** The output of a test that is a whole program, in which another tool may name its cases. */
 export class ProgramOutput {

@@ -1,9 +1,9 @@
-import type { Stamp } from '../../console/lines.ts'
 import type { ConsoleFormat, ConsoleReader, Output, OutputEnd, RunningTest } from '../../console/output.ts'
 import type { Shortcut } from '../../console/shortcut.ts'
 import type { Tool } from '../tool.ts'
 import type { Grammar, LineRule } from './grammar.ts'
 import { TestRun } from './test-run.ts'
+import type { Stamp } from '../../console/stamps.ts'
 
 /** How long a reader stays awake after a line of its tool, when no run is under way. */
 const LINES_AWAKE = 20

@@ -3,21 +3,17 @@ import { redact } from '../../../text/redact.ts'
 import type { Failure, FailureKind, Harness, Status, TestAttempt, TestSession } from '../../../model/tests.ts'
 import { detach } from '../../console/lines.ts'
 import type { Output } from '../../console/output.ts'
-import { explain, type PrintedFailure } from './explain.ts'
-import type { Grammar } from './grammar.ts'
-import { applySummary, type Group, type Summary } from './summary.ts'
+import { explain, type FailureStyle } from './explain.ts'
+import { applySummary, type Summary } from './summary.ts'
+import type { Group, FailedTest } from './groups.ts'
 
-export interface FailedTest extends PrintedFailure {
-  attempt: TestAttempt
-  group: Group
-  /** How many times the tool printed details under this name. Tests with one name each add one. */
-  details: number
-  /** Whether a later attempt of the same test follows. */
-  retried?: boolean
-  /** Whether it is a hook that ran after its tests, and so kept none from running. */
-  inTearDown?: boolean
-  /** Used in place of the lines, where the failure is already described. */
-  described?: Failure
+/** How a tool writes its tests' names and failures. */
+export interface ResultStyle {
+  failures?: FailureStyle
+  /** Matches a failure's name, or one of its lines, if it happened in a hook before the test's own code. */
+  setUp?: RegExp
+  /** The key that the tool's report gives a test with this name. The default is the name. */
+  keyOf?: (name: string) => string
 }
 
 const newGroup = (label: string): Group => ({ label, sessions: [], keys: new Map(), failures: new Map() })
@@ -38,7 +34,7 @@ export class Results {
 
   constructor(
     private readonly harness: Harness,
-    private readonly grammar: Grammar,
+    private readonly style: ResultStyle,
     private readonly output: Output,
     label: string,
     /** The names that have failed in earlier runs of the same step. */
@@ -102,7 +98,7 @@ export class Results {
   add(name: string, status: Status, durationMs?: number, failure?: Failure): TestAttempt | undefined {
     const { group } = this
     if (status !== 'failed') this.named[status]++
-    const attempt = this.output.record(this.sessionOf(group), name, status, durationMs, failure, this.grammar.keyOf)
+    const attempt = this.output.record(this.sessionOf(group), name, status, durationMs, failure, this.style.keyOf)
     if (!attempt) return undefined
     this.attempts.push(attempt)
     const earlier = this.retrying.size > 0 ? this.retrying.get(attempt.key) : undefined
@@ -156,11 +152,11 @@ export class Results {
 
   /** Describes the failures and fills in the sessions. Returns whether the run passed. */
   settle(): boolean {
-    const { output, grammar, summary, finished } = this
+    const { output, style, summary, finished } = this
     const failures = this.failures.filter(({ attempt }) => attempt.status === 'failed' && !this.withdrawn.has(attempt))
-    for (const failure of failures) failure.attempt.failure = failure.described ?? explain(failure, grammar.failures)
+    for (const failure of failures) failure.attempt.failure = failure.described ?? explain(failure, style.failures)
     for (const { attempt, lines } of failures)
-      if (attempt.failure && [attempt.name, ...lines].some(line => grammar.setUp?.test(line)))
+      if (attempt.failure && [attempt.name, ...lines].some(line => style.setUp?.test(line)))
         attempt.failure.inSetUp = true
     this.removeWithdrawn()
     for (const { attempt } of finished ? this.retrying.values() : []) {

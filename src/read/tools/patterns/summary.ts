@@ -1,7 +1,7 @@
 import { redact } from '../../../text/redact.ts'
 import type { TestSession } from '../../../model/tests.ts'
 import { detach } from '../../console/lines.ts'
-import type { FailedTest } from './results.ts'
+import type { Group, FailedTest } from './groups.ts'
 
 /** What a tool says of a whole run. What it does not say is left out. */
 export interface Summary {
@@ -21,17 +21,6 @@ export interface Summary {
   endsAtFailure?: boolean
   filter?: string
   seed?: number
-}
-
-/** A part of a run in which names are meant to be unique, such as a file. */
-export interface Group {
-  label: string
-  sessions: TestSession[]
-  /** How many tests have had each key. */
-  keys: Map<string, number>
-  failures: Map<string, FailedTest>
-  /** What the tool counted in this group and did not name. */
-  unnamed?: { passed: number; skipped?: number; uncounted?: boolean }
 }
 
 /** What the lines before the summary showed. */

@@ -1,12 +1,13 @@
 import type { FailureKind, Harness } from '../../../model/tests.ts'
 import { gather, interrupted, type InFlight } from '../../console/in-flight.ts'
-import { detach, type Stamp } from '../../console/lines.ts'
+import { detach } from '../../console/lines.ts'
 import type { Output, OutputEnd, RunningTest } from '../../console/output.ts'
 import type { Shortcut } from '../../console/shortcut.ts'
 import type { Counts } from './counts.ts'
-import type { Grammar } from './grammar.ts'
-import { Results, type FailedTest } from './results.ts'
+import { Results, type ResultStyle } from './results.ts'
 import type { Summary } from './summary.ts'
+import type { FailedTest } from './groups.ts'
+import type { Stamp } from '../../console/stamps.ts'
 
 /** Takes a line and returns true, or returns false to end its turn. */
 export type Follower = (text: string) => boolean
@@ -40,7 +41,7 @@ export class TestRun {
 
   constructor(
     readonly harness: Harness,
-    private readonly grammar: Grammar,
+    private readonly style: ResultStyle,
     readonly output: Output
   ) {}
 
@@ -77,7 +78,7 @@ export class TestRun {
     this.active = true
     // A run after a failed one may be its retry. A run after a passed one has other tests.
     const scope = label || (this.passedRuns > 0 ? `run ${this.passedRuns + 1}` : '')
-    return (this.latest = new Results(this.harness, this.grammar, this.output, scope, this.failedBefore))
+    return (this.latest = new Results(this.harness, this.style, this.output, scope, this.failedBefore))
   }
 
   /** Begins a run unless one is under way, as when the log lacks the tool's first lines. */
@@ -163,7 +164,7 @@ export class TestRun {
    */
   errorOutsideTests(block?: RegExp): false {
     const { signs, tail } = this.output
-    const { frame, source } = this.grammar.failures ?? {}
+    const { frame, source } = this.style.failures ?? {}
     this.note({ failedOtherwise: true })
     signs.noteError(tail.since(tail.count - 1)[0] ?? '')
     if (!block) return false

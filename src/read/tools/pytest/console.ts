@@ -1,5 +1,5 @@
 import { gather } from '../../console/in-flight.ts'
-import { detach, type Stamp } from '../../console/lines.ts'
+import { detach } from '../../console/lines.ts'
 import type { OutputEnd, Output, ConsoleReader, RunningTest, ConsoleFormat } from '../../console/output.ts'
 import type { Shortcut } from '../../console/shortcut.ts'
 import { readCounts, type Counts } from './counts.ts'
@@ -23,6 +23,7 @@ import {
 } from './lines.ts'
 import { PytestProgress } from './progress.ts'
 import { PytestSession } from './session.ts'
+import type { Stamp } from '../../console/stamps.ts'
 
 /** Follows each session through the parts of its output. */
 class PytestReader implements ConsoleReader {

@@ -1,7 +1,7 @@
 import type { Failure } from '../../../model/tests.ts'
 import { describe } from '../../console/describe.ts'
 import { gather, interrupted, type InFlight } from '../../console/in-flight.ts'
-import { detach, msBetween, type Stamp } from '../../console/lines.ts'
+import { detach } from '../../console/lines.ts'
 import type { Output, OutputEnd } from '../../console/output.ts'
 import type { Shortcut } from '../../console/shortcut.ts'
 import { readCounts, type Counts } from './counts.ts'
@@ -22,6 +22,7 @@ import {
   workerPasses
 } from './lines.ts'
 import type { PytestSession } from './session.ts'
+import { msBetween, type Stamp } from '../../console/stamps.ts'
 
 /** How long after its limit the end of a worker may be reported. */
 const LIMIT_SLACK_MS = 10_000

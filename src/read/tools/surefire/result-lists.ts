@@ -1,7 +1,7 @@
 import { gather } from '../../console/in-flight.ts'
-import type { FailedTest } from '../patterns/results.ts'
 import type { Follower, TestRun } from '../patterns/test-run.ts'
 import { line, nameOf, TOTALS } from './lines.ts'
+import type { FailedTest } from '../patterns/groups.ts'
 
 const AFTER_LEVEL = line('(.*)')
 const ENTRY = /^ {1,3}([\w$.]+[.>][^\s:]+)(?::\d+\S*)? ?(.*)/

@@ -4,8 +4,9 @@ import { detach } from '../../console/lines.ts'
 import { countsIn } from '../patterns/counts.ts'
 import { afterRun, countBefore, durationOf, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVASCRIPT } from '../patterns/languages.ts'
-import type { FailedTest, Results } from '../patterns/results.ts'
+import type { Results } from '../patterns/results.ts'
 import type { TestRun } from '../patterns/test-run.ts'
+import type { FailedTest } from '../patterns/groups.ts'
 
 /** Captures the project, which stands between bars or on a coloured badge, and the file. */
 const FILE = String.raw`(?:\|([^|]{1,80})\| +| (\S[^>]{0,80}?) {2,})?(\S{1,400}\.(?:[cm]?[jt]sx?|vue|svelte))`
