@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { folder, ROOT } from '../support/cli.js'
 
@@ -21,4 +22,16 @@ test('a release moves its major tag, and an older or malformed one does not', ()
   }
   expect(git(origin, 'rev-parse', 'v1')).toBe(git(clone, 'rev-parse', 'v1.10.0'))
   expect(() => release('latest')).toThrow('is not a tag such as')
+})
+
+test("the package's major version is the tag that the README uses", () => {
+  const read = path => readFileSync(join(ROOT, path), 'utf8')
+  const tags = new Set(read('README.md').match(/(?<=flake-triage(?:\/run)?@v)\d+/g))
+  expect([...tags]).toEqual([JSON.parse(read('package.json')).version.split('.')[0]])
+})
+
+test('the archive that a runner downloads has the actions and no tests', () => {
+  const paths = execFileSync('sh', ['-c', 'git archive HEAD | tar -t'], { cwd: ROOT, encoding: 'utf8' }).split('\n')
+  expect(paths).toEqual(expect.arrayContaining(['action.yml', 'run/action.yml', 'dist/main.js', 'dist/run.js']))
+  expect(paths.filter(path => /^(?:__tests__|bench)\//.test(path))).toEqual([])
 })
