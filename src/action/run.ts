@@ -11,7 +11,10 @@ import { openUploader } from './artifacts.ts'
 import { deliver } from './deliver.ts'
 import { triagePaths, triageThroughApi } from './triage.ts'
 
-/** Another triage knows a triage job by the prefix of its error. With `paths`, the job has tests of its own and is none. */
+/**
+ * Other triages recognise this job by the prefix of its error. With `paths`, the job also ran tests, so it gets no
+ * prefix and its failure counts.
+ */
 const fail = (message: string): void =>
   core.setFailed(`${core.getInput('paths') ? '' : 'flake-triage: '}${oneLine(redact(message))}`)
 

@@ -12,7 +12,7 @@ export interface CommandSpec {
   flags: FlagName[]
   /** Its operands are another program's command line. */
   wrapsCommand?: boolean
-  /** Its name is also a likely name for a folder of results, and may stand for that. */
+  /** Whether the command's name is also a likely name for a folder of results, so that the word may mean the folder. */
   mayBeFolder?: boolean
   /** Each follows the word `flake-triage`. */
   examples: string[]

@@ -17,7 +17,8 @@ export async function treeOf(
   const { tree, truncated } = await repository.get<TreeJson>(`/git/trees/${sha}`, { recursive: 1 })
   const ofType = (wanted: string): string[] => tree.filter(({ type }) => type === wanted).map(({ path }) => path)
   if (!truncated) return { files: ofType('blob'), submodules: ofType('commit') }
-  // A part of a tree could make a shorter suffix look like the longest, so only what is asked for counts.
+  // In a tree that was cut short, a shorter suffix could look like the best match. So the candidates are asked for one
+  // by one.
   const top = new Set((await repository.get<TreeJson>(`/git/trees/${sha}`)).tree.map(({ path }) => path))
   const files: string[] = []
   let probes = 0

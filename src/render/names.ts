@@ -62,8 +62,8 @@ function distinguish(jobs: string[]): [job: string, name: string][] {
 
 /** Gives each of the jobs a short name that none of the others has. */
 export function jobNamer(jobs: Iterable<string>): JobNamer {
-  const twins = [...groupBy(unique(jobs), outerParts).values()].filter(group => group.length > 1)
-  const names = new Map(twins.flatMap(distinguish))
+  const alike = [...groupBy(unique(jobs), outerParts).values()].filter(group => group.length > 1)
+  const names = new Map(alike.flatMap(distinguish))
   return job => names.get(job) ?? outerParts(job)
 }
 

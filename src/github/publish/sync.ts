@@ -8,7 +8,9 @@ import { Unreadable } from '../../text/errors.ts'
 export const sync = <T>(bringUpToDate: () => Promise<T>): Promise<T> =>
   pRetry(bringUpToDate, { retries: 2, minTimeout: 500, shouldRetry: ({ error }) => !(error instanceof Unreadable) })
 
-/** Each further round takes another triage that writes at that very moment, and that one looks again too. */
+/**
+ * A further round is needed only if another triage writes at the same moment, and that triage checks its own write too.
+ */
 const MOST_ROUNDS = 4
 
 /**

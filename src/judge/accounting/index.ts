@@ -40,12 +40,14 @@ function lastGreenOf({ job, lane }: Execution, { evidence }: Context): Execution
   return sameJob.find(({ logRead }) => logRead) ?? sameJob[0] ?? greens[0]
 }
 
-/** What keeps a red job's verdicts from accounting for it. `standing` are all of the job's failures that still stand. */
+/**
+ * Something in a red job that its verdicts do not explain. `standing` are the failures that no later pass has cleared.
+ */
 function doubtAboutJob(execution: Execution, standing: Judged[], context: Context): Doubt | undefined {
   const failures = standing.filter(({ problem }) => problem.failedIn.includes(execution))
   const job = { execution, failures, lastGreen: lastGreenOf(execution, context), context }
   const outcomes = new Set(standing.map(outcomeOf))
-  // An excused crash ends its program on every re-run and whatever else is fixed, so what it hides is always reported.
+  // An excused crash will come again on every re-run, so the tests that it keeps from running are always reported.
   const excusedCrash = failures.some(
     failure => outcomeOf(failure) === 'excused' && failure.problem.last.failure.kind !== 'failure'
   )
@@ -97,7 +99,7 @@ function doubtsAboutRun(red: Execution[], context: Context): Judged[] {
     nextStep: 'Triage the run when it is over. Inside a run, list every other job under `needs`.',
     groupBy: 'pending'
   }
-  // With local files, no record of GitHub's vouches for a later attempt, so every file that was given must be read.
+  // Local files come without GitHub's record of which attempt passed, so every file that was given must have been read.
   const unread = run.id === 0 ? executions.filter(execution => execution.incomplete && !red.includes(execution)) : []
   const skipped = untestedJobs(failed, context)
   const [firstFailed] = failed

@@ -53,7 +53,10 @@ function unmatchedFailures(evidence: Evidence): string[] {
   return failedIds(evidence).filter(id => !matched.has(id))
 }
 
-/** Without the workflow file: if names spell every id but one, a red job that spells none has the id that is left. */
+/**
+ * Without the workflow file: if every id but one matches a job's name, a red job that matches no id must have the
+ * remaining one.
+ */
 function idLeftForRedJob(evidence: Evidence): string | undefined {
   const { needs = {}, redJobs = [], executions, declaredJobs } = evidence
   if (declaredJobs) return undefined
@@ -64,7 +67,7 @@ function idLeftForRedJob(evidence: Evidence): string | undefined {
   return another === undefined && hasRedJob ? left : undefined
 }
 
-/** The ids of the needed jobs that did not succeed and have no red job to show for it. */
+/** The ids that `needs` calls unsuccessful, and for which GitHub lists no red job. */
 export function unlistedFailures(evidence: Evidence): string[] {
   const unmatched = unmatchedFailures(evidence)
   const left = unmatched.length > 0 ? idLeftForRedJob(evidence) : undefined
@@ -80,7 +83,7 @@ export function mayFail(job: string, evidence: Evidence): boolean {
   const ids = idsOfRedJobs(evidence).get(job) ?? []
   const isCalledGreen =
     (run.status === 'completed' && run.conclusion === 'success') ||
-    // While a failed id has no job, this job could be that one under a misleading name.
+    // If some failed id has not been matched to a job, it may be this job's real id, so a matching name is no proof.
     (ids.length > 0 && ids.every(id => needs[id] === 'success') && unmatchedFailures(evidence).length === 0)
   const execution = isCalledGreen ? executions.findLast(other => other.job === job) : undefined
   return execution !== undefined && ranOwnSteps(execution)

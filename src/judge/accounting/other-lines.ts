@@ -13,7 +13,10 @@ import { stepsToCompare, tellsOfAny } from './other-output.ts'
 
 const MOST_LINES = 50
 
-/** The lines before the tests count only if a command there may have failed the step too. A known linter would print a sign of that. */
+/**
+ * The lines before the tests are compared only if an earlier command may also have failed the step. A known linter is
+ * left out, since its failure would print an error that is compared anyway.
+ */
 function stretchesToCompare(step: LoggedStep, job: RedJob): OtherLines[] {
   const others = commandsOf(step, failedJobOf(job))?.others ?? []
   const mayHideEarlier = others.some(

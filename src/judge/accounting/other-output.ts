@@ -12,7 +12,10 @@ const SHORTEST_MATCH = 8
 const MOST_FAILURES = 200
 const FAILED_TARGET = /^g?make: \*\*\* \[/
 
-/** Whether a line only tells of a failure that has its own verdict, as the console of a tool with no reader does. */
+/**
+ * Whether a line only repeats a failure that already has a verdict. That happens when a report is read and the tool's
+ * console is not.
+ */
 export function tellsOfAny(failures: Judged[]): (line: { text: string }) => boolean {
   const problems = failures.slice(0, MOST_FAILURES).map(({ problem }) => problem)
   const lines = new Set(
@@ -32,8 +35,8 @@ function unexplainedSigns(step: LoggedStep, references: StepReferences, failures
   const isExplained = tellsOfAny(failures)
   const signs = newSigns(step, references).filter(sign => !isExplained(sign))
   if (references.red.length > 0) return signs
-  // With no failed step to compare with, a wrapper's echo is expected. Only a second failed target or a
-  // higher count is news.
+  // With no failed base step to compare with, expect a wrapper such as make to report the failure once. Only a second
+  // failed target, or a higher count, is new.
   const targets = step.signs.filter(({ text }) => FAILED_TARGET.test(text))
   const countsMore = ({ count, text }: FailureSign): boolean =>
     count > failures.length && /\d (?:failed|failing)\b/.test(text)
@@ -43,10 +46,10 @@ function unexplainedSigns(step: LoggedStep, references: StepReferences, failures
 /** The exit code of the base's step, if it differs although that step shows no further failure to explain why. */
 function otherExitCode(step: LoggedStep, { red }: StepReferences): number | undefined {
   const countsFailures = step.harnesses.some(harness => traitsOf({ harness }).exitsWithFailureCount)
-  const differs = (twin: LoggedStep): boolean =>
-    twin.exitCode !== undefined &&
-    twin.exitCode !== step.exitCode &&
-    newSigns(twin, { green: [step], red: [] }).length === 0
+  const differs = (baseStep: LoggedStep): boolean =>
+    baseStep.exitCode !== undefined &&
+    baseStep.exitCode !== step.exitCode &&
+    newSigns(baseStep, { green: [step], red: [] }).length === 0
   return step.exitCode !== undefined && step.exitCode > 1 && !countsFailures && red.every(differs)
     ? red[0]?.exitCode
     : undefined

@@ -11,12 +11,12 @@ import type { Doubt } from './doubt.ts'
  * does not show that: a test may call `exit(0)`, and a wrapper may drop the code.
  */
 
-/** The fact that is missing for a session to count as finished, as the end of a sentence about its program. */
+/** Why a test program does not count as finished, worded to end a sentence about that program. */
 function missingFactOf(session: TestSession): string | undefined {
   const { origin, entry, finished, unrun, stoppedEarly } = session
   if (unrun > 0) return `gave no result for ${count(unrun, 'test')} that it had announced`
   if (stoppedEarly) return 'stopped before its last test'
-  // The cases inside an entry come from its console, even in a report.
+  // The cases inside an entry are parsed from the entry's console output, even when a report holds that output.
   return !finished && (origin === 'log' || entry !== undefined) ? 'never printed its closing line' : undefined
 }
 
@@ -37,7 +37,10 @@ const entryRunsOf = memoize(({ testAttempts }: Execution): Map<string, TestAttem
 const hasFailures = (session: TestSession, execution: Execution): boolean =>
   session.unnamedFailures !== undefined || attemptsIn(session, execution).some(({ failure }) => failure)
 
-/** The finished sessions that may be a retry of one. A run is several sessions if it has several files or namesakes. */
+/**
+ * The finished sessions that may be a retry of the given one. One run of a tool has several sessions if it has several
+ * files, or tests that share a name.
+ */
 const possibleRetriesOf = (session: TestSession, { sessions }: Execution): TestSession[] =>
   sessions
     .slice(sessions.indexOf(session) + 1)
@@ -61,7 +64,8 @@ function ranAllAgain(session: TestSession, execution: Execution): boolean {
   const isAsLarge = results >= Math.max(1, names.size + session.unnamedPasses + session.unrun)
   if (!isAsLarge && !quiet.some(({ passesUncounted }) => passesUncounted)) return false
   if (quiet.length === 0 && names.size > 0) return [...names].every(key => again.has(key))
-  // With no names to compare, only a failure tells a retry from the job's next program.
+  // If no tests are named, a later program counts as a retry only after a failure. Otherwise it may be the job's next
+  // program.
   const isPartOfRun = ({ harness, scope }: TestSession): boolean =>
     harness === session.harness && scope.startsWith(`${session.scope}\n`)
   return [session, ...execution.sessions.filter(isPartOfRun)].some(part => hasFailures(part, execution))

@@ -11,33 +11,33 @@ export interface StepReferences {
   green: LoggedStep[]
   /** Where it failed on the newest base run that ran it. An older failure may have been fixed since. */
   red: LoggedStep[]
-  /** Where it failed on older base runs. They only show which of its values vary. */
+  /** Where it failed on older base runs. These are used only to learn which of its values vary from run to run. */
   olderRed?: LoggedStep[]
 }
 
 const isSameStep = (step: LoggedStep, other: LoggedStep): boolean =>
   step.title === other.title || (step.name !== undefined && step.name === other.name)
 
-const twinsIn = (executions: Execution[], step: LoggedStep): LoggedStep[] =>
+const sameStepsIn = (executions: Execution[], step: LoggedStep): LoggedStep[] =>
   executions.flatMap(({ loggedSteps = [] }) => loggedSteps.filter(other => isSameStep(step, other)))
 
 /** `attempts` are the executions of the step's job, and `base` is newest first. */
 export function referencesOf(step: LoggedStep, attempts: Execution[], base: RunEvidence[]): StepReferences {
   const lane = attempts[0]?.lane ?? ''
   const onBase = base.map(run => lanesOf(run).get(lane) ?? [])
-  const green = twinsIn([...attempts, ...onBase.flat()], step).filter(twin => !twin.failed)
+  const green = sameStepsIn([...attempts, ...onBase.flat()], step).filter(sameStep => !sameStep.failed)
   // A step that failed before its tests, as in an outage, does not show what it prints with them.
-  const gotAsFar = (twin: LoggedStep): boolean =>
-    !twin.failed || twin.harnesses.length > 0 || step.harnesses.length === 0
-  const twinsOfEachRun = onBase.map(executions =>
-    twinsIn(
+  const gotAsFar = (sameStep: LoggedStep): boolean =>
+    !sameStep.failed || sameStep.harnesses.length > 0 || step.harnesses.length === 0
+  const stepsOfEachRun = onBase.map(executions =>
+    sameStepsIn(
       executions.filter(({ causes }) => !causes.some(({ kind }) => isOutage(kind))),
       step
     ).filter(gotAsFar)
   )
-  const [red = [], ...older] = twinsOfEachRun
-    .filter(twins => twins.length > 0)
-    .map(twins => twins.filter(twin => twin.failed))
+  const [red = [], ...older] = stepsOfEachRun
+    .filter(sameSteps => sameSteps.length > 0)
+    .map(sameSteps => sameSteps.filter(sameStep => sameStep.failed))
   return { green, red, olderRed: older.flat() }
 }
 
@@ -69,13 +69,13 @@ const linesOf = ({ beforeTests, afterTests }: LoggedStep): OtherLine[] => [
 export function newLines(lines: OtherLine[], step: LoggedStep, references: StepReferences): OtherLine[] {
   const { green, red, olderRed = [] } = references
   const harmless = new Set(green.flatMap(linesOf).map(({ shape }) => shape))
-  const byShape = (twin: LoggedStep): Map<number, OtherLine[]> => groupBy(linesOf(twin), ({ shape }) => shape)
+  const byShape = (sameStep: LoggedStep): Map<number, OtherLine[]> => groupBy(linesOf(sameStep), ({ shape }) => shape)
   const [here, newest, older] = [byShape(step), red.map(byShape), olderRed.map(byShape)]
   const total = (same: OtherLine[] = []): number => sumOf(same, ({ count }) => count)
   const isVarying = (shape: number): boolean => {
     const forms = [...newest, ...older].flatMap(
-      twin =>
-        twin
+      sameStep =>
+        sameStep
           .get(shape)
           ?.map(({ exact }) => exact)
           .sort()
@@ -89,5 +89,7 @@ export function newLines(lines: OtherLine[], step: LoggedStep, references: StepR
   const isOld = (line: OtherLine, old: OtherLine[] = []): boolean =>
     total(old.filter(({ exact }) => exact === line.exact)) >= line.count ||
     (total(old) >= total(here.get(line.shape)) && (isVarying(line.shape) || isSignWithValues(line)))
-  return lines.filter(line => !harmless.has(line.shape) && !newest.some(twin => isOld(line, twin.get(line.shape))))
+  return lines.filter(
+    line => !harmless.has(line.shape) && !newest.some(sameStep => isOld(line, sameStep.get(line.shape)))
+  )
 }

@@ -130,13 +130,13 @@ export const showsNoTestIn = (execution: Execution, names: string[]): boolean =>
 
 /** The step, or else the job, that ran no test although it ran some in every base run that was read. */
 export function emptyRunOf(execution: Execution, base: RunEvidence[]): EmptyRun | undefined {
-  const twins = base.flatMap(
+  const baseExecutions = base.flatMap(
     run =>
       lanesOf(run)
         .get(execution.lane)
         ?.findLast(({ job, logRead, sessions }) => job === execution.job && (logRead || sessions.length > 0)) ?? []
   )
-  if (twins.length === 0) return undefined
+  if (baseExecutions.length === 0) return undefined
   const compare = (step: string, onBase: number[]): EmptyRun | undefined =>
     onBase.length > 0 && !onBase.includes(0)
       ? { step, baseRuns: onBase.length, fewestOnBase: Math.min(...onBase) }
@@ -150,16 +150,19 @@ export function emptyRunOf(execution: Execution, base: RunEvidence[]): EmptyRun 
     const compared = hasTestingPart ? { ...step, name: undefined } : step
     const found = compare(
       step.name ?? step.title,
-      twins.flatMap(twin => testsInSameStep(twin, compared, hasTestingPart ? [] : (execution.loggedSteps ?? [])) ?? [])
+      baseExecutions.flatMap(
+        baseExecution =>
+          testsInSameStep(baseExecution, compared, hasTestingPart ? [] : (execution.loggedSteps ?? [])) ?? []
+      )
     )
     if (found) return found
   }
-  const gotToTests = twins.filter(({ green, sessions }) => green || sessions.length > 0)
+  const gotToTests = baseExecutions.filter(({ green, sessions }) => green || sessions.length > 0)
   if (ranNothing(execution)) return compare('', gotToTests.map(totalOf))
   for (const part of partsWithoutTests(execution)) {
     const found = compare(
       '',
-      twins.flatMap(twin => testsRunInParts(twin).get(part) ?? [])
+      baseExecutions.flatMap(baseExecution => testsRunInParts(baseExecution).get(part) ?? [])
     )
     if (found) return { ...found, part }
   }

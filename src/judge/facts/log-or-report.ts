@@ -3,7 +3,7 @@ import type { Execution } from '../../model/execution.ts'
 import type { TestAttempt } from '../../model/tests.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 
-/** What counts when two sources are compared, the weightiest first. */
+/** The figures by which a log and a report are compared, the most important first. */
 function weightsOf(attempts: TestAttempt[]): number[] {
   const failed = attempts.filter(({ status }) => status === 'failed')
   const lastOfEachScope = new Map(attempts.map(({ session, status }) => [session.scope, status]))

@@ -77,7 +77,7 @@ function judgeAttempts(execution: Execution, testAttempts: TestAttempt[]): Obser
       execution.green &&
       (passes.some(attempt => attempt.session.scope !== last.session.scope && inSameStage(attempt, last)) ||
         passedQuietlyLater(execution, last))
-    // A green job has taken a narrower re-run for its own retry.
+    // A re-run of only some tests clears a failure if the job went green, since the job itself accepted that retry.
     const clears = (attempt: TestAttempt): boolean =>
       attempt.status === 'passed' &&
       attempt.session.harness === last.session.harness &&

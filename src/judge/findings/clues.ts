@@ -6,7 +6,8 @@ import type { Context } from '../problems/problem.ts'
 
 export function identicalValues({ problem: { failures, history, last, test }, ruling }: Judged): string | undefined {
   const { text, values } = fingerprintOf(last.failure)
-  // Whole numbers repeat in any steady failure; that is news only in one that comes and goes.
+  // A steady failure always repeats its whole numbers. Repeated ones are worth a mention only if the failure comes and
+  // goes.
   const measured = values.some(value => !Number.isInteger(value)) || (values.length > 0 && ruling.verdict === 'flaky')
   if (test === null || !measured) return undefined
   const alike = [...failures, ...history.flatMap(view => view.failures)].filter(

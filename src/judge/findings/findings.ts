@@ -18,7 +18,7 @@ const MOST_CLUES = 6
 /** Past this many findings, only the first subject of each gets a command, which keeps a huge report quick. */
 const FINDINGS_WITH_ALL_COMMANDS = 50
 
-/** How the other subjects belong to the first. */
+/** Says what the finding's other tests or jobs have in common with its first. */
 function whatTheyShare(lead: Judged, subjects: JudgedSubject[]): string | undefined {
   const leadsAfter = knockOnOf(lead)
   if (leadsAfter) {

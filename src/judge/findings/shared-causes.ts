@@ -13,7 +13,10 @@ export interface SharedCause {
   subjects: [JudgedSubject, ...JudgedSubject[]]
 }
 
-/** Set if it only ever failed after a GPU error in its process. A ticket or a hang is a cause by itself. */
+/**
+ * Set if the test only ever failed after a GPU error in its process. A known issue or a hang keeps a finding of its
+ * own.
+ */
 export function knockOnOf({ problem: { test, failures }, ruling }: Judged): KnockOn | undefined {
   if (test === null || ruling.verdict === 'known-issue' || ruling.verdict === 'hang') return undefined
   let knockOn: KnockOn | undefined

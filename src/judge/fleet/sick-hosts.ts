@@ -13,7 +13,7 @@ export interface Fleet {
 /** A host whose faults no change can explain. */
 export interface SickHost {
   name: string
-  /** Its faults that are put down to it, those of this run first. */
+  /** The faults that the host is blamed for, those of this run first. */
   faults: Fault[]
   components: number
 }

@@ -2,7 +2,7 @@ import { lanesOf } from '../compare/base.ts'
 import { recentBaseRuns } from './past.ts'
 import type { Context, Problem } from './problem.ts'
 
-/** Whether the base ran the lane to a green end without this test, so that the change brought the test. */
+/** Whether a green base run of the lane lacks this test, which means that the change added it. */
 export const isNewTest = ({ base, lane }: Problem, { evidence }: Context): boolean =>
   base.every(({ state }) => state === 'silent') &&
   recentBaseRuns(evidence).some(run =>

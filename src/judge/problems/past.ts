@@ -8,7 +8,7 @@ import { wilson } from '../compare/statistics.ts'
 import type { TestAttempt } from '../../model/tests.ts'
 import type { Context, Problem } from './problem.ts'
 
-/** A test's record over the base runs that showed it. An unread green job is no seen pass. */
+/** A test's record over the base runs that ran it. A green job whose results were not read does not count as a pass. */
 export function pastOf(views: BaseView[]): Past | undefined {
   const shown = views.filter(view => view.failures.length + view.passes.length > 0).toReversed()
   const [oldest] = shown

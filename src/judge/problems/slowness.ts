@@ -20,7 +20,7 @@ export interface SlowHost extends Slowness {
   proof: Proof
 }
 
-/** Work that is slow on this many hosts is slow by itself. */
+/** Work that is slow on this many hosts is slow because of the code, not the host. */
 const MANY_HOSTS = 3
 /** A host that was 2× slow elsewhere does not explain being 10× slow here. */
 const MOST_WORSENING = 2
@@ -96,7 +96,10 @@ export function slowHostOf(execution: Execution, context: Context): SlowHost | u
   return proof && { ...slowness, proof }
 }
 
-/** A slow execution is no news if its host then ran the same job well, since neither it nor the change is slow. */
+/**
+ * A slow execution is not reported if its host later ran the same job at a normal pace: neither the host nor the change
+ * is slow.
+ */
 export function isWorthReportingAsSlow(execution: Execution, context: Context): boolean {
   const slowness = slownessOf(execution, context)
   if (!slowness) return false

@@ -4,7 +4,9 @@ import type { TestAttempt } from '../../model/tests.ts'
 import type { Problem } from './problem.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 
-/** One failure and one pass leave a quarter of a shuffled suite under suspicion, which is no clue. */
+/**
+ * After one failure and one pass, a quarter of a shuffled suite is still suspect. A list longer than this helps nobody.
+ */
 const MOST_AFTER_ONE_FAILURE = 10
 const MOST = 50
 

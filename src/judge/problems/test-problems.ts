@@ -9,7 +9,7 @@ import type { Context, Problem } from './problem.ts'
 
 export interface TestProblems {
   problems: Problem[]
-  /** Timeouts that are no fault of the test in flight. */
+  /** Timeouts of a whole program or job, in which this test only happened to be running. */
   limits: Occurrence[]
   /** Green executions that count as a pass although their test results could not be seen. */
   standIns: Execution[]

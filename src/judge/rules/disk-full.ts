@@ -24,7 +24,10 @@ const testsOutOfDisk = memoize(
   ({ testAttempts }: Execution) => new Set(testAttempts.filter(ranOutOfDisk).map(({ key }) => key))
 )
 
-/** One test may fill a small volume by itself, so it takes a second sign, or a crash after which no test could give one. */
+/**
+ * One test may fill a small volume by itself. So a second failure must show the full disk, unless the first was a crash
+ * that ended the tests.
+ */
 const diskFilled = memoize(
   (execution: Execution): boolean =>
     testsOutOfDisk(execution).size + execution.causes.filter(({ kind }) => kind === 'disk-full').length > 1 ||

@@ -94,7 +94,10 @@ function followedTrait(
   return undefined
 }
 
-/** A failure that follows a trait of the hosts, such as their compute units. Another failure of the test does not blur it. */
+/**
+ * A failure that happens only on hosts with some trait, such as a number of compute units. Other failures of the same
+ * test are ignored here.
+ */
 export const environment: Rule = (problem, context) => {
   const [first, ...rest] = problem.failures
   if (!first || problem.cause === 'unread' || problem.passes.length === 0) return undefined

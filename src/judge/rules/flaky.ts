@@ -27,7 +27,7 @@ function baseRecordOf(problem: Problem, context: Context): Counts | undefined {
   return inFamily && { failures: inFamily.shown, executions: inFamily.executions }
 }
 
-/** A single failure is what any flake does, however rare it is. */
+/** One failure is never evidence that a flake got worse, however rare the flake is. */
 const failsMoreOften = (here: Counts, onBase: Counts, { config }: Context): boolean =>
   here.failures > 1 && !isPlausible(chanceOfAtLeast(here, onBase.failures / onBase.executions), config.thresholds)
 

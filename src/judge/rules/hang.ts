@@ -12,7 +12,10 @@ const STALL_FACTOR = 3
 const LEAST_STALL_MINUTES = 5
 const NO_FIX = 'A re-run that passes does not fix a hang.'
 
-/** The longest healthy silence: a test that ended by itself, or a program's start. An entry counts if it shows no cases. */
+/**
+ * The longest time that a healthy test, or a program's start, went without a result. An entry counts as a test if it
+ * shows no cases.
+ */
 const slowestIn = memoize(({ testAttempts, sessions }: Execution): number => {
   let slowestMs = sessions.reduce((most, { startupMs = 0 }) => Math.max(most, startupMs), 0)
   for (const { counted, failure, durationMs = 0 } of testAttempts)
@@ -33,7 +36,10 @@ function suggestRun({ lane }: Problem, { lanes, evidence }: Context): Pick<Rulin
   return { nextStep, stallMinutes: minutes }
 }
 
-/** A limit ended it while nothing advanced. A test's timeouts get this far only if it had stalled. */
+/**
+ * A time limit ended a test or job that had stopped making progress. A test that was merely running then never reaches
+ * this rule.
+ */
 export const hang: Rule = (problem, context) => {
   const { test, cause, failures, passes } = problem
   const hangs = failures.filter(

@@ -8,7 +8,8 @@ import { newestBaseView, runName } from '../findings/wording.ts'
 function printsOnlyOldLines(step: LoggedStep, execution: Execution, { evidence }: Context): boolean {
   const references = referencesOf(step, [execution], evidence.base.slice(0, evidence.baselineRuns))
   const printed = step.harnesses.length > 0 ? step.afterTests : step.beforeTests
-  // A linter that finds nothing may print the same lines with other numbers, so only the failed step vouches for any.
+  // Compares with the failed base step only. A green run of a linter may print the same lines with other numbers, such
+  // as "0 errors".
   const failedAlike = { green: [], red: references.red.filter(({ exitCode }) => exitCode === step.exitCode) }
   return (
     printed?.overflowed === undefined &&
@@ -18,7 +19,7 @@ function printsOnlyOldLines(step: LoggedStep, execution: Execution, { evidence }
   )
 }
 
-/** A linter fails with no line that it does not print on the newest base run too. */
+/** A linter failed, and every line that it printed is also in its failure on the newest base run. */
 export const oldLint: Rule = ({ cause, step: name, failedIn, unread, base }, context) => {
   const latest = newestBaseView(base)
   if (cause !== 'step' || unread.length > 0 || latest?.state !== 'failing') return undefined

@@ -1,7 +1,7 @@
 import type { Rule } from '../problems/problem.ts'
 import { onHosts, times } from '../findings/wording.ts'
 
-/** It fails in its order each time, and passed when `flake-triage run` retried it alone. */
+/** The test fails every time after the other tests, and passed when `flake-triage run` retried it alone. */
 export const orderDependent: Rule = ({ failures, failedIn, failedAttempts, passes }) => {
   if (failedAttempts < 2 || passes.length > 0 || !failures.some(({ failure }) => failure.passedAlone)) return undefined
   return {

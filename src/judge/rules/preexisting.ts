@@ -75,7 +75,7 @@ function breakingCommits(good: Run, bad: Run): string {
   return `${lastGood} The base broke with a commit in ${repository}/compare/${good.sha.slice(0, 12)}...${bad.sha.slice(0, 12)}`
 }
 
-/** Whether a base run that is newer than this run passes what fails here. */
+/** Whether the base has been fixed since: a base run that is newer than this run passes the test. */
 function isMendedOnBase(
   { last: { execution, of }, step }: Problem,
   { evidence: { mended }, observer }: Context

@@ -8,7 +8,10 @@ import { chance, inStep, newestBaseView, onHosts, times } from '../findings/word
 
 const HAPPENED: Record<string, string> = { 'unexpected-pass': 'It passed unexpectedly', crash: 'It crashed' }
 
-/** Every pass that was seen on the base, and for a single failure, the flake rate that so many passes leave open. */
+/**
+ * Says how often the base passed. After a single failure, it adds the highest flake rate that so many passes still
+ * allow.
+ */
 function basePasses(problem: Problem, context: Context): string {
   const { history, cause, failedAttempts } = problem
   const ran = history.filter(({ state }) => state === 'passing' || state === 'failing')

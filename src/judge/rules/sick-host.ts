@@ -46,7 +46,7 @@ function whereSeen({ faults }: SickHost, { evidence }: Context): string {
     : 'in this run and on the base branch'
 }
 
-/** Every failure of it is a GPU fault or a hang on a host that has them whatever it runs. */
+/** Every failure of this test is a GPU fault or a hang, on a host that has such faults whatever it runs. */
 export const sickHost: Rule = ({ failures, last, unread, stillFailing }, context) => {
   if (!faultBehind(last) || unread.length > 0) return undefined
   const host = sickHostsIn(context.evidence).find(({ name }) => name === last.execution.host.name)

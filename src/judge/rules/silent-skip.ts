@@ -1,7 +1,7 @@
 import { toolNamed } from '../../read/tools/index.ts'
 import type { Rule } from '../problems/problem.ts'
 
-/** It failed, its program then passed without naming it, and its source can skip it. */
+/** The test failed, and a later run passed without naming it. Its source can skip it, so that may have been no pass. */
 export const silentSkip: Rule = ({ mayHaveSkipped, last }) => {
   const skips = mayHaveSkipped ? toolNamed(last.of?.session.harness)?.silentSkips : undefined
   return (

@@ -28,7 +28,7 @@ const STEP_ON_BASE = {
   silent: ''
 }
 
-/** What is left when no rule fits: nothing excuses the failure, and nothing proves that the change caused it. */
+/** The verdict when no rule fits: nothing excuses the failure, and nothing proves that the change caused it. */
 export function unconfirmed(problem: Problem, context: Context): Ruling {
   const { cause, failedAttempts, failedIn, base, last } = problem
   const where = `${times(failedAttempts)}${inStep(problem)}${onHosts(failedIn)}`

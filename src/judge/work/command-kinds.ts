@@ -63,7 +63,7 @@ export class VariableUses {
     )
   }
 
-  /** What the branches make of their condition's result. */
+  /** What a failure of an `if` condition does to the step, going by what its branches do. */
   effectOfCondition({ onSuccess, onFailure }: Branch): Effect {
     const handlers = [onSuccess, onFailure].flatMap(plainCommandsOf)
     const givesFailure = (program: RegExp): boolean =>

@@ -123,7 +123,8 @@ export function commandsOfFailedStep(step: LoggedStep, runs: TestRun[], green: L
       unknown('the rest of the script', 'The script ignores the known failure, so something else failed the step.')
     )
   const others = followed.fates.filter(fate => sharesExitCode(fate) && ![...ran, ...failed].includes(fate.command))
-  // The tests in the log may be those of the other command, and then nothing shows these.
+  // This command's output is not in the log. The tests that the log shows may be the other command's, and then this
+  // one's result is unknown.
   const muted = ran.find(({ isMuted }) => isMuted)
   if (muted && others.some(({ command }) => isNamedTool(command)))
     nodes.push(

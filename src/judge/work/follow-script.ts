@@ -46,10 +46,10 @@ const STATES: WorkState[] = ['ran', 'unknown', 'skipped']
 const worstOf = <T>(order: T[], values: (T | undefined)[]): T =>
   order.findLast(value => values.includes(value)) ?? (order[0] as T)
 
-/** The failure of these says nothing about a change. The empty name is that of an assignment. */
+/** A failure of these commands says nothing about a change. A bare assignment has the empty name. */
 const NO_CHECK = /^(?:|:|true|false|echo|printf|cd|pushd|popd|mkdir|rm|wait|read|tee|kill)$/
 
-/** What each command that jumps leaves. */
+/** The scope that each of these commands ends early. */
 const JUMPS = { exit: 'shell', return: 'function', break: 'loop', continue: 'round' } as const
 type Left = (typeof JUMPS)[keyof typeof JUMPS]
 
@@ -111,7 +111,7 @@ class Follower {
       case 'unreadable':
         return this.shell.isAfterFailure ? 'unknown' : 'unaffected'
       default: {
-        // A further shell heeds its own `set -e`, wherever its command stands.
+        // An inner shell obeys its own `set -e`, even if its command is inside a condition.
         const inner = script.options && { ...at, condition: undefined, resultIsUsed: this.effectAt(at) }
         return this.stopOnError(this.subshell(script.body, inner ?? at, script.options), at)
       }
@@ -160,7 +160,7 @@ class Follower {
     return { ...at, condition: { effect, isAnnounced: false, isIf: false } }
   }
 
-  /** A jump that would have been made without the failure leaves out nothing that was planned. */
+  /** An `exit`, `return` or `break` that would have run even without the failure skips no planned work. */
   private jump(left: Left, readsFailure: boolean, state: WorkState, { handlesFailure }: Position): Result {
     if (handlesFailure) this.leave(left, state === 'ran' ? 'skipped' : 'unknown')
     const givesResult = (left === 'shell' || left === 'function') && (handlesFailure || readsFailure)

@@ -15,6 +15,6 @@ export interface WorkNode {
   parts?: WorkNode[]
 }
 
-/** The work in a tree that nothing vouches for. An excuse needs there to be none. */
+/** The work in a tree that is not known to have run or to be harmless. Any such work rules out an excuse. */
 export const unvouched = (node: WorkNode): WorkNode[] =>
   node.state === 'ran' ? (node.parts ?? []).flatMap(unvouched) : node.harmless ? [] : [node]

@@ -64,7 +64,8 @@ function stepReadsResults(step: LoggedStep, job: string, message: string, redJob
   const programs = commandsOf(scriptOfStep(step).script).map(command => argvOf(command)[0] ?? '')
   const hasRollUpName = ROLL_UP_NAME.test(job.split(' / ').at(-1) ?? '')
   const runsProgram = programs.length === 0 || programs.some(program => !SHELL_ONLY.test(program))
-  // A program may have jobs of its own, such as those of a build or a queue, so more must show that it means the run's.
+  // A program may speak of its own jobs, such as those of a build or a queue. So it takes further signs that it means
+  // the workflow's jobs.
   const meansJobsOfRun = (): boolean =>
     !runsProgram ||
     READS_RESULTS.test(script.join('\n')) ||

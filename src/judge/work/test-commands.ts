@@ -84,8 +84,9 @@ function commandOfRun(run: TestRun, candidates: Command[], green: GreenProof | u
   const possible = candidates.filter(command =>
     isDirect(command) ? !ranOnlyEarlierParts(command, run) : !isNamedTool(command)
   )
-  // Had an earlier script run these tests, the tool's own command would have run more of them in the green step. A
-  // program of the project's may be no test program at all, so for it the green step must show nothing else either.
+  // If an earlier script had run these tests, the tool's own command would have run further tests in the green step. A
+  // program that the project builds may not be a test program at all, so it is trusted only if the green step printed
+  // nothing more.
   const trustsTool = isLibrary(run.harness) ? green?.didNothingMore : green?.ranNoMoreTests
   return (trustsTool ? possible.find(isDirect) : undefined) ?? possible[0]
 }

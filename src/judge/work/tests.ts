@@ -74,7 +74,7 @@ export function testsLeftOut(
   const crashedIn = new Set(failures.flatMap(({ failure, of }) => (failure.kind === 'failure' ? [] : of?.session)))
   const lastOfEachSession = new Map(failures.map(failure => [failure.of?.session, failure]))
   const failedIn = unique(failures.flatMap(({ of }) => of?.session ?? []))
-  // Where a tool announces a count, the zero above shows that the test which ended it was its last.
+  // If a tool announced how many tests it has and none is left, the test that ended the program was its last.
   const endedEarly = (session: TestSession): boolean =>
     session.stoppedEarly === true ||
     (!session.finished && session.origin === 'log' && !(crashedIn.has(session) && traitsOf(session).announcesCount))

@@ -27,11 +27,13 @@ function finishes({ output, exitCode }: Part, { session, report, attempts }: Int
   const earlier = new Set(attempts.map(({ key }) => key))
   const named = new Set(output.testAttempts.map(({ key }) => key).filter(key => !earlier.has(key)))
   const unnamed = sumOf(sessions, resumed => (resumed.namesPasses ? 0 : resumed.unnamedPasses + resumed.skipped))
-  return named.size + unnamed + sumOf(sessions, resumed => handedOn.get(resumed) ?? 0) >= (report.left ?? Infinity)
+  return (
+    named.size + unnamed + sumOf(sessions, resumed => leftToNextLaunch.get(resumed) ?? 0) >= (report.left ?? Infinity)
+  )
 }
 
 /** For a resumed program that was itself interrupted: how many tests later parts ran for it. */
-const handedOn = new WeakMap<TestSession, number>()
+const leftToNextLaunch = new WeakMap<TestSession, number>()
 
 /** How many tests a program had left by its own count, beyond those of its mark. A quiet tool does not count down. */
 const unaccounted = ({ announced, report: { left = 0, finished } }: Interrupted): number =>
@@ -52,7 +54,7 @@ function settle(interrupted: Interrupted, ofPart: Interrupted[], laterParts: Par
   Object.assign(session, { finished: true, unrun: 0, stoppedEarly: false })
   if (finished !== undefined && passed > 0)
     Object.assign(session, { namesPasses: false, unnamedPasses: Math.min(passed, finished) })
-  handedOn.set(session, left)
+  leftToNextLaunch.set(session, left)
 }
 
 /** A runner that repeats an entry starts all of its tests again. If one of those runs is complete, none is left. */

@@ -98,7 +98,7 @@ export interface Launcher {
   seedVariables?(seed: number): Record<string, string>
   /** The frames of each thread, innermost first, in what the tool printed as it was stopped in this test. */
   readStacks?(lines: string[], test?: string): string[][]
-  /** For a tool whose lines cannot be told from those of its twin: the tests that these frames may be in. */
+  /** For a tool whose lines cannot be told from those of another copy beside it: the tests that these frames may be in. */
   testsOnStack?(frames: string[], listed: string[]): string[]
   /** The key that the tool's console reader gives a test, where that is not its name. */
   keyOf?: (test: string) => string

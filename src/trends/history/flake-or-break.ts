@@ -72,7 +72,7 @@ function isPlausibleStreak(streak: FailureStreak, ofTest: FailureStreak[], thres
   if (others.length < 2 && !others.some(({ confirmed }) => confirmed)) return false
   const { length } = streak.failures
   const record = { failures: others.length, executions: executionsOf(streak.testRecord) - length }
-  // Every streak has a first failure, so only the rest need luck.
+  // The first failure is what makes it a streak, so only the later ones count towards the chance.
   return isPlausible(chanceOfStreak(record, length - 1), thresholds)
 }
 

@@ -52,7 +52,10 @@ function mask(message: string): Masked {
 /** The folders and the name of a failure's file. */
 export const partsOf = ({ location }: Failure): string[] => location?.file.toLowerCase().split(/[\\/]+/) ?? []
 
-/** Its text is equal for failures with one cause. That groups them, and does not show that one may excuse the other. */
+/**
+ * Failures with one cause have equal fingerprints. That groups them into a finding, but is not enough for one to excuse
+ * another.
+ */
 export const fingerprintOf = memoize((failure: Failure): Fingerprint => {
   const { kind, message, frame = '' } = failure
   if (kind === 'timeout') return { text: [kind, frame].join('\n'), values: [], blank: false }

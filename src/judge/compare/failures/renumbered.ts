@@ -43,9 +43,9 @@ const renamedRowsOf = memoize((execution: Execution) =>
 /** A failed test under the key that it has in a base run. */
 export function underBaseKey(failed: FailedAttempt, execution: Execution, base: RunEvidence): FailedAttempt {
   if (!HAS_POSITION.test(failed.key)) return failed
-  const twin = lanesOf(base)
+  const baseExecution = lanesOf(base)
     .get(execution.lane)
     ?.findLast(({ job, green }) => job === execution.job && !green)
-  const key = twin && renamedRowsOf(execution)(twin).get(failed.key)
+  const key = baseExecution && renamedRowsOf(execution)(baseExecution).get(failed.key)
   return key ? { ...failed, key } : failed
 }

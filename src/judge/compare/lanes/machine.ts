@@ -61,12 +61,13 @@ function agreeOn(trait: keyof Machine, first: Placement, second: Placement): boo
     a === b || (trait === 'gpus' && PROFILES.some(({ jobNames }) => jobNames.isSameGpu(a, b)))
   const covers = (values: string[], others: string[]): boolean =>
     values.every(value => others.some(other => isSame(value, other)))
-  // What one name says must be borne out by the other name, or by the other job's runners if that name is silent.
-  const isBorneOut = ({ named }: Placement, other: Placement): boolean =>
+  // A machine that one job's name gives must be confirmed by the other job's name or, if that gives none, by its
+  // runners.
+  const isConfirmedBy = ({ named }: Placement, other: Placement): boolean =>
     covers(named[trait], other.named[trait].length > 0 ? other.named[trait] : other.seen[trait])
   const [a, b] = [first.seen[trait], second.seen[trait]]
   const runnersAgree = a.length === 0 || b.length === 0 || covers(a, b) || covers(b, a)
-  return runnersAgree && isBorneOut(first, second) && isBorneOut(second, first)
+  return runnersAgree && isConfirmedBy(first, second) && isConfirmedBy(second, first)
 }
 
 export const isSameKindOfMachine = (first: Placement, second: Placement): boolean =>

@@ -49,9 +49,9 @@ export class LaneMatcher {
     const renamed = new Map<Execution, Execution>()
     for (const [targetLane, pairs] of groupBy(this.chosenPairs(numbered), pair => pair.targetLane)) {
       // Two base jobs under one name would look like attempts of one job.
-      const twins = pairs.length === 1 ? (this.lanes.get(targetLane) ?? []) : []
+      const targetJobs = pairs.length === 1 ? (this.lanes.get(targetLane) ?? []) : []
       for (const execution of pairs.flatMap(({ executions }) => executions)) {
-        const { job } = twins.find(twin => shardOf(twin.job) === shardOf(execution.job)) ?? execution
+        const { job } = targetJobs.find(targetJob => shardOf(targetJob.job) === shardOf(execution.job)) ?? execution
         renamed.set(execution, { ...execution, job, lane: targetLane, matchedFrom: execution.job })
       }
     }
@@ -112,8 +112,10 @@ export class LaneMatcher {
   private withNumberedShards(executions: Execution[]): Execution[] {
     const laneOfJob = new Map(this.laneOfJob)
     for (const shards of numberedShardsOf(executions)) {
-      const twins = this.target.executions.filter(twin => shards.includes(twin.job) && testsOf(twin).size > 0)
-      const [lane, another] = unique(twins.map(twin => twin.lane))
+      const targetJobs = this.target.executions.filter(
+        targetJob => shards.includes(targetJob.job) && testsOf(targetJob).size > 0
+      )
+      const [lane, another] = unique(targetJobs.map(targetJob => targetJob.lane))
       if (lane !== undefined && another === undefined) for (const job of shards.jobs) laneOfJob.set(job, lane)
     }
     return executions.map(execution => {
@@ -140,11 +142,14 @@ export class LaneMatcher {
       )
   }
 
-  /** The pairs that hold. Where a lane could go with several that differ in pool or title, it goes with none. */
+  /**
+   * The accepted pairs. A lane that could be paired with several lanes that differ in pool or title is paired with
+   * none.
+   */
   private chosenPairs(base: RunEvidence): Pair[] {
     const targetOf = ({ targetLane }: Pair): Execution[] => this.lanes.get(targetLane) ?? []
     const isSameTier = (pair: Pair): boolean =>
-      targetOf(pair).some(twin => tierWordsOf(twin) === tierWordsOf(pair.executions[0]))
+      targetOf(pair).some(targetJob => tierWordsOf(targetJob) === tierWordsOf(pair.executions[0]))
     const best = (pairs: Pair[]): Pair[] =>
       [({ likeness }: Pair): boolean => likeness === 'same', isSameTier].reduce(
         (left, isBetter) => (left.length > 1 && left.some(isBetter) ? left.filter(isBetter) : left),

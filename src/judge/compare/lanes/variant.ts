@@ -63,14 +63,14 @@ export function inSameVariant(base: RunEvidence, target: RunEvidence): Execution
   return base.executions.flatMap(execution => {
     const inLane = lanes.get(execution.lane) ?? []
     const sameJob = inLane.filter(({ job }) => job === execution.job)
-    const twins = sameJob.length > 0 ? sameJob : inLane
+    const targetJobs = sameJob.length > 0 ? sameJob : inLane
     const build = { execution, titled: baseTitle }
-    const differs = (twin: Execution): boolean => {
-      const other = { execution: twin, titled: targetTitle }
+    const differs = (targetJob: Execution): boolean => {
+      const other = { execution: targetJob, titled: targetTitle }
       return hasFurtherVariant(build, other) || hasFurtherVariant(other, build)
     }
-    const read = twins.filter(({ variants }) => variants)
-    if ((read.length > 0 ? read : twins).some(differs)) return []
+    const read = targetJobs.filter(({ variants }) => variants)
+    if ((read.length > 0 ? read : targetJobs).some(differs)) return []
     const isUnproved =
       execution.logRead && !execution.variants && read.some(({ variants = {} }) => Object.keys(variants).length > 0)
     const hasFailures = (): boolean => !execution.green || execution.testAttempts.some(({ failure }) => failure)
