@@ -1,13 +1,23 @@
 import type { Execution } from '../../model/execution.ts'
 import type { LoggedStep } from '../../model/logged-step.ts'
+import { anyOf } from '../../text/any-of.ts'
 import { argvOf, commandsOf } from '../../read/shell/script.ts'
 import { declaredNameOf, isRunOf } from '../facts/jobs.ts'
 import { scriptOfStep } from './step-script.ts'
 import { isHarmlessByName } from './steps.ts'
 
 const BRIEF_MS = 5 * 60_000
-const ROLL_UP_NAME =
-  /(?:^|[\s_-])(?:(?:ci|workflow|pipeline|checks?|jobs?|tests?|build|pr|merge)[\s_-](?:summary|status|results?|gate|ok|success|passed|complete)|roll-?up|alls?[\s_-](?:green|checks|jobs|tests|builds)(?:[\s_-]\w+)?|required[\s_-]checks?|status[\s_-]check)$|^(?:summary|status|conclusion|results?|gate|required|ci|done|end|finish(?:ed)?|final|success|all good)$/i
+// prettier-ignore
+const ROLL_UP_NAME = anyOf({ flags: 'i' }, [
+  anyOf({ before: /(?:^|[\s_-])/, after: /$/ }, [
+    [/(?:ci|workflow|pipeline|checks?|jobs?|tests?|build|pr|merge)[\s_-](?:summary|status|results?|gate|ok|success|passed|complete)/, 'CI summary'],
+    [/roll-?up/, 'Linux roll-up'],
+    [/alls?[\s_-](?:green|checks|jobs|tests|builds)(?:[\s_-]\w+)?/, 'all-green'],
+    [/required[\s_-]checks?/, 'Required checks'],
+    [/status[\s_-]check/, 'Status check']
+  ]),
+  [/^(?:summary|status|conclusion|results?|gate|required|ci|done|end|finish(?:ed)?|final|success|all good)$/, 'conclusion']
+])
 const failureOf = (things: string): RegExp =>
   new RegExp(
     String.raw`\b(?:following|some|a|at least one|one or more|required|dependent|upstream|needed) (?:of the )?(?:\w+ ){0,3}(?:${things})\b.{0,40}\b(?:fail|did not|cancel|not succe)|\bfailed (?:${things}):`,

@@ -1,5 +1,6 @@
 import type { FailureSign, OtherOutput, PackageScript } from '../../model/logged-step.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { anyOf } from '../../text/any-of.ts'
 import { maskNoise } from '../../text/masking.ts'
 import { clip } from '../../text/phrases.ts'
 import { redact } from '../../text/redact.ts'
@@ -11,11 +12,35 @@ import { signIn, SIGNS } from './failure-signs-table.ts'
 export { SIGN_HINT } from './failure-signs-table.ts'
 
 /** What wrappers and summaries print because something else has failed. */
-const ECHO =
-  /^g?make(?:\[\d+\])?: |^ninja: build stopped|^FAILED: \S+(?: \S+)*$|^npm (?:ERR!|error)|ELIFECYCLE|^Errors while running |exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)|CalledProcessError|^Traceback |^\s+raise |^\[ERROR\] *$|BUILD FAIL|^FAILURE: Build|(?<![\w./])tests?:? (?:\S+ ){0,3}fail|\bfail\w* (?:\w+ )?tests?(?![\w./])|\b\d+ (?:failed|failing)\b|To reproduce this failure|^FAIL(?:ED)?$/i
-/** As in `3 errors`, `2 of 40 checks failed`, `4 broken links` or `2 files would be reformatted`. */
-const FAULT_COUNT =
-  /(?<![\w.]|\d:|line |column )(\d{1,9})(?:(?: out)? of \d+|\/\d+)? (?:(?!(?:m?s|sec\w*|min\w*|attempts?|retries|tries|times) )[a-z]+ )??(?:error|problem|offense|issue|violation|fail|severity|broken|dead|missing|invalid|mismatch|differ|vulnerab|would be re|needs? format)|\b(?:failures|errors)[=:] ?([1-9]\d{0,8})/i
+const ECHO = anyOf({ flags: 'i' }, [
+  [/^g?make(?:\[\d+\])?: /, 'make[2]: *** [Makefile:91: all] Error 2'],
+  [/^ninja: build stopped/, 'ninja: build stopped: subcommand failed.'],
+  [/^FAILED: \S+(?: \S+)*$/, 'FAILED: CMakeFiles/check.util'],
+  [/^npm (?:ERR!|error)|ELIFECYCLE/, 'npm error code 1'],
+  [/^Errors while running /, 'Errors while running the tests'],
+  [/exit(?:ed with)?(?: non-zero)? (?:code|status)|non-zero (?:exit|code)/, 'Process completed with exit code 1.'],
+  [/CalledProcessError/, 'subprocess.CalledProcessError: Command failed'],
+  [/^Traceback |^\s+raise /, 'Traceback (most recent call last):'],
+  [/^\[ERROR\] *$/, '[ERROR]'],
+  [/BUILD FAIL|^FAILURE: Build/, 'BUILD FAILED in 4s'],
+  [/(?<![\w./])tests?:? (?:\S+ ){0,3}fail|\bfail\w* (?:\w+ )?tests?(?![\w./])/, 'Some tests have failed'],
+  [/\b\d+ (?:failed|failing)\b/, '  3 failing'],
+  [/To reproduce this failure/, 'To reproduce this failure, run:'],
+  [/^FAIL(?:ED)?$/, 'FAIL']
+])
+/** A number that is not part of a version or a position in a file, and any total after it, as in `2 of 40`. */
+const COUNT = String.raw`(?<![\w.]|\d:|line |column )(\d{1,9})(?:(?: out)? of \d+|/\d+)?`
+/** What is counted, as `checks` in `2 checks failed`. A unit of time or a word for retries is not. */
+const COUNTED = String.raw`(?!(?:m?s|sec\w*|min\w*|attempts?|retries|tries|times) )[a-z]+`
+const FAULT_COUNT = anyOf({ flags: 'i' }, [
+  anyOf({ before: new RegExp(`${COUNT} (?:${COUNTED} )??`) }, [
+    [/error|problem|offense|issue|violation/, '3 errors'],
+    [/fail/, '2 of 40 checks failed'],
+    [/severity|broken|dead|missing|invalid|mismatch|differ|vulnerab/, '4 broken links'],
+    [/would be re|needs? format/, '2 files would be reformatted']
+  ]),
+  [/\b(?:failures|errors)[=:] ?([1-9]\d{0,8})/, 'FAILED (failures=2)']
+])
 const THRESHOLD =
   /coverage|minimum|maximum|threshold|limit|budget|exceed|toleran|\b(?:below|above|expected|want|got)\b/i
 

@@ -1,6 +1,12 @@
+import { anyOf } from '../../text/any-of.ts'
+
 /** The hosts that an error or a command names. */
-const HOST =
-  /(?:\b(?:https?|wss?|grpc|tcp):\/\/(?:[^\s/@]{1,200}@)?|\bhost(?:=|: )'?|\b(?:connect(?:ing)? to(?: host)?|lookup|dial tcp|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|resolving|UnknownHostException:) '?)([a-z\d][\w.-]{0,200})(?![\w.-]|:\/\/| \w{1,20}\b(?<!port|on|via))/gi
+// prettier-ignore
+const HOST = anyOf({ after: /([a-z\d][\w.-]{0,200})(?![\w.-]|:\/\/| \w{1,20}\b(?<!port|on|via))/, flags: 'gi' }, [
+  [/\b(?:https?|wss?|grpc|tcp):\/\/(?:[^\s/@]{1,200}@)?/, 'https://example.com/libs'],
+  [/\bhost(?:=|: )'?/, 'Could not resolve host: example.com'],
+  [/\b(?:connect(?:ing)? to(?: host)?|lookup|dial tcp|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|resolving|UnknownHostException:) '?/, 'Failed to connect to example.com port 443']
+])
 /** A name with no domain, or an address that does not leave the machine or its containers. */
 const LOCAL_HOST =
   /^[^.]+$|^(?:127\.|0\.0\.0\.0|172\.(?:1[7-9]|2\d|3[01])\.)|\.(?:localhost|test)$|^host\.(?:docker|containers)\.internal$/i

@@ -1,4 +1,5 @@
 import type { Location } from '../../model/tests.ts'
+import { anyOf } from '../../text/any-of.ts'
 import { withoutLabel } from './labels.ts'
 import { detach } from './lines.ts'
 
@@ -80,8 +81,16 @@ export const LOCATIONS: readonly LocationRow[] = [
 export const ASSERTION_PLACE =
   /^\s*((?:[A-Za-z]:)?[^\s:]{1,400}(?:\.\w{1,8}:\d+(?=: Failure$|: FAILED:$|$)|\(\d+\)(?=: (?:error: |FAILED:$))|_test\.go:\d+(?=:)))/
 
-const THIRD_PARTY =
-  /node_modules|(?:site|dist)-packages|[\\/][Ll]ib[\\/]python\d|[\\/](?:gems|\.cargo|pkg[\\/]mod)[\\/]|\(node:|^<frozen|\bat (?:\S{0,60}\/)?(?:org\.(?:junit|testng|assertj|opentest4j|hamcrest|gradle|apache\.maven|mockito|spockframework|codehaus\.groovy)|junit|java|jdk|sun|kotlin)\./
+// prettier-ignore
+const THIRD_PARTY = anyOf([
+  [/node_modules/, '/w/node_modules/loom/index.js'],
+  [/(?:site|dist)-packages/, '/venv/site-packages/loom.py'],
+  [/[\\/][Ll]ib[\\/]python\d/, '/usr/lib/python3.12/json/decoder.py'],
+  [/[\\/](?:gems|\.cargo|pkg[\\/]mod)[\\/]/, '/home/ci/.cargo/registry/loom.rs'],
+  [/\(node:/, 'at run (node:internal/main:12:3)'],
+  [/^<frozen/, '<frozen importlib._bootstrap>'],
+  [/\bat (?:\S{0,60}\/)?(?:org\.(?:junit|testng|assertj|opentest4j|hamcrest|gradle|apache\.maven|mockito|spockframework|codehaus\.groovy)|junit|java|jdk|sun|kotlin)\./, '\tat org.junit.Assert.fail(Assert.java:89)']
+])
 
 /** Whether a path or a stack frame belongs to a library and not to the project. */
 export const isThirdParty = (text: string): boolean => THIRD_PARTY.test(text)
@@ -107,8 +116,15 @@ export function findLocation(printed: string[]): Location | undefined {
 }
 
 const NATIVE_FRAME = /^(?:# \|)? {0,8}#\d+ +0x[\da-f]+ +(?:in )?([^\s(]*)/i
-const CRASH_HANDLER =
-  /^(?:$|llvm::sys::|\w*SignalHandler|__restore_rt|(?:__GI_|__)?(?:raise|abort|pthread_kill|assert|gsignal)|__(?:asan|sanitizer|interceptor|cxa|gnu_cxx|cxxabiv1)|std::terminate|llvm::(?:report_fatal|llvm_unreachable))/
+const CRASH_HANDLER = anyOf({ before: /^/ }, [
+  [/$/, ''],
+  [/llvm::sys::/, 'llvm::sys::PrintStackTrace'],
+  [/\w*SignalHandler|__restore_rt/, 'SignalHandler'],
+  [/(?:__GI_|__)?(?:raise|abort|pthread_kill|assert|gsignal)/, '__GI_raise'],
+  [/__(?:asan|sanitizer|interceptor|cxa|gnu_cxx|cxxabiv1)/, '__asan_report_load4'],
+  [/std::terminate/, 'std::terminate'],
+  [/llvm::(?:report_fatal|llvm_unreachable)/, 'llvm::report_fatal_error']
+])
 
 export const isStackLine = (line: string): boolean =>
   NATIVE_FRAME.test(line) ||

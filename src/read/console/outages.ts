@@ -1,10 +1,26 @@
 import type { Signature } from '../../model/config.ts'
 import type { OutageKind } from '../../model/execution.ts'
+import { anyOf } from '../../text/any-of.ts'
 import { SIGNATURES } from './signatures.ts'
 
 /** A line that only looks like an outage: a test's words, a service of the job's own, or an error that is retried. */
-const NO_OUTAGE =
-  /assert|expect(?:ed|ing)?\b(?<!unexpected)|\bshould\b|\bmock|^\s*(?:[✓✔✕✗●]|(?:not )?ok \d|PASS|[-+] (?!Curl error)|> \d|(?<! {6})> (?!Could not)|npm (?:warn|http)|##\[(?:warning|debug)\])|\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]|ENOTFOUND \w+$|\bretrying\b(?! \(Retry\(total=0)|[;{]$|will retry|back off|^\s*warning\b(?!: Retrying)/i
+const NO_OUTAGE = anyOf({ flags: 'i' }, [
+  [/assert|expect(?:ed|ing)?\b(?<!unexpected)/, 'AssertionError: Connection timed out'],
+  [/\bshould\b/, 'it should report a 503'],
+  [/\bmock/, 'mock server: socket hang up'],
+  anyOf({ before: /^\s*/ }, [
+    [/[✓✔✕✗●]|(?:not )?ok \d|PASS/, '  ✓ survives a connection reset'],
+    [/[-+] (?!Curl error)/, '- Connection timed out'],
+    [/> \d|(?<! {6})> (?!Could not)/, '> 12 | throw timeout'],
+    [/npm (?:warn|http)|##\[(?:warning|debug)\]/, 'npm warn tarball ECONNRESET']
+  ]),
+  [/\b(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b|\[::1\]/, 'Failed to connect to localhost port 5432'],
+  [/ENOTFOUND \w+$/, 'getaddrinfo ENOTFOUND db'],
+  [/\bretrying\b(?! \(Retry\(total=0)/, 'Connection timed out, retrying'],
+  [/[;{]$/, "throw new Error('socket hang up');"],
+  [/will retry|back off/, 'Read timed out, will retry'],
+  [/^\s*warning\b(?!: Retrying)/, 'warning: spurious network error']
+])
 
 const LOOPBACK = /localhost|127\.0\.0\.1|0\.0\.0\.0/
 

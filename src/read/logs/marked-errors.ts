@@ -1,11 +1,22 @@
+import { anyOf } from '../../text/any-of.ts'
 import { detach } from '../console/lines.ts'
 import { findLocation } from '../console/locations.ts'
 import type { Stamp } from '../console/stamps.ts'
 
 const MAX_KEPT = 200
 /** The runner's errors that fail a `run:` step before or after its script, which then gives no exit code. */
-const RUNNER_ERROR =
-  /^(?:An error occurred trying to start|Unable to process|Invalid (?:format|value)|Executing the custom container|The template is not valid|System\.\w|Docker \w+ failed)|: command not found$|No space left/
+const RUNNER_ERROR = anyOf([
+  anyOf({ before: /^/ }, [
+    [/An error occurred trying to start/, "An error occurred trying to start process 'bash'"],
+    [/Unable to process|Invalid (?:format|value)/, "Unable to process file command 'output' successfully."],
+    [/Executing the custom container/, 'Executing the custom container implementation failed.'],
+    [/The template is not valid/, 'The template is not valid.'],
+    [/System\.\w/, 'System.IO.IOException: Broken pipe'],
+    [/Docker \w+ failed/, 'Docker exec failed with exit code 1']
+  ]),
+  [/: command not found$/, 'pwsh: command not found'],
+  [/No space left/, 'No space left on device']
+])
 
 /**
  * The lines of a step that the runner shows as errors. A failing action prints one and nothing else, but so do problem

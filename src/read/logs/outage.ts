@@ -1,11 +1,26 @@
 import type { Signature } from '../../model/config.ts'
 import type { OutageKind } from '../../model/execution.ts'
+import { anyOf } from '../../text/any-of.ts'
 import { signatureOf } from '../console/outages.ts'
 import { isWindDown } from './wind-down.ts'
 
 /** Signs that a program, or the tests of a tool with no reader, failed. An error that follows is theirs. */
-const TESTS_FAILED =
-  /^\s*--- FAIL: |^FAIL\b|^FAILED \((?:failures|errors)=|^test result: FAILED|^Tests: .*\d failed|Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])|^\s*\d+ failing$|\d tests? completed, \d+ failed|^Failed! +- Failed|^\d+ examples?, [1-9]\d* failures?|^not ok \d|^FAILURES!|AssertionError|Segmentation fault|core dumped|^\[rank\d+\]:/
+const TESTS_FAILED = anyOf([
+  [/^\s*--- FAIL: |^FAIL\b/, '--- FAIL: TestCart (0.00s)'],
+  [/^FAILED \((?:failures|errors)=/, 'FAILED (failures=1)'],
+  [/^test result: FAILED/, 'test result: FAILED. 3 passed; 1 failed'],
+  [/^Tests: .*\d failed/, 'Tests:       1 failed, 3 passed, 4 total'],
+  [/Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])/, 'Tests run: 4, Failures: 1, Errors: 0'],
+  [/^\s*\d+ failing$/, '  1 failing'],
+  [/\d tests? completed, \d+ failed/, '4 tests completed, 1 failed'],
+  [/^Failed! +- Failed/, 'Failed!  - Failed:     1, Passed:     3'],
+  [/^\d+ examples?, [1-9]\d* failures?/, '4 examples, 1 failure'],
+  [/^not ok \d/, 'not ok 2 sums the cart'],
+  [/^FAILURES!/, 'FAILURES!'],
+  [/AssertionError/, 'AssertionError: 2 != 3'],
+  [/Segmentation fault|core dumped/, 'Segmentation fault (core dumped)'],
+  [/^\[rank\d+\]:/, '[rank0]: RuntimeError: Connection reset by peer']
+])
 
 /** Proof that the error was another than the outage. */
 const OTHER_ERROR = /\b40[14]\b|not found|does not exist|manifest unknown|no such file|permission denied/i

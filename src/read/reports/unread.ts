@@ -1,3 +1,4 @@
+import { anyOf } from '../../text/any-of.ts'
 import { Unreadable } from '../../text/errors.ts'
 import type { ReportText } from './format.ts'
 import { isWholeJson } from './json-shape.ts'
@@ -26,8 +27,11 @@ const JSON_TESTS =
   /"(?:\w{0,30}tests?(?:results?|_?(?:cases?|suites?|name))?|specs|suites|examples|fullName|nodeid|steps|elements)"\s*:/i
 const JSON_RESULT =
   /"(?:status|outcome|result|state|action)"\s*:\s*"(?:pass|success|ok|skip|expected|completed)|"(?:num)?(?:failed(?:Tests)?|failures|failure_count)"\s*:\s*[\d[]/i
-const JSON_FAILURE =
-  /"(?:status|outcome|result|state|action|code|event)"\s*:\s*"(?:fail|broken|error|unexpected|timed_?out)|"(?:num)?(?:failed(?:Tests|TestSuites)?|failures|failure_count|unexpected)"\s*:\s*(?:[1-9]|\[\s*[^\]\s])/i
+// prettier-ignore
+const JSON_FAILURE = anyOf({ flags: 'i' }, [
+  [/"(?:status|outcome|result|state|action|code|event)"\s*:\s*"(?:fail|broken|error|unexpected|timed_?out)/, '"status": "failed"'],
+  [/"(?:num)?(?:failed(?:Tests|TestSuites)?|failures|failure_count|unexpected)"\s*:\s*(?:[1-9]|\[\s*[^\]\s])/, '"numFailedTests": 2']
+])
 
 /** Throws if text that no format recognizes holds test results all the same, or is damaged and may have held some. */
 export function refuseUnreadResults({ text, root }: ReportText): void {

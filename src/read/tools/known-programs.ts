@@ -1,3 +1,4 @@
+import { anyOf } from '../../text/any-of.ts'
 import type { Harness } from '../../model/tests.ts'
 import { lineOf } from '../shell/launchers.ts'
 import { startsBuiltProgram } from './commands.ts'
@@ -21,9 +22,16 @@ interface ProgramRow {
   example: string
 }
 
+const PACKAGE_MANAGER = String.raw`pip\d?|uv(?: pip)?|poetry|apt(?:-get)?|dnf|yum|apk|brew|choco|conda|(?:micro)?mamba|npm|pnpm|yarn|bundle|composer|rustup|docker|podman|git(?: lfs)?|go mod`
+const FETCHING_VERB = 'install|ci|sync|update|download|pull|login|clone|fetch|submodule'
+
 /** Commands that download or install what others have built. */
-const FETCHES =
-  /^(?:(?:pip\d?|uv(?: pip)?|poetry|apt(?:-get)?|dnf|yum|apk|brew|choco|conda|(?:micro)?mamba|npm|pnpm|yarn|bundle|composer|rustup|docker|podman|git(?: lfs)?|go mod) (?:-\S+ )*(?:install|ci|sync|update|download|pull|login|clone|fetch|submodule)|(?:apk|pnpm|yarn) add|(?:conda|(?:micro)?mamba) create|yarn$)(?: |$)/
+const FETCHES = anyOf({ before: /^/, after: /(?: |$)/ }, [
+  [new RegExp(String.raw`(?:${PACKAGE_MANAGER}) (?:-\S+ )*(?:${FETCHING_VERB})`), 'apt-get -y install cmake'],
+  [/(?:apk|pnpm|yarn) add/, 'yarn add left-pad'],
+  [/(?:conda|(?:micro)?mamba) create/, 'conda create -n ci'],
+  [/yarn$/, 'yarn']
+])
 
 /** A download of a single file may be a check, such as that of a server, so it is not harmless. */
 export const fetchesFiles = (argv: string[]): boolean =>

@@ -1,5 +1,7 @@
 /** Tells a credential from an ordinary word in the same place, which must stay readable. */
 
+import { anyOf } from '../any-of.ts'
+
 export const MASK = '***'
 
 /** A quote, which may be escaped or be an entity. */
@@ -13,8 +15,18 @@ const PLACEHOLDER =
   /^(?:\*+|\$\{.*|\$\(.*|\$[A-Z_]+|\{\{.*|<.*>|%\w+%|%s|\{\w*\}|\.{3}|none|null|nil|undefined|true|false|yes|no|\[\w+\])$/i
 
 /** What a message, a type or a test's result may say right after `password:`. */
-const ORDINARY_WORD =
-  /^(?:required|optional|missing|empty|blank|unset|invalid|incorrect|wrong|expired|denied|rejected|mismatch|unknown|present|absent|expected|actual|size|length|string|bytes|boolean|object|enabled|disabled|included?|inherit|omit|read|write|pass(?:ed)?|fail(?:ed|ure)?|error|skip(?:ped)?|success|\w+(?:Error|Exception))[.!:]?$/i
+const ORDINARY_WORD = anyOf({ before: /^/, after: /[.!:]?$/, flags: 'i' }, [
+  [/required|optional/, 'required'],
+  [/missing|empty|blank|unset/, 'missing'],
+  [/invalid|incorrect|wrong|expired|denied|rejected|mismatch/, 'invalid'],
+  [/unknown|present|absent/, 'unknown'],
+  [/expected|actual/, 'expected'],
+  [/size|length|string|bytes|boolean|object/, 'size'],
+  [/enabled|disabled|included?|inherit|omit/, 'enabled'],
+  [/read|write/, 'read'],
+  [/pass(?:ed)?|fail(?:ed|ure)?|error|skip(?:ped)?|success/, 'passed'],
+  [/\w+(?:Error|Exception)/, 'KeyError']
+])
 
 /** Source code in a traceback that names another value, such as `self.password`. */
 const REFERENCE =
@@ -30,8 +42,15 @@ const STRING_ARGUMENT = /(?<=[([{,=][bfr]?)["'`].*/
 const CLOSER_OF: Record<string, string> = { '(': ')', '[': ']', '{': '}', '<': '>' }
 
 /** What a form or a validator says about a field. */
-const COMPLAINT =
-  /\b(?:must|should|cannot|can't|please|enter|needs?|required|mandatory|invalid|incorrect|expired|differs?|blank|empty|missing|at (?:least|most)|too (?:short|long|weak|common)|(?:not|n't) (?:match|valid|allowed))\b/i
+const COMPLAINT = anyOf({ before: /\b/, after: /\b/, flags: 'i' }, [
+  [/must|should|cannot|can't/, 'Password must have a digit'],
+  [/please|enter|needs?/, 'Please enter a password'],
+  [/required|mandatory|invalid/, 'Password is required'],
+  [/incorrect|expired|differs?/, 'The password is incorrect'],
+  [/blank|empty|missing/, 'The password is blank'],
+  [/at (?:least|most)|too (?:short|long|weak|common)/, 'Use at least 8 characters'],
+  [/(?:not|n't) (?:match|valid|allowed)/, 'The passwords do not match']
+])
 const PLAIN_WORDS = /^(?:[("]?(?:[\p{L}'’-]+|\d{1,3})[")]?[,.:;!]?(?: |$))+$/u
 /** In any language: a capital, and then a full stop or more words than a passphrase usually has. */
 const FULL_SENTENCE = /^\p{Lu}\S*(?:(?: \S+){2,}\.|(?: [^\s\p{Lu}]+){5,})$/u

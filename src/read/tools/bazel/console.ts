@@ -1,4 +1,5 @@
 import { entryOf } from '../../../model/collections.ts'
+import { anyOf } from '../../../text/any-of.ts'
 import { detach } from '../../console/lines.ts'
 import { inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { ProgramOutput } from '../patterns/program-output.ts'
@@ -75,7 +76,13 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  opens:
-    /^(?:@{0,2}\/\/\S+ +(?:\(|PASSED|FAILED|FLAKY|TIMEOUT|NO STATUS)|(?:FAIL|TIMEOUT): @{0,2}\/\/|={20} Test output for |\[[\d,]+ \/ [\d,]+\] .*Testing \/\/|Executed \d+ out of \d+ test|INFO: Build completed, )/,
+  opens: anyOf({ before: /^/ }, [
+    [/@{0,2}\/\/\S+ +(?:\(|PASSED|FAILED|FLAKY|TIMEOUT|NO STATUS)/, '//shop:cart_test    FAILED in 0.3s'],
+    [/(?:FAIL|TIMEOUT): @{0,2}\/\//, 'FAIL: //shop:cart_test (see test.log)'],
+    [/={20} Test output for /, '==================== Test output for //shop:cart_test:'],
+    [/\[[\d,]+ \/ [\d,]+\] .*Testing \/\//, '[9 / 12] 1 / 3 tests; Testing //shop:cart_test; 4s'],
+    [/Executed \d+ out of \d+ test/, 'Executed 3 out of 3 tests: 3 tests pass.'],
+    [/INFO: Build completed, /, 'INFO: Build completed, 1 test FAILED, 4 total actions']
+  ]),
   rules
 }

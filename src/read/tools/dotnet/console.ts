@@ -1,3 +1,4 @@
+import { anyOf } from '../../../text/any-of.ts'
 import { detach } from '../../console/lines.ts'
 import { countsIn } from '../patterns/counts.ts'
 import { afterRun, durationOf, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
@@ -107,8 +108,17 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  opens:
-    /^(?: {2}(?:Passed|Failed|Skipped|X) \S.* \[[<\d][\d. msh]*\]$|(?:Passed|Failed|Skipped)! +- Failed: |(?:passed|failed) \S.* \(\d[\d. msh]*s\)$|Total tests: \d+(?:$|\. )|(?: {2})?Error Message:$|Test run summary: |\[xUnit\.net |The (?:active test run|tests? running when)|Data collector 'Blame')/,
+  opens: anyOf({ before: /^/ }, [
+    [/ {2}(?:Passed|Failed|Skipped|X) \S.* \[[<\d][\d. msh]*\]$/, '  Failed Shop.CartTests.Sums [12 ms]'],
+    [/(?:Passed|Failed|Skipped)! +- Failed: /, 'Failed!  - Failed:     1, Passed:     3'],
+    [/(?:passed|failed) \S.* \(\d[\d. msh]*s\)$/, 'failed Sums (12ms)'],
+    [/Total tests: \d+(?:$|\. )/, 'Total tests: 4'],
+    [/(?: {2})?Error Message:$/, '  Error Message:'],
+    [/Test run summary: /, 'Test run summary: Failed!'],
+    [/\[xUnit\.net /, '[xUnit.net 00:00:00.41]   Starting:    Shop.Tests'],
+    [/The (?:active test run|tests? running when)/, 'The active test run was aborted.'],
+    [/Data collector 'Blame'/, "Data collector 'Blame' message: The inactivity time has elapsed."]
+  ]),
   rules,
   setUp: /^\s*(?:OneTimeSetUp: |SetUp : |(?:Class |Assembly )?Initialization method \S+ threw )/,
   failures: {

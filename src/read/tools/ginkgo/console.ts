@@ -1,3 +1,4 @@
+import { anyOf } from '../../../text/any-of.ts'
 import { countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
 
@@ -122,8 +123,15 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  opens:
-    /^(?:Running Suite: |\[\d{1,20}\] .{1,200} - \d+\/\d+ specs|Ginkgo ran \d|There were failures detected in the f|•!? (?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|Failure|Panic)|Summarizing \d+ Failure|(?:SUCCESS|FAIL)! -)/,
+  opens: anyOf({ before: /^/ }, [
+    [/Running Suite: /, 'Running Suite: Cart Suite - /w/cart'],
+    [/\[\d{1,20}\] .{1,200} - \d+\/\d+ specs/, '[1700000000] Cart Suite - 4/4 specs'],
+    [/Ginkgo ran \d/, 'Ginkgo ran 2 suites in 1.2s'],
+    [/There were failures detected in the f/, 'There were failures detected in the following suites:'],
+    [/•!? (?:\[(?:FAILED|PANICKED|TIMEDOUT)\]|Failure|Panic)/, '• [FAILED] [0.001 seconds]'],
+    [/Summarizing \d+ Failure/, 'Summarizing 1 Failure:'],
+    [/(?:SUCCESS|FAIL)! -/, 'FAIL! -- 3 Passed | 1 Failed']
+  ]),
   rules,
   failures: { tidy, frame: /^\s*(\S{1,400}\.go):(\d+)(?: \+0x[\da-f]+)?$/ }
 }

@@ -1,3 +1,4 @@
+import { anyOf } from '../../../text/any-of.ts'
 import { gather } from '../../console/in-flight.ts'
 import { detach } from '../../console/lines.ts'
 import type { LinesPattern, Shortcut } from '../../console/shortcut.ts'
@@ -102,8 +103,20 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
 }
 
 export const grammar: Grammar = {
-  opens:
-    /^(?:=== (?:RUN|CONT|NAME|FAIL:|SKIP:) | *--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]|(?:panic|fatal error): |SIGQUIT: quit$|WARNING: DATA RACE$|# [\w.-]+(?:\/\S+| \[\S+\.test\])|DONE \d+ (?:tests?|runs)|[✓✖] {2}[\w./-]+ \(|(?:PASS|FAIL) \S+\.Test|FAIL$|\? {3}\t\S+\t\[no test)/,
+  opens: anyOf({ before: /^/ }, [
+    [/=== (?:RUN|CONT|NAME|FAIL:|SKIP:) /, '=== RUN   TestCart'],
+    [/ *--- (?:PASS|FAIL|SKIP): /, '--- FAIL: TestCart (0.00s)'],
+    [/(?:ok|FAIL)(?: {0,2}\t| {2,})\S+\s+[\d([]/, 'ok  \texample.com/cart\t0.01s'],
+    [/(?:panic|fatal error): /, 'panic: test timed out after 10m0s'],
+    [/SIGQUIT: quit$/, 'SIGQUIT: quit'],
+    [/WARNING: DATA RACE$/, 'WARNING: DATA RACE'],
+    [/# [\w.-]+(?:\/\S+| \[\S+\.test\])/, '# example.com/cart'],
+    [/DONE \d+ (?:tests?|runs)/, 'DONE 4 tests in 0.3s'],
+    [/[✓✖] {2}[\w./-]+ \(/, '✓  cart (12ms)'],
+    [/(?:PASS|FAIL) \S+\.Test/, 'PASS cart.TestSums (0.00s)'],
+    [/FAIL$/, 'FAIL'],
+    [/\? {3}\t\S+\t\[no test/, '?   \texample.com/docs\t[no test files]']
+  ]),
   rules: run => goRules(run, new PackageRun(run), new Map()),
   failures
 }

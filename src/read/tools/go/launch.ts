@@ -1,11 +1,18 @@
+import { anyOf } from '../../../text/any-of.ts'
 import { withSuffix, type Launcher, type Program } from '../launch.ts'
 import type { Workers } from '../workers.ts'
 import { partsOf } from './commands.ts'
 import { readGoroutines, TEST_FRAME } from './launch-goroutines.ts'
 
 /** The flags of `go test` and `go build`. Any other belongs to the test program, and ends the list of packages. */
-const VALUED =
-  /^(?:asmflags|bench|benchtime|blockprofile|blockprofilerate|buildmode|compiler|count|covermode|coverpkg|coverprofile|cpu|cpuprofile|exec|fuzz|fuzzminimizetime|fuzztime|gccgoflags|gcflags|installsuffix|ldflags|list|memprofile|memprofilerate|mod|modfile|mutexprofile|mutexprofilefraction|o|outputdir|overlay|p|parallel|pgo|pkgdir|run|shuffle|skip|tags|timeout|toolexec|trace|vet)$/
+const VALUED = anyOf({ before: /^/, after: /$/ }, [
+  [/(?:asm|gccgo|gc|ld)flags|buildmode|compiler|installsuffix|o|overlay|p|pgo|pkgdir|tags|toolexec/, 'ldflags'],
+  [/mod|modfile/, 'modfile'],
+  [/count|cpu|exec|list|parallel|run|shuffle|skip|timeout|vet/, 'timeout'],
+  [/bench|benchtime|fuzz|fuzzminimizetime|fuzztime/, 'benchtime'],
+  [/covermode|coverpkg|coverprofile/, 'coverpkg'],
+  [/(?:block|cpu|mem|mutex)profile|(?:block|mem)profilerate|mutexprofilefraction|outputdir|trace/, 'cpuprofile']
+])
 const SWITCH =
   /^(?:a|asan|benchmem|buildvcs|cover|failfast|fullpath|json|linkshared|modcacherw|msan|race|short|trimpath|v|work|x)$/
 const REPORT = /^(?:(?:block|cover|cpu|mem|mutex)profile|trace)$/

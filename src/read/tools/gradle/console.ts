@@ -1,4 +1,5 @@
 import type { TestSession } from '../../../model/tests.ts'
+import { anyOf } from '../../../text/any-of.ts'
 import { detach } from '../../console/lines.ts'
 import { countsIn } from '../patterns/counts.ts'
 import { on, type Grammar, type LineRule } from '../patterns/grammar.ts'
@@ -10,8 +11,17 @@ const TEST_TASK =
   /:(?:test|(?!compile|process|lint|checkstyle|pmd|spotbugs|detekt|ktlint|kapt|ksp|assemble|generate|merge|package|bundle|java|pre)\w+Test)$/
 /** The outcomes of a task that ran, or whose result was still valid. */
 const RAN = /^(?:|FAILED|UP-TO-DATE|FROM-CACHE)$/
-const CLOSING =
-  /^(?:\d+ actionable tasks?: |Configuration cache entry |Consider enabling configuration cache |Deprecated Gradle features were used |You can use '--warning-mode all' |(?:For more on this, please refer to|See) https:\/\/docs\.gradle\.org\/|\[Incubating\] Problems report |Publishing [Bb]uild [Ss]can|https:\/\/\S+\/s\/\w{13}$|Stopped \d+ worker daemon)/
+// prettier-ignore
+const CLOSING = anyOf({ before: /^/ }, [
+  [/\d+ actionable tasks?: /, '5 actionable tasks: 5 executed'],
+  [/Configuration cache entry |Consider enabling configuration cache /, 'Configuration cache entry stored.'],
+  [/Deprecated Gradle features were used /, 'Deprecated Gradle features were used in this build.'],
+  [/You can use '--warning-mode all' /, "You can use '--warning-mode all' to show the warnings."],
+  [/(?:For more on this, please refer to|See) https:\/\/docs\.gradle\.org\//, 'See https://docs.gradle.org/8.5/userguide/'],
+  [/\[Incubating\] Problems report /, '[Incubating] Problems report is available at: problems.html'],
+  [/Publishing [Bb]uild [Ss]can|https:\/\/\S+\/s\/\w{13}$/, 'Publishing build scan...'],
+  [/Stopped \d+ worker daemon/, 'Stopped 1 worker daemon(s).']
+])
 const REASON = /^ *> (?!Task :)/
 const INDENTED = /^(?: {4}|\t|$)/
 const LOGGER_DETAILS = /^(?: {2}(?!Test | *[✔✘] |\d+ (?:passing|failing)|\w+\(.*\) [A-Z]{6})|$)/
@@ -144,8 +154,16 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  opens:
-    /^(?:> Task :|(?:[A-Z][\w$]*|[a-z]\w*\.[\w$.]+)(?: > .*|\[.*\])? (?:PASSED|FAILED|SKIPPED|STARTED)$|Gradle (?:suite|Test)|\d+ tests? completed, \d| {2}(?:Test \S.*|\w+\(.*\)) FAILED| {4}✘ \w|[a-z]\w*\.[\w$.]+ \S.* FAILED)/,
+  // prettier-ignore
+  opens: anyOf({ before: /^/ }, [
+    [/> Task :/, '> Task :test'],
+    [/(?:[A-Z][\w$]*|[a-z]\w*\.[\w$.]+)(?: > .*|\[.*\])? (?:PASSED|FAILED|SKIPPED|STARTED)$/, 'SorterTest > sortsParcels() FAILED'],
+    [/Gradle (?:suite|Test)/, 'Gradle Test Executor 1 started executing tests.'],
+    [/\d+ tests? completed, \d/, '4 tests completed, 1 failed'],
+    [/ {2}(?:Test \S.*|\w+\(.*\)) FAILED/, '  Test sortsParcels() FAILED'],
+    [/ {4}✘ \w/, '    ✘ sortsParcels()'],
+    [/[a-z]\w*\.[\w$.]+ \S.* FAILED/, 'post.SorterTest sortsParcels() FAILED']
+  ]),
   rules,
   keyOf: withoutTask,
   setUp: JAVA_SET_UP,

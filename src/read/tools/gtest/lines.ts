@@ -1,3 +1,4 @@
+import { anyOf } from '../../../text/any-of.ts'
 import type { LinesPattern } from '../../console/shortcut.ts'
 
 export const MARKER = /\[(?: RUN {6}| {7}OK | {2}FAILED {2}| {2}SKIPPED | {2}PASSED {2}|={10}|-{10})\] /g
@@ -16,9 +17,17 @@ export const ALARM = 'Aborting tests due to an alarm timeout'
 /** A logger's level, process number or time may stand before a marker. */
 const PREFIX = String.raw`(?:(?:[A-Z]{3,8}:|\[?\d[\d:.,TZ-]*\]?) )?`
 
-export const OPENS = new RegExp(
-  String.raw`^(?:Running main\(\) from |Note: (?:Google Test filter|Randomizing tests|This is test shard)|Repeating all tests \(|${SIGNALLED}|${PREFIX}\[(?:={10}\] (?:Running )?\d+ tests? from| RUN {6}\] | {2}FAILED {2}\] [^\s.]+\.\S.* ms\)$))`
-)
+export const OPENS = anyOf({ before: /^/ }, [
+  [/Running main\(\) from /, 'Running main() from gtest_main.cc'],
+  [/Note: (?:Google Test filter|Randomizing tests|This is test shard)/, 'Note: Google Test filter = Kiln.*'],
+  [/Repeating all tests \(/, 'Repeating all tests (iteration 2) . . .'],
+  [new RegExp(SIGNALLED), 'SIGNAL raised in: Kiln.Heats'],
+  anyOf({ before: new RegExp(String.raw`${PREFIX}\[`) }, [
+    [/={10}\] (?:Running )?\d+ tests? from/, '[==========] Running 4 tests from 1 test suite.'],
+    [/ RUN {6}\] /, 'INFO: [ RUN      ] Kiln.Heats'],
+    [/ {2}FAILED {2}\] [^\s.]+\.\S.* ms\)$/, '[  FAILED  ] Kiln.Heats (3 ms)']
+  ])
+])
 
 const passes = (start: string, printed: string): string =>
   String.raw`(?:${start}\[ RUN      \] ([\w./]+)\n${printed}${start}\[       OK \] \1 \(\d+ ms\)\n){1,200}`

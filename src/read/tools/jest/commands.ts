@@ -1,6 +1,6 @@
 import { regexOf, shellWord } from '../../../text/plain-text.ts'
 import type { Commands } from '../commands.ts'
-import { anyOf, scriptLauncher } from '../patterns/launcher.ts'
+import { patternOfNames, scriptLauncher } from '../patterns/launcher.ts'
 import { TITLE_SEPARATOR } from '../patterns/outline.ts'
 import { keyOf } from './console.ts'
 
@@ -30,7 +30,7 @@ export const commands: Commands = {
   exclude: tests => ({
     title: 'As a Jest option',
     language: 'sh',
-    text: `-t ${shellWord(`^(?!${anyOf(tests.map(keyOf))}$)`)}`,
+    text: `-t ${shellWord(`^(?!${patternOfNames(tests.map(keyOf))}$)`)}`,
     note: 'It also leaves out tests with the same titles in other files.'
   })
 }

@@ -1,3 +1,4 @@
+import { anyOf } from '../../../text/any-of.ts'
 import { detach } from '../../console/lines.ts'
 import { countsIn } from '../patterns/counts.ts'
 import { afterRun, countBefore, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
@@ -101,8 +102,14 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  opens:
-    /^(?: ?(?:PASS|FAIL) {1,3}[^\s>][^>]{0,400}\.(?:[cm]?[jt]sx?|coffee|vue|svelte)(?: \(|$)| {2}(?:● ? \S|console\.\w+$)| LOGGING RETRY|Test Suites: |Summary of all failing tests|(?:##\[group\]|::group::)Errors thrown in )/,
+  opens: anyOf({ before: /^/ }, [
+    [/ ?(?:PASS|FAIL) {1,3}[^\s>][^>]{0,400}\.(?:[cm]?[jt]sx?|coffee|vue|svelte)(?: \(|$)/, 'FAIL src/cart.test.js'],
+    [/ {2}(?:● ? \S|console\.\w+$)/, '  ● cart › sums prices'],
+    [/ LOGGING RETRY/, ' LOGGING RETRY ERRORS  cart sums prices'],
+    [/Test Suites: /, 'Test Suites: 1 failed, 1 total'],
+    [/Summary of all failing tests/, 'Summary of all failing tests'],
+    [/(?:##\[group\]|::group::)Errors thrown in /, '::group::Errors thrown in src/cart.test.js']
+  ]),
   rules,
   keyOf,
   failures: {

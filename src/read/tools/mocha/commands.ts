@@ -1,6 +1,6 @@
 import { regexOf, shellWord } from '../../../text/plain-text.ts'
 import type { Commands } from '../commands.ts'
-import { anyOf, scriptLauncher } from '../patterns/launcher.ts'
+import { patternOfNames, scriptLauncher } from '../patterns/launcher.ts'
 import { HOOK } from './console.ts'
 
 const { isStartedBy } = scriptLauncher({ program: /^_?mocha(?:\.js)?$/, usual: [] })
@@ -21,6 +21,6 @@ export const commands: Commands = {
   exclude: tests => ({
     title: 'As Mocha options',
     language: 'sh',
-    text: `--invert --grep ${shellWord(`^${anyOf(tests)}$`)}`
+    text: `--invert --grep ${shellWord(`^${patternOfNames(tests)}$`)}`
   })
 }

@@ -1,6 +1,6 @@
 import { regexOf, shellWord } from '../../../text/plain-text.ts'
 import type { Commands } from '../commands.ts'
-import { anyOf } from '../patterns/launcher.ts'
+import { patternOfNames } from '../patterns/launcher.ts'
 import { joinTitles } from '../patterns/outline.ts'
 
 const isWholeSuite = (test: string): boolean => /^[^\s-]\S*\.[cm]?[jt]sx?$/.test(test)
@@ -20,6 +20,6 @@ export const commands: Commands = {
   exclude: tests => ({
     title: 'As an option of node, before the files',
     language: 'sh',
-    text: shellWord(`--test-skip-pattern=^${anyOf(tests.map(joinTitles))}$`)
+    text: shellWord(`--test-skip-pattern=^${patternOfNames(tests.map(joinTitles))}$`)
   })
 }

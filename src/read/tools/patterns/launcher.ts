@@ -50,5 +50,5 @@ export function scriptLauncher({ program, usual, subcommand, valued, flags }: La
 }
 
 /** A regular expression for any of the names, with no anchors. */
-export const anyOf = (names: string[]): string =>
+export const patternOfNames = (names: string[]): string =>
   names.length === 1 ? regexOf(names.join()) : `(${names.map(regexOf).join('|')})`

@@ -1,6 +1,6 @@
 import { shellWord } from '../../../text/plain-text.ts'
 import type { Commands } from '../commands.ts'
-import { anyOf, scriptLauncher } from '../patterns/launcher.ts'
+import { patternOfNames, scriptLauncher } from '../patterns/launcher.ts'
 
 const { isStartedBy, wordsOf } = scriptLauncher({
   program: /^phpunit(?:\.phar)?$/,
@@ -9,7 +9,7 @@ const { isStartedBy, wordsOf } = scriptLauncher({
   flags: /^(?:\.\/)?tests?(?:\/[\w/]*)?$/i
 })
 
-const patternOf = (tests: string[]): string => anyOf(tests).replaceAll('/', '\\/')
+const patternOf = (tests: string[]): string => patternOfNames(tests).replaceAll('/', '\\/')
 
 export const commands: Commands = {
   isStartedBy,

@@ -1,3 +1,4 @@
+import { anyOf } from '../../../text/any-of.ts'
 import { shellWord } from '../../../text/plain-text.ts'
 import { valuedOptions, type Commands } from '../commands.ts'
 
@@ -9,8 +10,17 @@ const launcherOf = (words: string[]): string[] =>
   words.slice(0, LAUNCHER.exec(words.map(word => word.replaceAll(' ', '_')).join(' '))?.[0].split(' ').length ?? 0)
 
 /** Long options that select, shard, spread, repeat or order tests, or write reports. */
-const LEFT_OUT =
-  /^--(?:deselect|ignore|lf|last-failed|ff|failed-first|sw|stepwise|pyargs|shard|num-shards|split|group|test-group|numprocesses|maxprocesses|dist|max-worker|reruns|only-rerun|count|maxfail|exitfirst|random|junit|cov|html|self-contained|report|json|alluredir|durations)/
+const LEFT_OUT = anyOf({ before: /^--/ }, [
+  [/deselect|ignore/, '--deselect'],
+  [/lf|last-failed|ff|failed-first|sw|stepwise/, '--lf'],
+  [/pyargs/, '--pyargs'],
+  [/shard|num-shards|split|group|test-group/, '--shard-id'],
+  [/numprocesses|maxprocesses|dist|max-worker/, '--numprocesses'],
+  [/reruns|only-rerun|count/, '--reruns'],
+  [/maxfail|exitfirst/, '--maxfail'],
+  [/random/, '--random-order'],
+  [/junit|cov|html|self-contained|report|json|alluredir|durations/, '--junitxml']
+])
 
 /** The job's options that can change how a test behaves, such as a project's `--device gpu`. */
 function keptOptions(words: string[], test: string): string[] {

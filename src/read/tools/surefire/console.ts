@@ -1,3 +1,4 @@
+import { anyOf } from '../../../text/any-of.ts'
 import { detach } from '../../console/lines.ts'
 import { afterRun, countAfter, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import { JAVA, JAVA_SET_UP } from '../patterns/languages.ts'
@@ -113,9 +114,20 @@ function rules(run: TestRun): LineRule[] {
 }
 
 export const grammar: Grammar = {
-  opens: line(
-    String.raw`(?: ?T E S T S$|Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: |--- (?:maven-)?(?:surefire|failsafe)|BUILD (?:FAILURE|SUCCESS)$|Reactor Summary|Failed to execute goal )|^${LEVEL}(?:(?:Failures|Errors):$|\S.* (?:SKIPPED$|FAILURE \[))`
-  ),
+  opens: anyOf([
+    anyOf({ before: line('') }, [
+      [/ ?T E S T S$/, '[INFO]  T E S T S'],
+      [/Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: /, 'Tests run: 4, Failures: 1, Errors: 0, Skipped: 0'],
+      [/--- (?:maven-)?(?:surefire|failsafe)/, '[INFO] --- surefire:3.2.5:test (default-test) @ sorter ---'],
+      [/BUILD (?:FAILURE|SUCCESS)$/, '[INFO] BUILD FAILURE'],
+      [/Reactor Summary/, '[INFO] Reactor Summary for post 1.0:'],
+      [/Failed to execute goal /, '[ERROR] Failed to execute goal on project sorter']
+    ]),
+    anyOf({ before: new RegExp(`^${LEVEL}`) }, [
+      [/(?:Failures|Errors):$/, '[ERROR] Failures:'],
+      [/\S.* (?:SKIPPED$|FAILURE \[)/, '[INFO] sorter ........ FAILURE [  1.2 s]']
+    ])
+  ]),
   rules,
   lineStart: new RegExp(`${LEVEL}| ?[A-Za-z_-]`),
   setUp: JAVA_SET_UP,
