@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { declareClassPlugin, PluginKind } from '@stryker-mutator/api/plugin'
 import { DryRunStatus, MutantRunStatus, TestStatus } from '@stryker-mutator/api/test-runner'
-import { bundleSuite } from './suite.mjs'
+import { bundleSuite, cleanUp } from './suite.mjs'
 import { orderTests } from './test-order.mjs'
 
 /** The first run leaves its results here, for workers that Stryker starts later. */
@@ -18,7 +18,7 @@ function processorMs() {
 }
 
 /** The fewer the mutants, the longer each is tried. One that outlasts this time counts as a survivor. */
-const msForEach = mutants => 1000 * Number(process.env.MUTANT_SECONDS ?? Math.max(0.35, 200 / mutants))
+const msForEach = mutants => 1000 * Number(process.env.MUTANT_SECONDS ?? Math.max(0.2, 200 / mutants))
 
 const failureOf = run => run().then(() => undefined, String)
 const mutantsIn = file => [...readFileSync(file, 'utf8').matchAll(/stryMutAct_\w+\("(\d+)"\)/g)].map(([, id]) => id)
@@ -34,10 +34,25 @@ for (const name of ['spawn', 'spawnSync']) {
   }
 }
 
+/** Runs the tests in turn, until one fails or the time is up. `modules` gives the `testsOf` to use. */
+async function firstFailure(modules, queue, budgetMs = Infinity) {
+  let [test] = queue
+  let nrOfTests = 0
+  const failureMessage = await failureOf(async () => {
+    const testsOf = await modules()
+    const end = processorMs() + budgetMs
+    for (test of queue) {
+      if (nrOfTests > 0 && (test.ms > budgetMs || processorMs() > end)) continue
+      nrOfTests++
+      await (await testsOf(test.file))[test.index].run()
+    }
+  })
+  return { failureMessage, test, nrOfTests }
+}
+
 class Runner {
   static inject = ['logger']
   killersByFile = {}
-  passesAlone = new Map()
 
   constructor(log) {
     this.log = log
@@ -47,51 +62,66 @@ class Runner {
     return { reloadEnvironment: true }
   }
 
+  dispose() {
+    return cleanUp()
+  }
+
   async dryRun(options) {
     const [testFiles, mutatedFiles] = [options.testFiles, options.files].map(files =>
       files.map(file => relative('.', file))
     )
-    this.withFreshModules = await bundleSuite(testFiles, mutatedFiles)
     const mutantCoverage = (switches.mutantCoverage = { static: {}, perTest: {} })
+    this.freshModules = await bundleSuite(testFiles, mutatedFiles)
+    const testsOf = await this.freshModules()
     const results = []
     const tests = []
     for (const file of testFiles)
-      await this.withFreshModules(async testsOf => {
-        for (const [index, { name, run }] of (await testsOf(file)).entries()) {
-          const id = (switches.currentTestId = String(results.length))
-          const start = processorMs()
-          startedDist = false
-          const failureMessage = await failureOf(run)
-          const ms = processorMs() - start
-          const status = startedDist ? TestStatus.Skipped : failureMessage ? TestStatus.Failed : TestStatus.Success
-          results.push({ id, name: `${file}: ${name}`, status, failureMessage, timeSpentMs: ms })
-          if (startedDist) delete mutantCoverage.perTest[id]
-          else tests.push({ id, file, index, ms, hits: mutantCoverage.perTest[id] ?? {} })
-        }
+      for (const [index, { name, run }] of (await testsOf(file)).entries()) {
+        const id = (switches.currentTestId = String(results.length))
+        const start = processorMs()
+        startedDist = false
+        const failureMessage = await failureOf(run)
+        const ms = processorMs() - start
         switches.currentTestId = undefined
-      })
-    switches.mutantCoverage = { static: {}, perTest: {} }
-    const leftOut = results.length - tests.length
+        const status = startedDist ? TestStatus.Skipped : failureMessage ? TestStatus.Failed : TestStatus.Success
+        results.push({ id, name: `${file}: ${name}`, status, failureMessage, timeSpentMs: ms })
+        if (startedDist) delete mutantCoverage.perTest[id]
+        else tests.push({ id, file, index, ms, hits: mutantCoverage.perTest[id] ?? {} })
+      }
+    this.testsOf = testsOf
     writeFileSync(FIRST_RUN, JSON.stringify({ testFiles, mutatedFiles, tests, atLoad: mutantCoverage.static }))
-    this.log.info(`${tests.length} tests count. ${leftOut} more start dist/ and are left out.`)
+    this.log.info(`${tests.length} tests count. ${results.length - tests.length} more start dist/ and are left out.`)
     return { status: DryRunStatus.Complete, tests: results, mutantCoverage }
   }
 
   async mutantRun({ activeMutant: { id }, sandboxFileName, hitLimit }) {
     const { testFiles, mutatedFiles, tests, atLoad } = (this.firstRun ??= JSON.parse(readFileSync(FIRST_RUN, 'utf8')))
-    this.withFreshModules ??= await bundleSuite(testFiles, mutatedFiles)
+    this.freshModules ??= await bundleSuite(testFiles, mutatedFiles)
+    this.testsOf ??= await this.freshModules()
     this.budgetMs ??= msForEach(mutatedFiles.flatMap(mutantsIn).length)
+    const isStatic = id in atLoad
     const killers = (this.killersByFile[sandboxFileName] ??= [])
-    const queue = orderTests(tests, { id, isStatic: id in atLoad, idsInFile: mutantsIn(sandboxFileName), killers })
+    const queue = orderTests(tests, { id, isStatic, idsInFile: mutantsIn(sandboxFileName), killers })
 
-    Object.assign(switches, { activeMutant: id, hitCount: 0, hitLimit })
-    const { failureMessage, test, nrOfTests } = await this.firstFailure(queue, this.budgetMs)
-    switches.activeMutant = undefined
+    const tryIn = async modules => {
+      Object.assign(switches, { activeMutant: id, hitCount: 0, hitLimit })
+      const result = await firstFailure(modules, queue, this.budgetMs)
+      switches.activeMutant = undefined
+      // A failure counts only if the test passes without the mutant.
+      const control = result.failureMessage && (await firstFailure(() => this.testsOf, [result.test]))
+      return { ...result, isInDoubt: Boolean(control?.failureMessage) }
+    }
+    // A static mutant acts while the modules load. The others share modules, until one of them spoils a cache there.
+    let result = await tryIn(isStatic ? this.freshModules : () => this.testsOf)
+    if (result.isInDoubt) {
+      this.testsOf = await this.freshModules()
+      result = await tryIn(this.freshModules)
+    }
 
+    const { failureMessage, test, nrOfTests, isInDoubt } = result
     if (switches.hitCount > hitLimit) return { status: MutantRunStatus.Timeout, reason: 'An endless loop' }
     if (!failureMessage) return { status: MutantRunStatus.Survived, nrOfTests }
-    if (!this.passesAlone.has(test)) this.passesAlone.set(test, !(await this.firstFailure([test])).failureMessage)
-    if (!this.passesAlone.get(test))
+    if (isInDoubt)
       return {
         status: MutantRunStatus.Error,
         errorMessage: `Test ${test.index + 1} of ${test.file} fails when run alone.`
@@ -103,23 +133,6 @@ class Runner {
       killedBy: [test.id],
       nrOfTests
     }
-  }
-
-  async firstFailure(queue, budgetMs = Infinity) {
-    const end = processorMs() + budgetMs
-    let test = queue[0]
-    let nrOfTests = 0
-    const failureMessage = await failureOf(() =>
-      this.withFreshModules(async testsOf => {
-        for (test of queue) {
-          if (nrOfTests > 0 && test.ms > budgetMs) continue
-          nrOfTests++
-          await (await testsOf(test.file))[test.index].run()
-          if (processorMs() > end) break
-        }
-      })
-    )
-    return { failureMessage, test, nrOfTests }
   }
 }
 

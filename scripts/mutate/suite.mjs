@@ -10,6 +10,10 @@ import { bind } from 'jest-each'
 const AsyncFunction = (async () => {}).constructor
 const RANDOM_NUMBERS = '__tests__/support/simulate.js'
 
+/** The hooks of `afterAll`. */
+const cleanUps = []
+export const cleanUp = () => Promise.all(cleanUps.splice(0).map(hook => hook()))
+
 /** Leaves no `import` or `import.meta` in the bundle, so that it can be the body of a function. */
 const asFunctionBody = {
   name: 'as-function-body',
@@ -31,7 +35,7 @@ const asFunctionBody = {
 }
 
 /** Sets Jest's globals, and gives the tests that `load` declares with them. */
-async function declaredBy(load, cleanUps) {
+async function declaredBy(load) {
   const tests = []
   let scope = { names: [], before: [], after: [] }
   const test = (name, body) => tests.push({ name: [...scope.names, name].join(' '), body, scope })
@@ -69,8 +73,8 @@ async function runIn(scope, body) {
 }
 
 /**
- * Gives a function that evaluates the modules anew, so that no cache or table outlives a mutant. It hands its callback
- * `testsOf`, which loads a test file. The mutated files are loaded first, even those that src/ imports on demand.
+ * Gives a function that evaluates the modules anew and resolves to `testsOf`, which loads a test file. The mutated
+ * files are loaded first, even those that src/ imports on demand.
  */
 export async function bundleSuite(testFiles, mutatedFiles) {
   const entries = [...testFiles, ...mutatedFiles, RANDOM_NUMBERS].map(file => [file, resolve(file)].map(JSON.stringify))
@@ -88,23 +92,18 @@ export async function bundleSuite(testFiles, mutatedFiles) {
   })
   const evaluate = new AsyncFunction('load', 'requireBuiltin', `'use strict';${outputFiles[0].text}`)
 
-  return async use => {
+  return async () => {
     const load = {}
-    const cleanUps = []
     const loaded = {}
     await evaluate(load, createRequire(import.meta.url))
+    for (const file of mutatedFiles) await load[file]()
     const { reseed } = await load[RANDOM_NUMBERS]()
     // Tests run in any order here, so each file and each test starts from the same random numbers.
     const seeded = body => (reseed(1), body())
-    const testsOf = async file => {
-      loaded[file] ??= await seeded(() => declaredBy(load[file], cleanUps))
-      return loaded[file].map(({ name, body, scope }) => ({ name, run: () => seeded(() => runIn(scope, body)) }))
-    }
-    try {
-      for (const file of mutatedFiles) await load[file]()
-      return await use(testsOf)
-    } finally {
-      for (const cleanUp of cleanUps) await cleanUp()
-    }
+    return async file =>
+      (loaded[file] ??= (await seeded(() => declaredBy(load[file]))).map(({ name, body, scope }) => ({
+        name,
+        run: () => seeded(() => runIn(scope, body))
+      })))
   }
 }
