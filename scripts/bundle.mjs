@@ -6,7 +6,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync 
 import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 import { FILES, placeModules, tableOf, takenFromOtherFiles } from './bundle-parts.mjs'
-import { compileModulesEagerly, lazyBuiltins } from './bundle-start-up.mjs'
+import { compileModulesEagerly, joinedPatterns, lazyBuiltins } from './bundle-start-up.mjs'
 
 const outdir = process.argv[2] ?? 'dist'
 
@@ -158,7 +158,7 @@ async function bundle(contents, file, plugins, write = true) {
 
 /** Each of the project's modules is in only one file, so that its state and its classes exist once. */
 async function bundleProject() {
-  const plugins = [lazyMultiByte, largePackagesApart('.'), inlineForBrowser]
+  const plugins = [lazyMultiByte, largePackagesApart('.'), inlineForBrowser, joinedPatterns]
   const entries = ENTRIES.map(([, path]) => path)
   // The first pass only finds out what each module imports.
   const { fileOf, exported } = placeModules(await bundle(tableOf(entries), 'whole.js', plugins, false))
