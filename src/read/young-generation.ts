@@ -5,7 +5,10 @@ const ENOUGH_BYTES = 15 * 2 ** 20
 const CALLS_PER_LOOK = 8
 
 let calls = 0
-/** What this thread last asked for. The setting itself holds for all threads, which affects only speed and memory. */
+/**
+ * Whether this thread has stopped the growth. The V8 flag is shared by all threads, but it affects only speed and
+ * memory.
+ */
 let isHeld = false
 
 /**

@@ -18,14 +18,17 @@ function pythonSources(lines: readonly string[]): string[] {
   return lines.filter(isSource).map(line => line.trim())
 }
 
-/** The marked lines of a listing of Python source. Where a function has the same line earlier, it says which one failed. */
+/**
+ * The lines marked with `>` in a listing of Python source. If the function has identical lines above, their count is
+ * added, to show which of them failed.
+ */
 function markedSources(lines: readonly string[]): string[] {
   return lines.flatMap((line, at) => {
     if (!line.startsWith('> ')) return []
-    let twins = 0
+    let identicalAbove = 0
     for (let above = at - 1; lines[above]?.startsWith('    '); above--)
-      if (lines[above]?.trim() === line.slice(1).trim()) twins++
-    return twins > 0 ? `${line} (after ${twins} like it)` : line
+      if (lines[above]?.trim() === line.slice(1).trim()) identicalAbove++
+    return identicalAbove > 0 ? `${line} (after ${identicalAbove} like it)` : line
   })
 }
 
@@ -82,8 +85,8 @@ export function framesIn(lines: readonly string[]): Location[] {
 }
 
 /**
- * The places of a failure after its first: its further failed checks, and the callers of the code that failed. Unlike
- * `callSitesOf` it holds line numbers, which only the source can match for certain.
+ * Where a failure happened, apart from its main location: its further failed checks, and the callers of the failing
+ * code. Unlike `callSitesOf` this has line numbers, so comparing two commits needs their source.
  */
 export function trailOf(lines: readonly string[], frames: Location[]): Place[] {
   const checks = lines.length > 1 ? unique(captures(lines, ASSERTION_PLACE)).slice(1) : []
@@ -92,6 +95,6 @@ export function trailOf(lines: readonly string[], frames: Location[]): Place[] {
     ...checks.map(place => ({ file: place.replace(/[:(]\d+\)?$/, ''), line: Number(/(\d+)\)?$/.exec(place)?.[1]) })),
     ...frames.slice(1).map(frame => ({ ...frame, isCaller: true }))
   ]
-  // The last are the check that ended the test, and the test's own frame.
+  // The last places are kept, since they are the check that ended the test and the test's own frame.
   return places.slice(-MOST_PLACES).map(place => ({ ...place, file: detach(place.file) }))
 }

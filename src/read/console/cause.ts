@@ -12,7 +12,7 @@ const WRAPPER_SCORE = 20
 const LAST_LINE_BONUS = 5
 /** Errors that are at most this many lines apart belong to one list of errors. */
 const LIST_GAP = 60
-/** A line says what it is in its start, and patterns stay quick on this much of it. */
+/** Only this many characters of a line are scored. Its start shows what kind of line it is, and patterns stay fast. */
 const SCORED_CHARS = 600
 
 function rowOf(line: string): CauseRow | undefined {
@@ -62,7 +62,7 @@ export function rankCauses(lines: readonly string[], marked?: ReadonlySet<string
     if (isQuotedSource(line, lines[at - 1])) return undefined
     return isErrorAbovePlace(line, lines[at + 1]) ? DIAGNOSTIC : rowOf(line)
   })
-  const lastWords = lines.findLastIndex(
+  const lastOwnLine = lines.findLastIndex(
     (line, at) => line.trim() !== '' && !isStackLine(line) && (rows[at]?.score ?? Infinity) > WRAPPER_SCORE
   )
   const lists = new Map<CauseRow, { first: CauseCandidate; lastAt: number }>()
@@ -70,7 +70,7 @@ export function rankCauses(lines: readonly string[], marked?: ReadonlySet<string
   for (const [at, row] of rows.entries()) {
     const isMarked = marked?.has(lines[at] ?? '') && row?.score !== WRAPPER_SCORE
     const base =
-      Math.max(row?.score ?? 0, isMarked ? MARKED_SCORE : 0) + (row && at === lastWords ? LAST_LINE_BONUS : 0)
+      Math.max(row?.score ?? 0, isMarked ? MARKED_SCORE : 0) + (row && at === lastOwnLine ? LAST_LINE_BONUS : 0)
     if (base === 0) continue
     const saysWhy = lineUnderHeading(lines, rows, at)
     const leadsToWrapper = rows[saysWhy]?.score === WRAPPER_SCORE
@@ -80,7 +80,8 @@ export function rankCauses(lines: readonly string[], marked?: ReadonlySet<string
     if (!row?.firstWins) continue
     const list = lists.get(row)
     if (list && at - list.lastAt <= LIST_GAP) {
-      // The first error of a list stands for the whole list, so it is as near the end as the last one.
+      // The first error of a list is the cause. It takes the best score in the list, so a long list does not count as
+      // distance from the end.
       list.first.score = Math.max(list.first.score, score)
       list.lastAt = at
       candidate.score -= 15

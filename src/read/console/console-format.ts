@@ -14,7 +14,10 @@ export interface OutputEnd {
   reason?: string
   /** How long the output had stood still, where its timestamps do not show it. */
   stall?: Stall
-  /** Whether the missing end of the output is explained, as when a driver dropped it. No test in flight is then to blame. */
+  /**
+   * True if the end of the output is known to be missing, as when a driver truncated it. A test with no result is then
+   * not failed.
+   */
   cut?: boolean
 }
 
@@ -38,9 +41,12 @@ export interface ConsoleReader<Output> {
   close(end: OutputEnd): void
   /** True while the reader needs only lines that match its format's `opens`, so that other lines can be skipped. */
   readonly idle?: boolean
-  /** While it is not idle: a pattern for all the lines that it would take or note. It then needs no others. */
+  /** While the reader is not idle: a pattern for every line that it needs. Other lines may be skipped. */
   readonly neededLines?: RegExp
-  /** How it can take its next lines faster, if they are the common ones. It must claim every line that this takes. */
+  /**
+   * A faster way to read the next lines, if they are of the usual kind. `read` must return true for every line that the
+   * shortcut takes.
+   */
   shortcut?(): Shortcut | undefined
   /** The tests that have started and have no result yet. A tool that names a test only at its end has none. */
   inFlight?(): RunningTest<Output>[]

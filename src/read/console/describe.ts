@@ -124,7 +124,10 @@ const masked = (lines: string[]): string[] => (lines.length === 0 ? lines : reda
 const withText = (lines: string[]): string[] => lines.filter(line => line.trim() !== '')
 const cleaned = (lines: string[]): string[] => withText(masked(lines))
 
-/** The hash of what masking took out of the compared lines. Few failures have a mask, so the lines are masked again. */
+/**
+ * A hash of the credentials that were masked in the compared lines. They are rare, so they are found by masking the
+ * lines again.
+ */
 function credentialsIn(compared: string[], parts: string[][]): string | undefined {
   if (!compared.some(line => line.includes(MASK))) return undefined
   const original = parts.flat().flatMap(line => line.split('\n'))
@@ -138,13 +141,13 @@ export function describe(kind: FailureKind, printed: string[], details: FailureD
   const cause = details.cause ? messageOf(cleaned([withoutLabel(details.cause)])) : []
   const trimmed = (some: string[]): string[] => some.map(line => line.trim()).filter(Boolean)
   const stated = trimmed(messageOf(lines))
-  const said = distinct(trimmed(cause).concat(stated))
-  const message = distinct(withWholeFirstLine(said).concat(reason))
+  const causeAndMessage = distinct(trimmed(cause).concat(stated))
+  const message = distinct(withWholeFirstLine(causeAndMessage).concat(reason))
   const dropped = lines.length > MESSAGE_LINES ? trimmed(lines.filter(line => DROPPED_LINES.test(line))) : []
   const context = callSitesOf(lines).concat(trimmed(restOfTraceback(lines)), cleaned(details.context ?? []), dropped)
   const allShown = details.shown ? cleaned(details.shown) : lines
   const shown = withoutNoise(allShown, kind !== 'failure')
-  const focus = shown.findIndex(line => line.includes(said[0] ?? ''))
+  const focus = shown.findIndex(line => line.includes(causeAndMessage[0] ?? ''))
   const texts = textsOf(message, context)
   const excerpt = joined(
     [...shorten(shown, focus), ...reason.filter(line => !PLAIN_EXIT.test(line))],
@@ -159,9 +162,9 @@ export function describe(kind: FailureKind, printed: string[], details: FailureD
     location: findLocation(lines),
     frame: findFrame(lines)
   }
-  // Few failures have the rest, and a field that is not set takes no memory.
+  // The remaining fields are rare. They are set only when present, which saves memory.
   const sources = [printed, details.context ?? [], [details.cause ?? '', details.reason ?? '']]
-  const credentials = credentialsIn(said.concat(reason, context), sources)
+  const credentials = credentialsIn(causeAndMessage.concat(reason, context), sources)
   const repeats = stated.length - distinct(stated).length
   const trail = trailOf(lines, details.frames ?? framesIn(allShown))
   if (texts.whole) failure.whole = texts.whole

@@ -48,7 +48,7 @@ export const SIGNS: readonly SignRow[] = [
   ]), example: 'Coverage for lines (57%) does not meet the threshold (90%)' }
 ]
 
-/** Only a line with one of these is looked at, which spares most lines the slower patterns. Keep it a flat list. */
+/** A quick first test: a line must match this before the slower `SIGNS` are tried. Keep its parts free of groups. */
 export const SIGN_HINT = anyOf({ flags: 'i' }, [
   [/err|fail|fatal|panic|abort/, 'error'],
   [/traceback|exception/, 'Traceback (most recent call last):'],
@@ -79,8 +79,9 @@ export const SIGN_HINT = anyOf({ flags: 'i' }, [
   [/mismatch|out of /, 'checksum mismatch']
 ])
 
-/** Words that say there was no failure, and lines that only announce, echo a command or warn. */
+/** Counts that say there was no failure, such as `0 errors`. */
 const ZERO_COUNTS = /\b(?:0|no|zero|without) (?:\w+ )?(?:errors?|fail\w*)|\b(?:errors?|fail\w*) ?[:=] *0\b/gi
+/** Lines that only announce work, echo a command or warn. */
 // prettier-ignore
 const HARMLESS = anyOf({ flags: 'i' }, [
   anyOf({ before: /^\s*/ }, [
@@ -106,7 +107,10 @@ const HARMLESS = anyOf({ flags: 'i' }, [
 /** An ordinary log line, or a notice that something will be tried again. */
 const ROUTINE = /^[\d\s:.,TZ[\]-]{0,40}(?:INFO|DEBUG|TRACE)\b(?!.*(?:FAIL|ERROR|error:))|\b[Rr]etrying\b|\bwill retry\b/
 
-/** `vague` is a line that only has a word for trouble, as a program may also print when all is well. */
+/**
+ * Whether a line shows a failure. It is `vague` if it only has a word such as "error", which passing programs print
+ * too.
+ */
 export function signIn(line: string): 'clear' | 'vague' | undefined {
   if (HARMLESS.test(line)) return undefined
   const rest = line.replace(ZERO_COUNTS, '')

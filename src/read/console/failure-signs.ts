@@ -49,10 +49,12 @@ const WARNING = /:\d+: (?:warning|note|\w+Warning): /
 /** A package manager repeats the script that it is about to run. The line before it may name the package and the script. */
 const PACKAGE_SCRIPT = /^[>$] (?:\S+@\S* (\S+).*|([a-zA-Z.(].*))/
 const MOST_PACKAGE_SCRIPTS = 20
-/** A line that matches none of these means nothing to `FailureSigns.read`, and a long log does not show it that line. */
+/** Every line that `FailureSigns.read` acts on matches one of these. In a long log, other lines are skipped. */
 export const SIGN_PATTERNS = [...SIGNS.map(({ pattern }) => pattern), /error|fail/i, WARNING, PACKAGE_SCRIPT]
 
-/** Numbers, except those that end a name such as `case_12` or `page2.md`. A host's name has neither shape. */
+/**
+ * Numbers, except those that end a name such as `case_12` or `page2.md`. The digits in a host's name count as numbers.
+ */
 const VALUES = /(?<!\d)(?!(?<=[a-z]_)\d{1,3}\b|(?<=[a-z])\d{1,2}\.[a-z]{1,4}(?![\w-]|\.\w))\d+(?:\.\d+)?/gi
 /** In a line that says FAILED, digits at the end of any word are part of the name. */
 const VALUES_BESIDE_NAMES = /(?<![a-z_]\d{0,3})\d+(?:\.\d+)?/gi
@@ -77,10 +79,10 @@ export const isJudgedByValue = (line: string): boolean => FAULT_COUNT.test(line)
 
 /** Collects the signs of failure among the lines that no test tool printed. */
 export class FailureSigns {
-  /** By the line with its digits made alike, which is far cheaper to compute than its hash. */
+  /** Keyed by the line with its numbers masked, which is far cheaper to compute than its hash. */
   private readonly found = new Map<string, { line: string; count: number }>()
   /** Vague lines that came while no test program was known to run, with their positions. */
-  private readonly unplaced: { line: string; position: number }[] = []
+  private readonly vagueOutsideTests: { line: string; position: number }[] = []
   private overflowed = false
   /** Vague lines since the last result of a test program that is still running. */
   private held: { session: TestSession; lines: string[] } | undefined
@@ -97,7 +99,8 @@ export class FailureSigns {
     if (!sign || (sign === 'vague' && (script || (quotesSource && /^\s/.test(line))))) return
     if (sign === 'clear') return this.add(line, 1)
     if (!session || session.finished) {
-      if (this.unplaced.length < LIMITS.signsPerStep) this.unplaced.push({ line: detach(line), position })
+      if (this.vagueOutsideTests.length < LIMITS.signsPerStep)
+        this.vagueOutsideTests.push({ line: detach(line), position })
       return this.add(line, 1)
     }
     if (this.held?.session !== session || this.held.lines.length >= LIMITS.signsPerStep) this.keepHeld()
@@ -113,7 +116,7 @@ export class FailureSigns {
 
   /** For a tool that is known only by its summary: drops the vague lines that stand in the output of its passed tests. */
   notePassedOutput(spans: { from: number; to: number }[]): void {
-    for (const { line, position } of this.unplaced.splice(0)) {
+    for (const { line, position } of this.vagueOutsideTests.splice(0)) {
       const shape = shapeOf(line)
       const known = this.found.get(shape)
       if (known && spans.some(({ from, to }) => position > from && position < to) && --known.count === 0)
@@ -121,7 +124,7 @@ export class FailureSigns {
     }
   }
 
-  /** Notes a line in which a test tool tells of an error that is no test's. It is a sign whatever its words. */
+  /** Adds a test tool's report of an error outside its tests. It counts as a sign even if it matches no pattern. */
   noteError(line: string): void {
     this.add(line, 1)
   }

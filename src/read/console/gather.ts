@@ -4,16 +4,21 @@ import { indentOf } from '../../text/plain-text.ts'
 import { causeScore, ERROR_SCORE, shapeOf } from './cause.ts'
 import { detach } from './lines.ts'
 
-/** A line that stands for dropped lines. Those that it calls repeated differ from a kept line only in their numbers. */
+/** The placeholder for dropped lines. "Repeated" lines differ from a kept line only in their numbers. */
 export const DROPPED_LINES = /^\s*… (repeated|further) lines, hashed as (\w+)$/
 
 const KEPT_LINES = 2000
-/** After the first lines, only those of a new shape are kept, up to this many times as much. */
+/**
+ * Past `KEPT_LINES`, a line is kept only if it differs from the others in more than its numbers, up to this many times
+ * that limit.
+ */
 const NEW_SHAPES_FACTOR = 2
-/** After those, only new errors are kept, so that long output cannot push the cause out. */
+/** Past that, only new error lines are kept, up to this total, so that long output cannot push the cause out. */
 const MOST_LINES = KEPT_LINES * NEW_SHAPES_FACTOR + 200
 
-/** Quick enough for the million lines of a failing loop, which a hash of the `crypto` module for each line is not. */
+/**
+ * A cheap hash. A failing loop may print a million lines, and the `crypto` module would be too slow for each of them.
+ */
 function rollingHash(hash: number, text: string): number {
   let next = hash
   for (let at = 0; at < text.length; at++) next = Math.imul(next ^ text.charCodeAt(at), 0x01000193)
@@ -25,7 +30,10 @@ const overflowOf = memoize((lines: string[]) => ({
   marks: new Map<string, { at: number; hash: number }>()
 }))
 
-/** Adds a line to those of a failure. What a very long failure has no room for leaves a hash, so it is still compared. */
+/**
+ * Adds a line to a failure's text. Lines past the limits are replaced by their hash, so they still count when failures
+ * are compared.
+ */
 export function gather(lines: string[], text: string): void {
   if (lines.length < KEPT_LINES) return void lines.push(detach(text))
   const { shapes, marks } = overflowOf(lines)
@@ -46,7 +54,10 @@ export function gather(lines: string[], text: string): void {
 /** How much of a failure's text is kept in memory, beside what is shown. */
 const KEPT_CHARS = 30_000
 
-/** The same for a finished text. `mask` takes out of a dropped line what differs from run to run. */
+/**
+ * Shortens a complete text as `gather` does. `mask` removes what differs from run to run before a dropped line is
+ * hashed.
+ */
 export function withinBudget(lines: string[], mask: (line: string) => string): string[] {
   const kept: string[] = []
   const dropped: Record<string, string[]> = { repeated: [], further: [] }

@@ -1,6 +1,6 @@
 import { branchesOf, canStartWith, type Branch } from './pattern-parts.ts'
 
-/** Sorting the patterns takes some milliseconds, which only a long log repays. */
+/** Sorting the patterns by first character takes some milliseconds, so it is done only after this many lines. */
 const SORT_AFTER_LINES = 30_000
 const ASCII = 128
 

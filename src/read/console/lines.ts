@@ -61,7 +61,10 @@ export interface LineSink {
 
 /** The timestamp of the lines that a shortcut takes. Logs with other timestamps are read line by line. */
 const GITHUB_STAMP = String.raw`\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d\d\d\d\d\d\dZ `
-/** A shortcut is tried after each of this many lines since it last worked, and from then on after one in this many. */
+/**
+ * A shortcut is tried on every line until it has missed this many in a row. After that it is tried once in this many
+ * lines.
+ */
 const SHORTCUT_LINES = 31
 /** A pattern that repeats over much more text than this can overflow the stack of the regular expression engine. */
 const MOST_MATCHED_CHARS = 256 * 1024

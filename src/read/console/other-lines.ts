@@ -7,7 +7,7 @@ import { shortHashOf } from './failure-signs.ts'
 import { detach } from './lines.ts'
 import { TAIL_LINES, type Tail } from './tail.ts'
 
-/** Lines that are known to tell neither of a failure nor of further work. A test checks each example. */
+/** Harmless lines: they show no failure, and no further command. A test checks each example. */
 // prettier-ignore
 export const QUIET_LINES: readonly { pattern: RegExp; example: string }[] = [
   { pattern: /^[\s\-=_*|+#~─━⎯]*$/, example: '-------|-----' },
@@ -17,7 +17,7 @@ export const QUIET_LINES: readonly { pattern: RegExp; example: string }[] = [
   { pattern: /^ {2}\S+: OK \(.*seconds\)$|^ {2}congratulations :\)/, example: '  py312: OK (2.1=setup[1.0]+cmd[1.1] seconds)' },
   { pattern: /^[\w -]{1,40}(?:version|commit[- ]hash): [\w.+-]+$|^command line: /i, example: 'rocBLAS version: 5.1.0.8e7f3a2' },
   { pattern: /^\s*[✓✔] /, example: '    ✓ adds up the cart' },
-  // A missed coverage threshold has a line of its own.
+  // A coverage table is harmless, because a missed threshold is reported on a separate line.
   { pattern: /^[^|]{1,200}(?:\| +[\d.]+ *){3,4}\|[\d\s,.|-]*$|^File +\| +% |^ % Coverage report from \w+$/, example: ' cart.js |   85.7 |    50 |   100 |  85.7 | 12-15' },
   { pattern: /^(?:\S+\.py|TOTAL)(?: +\d+){2,4} +[\d.]+%(?: +[\d\s,>exit-]+)?$|^Name +Stmts +Miss /, example: 'shop/cart.py   10   2   80%   4-5' },
   { pattern: /^Success: no issues found in \d+ source files?$|^All checks passed!$|^\d+ files? (?:already formatted|(?:would be )?left unchanged\.)$/, example: 'Success: no issues found in 4 source files' }
@@ -31,16 +31,18 @@ const NUMBER = /(?<![\d.])(\d+)(?:\/| of )\1(?![\d.])|\d+(?:\.\d+)?/g
 
 /** Digests hold these hashes, so they are part of their format. */
 function hashesOf(line: string): Pick<OtherLine, 'exact' | 'shape'> {
-  const timeless = line.replace(TIME_OF_DAY, '<time>').replace(DURATION, '<time>').replace(PLACE, '')
-  const shape = maskNoise(timeless).replace(NUMBER, (number, all) => (all ? '<all>' : Number(number) === 0 ? '0' : '#'))
+  const withoutTimes = line.replace(TIME_OF_DAY, '<time>').replace(DURATION, '<time>').replace(PLACE, '')
+  const shape = maskNoise(withoutTimes).replace(NUMBER, (number, all) =>
+    all ? '<all>' : Number(number) === 0 ? '0' : '#'
+  )
   return {
-    exact: shortHashOf(maskRunDetails(timeless).replace(/\s+/g, '')),
+    exact: shortHashOf(maskRunDetails(withoutTimes).replace(/\s+/g, '')),
     shape: shortHashOf(shape.replace(/(?<=[a-z])s\b|\s+/g, ''))
   }
 }
 
 /** The lines of one part of an output, as far as they could be kept. */
-class Stretch {
+class LineSet {
   private readonly texts: string[] = []
   overflowed = false
 
@@ -52,7 +54,7 @@ class Stretch {
     this.add(held.slice(0, Math.max(0, held.length - (tail.count - to))))
   }
 
-  include(other: Stretch): void {
+  include(other: LineSet): void {
     this.overflowed ||= other.overflowed
     this.add(other.texts)
   }
@@ -80,9 +82,9 @@ class Stretch {
 export class LinesOutsideTests {
   /** The position in the tail after the last line that a tool claimed. */
   testsEndAt = 0
-  private readonly first = new Stretch()
-  private readonly between = new Stretch()
-  private readonly after = new Stretch()
+  private readonly first = new LineSet()
+  private readonly between = new LineSet()
+  private readonly after = new LineSet()
   /** The position in the tail up to which each line has been collected, or was a test tool's. */
   private position = 0
   /** The test program that had started last at that position, and whether it had finished. */
@@ -109,7 +111,10 @@ export class LinesOutsideTests {
     if (session?.finished && !session.passed) this.sawFailure = true
   }
 
-  /** Notes a line that no tool has claimed. The tail holds only so many, so they are collected in good time. */
+  /**
+   * Notes a line that no tool has claimed. The tail has a fixed size, so its lines are collected before they are
+   * overwritten.
+   */
   noteUnclaimed(): void {
     if (this.tail.count - this.position >= TAIL_LINES / 2 && this.needsEveryLine) this.collectUpTo(this.tail.count)
   }
@@ -124,7 +129,7 @@ export class LinesOutsideTests {
   end(failed: boolean, keepFirst: boolean): Pick<OtherOutput, 'afterTests' | 'beforeTests'> {
     if (!this.session && !failed) return {}
     this.collectRest()
-    const before = new Stretch()
+    const before = new LineSet()
     if (keepFirst || !this.session) before.include(this.first)
     before.include(this.between)
     return { afterTests: this.after.hashed(failed), beforeTests: before.hashed(failed) }
@@ -136,9 +141,9 @@ export class LinesOutsideTests {
 
   private collectUpTo(
     end: number,
-    stretch = this.sawFailure ? this.after : this.session ? this.between : this.first
+    lineSet = this.sawFailure ? this.after : this.session ? this.between : this.first
   ): void {
-    stretch.addFrom(this.tail, this.position, end)
+    lineSet.addFrom(this.tail, this.position, end)
     this.position = end
   }
 }

@@ -3,7 +3,10 @@ import type { OutageKind } from '../../model/execution.ts'
 import { anyOf } from '../../text/any-of.ts'
 import { SIGNATURES } from './signatures.ts'
 
-/** A line that only looks like an outage: a test's words, a service of the job's own, or an error that is retried. */
+/**
+ * A line that only looks like an outage: text from a test, an error of a service that the job started, or an error that
+ * is retried.
+ */
 const NO_OUTAGE = anyOf({ flags: 'i' }, [
   [/assert|expect(?:ed|ing)?\b(?<!unexpected)/, 'AssertionError: Connection timed out'],
   [/\bshould\b/, 'it should report a 503'],

@@ -24,7 +24,7 @@ export type ConsoleReader = formats.ConsoleReader<Output>
 export type RunningTest = formats.RunningTest<Output>
 
 const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
-/** The search is faster than the pattern, but takes as long to set up as the pattern takes for this many lines. */
+/** `PatternSearch` is faster than the plain pattern but slow to set up, so it is used only after this many lines. */
 let linesUntilSearch = 20_000
 let errorSearch: PatternSearch | undefined
 
@@ -70,7 +70,9 @@ export class Output implements TestResults {
     return claimed
   }
 
-  /** Gives a test for the lines that mean nothing to the tools at work. Undefined if they need every line. */
+  /**
+   * Gives a function that is true for the lines that no running tool's reader needs. Undefined if they need every line.
+   */
   ignoredLineTest(): ((line: string) => boolean) | undefined {
     const patterns = this.otherLines.needsEveryLine ? undefined : this.readers.patternsOfBusyReaders()
     return patterns && (line => !patterns.some(pattern => pattern.test(line)) && !this.readers.hasTaskLabel(line))
@@ -124,7 +126,8 @@ export class Output implements TestResults {
   begin(harness: Harness, isPart = false): TestSession {
     refusePast(LIMITS.sessionsPerLog, ++this.kept.sessions, 'starts of a test program')
     const session = newSession(harness, this.place)
-    // Two packages may each have a test of one name. A name with `#`, as of a build stage, is no package.
+    // Two packages may each have a test of the same name, so the task is added to the scope. A task that starts with
+    // `#` is a build stage.
     if (/^[^#]/.test(this.readers.task)) session.scope += `\n${this.readers.task}`
     this.sessions.push(session)
     if (!isPart) this.newest = session

@@ -63,7 +63,7 @@ export const LONGEST_WORD = 5
 /** A guess at how seldom logs hold a word. Spaces are everywhere, and so are the most common letters. */
 const rarityOf = (word: string): number => word.replaceAll(' ', '').length + word.replace(/[ etaoinsr/-]/gi, '').length
 
-/** A list of words is as good as its most common word. */
+/** Picks the list whose most common word is the rarest, since that word decides how often the branch is tried. */
 const rarest = (lists: string[][]): string[] | undefined =>
   lists
     .map(words => ({ words, rarity: Math.min(...words.map(rarityOf)) }))

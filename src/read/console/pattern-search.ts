@@ -7,7 +7,7 @@ import type { Chunk } from './shortcut.ts'
 const MARGIN = 4
 /** A branch that can start with this letter can probably start with any. */
 const RARE_LETTER = 'q'
-/** Such a pattern may match a line and yet not the chunk that holds it. */
+/** A pattern with an anchor or a lookaround may match a line and yet not match the whole chunk that holds the line. */
 const SEES_LINE_ENDS = /[$^]|\(\?<?[=!]/
 
 /** A set of groups of four bytes that ignores letter case. It may wrongly claim to hold a group, but seldom. */
@@ -20,7 +20,7 @@ class GroupFilter {
     this.bits[hash >> 5] = (this.bits[hash >> 5] as number) | (1 << hash)
   }
 
-  /** The first of every second position from `from` at which a group of the set starts, or else -1. */
+  /** Looks at every second position from `from` on, and returns the first at which a group of the set starts, or -1. */
   find(view: DataView, from: number, to: number): number {
     const { bits } = this
     for (let at = from; at < to; at += 2) {
@@ -118,11 +118,15 @@ export class PatternSearch {
     return false
   }
 
-  /** Returns false for a branch that has no words, or that a line's first character rules out sooner. */
+  /**
+   * Files a branch under the words that it needs. Returns false if it has none, or if checking a line's first character
+   * is faster.
+   */
   private fileByWords(branch: Branch, flags: string): boolean {
     const words = requiredWords(branch.elements)
     if (!words) return false
-    // Many lines start with a time, and a branch that allows for one is slow to rule them out. Long words are seldom met.
+    // A branch that may start with a digit would be tried on every line that starts with a time. If its words are long,
+    // and so rare, looking them up is faster.
     const isFasterByWords = words.every(word => word.length === LONGEST_WORD) && canStartWith(branch, '1')
     if (branch.anchored && !isFasterByWords && !canStartWith(branch, RARE_LETTER)) return false
     const candidate = { pattern: new RegExp(branch.source, flags), triedOn: 0 }

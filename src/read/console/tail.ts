@@ -70,7 +70,9 @@ export class Tail {
     return msBetween(times[0] ?? '', times.at(-1) ?? '') ?? 0
   }
 
-  /** When the last line that shows progress was printed. Inside a test, only a rising counter shows any. */
+  /**
+   * When the last line that shows progress was printed. Inside a test, only a line with a counter counts as progress.
+   */
   lastProgress(inTestSince?: number): Stamp | undefined {
     const lines = this.since(inTestSince)
     const index = lines.findLastIndex(

@@ -27,7 +27,7 @@ export class ToolReaders<Output extends { formats: ConsoleFormats<Output>; tail:
   private readonly unlabelled = newTask<Output>('')
   private readonly tasks = new Map<string, Task<Output>>()
   /** What looks like a label but is part of a tool's own lines. */
-  private readonly toolsOwnLabels = new Set<string>()
+  private readonly falseLabels = new Set<string>()
   private current = this.unlabelled
 
   constructor(private readonly output: Output) {}
@@ -66,7 +66,7 @@ export class ToolReaders<Output extends { formats: ConsoleFormats<Output>; tail:
     const labelled = splitLabel(line)
     const { opensAny } = this.output.formats
     if (!labelled || !opensAny.test(labelled.text) || opensAny.test(line)) return undefined
-    if (this.toolsOwnLabels.has(labelled.label) || this.tasks.size >= MAX_TASKS) return undefined
+    if (this.falseLabels.has(labelled.label) || this.tasks.size >= MAX_TASKS) return undefined
     this.current = this.taskNamed(labelled.label)
     // A reader may look back at what its tool printed before the line that opened it.
     this.output.tail.rewrite(text => (splitLabel(text)?.label === labelled.label ? withoutLabel(text) : text))
@@ -100,7 +100,7 @@ export class ToolReaders<Output extends { formats: ConsoleFormats<Output>; tail:
       formats.push(format)
       readers.unshift(reader)
       const label = splitLabel(text)?.label
-      if (label) this.toolsOwnLabels.add(detach(label))
+      if (label) this.falseLabels.add(detach(label))
       if (reader.read(text, stamp)) return true
     }
     return false

@@ -91,7 +91,10 @@ export class BuildErrors {
     return this.lines.slice(0, this.firstLength)
   }
 
-  /** `stepError` is the step's likeliest error. It is shown too if it is none of these, which the build may have survived. */
+  /**
+   * `stepError` is the step's likeliest error. If it is not a build error it is shown too, since the step may have gone
+   * on after the build errors.
+   */
   describe(stepError?: Failure): Failure | undefined {
     const { lines, first } = this
     if (lines.length === 0) return undefined

@@ -8,7 +8,7 @@ const HINT = /release|debug|relwith|minsize|[abhlmt]san|sanitize|variant/i
 const BUILD_TYPE = /(?:build[_-]?(?:type|mode)|variant|config(?:uration)?|preset|profile|flavou?r|compilation_mode)$/i
 const SWITCHED_ON = /^(?:1|on|true|yes)$/i
 const SWITCHED_OFF = /^(?:0|off|false|no|none|default)$/i
-/** These tune a sanitizer that may not be built in, or hold text that may be about one. */
+/** Settings such as `ASAN_OPTIONS` or a pull request's title. They may name a sanitizer without turning it on. */
 const NO_BUILD_SETTING = /(?:^|[_-])(?:options|path|symbolizer|ref|branch|title|message|body|labels?|filter)(?:$|[_-])/i
 
 function variantsOfSetting(name: string, value: string): string[] {
@@ -17,7 +17,8 @@ function variantsOfSetting(name: string, value: string): string[] {
   if (SWITCHED_ON.test(value)) return variantsIn(name, listsSanitizers).filter(isSanitizer)
   const known = variantsIn(value, listsSanitizers)
   if (!listsSanitizers && !BUILD_TYPE.test(name)) return isSanitizer(value.toLowerCase()) ? known : []
-  // Projects also use "build type" for what started the run, so only this name may have values of their own.
+  // An unknown value counts only under the name "build variant". Some projects use "build type" for what started the
+  // run.
   return known.length === 0 && /build[_-]?variant$/i.test(name) ? [value.toLowerCase()] : known
 }
 

@@ -92,7 +92,8 @@ export function diagnose(step: EndedStep): Diagnosis {
   const afterTests = output.sessions.length > 0 ? troubleAfterTests(lastLines) : undefined
   const otherFailure = stoppedBuild ? buildError : afterTests
   if (!buildError) return otherFailure ? { errorLines, otherFailure } : { errorLines, outage: outageOf(step) }
-  // A build error stands, unless it is itself the outage: a compiler that cannot write, a download in CMake.
+  // A build error is not an outage unless its own line says so, as when a compiler finds the disk full or CMake fails
+  // to download.
   const kind = buildErrors.first.map(line => signatureOf(line, signatures)).find(Boolean)
   return { errorLines, otherFailure, ...(kind ? { outage: { kind, failure: buildError } } : { buildError }) }
 }

@@ -35,7 +35,9 @@ export class EarlierErrors {
     if (this.kept.length > KEPT_FIRST + 2 * KEPT_LAST) this.kept.splice(KEPT_FIRST, KEPT_LAST)
   }
 
-  /** The kept lines and then the tail. Blank lines stand for a part of what lies between, so that distance counts. */
+  /**
+   * The kept errors and then the tail. Blank lines fill the gaps, so that an error far from the end still ranks lower.
+   */
   lines(): string[] {
     const last = this.tail.since()
     const end = this.tail.count - last.length

@@ -31,13 +31,13 @@ const STEP_HEADING = '##[group]Run '
 const TASK_START = '##[section]Starting: '
 const TASK_END = '##[section]Finishing: '
 const ERROR_MARK = '##[error]'
-/** Setting up the search for watched lines takes some milliseconds, which only this many lines repay. */
+/** Setting up the search for watched lines takes some milliseconds, so it is used only after this many lines. */
 const LONG_LOG_LINES = 30_000
 const MOST_SKIPPED_PARTS = 50
-/** A command that runs no test prints little, so its own echo and its last words are among this many last lines. */
+/** How many of a step's last lines are searched for an option that allows an empty run. Such a run prints little. */
 const EMPTY_RUN_LINES = 30
 
-/** The lines that no tool took, in all logs, since one search serves them all. */
+/** How many lines no tool has claimed. It counts across all logs, since they share one search. */
 let unclaimedLines = 0
 
 /** Cuts a job's log into the output of its steps. */
@@ -206,8 +206,9 @@ export class LogReader {
     if (outcome === 'skipped') this.noteSkippedPart()
     else if (outcome === 'success') this.close('ok')
     else if (outcome === 'failure' || outcome === 'cancelled') {
-      const isSaid = this.step.isEmpty && this.hasFailedSince(first)
-      if (!isSaid) this.close(outcome === 'failure' ? 'failed' : outcome, this.step.isEmpty ? 'A step failed.' : '')
+      const isAlreadyRecorded = this.step.isEmpty && this.hasFailedSince(first)
+      if (!isAlreadyRecorded)
+        this.close(outcome === 'failure' ? 'failed' : outcome, this.step.isEmpty ? 'A step failed.' : '')
       if (conclusion === 'success') for (const section of this.sections.slice(first)) section.ending = 'ok'
     }
   }

@@ -27,7 +27,7 @@ export class MarkedErrors {
   /** The latest error, until other output follows it. Its further lines have the same timestamp. */
   private last: { message: string; stamp: Stamp } | undefined
   /** Whether some error pointed at no source line, and so came from no problem matcher. */
-  private unlocated = false
+  private hasErrorWithoutLocation = false
 
   get isLastOutput(): boolean {
     return this.last !== undefined
@@ -36,7 +36,7 @@ export class MarkedErrors {
   add(message: string, stamp: Stamp): void {
     if (this.lines.size < MAX_KEPT) this.lines.add(detach(message))
     this.last = { message, stamp }
-    this.unlocated ||= this.lines.size < MAX_KEPT && !isDiagnostic(message)
+    this.hasErrorWithoutLocation ||= this.lines.size < MAX_KEPT && !isDiagnostic(message)
   }
 
   noteOutput(text: string, stamp: Stamp): void {
@@ -46,7 +46,7 @@ export class MarkedErrors {
   /** Whether the errors show that a step with no exit code has failed. `jobWentOn` is true if another step followed. */
   failStep(isScript: boolean, jobWentOn: boolean): boolean {
     // An action that fails gives no exit code, so only a later step shows that its errors were not fatal.
-    if (!isScript) return this.last !== undefined || this.unlocated || (!jobWentOn && this.lines.size > 0)
+    if (!isScript) return this.last !== undefined || this.hasErrorWithoutLocation || (!jobWentOn && this.lines.size > 0)
     // A script that fails ends with its exit code.
     const message = this.last?.message
     return message !== undefined && (RUNNER_ERROR.test(message) || !(jobWentOn || isDiagnostic(message)))

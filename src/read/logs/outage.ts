@@ -4,7 +4,7 @@ import { anyOf } from '../../text/any-of.ts'
 import { signatureOf } from '../console/outages.ts'
 import { isWindDown } from './wind-down.ts'
 
-/** Signs that a program, or the tests of a tool with no reader, failed. An error that follows is theirs. */
+/** Signs that a program crashed or that tests failed. A network error after one of these is not taken for an outage. */
 const TESTS_FAILED = anyOf([
   [/^\s*--- FAIL: |^FAIL\b/, '--- FAIL: TestCart (0.00s)'],
   [/^FAILED \((?:failures|errors)=/, 'FAILED (failures=1)'],
@@ -22,7 +22,7 @@ const TESTS_FAILED = anyOf([
   [/^\[rank\d+\]:/, '[rank0]: RuntimeError: Connection reset by peer']
 ])
 
-/** Proof that the error was another than the outage. */
+/** Shows that the step failed for a reason other than the outage. */
 const OTHER_ERROR = /\b40[14]\b|not found|does not exist|manifest unknown|no such file|permission denied/i
 
 /** After these, nothing more is built or tested: what follows is the script's epilogue. */
@@ -44,7 +44,8 @@ export function findOutage(lines: string[], configured: readonly Signature[]): O
   let found: Outage | undefined
   for (let at = end - 1; at >= 0; at--) {
     const line = lines[at] ?? ''
-    // A script that traces its commands prints each `echo` twice, and its words are no error.
+    // Under `set -x`, the line after `+ echo …` is the script's own message. It is skipped unless it says "error" or
+    // "fail".
     if (lines[at - 1]?.startsWith('+ echo ') && lines[at - 1]?.includes(line.trim()) && !/error|fail/i.test(line))
       continue
     const kind = signatureOf(line, configured)

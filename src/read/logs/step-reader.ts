@@ -23,7 +23,7 @@ import { msBetween, timeOf, type Stamp } from '../console/stamps.ts'
 /** A log that just stops after this long of nothing but heartbeats was stopped because it hung. */
 const HUNG_MS = 20 * 60_000
 
-/** Without any of these, a script cannot note a failure and go on to its tests. */
+/** Shell syntax with which a script can go on to its tests after a command has failed. */
 const MAY_GO_ON = /\|\||\$\{?(?:\?|PIPESTATUS)|(?<![&>])&(?![&>])|\b(?:if|trap)\b/
 
 /** What each ending of a step means for a test that is still running. */
@@ -48,7 +48,7 @@ export class StepReader {
   private readonly liveMarks: MarkedOutput
   private readonly title: string
   private hasOutput = false
-  /** Whether `flake-triage run` has kept a line from the step's output, after which it must see every line. */
+  /** Whether the step's output has had a mark of `flake-triage run`. From then on no line may be skipped. */
   private sawLiveMark = false
 
   constructor(
@@ -168,7 +168,7 @@ export class StepReader {
     return false
   }
 
-  /** Whether a line of progress would mean nothing to anyone. */
+  /** Whether lines of build progress can be skipped, because no reader needs them. */
   private get skipsProgress(): boolean {
     return this.output.idle && !this.wantsNextLine && !this.output.otherLines.needsEveryLine
   }

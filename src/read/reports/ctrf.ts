@@ -11,7 +11,7 @@ import { missingAmong, toResults, unnamedAmong, type ReportedTest } from './resu
 /** Reporters follow several versions of the schema, so each field is checked where it is read. */
 type Fields = Record<string, unknown>
 
-/** A count of retries is only a number in the file, so it is not trusted to be small. */
+/** A report may claim any number of retries without describing them, so the number is capped. */
 const MOST_UNDESCRIBED_RETRIES = 10
 
 const fieldsOf = (value: unknown): Fields => (typeof value === 'object' && value !== null ? (value as Fields) : {})

@@ -31,7 +31,8 @@ export interface ReportedRun<Test extends ReportedTest = ReportedTest> {
   sortRepeats?(repeats: Test[]): Test[][]
 }
 
-// The loops over all tests use `forEach`: V8 compiles a long `for` loop several times over, and a callback once.
+// The loops over all tests use `forEach`, which is faster here: V8 compiles a callback once, but recompiles a long
+// `for` loop several times.
 
 /** Each set of two or more results that have the same group and key. */
 function repeatsAmong<Test extends ReportedTest>(tests: Test[]): Test[][] {
@@ -47,10 +48,13 @@ function repeatsAmong<Test extends ReportedTest>(tests: Test[]): Test[][] {
   return [...repeats.values()]
 }
 
-/** Moves each further test of one name to a group of its own, so that its pass cannot clear another's failure. */
-function separateNamesakes<Test extends ReportedTest>(repeats: Test[], run: ReportedRun<Test>): void {
-  const namesakes = run.sortRepeats?.(repeats) ?? repeats.map(test => [test])
-  for (const [index, attempts] of namesakes.entries())
+/**
+ * Different tests may share a name. Each after the first gets its own group, so that its pass cannot clear another's
+ * failure.
+ */
+function separateSameNamed<Test extends ReportedTest>(repeats: Test[], run: ReportedRun<Test>): void {
+  const distinctTests = run.sortRepeats?.(repeats) ?? repeats.map(test => [test])
+  for (const [index, attempts] of distinctTests.entries())
     if (index > 0) for (const attempt of attempts) attempt.group += `\n#${index + 1}`
 }
 
@@ -75,7 +79,7 @@ export function noteFacts(session: TestSession, facts: RunFacts): void {
 /** Turns the results of a report into test attempts, with one session for each group. */
 export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, source: ReportSource): TestResults {
   const repeats = repeatsAmong(run.tests)
-  for (const sameName of repeats) separateNamesakes(sameName, run)
+  for (const sameName of repeats) separateSameNamed(sameName, run)
   const repeated = new Set(repeats.flat())
   const sessions = new Map<string, TestSession>()
   const openSession = (group: string): TestSession => {

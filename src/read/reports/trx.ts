@@ -33,7 +33,9 @@ function durationOf(duration: string | undefined): number | undefined {
   return seconds >= 0 ? seconds * 1000 : undefined
 }
 
-/** A data-driven test holds its rows, and is a result itself only if it failed when none of them did. */
+/**
+ * A data-driven test holds a result for each row. The test itself counts only if it failed and none of its rows did.
+ */
 function resultsIn(parent: Element | undefined): Element[] {
   return (parent?.children ?? []).flatMap(result => {
     const rows = resultsIn(child(result, 'InnerResults'))

@@ -20,8 +20,8 @@ export interface TestCommand {
   /** Variables that would change which tests run, such as those of a shard. */
   unset?: string[]
   /**
-   * For a tool that exits 0 when no test matches: a line that it prints only when a test ran. The command fails
-   * without that line. awk reads the pattern, so it is a constant with no `\d`, `\s`, `\b`, `{n}` or `(?`.
+   * For a tool that exits 0 when no test matches: a line that it prints only when a test ran. The suggested command
+   * fails if that line is missing. awk reads the pattern, so it is a constant with no `\d`, `\s`, `\b`, `{n}` or `(?`.
    */
   ranMark?: RegExp
 }

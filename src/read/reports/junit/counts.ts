@@ -3,11 +3,14 @@ import type { JunitStyle } from '../../tools/junit-style.ts'
 import { missingAmong, type RunFacts } from '../results.ts'
 import { isFinal, type Header, type JunitCase, type JunitReport, type JunitSuite } from './case.ts'
 
-/** Tools count cases, elements or attempts in their headers, so this is the most that any of them could mean. */
+/**
+ * The most failures that a header could count for this case. Some tools count failed cases, and others each element or
+ * attempt.
+ */
 const countableFailures = ({ details, status }: JunitCase): number =>
   details?.problems.length || Number(status === 'failed')
 
-/** The failures that some header counts and no case below it shows. One suite's cases do not make up for another's. */
+/** How many failures the headers count beyond those that the cases show. It is worked out for each suite separately. */
 function unnamedFailuresOf({ header, suites, cases }: JunitReport, style: JunitStyle | undefined): number {
   const shown = new Map<JunitSuite | undefined, number>()
   const add = (suite: JunitSuite | undefined, failures: number): void =>
@@ -39,7 +42,10 @@ function excessOf(headers: Header[], cases: JunitCase[]): number {
   return missingAmong(counted, cases.length + unwrittenSkips + retries)
 }
 
-/** The tests that the report counts and does not hold. Where both its root and its suites count, both must miss them. */
+/**
+ * How many tests the report counts but does not hold. If both the root and the suites have counts, the smaller
+ * shortfall is used.
+ */
 function missingTestsOf({ header, suites, cases }: JunitReport): number {
   const counting = [header ? [header] : [], suites.filter(suite => !suite.parent)].filter(headers =>
     headers.some(({ tests }) => tests !== undefined)

@@ -18,7 +18,7 @@ const SAYS_NOTHING = /^(?:test )?(?:fail(?:ed|ure)|error|(?:unexpected )?excepti
 /** Go's lines that only announce a test or its result. */
 const ANNOUNCEMENT = /^\s*(?:=== (?:RUN|PAUSE|CONT|NAME) |--- FAIL: )/
 
-/** Boost.Test writes a block of fields, and nothing else in its report tells that it is the author. */
+/** Boost.Test writes a failure as a block of fields. This heading is the only sign that a report is Boost's. */
 const BOOST_HEADING =
   /^(?:ASSERTION FAILURE:|UNCAUGHT EXCEPTION:|EXCEPTION STACK TRACE: -+|- file ?: unknown location|- line ?: 0)\r?\n/gm
 const BOOST_ASSERTION = /^- file {3}: (.*)\r?\n- line {3}: (\d+)\r?\n- message: /gm
@@ -59,7 +59,8 @@ export class FailureMaker {
     const { file, line } = problems[0] ?? {}
     const failure =
       !described.location && file && line ? { ...described, location: this.locationOf(file, line) } : described
-    // A style's `describe` sees the text and judges it by itself, but it does not see the type.
+    // A style's `describe` has already looked for a timeout in the text. It does not get the type, so only that is
+    // checked here.
     const headlineOf = ({ type, message }: ProblemElement): string =>
       this.style?.describe ? type : `${type} ${message}`.trim() || failure.message
     const timedOut = problems.some(problem => saysTimedOut(headlineOf(problem)))

@@ -37,8 +37,8 @@ function failBlankRetries(attempts: JunitTest[]): void {
 }
 
 /**
- * Gives the rule that sorts cases with one name into tests. A repeated name is a retry only with a sign of it;
- * otherwise the cases are namesakes, and the pass of one must not hide the failure of another.
+ * Gives a function that sorts cases with one name into tests. They are attempts of one test only if the report shows a
+ * sign of retries. Otherwise they are different tests, and the pass of one must not hide the failure of another.
  */
 export function repeatRule(
   report: JunitReport,
@@ -46,7 +46,8 @@ export function repeatRule(
 ): (repeats: JunitTest[]) => JunitTest[][] {
   const placeOf = ({ testCase: { suite, file, line } }: JunitTest): string => [suite.hostname, file, line].join('\n')
   let casesBySuite: Map<JunitCase['suite'], JunitCase[]> | undefined
-  // A suite's header leaves blank retries out of its count, but not a test that simply ran twice.
+  // An empty case may be a retried failure or a pass. The suite's header counts passes but not retries, which tells
+  // them apart.
   const hasUncountedCases = ({ suite }: JunitCase): boolean =>
     suite.tests !== (casesBySuite ??= groupBy(report.cases, testCase => testCase.suite)).get(suite)?.length
   return repeats =>

@@ -53,7 +53,8 @@ const lazily =
 /** Refuses very long text outside CDATA and text tags, which the parser would gather one character at a time. */
 function refuseLooseText(xml: string, textTags: ReadonlySet<string>): void {
   const most = LIMITS.xmlLooseChars
-  // Text that long must cover a multiple of the limit, so only those places are checked.
+  // A text longer than the limit must span a position that is a multiple of the limit, so only those positions are
+  // checked.
   for (let point = most; point < xml.length; point += most) {
     const start = xml.lastIndexOf('<', point)
     const end = xml.indexOf('<', point) + 1 || xml.length
@@ -95,7 +96,7 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
     const raw = path?.getAttrValue(name) as string | undefined
     return raw && unescape(raw)
   }
-  // The parser has left a text element by the time that it announces it, so its attributes are noted on the way.
+  // The parser reports a text element only after it has moved past it, so the attributes are saved as they go by.
   let noted: Map<string, string | undefined> | undefined
   const notedAttribute = (name: string): string | undefined => {
     const raw = noted?.get(name)

@@ -19,7 +19,8 @@ function rules(run: TestRun): LineRule[] {
   function fail(target: string, word: string, durationMs?: number): void {
     const [first, ...others] = outputs.get(target) ?? []
     const failure = run.fail(target, word === 'TIMEOUT' ? 'timeout' : 'failure', durationMs)
-    // The cases of a flaky target would need a pass, which Bazel does not print.
+    // Bazel does not print the passing attempt of a flaky target. Its failed cases would look uncleared, so they are
+    // left out.
     if (word === 'FLAKY') first?.describe(failure)
     else for (const output of first ? [...others, first] : []) output.explain(failure)
     if (word === 'FLAKY') run.results.retry(target)
@@ -39,7 +40,8 @@ function rules(run: TestRun): LineRule[] {
   }
 
   run.onClose = ({ kind }) => {
-    // The progress line shows some test at any moment, which is at fault only if a limit ended the wait for it.
+    // The progress line always names some running test. That test is blamed after a timeout or cancellation, but not
+    // after a crash.
     if (kind === 'crash') run.running.clear()
     for (const [target, word] of notices) fail(target, word)
   }

@@ -13,7 +13,10 @@ const UNCAPTURED_PANIC = /^(?!$|test |FAILED$|ok$|thread '|note: run with|failur
 const FAILED_TARGET = /^error: (?:doc)?test failed, to rerun pass (.*)/
 const TARGET_OPTION = /--(?:lib|bins|tests|examples|benches|all-targets|doc|(?:bin|test|example|bench)[ =]\S+)(?!\S)/g
 
-/** Whether the script runs cargo's tests once, and just for the program that failed. In a workspace the hint has a `-p`. */
+/**
+ * Whether the script has a single `cargo test`, limited to the program that failed. In a workspace, cargo's hint for a
+ * re-run has a `-p`.
+ */
 function isOnlyTarget(failedTargets: string[], script: string): boolean {
   const [command, ...others] = script.match(/\bcargo (?:\+\S+ )?test\b.*/g) ?? []
   if (!command || others.length > 0 || /[$\\]/.test(command)) return false
@@ -28,11 +31,13 @@ function rules(run: TestRun): LineRule[] {
   /** Whether the program has announced its tests. Without that, nothing shows how far it got. */
   let hasHarness = false
   let lastResultAt = 0
-  /** The last run that failed. Unless cargo's closing words show that it went on, it got no further. */
+  /** The last run that failed. Cargo is taken to have stopped there, unless its closing lines show that it went on. */
   let stoppedAt: Results | undefined
   /** The options that cargo gives to run each failed program again. */
   const failedTargets: string[] = []
-  /** The runs that say why their program failed. Cargo's lines go to another stream, so their order proves nothing. */
+  /**
+   * The runs whose failure is already recorded. Cargo's own lines go to standard error, so they may come out of order.
+   */
   const failedRuns = new Set<Results>()
   /** With `--nocapture`, panics come before the result, by the name of their thread. */
   const panics = new Map<string, string[]>()

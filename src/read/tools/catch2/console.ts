@@ -99,7 +99,9 @@ class Catch2Reader implements ConsoleReader {
     if (failing.recorded.failure.kind === 'crash') failing.recorded.session.stoppedEarly = true
   }
 
-  /** Cases tagged [!mayfail] print like any other failure. They show only in that the program passes. */
+  /**
+   * A case tagged [!mayfail] is printed like any other failure. The only sign of the tag is that the program passes.
+   */
   private allowFailures(): void {
     for (const { recorded } of this.failures.values())
       if (recorded) Object.assign(recorded, { status: 'skipped', failure: undefined })
@@ -117,7 +119,7 @@ class Catch2Reader implements ConsoleReader {
     return banner !== null || summary !== null || FRAMING.test(text)
   }
 
-  /** The last program then ended without its summary. */
+  /** Whether this banner starts a new program, which means that the previous one ended without a summary. */
   private beginsAnotherProgram(banner: string): boolean {
     if (banner.startsWith('Randomness') && this.preamble.seed !== undefined) return true
     return this.session !== undefined && !banner.startsWith('~')

@@ -13,7 +13,7 @@ export function catch2Failure(lines: string[]): Failure {
 }
 
 export const junit: JunitStyle = {
-  // The classname ends otherwise for a case with a fixture. The host's name is always this placeholder.
+  // A classname ends in `.global` unless the case has a fixture. Catch2 always writes `tbd` as the host's name.
   wrote: first => first !== undefined && (first.owner.endsWith('.global') || first.suite.hostname === 'tbd'),
   countsChecksAsTests: true,
   // The classname is that of the program, which the console does not print.

@@ -89,7 +89,7 @@ class CtestReader implements ConsoleReader {
     this.settle()
     const stopped = end.kind === 'timeout' || end.kind === 'cut-off'
     for (const entry of end.kind && this.session ? this.running.values() : []) {
-      // An entry dies with ctest; only a limit or a cancellation has a meaning for it.
+      // An entry that was running when ctest ended counts as crashed, unless a time limit or a cancellation stopped it.
       const kind = stopped ? end.kind : 'crash'
       entry.finish(this.current(), 'failed', { ...end, kind }, msBetween(entry.startedAt, end.stamp))
     }
@@ -168,7 +168,7 @@ class CtestReader implements ConsoleReader {
     if (!ended || ended.isRecorded) return
     const { entry, status, end } = ended
     ended.isRecorded = true
-    if (status === 'passed') entry.passUnseen(this.failedEntries.get(entry.name) ?? [])
+    if (status === 'passed') entry.recordUnprintedPasses(this.failedEntries.get(entry.name) ?? [])
     entry.finish(this.current(), status, end)
     if (status === 'failed') this.failedEntries.set(entry.name, entry.failedCases())
     else this.failedEntries.delete(entry.name)

@@ -12,7 +12,7 @@ const MEANT_TO_FAIL = /(?:^|[^a-z])(?:x|will|should|must|expect(?:ed)?(?:[_-]?to
 const NOTHING_LEFT = { finished: true, unrun: 0, stoppedEarly: undefined, unnamedFailures: undefined }
 
 /** Whether the last result of any case is a failure. */
-function hasStandingFailure(cases: TestAttempt[]): boolean {
+function hasFinalFailure(cases: TestAttempt[]): boolean {
   const failing = new Set<string>()
   for (const { key, status } of cases)
     if (status === 'failed') failing.add(key)
@@ -41,8 +41,11 @@ export class CtestEntry {
     return this.output.testAttempts.filter(({ status }) => status === 'failed')
   }
 
-  /** ctest prints no output for a run that passes, so the cases that failed in the run before are not seen to pass. */
-  passUnseen(cases: TestAttempt[]): void {
+  /**
+   * Records a pass for each case that failed in the entry's previous run. ctest prints no output for a passing run, so
+   * the log does not name them.
+   */
+  recordUnprintedPasses(cases: TestAttempt[]): void {
     const [first] = cases
     if (!first || this.live) return
     const session = this.output.begin(first.session.harness)
@@ -59,10 +62,12 @@ export class CtestEntry {
   /** Adds the entry and its cases to the parent's test attempts. */
   finish(session: TestSession, status: Status, end: OutputEnd, durationMs = end.elapsedMs): void {
     const { output, parent, name } = this
-    const isAsMeant = this.endedAsMeant(status)
-    output.close(this.truncated || isAsMeant ? { ...end, kind: undefined, cut: true } : end)
-    const cases = isAsMeant ? output.testAttempts.filter(attempt => attempt.status !== 'failed') : output.testAttempts
-    const failsInside = status !== 'failed' && hasStandingFailure(cases)
+    const isExpectedEnd = this.endedAsExpected(status)
+    output.close(this.truncated || isExpectedEnd ? { ...end, kind: undefined, cut: true } : end)
+    const cases = isExpectedEnd
+      ? output.testAttempts.filter(attempt => attempt.status !== 'failed')
+      : output.testAttempts
+    const failsInside = status !== 'failed' && hasFinalFailure(cases)
     if ((status === 'failed' || failsInside) && cases.length > 0) parent.includeOtherOutput(output)
     const ranNoCase = status === 'passed' && this.ranNoCase()
     const inLog = parent.place.origin === 'log'
@@ -73,7 +78,7 @@ export class CtestEntry {
     for (const inner of output.sessions) {
       if (this.truncated) inner.namesPasses = false
       if (!inLog) inner.unnamedPasses = 0
-      if (isAsMeant || (this.truncated && status !== 'failed' && !failsInside))
+      if (isExpectedEnd || (this.truncated && status !== 'failed' && !failsInside))
         Object.assign(inner, { ...NOTHING_LEFT, passed: status === 'passed' })
       inner.repeated ||= session.repeated
       if (inLog) inner.invocation = { ...session.invocation, ...inner.invocation, ...this.preamble.invocation }
@@ -88,11 +93,11 @@ export class CtestEntry {
   }
 
   /**
-   * Whether an entry that did not fail was meant to end as its program did, with failed or unrun cases. ctest does not
-   * print `WILL_FAIL`, so it is assumed only of an entry in which no case passed, or whose name says so. A program may
-   * also leave with its skip code before any case has a result.
+   * Whether an entry that did not fail is expected to have failed or unrun cases. ctest does not print `WILL_FAIL`, so
+   * it is assumed only if no case passed or the entry's name says so. A program may also exit with its skip code before
+   * any case has a result.
    */
-  private endedAsMeant(status: Status): boolean {
+  private endedAsExpected(status: Status): boolean {
     if (status === 'failed') return false
     const { testAttempts, sessions } = this.output
     const nonePassed =
@@ -113,17 +118,20 @@ export class CtestEntry {
     )
   }
 
-  /** A crash or timeout is a case's only if that case was in flight. A program may abort itself at a case's timeout. */
+  /**
+   * Whether the failed cases explain how the entry ended. A case explains a crash or timeout only if it was running
+   * then. A program may abort itself at a case's timeout.
+   */
   private isExplained({ kind }: OutputEnd): boolean {
-    const standing = new Map<string, OutputEnd['kind']>()
+    const finalFailures = new Map<string, OutputEnd['kind']>()
     const failedKeys = new NameSet()
     for (const { key, failure } of this.output.testAttempts) {
       if (failure) {
-        standing.set(key, failure.kind)
+        finalFailures.set(key, failure.kind)
         failedKeys.add(key)
-      } else if (failedKeys.has(key)) standing.delete(key)
+      } else if (failedKeys.has(key)) finalFailures.delete(key)
     }
-    const kinds = [...standing.values()]
+    const kinds = [...finalFailures.values()]
     return (
       !this.truncated &&
       (kind === 'failure'

@@ -16,19 +16,19 @@ const nameOf = (printed: string): string =>
 /** The reason follows the spec's timeline. In version 1 it follows the spec's places, after a blank line. */
 function tidy(lines: string[]): string[] {
   const reason = lines.findLastIndex(line => REASON.test(line))
-  const said = lines.slice(reason < 0 ? lines.indexOf('') + 1 : reason)
+  const reasonLines = lines.slice(reason < 0 ? lines.indexOf('') + 1 : reason)
   // Gomega spreads `Expected x to equal y` over several lines.
-  const end = said.findIndex(line => /^\s*(?:In \[|\S+\.go:\d+$)/.test(line))
-  if (end > 1 && end < 8 && /Expected$/.test(said[0] ?? ''))
-    said.splice(
+  const end = reasonLines.findIndex(line => /^\s*(?:In \[|\S+\.go:\d+$)/.test(line))
+  if (end > 1 && end < 8 && /Expected$/.test(reasonLines[0] ?? ''))
+    reasonLines.splice(
       0,
       end,
-      said
+      reasonLines
         .slice(0, end)
         .join(' ')
         .replace(/(?<=\S) +/g, ' ')
     )
-  return said.map(line => line.replace(REASON, '  ').replace(/^\s*In \[[^\]]+\] at: (\S+) @ .*/, '  $1'))
+  return reasonLines.map(line => line.replace(REASON, '  ').replace(/^\s*In \[[^\]]+\] at: (\S+) @ .*/, '  $1'))
 }
 
 function rules(run: TestRun): LineRule[] {

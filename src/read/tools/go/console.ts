@@ -22,7 +22,7 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
   let building: string[] | undefined
 
   run.onOtherLine = text => {
-    // The compiler's lines are left to the search for build errors, since no test may follow them.
+    // A compiler error is kept but not claimed. If no test follows it, the search for build errors must still find it.
     if (!building || !COMPILER_ERROR.test(text)) return tests.other(text)
     gather(building, text)
     return true
@@ -70,7 +70,7 @@ export function goRules(run: TestRun, tests: PackageRun, buildErrors: Map<string
       /^(ok|FAIL)(?: {0,2}\t| {2,})(\S+)(?:\s+(?:[\d.]+s|\(cached\))(.*)| (\[\w+ failed\]))$/,
       (word, name, note, failed) => endPackage(word, name, note || failed)
     ),
-    // The frames that follow are no errors. Any Go program may have printed this line, so it is left to be found.
+    // The stack dump that follows is ignored. The line itself is not claimed, since any Go program may print it.
     on(/^SIGQUIT: quit$/, () => {
       run.ignore(QUIT_DUMP)
       return false

@@ -33,7 +33,7 @@ export function gotestsumRules(run: TestRun, tests: PackageRun): LineRule[] {
   /** A run that counted failures and listed none. With `--rerun-fails` it goes on. */
   let unlisted: Results | undefined
 
-  function goOn(): void {
+  function continueRun(): void {
     if (!run.active && unlisted && unlisted === run.latest) run.resume()
   }
 
@@ -61,10 +61,13 @@ export function gotestsumRules(run: TestRun, tests: PackageRun): LineRule[] {
     }
   }
 
-  /** The short formats name no package but in the list. Some print each failure before, as it happens. */
+  /**
+   * In the short formats, only the closing list names a failure's package. Some of them also print each failure as it
+   * happens.
+   */
   function finishShortFormat(runs: number, total: number, counts: string): void {
     const [failed = 0, skips = 0, errors = 0] = ['failure', 'skipped', 'error'].map(word => countBefore(word, counts))
-    if (runs > 1) goOn()
+    if (runs > 1) continueRun()
     const { results } = run
     const names = new Set(listed.length >= failed ? listed.map(({ test }) => test) : [])
     for (const failure of results.failures) if (names.has(failure.attempt.name)) tests.withdraw(failure)
@@ -120,7 +123,7 @@ export function gotestsumRules(run: TestRun, tests: PackageRun): LineRule[] {
     on(
       /^(PASS|FAIL|SKIP) (\S+\.(?:Test|Example|Fuzz)\S*) (\(re-run \d+\) )?\(([\d.]+)s\)$/,
       (word, name, rerun, seconds) => {
-        if (rerun) goOn()
+        if (rerun) continueRun()
         // The list names the failure again, with its package.
         for (const failure of run.results.failures.slice(-1)) tests.withdraw(failure)
         if (word === 'PASS' && !rerun) run.pass(name, Number(seconds) * 1000)
@@ -141,7 +144,7 @@ export function gotestsumRules(run: TestRun, tests: PackageRun): LineRule[] {
         return true
       }
     }),
-    on(/^=== Failed$/, goOn),
+    on(/^=== Failed$/, continueRun),
     on(/^=== Skipped$|^[✓✖∅] {2}\S+(?: \(.*\))?$/),
     inRun(/^(?:PASS|FAIL|EMPTY) [\w/-]+$/),
     on(/^DONE (?:(\d+) runs, )?(\d+) tests?(.*) in \S+$/, (runs, total, counts) => {

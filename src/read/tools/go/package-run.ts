@@ -90,7 +90,7 @@ export class PackageRun {
     const { run, printed } = this
     const announced = run.running.has(name)
     const durationMs = Number(seconds) * 1000
-    // A program does not go on after a panic, so that one was only printed.
+    // A real panic ends the program. Since a result has followed, an earlier `panic:` line was only a test's output.
     this.panic = undefined
     this.awaitsPackageLine = false
     if (this.spentMs !== undefined && durationMs > 0 && !name.includes('/')) this.spentMs += durationMs
@@ -192,7 +192,10 @@ export class PackageRun {
     this.spentMs = 0
   }
 
-  /** What the program printed after its last result. With no result, the reader was not awake for those lines. */
+  /**
+   * What the program printed after its last result. If it had no result the reader was idle, so the lines come from the
+   * tail.
+   */
   private linesOutsideTests(): string[] {
     const { run, printed, current } = this
     if (run.active || this.awaitsPackageLine) return printed.get(run.running.has(current) ? '' : current) ?? []

@@ -99,9 +99,9 @@ class GtestReader implements ConsoleReader {
 
   close(end: OutputEnd): void {
     if (end.cut) return
-    // With exit code 0, a case whose result is missing has only lost a line if its program got to its end.
+    // If the exit code is 0 and the program reached its summary, a case with no result has only lost that line.
     const unfinished = new Set(this.open)
-    // Each program that did not finish has ended in one test at most, whichever run was the latest when that started.
+    // A program that did not finish died in at most one test, so each unfinished run is given to one test only.
     const ownerOf = (latest: GtestSession): GtestSession => {
       const [run = latest] = unfinished.has(latest) ? [latest] : unfinished
       unfinished.delete(run)
@@ -109,7 +109,7 @@ class GtestReader implements ConsoleReader {
     }
     for (const [index, run] of [...this.open.entries()].reverse()) {
       const earlier = this.open[index - 1]
-      if (earlier && run.planned !== undefined && run.started > run.planned) run.settleWith(earlier, run.planned)
+      if (earlier && run.planned !== undefined && run.started > run.planned) run.correctCounts(earlier, run.planned)
     }
     for (const [name, { run, failure }] of this.abandoned) {
       const owner = ownerOf(run)
@@ -148,7 +148,7 @@ class GtestReader implements ConsoleReader {
     return true
   }
 
-  /** A skip outside any case is the environment's, or a case's under `--gtest_brief`. */
+  /** A skip outside any case comes from the global environment, or from a case under `--gtest_brief`. */
   private readSkip(text: string): boolean {
     const { run, afterBriefSkip } = this
     if (!run || run.session.finished) return false
@@ -161,7 +161,7 @@ class GtestReader implements ConsoleReader {
 
   private current(): GtestSession {
     if (this.run && !this.run.session.finished) return this.run
-    // These lines follow no announcement, so they are those of a program that ran beside the one that has ended.
+    // No new run was announced, so these lines come from a program that ran in parallel with the one that has ended.
     return (this.run = this.open.findLast(({ planned }) => planned !== undefined) ?? this.begin())
   }
 
@@ -272,14 +272,15 @@ class GtestReader implements ConsoleReader {
   /** A closing line belongs to the latest run that announced as many tests. */
   private finishRun(ran: number): void {
     const current = this.current()
-    const announcer = this.open.findLast(({ planned }) => planned === ran)
-    // The lines that follow another program's closing line have opened a run with no announcement.
-    const ended = !announcer ? [current] : current.planned === undefined ? [announcer, current] : [announcer]
+    const matchingRun = this.open.findLast(({ planned }) => planned === ran)
+    // Lines after a parallel program's summary may have started an unannounced run. It is part of this one, and ends
+    // with it.
+    const ended = !matchingRun ? [current] : current.planned === undefined ? [matchingRun, current] : [matchingRun]
     for (const run of ended) run.finish(ran)
     this.open = this.open.filter(run => !ended.includes(run))
     const other = this.open.findLast(({ planned }) => planned !== undefined)
-    if (other && announcer) announcer.settleWith(other, ran)
-    if (!ended.includes(current)) this.run = announcer
+    if (other && matchingRun) matchingRun.correctCounts(other, ran)
+    if (!ended.includes(current)) this.run = matchingRun
   }
 
   /** An assertion outside any case failed in the set-up or tear-down of a suite or of the program. */

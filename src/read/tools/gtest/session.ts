@@ -18,7 +18,7 @@ export class GtestSession {
   private readonly failed = new Set<string>()
   private namedPasses = 0
   /** The skips with no reason since the last failure, or -1 if anything else has followed it. */
-  private bareSkips = -1
+  private skipsWithoutReason = -1
   /** Whether the last failure was a suite's own. If it was in the set-up, the suite's tests are then skipped. */
   private suiteFailed = false
 
@@ -38,8 +38,11 @@ export class GtestSession {
     if (this.session.unrun > 0) this.session.unrun--
   }
 
-  /** Programs that run side by side mix their lines. This run has had `starts` tests, so any others were `other`'s. */
-  settleWith(other: GtestSession, starts: number): void {
+  /**
+   * Corrects the counts of two programs whose lines were mixed. This run started `starts` tests, so the rest belong to
+   * `other`.
+   */
+  correctCounts(other: GtestSession, starts: number): void {
     const { planned = 0 } = other
     other.started += this.started - starts
     other.session.unrun = Math.min(planned, Math.max(0, planned - other.started))
@@ -52,7 +55,7 @@ export class GtestSession {
 
   pass(name: string, durationMs: number | undefined): void {
     this.namedPasses++
-    this.bareSkips = -1
+    this.skipsWithoutReason = -1
     this.record(name, 'passed', durationMs)
   }
 
@@ -62,13 +65,13 @@ export class GtestSession {
   }
 
   noteSkip(hasReason: boolean): void {
-    this.bareSkips = hasReason || this.bareSkips < 0 ? -1 : this.bareSkips + 1
-    if (this.suiteFailed && this.bareSkips > 0) this.session.stoppedEarly = true
+    this.skipsWithoutReason = hasReason || this.skipsWithoutReason < 0 ? -1 : this.skipsWithoutReason + 1
+    if (this.suiteFailed && this.skipsWithoutReason > 0) this.session.stoppedEarly = true
   }
 
   fail(name: string, failure: Failure, durationMs?: number): void {
     this.failed.add(detach(name))
-    this.bareSkips = 0
+    this.skipsWithoutReason = 0
     this.suiteFailed = failure.kind === 'not-started'
     this.session.passed = false
     this.record(name, 'failed', durationMs, failure)
@@ -78,8 +81,8 @@ export class GtestSession {
   finish(ran: number): void {
     const unrun = Math.max(0, (this.planned ?? 0) - ran)
     Object.assign(this.session, { finished: true, passed: this.failed.size === 0, unrun })
-    // --gtest_fail_fast says nothing. It shows in that all tests after a failure are skipped with no reason.
-    if (this.bareSkips > 0) this.session.stoppedEarly = true
+    // --gtest_fail_fast prints no notice. Its only sign is that all tests after a failure are skipped with no reason.
+    if (this.skipsWithoutReason > 0) this.session.stoppedEarly = true
   }
 
   countPasses(passes: number): void {

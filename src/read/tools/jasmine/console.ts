@@ -5,7 +5,8 @@ import type { TestRun } from '../patterns/test-run.ts'
 
 function rules(run: TestRun): LineRule[] {
   return [
-    // A spec that calls `process.exit` leaves no summary. Many programs print this word.
+    // The run begins here, since a spec that calls `process.exit` leaves no summary. Other programs print `Started`
+    // too.
     on(/^Started$/, () => {
       if (run.wasStartedAs('jasmine')) run.begin()
       return false

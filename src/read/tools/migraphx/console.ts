@@ -61,7 +61,7 @@ class MigraphxReader implements ConsoleReader {
   private interrupt(end: OutputEnd): void {
     if (!this.running) return
     this.failures++
-    // The next program's tests are read into the same session, and its closing line is not this one's.
+    // The next program's tests join this session. Without this mark, its summary would make this program look finished.
     this.session.stoppedEarly = true
     this.output.record(
       this.session,

@@ -18,7 +18,10 @@ export const on = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act }
 /** A line that other programs print too, so that it is the tool's only while a run is under way. */
 export const inRun = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act, only: 'in run' })
 
-/** One of the tool's closing lines, such as its time or seed. Any other line after a failed run must be the base's too. */
+/**
+ * One of the tool's closing lines, such as its time or seed. After a failed run, any line not listed so is compared
+ * with the base.
+ */
 export const afterRun = (pattern: RegExp, act?: Action): LineRule => ({ pattern, act, only: 'after run' })
 
 /** What a test tool prints, as data for the shared reader. */

@@ -15,7 +15,10 @@ export const JAVA: FailureStyle = {
     /^[\w.]*(?:TestTimedOutException|ThreadTimeoutException|SpockTimeoutError|TimeoutException: .{1,300} timed out after \d)/
 }
 
-/** A frame of JUnit or TestNG that calls a set-up method. `RunBefores.evaluate` also calls the test, so it is none. */
+/**
+ * A frame of JUnit or TestNG that calls a set-up method. `RunBefores.evaluate` is left out, since it also calls the
+ * test.
+ */
 export const JAVA_SET_UP =
   /\.(?:RunBefores\.invokeMethod|\w+\.(?:invoke|intercept)Before(?:All|Each)Methods?|\w+\.setUp(?:Class)?)\(/
 

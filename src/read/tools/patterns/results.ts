@@ -55,7 +55,10 @@ export class Results {
     return this.named.passed + this.named.skipped + this.failures.length === 0
   }
 
-  /** Notes that the run has reached its summary, or goes on after it. Its first session stands for it until it is settled. */
+  /**
+   * Notes that the run has reached its summary, or goes on after it. Until `settle`, only the first session is kept up
+   * to date.
+   */
   setFinished(finished: boolean): void {
     const { failed, unknown, failedOtherwise } = this.summary
     const session = this.sessionOf(this.main)
@@ -145,7 +148,7 @@ export class Results {
     this.named.skipped++
   }
 
-  /** It only repeats that others failed, as a suite does. */
+  /** Drops a failure that only repeats that others failed, such as that of a suite. */
   withdraw(failure: FailedTest): void {
     this.withdrawn.add(failure.attempt)
   }
@@ -163,11 +166,11 @@ export class Results {
       output.testAttempts.push({ ...attempt, status: 'passed', failure: undefined, durationMs: undefined })
       this.named.passed++
     }
-    const standing = failures.filter(({ retried }) => !retried)
-    // The failed tests may all be excused, and must not then stand for this error too.
-    if (summary.failedOtherwise && standing.length > 0)
+    const finalFailures = failures.filter(({ retried }) => !retried)
+    // The error is recorded separately, so that it still blocks if all the failed tests are excused.
+    if (summary.failedOtherwise && finalFailures.length > 0)
       output.signs.noteError(`${this.harness} reports an error outside its tests`)
-    return applySummary([this.main, ...this.groups.values()], { ...this.named, standing, finished }, summary)
+    return applySummary([this.main, ...this.groups.values()], { ...this.named, finalFailures, finished }, summary)
   }
 
   private removeWithdrawn(): void {
@@ -178,14 +181,17 @@ export class Results {
       if (!this.withdrawn.has(attempt)) testAttempts.push(attempt)
   }
 
-  private scopeOf({ label }: Group, namesake: number): string {
-    return this.stepScope + (label && `\n${redact(label)}`) + (namesake > 0 ? `\n#${namesake + 1}` : '')
+  private scopeOf({ label }: Group, occurrence: number): string {
+    return this.stepScope + (label && `\n${redact(label)}`) + (occurrence > 0 ? `\n#${occurrence + 1}` : '')
   }
 
-  /** The first test of each name is in a group's first session, its namesake in the second, and so on. */
-  private sessionOf(group: Group, namesake = 0): TestSession {
-    return (group.sessions[namesake] ??= Object.assign(this.output.begin(this.harness, true), {
-      scope: this.scopeOf(group, namesake)
+  /**
+   * Tests that share a name get separate sessions: the first is in the group's first session, the next in its second,
+   * and so on.
+   */
+  private sessionOf(group: Group, occurrence = 0): TestSession {
+    return (group.sessions[occurrence] ??= Object.assign(this.output.begin(this.harness, true), {
+      scope: this.scopeOf(group, occurrence)
     }))
   }
 }

@@ -28,7 +28,7 @@ interface NamedResults {
   passed: number
   skipped: number
   /** The failures that no retry followed. */
-  standing: FailedTest[]
+  finalFailures: FailedTest[]
   finished: boolean
 }
 
@@ -43,10 +43,10 @@ function countUnnamed(session: TestSession | undefined, passes: number, skips: n
 
 /** Fills in the sessions of a run from its summary. The first group stands for the run. Returns whether it passed. */
 export function applySummary(groups: Group[], named: NamedResults, summary: Summary): boolean {
-  const { standing, finished } = named
+  const { finalFailures, finished } = named
   const main = groups[0]?.sessions[0]
   if (!main) return false
-  const namedFailures = sum(standing.map(({ details }) => Math.max(1, details)))
+  const namedFailures = sum(finalFailures.map(({ details }) => Math.max(1, details)))
   const passes = Math.max(summary.passed ?? 0, named.passed + sum(groups.map(({ unnamed }) => unnamed?.passed ?? 0)))
   const unnamedSkips = Math.max(0, (summary.skipped ?? 0) - named.skipped)
   const unnamedFailures = Math.max(0, (summary.failed ?? 0) - namedFailures) + (summary.unknown ?? 0)
@@ -67,17 +67,17 @@ export function applySummary(groups: Group[], named: NamedResults, summary: Summ
   if (unnamedSkips > 0) main.unnamedSkips = unnamedSkips
   if (unnamedFailures > 0) main.unnamedFailures = unnamedFailures
   // A file that does not load, or a set-up that fails, keeps its tests from running.
-  if (summary.stoppedEarly || standing.some(({ kind, inTearDown }) => kind === 'not-started' && !inTearDown))
+  if (summary.stoppedEarly || finalFailures.some(({ kind, inTearDown }) => kind === 'not-started' && !inTearDown))
     main.stoppedEarly = true
 
-  const failing = new Set(standing.map(({ attempt }) => attempt.session))
-  const sound = finished && unnamedFailures === 0 && !summary.failedOtherwise
+  const failing = new Set(finalFailures.map(({ attempt }) => attempt.session))
+  const hasNoOtherFault = finished && unnamedFailures === 0 && !summary.failedOtherwise
   const filter = summary.filter && redact(detach(summary.filter))
   for (const session of groups.flatMap(({ sessions }) => sessions)) {
     session.finished = finished
-    session.passed = sound && !failing.has(session)
+    session.passed = hasNoOtherFault && !failing.has(session)
     if (filter) session.filter = filter
     if (summary.seed !== undefined) session.seed = summary.seed
   }
-  return sound && standing.length === 0
+  return hasNoOtherFault && finalFailures.length === 0
 }

@@ -174,7 +174,7 @@ export class TestRun {
       else if (/\w/.test(text) && !frame?.test(text) && !source?.test(text)) signs.noteError(text)
       return true
     }
-    // The line that is being read comes there first.
+    // `onOtherLine` is first called with the current line, which is already noted, so `note` starts with the next.
     this.onOtherLine = () => Boolean((this.onOtherLine = note))
     return false
   }

@@ -27,7 +27,7 @@ function withoutAttachments(lines: string[]): string[] {
 function rules(run: TestRun): LineRule[] {
   /** A cross also marks an expected failure, and a heading may end in a step, so the closing lists decide. */
   const details = new Map<string, string[]>()
-  const crossed = new Map<string, number | undefined>()
+  const markedFailed = new Map<string, number | undefined>()
   const counted = new Set<string>()
   let singleWorker = false
 
@@ -40,17 +40,17 @@ function rules(run: TestRun): LineRule[] {
       else attempts.at(-1)?.push(line)
     }
     for (const [index, lines] of attempts.entries()) {
-      run.fail(name, 'failure', crossed.get(title)).lines = lines
+      run.fail(name, 'failure', markedFailed.get(title)).lines = lines
       if (flaky || index < attempts.length - 1) run.results.retry(name)
     }
     details.delete(heading ?? '')
-    crossed.delete(title)
+    markedFailed.delete(title)
   }
 
   function result(mark: string, rest: string): void {
     const [suffix = '', retry, time = ''] = /( \(retry #\d+\))?(?: \(([\d.]+(?:ms|s|m|h))\))?$/.exec(rest) ?? []
     const title = rest.slice(0, rest.length - suffix.length)
-    if (mark === '✘' || mark === 'x') crossed.set(detach(title), durationOf(time))
+    if (mark === '✘' || mark === 'x') markedFailed.set(detach(title), durationOf(time))
     else if (mark === '-') run.skip(nameOf(title))
     else if (!retry) run.pass(nameOf(title), durationOf(time))
   }
@@ -67,9 +67,9 @@ function rules(run: TestRun): LineRule[] {
     const { summary } = run.results
     if (word === 'passed') {
       // What is still crossed failed as expected, which Playwright counts as a pass.
-      summary.passed = Number(digits) - crossed.size
-      for (const title of crossed.keys()) run.skip(nameOf(title))
-      crossed.clear()
+      summary.passed = Number(digits) - markedFailed.size
+      for (const title of markedFailed.keys()) run.skip(nameOf(title))
+      markedFailed.clear()
     } else if (word === 'skipped') summary.skipped = Number(digits)
     else if (word === 'failed') summary.failed = Number(digits)
     else if (word !== 'flaky') summary.stoppedEarly = true
@@ -77,7 +77,7 @@ function rules(run: TestRun): LineRule[] {
     run.follower = text => {
       if (!LISTED.test(text)) return false
       const title = withoutRule(text.trim())
-      if (word === 'interrupted') crossed.delete(title)
+      if (word === 'interrupted') markedFailed.delete(title)
       else run.amend(() => fail(title, word === 'flaky'))
       return true
     }
@@ -86,7 +86,7 @@ function rules(run: TestRun): LineRule[] {
 
   run.onClose = () => {
     if (run.latest?.finished) return
-    for (const title of [...crossed.keys()]) fail(title, false)
+    for (const title of [...markedFailed.keys()]) fail(title, false)
     for (const title of [...details.keys()]) fail(title, false)
   }
 
@@ -95,7 +95,7 @@ function rules(run: TestRun): LineRule[] {
     on(/^Running (\d+) tests? using (\d+) worker/, (total, workers) => {
       details.clear()
       counted.clear()
-      crossed.clear()
+      markedFailed.clear()
       singleWorker = workers === '1'
       run.begin().summary.announced = Number(total)
     }),

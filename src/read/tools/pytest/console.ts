@@ -40,8 +40,10 @@ class PytestReader implements ConsoleReader {
   private listedCounts: string[] | undefined
   /** The traceback of a `conftest.py` that could not be loaded. */
   private conftest: string[] | undefined
-  /** The sessions in which another began. They have crashed, unless a test of theirs ran that one. */
-  private readonly brokenInto: PytestSession[] = []
+  /**
+   * Sessions that had not finished when another began. They crashed, unless one of their tests ran that other session.
+   */
+  private readonly unfinishedSessions: PytestSession[] = []
 
   constructor(private readonly output: Output) {}
 
@@ -70,7 +72,7 @@ class PytestReader implements ConsoleReader {
     // A test may print the closing line of a quiet session that it ran.
     const closing = text.endsWith('%]') || (pytestRun.hasHeader && !banner) ? undefined : CLOSING.exec(text)
     if (closing) this.readClosingLine(pytestRun, closing[1] ?? '', banner !== undefined)
-    else if (banner && !this.isTestsOwn(banner, text)) this.enter(partUnder(banner), text.length)
+    else if (banner && !this.isPrintedByTest(banner, text)) this.enter(partUnder(banner), text.length)
     else if (text[0] === 'R' && COUNT_LIST.test(text)) this.listedCounts = []
     else if (this.part === 'progress') return progress.read(text, stamp)
     else if (this.part === 'tracebacks' || this.part === 'reruns') this.readTraceback(pytestRun, text)
@@ -98,7 +100,10 @@ class PytestReader implements ConsoleReader {
     this.finish(this.listedCounts ? readCounts(this.listedCounts.join(', ')) : this.progress?.countsOfMarks())
   }
 
-  /** Returns `atFailure`: any other stop is a failure of its own, so its line is left to be found. */
+  /**
+   * Returns whether the line is claimed. A stop for any reason but a failed test is not, so it counts as a sign of
+   * failure.
+   */
   private stop(atFailure: boolean): boolean {
     // Some versions say so only after their counts.
     ;(this.progress?.pytestRun ?? this.finishedRun)?.stop(atFailure)
@@ -111,13 +116,14 @@ class PytestReader implements ConsoleReader {
     const [above = ''] = this.output.tail.since(this.output.tail.count - 2)
     if (/^!+ .* !+$/.test(above) && !STOPPED.test(above)) pytestRun.stop(false)
     this.finish(readCounts(counts))
-    // Only a session with a header closes with a banner, so this one is the rest of those that were broken into.
+    // A quiet session does not close with a banner. So this banner closes the unfinished sessions, whose tests ran
+    // pytest.
     if (isBanner && !pytestRun.hasHeader)
-      for (const earlier of this.brokenInto.splice(0)) earlier.endedWith(pytestRun.session)
+      for (const earlier of this.unfinishedSessions.splice(0)) earlier.endedWith(pytestRun.session)
   }
 
-  /** pytest's banners fill the terminal's width, which tells them from those that a test printed. */
-  private isTestsOwn(banner: string, text: string): boolean {
+  /** Whether a test printed this banner. pytest's own banners fill the terminal's width. */
+  private isPrintedByTest(banner: string, text: string): boolean {
     const mayBePrinted = this.captured || this.part === 'progress'
     return mayBePrinted && this.width > 0 && text.length !== this.width && partUnder(banner) === 'plugin'
   }
@@ -152,7 +158,7 @@ class PytestReader implements ConsoleReader {
   private restart(banner: string, stamp: Stamp): boolean {
     const earlier = this.progress?.pytestRun
     this.close({ kind: 'crash', stamp, elapsedMs: undefined })
-    if (earlier && !earlier.session.finished) this.brokenInto.push(earlier)
+    if (earlier && !earlier.session.finished) this.unfinishedSessions.push(earlier)
     this.begin(true)
     this.width = banner.length - banner.indexOf('=')
     return true

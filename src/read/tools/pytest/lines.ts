@@ -33,7 +33,7 @@ export const PROGRESS = /^(?:\S{1,400} )?[.FEsxXRuy,-]*(?: +\[[ \d%/]+\])$|^\S{1
 export const SUBTEST_FAILURE = /^(?:[[(].{0,400}[\])] )?SUBFAIL(?:ED)?(?:[[(].{0,2000}?[\])])? (\S+\.py::.*)/
 const PLAIN_NODE = String.raw`[\w/.-]+\.py::[\w:]+(?:\[[\w.,=+-]*\])?`
 export const passLines: LinesPattern = start => String.raw`(?:${start}${PLAIN_NODE} PASSED +\[ [ \d]\d%\]\n){1,200}`
-/** With xdist, the line that announces a test says nothing, and may stand before any result. */
+/** Passes under xdist. A line that only announces a test may stand between them, and is skipped. */
 export const workerPasses: LinesPattern = start =>
   String.raw`(?:${start}\[gw\d+\] \[ [ \d]\d%\] PASSED ${PLAIN_NODE} ?\n(?:${start}${PLAIN_NODE} ?\n)?){1,200}`
 export const SESSION_START = /^(?:\S+\.py\S* [.FEsxX]*)?=+ test session starts =+$/

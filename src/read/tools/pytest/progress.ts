@@ -67,7 +67,7 @@ export class PytestProgress {
     const pass = (nodeId: string): void => pytestRun.result(nodeId, 'PASSED')
     if (!header.parallel)
       return { pattern: passLines, takeLine: (text, from) => pass(text.slice(from, text.indexOf(' ', from))) }
-    // The time of each worker's last result is needed then.
+    // If the time limit ends a worker, `endedAtLimit` needs the time of each result, which the shortcut does not read.
     if (header.limitEndsProcess) return undefined
     return {
       pattern: workerPasses,

@@ -115,7 +115,7 @@ export class PytestSession {
     if (unnamedPasses > 0)
       Object.assign(session, { namesPasses: false, unnamedPasses: session.unnamedPasses + unnamedPasses })
     const ended = counts.passed + counts.unexpectedPasses + counts.skipped + broken - unloadedFiles
-    // Plug-ins drop tests without counting them. The progress goes by the tests that are left.
+    // Plug-ins may drop collected tests without counting them, so a progress of 100% is trusted over the counts.
     this.left = this.reachedEnd ? 0 : this.collected && Math.max(0, this.collected - ended)
     // Tear-downs and files that are skipped whole add to the counts.
     const countsAreExact = counts.errors + counts.skipped === 0 && this.collected !== 0
@@ -134,7 +134,9 @@ export class PytestSession {
     this.separateClearedErrors()
   }
 
-  /** A later closing line has turned out to be this session's: what broke into it was the output of one of its tests. */
+  /**
+   * Finishes this session with a later closing line. What looked like a new session was the output of one of its tests.
+   */
   endedWith(rest: TestSession): void {
     Object.assign(this.session, { finished: true, passed: rest.passed, unrun: 0 })
     for (const { attempts } of this.failed.values())
@@ -214,7 +216,7 @@ export class PytestSession {
 
 function describeTest(nodeId: string, tracebacks: Traceback[], summaries: SummaryEntry[]): Failure {
   const failure = failureOf(tracebacks.length > 0 ? tracebacks : summaries, !nodeId.includes('::'))
-  // The part that is cut off may differ from the base's, so the rest is only shown.
+  // A message that was cut short may differ from the base's in the missing part, so it is shown but not compared.
   if (tracebacks.length === 0 && summaries.some(({ cut }) => cut)) return { ...failure, message: '' }
   return tracebacks.length > 0 && tracebacks.every(({ phase }) => phase === 'setup')
     ? { ...failure, inSetUp: true }

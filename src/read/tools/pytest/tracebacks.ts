@@ -17,7 +17,7 @@ const PHASE = /^(?:ERROR (?:at (\w+) of|(collecting))|\[doctest\]) /
 /** As in `test_heats[hot] [a message] (i=2)`. */
 const SUBTEST = /^([^\s[]+(?:\[.*?\])?) ([[(].*[\])])$/
 
-/** Tracebacks by each file with which one of their lines starts, as in `test_kiln.py:18: AssertionError`. */
+/** Maps each file to the tracebacks that have a line starting with it, as in `test_kiln.py:18: AssertionError`. */
 const byFileNamed = memoize((tracebacks: Traceback[]): Map<string, Traceback[]> => {
   const byFile = new Map<string, Traceback[]>()
   for (const traceback of tracebacks)
@@ -45,14 +45,14 @@ const isWorkerCrash = ({ title, lines }: Traceback): boolean =>
 
 /** The tracebacks of each failed test: of the given ones, and of those that only a traceback names. */
 export function tracebacksByTest(tracebacks: Traceback[], nodeIds: string[]): Map<string, Traceback[]> {
-  const namesakes = groupBy(nodeIds, titleOf)
+  const nodeIdsByTitle = groupBy(nodeIds, titleOf)
   for (const traceback of tracebacks) {
-    const [, title, subtest] = (!namesakes.has(traceback.title) && SUBTEST.exec(traceback.title)) || []
+    const [, title, subtest] = (!nodeIdsByTitle.has(traceback.title) && SUBTEST.exec(traceback.title)) || []
     if (title) Object.assign(traceback, { title, subtest })
   }
   const byTest = new Map<string, Traceback[]>()
   for (const [title, all] of groupBy(tracebacks, traceback => traceback.title)) {
-    const tests = namesakes.get(title)
+    const tests = nodeIdsByTitle.get(title)
     if (!tests) {
       let nodeId = title
       for (const traceback of all.filter(each => !isWorkerCrash(each))) {

@@ -15,7 +15,7 @@ const STACK_LINE = /^\s+at /
 const YAML_NOISE =
   /^\s*(?:---$|\.\.\.$|(?:duration_ms|type|location|failureType|code|name|severity|exitCode|signal): |\w+: [|>]-?$)/
 
-/** Passes are counted so many at a time, so that the last result of a plan can be left to its rule. */
+/** Passes are skipped in batches of this size, so that the last result of a plan is still read by its rule. */
 const BATCH = 16
 const batchOfPasses: LinesPattern = start => String.raw`(?:${start}ok \d+ [ -"$-~]*\n){${BATCH}}`
 

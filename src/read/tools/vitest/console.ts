@@ -26,7 +26,7 @@ const printedLinesOf = memoize(({ failures }: Results) => new Set(failures.flatM
 function rules(run: TestRun): LineRule[] {
   let inFailedSuites = false
   /** Failures with the same error are listed together above it. */
-  let sharing: FailedTest[] = []
+  let withSameError: FailedTest[] = []
   /** The short notices of failures, which are all that is known if the run never gets to its details. */
   let notices: { project: string; file: string; title: string; lines: string[] }[] = []
 
@@ -40,7 +40,7 @@ function rules(run: TestRun): LineRule[] {
     const [failed, skipped] = [countBefore('failed', counts), countBefore('skipped|todo', counts)]
     const project = detach(bars || badge)
     const group = run.results.enter(nameOf(project, file, ''))
-    // After a failure the others may not have run, and the summary tells.
+    // In a file with a failure, the other tests may not have run. Their passes are taken from the summary.
     group.unnamed = { passed: failed > 0 ? 0 : Number(total) - skipped, skipped }
     run.follower = text => {
       const [, mark, rest = ''] = /^ {3,}([✓❯↓×·□→]) (.*)/.exec(text) ?? []
@@ -64,13 +64,13 @@ function rules(run: TestRun): LineRule[] {
 
   function details(bars: string, badge: string, file: string, title: string): void {
     const failure = run.fail(nameOf(bars || badge, file, title), inFailedSuites || !title ? 'not-started' : 'failure')
-    if (!run.previousLine.startsWith(' FAIL ')) sharing = []
-    sharing.push(failure)
+    if (!run.previousLine.startsWith(' FAIL ')) withSameError = []
+    withSameError.push(failure)
     failure.details++
     notices = []
     run.follower = text => {
       if (!DETAILS.test(text)) return false
-      for (const listed of sharing) gather(listed.lines, text)
+      for (const listed of withSameError) gather(listed.lines, text)
       return true
     }
   }
