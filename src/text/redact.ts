@@ -10,7 +10,9 @@ import { findVendorTokens } from './secrets/vendor-tokens.ts'
 
 const ALL_PLACES = [...PLACES, ...COMMAND_PLACES]
 
-/** Plain text with a word for a credential in it, which the search for those words finds anyway. */
+/**
+ * A sign that merely contains a word for a credential. It can be left out, since those words are searched for anyway.
+ */
 const IMPLIED_SIGN = new RegExp(String.raw`^[\w -]*(?:${CREDENTIAL_WORDS})[\w '=]*$`, 'i')
 /** The alternatives of all signs, each once. A `|` inside a group does not split a sign. */
 const PLACE_SIGNS = [...new Set(ALL_PLACES.flatMap(({ sign }) => sign.source.split(/\|(?![^(]*\))/)))]

@@ -1,5 +1,5 @@
 import type { Place } from './places.ts'
-import { isGiven, isNoWord, looksGenerated, looksRandom } from './values.ts'
+import { isRealValue, isUnusualValue, looksGenerated, looksRandom } from './values.ts'
 
 /** Credentials among a command's arguments. A flag with a telling name, such as `--password`, needs no row here. */
 
@@ -39,7 +39,7 @@ const ARGUMENT = String.raw`(?:(?<=")[^"\n]{1,200}(?=")|(?<=')[^'\n]{1,200}(?=')
 /** An option of a Windows command, such as `/user:name`. */
 const SWITCH = String.raw`/\w{1,20}(?::(?:"[^"\n]{1,100}"|[^\s"]{1,100}))?`
 const SHARE = String.raw`(?:"\\\\[^"\n]{1,300}"|'\\\\[^'\n]{1,300}'|(?:\\\\|https?:|[$%])\S{1,300})`
-/** Where no flag announces the password, a sentence about the command may go on in its place. */
+/** Rules out prose about a command, where no flag marks the password and the next word could be taken for it. */
 const NO_SENTENCE = '(?! [a-z]{1,20}(?::| [a-z]))'
 
 const placeOf = ({ sign, program, flag, example }: Command): Place => ({
@@ -50,7 +50,7 @@ const placeOf = ({ sign, program, flag, example }: Command): Place => ({
     flag.startsWith('[-/]') ? 'gi' : 'g'
   ),
   // A small number is a port.
-  isSecret: value => isGiven(value) && !/^\d{1,5}$/.test(value),
+  isSecret: value => isRealValue(value) && !/^\d{1,5}$/.test(value),
   example
 })
 
@@ -77,19 +77,19 @@ export const COMMAND_PLACES: readonly Place[] = [
       ],
       'gi'
     ),
-    isSecret: value => isNoWord(value) && !/^(?:\$[\w:]+$|\\\\|\/)/.test(value),
+    isSecret: value => isUnusualValue(value) && !/^(?:\$[\w:]+$|\\\\|\/)/.test(value),
     example: String.raw`net use Z: \\host\share %s /user:deploy`
   },
   {
     sign: /rabbitmqctl/,
     pattern: argumentAfter([String.raw`rabbitmqctl (?:add_user|change_password) \S{1,100}${NO_SENTENCE}`]),
-    isSecret: isNoWord,
+    isSecret: isUnusualValue,
     example: 'rabbitmqctl add_user app %s'
   },
   {
     sign: /sql/,
     pattern: /(\bsqlplus (?:-\w{1,9} ){0,3}\w{1,60}\/)(?:[^\s"']{3,200}(?=@)|[^\s"'@]{3,200})/g,
-    isSecret: isGiven,
+    isSecret: isRealValue,
     example: 'sqlplus -S app/%s@db:1521/app'
   },
   {
@@ -102,7 +102,7 @@ export const COMMAND_PLACES: readonly Place[] = [
     sign: /-stdin|with-token|chpasswd|sudo -S/,
     pattern:
       /(\becho (?:-n )?["']?)[^\s"'|]{4,400}(?=["']? ?\|(?:[^\n]{0,300}--(?:password-stdin|with-token)| ?(?:sudo -S|(?:sudo )?chpasswd)\b))/g,
-    isSecret: isGiven,
+    isSecret: isRealValue,
     example: 'echo "%s" | docker login --password-stdin'
   }
 ]

@@ -67,7 +67,10 @@ const SEPARATORS = [
 ]
 /** Without quotes, a value runs up to a space, a closing quote, an escaped line break or a closing tag. */
 const BARE = String.raw`[^\s"'\x60,;\\](?:[^\s"'\x60<\\]|<(?!/)|\\(?![nrt"'\\])|["'\x60](?=[A-Za-z\d]))`
-/** Only the start of such a value is judged, so that a line full of names is not read again from each of them. */
+/**
+ * Only this much of an unquoted value is judged. Otherwise a long line with many names would be read once for each
+ * name.
+ */
 const JUDGED_CHARS = 300
 const WHOLE_BARE = new RegExp(`${BARE}{0,4000}`, 'y')
 const VALUE = String.raw`(?:(?<open>(?:Secret\w{0,9}\(|Some\()?[bru]?(?<quote>${QUOTE}))(?<quoted>(?:(?!\k<quote>)(?:\\.|[^\n\\])){1,4000})|(?<bare>${BARE}{0,${JUDGED_CHARS}}))`
@@ -108,7 +111,7 @@ const HAS_ARROW_COMMENT = new RegExp(ARROW_COMMENT)
 const IS_LEADER = new RegExp(`^${LEADER}$`)
 
 function formOf(name: string, separator: string): Form {
-  // Such a comment may also hold a sentence.
+  // A value after an arrow comment or a row of dots may be a sentence, so it counts as labelled and not as assigned.
   if (HAS_ARROW_COMMENT.test(separator) || IS_LEADER.test(separator)) return 'labelled'
   if (/^\s+(?:is )?$/.test(separator)) return name.startsWith('-') ? 'labelled' : 'spoken'
   if (/=|>$|CDATA|%3[AD]|u003d|<-/i.test(separator)) return 'assigned'
@@ -202,7 +205,10 @@ const EXPLANATION =
   /\+ {1,40}(?:where|and) {1,3}b?(["'])(?<value>[^\n]{4,400}?)\1 = [^\n]{0,300}?(?<name>\w{1,80})(?:\(\)|["'][)\]])?\r?$/gm
 const MOST_EXPLAINED_VALUES = 50
 
-/** Such a value also stands in the assertion itself, with nothing beside it to tell what it is. */
+/**
+ * Finds the values that an assertion explains. The assertion's own line repeats them without their name, so they must
+ * be masked there too.
+ */
 export function findExplainedValues(text: string): Span[] {
   if (!text.includes(' = ')) return []
   const values = new Set<string>()

@@ -1,4 +1,4 @@
-import { isAboutAPass, isGiven, isNoWord, looksGenerated, looksRandom } from './values.ts'
+import { isAboutAPass, isRealValue, isUnusualValue, looksGenerated, looksRandom } from './values.ts'
 
 export interface Place {
   /** A quick test for text that may match. */
@@ -19,7 +19,7 @@ export const PLACES: readonly Place[] = [
     // in `git@host:owner/name@tag` a path follows.
     pattern:
       /(:\/\/[^\s/:@"'[]{0,100}(?::|@[\w.-]{1,100}:(?![\w.-]{1,100}\/)))(?!\d{1,5}[/?"',)])[^\s"]{1,200}?(?=@[\w[][^\s"'<>@]{0,300}(?![^\s"'<>]))/g,
-    isSecret: isGiven,
+    isSecret: isRealValue,
     example: 'postgres://app:%s@db:5432/app'
   },
   {
@@ -68,7 +68,7 @@ export const PLACES: readonly Place[] = [
     sign: /authorization/i,
     pattern:
       /(authorization[\\"'\]]{0,4} {0,9}(?:[:=,]|=>) {0,9}[[b]?[\\"']{0,3}(?:[a-z][a-z-]{2,14} )?)(?:[\w+/=.~:-]|\b[^\s"'\\;&<]\b(?!\w{1,40}=.)){8,}/gi,
-    isSecret: value => (looksRandom(value) || /[a-z][A-Z]|[A-Z\d].*=$/.test(value)) && isNoWord(value),
+    isSecret: value => (looksRandom(value) || /[a-z][A-Z]|[A-Z\d].*=$/.test(value)) && isUnusualValue(value),
     example: "{'Authorization': 'Basic %s'}"
   },
   {
@@ -93,14 +93,14 @@ export const PLACES: readonly Place[] = [
     // Each value of the header, however many come before it.
     pattern:
       /(=|["']: ?["'])(?=[^\s;,"'\\]{8})(?<=(?:cookies?[\\"']{0,3} ?(?::(?!:)|=>?)|cookie["'], ?["']|--cookie )[^\n})>]{0,600})[^\s;,"'\\]{8,}/gi,
-    isSecret: value => looksRandom(value) && isNoWord(value),
+    isSecret: value => looksRandom(value) && isUnusualValue(value),
     example: 'Cookie: theme=dark; visit=%s; lang=en'
   },
   {
     sign: /pass|secret|token|key|SecureString/i,
     pattern:
       /((?:\b(?:set|with)\w{0,20}(?:Password|Secret|ApiKey|(?:Access|Auth)Token)\(|ConvertTo-SecureString (?:-String )?)["'])[^"'\n]{4,400}/g,
-    isSecret: isGiven,
+    isSecret: isRealValue,
     example: 'source.setPassword("%s")'
   },
   {
@@ -108,7 +108,7 @@ export const PLACES: readonly Place[] = [
     // A field of a struct as Go prints it, a variable of a Dockerfile, and `pass` beside a user's name.
     pattern:
       /([{ ]Password:(?!:)|\bENV \w{0,40}PASSWORD |\b[Uu]ser(?:name)?["']?[:=] ?\S{1,100} ["']?[Pp]ass["']?[:=] ?["']?)[^\s"']{3,200}[^\s"',}]/g,
-    isSecret: isNoWord,
+    isSecret: isUnusualValue,
     example: '{User:app Password:%s Host:db}'
   },
   {
@@ -125,13 +125,13 @@ export const PLACES: readonly Place[] = [
   {
     sign: /Credential|\.login\(/,
     pattern: /((?:(?:Network|Password|Plain)Credentials?|\.login)\(["'][^"'\n]{1,100}["'], ?["'])[^"'\n]{4,200}/g,
-    isSecret: isGiven,
+    isSecret: isRealValue,
     example: 'new NetworkCredential("deploy", "%s")'
   },
   {
     sign: /password /i,
     pattern: /((?:\b(?:machine|login) \S{1,200}\s{1,20}|^[ \t]{0,20}(?=password \S+$))password +)\S+/gm,
-    isSecret: isNoWord,
+    isSecret: isUnusualValue,
     example: 'machine git.example login deploy password %s'
   },
   {

@@ -84,9 +84,9 @@ export const isMessage = (value: string): boolean =>
 
 const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value) && !looksGenerated(value)
 
-export const isGiven = (value: string): boolean => !isPlaceholder(value.replace(/^["']|["']$/g, ''))
+export const isRealValue = (value: string): boolean => !isPlaceholder(value.replace(/^["']|["']$/g, ''))
 
-export const isNoWord = (value: string): boolean => !isOrdinary(value, false)
+export const isUnusualValue = (value: string): boolean => !isOrdinary(value, false)
 
 export const isConstant = (value: string): boolean => /^[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+$/.test(value)
 
@@ -108,8 +108,8 @@ export const isOrdinary = (value: string, quoted: boolean, following = ''): bool
   (!quoted && (ORDINARY_WORD.test(value) || isCode(value, following)))
 
 /**
- * Whether only a generator would make it: it has digits and both cases, and changes between them more often than a name
- * such as `TestConv2dForward` does.
+ * Whether it looks machine-made: it has digits and both cases, and switches between them more often than a name such as
+ * `TestConv2dForward` does.
  */
 export function looksGenerated(value: string): boolean {
   const letters = value.replace(/[^A-Za-z\d]/g, '')

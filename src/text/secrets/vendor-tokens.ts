@@ -22,9 +22,9 @@ interface Scanner {
   file?: (source: { content: string; filePath: string }) => void
 }
 
-/** A short prefix and 32 hex digits. Unlike a commit or a checksum, the prefix has a letter that is no digit. */
+/** A short prefix and 32 hex digits. The prefix has a letter past `f`, which rules out a commit or a checksum. */
 const HEX_TOKEN = /[a-z]{1,5}[g-z]_?[\dA-Fa-f]{32}/
-/** That, or a short prefix and a long body. */
+/** A word that may be a token: a `HEX_TOKEN`, or a short prefix and a long body. */
 const CANDIDATE = new RegExp(
   String.raw`${WORD_START}(?:[a-z]{2,10}[_-][\w+/-]{20}|${HEX_TOKEN.source})[\w.+/=-]{0,4000}`,
   'g'
