@@ -10,7 +10,7 @@ const WIND_DOWN = anyOf({ flags: 'i' }, [
   [/^##\[(?:group|endgroup|debug|warning|notice)\]/, '##[endgroup]'],
   [/^npm (?:ERR!|error|notice|warn)(?! code E)/, 'npm error network This is a problem with connectivity.'],
   [/^(?:info If you think|➤ YN\d{4}: (?:[│└·] +(?:Request|Completed|Failed with))|Elapsed: |CF-RAY|An HTTP error occurred|HTTP errors are often)/, 'An HTTP error occurred when trying to retrieve this URL.'],
-  [/^(?:\* Try:|> (?:Run with|Get more help)|BUILD FAILED|Time Elapsed |\s+\d+ Error\(s\)|check your internet|and the repository exists)/, 'BUILD FAILED in 4s'],
+  [/^(?:\* Try:|> (?:Run with|Get more help)|BUILD FAILED|Time Elapsed |\s+\d+ Error\(s\)|and the repository exists)/, 'BUILD FAILED in 4s'],
   [/^(?:info Visit|hint: |See '|Run 'docker|Please |For more information|\[(?:INFO|ERROR)\] *(?:$|-|To see|Re-run|For more|\[Help)|INFO: |Dockerfile:\d)/, "Run 'docker run --help' for more information"],
   [/^(?:g?make(?:\[\d+\])?: |ninja: build stopped|FAILED: |compilation terminated|-- Configuring incomplete|CMake Generate step failed)/, 'ninja: build stopped: subcommand failed.'],
   [/^(?:tar|gzip|xz|zstd|unzip)\b.{0,12}: /, 'gzip: stdin: unexpected end of file'],
