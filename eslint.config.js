@@ -63,7 +63,7 @@ const MAY_NAME_TOOLS = [
   'read/console/locations',
   'read/logs/outage',
   'read/logs/facts',
-  'collect/artifact-choice'
+  'collect/runs/artifact-choice'
 ]
 
 /** Knowledge of a test tool or of ROCm lives in its own folder, so no other code or comment names one. */

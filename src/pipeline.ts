@@ -1,7 +1,7 @@
 import type { LocalInput } from './collect/files/from-files.ts'
 import { collectFiles } from './collect/files/from-files.ts'
 import { Gaps } from './collect/gaps.ts'
-import type { InsideRun } from './collect/settle.ts'
+import type { InsideRun } from './collect/target/job-list.ts'
 import { DEFAULT_CONFIG, type Config, type Scope } from './model/config.ts'
 import type { Evidence } from './model/execution.ts'
 import { isoDay } from './text/phrases.ts'
@@ -39,11 +39,14 @@ export interface RunOptions {
 }
 
 export async function triageRun(source: Source, { scope, config: file, date, inside }: RunOptions): Promise<Triage> {
-  const { collectRun } = await import('./collect/from-source.ts')
+  const { collectRun } = await import('./collect/collect-run.ts')
+  const { relevantEvidence } = await import('./judge/accounting/irrelevant-jobs.ts')
   const gaps = new Gaps()
-  const config = loadConfig(file, gaps)
-  const evidence = await collectRun(source, scope, config, gaps, inside)
-  return { evidence, report: judge(evidence, await config, date) }
+  const pendingConfig = loadConfig(file, gaps)
+  const collected = await collectRun(source, scope, pendingConfig, gaps, inside)
+  const config = await pendingConfig
+  const evidence = relevantEvidence(collected, config.ignoredJobs)
+  return { evidence, report: judge(evidence, config, date) }
 }
 
 export async function triageFiles(input: LocalInput, file: ConfigFile): Promise<Triage> {

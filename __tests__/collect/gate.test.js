@@ -1,5 +1,5 @@
 // The action as a job of the run that it judges.
-import { findOwnJob, guessOwnJob } from '../../src/collect/own-job.ts'
+import { findOwnJob, guessOwnJob } from '../../src/collect/target/own-job.ts'
 import { readNeeds } from '../../src/action/needs.ts'
 import { runAction } from '../support/action.js'
 import { RUNNING, withGithub } from '../support/github.js'

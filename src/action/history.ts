@@ -1,6 +1,6 @@
 import * as core from '@actions/core'
 import { Gaps } from '../collect/gaps.ts'
-import { collectHistory } from '../collect/history.ts'
+import { collectHistory } from '../collect/history/history.ts'
 import { loadConfig, today } from '../pipeline.ts'
 import type { Uploader } from '../github/publish/upload.ts'
 import { renderHistoryTerminal } from '../render/history-terminal.ts'

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { Gaps } from '../collect/gaps.ts'
-import type { Reading } from '../collect/run-reader.ts'
+import type { Collector } from '../collect/collector.ts'
 import type { Run } from '../model/run.ts'
 import { loadConfig } from '../pipeline.ts'
 import { DEFAULT_CONFIG_PATH } from '../read/settings/settings.ts'
@@ -26,7 +26,7 @@ export async function openRuns(
   { name, host }: RepositoryAddress,
   args: Arguments,
   gaps: Gaps
-): Promise<{ reading: Reading; runs: Run[] }> {
+): Promise<{ collector: Collector; runs: Run[] }> {
   const { flags, settings } = args
   const [{ connect }, { openBranch }] = await Promise.all([
     import('./connect.ts'),
@@ -39,5 +39,5 @@ export async function openRuns(
     { configPath: DEFAULT_CONFIG_PATH, configRequired: false, progress: progressBar(), workflowSetting: '--workflow' }
   )
   const file = settings.config ? localConfig(settings) : { path: DEFAULT_CONFIG_PATH, read: () => source.config() }
-  return { reading: { source, gaps, config: await loadConfig(file, gaps) }, runs }
+  return { collector: { source, gaps, config: await loadConfig(file, gaps) }, runs }
 }

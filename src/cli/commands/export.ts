@@ -25,8 +25,8 @@ const repositoryOf = (operand: string): RepositoryAddress | undefined =>
 async function* runsOf(operand: string, args: Arguments, gaps: Gaps): AsyncGenerator<RunEvidence, void> {
   const address = repositoryOf(operand)
   if (!address) return yield* runsAt(operand, args, gaps)
-  const { reading, runs } = await openRuns(address, args, gaps)
-  yield* (await import('../../collect/base/branch-runs.ts')).readBranchRuns(reading, args.settings.scope, runs)
+  const { collector, runs } = await openRuns(address, args, gaps)
+  yield* (await import('../../collect/history/branch-runs.ts')).readBranchRuns(collector, args.settings.scope, runs)
 }
 
 function* rowChunks(run: Run, execution: Execution): Generator<string, void> {

@@ -1,5 +1,5 @@
 import { Gaps } from '../../collect/gaps.ts'
-import { collectHistory } from '../../collect/history.ts'
+import { collectHistory } from '../../collect/history/history.ts'
 import { UserError } from '../../text/errors.ts'
 import { today } from '../../pipeline.ts'
 import { renderHistoryTerminal } from '../../render/history-terminal.ts'
@@ -16,8 +16,8 @@ export async function historyCommand(args: Arguments): Promise<number> {
   if (!address) throw new UserError('Give history one repository, as owner/name or as its URL.')
   await checkOutputFile('--html', flags.html, 'history.html')
   const quarantined = await readQuarantineFiles(flags.quarantine ?? [], '.')
-  const { reading, runs } = await openRuns(address, args, new Gaps())
-  const history = await collectHistory(reading, { runs, scope: settings.scope, quarantined, date: today() })
+  const { collector, runs } = await openRuns(address, args, new Gaps())
+  const history = await collectHistory(collector, { runs, scope: settings.scope, quarantined, date: today() })
   print(flags.json ? renderJson(history) : renderHistoryTerminal(history, paint()))
   if (flags.html) save(flags.html, (await import('../../render/html/history-page.ts')).renderHistoryPage(history))
   return 0

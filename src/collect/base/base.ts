@@ -6,7 +6,8 @@ import type { Source } from '../sources/source.ts'
 import { BaseReader } from './reader.ts'
 import { DigestStore } from '../digests/store.ts'
 import type { Gaps } from '../gaps.ts'
-import { RunReader, type Reading } from '../run-reader.ts'
+import { RunReader } from '../runs/run-reader.ts'
+import type { Collector } from '../collector.ts'
 
 /** How many runs before the recent ones may be searched for a lane, date a failure or give a test its record. */
 const OLDER_RUNS = 60
@@ -29,15 +30,15 @@ export async function listBaseRuns(source: Source, scope: Scope, gaps: Gaps): Pr
 
 /** `listDigests` saves a wait later, and is for a target that will probably need them. */
 export async function openRecentRuns(
-  reading: Reading,
+  collector: Collector,
   scope: Scope,
   runs: Run[],
   listDigests: boolean
 ): Promise<BaseListing> {
-  const digests = scope.digests && runs.length > 0 ? new DigestStore(reading.source, runs) : undefined
+  const digests = scope.digests && runs.length > 0 ? new DigestStore(collector.source, runs) : undefined
   const [recent] = await Promise.all([
-    Promise.all(runs.slice(0, scope.baselineRuns).map(run => RunReader.open(reading, run))),
-    listDigests && digests?.list(reading.gaps)
+    Promise.all(runs.slice(0, scope.baselineRuns).map(run => RunReader.open(collector, run))),
+    listDigests && digests?.list(collector.gaps)
   ])
   return { runs, recent, digests }
 }
@@ -63,9 +64,10 @@ export class Base {
   }
 
   /** Lists the jobs of a run, once. */
-  async open(reading: Reading, run: Run): Promise<BaseReader> {
+  async open(collector: Collector, run: Run): Promise<BaseReader> {
     const baseRun =
-      this.opened.get(run.id) ?? new BaseReader(await RunReader.open(reading, run), this.scope.artifacts, this.matcher)
+      this.opened.get(run.id) ??
+      new BaseReader(await RunReader.open(collector, run), this.scope.artifacts, this.matcher)
     this.opened.set(run.id, baseRun)
     return baseRun
   }

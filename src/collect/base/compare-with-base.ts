@@ -1,9 +1,10 @@
+import { lanesIn } from '../../judge/compare/base.ts'
 import type { Execution } from '../../model/execution.ts'
-import { failedTestsOf, lanesIn, type BaseReader } from './reader.ts'
+import { failedTestsOf, type BaseReader } from './reader.ts'
 import type { Base } from './base.ts'
 import { lacksProofFor } from '../digests/proof.ts'
-import { canAffordAll, readAffordable, unreadLogs, type OptionalLog } from '../optional-logs.ts'
-import type { Reading } from '../run-reader.ts'
+import { canAffordAll, readAffordable, unreadLogs, type OptionalLog } from '../runs/optional-logs.ts'
+import type { Collector } from '../collector.ts'
 
 /**
  * Reads the base for the target's failures. The newest run of each lane decides a verdict, so it is always read.
@@ -41,12 +42,12 @@ function sameJobsOn(runs: BaseReader[], wanted: Execution[]): { flaking: Optiona
 }
 
 /** Reads every compared run if the budget allows that, and else what decides the verdicts. */
-export async function compareWithBase(reading: Reading, base: Base, wanted: Execution[]): Promise<void> {
+export async function compareWithBase(collector: Collector, base: Base, wanted: Execution[]): Promise<void> {
   if (wanted.length === 0) return
   const runs = base.compared()
   await base.digests?.load(
     runs.map(({ reader }) => reader.run),
-    reading.gaps
+    collector.gaps
   )
   const lacksProof = lacksProofFor(wanted)
   for (const { reader } of runs) reader.useDigestAsProof(base.digests?.get(reader.run)?.executions ?? [], lacksProof)
@@ -55,23 +56,23 @@ export async function compareWithBase(reading: Reading, base: Base, wanted: Exec
   const inLanes = (baseRun: BaseReader): Execution[] =>
     baseRun.evidence().executions.filter(({ lane }) => lanes.has(lane))
   const atMost = runs.flatMap(baseRun => unreadLogs(baseRun.reader, inLanes(baseRun)))
-  if (canAffordAll(reading, atMost)) {
+  if (canAffordAll(collector, atMost)) {
     await Promise.all(runs.map(baseRun => baseRun.readFor(wanted)))
   } else {
     await Promise.all([...newestRuns(runs, wanted)].map(([baseRun, decided]) => baseRun.readFor(decided)))
-    await readAffordable(reading, sameJobsOn(runs, wanted).flaking)
+    await readAffordable(collector, sameJobsOn(runs, wanted).flaking)
   }
 }
 
 /** Spends what is left of the budget on the rest of the compared runs, newest first. */
-export async function finishComparing(reading: Reading, base: Base, wanted: Execution[]): Promise<void> {
+export async function finishComparing(collector: Collector, base: Base, wanted: Execution[]): Promise<void> {
   if (wanted.length === 0) return
   const runs = base.compared()
-  await readAffordable(reading, sameJobsOn(runs, wanted).others)
+  await readAffordable(collector, sameJobsOn(runs, wanted).others)
   const tests = failedTestsOf(wanted)
   for (const baseRun of runs) {
     const otherShards = unreadLogs(baseRun.reader, baseRun.otherShards(tests))
-    if (!canAffordAll(reading, otherShards)) return
+    if (!canAffordAll(collector, otherShards)) return
     if (otherShards.length > 0) await baseRun.readFor([], tests)
   }
 }

@@ -1,10 +1,12 @@
+import { lanesIn } from '../../judge/compare/base.ts'
 import type { Scope } from '../../model/config.ts'
 import type { Execution, RunEvidence } from '../../model/execution.ts'
-import { BaseReader, failedTestsOf, lanesIn, type FailedTest } from './reader.ts'
+import { BaseReader, failedTestsOf, type FailedTest } from './reader.ts'
 import type { Base } from './base.ts'
 import { Gaps } from '../gaps.ts'
-import { canAffordAll, unreadLogs } from '../optional-logs.ts'
-import { RunReader, type Reading } from '../run-reader.ts'
+import { canAffordAll, unreadLogs } from '../runs/optional-logs.ts'
+import { RunReader } from '../runs/run-reader.ts'
+import type { Collector } from '../collector.ts'
 
 /** Finds when the base broke, and whether it has been fixed since. No verdict rests on this, so it leaves no gap. */
 
@@ -45,9 +47,9 @@ function failingIn(runs: BaseReader[], { tests, builds }: Failures): Failures {
 }
 
 /** Reads older runs for as long as a failure lasts in them, to find the last good one. */
-export async function findLastGoodRuns(reading: Reading, base: Base, wanted: Execution[]): Promise<void> {
+export async function findLastGoodRuns(collector: Collector, base: Base, wanted: Execution[]): Promise<void> {
   if (wanted.length === 0 || base.older.length === 0) return
-  const quiet = { ...reading, gaps: new Gaps() }
+  const quiet = { ...collector, gaps: new Gaps() }
   const lanes = lanesIn(wanted)
   base.digests?.narrow(lane => base.matcher.mayMatch(lane, lanes))
   await base.digests?.load(base.older, quiet.gaps)
@@ -61,7 +63,7 @@ export async function findLastGoodRuns(reading: Reading, base: Base, wanted: Exe
     if (executions.length === 0) return
     const baseRun = await base.open(quiet, run)
     baseRun.reader.useDigest(base.digests?.get(run)?.executions)
-    if (!canAffordAll(reading, unreadLogs(baseRun.reader, baseRun.sameJobs(executions)))) return
+    if (!canAffordAll(collector, unreadLogs(baseRun.reader, baseRun.sameJobs(executions)))) return
     await baseRun.readFor(executions, failing.tests)
     failing = notPassingIn(baseRun, failing)
   }
@@ -69,7 +71,7 @@ export async function findLastGoodRuns(reading: Reading, base: Base, wanted: Exe
 
 /** The newest run of the base branch since the target began that has a lane in which the base was failing. */
 export async function readNewerRun(
-  reading: Reading,
+  collector: Collector,
   scope: Scope,
   base: Base,
   wanted: Execution[]
@@ -77,9 +79,9 @@ export async function readNewerRun(
   const failing = failingIn(base.compared(), failuresOf(wanted))
   const executions = executionsOf(failing)
   if (executions.length === 0) return undefined
-  const quiet = { ...reading, gaps: new Gaps() }
+  const quiet = { ...collector, gaps: new Gaps() }
   const runs = await quiet.gaps.around('newer runs', () =>
-    reading.source.newerBaseRuns(scope.baselineWorkflows, NEWER_RUNS)
+    collector.source.newerBaseRuns(scope.baselineWorkflows, NEWER_RUNS)
   )
   for (const run of runs ?? []) {
     const baseRun = new BaseReader(await RunReader.open(quiet, run), scope.artifacts, base.matcher)

@@ -1,8 +1,8 @@
+import { lanesIn } from '../../judge/compare/base.ts'
 import type { Scope } from '../../model/config.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../text/phrases.ts'
 import type { Target } from '../../model/run.ts'
-import { lanesIn } from './reader.ts'
 import type { Base } from './base.ts'
 
 const NAME_ANOTHER = 'name it in `baseline-workflows`, with `baseline-repository` if it is in another repository'

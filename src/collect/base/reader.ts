@@ -1,8 +1,8 @@
-import { viewOfTest, type BaseView } from '../../judge/compare/base.ts'
+import { lanesIn, sameJobsIn, viewOfTest, type BaseView } from '../../judge/compare/base.ts'
 import type { LaneMatcher } from '../../judge/compare/lanes/matcher.ts'
 import { failedKeys, isFailed, Observer, type FailedAttempt } from '../../judge/facts/observe.ts'
 import type { Execution, RunEvidence } from '../../model/execution.ts'
-import type { RunReader } from '../run-reader.ts'
+import type { RunReader } from '../runs/run-reader.ts'
 
 /** A test's failure, for which the base is asked how the test fares there. */
 export interface FailedTest {
@@ -18,8 +18,6 @@ export function failedTestsOf(executions: Execution[]): FailedTest[] {
       tests.set(`${execution.job}\n${failed.key}`, { execution, failed })
   return [...tests.values()]
 }
-
-export const lanesIn = (executions: Execution[]): Set<string> => new Set(executions.map(({ lane }) => lane))
 
 /** Its log names no tests although it failed or was a retry, so only its reports can tell what happened. */
 const needsReports = ({ causes, green, attempt, logRead, sessions }: Execution): boolean =>
@@ -52,17 +50,8 @@ export class BaseReader {
     return lanesIn([...latest.values()].filter(({ green }) => !green))
   }
 
-  /** The jobs of the same names, and every job that failed in the lane of a red one. */
   sameJobs(wanted: Execution[]): Execution[] {
-    const { executions } = this.evidence()
-    const names = new Set(wanted.map(({ job }) => job))
-    const redLanes = lanesIn(wanted.filter(({ green }) => !green))
-    const present = new Set(executions.map(({ job }) => job))
-    // When the number of shards has changed, no job has the same name and the whole lane is read.
-    const resharded = lanesIn(wanted.filter(({ job }) => !present.has(job)))
-    for (const { job, lane, green } of executions)
-      if (resharded.has(lane) || (!green && redLanes.has(lane))) names.add(job)
-    return executions.filter(({ job }) => names.has(job))
+    return sameJobsIn(this.evidence(), wanted)
   }
 
   /** The jobs whose logs may show the tests that this run has not shown yet, since tests move between shards. */

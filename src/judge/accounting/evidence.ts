@@ -1,6 +1,7 @@
 import { count } from '../../text/phrases.ts'
 import type { Doubt, RedJob } from './doubt.ts'
 import { sumOf } from '../../model/collections.ts'
+import { isLogMissing } from '../facts/observe.ts'
 
 const FRESH_EVIDENCE = 'Run the job again for fresh evidence.'
 
@@ -27,12 +28,10 @@ export function unnamedFailures({ execution }: RedJob): Doubt | undefined {
 
 /** A red job's log and reports must have been read to their end. */
 export function unreadEvidence({ execution }: RedJob): Doubt | undefined {
-  const { incomplete, logRead, logCut, steps, loggedSteps = [] } = execution
-  // Reports that were given alone have no steps, and no log to miss.
-  const logIsMissing = !logRead && steps.length > 0
+  const { incomplete, logCut, loggedSteps = [] } = execution
   const what = incomplete
     ? "Some of the job's results could not be read"
-    : logIsMissing
+    : isLogMissing(execution)
       ? "The job's log could not be read"
       : logCut
         ? "The job's log stops before the job's end"

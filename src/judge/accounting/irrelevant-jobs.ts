@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/collections.ts'
-import type { Execution } from '../../model/execution.ts'
+import type { Evidence, Execution } from '../../model/execution.ts'
 import { fits } from '../../text/names.ts'
 import type { Job } from '../../model/run.ts'
 import { PROFILES } from '../../read/profiles/index.ts'
@@ -53,8 +53,8 @@ function isTriage(execution: Execution, jobs: Map<string, Execution[]>, ownJob: 
   return failedByTriage(execution) && redJobsBefore(execution, jobs).length > 0
 }
 
-/** Drops the executions whose result says nothing about the change. */
-export function withoutBystanders(
+/** Leaves out the executions whose result says nothing about the change: ignored jobs, roll-ups and earlier triages. */
+export function relevantExecutions(
   executions: Execution[],
   ignoredJobs: readonly string[],
   ownJob?: OwnJob
@@ -65,3 +65,16 @@ export function withoutBystanders(
       !isIgnored(execution.job, ignoredJobs) && !isTriage(execution, jobs, ownJob) && !isRollUp(execution, jobs)
   )
 }
+
+/** A run on GitHub as it was collected. Its executions are those of all its finished jobs. */
+export interface CollectedRun extends Evidence {
+  ownJob?: OwnJob
+  /** A red execution for the workflow itself, if its jobs do not account for the run. It is never left out. */
+  workflowFailure: Execution[]
+}
+
+/** The evidence that a run on GitHub is judged by. */
+export const relevantEvidence = (
+  { executions, ownJob, workflowFailure, ...rest }: CollectedRun,
+  ignoredJobs: readonly string[]
+): Evidence => ({ ...rest, executions: [...relevantExecutions(executions, ignoredJobs, ownJob), ...workflowFailure] })

@@ -6,6 +6,8 @@ import type { Execution } from '../../model/execution.ts'
 import { list } from '../../text/phrases.ts'
 import type { Context } from '../problems/problem.ts'
 import { failedJobOf, type Doubt, type RedJob } from './doubt.ts'
+import { lastGreenOfSkippedJobs } from '../wants/last-green.ts'
+import type { Wants } from '../wants/wants.ts'
 
 /** An excuse needs every piece of the planned work to have run, or to be harmless. */
 
@@ -41,3 +43,5 @@ export const untestedInJob = (job: RedJob): Doubt | undefined =>
 
 export const untestedJobs = (red: Execution[], { evidence }: Context): Doubt | undefined =>
   doubtAbout(jobsLeftOut(red, evidence))
+
+untestedJobs.wants = { lastLogs: lastGreenOfSkippedJobs } satisfies Wants

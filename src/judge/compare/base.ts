@@ -70,3 +70,17 @@ export function viewOfTest(
     return { execution, passed, standing, failures: failures.map(of => ({ execution, failure: of.failure, of })) }
   })
 }
+
+export const lanesIn = (executions: Execution[]): Set<string> => new Set(executions.map(({ lane }) => lane))
+
+/** A base run's jobs that have the names of the wanted ones, and those that failed in the lane of a red one. */
+export function sameJobsIn({ executions }: RunEvidence, wanted: Execution[]): Execution[] {
+  const names = new Set(wanted.map(({ job }) => job))
+  const redLanes = lanesIn(wanted.filter(({ green }) => !green))
+  const present = new Set(executions.map(({ job }) => job))
+  // When the number of shards has changed, no job has the same name and the whole lane is read.
+  const resharded = lanesIn(wanted.filter(({ job }) => !present.has(job)))
+  for (const { job, lane, green } of executions)
+    if (resharded.has(lane) || (!green && redLanes.has(lane))) names.add(job)
+  return executions.filter(({ job }) => names.has(job))
+}

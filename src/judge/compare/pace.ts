@@ -29,6 +29,9 @@ const SLOW_START_MS = 120_000
 /** What counts as slow, for triage and history alike. */
 export const isSlowPace = (ratio: number, { slowPace }: Thresholds): boolean => ratio >= slowPace
 
+export const isHealthyPace = (pace: Pace | undefined, { healthyPace }: Thresholds): boolean =>
+  pace !== undefined && pace.health < healthyPace
+
 /** The time of each passing test. An entry runs other cases in each shard, so its key includes the job. */
 function listDurations(execution: Execution): Durations {
   const durations: Durations = new Map()

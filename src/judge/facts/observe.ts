@@ -1,5 +1,5 @@
 import { compact, groupBy, memoize } from '../../model/collections.ts'
-import type { Execution } from '../../model/execution.ts'
+import type { CauseKind, Execution } from '../../model/execution.ts'
 import type { TestSession, Failure, TestAttempt } from '../../model/tests.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 import { leftOutEarlierTests } from './filtered-pass.ts'
@@ -25,6 +25,13 @@ export const isFailed = (attempt: TestAttempt): attempt is FailedAttempt => atte
 /** Whether both ran in one stage of a Jenkins pipeline, as far as that is known. */
 export const inSameStage = (a: TestAttempt | undefined, b: TestAttempt | undefined): boolean =>
   a?.session.stage === undefined || (b?.session.stage ?? a.session.stage) === a.session.stage
+
+/** Whether its job has a log that was not read. Reports that were given alone have no steps, and no log to miss. */
+export const isLogMissing = ({ logRead, steps }: Execution): boolean => !logRead && steps.length > 0
+
+export const hasFailedTest = ({ testAttempts }: Execution): boolean => testAttempts.some(isFailed)
+
+export const hasCause = ({ causes }: Execution, kind: CauseKind): boolean => causes.some(cause => cause.kind === kind)
 
 /** Whether neither its log nor any test result was read. A job that no runner took has nothing to read. */
 export const isUnread = ({ logRead, testAttempts, causes }: Execution): boolean =>

@@ -4,6 +4,7 @@ import type { Paces } from '../compare/pace.ts'
 import type { Config } from '../../model/config.ts'
 import type { CauseKind, Evidence, Execution } from '../../model/execution.ts'
 import type { Verdict } from '../../model/report.ts'
+import type { Wants } from '../wants/wants.ts'
 
 /** One thing that went wrong in one job, with all that bears on it. */
 export interface Problem {
@@ -75,4 +76,8 @@ export interface Judged {
   mayFail?: boolean
 }
 
-export type Rule = (problem: Problem, context: Context) => Ruling | undefined
+export interface Rule {
+  (problem: Problem, context: Context): Ruling | undefined
+  /** The evidence to collect for it. */
+  wants?: Wants
+}

@@ -1,6 +1,6 @@
 import { areUnrelated } from '../fleet/components.ts'
 import { countHosts, isKnownMachine, onSameHost } from '../compare/host.ts'
-import { isSlowPace, type Pace, type SlowStart } from '../compare/pace.ts'
+import { isHealthyPace, isSlowPace, type Pace, type SlowStart } from '../compare/pace.ts'
 import type { Execution } from '../../model/execution.ts'
 import { basePacesOn, recentBaseRuns } from './past.ts'
 import type { Context } from './problem.ts'
@@ -25,7 +25,10 @@ const MANY_HOSTS = 3
 /** A host that was 2× slow elsewhere does not explain being 10× slow here. */
 const MOST_WORSENING = 2
 
-export function slownessOf(execution: Execution, { paces, config }: Context): Slowness | undefined {
+export function slownessOf(
+  execution: Execution,
+  { paces, config }: Pick<Context, 'paces' | 'config'>
+): Slowness | undefined {
   const pace = paces.of(execution)
   const start = paces.slowStart(execution, config.thresholds.slowPace)
   const slow = pace !== undefined && isSlowPace(pace.ratio, config.thresholds)
@@ -43,7 +46,7 @@ function isHealthy(other: Execution, slow: Execution, slowness: Slowness, contex
   const pace = paces.of(other)
   // In another job, only the base can tell that a pace is healthy: all of its attempts may be slow.
   const measured = pace !== undefined && (other.job === slow.job || evidence.base.length > 0)
-  const quick = measured ? pace.health < config.thresholds.healthyPace : !slowness.pace
+  const quick = measured ? isHealthyPace(pace, config.thresholds) : !slowness.pace
   return quick && !isSlow(other, context) && (!slowness.start || paces.startedPromptly(other))
 }
 

@@ -6,6 +6,7 @@ import type { Execution } from '../../model/execution.ts'
 import { count, quote } from '../../text/phrases.ts'
 import type { Context, Rule, Ruling, Problem } from '../problems/problem.ts'
 import { hostNames } from '../findings/wording.ts'
+import { isLogMissing } from '../facts/observe.ts'
 
 interface Trait {
   of(execution: Execution): string | undefined
@@ -47,8 +48,7 @@ function followedTrait(
     const value = failedIn.map(execution => trait.of(execution)).findLast(Boolean)
     const has = (execution: Execution): boolean => trait.of(execution) === value
     // A job whose log is gone may have had the trait or not. That matters only where it would make a regression.
-    const isHidden = (execution: Execution): boolean =>
-      !execution.logRead && execution.steps.length > 0 && trait.of(execution) === undefined
+    const isHidden = (execution: Execution): boolean => isLogMissing(execution) && trait.of(execution) === undefined
     const others = passes.filter(
       execution =>
         trait.of(execution) !== undefined || (isHidden(execution) && !hostNames(failedIn).includes(execution.host.name))

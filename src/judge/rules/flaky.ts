@@ -9,6 +9,7 @@ import { countFailures, countPasses } from '../problems/past.ts'
 import type { Context, Problem, Rule } from '../problems/problem.ts'
 import { chance, onHosts, RERUN, times } from '../findings/wording.ts'
 import { environment } from './environment.ts'
+import { isLogMissing } from '../facts/observe.ts'
 
 /** How often the base fails in the same way, if it ever does. */
 function baseRecordOf(problem: Problem, context: Context): Counts | undefined {
@@ -45,7 +46,7 @@ export const flakyHere: Rule = (problem, context) => {
   if (passes.length === 0 || (cause && cause !== 'build' && cause !== 'step')) return undefined
   // A step that fails for no known cause may hold any failure, so an earlier pass does not excuse it.
   if (cause === 'step' && stillFailing) return undefined
-  const hidden = problem.unread.length + failedIn.filter(({ logRead, steps }) => !logRead && steps.length > 0).length
+  const hidden = problem.unread.length + failedIn.filter(isLogMissing).length
   if (stillFailing && hidden > 0 && failedAttempts + problem.unread.length > 1) {
     return {
       verdict: 'unconfirmed',

@@ -2,7 +2,7 @@ import { lanesOf } from '../compare/base.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, quote } from '../../text/phrases.ts'
 import { hostsAgainstChange } from '../fleet/exhausted-hosts.ts'
-import { CHECK_SET_UP, isLasting, outlastsReruns } from '../problems/lasting-outage.ts'
+import { CHECK_SET_UP, isLasting, LASTING_ATTEMPTS, outlastsReruns } from '../problems/lasting-outage.ts'
 import { recentBaseRuns } from '../problems/past.ts'
 import type { Context, Problem, Rule, Ruling } from '../problems/problem.ts'
 import { inStep, onHosts, RERUN, times } from '../findings/wording.ts'
@@ -63,4 +63,12 @@ export const infrastructure: Rule = (problem, context) => {
     nextStep: stillFailing ? rerun : 'Nothing for this change. Tell whoever runs the machines if it happens again.',
     groupBy: cause
   }
+}
+
+infrastructure.wants = {
+  // `asksForNewLabels` needs only the base's job list, which is always read.
+  base: ({ causes, attempt }) =>
+    causes
+      .map(({ kind }) => CAUSES[kind]?.suspicion)
+      .some(suspicion => suspicion === exhaustsHosts || (suspicion === outlastsReruns && attempt >= LASTING_ATTEMPTS))
 }

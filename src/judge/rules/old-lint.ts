@@ -34,3 +34,7 @@ export const oldLint: Rule = ({ cause, step: name, failedIn, unread, base }, con
     nextStep: 'Nothing for this change; the base branch needs the fix.'
   }
 }
+
+oldLint.wants = {
+  base: execution => (execution.loggedSteps ?? []).some(step => step.failed && failedInLinter(step, execution))
+}

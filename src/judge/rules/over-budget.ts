@@ -4,6 +4,7 @@ import type { Context, Rule } from '../problems/problem.ts'
 import { countSlowHosts, slownessOf } from '../problems/slowness.ts'
 import { howSlow, timesAsLong } from '../findings/wording.ts'
 import { sumOf } from '../../model/collections.ts'
+import { hasCause } from '../facts/observe.ts'
 
 function cluesOf(execution: Execution, { paces }: Context): string[] {
   const { grown, added } = paces.growth(execution)
@@ -58,3 +59,5 @@ export const overBudget: Rule = ({ cause, lane, last: { execution, failure } }, 
     groupBy: 'limit'
   }
 }
+
+overBudget.wants = { base: execution => hasCause(execution, 'limit') }

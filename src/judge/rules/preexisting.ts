@@ -1,5 +1,5 @@
 import { lanesOf, viewOfTest, type BaseView, type Occurrence } from '../compare/base.ts'
-import { inSameStage } from '../facts/observe.ts'
+import { hasCause, hasFailedTest, inSameStage } from '../facts/observe.ts'
 import { candidatesAmong, isSameOccurrence } from '../compare/failures/same-failure.ts'
 import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../text/phrases.ts'
@@ -114,3 +114,5 @@ export const preexisting: Rule = (problem, context) => {
     clues: [...(lastGood ? [breakingCommits(lastGood.run, firstBad.run)] : []), ...baseJobClue(latest)]
   }
 }
+
+preexisting.wants = { base: execution => hasFailedTest(execution) || hasCause(execution, 'build') }

@@ -5,6 +5,7 @@ import { countFailures, countPasses } from '../problems/past.ts'
 import type { Context, Problem, Rule } from '../problems/problem.ts'
 import { refusalClues } from '../findings/refusal.ts'
 import { chance, inStep, newestBaseView, onHosts, times } from '../findings/wording.ts'
+import { hasCause, hasFailedTest } from '../facts/observe.ts'
 
 const HAPPENED: Record<string, string> = { 'unexpected-pass': 'It passed unexpectedly', crash: 'It crashed' }
 
@@ -65,3 +66,5 @@ export const regression: Rule = (problem, context) => {
     clues: refusalClues(problem, context)
   }
 }
+
+regression.wants = { base: execution => hasFailedTest(execution) || hasCause(execution, 'build') }

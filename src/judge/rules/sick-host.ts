@@ -5,6 +5,7 @@ import type { Evidence } from '../../model/execution.ts'
 import { clip, count, isoDay, list, quote } from '../../text/phrases.ts'
 import type { Context, Rule } from '../problems/problem.ts'
 import { recentBaseRuns } from '../problems/past.ts'
+import { jobsOfSuspectHosts } from '../wants/suspect-hosts.ts'
 
 const MOST_JOBS_IN_NOTE = 10
 
@@ -62,3 +63,5 @@ export const sickHost: Rule = ({ failures, last, unread, stillFailing }, context
     groupBy: `host ${host.name}`
   }
 }
+
+sickHost.wants = { followUpLogs: jobsOfSuspectHosts }

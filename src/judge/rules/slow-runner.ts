@@ -4,6 +4,7 @@ import { basePacesOn } from '../problems/past.ts'
 import type { Rule } from '../problems/problem.ts'
 import { slowHostOf, type Proof } from '../problems/slowness.ts'
 import { howSlow, RERUN } from '../findings/wording.ts'
+import { jobsThatTookLong, paceControls } from '../wants/slow-jobs.ts'
 
 function sentenceOf(proof: Proof): string {
   if (proof.kind === 'lane is healthy elsewhere')
@@ -34,3 +35,5 @@ export const slowRunner: Rule = ({ cause, job, last: { execution }, stillFailing
     groupBy: 'slow'
   }
 }
+
+slowRunner.wants = { greenJobs: jobsThatTookLong, logs: paceControls }

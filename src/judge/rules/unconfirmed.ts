@@ -3,6 +3,8 @@ import { baseDroppedTest } from '../problems/dropped-test.ts'
 import type { Context, Problem, Ruling } from '../problems/problem.ts'
 import { refusalClues } from '../findings/refusal.ts'
 import { inStep, newestBaseView, onHosts, times } from '../findings/wording.ts'
+import { lastGreenOfFailedSteps } from '../wants/last-green.ts'
+import type { Wants } from '../wants/wants.ts'
 
 const HAPPENED: Partial<Record<FailureKind, string>> = {
   crash: 'crashed',
@@ -69,3 +71,5 @@ export function unconfirmed(problem: Problem, context: Context): Ruling {
       : 'If this looks like your change, fix it. If not, re-run once: a flake will probably pass.'
   )
 }
+
+unconfirmed.wants = { logs: lastGreenOfFailedSteps } satisfies Wants

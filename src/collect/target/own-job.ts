@@ -1,5 +1,5 @@
-import { isRunning } from '../judge/facts/jobs.ts'
-import type { Job } from '../model/run.ts'
+import { isRunning } from '../../judge/facts/jobs.ts'
+import type { Job } from '../../model/run.ts'
 
 /** What the runner tells a step about its job. GitHub lists jobs by name, which the runner does not give. */
 export interface OwnJobSigns {

@@ -1,12 +1,13 @@
-import { isIgnored, withoutBystanders } from '../../judge/accounting/irrelevant-jobs.ts'
+import { relevantExecutions } from '../../judge/accounting/irrelevant-jobs.ts'
 import { isUnread } from '../../judge/facts/observe.ts'
 import type { Scope } from '../../model/config.ts'
 import type { Execution, RunEvidence } from '../../model/execution.ts'
 import type { Run } from '../../model/run.ts'
-import { ofFailedJobs } from '../choose-logs.ts'
+import { ofFailedJobs } from '../runs/failed-jobs.ts'
 import { DigestStore } from '../digests/store.ts'
-import { readAhead } from '../read-ahead.ts'
-import { RunReader, type Reading } from '../run-reader.ts'
+import { readAhead } from './read-ahead.ts'
+import { RunReader } from '../runs/run-reader.ts'
+import type { Collector } from '../collector.ts'
 
 /** Digests are fetched for this many runs together, since some can be told apart only by their content. */
 const DIGESTS_AT_ONCE = 5
@@ -18,12 +19,11 @@ export interface BranchRun extends RunEvidence {
 }
 
 /** Reads the logs and reports of the jobs that the scope asks for, except those that are `known` already. */
-export async function readRun(reading: Reading, scope: Scope, run: Run, known: Execution[]): Promise<RunEvidence> {
-  const { ignoredJobs } = reading.config
-  const reader = await RunReader.open(reading, run)
+export async function readRun(collector: Collector, scope: Scope, run: Run, known: Execution[]): Promise<RunEvidence> {
+  const reader = await RunReader.open(collector, run)
   if (reader.evidence().unlisted) return { run, executions: known, unlisted: true }
   reader.useDigest(known)
-  const counted = reader.executions().filter(({ job }) => !isIgnored(job, ignoredJobs))
+  const counted = reader.worthReading()
   const wanted = (scope.logs === 'all' ? counted : ofFailedJobs(counted)).filter(
     execution => !reader.isDigested(execution)
   )
@@ -32,20 +32,20 @@ export async function readRun(reading: Reading, scope: Scope, run: Run, known: E
   // A digest also holds reports that fit no job.
   const ids = new Set(executions.map(({ id }) => id))
   const withoutJob = known.filter(({ id }) => !ids.has(id))
-  return { run, executions: withoutBystanders([...executions, ...withoutJob], ignoredJobs) }
+  return { run, executions: relevantExecutions([...executions, ...withoutJob], collector.config.ignoredJobs) }
 }
 
 /** Reads each run, from its digest if that is enough. The newest come first, in case the budget runs out. */
-export function readBranchRuns(reading: Reading, scope: Scope, runs: Run[]): AsyncGenerator<BranchRun> {
-  const digestStore = scope.digests ? new DigestStore(reading.source, runs) : undefined
+export function readBranchRuns(collector: Collector, scope: Scope, runs: Run[]): AsyncGenerator<BranchRun> {
+  const digestStore = scope.digests ? new DigestStore(collector.source, runs) : undefined
   const fromDigestOrLogs = async (run: Run): Promise<BranchRun> => {
     const digest = digestStore?.take(run)
     const known = digest?.evidence.executions ?? []
     // A run may have been re-run since its digest was made.
     const current = known.some(({ attempt }) => attempt >= run.attempt)
     if (!digest || !current || (scope.logs === 'all' && known.some(isUnread)))
-      return { ...(await readRun(reading, scope, run, known)), digested: digest !== undefined }
-    const executions = withoutBystanders(known, reading.config.ignoredJobs)
+      return { ...(await readRun(collector, scope, run, known)), digested: digest !== undefined }
+    const executions = relevantExecutions(known, collector.config.ignoredJobs)
     return { run, executions, digested: true, bytes: executions.length === known.length ? digest.bytes : undefined }
   }
   let digestsLoaded: Promise<unknown> | undefined
@@ -53,7 +53,7 @@ export function readBranchRuns(reading: Reading, scope: Scope, runs: Run[]): Asy
     if (index % DIGESTS_AT_ONCE === 0)
       digestsLoaded = Promise.all([
         digestsLoaded,
-        digestStore?.load(runs.slice(index, index + DIGESTS_AT_ONCE), reading.gaps)
+        digestStore?.load(runs.slice(index, index + DIGESTS_AT_ONCE), collector.gaps)
       ])
     await digestsLoaded
     return fromDigestOrLogs(run)

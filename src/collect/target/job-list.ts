@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { distinctJobs, isGreen, isRunning } from '../judge/facts/jobs.ts'
-import { hasStatus } from '../github/failures.ts'
-import { looksLikeCheckRun, type DeclaredJob, type Job } from '../model/run.ts'
-import type { Source } from './sources/source.ts'
+import { distinctJobs, isGreen, isRunning } from '../../judge/facts/jobs.ts'
+import type { Gaps } from '../gaps.ts'
+import { looksLikeCheckRun, type Artifact, type DeclaredJob, type Job } from '../../model/run.ts'
+import type { Source } from '../sources/source.ts'
 import { findOwnJob, guessOwnJob, type OwnJobSigns } from './own-job.ts'
 
 /** For some seconds after a job has ended, GitHub may list it as running and answer 404 for its log. */
@@ -20,7 +20,7 @@ export interface InsideRun extends OwnJobSigns {
 export interface JobList {
   jobs: Job[]
   ownJob?: Job
-  /** Whether the first list was not the last. */
+  /** Whether the jobs had to be listed again. */
   waited?: boolean
 }
 
@@ -44,7 +44,7 @@ async function listJobs(source: Source, inside: InsideRun | undefined): Promise<
 }
 
 /** Lists the target's jobs. Inside the run it asks again, for a limited time, while other jobs look unfinished. */
-export async function listSettledJobs(source: Source, inside: InsideRun | undefined): Promise<JobList> {
+async function listSettledJobs(source: Source, inside: InsideRun | undefined): Promise<JobList> {
   let jobs = await listJobs(source, inside)
   if (!inside) return { jobs }
   const isSettled = (): boolean => {
@@ -61,6 +61,17 @@ export async function listSettledJobs(source: Source, inside: InsideRun | undefi
   return { jobs, waited, ownJob: findOwnJob(jobs, inside) ?? guessOwnJob(jobs, inside) }
 }
 
+export type TargetListing = JobList & { artifacts: Artifact[] }
+
+/** Lists the target's jobs and artifacts. */
+export async function listTarget(source: Source, gaps: Gaps, inside: InsideRun | undefined): Promise<TargetListing> {
+  const listArtifacts = async (): Promise<Artifact[]> =>
+    (await gaps.around('the list of artifacts', () => source.artifacts(source.target))) ?? []
+  const [list, artifacts] = await Promise.all([listSettledJobs(source, inside), listArtifacts()])
+  // A job that ended during the wait may have uploaded more.
+  return { ...list, artifacts: list.waited ? await listArtifacts() : artifacts }
+}
+
 /** The pauses after which to ask again for each job's log, if it is not there. */
 export function logPauses(jobs: Job[], settleMs: number): (job: Job) => number[] {
   const ended = new Map(jobs.filter(job => !isRunning(job)).map(job => [job.id, job.completedAt]))
@@ -70,16 +81,5 @@ export function logPauses(jobs: Job[], settleMs: number): (job: Job) => number[]
     const logMayCome = ended.has(id) && !steps.some(step => step.startedAt && step.conclusion === null)
     const pauses = PAUSES.map(share => share * settleMs)
     return !logMayCome ? [] : (ended.get(id) ?? 0) >= lastEnd - JUST_ENDED_MS ? pauses : pauses.slice(0, 1)
-  }
-}
-
-/** Does the work, and again after each pause for as long as it gets 404. */
-export async function untilFound<T>(work: () => Promise<T>, [pause, ...later]: number[]): Promise<T> {
-  try {
-    return await work()
-  } catch (error) {
-    if (pause === undefined || !hasStatus(error, 404)) throw error
-    await sleep(pause)
-    return untilFound(work, later)
   }
 }

@@ -1,4 +1,4 @@
-import type { RunEvidence } from '../model/execution.ts'
+import type { RunEvidence } from '../../model/execution.ts'
 
 /** Runs that are being read are held in memory, so the more jobs they have, the fewer are read at a time. */
 const JOBS_AT_ONCE = 200

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
-import { LIMITS } from '../model/limits.ts'
-import type { Artifact } from '../model/run.ts'
+import { LIMITS } from '../../model/limits.ts'
+import type { Artifact } from '../../model/run.ts'
 
 const RESULTS =
   /junit|[nx]unit|testng|ctrf|\btrx\b|surefire|failsafe|ctest|gtest|pytest|nextest|tests?[\s_.-]?(?:results?|reports?|outputs?|xml)|\.xml$|^(?:results?|reports?)\b|\b(?:results?|reports?)$/i

@@ -1,10 +1,10 @@
-import { buildExecution, noReadings } from './executions/execution.ts'
-import { distinctJobs, isGreen, isRunning, standInJob } from '../judge/facts/jobs.ts'
-import type { Execution } from '../model/execution.ts'
-import { count } from '../text/phrases.ts'
-import { awaitsApproval, type Job, type Run } from '../model/run.ts'
-import type { Gaps } from './gaps.ts'
-import type { JobList } from './settle.ts'
+import { buildExecution, noReadings } from '../executions/execution.ts'
+import { distinctJobs, isGreen, isRunning, standInJob } from '../../judge/facts/jobs.ts'
+import type { Execution } from '../../model/execution.ts'
+import { count } from '../../text/phrases.ts'
+import { awaitsApproval, type Job, type Run } from '../../model/run.ts'
+import type { Gaps } from '../gaps.ts'
+import type { JobList } from './job-list.ts'
 
 export interface TargetJobs {
   /** The records to read. A job that is still running counts as failed once one of its steps has failed. */

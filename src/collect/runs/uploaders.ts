@@ -1,4 +1,4 @@
-import type { Job } from '../model/run.ts'
+import type { Job } from '../../model/run.ts'
 
 const CLOCK_SLACK_MS = 2000
 

@@ -1,17 +1,18 @@
-import { isUnread } from '../judge/facts/observe.ts'
-import { readDigest, writeDigest } from './digests/digest.ts'
-import { HistoryBuilder } from '../trends/history/builder.ts'
-import { FailureIndex } from '../trends/history/failure-index.ts'
-import { entryOf, sumOf } from '../model/collections.ts'
-import type { Scope } from '../model/config.ts'
-import type { Execution } from '../model/execution.ts'
-import type { History } from '../model/history.ts'
-import type { QuarantineEntry } from '../model/quarantine-list.ts'
-import type { Run } from '../model/run.ts'
-import { BaseReader } from './base/reader.ts'
-import { readBranchRuns, readRun, type BranchRun } from './base/branch-runs.ts'
+import { isUnread } from '../../judge/facts/observe.ts'
+import { readDigest, writeDigest } from '../digests/digest.ts'
+import { HistoryBuilder } from '../../trends/history/builder.ts'
+import { FailureIndex } from '../../trends/history/failure-index.ts'
+import { entryOf, sumOf } from '../../model/collections.ts'
+import type { Scope } from '../../model/config.ts'
+import type { Execution } from '../../model/execution.ts'
+import type { History } from '../../model/history.ts'
+import type { QuarantineEntry } from '../../model/quarantine-list.ts'
+import type { Run } from '../../model/run.ts'
+import { BaseReader } from '../base/reader.ts'
+import { readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
 import { readAhead } from './read-ahead.ts'
-import { RunReader, type Reading } from './run-reader.ts'
+import { RunReader } from '../runs/run-reader.ts'
+import type { Collector } from '../collector.ts'
 
 /** A run between the two passes. */
 type KeptRun = Omit<BranchRun, 'executions' | 'bytes'> & { executions: () => Execution[] }
@@ -42,16 +43,16 @@ export interface HistoryInput {
 }
 
 /** Asks for each run's jobs once, though both passes may want them. */
-function rememberingJobs(reading: Reading): Reading {
-  const { source } = reading
+function rememberingJobs(collector: Collector): Collector {
+  const { source } = collector
   const listings = new Map<number, ReturnType<typeof source.jobs>>()
   const jobs = (run: Run): ReturnType<typeof source.jobs> => entryOf(listings, run.id, () => source.jobs(run))
-  return { ...reading, source: Object.assign(Object.create(source) as typeof source, { jobs }) }
+  return { ...collector, source: Object.assign(Object.create(source) as typeof source, { jobs }) }
 }
 
 /** Reads the green jobs that could show a pass of a test that failed in some run; with `logs: all`, every job. */
 async function withPasses(
-  reading: Reading,
+  collector: Collector,
   scope: Scope,
   failureIndex: FailureIndex,
   kept: KeptRun
@@ -60,11 +61,11 @@ async function withPasses(
   const executions = kept.executions()
   const unread = executions.filter(isUnread)
   let fresh: Execution[] = []
-  if (scope.logs === 'all' && unread.length > 0) fresh = (await readRun(reading, scope, run, executions)).executions
+  if (scope.logs === 'all' && unread.length > 0) fresh = (await readRun(collector, scope, run, executions)).executions
   else {
     const tests = failureIndex.questionsFor(run, new Set(unread.map(({ lane }) => lane)))
     if (tests.length > 0) {
-      const reader = await RunReader.open(reading, run)
+      const reader = await RunReader.open(collector, run)
       reader.useDigest(executions)
       const baseRun = new BaseReader(reader, scope.artifacts)
       await baseRun.readFor([...new Set(tests.map(({ execution }) => execution))], tests)
@@ -81,23 +82,23 @@ async function withPasses(
  * which tests to watch; the second spends the rest on their passes, and adds each run to the history.
  */
 export async function collectHistory(
-  given: Reading,
+  given: Collector,
   { runs, scope, quarantined, date }: HistoryInput
 ): Promise<History> {
-  const reading = rememberingJobs(given)
+  const collector = rememberingJobs(given)
   const failureIndex = new FailureIndex()
   const kept: KeptRun[] = []
   let room = MOST_UNPACKED_ATTEMPTS
-  for await (const branchRun of readBranchRuns(reading, { ...scope, logs: 'failed' }, runs)) {
+  for await (const branchRun of readBranchRuns(collector, { ...scope, logs: 'failed' }, runs)) {
     failureIndex.add(branchRun)
     // What was read from logs is always packed, so that it counts exactly as its digest would.
     const staysUnpacked = branchRun.bytes !== undefined && attemptsIn(branchRun) <= room
     if (staysUnpacked) room -= attemptsIn(branchRun)
     kept.push(staysUnpacked ? unpacked(branchRun) : packed(branchRun))
   }
-  const builder = new HistoryBuilder(runs.toReversed(), failureIndex, reading.config, quarantined)
-  for await (const branchRun of readAhead(kept, run => withPasses(reading, scope, failureIndex, run)))
+  const builder = new HistoryBuilder(runs.toReversed(), failureIndex, collector.config, quarantined)
+  for await (const branchRun of readAhead(kept, run => withPasses(collector, scope, failureIndex, run)))
     builder.add(branchRun, branchRun.digested)
-  const { repository, baseBranch: branch } = reading.source.target
-  return { schemaVersion: 1, date, repository, branch, ...builder.result(), gaps: reading.gaps.list() }
+  const { repository, baseBranch: branch } = collector.source.target
+  return { schemaVersion: 1, date, repository, branch, ...builder.result(), gaps: collector.gaps.list() }
 }

@@ -1,9 +1,9 @@
-import { isFailed } from '../judge/facts/observe.ts'
-import { groupBy } from '../model/collections.ts'
-import type { Execution } from '../model/execution.ts'
-import type { TestAttempt } from '../model/tests.ts'
-import type { Source } from './sources/source.ts'
-import { toolNamed } from '../read/tools/index.ts'
+import { isFailed } from '../../judge/facts/observe.ts'
+import { groupBy } from '../../model/collections.ts'
+import type { Execution } from '../../model/execution.ts'
+import type { TestAttempt } from '../../model/tests.ts'
+import type { Source } from '../sources/source.ts'
+import { toolNamed } from '../../read/tools/index.ts'
 
 /** At most this many files are fetched. */
 const MOST_FILES = 12

@@ -1,25 +1,16 @@
-import { withoutBystanders, type OwnJob } from '../judge/accounting/irrelevant-jobs.ts'
-import { buildExecution, noReadings, type Readings } from './executions/execution.ts'
-import { distinctJobs, isRunning, skippedJobsOf, standInJob } from '../judge/facts/jobs.ts'
-import { isUnread } from '../judge/facts/observe.ts'
-import { hasStandingFailure } from '../judge/facts/results.ts'
-import { entryOf } from '../model/collections.ts'
-import type { Config } from '../model/config.ts'
-import type { Execution, RunEvidence } from '../model/execution.ts'
-import { looksLikeCheckRun, type Artifact, type Job, type Run } from '../model/run.ts'
+import { isIgnored, relevantExecutions } from '../../judge/accounting/irrelevant-jobs.ts'
+import { buildExecution, noReadings, type Readings } from '../executions/execution.ts'
+import { distinctJobs, isRunning, skippedJobsOf, standInJob } from '../../judge/facts/jobs.ts'
+import { isUnread } from '../../judge/facts/observe.ts'
+import { hasStandingFailure } from '../../judge/facts/results.ts'
+import { entryOf } from '../../model/collections.ts'
+import type { Execution, RunEvidence, SkippedJob } from '../../model/execution.ts'
+import { looksLikeCheckRun, type Artifact, type Job, type Run } from '../../model/run.ts'
 import { chooseArtifacts } from './artifact-choice.ts'
-import type { Source } from './sources/source.ts'
-import type { Gaps } from './gaps.ts'
 import { readJob } from './read-job.ts'
-import { addPackedReports, type Reports } from './files/report-files.ts'
+import { addPackedReports, type Reports } from '../files/report-files.ts'
 import { possibleUploaders } from './uploaders.ts'
-
-/** What every step of collecting needs: where to read from, how to read, and where to note what is missing. */
-export interface Reading {
-  source: Source
-  config: Config
-  gaps: Gaps
-}
+import type { Collector } from '../collector.ts'
 
 type Upload = [Artifact, Reports]
 
@@ -34,7 +25,7 @@ export class RunReader {
   private readonly uploads = new Map<Artifact, Reports>()
   private readonly built = new Map<number, { state: string; execution: Execution }>()
   private readonly digested = new Map<number, Execution>()
-  /** Used only for jobs whose logs are not read or are gone. */
+  /** Executions from a digest that are used only while their job's log is unread or gone. */
   private readonly fallbacks = new Map<number, Execution>()
   private readonly jobs: Map<number, Job>
   private artifacts: Promise<Artifact[] | undefined> | undefined
@@ -43,21 +34,21 @@ export class RunReader {
 
   /** `listed` is undefined if the run's jobs could not be listed. */
   constructor(
-    private readonly reading: Reading,
+    private readonly collector: Collector,
     readonly run: Run,
     private readonly listed: Job[] | undefined,
     private readonly logPauses: (job: Job) => number[] = () => []
   ) {
     const finished = distinctJobs(listed ?? []).filter(job => !isRunning(job))
     this.jobs = new Map(finished.map(job => [job.id, job]))
-    this.ofRun = run.id === reading.source.target.id ? '' : ` of base run ${run.id}`
+    this.ofRun = run.id === collector.source.target.id ? '' : ` of base run ${run.id}`
   }
 
   /** Lists the jobs of a base run. */
-  static async open(reading: Reading, run: Run): Promise<RunReader> {
-    const listed = await reading.gaps.around(`the jobs of base run ${run.id}`, () => reading.source.jobs(run))
+  static async open(collector: Collector, run: Run): Promise<RunReader> {
+    const listed = await collector.gaps.around(`the jobs of base run ${run.id}`, () => collector.source.jobs(run))
     const jobs = listed?.filter(job => !looksLikeCheckRun(job))
-    return new RunReader(reading, run, jobs)
+    return new RunReader(collector, run, jobs)
   }
 
   /** Takes the executions that a digest has read, so that their logs need no download. */
@@ -65,7 +56,7 @@ export class RunReader {
     for (const execution of executions) if (!isUnread(execution)) this.digested.set(execution.id, execution)
   }
 
-  /** The same, but a job's log is still preferred where the digest lacks what an excuse would rest on. */
+  /** Like `useDigest`, but where the digest holds too little to excuse a failure, it is used only if the log is not read. */
   useDigestAsProof(executions: Execution[], lacksProof: (execution: Execution) => boolean): void {
     for (const execution of executions.filter(lacksProof)) this.fallbacks.set(execution.id, execution)
     this.useDigest(executions.filter(execution => !lacksProof(execution)))
@@ -89,14 +80,14 @@ export class RunReader {
   async readLogs(wanted: { id: number }[]): Promise<void> {
     const read = async (job: Job): Promise<void> => {
       const label = `${job.name}, attempt ${job.attempt}${this.ofRun}`
-      this.readings.set(job.id, await readJob(this.reading, job, label, this.logPauses(job)))
+      this.readings.set(job.id, await readJob(this.collector, job, label, this.logPauses(job)))
     }
     const jobs = wanted.filter(({ id }) => !this.digested.has(id)).flatMap(({ id }) => this.jobs.get(id) ?? [])
     await Promise.all(jobs.map(job => entryOf(this.downloads, job.id, () => read(job))))
   }
 
   async readArtifacts(artifacts: Artifact[]): Promise<void> {
-    const { source, gaps } = this.reading
+    const { source, gaps } = this.collector
     const read = async (artifact: Artifact): Promise<void> => {
       const what = `the artifact ${artifact.name} (${artifact.id})${this.ofRun}`
       const found: Reports = { reports: [], lostReports: false }
@@ -111,7 +102,7 @@ export class RunReader {
   /** Lists the run's artifacts, and reads those that match the globs and may come from the given executions. */
   async readReportsOf(executions: Execution[], globs: string[]): Promise<void> {
     if (executions.length === 0) return
-    const { source, gaps } = this.reading
+    const { source, gaps } = this.collector
     const artifacts = await (this.artifacts ??= gaps.around(`the artifacts${this.ofRun}`, () =>
       source.artifacts(this.run)
     ))
@@ -147,10 +138,19 @@ export class RunReader {
       .sort((a, b) => a.attempt - b.attempt)
   }
 
-  /** The run without the jobs whose result says nothing about the code. */
-  evidence(ownJob?: OwnJob): RunEvidence {
-    const executions = withoutBystanders(this.executions(), this.reading.config.ignoredJobs, ownJob)
-    return { run: this.run, executions, skippedJobs: skippedJobsOf(this.listed ?? []), unlisted: !this.listed }
+  /** The executions of the jobs that are not ignored. An ignored job needs no reading. */
+  worthReading(): Execution[] {
+    return this.executions().filter(({ job }) => !isIgnored(job, this.collector.config.ignoredJobs))
+  }
+
+  skippedJobs(): SkippedJob[] {
+    return skippedJobsOf(this.listed ?? [])
+  }
+
+  /** The run as a base run, with only the jobs that say something about the code. */
+  evidence(): RunEvidence {
+    const executions = relevantExecutions(this.executions(), this.collector.config.ignoredJobs)
+    return { run: this.run, executions, skippedJobs: this.skippedJobs(), unlisted: !this.listed }
   }
 
   private storedFor({ id }: Job): Execution | undefined {
@@ -168,7 +168,7 @@ export class RunReader {
     const execution = buildExecution(
       job,
       { ...(readings ?? noReadings()), reports, lostReports },
-      this.reading.config.hostPatterns
+      this.collector.config.hostPatterns
     )
     this.built.set(job.id, { state, execution })
     return execution

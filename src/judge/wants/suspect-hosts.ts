@@ -1,8 +1,7 @@
 import { unique } from '../../model/collections.ts'
-import type { Config } from '../../model/config.ts'
-import type { Execution, RunEvidence } from '../../model/execution.ts'
+import type { Execution } from '../../model/execution.ts'
 import { isKnownMachine, onSameHost } from '../compare/host.ts'
-import { isSlowPace, Paces } from '../compare/pace.ts'
+import { isHealthyPace, isSlowPace, Paces } from '../compare/pace.ts'
 import {
   COMPONENTS_OF_A_SICK_HOST,
   countComponents,
@@ -12,13 +11,13 @@ import {
   MANY_HOSTS,
   sickHostsOf,
   type Fleet
-} from './sick-hosts.ts'
+} from '../fleet/sick-hosts.ts'
+import { isLogMissing } from '../facts/observe.ts'
+import type { ReadSoFar } from './wants.ts'
 
 const MOST_LOGS = 40
 /** How many logs are asked for at a time to answer one question. */
 const LOGS_A_QUESTION = 2
-
-const isUnreadJob = ({ logRead, steps }: Execution): boolean => !logRead && steps.length > 0
 
 /** A pod may have run on any machine of its pool. Only its log says which. */
 const mayShareHost = (unread: Execution, known: Execution): boolean =>
@@ -26,7 +25,7 @@ const mayShareHost = (unread: Execution, known: Execution): boolean =>
 
 /** Green jobs that may show a faulted lane passing on another host. */
 function passesElsewhere(faulted: Execution, { run, base }: Fleet): Execution[] {
-  const isCandidate = (other: Execution): boolean => isUnreadJob(other) && other.green && !onSameHost(other, faulted)
+  const isCandidate = (other: Execution): boolean => isLogMissing(other) && other.green && !onSameHost(other, faulted)
   const inLane = (executions: Execution[]): Execution[] =>
     laneRanWellElsewhere(faulted, executions)
       ? []
@@ -48,40 +47,37 @@ function logsForFaults(host: string, fleet: Fleet): Execution[] {
     return faulted.flatMap(execution => passesElsewhere(execution, fleet))
   return fleet.base
     .flat()
-    .filter(other => isUnreadJob(other) && !other.green && current.some(execution => mayShareHost(other, execution)))
+    .filter(other => isLogMissing(other) && !other.green && current.some(execution => mayShareHost(other, execution)))
 }
 
 /** The host's other jobs, which may show that it is slow whatever it runs. */
 function logsForSlowness(slow: Execution, { run, base }: Fleet): Execution[] {
   const onHost = (executions: Execution[]): Execution[] =>
-    executions.filter(other => isUnreadJob(other) && onSameHost(other, slow)).slice(0, LOGS_A_QUESTION)
+    executions.filter(other => isLogMissing(other) && onSameHost(other, slow)).slice(0, LOGS_A_QUESTION)
   const others = [...onHost(run), ...onHost(base.flat())]
   const usual = others.flatMap(({ job }) =>
     base
       .flat()
-      .filter(other => other.job === job && other.green && isUnreadJob(other) && !onSameHost(other, slow))
+      .filter(other => other.job === job && other.green && isLogMissing(other) && !onSameHost(other, slow))
       .slice(0, 1)
   )
   return [...others, ...usual]
 }
 
-/**
- * The unread jobs of a run and its recent base runs that could show a host to be faulty or slow, the most useful first.
- * What they show may raise a further question, so ask again after reading them.
- */
-export function logsWantedForFleet(executions: Execution[], base: RunEvidence[], { thresholds }: Config): Execution[] {
+/** The unread jobs of the run and its base that could show a host to be faulty or slow. */
+export function jobsOfSuspectHosts({ executions, base, config: { thresholds } }: ReadSoFar): Execution[] {
   const fleet = { run: executions, base: base.map(run => run.executions) }
   const settled = sickHostsOf(fleet).filter(({ name, faults }) => faultsOnlyOn(name, fleet).length === faults.length)
   const hosts = faultedHosts(fleet).filter(host => !settled.some(({ name }) => name === host))
   const paces = new Paces({ executions, base, baselineRuns: base.length })
   const isSlow = (execution: Execution): boolean => isSlowPace(paces.of(execution)?.ratio ?? 0, thresholds)
-  const isHealthy = (execution: Execution): boolean =>
-    (paces.of(execution)?.health ?? Infinity) < thresholds.healthyPace
   const unexplained = executions.filter(
     execution =>
       isKnownMachine(execution.host) &&
       isSlow(execution) &&
-      !executions.some(other => other.lane === execution.lane && !isSlow(other) && isHealthy(other))
+      !executions.some(
+        other => other.lane === execution.lane && !isSlow(other) && isHealthyPace(paces.of(other), thresholds)
+      )
   )
   const wanted = [
     ...hosts.flatMap(host => logsForFaults(host, fleet)),
