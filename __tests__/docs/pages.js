@@ -52,11 +52,16 @@ export const QUICK_PAGES = {
     files: {
       'first-try.log': RED,
       'second-try.log': RED,
-      'main.log': GREEN,
+      'main.log.gz': gzipSync(GREEN),
       'attempt-1/job.log': RED,
-      'attempt-2/job.log': GREEN
+      'attempt-2/job.log': GREEN,
+      'job.log': RED,
+      'logs_5521.zip': zip({ '0_test.txt': RED })
     },
-    check: ({ printed }) => expect(printed).toMatch(/fix 1 regression and 1 hang[^]*"outcome": ?"blocking"[^]*1 flake/)
+    check({ printed }) {
+      expect(printed).toMatch(/fix 1 regression and 1 hang[^]*"outcome": ?"blocking"[^]*1 flake/)
+      expect(countOf(printed, /^ {2}(?:unconfirmed|regression) +Kiln.Heats/gm)).toBe(3)
+    }
   }),
   'docs/quarantine.md': () => ({
     world: redRun(),
@@ -74,15 +79,6 @@ exclude_gpu:
       expect(printed).toMatch(/^\+.*GPU_Softmax_FP16.BackwardLogChannel[^]*Nothing was written/m)
       expect(readFileSync(join(cwd, '.github/flake-triage.yml'), 'utf8')).toContain('ticket: "42"')
     }
-  }),
-  'docs/reports.md': () => ({
-    files: {
-      'job.log': RED,
-      'logs_5521.zip': zip({ '0_test.txt': RED }),
-      'job.log.gz': gzipSync(RED),
-      'main.log.gz': gzipSync(GREEN)
-    },
-    check: ({ printed }) => expect(countOf(printed, /^ {2}(?:unconfirmed|regression) +Kiln.Heats/gm)).toBe(3)
   }),
   'docs/troubleshooting.md': () => ({
     world: redRun(),
@@ -109,7 +105,7 @@ const compile = (folder, flags = '') =>
 
 /** The pages whose commands need other programs too. */
 export const INSTALLED_PAGES = {
-  'README.md': () => ({ inClone: true, exits: [124] }),
+  'README.md': () => ({ inClone: true }),
   'docs/tutorial.md': () => ({ inClone: true, exits: [124], anyNumbers: true }),
   'docs/run.md': () => ({
     files: { ...GEMM_TEST, 'ci/test.sh': '#!/bin/sh\nenv -u HANG build/tests\n' },
@@ -118,26 +114,23 @@ export const INSTALLED_PAGES = {
     anyNumbers: true
   }),
   'docs/fix.md': () => ({
-    files: GEMM_TEST,
+    files: {
+      ...GEMM_TEST,
+      'before.log': repeatedLog(192, CONV_CASES, (round, index) => (round < 150 && index === round % 138 ? 'f' : 'p')),
+      'after.log': repeatedLog(192, CONV_CASES)
+    },
     instead: { 'cp -r build old': `mv build old && ${compile('build', '-DFIXED')}` },
-    before: `${compile('build')}
-      flake-triage run --retries 1 -- build/tests --gtest_shuffle --gtest_random_seed=4 > job.log 2>&1 || true`,
-    anyNumbers: true
+    before: compile('build'),
+    anyNumbers: true,
+    check: ({ printed }) => expect(printed).toContain('before: 150 of 26,496 (0.48 to 0.66%). After: 0 of 26,496')
   }),
   'docs/history.md': () => ({
     inClone: true,
     installed: true,
     world: flakyBranch(),
     programs: { 'clickhouse-client': CLICKHOUSE_CLIENT },
-    files: {
-      tests: '#!/bin/sh\ncat flaky.txt\n',
-      'flaky.txt': repeatedLog(192, CONV_CASES, (round, index) => (round < 150 && index === round % 138 ? 'f' : 'p')),
-      'after.log': repeatedLog(192, CONV_CASES)
-    },
-    before: 'chmod +x tests',
     check: ({ printed }) => expect(printed).toMatch(/\tRace\.Wins\t/)
   }),
-  'docs/html.md': () => ({ inClone: true }),
   'docs/performance.md': () => ({
     inClone: true,
     instead: {
