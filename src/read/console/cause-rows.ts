@@ -168,7 +168,17 @@ export const CAUSE_ROWS: readonly CauseRow[] = [
     [/\bgot\b.{0,200}\bwant/, 'kiln_test.go:21: got 3, want 4'],
     [/\bexpect\(.{0,200}\)\.(?:not\.)?to/, 'expect(received).toBe(expected)']
   ]) },
-  { score: 78, heading: true, pattern: /^\* What went wrong:|^Execution failed for task |^(?:> )?A problem occurred (?:configuring|evaluating) |^In \S+\.php line \d+:$|^Caused by:$|^\s*\[[\w\\]+Exception\]$|^\s*--- stderr$|^Error requiring file|^\W{0,4}(?:Error|ERROR|error):$/, example: "Execution failed for task ':release'." },
+  { score: 78, heading: true, pattern: anyOf([
+    [/^\* What went wrong:/, '* What went wrong:'],
+    [/^Execution failed for task /, "Execution failed for task ':release'."],
+    [/^(?:> )?A problem occurred (?:configuring|evaluating) /, '> A problem occurred evaluating root project'],
+    [/^In \S+\.php line \d+:$/, 'In Cart.php line 8:'],
+    [/^Caused by:$/, 'Caused by:'],
+    [/^\s*\[[\w\\]+Exception\]$/, '  [RuntimeException]'],
+    [/^\s*--- stderr$/, '  --- stderr'],
+    [/^Error requiring file/, 'Error requiring file'],
+    [/^\W{0,4}(?:Error|ERROR|error):$/, 'error:']
+  ]), example: "Execution failed for task ':release'." },
   { score: 80, example: "ModuleNotFoundError: No module named 'pandas'", pattern: /(?:^|[\s.>:[])[A-Z]\w{1,60}(?:Error|Exception)(?: \[\w+\])?(?:: \S|$)|\(\w{1,60}(?:::\w+){0,5}Error\)$|^Exception(?: in thread|: )/ },
   { score: 75, firstWins: true, example: 'Would reformat: src/cart.py', pattern: anyOf({ flags: 'i' }, [
     [/would reformat|^reformatted /, 'Would reformat: src/cart.py'],
