@@ -18,7 +18,7 @@ export default {
   ignorePatterns: ['/coverage', '/.ci'],
   disableTypeChecks: false,
   concurrency: 1,
-  // A timeout counts as a kill, so a busy machine must not cause one. Endless loops are found sooner, by counting.
+  // This leaves room for a busy machine. Endless loops are found sooner, by counting.
   timeoutMS: 60_000,
   dryRunTimeoutMinutes: 20
 }

@@ -2,7 +2,8 @@
 import { dirname } from 'node:path'
 import { declareValuePlugin, PluginKind } from '@stryker-mutator/api/plugin'
 
-const isKilled = ({ status }) => status === 'Killed' || status === 'Timeout'
+/** The runner gives a reason for an endless loop. A timeout by the clock has none, and may be due to a busy machine. */
+const isKilled = ({ status, statusReason }) => status === 'Killed' || (status === 'Timeout' && Boolean(statusReason))
 
 function shorten(code) {
   const line = code.replace(/\s+/g, ' ')
@@ -13,7 +14,7 @@ function describe(file, lines, { location: { start, end }, replacement, ...mutan
   const original = lines.slice(start.line - 1, end.line)
   original.push(original.pop().slice(0, end.column - 1))
   const tried = `survived ${mutant.testsCompleted} ${mutant.static ? 'tests, static' : `of ${mutant.coveredBy?.length} tests`}`
-  const fate = { Survived: tried, NoCoverage: 'not reached' }[mutant.status] ?? mutant.statusReason
+  const fate = { Survived: tried, NoCoverage: 'not reached' }[mutant.status] ?? mutant.statusReason ?? 'timed out'
   return `${file}:${start.line}:${start.column}  ${shorten(original.join(' ').slice(start.column - 1))}  ⟶  ${shorten(replacement)}  [${fate}]`
 }
 
