@@ -28,7 +28,10 @@ test.each([
   ['a whole number beside a limit', 'assert 160 < 100', 'assert 140 < 100'],
   ["an object's hash code", 'no row for shop.Cart@1b6d3586', 'no row for shop.Cart@4554617c'],
   ['an address', 'assert <Cart at 0x7f01a2b3c4d0> is None', 'assert <Cart at 0x7fe9d8c7b6a0> is None'],
-  ['a port', 'no answer from localhost:41234', 'no answer from localhost:8080'],
+  ['a port', 'no answer from localhost:41234', 'no answer from localhost:20080'],
+  ['the kind of space after the sign of a diff', '-\u00a0\t"a",\n+\u00a0\t"b",', '- \t"a",\n+ \t"b",'],
+  ['the last digits of a sum', 'assert 0.30000012 == 0.3', 'assert 0.30000024 == 0.3'],
+  ['a random name inside a temporary folder', "no '/tmp/run-a81/job-77/out.txt'", "no '/tmp/run-zz7/job-12/out.txt'"],
   ['a free port in a comparison', 'expected 200 from localhost:41234', 'expected 200 from localhost:50001'],
   [
     'a UUID that is made from the time',
@@ -56,6 +59,18 @@ test.each([
   ['a measurement far from its limit', 'accuracy 0.5 is below 0.95', 'accuracy 0.949 is below 0.95'],
   ['a measurement under its limit', 'Expected: >= 0.95\nReceived: 0.6', 'Expected: >= 0.95\nReceived: 0.94'],
   ['a share far from 1', 'accuracy too low: 0.5', 'accuracy too low: 0.949'],
+  ['the side on which a limit is missed', '0.8577 is not within 0.001 of 0.866', '0.8755 is not within 0.001 of 0.866'],
+  ['a short fraction that had to be equal', 'assert 12.5 == 10.0', 'assert 11.5 == 10.0'],
+  ['a short fraction that had to be almost equal', '10.9 != 10 within 7 places', '10.5 != 10 within 7 places'],
+  ['a fraction in the failing source', ...['2.5', '3.5'].map(kg => `>       assert fits(${kg})\nE       assert 3 < 2`)],
+  ['a duration that is compared', 'the delay is 27s, should be 3s', 'the delay is 6s, should be 3s'],
+  ['a duration under a label', 'Got:\n    90 seconds', 'Got:\n    12 seconds'],
+  ['a duration in a diff', '-12 ms\n+3 ms', '-99 ms\n+3 ms'],
+  ['a no-break space inside a value', '- 1\u00a0000', '- 1 000'],
+  ["a service's port", 'no answer from localhost:6379', 'no answer from localhost:5432'],
+  ['a plain name in a temporary path', "no '/tmp/run-a81/cache/out.txt'", "no '/tmp/run-zz7/logs/out.txt'"],
+  ['a revision after an at sign', 'cannot load shop@1b6d358', 'cannot load shop@4554617'],
+  ['the order inside a string', `got '{"b": 2, "a": 1}'`, `got '{"a": 1, "b": 2}'`],
   ['a count', 'expected 100 items, got 98', 'expected 100 items, got 99'],
   ['a count of failures', 'FAILED (failures=2)', 'FAILED (failures=1)'],
   ['a large number', 'assert 3735928559 == 1', 'assert 3405691582 == 1'],
@@ -92,6 +107,17 @@ describe('with no source, a failure at another line', () => {
 
   test('is the same if its message tells the check', () => {
     expect(isSame(thrown(TELLING, 30), thrown(TELLING, 20))).toBe(true)
+  })
+
+  test.each([
+    ["AssertionError: 'NaN' !== null", false],
+    ['AssertionError: expected: <null> but was: <free>', false],
+    ["AssertionError: expected 'free' to be undefined", false],
+    ['expect(received).toBeGreaterThan(expected)\nExpected: 0', false],
+    ["AssertionError: null !== '12 coins'", true],
+    ['AssertionError: expected: <free> but was: <null>', true]
+  ])('is told by what it expects and not by what it got: %j is the same: %s', (message, same) => {
+    expect(isSame(thrown(message, 30), thrown(message, 20))).toBe(same)
   })
 
   test("is another if its message could be any check's", () => {

@@ -30,6 +30,27 @@ test.each([
   ['a steady value beside one that varies', 'order 7 costs 5', ['order 8 costs 4', 'order 9 costs 4'], 'blocking'],
   ['a value that one commit changed', 'got 7', ['got 5', 'got 5', 'got 3', 'got 3'], 'blocking'],
   ['a fraction that is steady on the base', 'off by 0.31', ['off by 0.25', 'off by 0.25'], 'blocking'],
+  ['an exact fraction that varies on the base', 'got 1.3, want 1', ['got 1.2, want 1', 'got 1.4, want 1'], 'excused'],
+  [
+    'an exact fraction far from those of the base',
+    'got 9.5, want 1',
+    ['got 1.2, want 1', 'got 1.4, want 1'],
+    'blocking'
+  ],
+  ['a port that varies on the base', 'bound port 40003', ['bound port 40001', 'bound port 51000'], 'excused'],
+  ['a port that is steady on the base', 'bound port 40003', ['bound port 40001', 'bound port 40001'], 'blocking'],
+  [
+    'an order that varies on the base',
+    'got [fig, pear, date]',
+    ['got [date, fig, pear]', 'got [pear, date, fig]'],
+    'excused'
+  ],
+  [
+    'an order that is steady on the base',
+    'got [fig, pear, date]',
+    ['got [date, fig, pear]', 'got [date, fig, pear]'],
+    'blocking'
+  ],
   ['a fraction that varies on the base', 'off by 0.31', ['off by 0.25', 'off by 0.28'], 'excused']
 ])('%s: %j against %j is %s', async (_, now, onBase, outcome) => {
   const streams = onBase.map(message => failsWith(message))

@@ -16,20 +16,30 @@ const PATH_START = String.raw`(?=[\\/]|[A-Za-z]:)(?:(?<![\w.>/-])|(?<=\B-[ILF]|\
 const TIME_OF_DAY = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[IWEF]\d{4,8} )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?`
 /** What a logger prints before the time: a place in the source, a level, a bracket, or the name of the field. */
 const BEFORE_LOG_TIME = String.raw`^(?:\S{1,200}:\d+: )?(?:\[?[A-Z]{4,7}\]?:? +)?(?:\[|\{?"?(?:time|ts)"?[=:]"?)?`
+const TEMPORARY_FOLDER = String.raw`(?:[a-z]:)?(?:[\\/]{1,2}[\w.~-]{1,60}){0,6}[\\/]{1,2}(?:_?te?mp|var[\\/]folders(?:/[\w+-]{1,60}/[\w+-]{1,60}/T(?=/))?)`
+/** Names that a person chose: words, and in a file's name at most one digit after them. */
+const PLAIN_FOLDER = String.raw`[\\/]{1,2}(?!tmp)[a-z]{1,20}`
+const PLAIN_FILE = String.raw`[\\/]{1,2}(?!tmp)[a-z_]{1,40}(?:-?\d)?(?:\.[a-z]{1,5}){1,2}`
+const LOOPBACK = String.raw`localhost:|127\.0\.0\.1:|0\.0\.0\.0:|\[::1?\]:`
+/** A pointer has 9 to 12 digits. A checksum has 8 or 16. */
+const POINTER_DIGITS = String.raw`0*[1-9a-f][\da-f]{8,11}\b`
 
 const PATHS_AND_ADDRESSES: Masks = [
-  // An address is called one, or has a pointer's 9 to 12 digits. A checksum has 8 or 16.
-  [
-    /0x(?:(?<=(?:\b(?:at|address|addr|ptr|pointer|handle|pc|[bs]p)[ :=]{1,3}| \+)0x)[\da-f]+|(?<=\b0x)0*[1-9a-f][\da-f]{8,11}\b)/gi,
-    '<address>'
-  ],
-  // A temporary file's name is kept unless it looks random.
+  // An address is called one, or has a pointer's digits.
   [
     new RegExp(
-      String.raw`${PATH_START}(?:[a-z]:)?(?:[\\/]{1,2}[\w.~-]{1,60}){0,6}[\\/]{1,2}(?:_?te?mp|var[\\/]folders)(?=[\\/])[^\s'":]*?([\\/](?!tmp)[a-z_]{1,40}\.[a-z]{1,5})?(?![^\s'":])`,
+      String.raw`0x(?:(?<=(?:\b(?:at|address|addr|ptr|pointer|handle|pc|[bs]p)[ :=]{1,3}| \+)0x)[\da-f]+|(?<=\b0x)${POINTER_DIGITS})`,
       'gi'
     ),
-    '<temporary>$1'
+    '<address>'
+  ],
+  // The first folder of a temporary path is made for the run. The plain names at its end are the program's own.
+  [
+    new RegExp(
+      String.raw`${PATH_START}${TEMPORARY_FOLDER}(?:(${PLAIN_FILE})|[\\/]{1,2}[^\s'":\\/]*(?![^\s'":\\/])[^\s'":]*?((?:${PLAIN_FOLDER}){0,8}(?:${PLAIN_FILE})?))(?![^\s'":])`,
+      'gi'
+    ),
+    '<temporary>$1$2'
   ],
   [
     new RegExp(
@@ -48,12 +58,12 @@ const IN_ANY_LINE: Masks = [
   [/\btmp[a-z\d_]{8}\b/g, '<temporary>'],
   // What is left of an address in a shortened object, the JVM's hash code of an object, and a mock's id.
   [
-    /(?<=\.\.\.(?:[a-z]{0,2} )?)[\dxa-f]+(?=>)|(?<=[\w;]@)[\da-f]{5,8}\b(?![.-]\w)|(?<= id=')\d{8,}(?='>)/g,
+    /(?<=\.\.\.(?:[a-z]{0,2} )?)[\dxa-f]+(?=>)|(?<=@)(?<=[A-Z][\w$]{0,200};?@|\$[\w/]{1,40}@)[\da-f]{5,8}\b(?![.-]\w)|(?<= id=')\d{8,}(?='>)/g,
     '<address>'
   ],
   // The numbers that a system hands out: those of processes and threads, and its free ports.
   [/\b(pid|tid|goroutine|gw|(?:thread|process)(?=\W*\d{3}))([ :=#'-]{0,3})\d+\b|==\d+==/gi, '$1$2#'],
-  [/\b(localhost:|127\.0\.0\.1:|0\.0\.0\.0:|\[::1?\]:|port[ :=]{1,2})[3-6]\d{4}\b/gi, '$1#']
+  [new RegExp(String.raw`\b(${LOOPBACK}|port[ :=]{1,2})[3-6]\d{4}\b`, 'gi'), '$1#']
 ]
 
 /** Lines move. Whether the failing one only moved is asked apart from the text. */
@@ -71,12 +81,13 @@ const LINE_NUMBERS: Masks = [
 /** Where, when and for how long the work was done. In a comparison, any of these may be the value under test. */
 const OUTSIDE_COMPARISONS: Masks = [
   [/(?<![\w.'"-])(?:\d+[hm] ?){0,2}\d+(?:\.\d+)? ?(?:[mnuµ]?s|secs?|(?:milli)?seconds)\b(?!['"])/g, '<time>'],
-  [/\b(localhost:|127\.0\.0\.1:|0\.0\.0\.0:|\[::1?\]:)\d{4,5}\b/g, '$1#'],
-  [/\b(node|gpu|device|thread|process|port|seed|worker|rank)([ :=#'-]{0,3})\d+\b/gi, '$1$2#']
+  // A port below 10000 names a service, such as a database.
+  [new RegExp(String.raw`\b(${LOOPBACK}|port[ :=#'-]{0,3})\d{5}\b`, 'gi'), '$1#'],
+  [/\b(node|gpu|device|thread|process|seed|worker|rank)([ :=#'-]{0,3})\d+\b/gi, '$1$2#']
 ]
 
 const COMPARES =
-  / (?:[<>]=?|[!=]=) |^[-+] |assert|expect|exceed|budget|too slow|receiv|actual|which is|\b(?:got|want|left|right|but)\b/i
+  / (?:[<>]=?|[!=]=) |^[-+](?![-+])|assert|expect|exceed|budget|too slow|receiv|actual|which is|mismatch|\b(?:got|want|left|right|but|should be|instead of)\b/i
 /** A quoted value of one word, such as `'a.js:1:5'`. A longer one is more often a program's output. */
 const QUOTED_WORD = /((?<!\w)(?:'[^\s']*:\d+'|"[^\s"]*:\d+"))/
 
@@ -87,9 +98,24 @@ const withMasks = (text: string, masks: Masks): string =>
 export const maskPathsAndAddresses = (line: string): string => withMasks(line, PATHS_AND_ADDRESSES)
 
 /** A line without its addresses, temporary and checkout paths, line numbers, durations and log time. */
-export function maskRunDetails(line: string): string {
+export const maskRunDetails = (line: string): string => maskLine(line, false)
+
+/** The same for a line that is known to hold a compared value, such as one under `Got:`. */
+export const maskComparedValue = (line: string): string => maskLine(line, true)
+
+function maskLine(line: string, isCompared: boolean): string {
   const rest = withMasks(line, IN_ANY_LINE)
-  if (!COMPARES.test(rest)) return withMasks(withMasks(rest, LINE_NUMBERS), OUTSIDE_COMPARISONS)
+  if (!isCompared && !COMPARES.test(rest)) return withMasks(withMasks(rest, LINE_NUMBERS), OUTSIDE_COMPARISONS)
   const parts = rest.split(QUOTED_WORD)
   return parts.map((part, at) => (at % 2 === 1 ? part : withMasks(part, LINE_NUMBERS))).join('')
 }
+
+const PORT = new RegExp(String.raw`\b(?:${LOOPBACK}|port[ :=#'-]{0,3})\d{5}\b`, 'gi')
+/** Go's heap and Python's objects may have the same addresses in every run, until any code changes. */
+const COMPARED_POINTER = new RegExp(String.raw`(?<!\bat )\b0x(?!c0)${POINTER_DIGITS}`, 'gi')
+
+/** The masked numbers that a system picks anew for each run. One that comes again was picked by the program. */
+export const chanceNumbersIn = (line: string): string[] => [
+  ...(line.match(PORT) ?? []),
+  ...((COMPARES.test(line) && line.match(COMPARED_POINTER)) || [])
+]

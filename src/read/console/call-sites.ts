@@ -9,6 +9,9 @@ const NAMED_FRAME = /^\s+at (?:async )?(?:\S{0,60}\/)?([\w$.<>]{1,300}) ?\(([^()
 /** The failing line in a listing of JavaScript source. */
 const MARKED_SOURCE = /^\s*> +\d+ \|(.*)/
 const NAMED_FRAMES = 4
+/** Rust quotes no source, and a chain of calls may hold several `unwrap`s. It captures the column. */
+const PANIC_COLUMN = /(?:^\s*|panicked )at (?:'.{0,200}', )?\S{1,400}\.rs:\d+:(\d+)/
+const UNWRAPS = /called `\w+::unwrap\(\)`/
 
 function pythonSources(lines: readonly string[]): string[] {
   const isSource = (line: string, at: number): boolean => {
@@ -56,7 +59,11 @@ function functionNames(lines: readonly string[]): string[] {
 export function callSitesOf(lines: readonly string[]): string[] {
   const places = captures(lines, ASSERTION_PLACE)
   const assertions = places.length > 1 ? unique(places).length : 0
-  const counted = assertions > 1 ? [`${assertions} assertions`] : []
+  const columns = lines.some(line => UNWRAPS.test(line)) ? captures(lines, PANIC_COLUMN).slice(0, 1) : []
+  const counted = [
+    ...(assertions > 1 ? [`${assertions} assertions`] : []),
+    ...columns.map(column => `at column-${column}`)
+  ]
   // Frames and source lines are indented or marked.
   if (!lines.some(line => /^[\s>]/.test(line))) return counted
   const marksErrors = lines.some(line => line.startsWith('E '))

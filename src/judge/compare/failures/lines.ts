@@ -1,5 +1,5 @@
 import { memoize } from '../../../model/collections.ts'
-import { maskRunDetails } from '../../../text/run-details.ts'
+import { maskComparedValue, maskRunDetails } from '../../../text/run-details.ts'
 import type { Failure } from '../../../model/tests.ts'
 import { DROPPED_LINES } from '../../../read/console/gather.ts'
 import { HASHED_LINE } from '../../../read/console/lines.ts'
@@ -8,14 +8,21 @@ import { HASHED_LINE } from '../../../read/console/lines.ts'
 
 /** A line that only points at a difference in the line above it. */
 const POINTER = /^(?:\?[\s^+-]*|[\s^~]+)$/
+/** go-cmp follows the sign of a diff's line with a plain or a no-break space, and picks anew for each build. */
+const SPACE_AFTER_SIGN = /(?<=^[-+])\u00a0/gm
 /** A listing of a docstring's examples, with the number of each line in its file. */
 const NUMBERED_EXAMPLE = /^\d{3,} +>>> /
 const LISTING_NUMBER = /^\d{3,}(?: +|$)/
 /** Opens a list of a dictionary's or a set's items. */
 const UNORDERED_LIST =
   /^(?:Differing items|Extra items in the \w+ set|Items in the \w+ set but not the \w+|Common items):$/
-/** The items of a dictionary or a set. A list in braces has a space after the first, or a type before it. */
-const BRACES = /(?<![\w\]])\{(?! )([^{}]*, [^{}]*)\}/g
+/** Some tools print a compared value on the lines under such a label. */
+const VALUE_LABEL = /^(?:got|want|expected|expecting|expecting actual|actual|received|but was):$/i
+/**
+ * The items of a dictionary or a set. A list in braces has a space after the first, or a type before it. Braces that open a
+ * string are text, in which order counts.
+ */
+const BRACES = /(?<![\w\]'"])\{(?! )([^{}]*, [^{}]*)\}/g
 
 function withSortedLists(lines: string[]): string[] {
   const sorted: string[] = []
@@ -44,9 +51,10 @@ const withSortedItems = (line: string): string =>
 /** Enough of a hashed line to recognise it by. Where it was cut depends on the length of its paths. */
 const START_CHARS = 100
 
-function masked(line: string): string {
+function masked(line: string, isValue: boolean): string {
+  const mask = isValue ? maskComparedValue : maskRunDetails
   const [, start = '', hash] = HASHED_LINE.exec(line) ?? []
-  return hash ? `${maskRunDetails(start).slice(0, START_CHARS)} … ${hash}` : withSortedItems(maskRunDetails(line))
+  return hash ? `${mask(start).slice(0, START_CHARS)} … ${hash}` : withSortedItems(mask(line))
 }
 
 export interface ComparedLines {
@@ -58,11 +66,15 @@ export interface ComparedLines {
 }
 
 function normalised(text = ''): string[] {
-  const lines = text.split('\n').filter(line => line !== '' && !POINTER.test(line))
+  const lines = text
+    .replace(SPACE_AFTER_SIGN, ' ')
+    .split('\n')
+    .filter(line => line !== '' && !POINTER.test(line))
   const unnumbered = lines.some(line => NUMBERED_EXAMPLE.test(line))
     ? lines.map(line => line.replace(LISTING_NUMBER, '')).filter(Boolean)
     : lines
-  return withSortedLists(unnumbered.map(masked))
+  const label = unnumbered.findIndex(line => VALUE_LABEL.test(line))
+  return withSortedLists(unnumbered.map((line, at) => masked(line, label >= 0 && at > label)))
 }
 
 export const comparedLinesOf = memoize((failure: Failure): ComparedLines => {

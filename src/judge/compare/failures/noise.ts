@@ -1,6 +1,6 @@
 import { unique } from '../../../model/collections.ts'
 import type { Failure } from '../../../model/tests.ts'
-import { isNearMeasurement } from './values.ts'
+import { crossesLimit, isNearMeasurement } from './values.ts'
 import { isNumber } from './words.ts'
 
 /** Says whether a value may differ from the base's, going by what the base's own failures print in its place. */
@@ -25,8 +25,11 @@ export interface Difference {
   before: string[]
   /** In the order of the base's runs. */
   onBase: Printed[]
-  /** A `code` is a status or a signal, and a `measurement` a fraction, a duration or a number beside a limit. */
-  kind: 'code' | 'measurement' | 'other'
+  /**
+   * A `code` is a status or a signal, and a `measurement` a fraction, a duration or a number beside a limit. An `exact`
+   * fraction or duration is a measurement only if it varies on the base.
+   */
+  kind: 'code' | 'measurement' | 'exact' | 'other'
   /** The numbers of the failure that did not change, among which is a measurement's limit. */
   unchanged: number[]
 }
@@ -35,6 +38,10 @@ export interface Difference {
 const MOST_GROWTH = 10
 /** The versions of a UUID that are made from chance or from the time. */
 const FRESH_UUID = /^[\da-f]{8}-[\da-f]{4}-[1467][\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/i
+
+/** One log that is given twice is one execution. */
+export const countExecutions = (samples: Sample[]): number =>
+  unique(samples.map(sample => sample.startedAt || sample)).length
 
 /** Whether the base's value changes by itself. One change in a row of equal values is the work of a commit. */
 export function varies(onBase: Printed[]): boolean {
@@ -73,12 +80,16 @@ export function isNoise({ now, before, onBase, kind, unchanged }: Difference): b
   if (kind === 'code') return false
   if (varies(onBase)) {
     const seen = unique(onBase.flatMap(({ words }) => words))
-    if (kind === 'measurement') return onBase.some(({ words }) => isNear(now, words, unchanged))
+    if (kind !== 'other') return onBase.some(({ words }) => isNear(now, words, unchanged))
     return now.every(word => isLike(word, seen))
   }
   const equal = onBase.filter(({ words }) => String(words) === String(before))
-  if (kind === 'measurement') return equal.length < 2 && isNear(now, before, unchanged)
-  // Such a UUID is a fixed one only if two executions print it. One log that is given twice is one execution.
-  const executions = unique(equal.map(({ sample }) => sample.startedAt || sample))
-  return executions.length < 2 && now.concat(before).every(word => FRESH_UUID.test(word))
+  if (kind === 'measurement')
+    return (
+      equal.length < 2 && isNear(now, before, unchanged) && !crossesLimit(Number(now[0]), Number(before[0]), unchanged)
+    )
+  // Such a UUID is a fixed one only if two executions print it.
+  return (
+    countExecutions(equal.map(({ sample }) => sample)) < 2 && now.concat(before).every(word => FRESH_UUID.test(word))
+  )
 }

@@ -14,14 +14,28 @@ const STOCK_WORDS = new Set(
   assert asserts assertion assertions check condition require failed fails failure error errors trace message messages
   equal equals equality same strict strictly deep deeply evaluated evaluates with expansion that these called unwrap option
   caused by explicit panic false true falsy truthy null nil none undefined empty ok object code operator diff generatedmessage err_assertion
-  tobe toequal tobetruthy tobefalsy tobenull tobedefined tobeundefined strictequal 0 1`.split(/\s+/)
+  err_test_failure failuretype testcodefailure cause unexpected unexpectedly wrong incorrect bad mismatch result results self 0 1`.split(
+    /\s+/
+  )
 )
-/** Names that are the same for all checks of a test: its functions and files, itself, and the class of the error. */
+/** Names that are the same for all checks of a test: its functions and files, itself, the class of the error, and the matcher. */
 const NOT_TELLING =
-  /^at \S+$|^Test:.*|[\w.$]*(?:Error|Exception|Failure)\b|\b(?:[a-z]\w*\.)+[A-Z][\w$]*(?= at )|[^\s'"]*\w\.[a-z]{1,6}(?=:|$)|^\d+ assertions$/g
+  /^at \S+$|^Test:.*|[\w.$]*(?:Error|Exception|Failure)\b|\b(?:[a-z]\w*\.)+[A-Z][\w$]*(?= at )|[^\s'"]*\w\.[a-z]{1,6}(?=:|$)|^\d+ assertions$|\b(?:to|assert)[A-Z]\w*|\b[a-z]\w*Equal\b/g
+
+const ONE_VALUE = String.raw`(?:'[^\s']*'|"[^\s"]*"|<[^\s>]*>|-?[\w.]+)`
+/** A wrong value of one word comes from the code under test. Each check of a row that expects `null` could print it. */
+const WRONG_VALUE = new RegExp(
+  String.raw`(?<=\b(?:actual|received|got|but was):? +)${ONE_VALUE}(?=,|$| want)|(?<=^|: |\bexpected )${ONE_VALUE}(?= (?:[!=]==? |to ))`,
+  'gi'
+)
 
 const isTelling = (line: string): boolean =>
-  (line.replace(NOT_TELLING, '').match(/[\p{L}\d_]+/gu) ?? []).some(word => !STOCK_WORDS.has(word.toLowerCase()))
+  (
+    line
+      .replace(WRONG_VALUE, '')
+      .replace(NOT_TELLING, '')
+      .match(/[\p{L}\d_]+/gu) ?? []
+  ).some(word => !STOCK_WORDS.has(word.toLowerCase()))
 
 /** Whether the message or the quoted source tells a check from its neighbours. */
 export const tellsItsCheck = (failure: Failure): boolean => comparedLinesOf(failure).lines.some(isTelling)

@@ -1,16 +1,31 @@
 import { quote } from '../../../text/phrases.ts'
+import { chanceNumbersIn } from '../../../text/run-details.ts'
 import type { Failure } from '../../../model/tests.ts'
 import { CODES } from './fingerprint.ts'
 import { hasHashedText } from './hash.ts'
 import { comparedLinesOf } from './lines.ts'
-import { isNoise, varies, type Difference, type Printed, type Sample } from './noise.ts'
-import { groupsOf, hasUnit, haveOneSkeleton, isInName, isNumber, type LineGroup, type Row } from './words.ts'
+import { countExecutions, isNoise, varies, type Difference, type Printed, type Sample } from './noise.ts'
+import {
+  groupsOf,
+  hasUnit,
+  haveOneSkeleton,
+  isInName,
+  isNumber,
+  unorderedTextOf,
+  type LineGroup,
+  type Row
+} from './words.ts'
 
 /** Compares the whole text of two failures, word by word. A difference is given as a sentence. */
 
 const LIMIT =
   / [<>]=? |exceed|budget|\blimit\b(?!=)|threshold|toleran|within|below|above|at (?:most|least)|(?:less|greater|more) ?than/i
 const EQUALITY = / [!=]= /
+/** How assertions say that two values had to be equal, and how they say that near would have done. */
+const EXACT = / [!=]==? |equal|\bto ?be(?:\(| -?\d)|\bwant(?:ed)?\b|\bbut (?:was|got)\b|^(?:actual|got): /im
+const APPROXIMATE = /±|\+\/-|approx|almost|close|near|delta|epsilon|places|\bunder\b|[ar]tol\b/i
+/** A sum of floats may end in other digits in each run. A number that is shorter than this is no such sum. */
+const NOISY_DIGITS = 6
 /** A status, an exit code or a signal has at most this many digits. */
 const CODE = /^-?\d{1,3}$/
 const SHOWN_BEFORE = 50
@@ -57,13 +72,19 @@ function unchangedNumbers(groups: LineGroup[], earlier: LineGroup[]): number[] {
 function differenceInWords(failure: Failure, earlier: Failure, samples: Sample[]): string | undefined {
   const [groups, earlierGroups] = [groupsOf(failure), groupsOf(earlier)]
   const { lines, inMessage } = comparedLinesOf(earlier)
-  const holdsCodes = CODES.test(lines.slice(0, inMessage).join('\n').toLowerCase())
+  const message = lines.slice(0, inMessage).join('\n')
+  const holdsCodes = CODES.test(message.toLowerCase())
+  const isExact = EXACT.test(message) && !LIMIT.test(message) && !APPROXIMATE.test(message)
   const unchanged = unchangedNumbers(groups, earlierGroups)
 
   const kindOf = (words: string[], row: Row, position: number): Difference['kind'] => {
     if (!words.every(isNumber)) return 'other'
     const isFraction = words.some(word => /\.|e[-+]/i.test(word)) && !isInName(row, position)
-    if (isFraction || hasUnit(row, position)) return 'measurement'
+    if (isFraction || hasUnit(row, position)) {
+      const isShort = words.every(word => word.replace(/e.*|\D/gi, '').length < NOISY_DIGITS)
+      // Outside the message stand the failing source and the parameters of a subtest, which say which check it is.
+      return isShort && (isExact || EQUALITY.test(row.line) || row.at >= inMessage) ? 'exact' : 'measurement'
+    }
     if (holdsCodes && words.every(word => CODE.test(word))) return 'code'
     return isBesideLimit(row, lines) ? 'measurement' : 'other'
   }
@@ -136,17 +157,39 @@ function differenceFromHash(failure: Failure, earlier: Failure): string | undefi
   return differenceInWords({ ...failure, whole: undefined }, earlier, []) ?? unproven
 }
 
+/** Whether only the order differs, and the base's own failures show that it comes by chance, as that of a hash map does. */
+function isReordered(failure: Failure, earlier: Failure, samples: Sample[]): boolean {
+  const isAlike = (other: Failure): boolean => unorderedTextOf(other) === unorderedTextOf(earlier)
+  if (samples.length < 2 || !isAlike(failure)) return false
+  const alike = samples.filter(sample => isAlike(sample.failure))
+  return varies(alike.map(sample => ({ sample, words: comparedLinesOf(sample.failure).lines })))
+}
+
+const chanceNumbersOf = (failure: Failure): string[] => failure.message.split('\n').flatMap(chanceNumbersIn)
+
+/** What looks like a free port or an address is masked. If every failure of the base prints the same one, it is a value. */
+function differenceInMaskedNumbers(failure: Failure, samples: Sample[]): string | undefined {
+  if (countExecutions(samples) < 2 || failure.kind === 'timeout') return undefined
+  const [first = [], ...others] = samples.map(sample => chanceNumbersOf(sample.failure))
+  const here = chanceNumbersOf(failure)
+  const lost = first.find(number => !here.includes(number) && others.every(numbers => numbers.includes(number)))
+  return lost && `Every failure on the base prints ${quote(lost)}, and this one does not.`
+}
+
 export function differenceInText(failure: Failure, earlier: Failure, evidence: TextEvidence): string | undefined {
   if (isIdentical(failure, earlier)) return undefined
-  const samples = evidence
-    .samples()
-    .filter(sample => sample.failure.hash === earlier.hash && haveOneSkeleton(sample.failure, earlier))
+  const comparable = evidence.samples().filter(sample => sample.failure.hash === earlier.hash)
+  const samples = comparable.filter(sample => haveOneSkeleton(sample.failure, earlier))
   const differsIn = (of: (failure: Failure) => string): boolean =>
     of(failure) !== of(earlier) && !varies(samples.map((sample): Printed => ({ sample, words: [of(sample.failure)] })))
+  const inWords = (): string | undefined => {
+    const found = differenceInWords(failure, earlier, samples)
+    return found && !isReordered(failure, earlier, comparable) ? found : undefined
+  }
   const difference =
-    earlier.hash === undefined
-      ? (differenceInWords(failure, earlier, samples) ?? UNSHOWN.find(({ of }) => differsIn(of))?.differs)
-      : differenceFromHash(failure, earlier)
+    (earlier.hash === undefined
+      ? (inWords() ?? UNSHOWN.find(({ of }) => differsIn(of))?.differs)
+      : differenceFromHash(failure, earlier)) ?? differenceInMaskedNumbers(failure, samples)
   if (difference || !evidence.sameOrigin || earlier.fromOldDigest || failure.kind === 'timeout') return difference
   return differsIn(repeatsOf)
     ? `It repeats ${repeatsOf(failure)} of its lines here, and ${repeatsOf(earlier)} on the base.`

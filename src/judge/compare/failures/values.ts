@@ -33,7 +33,13 @@ export function isNearMeasurement(value: number, earlier: number, unchanged: num
   )
 }
 
-/** The same for all the numbers of a text. */
+/** Whether a value that was too high is now too low, or the reverse. */
+export function crossesLimit(value: number, earlier: number, unchanged: number[]): boolean {
+  const limit = nearestTo(earlier, unchanged)
+  return limit !== undefined && (value - limit) * (earlier - limit) < 0
+}
+
+/** Whether each number of a text is near that of an earlier text. */
 export function valuesAgree(now: Values, before: Values): boolean {
   const unchanged = now.values.filter((value, index) => value === before.values[index])
   return now.values.every((value, index) => isNearMeasurement(value, before.values[index] ?? NaN, unchanged))

@@ -48,6 +48,14 @@ export const groupsOf = memoize((failure: Failure): LineGroup[] => {
   }))
 })
 
+/** Equal for failures that differ only in the order of their lines, and of the items of a list on one line. */
+export const unorderedTextOf = memoize((failure: Failure): string =>
+  comparedLinesOf(failure)
+    .lines.map(line => line.replace(/(?<=[[{(])[^[\]{}()]+(?=[\]})])/g, items => items.split(/,? /).sort().join(' ')))
+    .sort()
+    .join('\n')
+)
+
 /** Whether two failures differ at most in their words, and in how often a line is repeated with other values. */
 export function haveOneSkeleton(first: Failure, second: Failure): boolean {
   const [groups, others] = [groupsOf(first), groupsOf(second)]
