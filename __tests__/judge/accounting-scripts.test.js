@@ -12,6 +12,9 @@ test.each([
   ['./unit\n./cli.py --help', 'blocking'],
   ['./unit\npython -m shop --version', 'blocking'],
   ['./unit\ncmake --version', 'excused'],
+  ['./unit\nnpm ci', 'excused'],
+  ['./unit\nyarn ci', 'blocking'],
+  ['./unit\ncomposer ci', 'blocking'],
   ['./unit\n./bin/sort words', 'blocking'],
   ['./unit\njq empty data.json', 'blocking'],
   ['./unit\nls data.json || { echo missing; exit 1; }', 'blocking'],
@@ -33,6 +36,13 @@ test('a second run of the tool whose output goes to a file is unknown', async ()
     stream: ({ unit }) => ctest({ all: unit })
   })
   expect(report.findings[0].reason).toContain('Its output goes to a file')
+})
+
+test('a second run of the tool that shows no results is unknown', async () => {
+  const report = await running('rc=0\nctest -L quick || rc=1\nctest -Q -L slow || rc=1\nexit $rc', {
+    stream: ({ unit }) => ctest({ all: unit })
+  })
+  expect(report.findings[0].reason).toContain('No log or report has its results')
 })
 
 test('a finding says so if either of two commands may have run the tests', async () => {

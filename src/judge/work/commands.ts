@@ -74,7 +74,12 @@ export interface StepCommands {
 }
 
 /** `runs` are the tests that a failed step ran, and `green` is the same step where it last succeeded. */
-export function commandsOfFailedStep(step: LoggedStep, runs: TestRun[], green: LoggedStep | undefined): StepCommands {
+export function commandsOfFailedStep(
+  step: LoggedStep,
+  runs: TestRun[],
+  green: LoggedStep | undefined,
+  hasReports = false
+): StepCommands {
   const read = scriptOfStep(step)
   const proof = proofFrom(green, step)
   const started = commandsOfRuns(runs, read.script, proof)
@@ -129,6 +134,17 @@ export function commandsOfFailedStep(step: LoggedStep, runs: TestRun[], green: L
   if (muted && others.some(({ command }) => isNamedTool(command)))
     nodes.push(
       unknown(nameOf(muted), 'Its output goes to a file, and it shares the exit code.', 'give it a step of its own')
+    )
+  // Two commands that each run many packages or files may read as one run.
+  const mayBeShown = hasReports || runs.some(({ sessions }) => sessions.length > 1)
+  const unseen = others.find(({ command }) => isNamedTool(command) && !started.some(run => run.orFrom === command))
+  if (unseen && !muted && !mayBeShown && !unseen.isSilent)
+    nodes.push(
+      unknown(
+        nameOf(unseen.command),
+        'No log or report has its results, and it shares the exit code.',
+        'give it a step of its own'
+      )
     )
   return { nodes, failed, others }
 }

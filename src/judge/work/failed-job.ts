@@ -44,7 +44,8 @@ export function commandsOf(step: LoggedStep, { execution, failures, base }: Fail
   if (!isOwnFailure && !runs.some(({ failed }) => failed) && step !== failedSteps[0]) return undefined
   // Other shards run other programs.
   const sameJob = base.map(run => ({ ...run, executions: run.executions.filter(({ job }) => job === execution.job) }))
-  return commandsOfFailedStep(step, runs, referencesOf(step, [execution], sameJob).green[0])
+  const hasReports = execution.sessions.some(({ origin }) => origin === 'report')
+  return commandsOfFailedStep(step, runs, referencesOf(step, [execution], sameJob).green[0], hasReports)
 }
 
 /** Whether the command that failed the step is a linter, which reports every fault that it finds. */

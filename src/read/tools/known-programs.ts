@@ -22,12 +22,14 @@ interface ProgramRow {
   example: string
 }
 
-const PACKAGE_MANAGER = String.raw`pip\d?|uv(?: pip)?|poetry|apt(?:-get)?|dnf|yum|apk|brew|choco|conda|(?:micro)?mamba|npm|pnpm|yarn|bundle|composer|rustup|docker|podman|git(?: lfs)?|go mod`
+const PACKAGE_MANAGER = String.raw`pip\d?|uv(?: pip)?|poetry|apt(?:-get)?|dnf|yum|apk|brew|choco|conda|(?:micro)?mamba|npm|bundle|rustup|docker|podman|git(?: lfs)?|go mod`
 const FETCHING_VERB = 'install|ci|sync|update|download|pull|login|clone|fetch|submodule'
 
 /** Commands that download or install what others have built. */
 const FETCHES = anyOf({ before: /^/, after: /(?: |$)/ }, [
   [new RegExp(String.raw`(?:${PACKAGE_MANAGER}) (?:-\S+ )*(?:${FETCHING_VERB})`), 'apt-get -y install cmake'],
+  // These take any other word, such as `ci`, for the name of one of the project's scripts.
+  [/(?:pnpm|yarn|composer) (?:-\S+ )*install|(?:pnpm|composer) update|pnpm fetch/, 'composer install'],
   [/(?:apk|pnpm|yarn) add/, 'yarn add left-pad'],
   [/(?:conda|(?:micro)?mamba) create/, 'conda create -n ci'],
   [/yarn$/, 'yarn']
@@ -96,7 +98,8 @@ const TEST_COMMANDS: Record<Harness, RegExp> = {
   scalatest: /^sbt (?:\S+ )*test$/,
   // The later phases of Maven run further tests and checks.
   surefire: /^mvnw?(?!.* (?:verify|install|deploy|site|\w+:\w+)(?: |$)) /,
-  tap: /^(?:bats|tap|tape)(?: |$)/,
+  // Node.js 20 prints TAP unless its output is a terminal.
+  tap: /^(?:bats|tap|tape)(?: |$)|^(?:node|tsx) (?:\S+ )*--test\b/,
   unittest: /^(?:unittest|python[\d.]* manage\.py test|django-admin test)\b/,
   xctest: /^(?:swift|xcodebuild)(?: \S+)* test\b/
 }

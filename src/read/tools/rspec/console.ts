@@ -1,7 +1,7 @@
 import { countsIn } from '../patterns/counts.ts'
 import { afterRun, inRun, on, type Grammar, type LineRule } from '../patterns/grammar.ts'
 import type { TestRun } from '../patterns/test-run.ts'
-import { endsAtFailure, lacksLastResult } from './progress.ts'
+import { endsAtFailure, lacksLastResult, wasInterrupted } from './progress.ts'
 
 const DETAILS = /^(?: {3}|$)/
 const OUTSIDE_EXAMPLES = /^(?!An error occurred |No examples found|Finished in |Failures:$|Run options|Randomized )/
@@ -43,7 +43,14 @@ function rules(run: TestRun): LineRule[] {
     const stoppedEarly = lacksLastResult(progress ?? [], Number(examples))
     const passed = Math.max(0, counts.passed - Number(stoppedEarly))
     run.note({ endsAtFailure: endsAtFailure(progress ?? []) })
-    run.finish({ ...counts, passed, stoppedEarly, failedOtherwise: list.includes('outside of examples'), seed, filter })
+    run.finish({
+      ...counts,
+      passed,
+      stoppedEarly: stoppedEarly || wasInterrupted(progress ?? []),
+      failedOtherwise: list.includes('outside of examples'),
+      seed,
+      filter
+    })
     progress = undefined
     progressFrom = run.output.tail.count
   }

@@ -3,11 +3,20 @@ const LEADING_MARKS = /^[.F*]+(?<!F(?=[A-Za-z])|\.(?=\/))/
 const TRAILING_MARKS = /[^.F*]([.F*]+)$/
 const PARALLEL_RUN = /^\d+ processes for \d+ spec/
 
-/** In the documentation format, an example is an indented line with no deeper one below it. */
+/**
+ * In the documentation format, an example is an indented line with no deeper one below it. A group's examples run before
+ * its inner groups, so a last line that is less deep than the one above it is the title of a group.
+ */
 function examplesListed(lines: string[]): number {
   const indents = lines.filter(line => line !== '').map(line => line.search(/ {2}/) === 0 && line.search(/\S/))
   const glued = lines.filter(line => /^\S.* {2}\S/.test(line)).length
-  return glued + indents.filter((indent, at) => indent && Number(indents[at + 1] ?? 0) <= indent).length
+  const [above = 0, last = Infinity] = indents.filter(Boolean).map(Number).slice(-2)
+  const endsAtGroup = last < above
+  return (
+    glued -
+    Number(endsAtGroup) +
+    indents.filter((indent, at) => indent && Number(indents[at + 1] ?? 0) <= indent).length
+  )
 }
 
 /**
@@ -25,3 +34,7 @@ export function lacksLastResult(lines: string[], examples: number): boolean {
 /** Whether the last result is a failure, as under `fail_fast`. */
 export const endsAtFailure = (lines: string[]): boolean =>
   /(?:^|[.*F])F$| \(FAILED - \d+\)$/.test(lines.findLast(line => line !== '') ?? '')
+
+/** After SIGINT, RSpec ends the running example and prints the usual summary of those that ran. */
+export const wasInterrupted = (lines: string[]): boolean =>
+  lines.some(line => line.startsWith('RSpec is shutting down and will print the summary report'))

@@ -11,6 +11,8 @@ const RESULT = /^((?: {4})*)(not )?ok (\d+)(?: (- )?(.*))?$/
 /** A directive, or the time that bats and node-tap add. */
 const SUFFIX = /(?: in \d+ms)?(?:(?:^| )# (?:(skip|todo)\b.*|(timeout) after .*|in \d+ ms|time=\S+))?$/i
 const COMMENT = new RegExp(String.raw`^\s*#(?! Subtest| (?:${COUNT_WORDS}) +\d+$)`)
+/** Node.js says why a test or suite failed. */
+const FAILURE_TYPE = /^\s+failureType: '(\w+)'$/
 const STACK_LINE = /^\s+at /
 const YAML_NOISE =
   /^\s*(?:---$|\.\.\.$|(?:duration_ms|type|location|failureType|code|name|severity|exitCode|signal): |\w+: [|>]-?$)/
@@ -67,6 +69,7 @@ function rules(run: TestRun): LineRule[] {
     return text => {
       if (yaml === 'closed') return false
       if (yaml === 'open') {
+        if (FAILURE_TYPE.exec(text)?.[1] === 'cancelledByParent') run.note({ stoppedEarly: true })
         if (text.trim() === '...' && text.length <= indent.length + 7) yaml = 'closed'
         return text === '' || text.startsWith(`${indent} `)
       }
@@ -76,6 +79,17 @@ function rules(run: TestRun): LineRule[] {
         /^ {2}(?! *(?:not )?ok \d| *1\.\.| *#)/.test(text) ||
         (inText && text === '' && !STACK_LINE.test(run.previousLine))
       return inText || COMMENT.test(text)
+    }
+  }
+
+  /** A parent mostly just repeats that its subtests failed. Its hook or its own code may have failed beside them. */
+  function diagnosticsOfParent(indent: string, name: string): Follower {
+    const inDiagnostics = diagnostics(indent)
+    return text => {
+      if (!inDiagnostics(text)) return false
+      const type = FAILURE_TYPE.exec(text)?.[1]
+      if (type && type !== 'subtestsFailed') run.detail(run.fail(name), inDiagnostics)
+      return true
     }
   }
 
@@ -104,7 +118,7 @@ function rules(run: TestRun): LineRule[] {
     const failed = not !== '' && !suffix?.[1]
     if (subtests) endSubtests(depth + 1)
     below[depth] = failed ? 'failed' : (below[depth] ?? 'passed')
-    run.follower = diagnostics(indent)
+    run.follower = failed && subtests === 'failed' ? diagnosticsOfParent(indent, name) : diagnostics(indent)
     if (failed && subtests !== 'failed') {
       const isFile = /\.[cm]?[jt]sx?$/.test(name) && comments.length > 0
       const failure = run.fail(name, suffix?.[2] ? 'timeout' : isFile ? 'not-started' : 'failure')
@@ -158,6 +172,7 @@ function rules(run: TestRun): LineRule[] {
     }),
     on(new RegExp(String.raw`^# (${COUNT_WORDS}) +([\d.]+)$`), (word, digits) => readCount(run, word, digits)),
     afterRun(/^# ok$/),
+    on(/^# Error: .* generated asynchronous activity after the test ended/, () => run.errorOutsideTests()),
     inRun(/^Bail out!/, () => {
       run.note({ stoppedEarly: true })
       return false
