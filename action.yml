@@ -69,6 +69,8 @@ inputs:
   history-runs:
     description: How many runs `history` looks at.
     default: '60'
+  history-pulls:
+    description: A pattern of branch names, such as `bump-*`. `history` then reads the runs of their pull requests.
   quarantine:
     description: Files in the workspace that list quarantined tests, one a line. `history` finds those that pass again.
 

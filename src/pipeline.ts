@@ -7,7 +7,7 @@ import type { Evidence } from './model/execution.ts'
 import { isoDay } from './text/phrases.ts'
 import type { Report } from './model/report.ts'
 import type { Source } from './collect/sources/source.ts'
-import { judge } from './judge/judge.ts'
+import { judge, judgeAndAsk } from './judge/judge.ts'
 
 /** The whole flow: collect and read, then judge. Rendering and publishing take the report from here. */
 
@@ -46,7 +46,15 @@ export async function triageRun(source: Source, { scope, config: file, date, ins
   const collected = await collectRun(source, scope, pendingConfig, gaps, inside)
   const config = await pendingConfig
   const evidence = relevantEvidence(collected, config.ignoredJobs)
-  return { evidence, report: judge(evidence, config, date) }
+  const { report, questions } = judgeAndAsk(evidence, config, date)
+  if (questions.length === 0) return { evidence, report }
+
+  // The verdicts stand. What follows only says where the failures came from.
+  const { traceFindings } = await import('./collect/origin/trace.ts')
+  const laterGaps = new Gaps()
+  const traced = await traceFindings({ source, config, gaps: laterGaps }, scope, evidence, questions)
+  const findings = report.findings.map(finding => traced.get(finding) ?? finding)
+  return { evidence, report: { ...report, findings, gaps: [...report.gaps, ...laterGaps.list()] } }
 }
 
 export async function triageFiles(input: LocalInput, file: ConfigFile): Promise<Triage> {

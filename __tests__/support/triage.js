@@ -9,6 +9,7 @@ import { Repository } from '../../src/github/repository.ts'
 import { findTarget } from '../../src/github/target.ts'
 import { GithubSource } from '../../src/collect/sources/github-source.ts'
 import { readLog } from '../../src/read/logs/read-log.ts'
+import { NO_CHANGES } from '../../src/model/commits.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { triageRun } from '../../src/pipeline.ts'
 import { readReport } from '../../src/read/reports/read-report.ts'
@@ -41,6 +42,8 @@ export function sourceOf(world) {
     config: async () => world.config && Buffer.from(world.config),
     baseRuns: async () => (world.base ?? []).map(toRun),
     newerBaseRuns: async () => (world.newer ?? []).map(toRun),
+    otherRedPulls: async () => [],
+    changes: async () => NO_CHANGES,
     affordable: wanted => wanted,
     digests: async () => [],
     jobs: async run => (simulated(run).unlisted ? gone() : simulated(run).jobs.map(({ record }) => toJob(record))),

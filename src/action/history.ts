@@ -20,10 +20,14 @@ export async function runHistory(
   connect: Connect,
   uploader: Uploader | undefined
 ): Promise<void> {
-  const { scope, historyRuns: most } = settings
+  const { scope, historyRuns: most, historyPulls: pulls } = settings
   const quarantined = await readQuarantineFiles(settings.quarantine, settings.here.workspace)
   const options = configOptions(settings)
-  const { source, runs } = await openBranch(await connect(), { workflows: scope.baselineWorkflows, most }, options)
+  const { source, runs } = await openBranch(
+    await connect(),
+    { workflows: scope.baselineWorkflows, most, pulls },
+    options
+  )
   const gaps = new Gaps()
   const config = await loadConfig({ path: options.configPath, read: () => source.config() }, gaps)
   const history = await collectHistory({ source, config, gaps }, { runs, scope, quarantined, date: today() })

@@ -35,7 +35,7 @@ export async function openRuns(
   const workflows = (flags.workflow ?? []).flatMap(list => list.split(',')).map(path => basename(path.trim()))
   const { source, runs } = await openBranch(
     connect(name, args, host),
-    { name: flags.branch, workflows, most: settings.historyRuns },
+    { name: flags.branch, pulls: settings.historyPulls, workflows, most: settings.historyRuns },
     { configPath: DEFAULT_CONFIG_PATH, configRequired: false, progress: progressBar(), workflowSetting: '--workflow' }
   )
   const file = settings.config ? localConfig(settings) : { path: DEFAULT_CONFIG_PATH, read: () => source.config() }

@@ -35,6 +35,7 @@ export const FLAGS = {
   workflow: { value: 'file', repeats: true, github: true, help: 'only this workflow, such as ci.yml' },
   branch: { value: 'name', github: true, help: 'the branch to read (the default branch)' },
   'history-runs': { value: 'n', github: true, help: 'how many runs to look at (60)' },
+  'history-pulls': { value: 'glob', github: true, help: 'read pull requests from branches with such names, such as bump-*' },
   save: { value: 'dir', github: true, help: 'keep the evidence, to triage it offline' },
   logs: { value: 'failed|all', github: true, help: 'which job logs to read (failed; for export, all)' },
   artifacts: { value: 'glob', repeats: true, github: true, help: 'artifacts to read (small ones that look like test results)' },
@@ -66,7 +67,7 @@ export const FETCH_FLAGS: FlagName[] = [
 ]
 
 /** The flags that pick the runs of a branch. */
-export const BRANCH_FLAGS: FlagName[] = ['workflow', 'branch', 'history-runs']
+export const BRANCH_FLAGS: FlagName[] = ['workflow', 'branch', 'history-runs', 'history-pulls']
 
 /** The flags that say how to reach GitHub, and how much to ask of it. */
 export const API_FLAGS: FlagName[] = ['no-digests', 'max-requests', 'max-minutes', 'api-url']

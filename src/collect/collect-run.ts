@@ -1,7 +1,7 @@
 import type { CollectedRun } from '../judge/accounting/irrelevant-jobs.ts'
 import { unique } from '../model/collections.ts'
 import type { Config, Scope } from '../model/config.ts'
-import { listBaseRuns, openRecentRuns } from './base/base.ts'
+import { listBaseRuns, openRecentRuns, usableBaseRuns } from './base/base.ts'
 import { finishComparing } from './base/compare-with-base.ts'
 import { findLastGoodRuns, readNewerRun } from './base/date-failures.ts'
 import { baseNoteOf } from './base/note.ts'
@@ -39,9 +39,12 @@ export async function collectRun(
   const declaredJobs = inside?.needs && redJobs.length > 0 ? inside.declaredJobs?.() : undefined
 
   // 2. Read the jobs that failed while the base's jobs are listed, and then the green jobs that the rules want.
+  const failedJobsRead = target.readFailedJobs()
   const [, listing] = await Promise.all([
-    target.readFailedJobs(),
-    openRecentRuns(collector, scope, baseRuns ?? [], redJobs.length > 0)
+    failedJobsRead,
+    usableBaseRuns(baseRuns ?? [], source.target, async () =>
+      failedJobsRead.then(() => target.reader.executions())
+    ).then(runs => openRecentRuns(collector, scope, runs, redJobs.length > 0))
   ])
   const greenJobs = await readGreenJobs(collector, scope, target, listing)
 

@@ -27,6 +27,13 @@ export class Gaps {
     }
   }
 
+  /** The same for work that is only good to have, so that leaving it out for want of requests or time is no gap. */
+  aroundOptional<T>(what: string, work: () => Promise<T>): Promise<T | undefined> {
+    return this.around(what, () =>
+      work().catch((error: Error) => (error instanceof OutOfBudget ? undefined : Promise.reject(error)))
+    )
+  }
+
   /** In an order that does not depend on which download ended first. */
   list(): Gap[] {
     const sorted = [...this.found.values()].sort((a, b) => byText(a.what, b.what))

@@ -73,6 +73,13 @@ export class Repository {
     )
   }
 
+  /** The newest runs of a workflow, with the pull requests that GitHub lists for them. */
+  runsWithPulls(workflow: number, query: Query): Promise<RunJson[]> {
+    return this.counted<RunJson>(`/actions/workflows/${workflow}/runs`, 'workflow_runs', query, 'evidence', {
+      most: PAGE
+    })
+  }
+
   /** The jobs of every attempt. */
   async jobs(runId: number, need: Need): Promise<Job[]> {
     const size = this.jobsPage
@@ -143,6 +150,16 @@ export class Repository {
       if (hasStatus(error, 404)) return undefined
       throw error
     }
+  }
+
+  /** The remote of a submodule, and the commit that it points at. Undefined if the path is no submodule. */
+  async submodule(path: string, ref: string): Promise<{ remote: string; sha: string } | undefined> {
+    const { submodule_git_url: remote, sha } = await this.get<{ submodule_git_url?: string; sha: string }>(
+      `/contents/${encodePath(path)}`,
+      { ref },
+      'evidence'
+    )
+    return remote ? { remote, sha } : undefined
   }
 
   /** A list that comes with its length: the further pages are fetched together, and none may be short. */

@@ -3,6 +3,7 @@ import type { Run, Target } from '../model/run.ts'
 import { hasStatus } from './failures.ts'
 import { toRun, type PullJson, type RunJson } from './payloads.ts'
 import type { Repository } from './repository.ts'
+import type { Need } from './budget.ts'
 
 /** What the event that started the triage already says. */
 export interface Hints {
@@ -23,7 +24,13 @@ export function explain(error: unknown, what: string): UserError {
   return new UserError(`Could not read ${what} (${messageOf(error)}). ${advice}`)
 }
 
-async function pullOf(repository: Repository, json: RunJson, run: Run, hints: Hints): Promise<Hints['pull']> {
+export async function pullOf(
+  repository: Repository,
+  json: RunJson,
+  run: Run,
+  hints: Hints,
+  need: Need = 'essential'
+): Promise<Hints['pull']> {
   if (hints.pull?.sha === run.sha) return hints.pull
   // The list also holds pull requests that forks have opened from this branch.
   let pull = json.pull_requests?.find(({ base }) => base.repo?.id === json.repository.id)
@@ -31,7 +38,7 @@ async function pullOf(repository: Repository, json: RunJson, run: Run, hints: Hi
   if (!pull) {
     // For a fork's run the list is empty.
     const head = `${run.headRepository.split('/')[0]}:${run.branch}`
-    const pulls = await repository.list<PullJson>('/pulls', { head, state: 'all' })
+    const pulls = await repository.list<PullJson>('/pulls', { head, state: 'all' }, need)
     pull = pulls.find(({ head }) => head.sha === run.sha) ?? pulls.find(({ state }) => state === 'open')
   }
   return pull && { number: pull.number, sha: pull.head.sha, baseBranch: pull.base.ref }

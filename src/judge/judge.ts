@@ -14,6 +14,7 @@ import { isSuperseded } from './rules/superseded.ts'
 import { unconfirmed } from './rules/unconfirmed.ts'
 import type { Context, Judged, Ruling, Problem } from './problems/problem.ts'
 import { apartByName, testProblems } from './problems/test-problems.ts'
+import { originQuestions, type OriginQuestion } from './origin/questions.ts'
 
 /** Thousands of failures often get the same sentence, which is then kept once. */
 const reasonsOf = memoize<Context, Map<string, string>>(() => new Map())
@@ -42,8 +43,17 @@ function summarise(execution: Execution, { paces }: Context): ExecutionSummary {
   }
 }
 
+export interface Judgement {
+  report: Report
+  /** What is worth looking up about where its failures came from. */
+  questions: OriginQuestion[]
+}
+
 /** Turns evidence into a report. `today` is YYYY-MM-DD. */
-export function judge(evidence: Evidence, config: Config, today: string): Report {
+export const judge = (evidence: Evidence, config: Config, today: string): Report =>
+  judgeAndAsk(evidence, config, today).report
+
+export function judgeAndAsk(evidence: Evidence, config: Config, today: string): Judgement {
   const { run, base, baselineRuns } = evidence
   const executions = evidence.executions.toSorted((a, b) => byText(a.job, b.job) || a.attempt - b.attempt)
   const watched = failedKeys([...executions, ...base.flatMap(baseRun => baseRun.executions)])
@@ -67,8 +77,8 @@ export function judge(evidence: Evidence, config: Config, today: string): Report
     return [...tests.problems, ...jobProblems(attempts, tests.limits, context)].map(problem => rule(problem, context))
   })
   const judged = account(ofJobs, context)
-  const findings = findingsOf(judged.flatMap(listedApart), context)
-  return {
+  const { findings, leads } = findingsOf(judged.flatMap(listedApart), context)
+  const report: Report = {
     schemaVersion: 1,
     outcome: findings[0]?.outcome ?? 'passed',
     date: today,
@@ -92,4 +102,5 @@ export function judge(evidence: Evidence, config: Config, today: string): Report
     ),
     executions: executions.map(execution => summarise(execution, context))
   }
+  return { report, questions: originQuestions(findings, leads, context) }
 }

@@ -82,6 +82,8 @@ export interface Execution extends TestResults {
   fromOldDigest?: boolean
   /** The merge of a pull request with its base that the job checked out. */
   mergeCommit?: string
+  /** The commit that it first checked out from each repository, by `owner/name`. */
+  checkouts?: Record<string, string>
   reproduce?: string
   gpuLabel?: string
 }

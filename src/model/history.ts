@@ -1,4 +1,5 @@
 import type { Gap, OutageKind, Traits } from './execution.ts'
+import type { CommitRange, SuspectCommit } from './commits.ts'
 
 /** A share, with the number of executions that it rests on and its 95% Wilson interval, from 0 to 1. */
 export interface Rate {
@@ -19,6 +20,8 @@ export interface HistoryRun {
   workflow: string
   url: string
   sha: string
+  /** The commits that its jobs checked out from other repositories, by `owner/name`. */
+  checkouts?: Record<string, string>
   /** ISO 8601. */
   createdAt: string
   attempts: number
@@ -28,6 +31,17 @@ export interface HistoryRun {
   /** Real runs of jobs, and those of them whose log or report was read. */
   executions: number
   executionsRead: number
+}
+
+/** Where a test broke, or began to flake. */
+export interface Origin {
+  /** The ids of two of the history's `runs`. */
+  lastGoodRun: number
+  firstBadRun: number
+  /** One for each repository whose tested commit differs between those. */
+  ranges: CommitRange[]
+  /** The likeliest first. */
+  suspectCommits: SuspectCommit[]
 }
 
 /** A test that flakes, or a parameterised family in which several members do. */
@@ -51,7 +65,11 @@ export interface Flake {
   /** The first line of its latest failure's message, and the job that it is from. */
   message: string
   url: string
+  /** The file of that failure, as the build machine spelt it. */
+  file?: string
   trend: Trend
+  /** Set if it passed for so long before its first flake that it is probably new. */
+  origin?: Origin
 }
 
 /** A test whose failures do not look like a flake's: it broke, and was mended or is broken still. */
@@ -62,7 +80,10 @@ export interface Breakage {
   stillFailing: boolean
   message: string
   url: string
+  file?: string
   trend: Trend
+  /** Set if it still fails, and was seen to pass before. */
+  origin?: Origin
 }
 
 export interface HostRecord {

@@ -41,6 +41,8 @@ export interface Facts {
   gpuLabel?: string
   /** The merge of a pull request with its base that the job checked out. */
   mergeCommit?: string
+  /** The commit that it first checked out from each repository, by `owner/name`. */
+  checkouts?: Record<string, string>
   artifactIds: number[]
 }
 

@@ -1,5 +1,6 @@
 import type { Gap, Traits } from './execution.ts'
 import type { FailureKind, Harness, Location, Totals } from './tests.ts'
+import type { SuspectCommit } from './commits.ts'
 
 /** From best to worst. */
 export const OUTCOMES = ['passed', 'excused', 'rerun-needed', 'blocking'] as const
@@ -110,6 +111,12 @@ export interface Finding {
   nextCommand?: string
   /** For a faulty host: a note to paste for whoever runs the machines, as plain text. */
   fleetNote?: string
+  /** Other pull requests that fail in the same way, oldest first. They never excuse it. */
+  alsoIn?: { pull: number; runId: number }[]
+  /** For a broken base, a new flake or a submodule bump: the commits that may have caused it, the likeliest first. */
+  suspectCommits?: SuspectCommit[]
+  /** The line that finds the commit for certain, and the repository in whose clone to run it. */
+  bisect?: { repository: string; command: string }
   past?: Past
 }
 

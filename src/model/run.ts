@@ -32,6 +32,11 @@ export interface Target extends Run {
   baseDoubt?: string
 }
 
+/** A run of another pull request. */
+export interface PullRun extends Run {
+  pull: number
+}
+
 export interface Step {
   name: string
   conclusion: string | null

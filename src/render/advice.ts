@@ -1,6 +1,7 @@
 import { quarantineOffers } from '../judge/advice/quarantine.ts'
 import { reproduceCommands } from '../judge/advice/reproduce.ts'
 import type { Finding, Report, Subject } from '../model/report.ts'
+import { quote } from '../text/phrases.ts'
 
 /** The texts that a reader can paste. The page's script must not import this file, which loads every test tool. */
 
@@ -27,12 +28,14 @@ export const commandOf = (subject: Subject, finding: Finding): string | undefine
 export function adviceOf(finding: Finding, report: Report): Advice {
   const commands = reproduceCommands(finding)
   const ofTest = finding.command ?? commands.at(-1)
+  const { bisect } = finding
   const ofJob = commands.slice(0, -1)
   const shell = (title: string, text: string): Snippet => ({ title, language: 'sh', text })
   return {
     command: finding.nextCommand ?? ofTest,
     more: [
       ...(finding.nextCommand && ofTest ? [shell('To reproduce it', ofTest)] : []),
+      ...(bisect ? [shell(`To find the commit, in a clone of ${quote(bisect.repository)}`, bisect.command)] : []),
       ...ofJob.map(text => shell("To run the job's tests as CI did", text))
     ],
     quarantine: quarantineOffers(finding, report)

@@ -3,8 +3,10 @@ import { number } from '../text/phrases.ts'
 import { gapSentences } from './details.ts'
 import { historyHeadline, historyScope } from './history-headline.ts'
 import { historyTables, TREND_LEGEND, type Table } from './history-tables.ts'
-import { plainSentence } from '../text/plain-text.ts'
+import { oneLine, plainSentence } from '../text/plain-text.ts'
 import { items, section, type Paint } from './terminal-text.ts'
+import { ORIGINS_TITLE, originSentence, withKnownOrigin } from './suspects.ts'
+import { suspectLines } from './terminal-finding.ts'
 
 /** Names are long, so each gets a separate line above its figures. */
 function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
@@ -21,10 +23,15 @@ function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
 
 export function renderHistoryTerminal(history: History, paint: Paint): string {
   const tables = historyTables(history)
+  const origins = withKnownOrigin(history).flatMap(({ test, origin }) => [
+    `  ${paint('bold', oneLine(test))}`,
+    ...[originSentence(origin), ...suspectLines(origin.suspectCommits, paint)].map(line => `      ${line}`)
+  ])
   const lines = [
     paint('bold', historyHeadline(history)),
     paint('dim', plainSentence(historyScope(history))),
     ...tables.flatMap(table => section(table.title, renderTable(table, paint), paint)),
+    ...section(ORIGINS_TITLE, origins, paint),
     ...section('Could not be read', items(gapSentences(history.gaps)), paint),
     ...section('Notes', items([...history.notes, ...(tables.length > 0 ? [TREND_LEGEND] : [])]), paint)
   ]

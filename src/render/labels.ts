@@ -22,6 +22,7 @@ export function blameOf(finding: Finding): string {
   if (outcome === 'passed') return yours ? 'passes now, but may be your change' : 'passes now'
   // The heading above such a finding already says that it is not the change's.
   if (!yours) return 'still failing'
+  if (finding.alsoIn) return 'fails in other pull requests too'
   return pointsAtChange(finding) ? 'probably your change' : 'may be your change'
 }
 

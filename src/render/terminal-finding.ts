@@ -8,6 +8,8 @@ import { remarksOf } from './details.ts'
 import { blameOf, FLEET_NOTE_TITLE, labelOf } from './labels.ts'
 import { jobOf, nameOf } from './names.ts'
 import type { Paint, Style } from './terminal-text.ts'
+import type { SuspectCommit } from '../model/commits.ts'
+import { commitName, commitSentence, SUSPECTS_TITLE } from './suspects.ts'
 
 export const OUTCOME_COLOURS = {
   passed: 'green',
@@ -44,6 +46,12 @@ function snippet({ title, language, text, note }: Snippet, paint: Paint): string
   const body = language === 'sh' ? [`$ ${inert(text)}`] : quoted(text.split('\n'), paint)
   return [`${sentence(title, paint)}:`, ...body, ...(note ? [paint('dim', sentence(note, paint))] : [])]
 }
+
+export const suspectLines = (commits: SuspectCommit[], paint: Paint): string[] =>
+  commits.flatMap((commit, index) => [
+    ...(index === 0 ? [`${SUSPECTS_TITLE}:`] : []),
+    `  ${oneLine(commitName(commit))} ${sentence(commitSentence(commit), paint)}`
+  ])
 
 function otherSubjects({ subjects }: Finding, report: Report): string[] {
   const lines = subjects.slice(1, 1 + MOST_OTHERS).map(subject => {
@@ -92,6 +100,7 @@ export function renderFinding(finding: Finding, report: Report, { paint, full, p
     ...causeOf(finding).map(line => paint(colour, `┃ ${inert(line)}`)),
     repeats ? paint('dim', 'The reason and next step are as above.') : sentence(reason, paint),
     ...otherSubjects(finding, report),
+    ...suspectLines(finding.suspectCommits ?? [], paint),
     ...(repeats ? [] : [`${paint('bold', 'Next:')} ${sentence(nextStep, paint)}`]),
     ...(full ? commandsAndEvidence(finding, report, paint) : [])
   ]

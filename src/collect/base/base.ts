@@ -8,6 +8,7 @@ import { DigestStore } from '../digests/store.ts'
 import type { Gaps } from '../gaps.ts'
 import { RunReader } from '../runs/run-reader.ts'
 import type { Collector } from '../collector.ts'
+import { otherCheckoutsOf } from '../../judge/compare/tested-code.ts'
 
 /** How many runs before the recent ones may be searched for a lane, date a failure or give a test its record. */
 const OLDER_RUNS = 60
@@ -26,6 +27,16 @@ export async function listBaseRuns(source: Source, scope: Scope, gaps: Gaps): Pr
   return gaps.around("the list of the base's runs", () =>
     source.baseRuns(scope.baselineWorkflows, scope.baselineRuns + OLDER_RUNS)
   )
+}
+
+/** Runs of the target's own commit are of use only if its failed jobs test code from another repository. */
+export async function usableBaseRuns(runs: Run[], target: Run, readJobs: () => Promise<Execution[]>): Promise<Run[]> {
+  const ofOtherCommits = runs.filter(({ sha }) => sha !== target.sha)
+  if (ofOtherCommits.length === runs.length) return runs
+  const testsOtherCode = (await readJobs()).some(
+    ({ checkouts }) => otherCheckoutsOf({ run: target, checkouts }).length > 0
+  )
+  return testsOtherCode ? runs : ofOtherCommits
 }
 
 /** `listDigests` saves a wait later, and is for a target that will probably need them. */

@@ -97,6 +97,7 @@ function pack(execution: Execution, tests: Map<string, number>): StoredExecution
     loggedSteps: execution.loggedSteps?.map(storedStep),
     logCut: execution.logCut,
     variants: execution.variants,
+    checkouts: execution.checkouts,
     batches: sessions.map(session => ({ ...session, invocation: undefined })),
     tries: testAttempts
   }

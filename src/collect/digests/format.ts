@@ -141,6 +141,7 @@ const EXECUTION = v.object({
   loggedSteps: v.optional(v.array(LOGGED_STEP)),
   logCut: v.optional(v.boolean()),
   variants: v.optional(v.record(v.string(), v.number())),
+  checkouts: v.optional(v.record(v.string(), v.string())),
   batches: v.array(SESSION),
   tries: TEST_ATTEMPTS
 })

@@ -68,6 +68,7 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     host: hostOf(job, log, hostPatterns),
     tools: log?.tools ?? {},
     mergeCommit: log?.mergeCommit,
+    checkouts: log?.checkouts,
     logRead: log !== undefined,
     incomplete: readings.lostReports || reports.some(report => report.cut),
     causes,

@@ -7,12 +7,13 @@ import type { Scope } from '../../model/config.ts'
 import type { Execution } from '../../model/execution.ts'
 import type { History } from '../../model/history.ts'
 import type { QuarantineEntry } from '../../model/quarantine-list.ts'
-import type { Run } from '../../model/run.ts'
+import { isProposal, type Run } from '../../model/run.ts'
 import { BaseReader } from '../base/reader.ts'
 import { readBranchRuns, readRun, type BranchRun } from './branch-runs.ts'
 import { readAhead } from './read-ahead.ts'
 import { RunReader } from '../runs/run-reader.ts'
 import type { Collector } from '../collector.ts'
+import { withOrigins } from './origins.ts'
 
 /** A run between the two passes. */
 type KeptRun = Omit<BranchRun, 'executions' | 'bytes'> & { executions: () => Execution[] }
@@ -86,10 +87,12 @@ export async function collectHistory(
   { runs, scope, quarantined, date }: HistoryInput
 ): Promise<History> {
   const collector = rememberingJobs(given)
+  // Only a branch's digests are trusted.
+  const digests = scope.digests && !runs.some(isProposal)
   const failureIndex = new FailureIndex()
   const kept: KeptRun[] = []
   let room = MOST_UNPACKED_ATTEMPTS
-  for await (const branchRun of readBranchRuns(collector, { ...scope, logs: 'failed' }, runs)) {
+  for await (const branchRun of readBranchRuns(collector, { ...scope, logs: 'failed', digests }, runs)) {
     failureIndex.add(branchRun)
     // What was read from logs is always packed, so that it counts exactly as its digest would.
     const staysUnpacked = branchRun.bytes !== undefined && attemptsIn(branchRun) <= room
@@ -99,6 +102,6 @@ export async function collectHistory(
   const builder = new HistoryBuilder(runs.toReversed(), failureIndex, collector.config, quarantined)
   for await (const branchRun of readAhead(kept, run => withPasses(collector, scope, failureIndex, run)))
     builder.add(branchRun, branchRun.digested)
-  const { repository, baseBranch: branch } = collector.source.target
-  return { schemaVersion: 1, date, repository, branch, ...builder.result(), gaps: collector.gaps.list() }
+  const { repository, branch } = collector.source.target
+  return withOrigins(collector, { schemaVersion: 1, date, repository, branch, ...builder.result(), gaps: [] })
 }

@@ -14,12 +14,13 @@ export interface BaseOptions {
 
 type Branches = Pick<Target, 'baseBranch' | 'defaultBranch'>
 
-const FINISHED = ['success', 'failure', 'timed_out']
+const NIGHTLY_EVENTS = ['schedule', 'workflow_dispatch', 'repository_dispatch']
+export const FINISHED = ['success', 'failure', 'timed_out']
 /** Cancelled runs take places in a list, so a short one asks for this many. */
 const FEWEST_LISTED = 20
 const FEWEST_OF_A_WORKFLOW = 10
 
-const newestFirst = <T extends { id: number; createdAt: number }>(items: T[]): T[] =>
+export const newestFirst = <T extends { id: number; createdAt: number }>(items: T[]): T[] =>
   items.sort((a, b) => b.createdAt - a.createdAt || b.id - a.id)
 
 /** The branch that a run is compared with, in its own repository or another. */
@@ -59,18 +60,23 @@ export class BaseBranch {
       })
     )
     const runs = new Map((await Promise.all(lists)).flat().map(run => [run.id, run]))
-    // A fork's branch may have the base's name, and a run of the same commit holds the change itself.
+    // A fork's branch may have the base's name. A run of the same commit holds the change itself, unless it is a nightly
+    // that tests other code: only its logs can show that.
+    const isNightly =
+      age === 'older' && !isProposal(target) && NIGHTLY_EVENTS.includes(target.event) && target.branch === branch
     const isBase = (run: Run): boolean =>
       !isProposal(run) &&
       run.branch === branch &&
-      run.sha !== target.sha &&
+      (run.sha !== target.sha || (isNightly && run.id !== target.id)) &&
       (run.createdAt <= target.createdAt ? 'older' : 'newer') === age &&
       FINISHED.includes(run.conclusion ?? '')
     const sorted = newestFirst([...runs.values()].filter(isBase))
     // A busy workflow must not crowd a nightly out of the list altogether.
     const ofEach = workflows.length > 1 ? [...groupBy(sorted, run => run.workflowId).values()] : []
     const kept = new Set(ofEach.flatMap(ofWorkflow => ofWorkflow.slice(0, Math.min(most, FEWEST_OF_A_WORKFLOW))))
-    return sorted.filter((run, index) => index < most || kept.has(run))
+    for (const ofKind of groupBy(sorted, run => run.sha === target.sha).values())
+      for (const run of ofKind.slice(0, most)) kept.add(run)
+    return sorted.filter(run => kept.has(run))
   }
 
   /** The digests that its runs have left, newest first. */

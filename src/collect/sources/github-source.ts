@@ -7,10 +7,14 @@ import { entryOf } from '../../model/collections.ts'
 import { decodeText } from '../../text/decoding.ts'
 import { messageOf, tooLarge, Unreadable, UserError } from '../../text/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
-import { looksLikeCheckRun, type Artifact, type Job, type Run, type Target } from '../../model/run.ts'
+import { looksLikeCheckRun, type Artifact, type Job, type PullRun, type Run, type Target } from '../../model/run.ts'
 import { normalise, pathMapper, suffixesOf } from '../../text/source-paths.ts'
 import { BaseBranch, type BaseOptions } from './base-branch.ts'
 import type { Bytes, Source } from './source.ts'
+import { OutOfBudget } from '../../github/budget.ts'
+import { changesIn, commitsTouching } from '../../github/commits.ts'
+import { otherRedPulls } from '../../github/other-pulls.ts'
+import type { Changes, CommitRange } from '../../model/commits.ts'
 
 export interface Progress {
   /** Wraps a download to watch it. */
@@ -46,7 +50,9 @@ export async function configOnBranch(
 
 export class GithubSource implements Source {
   private readonly base: BaseBranch
-  private readonly targetJobs = new Set<number>()
+  /** The other runs and the jobs that are in the target's repository. The base's may be in another. */
+  private readonly homeRuns = new Set<number>()
+  private readonly homeJobs = new Set<number>()
   private readonly postedBySteps = new Map<number, Promise<boolean>>()
 
   constructor(
@@ -79,12 +85,12 @@ export class GithubSource implements Source {
   }
 
   async jobs(run: Run): Promise<Job[]> {
-    if (run.id !== this.target.id) return this.base.repository.jobs(run.id, 'evidence')
-    const jobs = await this.repository
-      .jobs(run.id, 'essential')
-      .catch((error: unknown) => Promise.reject(explain(error, `the jobs of run ${run.id}`)))
-    for (const { id } of jobs) this.targetJobs.add(id)
-    return Promise.all(jobs.map(job => this.withOrigin(job)))
+    const [holder, isTarget] = [this.holderOfRun(run.id), run.id === this.target.id]
+    const jobs = await holder
+      .jobs(run.id, isTarget ? 'essential' : 'evidence')
+      .catch((error: Error) => Promise.reject(isTarget ? explain(error, `the jobs of run ${run.id}`) : error))
+    if (holder === this.repository) for (const { id } of jobs) this.homeJobs.add(id)
+    return isTarget ? Promise.all(jobs.map(job => this.withOrigin(job))) : jobs
   }
 
   artifacts(run: Run): Promise<Artifact[]> {
@@ -146,11 +152,35 @@ export class GithubSource implements Source {
     return bytes?.length ? decodeText(bytes) : undefined
   }
 
+  async otherRedPulls(since: number, most: number): Promise<PullRun[]> {
+    const runs = await otherRedPulls(this.withRequestsToSpare(this.repository.name), this.target, since, most)
+    for (const { id } of runs) this.homeRuns.add(id)
+    return runs
+  }
+
+  async changes(range: CommitRange): Promise<Changes> {
+    return changesIn(this.withRequestsToSpare(range.repository), range).catch((error: unknown) => {
+      throw hasStatus(error, 403, 404)
+        ? new Unreadable(`${messageOf(error)}; the token needs contents: read on ${range.repository}`)
+        : error
+    })
+  }
+
+  async commitsTouching({ repository, bad }: CommitRange, path: string, since: string): Promise<string[]> {
+    return commitsTouching(this.withRequestsToSpare(repository), bad, path, since)
+  }
+
+  /** A repository for a look-up that is only good to have. */
+  private withRequestsToSpare(name: string): Repository {
+    if (this.repository.requestsLeft() <= SPARE_REQUESTS) throw new OutOfBudget('no requests are left to spare')
+    return this.repository.sibling(name)
+  }
+
   private holderOfRun(id: number): Repository {
-    return id === this.target.id ? this.repository : this.base.repository
+    return id === this.target.id || this.homeRuns.has(id) ? this.repository : this.base.repository
   }
 
   private holderOfJob({ id }: Job): Repository {
-    return this.targetJobs.has(id) ? this.repository : this.base.repository
+    return this.homeJobs.has(id) ? this.repository : this.base.repository
   }
 }

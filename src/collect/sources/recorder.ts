@@ -4,10 +4,11 @@ import { OutOfBudget } from '../../github/budget.ts'
 import { unique } from '../../model/collections.ts'
 import type { Scope } from '../../model/config.ts'
 import { causeOf, messageOf, UserError } from '../../text/errors.ts'
-import type { Artifact, Job, Run, Target } from '../../model/run.ts'
+import type { Artifact, Job, PullRun, Run, Target } from '../../model/run.ts'
 import { replaceFile } from '../files/replace-file.ts'
 import { FILES, MANIFEST, SAVED_RUN_FORMAT, type Manifest } from './saved-run.ts'
 import type { Bytes, Source } from './source.ts'
+import type { Changes, CommitRange } from '../../model/commits.ts'
 
 /** Passes a source's answers and refusals through, and writes them to a saved run. */
 export class Recorder implements Source {
@@ -127,6 +128,28 @@ export class Recorder implements Source {
   file(run: Run, path: string): Promise<string | undefined> {
     const name = FILES.source(run, path)
     return this.keep(name, this.source.file(run, path), text => text && ((this.manifest.sources ??= {})[name] = text))
+  }
+
+  otherRedPulls(since: number, most: number): Promise<PullRun[]> {
+    return this.keep(
+      'otherRedPulls',
+      this.source.otherRedPulls(since, most),
+      runs => (this.manifest.otherRedPulls = runs)
+    )
+  }
+
+  changes(range: CommitRange): Promise<Changes> {
+    const name = FILES.range(range)
+    return this.keep(name, this.source.changes(range), changes => ((this.manifest.changes ??= {})[name] = changes))
+  }
+
+  commitsTouching(range: CommitRange, path: string, since: string): Promise<string[]> {
+    const name = FILES.pathInRange(range, path)
+    return this.keep(
+      name,
+      this.source.commitsTouching(range, path, since),
+      shas => ((this.manifest.commitsTouching ??= {})[name] = shas)
+    )
   }
 
   private async keep<T>(name: string, answer: Promise<T>, store: (value: T) => unknown): Promise<T> {

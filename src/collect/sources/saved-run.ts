@@ -6,10 +6,11 @@ import { OutOfBudget } from '../../github/budget.ts'
 import { decodeText } from '../../text/decoding.ts'
 import type { Scope } from '../../model/config.ts'
 import { messageOf, Unreadable, UserError } from '../../text/errors.ts'
-import type { Artifact, Job, Run, Target } from '../../model/run.ts'
-import { ARTIFACT, JOB, RUN, TARGET } from './stored.ts'
+import type { Artifact, Job, PullRun, Run, Target } from '../../model/run.ts'
+import { ARTIFACT, CHANGES, JOB, PULL_RUN, RUN, TARGET } from './stored.ts'
 import { unfinishedSave } from '../files/local-files.ts'
 import type { Bytes, Source } from './source.ts'
+import { NO_CHANGES, type Changes, type CommitRange } from '../../model/commits.ts'
 
 export const SAVED_RUN_FORMAT = 1
 export const MANIFEST = 'run.json'
@@ -41,6 +42,10 @@ const SAVED_RUN = v.object({
   repositoryPaths: v.optional(byId(v.string())),
   /** The text of those files, by `FILES.source`. */
   sources: v.optional(byId(v.string())),
+  otherRedPulls: v.optional(v.array(PULL_RUN)),
+  /** By `FILES.range`, and by `FILES.pathInRange`. */
+  changes: v.optional(byId(CHANGES)),
+  commitsTouching: v.optional(byId(v.array(v.string()))),
   /** Why something could not be fetched, by the name that it would have had. */
   refusals: byId(v.string()),
   /** Those of the reasons that say that a budget ran out. */
@@ -52,7 +57,9 @@ export const FILES = {
   config: 'config.yml',
   log: ({ id }: Pick<Job, 'id'>): string => `logs/${id}.log`,
   artifact: ({ id }: Artifact): string => `artifacts/${id}.zip`,
-  source: ({ sha }: Run, path: string): string => `${sha}:${path}`
+  source: ({ sha }: Run, path: string): string => `${sha}:${path}`,
+  range: ({ repository, good, bad }: CommitRange): string => `${repository}/${good}...${bad}`,
+  pathInRange: (range: CommitRange, path: string): string => `${FILES.range(range)}:${path}`
 }
 
 /** A folder that `--save` wrote. */
@@ -138,6 +145,20 @@ export class SavedRun implements Source {
   file(run: Run, path: string): Promise<string | undefined> {
     const name = FILES.source(run, path)
     return this.recall(name, () => this.manifest.sources?.[name])
+  }
+
+  otherRedPulls(): Promise<PullRun[]> {
+    return this.recall('otherRedPulls', () => this.manifest.otherRedPulls ?? [])
+  }
+
+  changes(range: CommitRange): Promise<Changes> {
+    const name = FILES.range(range)
+    return this.recall(name, () => this.manifest.changes?.[name] ?? NO_CHANGES)
+  }
+
+  commitsTouching(range: CommitRange, path: string): Promise<string[]> {
+    const name = FILES.pathInRange(range, path)
+    return this.recall(name, () => this.manifest.commitsTouching?.[name] ?? [])
   }
 
   private async recall<T>(name: string, read: () => T | Promise<T>): Promise<T> {

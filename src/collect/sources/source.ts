@@ -1,4 +1,5 @@
-import type { Artifact, Job, Run, Target } from '../../model/run.ts'
+import type { Artifact, Job, PullRun, Run, Target } from '../../model/run.ts'
+import type { Changes, CommitRange } from '../../model/commits.ts'
 
 export type Bytes = AsyncIterable<Uint8Array>
 
@@ -7,7 +8,7 @@ export interface Source {
   readonly target: Target
   /** The bytes of the config file, if there is one. */
   config(): Promise<Uint8Array | undefined>
-  /** Finished runs of the base branch that are not newer than the target, newest first. */
+  /** Finished runs of the base branch that are not newer than the target, newest first. A nightly's may be of its own commit. */
   baseRuns(workflows: string[], most: number): Promise<Run[]>
   /** The same for the runs that are newer than the target. */
   newerBaseRuns(workflows: string[], most: number): Promise<Run[]>
@@ -25,4 +26,9 @@ export interface Source {
   repositoryPaths(buildPaths: string[]): Promise<Record<string, string>>
   /** The text of a file in a run's commit. Undefined if it has no such file. */
   file(run: Run, path: string): Promise<string | undefined>
+  /** The workflow's red runs for other pull requests since a time, one for each, newest first. */
+  otherRedPulls(since: number, most: number): Promise<PullRun[]>
+  changes(range: CommitRange): Promise<Changes>
+  /** Of the commits up to the range's end and from the time `since` on, those that change a file or folder. */
+  commitsTouching(range: CommitRange, path: string, since: string): Promise<string[]>
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
-import type { Artifact, Job, Run, Step, Target } from '../../model/run.ts'
+import type { Artifact, Job, PullRun, Run, Step, Target } from '../../model/run.ts'
+import type { Changes } from '../../model/commits.ts'
 
 /** The shapes of the records that saved runs and digests share. A change here is a change of their format. */
 
@@ -65,3 +66,15 @@ export const ARTIFACT = v.object({
   branch: v.string(),
   fromFork: v.boolean()
 }) satisfies v.GenericSchema<Artifact>
+
+export const PULL_RUN = v.object({ ...RUN.entries, pull: id }) satisfies v.GenericSchema<PullRun>
+
+const RANGE = v.object({ repository: v.string(), good: v.string(), bad: v.string() })
+
+export const CHANGES = v.object({
+  commits: v.array(v.object({ sha: v.string(), title: v.string(), url: v.string(), date: v.string() })),
+  commitCount: id,
+  files: v.array(v.string()),
+  filesCut: v.boolean(),
+  submodules: v.array(v.object({ path: v.string(), range: v.optional(RANGE) }))
+}) satisfies v.GenericSchema<Changes>

@@ -56,7 +56,7 @@ const entriesOf = memoize(
   ({ sessions }: Execution) => new Set(sessions.filter(session => !runsSingleTest(session)).map(({ entry }) => entry))
 )
 
-function failedTestOf({ lead: { problem, ruling } }: JudgedSubject): FailedTest | undefined {
+export function failedTestOf({ problem, ruling }: Judged): FailedTest | undefined {
   const { test, last } = problem
   if (test === null || !last.of) return undefined
   return {
@@ -120,10 +120,16 @@ function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
   }
 }
 
-/** One finding for each verdict and cause, the worst first. */
-export function findingsOf(judged: Judged[], context: Context): Finding[] {
-  return worstFirst(groupByCause(judgedSubjectsOf(judged))).map((cause, rank) => {
+/** One finding for each verdict and cause, the worst first, and the problem that describes each. */
+export function findingsOf(judged: Judged[], context: Context): { findings: Finding[]; leads: Judged[] } {
+  const causes = worstFirst(groupByCause(judgedSubjectsOf(judged)))
+  const findings = causes.map((cause, rank) => {
     const advised = rank < FINDINGS_WITH_ALL_COMMANDS ? cause.subjects : cause.subjects.slice(0, 1)
-    return withAdvice(findingOf(cause, context), advised.map(failedTestOf), context.evidence.run.url)
+    return withAdvice(
+      findingOf(cause, context),
+      advised.map(({ lead }) => failedTestOf(lead)),
+      context.evidence.run.url
+    )
   })
+  return { findings, leads: causes.map(({ subjects }) => subjects[0].lead) }
 }

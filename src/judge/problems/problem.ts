@@ -53,6 +53,8 @@ export interface Ruling {
   clues?: string[]
   suspects?: string[]
   isNew?: boolean
+  /** For a failure of the base: its last good run and its first bad one. */
+  brokeBetween?: [good: BaseView, bad: BaseView]
   /** Lists the finding for the change's author to look at, whatever its verdict. */
   yours?: boolean
   /** A note to paste for whoever runs the machines. */

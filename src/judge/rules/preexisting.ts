@@ -1,28 +1,14 @@
 import { lanesOf, viewOfTest, type BaseView, type Occurrence } from '../compare/base.ts'
 import { hasCause, hasFailedTest, inSameStage } from '../facts/observe.ts'
 import { candidatesAmong, isSameOccurrence } from '../compare/failures/same-failure.ts'
-import type { Execution } from '../../model/execution.ts'
 import { count, list, quote } from '../../text/phrases.ts'
 import type { Context, Problem, Rule } from '../problems/problem.ts'
 import { newestBaseView, runName } from '../findings/wording.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 import { groupBy, unique } from '../../model/collections.ts'
-import type { Run } from '../../model/run.ts'
 import { baseDroppedTest } from '../problems/dropped-test.ts'
 import type { TestSession } from '../../model/tests.ts'
-
-const versionsOf = ({ tools, host }: Execution): Record<string, string | undefined> => ({
-  ...tools,
-  'GPU driver': host.traits.driver
-})
-
-function toolChanges(good: Execution | undefined, bad: Execution | undefined): string[] {
-  const before = good ? versionsOf(good) : {}
-  return Object.entries(bad ? versionsOf(bad) : {}).flatMap(([tool, version]) => {
-    const old = before[tool]
-    return old && version && old !== version ? `${quote(tool)} moved from ${quote(old)} to ${quote(version)}` : []
-  })
-}
+import { failedIn, passedIn, rangesBetween, toolChanges } from '../compare/tested-code.ts'
 
 /** An entry that crashed without output may have failed in any of the cases inside it. */
 const isOpaque = ({ failure, of }: Problem['last']): boolean =>
@@ -68,11 +54,13 @@ function baseJobClue({ failures }: BaseView): string[] {
   return name ? [`It was compared with the base's job ${quote(name)}.`] : []
 }
 
-function breakingCommits(good: Run, bad: Run): string {
-  const repository = /^https?:\/\/[^/]+\/[\w.-]+\/[\w.-]+(?=\/actions\/runs\/)/.exec(bad.url)?.[0]
-  const lastGood = `The last good one was ${runName(good)}.`
-  if (!repository || good.sha === bad.sha || !/^[\da-f]+$/.test(good.sha + bad.sha)) return lastGood
-  return `${lastGood} The base broke with a commit in ${repository}/compare/${good.sha.slice(0, 12)}...${bad.sha.slice(0, 12)}`
+function breakingCommits(good: BaseView, bad: BaseView): string {
+  const server = /^https?:\/\/[^/]+(?=\/[\w.-]+\/[\w.-]+\/actions\/runs\/)/.exec(bad.run.url)?.[0]
+  const links = rangesBetween(passedIn(good), failedIn(bad)).map(
+    range => `${server}/${range.repository}/compare/${range.good.slice(0, 12)}...${range.bad.slice(0, 12)}`
+  )
+  const lastGood = `The last good one was ${runName(good.run)}.`
+  return server && links.length > 0 ? `${lastGood} The base broke with a commit in ${links.join(' or ')}` : lastGood
 }
 
 /** Whether the base has been fixed since: a base run that is newer than this run passes the test. */
@@ -111,7 +99,8 @@ export const preexisting: Rule = (problem, context) => {
     nextStep: isMendedOnBase(problem, context)
       ? 'Update your branch: the base has been fixed since this run.'
       : 'Nothing for this change; the base branch needs the fix.',
-    clues: [...(lastGood ? [breakingCommits(lastGood.run, firstBad.run)] : []), ...baseJobClue(latest)]
+    brokeBetween: lastGood && [lastGood, firstBad],
+    clues: [...(lastGood ? [breakingCommits(lastGood, firstBad)] : []), ...baseJobClue(latest)]
   }
 }
 

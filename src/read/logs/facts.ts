@@ -28,7 +28,11 @@ export const FACTS: readonly FactRow[] = [
   ...PROFILES.flatMap(profile => profile.facts)
 ]
 
-export const ANY_FACT = new LineStarts(FACTS.map(({ pattern }) => pattern))
+/** actions/checkout names a repository as it starts, and at its end asks git for the commit, which is the next line. */
+const CHECKOUT_START = /^Syncing repository: ([\w.-]{1,100}\/[\w.-]{1,100})$/
+const CHECKOUT_END = /^\[command\].{1,200} log -1 "?--format='?%H/
+
+export const ANY_FACT = new LineStarts([...FACTS.map(({ pattern }) => pattern), CHECKOUT_START, CHECKOUT_END])
 /** Users' host patterns are tried on this many lines at a log's start. */
 const HOST_LINES = 500
 
@@ -36,22 +40,34 @@ export class FactReader {
   private readonly facts: Facts = { traits: {}, tools: {}, artifactIds: [] }
   private lines = 0
   private configuredNode: string | undefined
+  private checkout: { repository: string; commitIsNext: boolean } | undefined
 
   constructor(private readonly hostPatterns: readonly RegExp[]) {}
 
   /** Whether only the lines that match `ANY_FACT` matter from now on. */
   get isPastStart(): boolean {
-    return this.lines >= HOST_LINES
+    return this.lines >= HOST_LINES && !this.checkout?.commitIsNext
   }
 
   read(text: string): void {
     if (this.lines++ < HOST_LINES)
       for (const pattern of this.hostPatterns) this.configuredNode ??= pattern.exec(redact(text))?.[1]
-    if (!ANY_FACT.test(text)) return
+    if (!ANY_FACT.test(text) && !this.checkout?.commitIsNext) return
+    this.readCheckout(text)
     for (const row of FACTS) {
       const [, value, other = ''] = row.pattern.exec(text) ?? []
       if (value) row.note(this.facts, detach(clip(redact(value), 1000)), detach(other))
     }
+  }
+
+  private readCheckout(text: string): void {
+    const repository = CHECKOUT_START.exec(text)?.[1]
+    if (repository) this.checkout = { repository: detach(repository), commitIsNext: false }
+    else if (this.checkout?.commitIsNext) {
+      const sha = /^'?([\da-f]{40})'?$/.exec(text)?.[1]
+      if (sha) (this.facts.checkouts ??= {})[this.checkout.repository] ??= detach(sha)
+      this.checkout = undefined
+    } else if (this.checkout) this.checkout.commitIsNext = CHECKOUT_END.test(text)
   }
 
   end(): Facts {

@@ -11,6 +11,8 @@ export interface Settings {
   maxRequests: number
   maxMs: number
   historyRuns: number
+  /** A pattern of branch names, whose pull requests `history` reads in place of a branch. Empty for none. */
+  historyPulls: string
   /** Empty for the default file, which need not exist. */
   config: string
 }
@@ -78,6 +80,7 @@ export function readSettings(values: Values): Settings {
     maxRequests: values.whole('max-requests', 200, 5),
     maxMs: values.minutes('max-minutes', 10),
     historyRuns: values.whole('history-runs', 60, 1, 1000),
+    historyPulls: values.text('history-pulls'),
     config: values.text('config')
   }
 }

@@ -8,6 +8,7 @@ import { remarksOf } from '../details.ts'
 import { blameOf, evidenceTitle, FLEET_NOTE_TITLE, labelOf } from '../labels.ts'
 import { jobOf, nameOf, othersOf, shorten } from '../names.ts'
 import { bullets, code, details, fence, htmlCode, link, sentence, table } from './text.ts'
+import { suspectList } from './suspects.ts'
 
 export const ICONS: Record<Outcome, string> = { passed: '✅', excused: '☑️', 'rerun-needed': '🔁', blocking: '❌' }
 
@@ -79,13 +80,14 @@ const snippet = ({ title, text, language, note }: Snippet): string[] => [
 
 /** The line that says why, how that was judged, and what to do. */
 function essentials(finding: Finding, { command }: Advice): string[] {
-  const { reason, nextStep, url, fleetNote } = finding
+  const { reason, nextStep, url, fleetNote, suspectCommits = [] } = finding
   const cause = causeOf(finding).map(code).join('<br>')
   const log = link('Open the log', url)
   return [
     // A code span wraps on a phone, while a fenced block scrolls sideways.
     cause && `> ${cause}`,
     sentence(reason) + (log.startsWith('[') ? ` ${log}` : ''),
+    ...suspectList(suspectCommits),
     `**Next:** ${sentence(nextStep)}`,
     command && !finding.nextCommand ? 'To reproduce it:' : '',
     command ? fence(command, 'sh') : '',

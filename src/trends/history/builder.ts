@@ -14,14 +14,17 @@ import { judgeQuarantines } from './quarantines.ts'
 import type { FailureIndex } from './failure-index.ts'
 import { Watchlist } from './watchlist.ts'
 import { sumOf } from '../../model/collections.ts'
+import { otherCheckoutsOf } from '../../judge/compare/tested-code.ts'
 
 function summaryOf({ run, executions, unlisted }: RunEvidence, digested: boolean): HistoryRun {
   const executionsRead = executions.filter(execution => !isUnread(execution)).length
+  const checkouts = executions.flatMap(execution => otherCheckoutsOf({ run, checkouts: execution.checkouts }))
   return {
     id: run.id,
     workflow: run.workflowName,
     url: run.url,
     sha: run.sha,
+    checkouts: checkouts.length > 0 ? Object.fromEntries(checkouts) : undefined,
     createdAt: new Date(run.createdAt).toISOString(),
     attempts: run.attempt,
     green: run.conclusion === 'success',

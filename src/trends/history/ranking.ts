@@ -15,9 +15,9 @@ export function trendOf(all: TestRecord[], runs: number, flaky: ReadonlySet<Fail
   return marks.join('')
 }
 
-function latestOf(failures: FailureRecord[]): Pick<Flake, 'message' | 'url'> {
+function latestOf(failures: FailureRecord[]): Pick<Flake, 'message' | 'url' | 'file'> {
   const { failure, url } = failures.reduce((latest, record) => (record.run >= latest.run ? record : latest))
-  return { message: clip(failure.message.split('\n')[0] || failure.kind, 200), url }
+  return { message: clip(failure.message.split('\n')[0] || failure.kind, 200), url, file: failure.location?.file }
 }
 
 const lanesOf = (all: TestRecord[]): string[] => unique(all.map(({ lane }) => lane.name)).sort()

@@ -13,6 +13,7 @@ import { code, el, hint, link, sentence, type Child } from './dom.ts'
 import { growingList } from './growing-list.ts'
 import { badge, OUTCOME_MARKS, type Mark } from './marks.ts'
 import type { Match } from './search.ts'
+import { suspectList } from './suspects.ts'
 
 const WORTH_A_LOOK: Mark = { tone: 'warn', symbol: '!' }
 
@@ -90,6 +91,7 @@ export function findingCard(match: Match, report: Report): HTMLElement {
     job && hint(`in ${job}`),
     message && el('div', { class: 'cause' }, codeBlock(isFirst ? causeOf(finding).join('\n') : `Like: ${message}`)),
     el('p', {}, [...sentence(isFirst ? finding.reason : lead.reason), ...log]),
+    ...suspectList(finding.suspectCommits),
     el('p', { class: 'next' }, [el('strong', {}, 'Next: '), ...sentence(nextStep)]),
     command && commandTitle(isFirst && Boolean(finding.nextCommand), others && code(nameOf(lead, report))),
     command && copyBlock(command),

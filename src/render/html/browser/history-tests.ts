@@ -7,6 +7,8 @@ import type { Section } from './layout.ts'
 import { badge, OUTCOME_MARKS, RESULT_MARKS, type Mark } from './marks.ts'
 import { rateBar, trendLegend, trendMarks } from './rate.ts'
 import { table, type Column } from './table.ts'
+import { originSentence } from '../../suspects.ts'
+import { suspectList } from './suspects.ts'
 
 const QUARANTINE_MARKS: Record<Quarantine['state'], Mark> = {
   release: OUTCOME_MARKS.passed,
@@ -15,10 +17,12 @@ const QUARANTINE_MARKS: Record<Quarantine['state'], Mark> = {
   unseen: RESULT_MARKS.unread
 }
 
-const testCell = ({ test, lanes, message, url }: Flake | Breakage, jobName: JobNamer): Child[] => [
+const testCell = ({ test, lanes, message, url, origin }: Flake | Breakage, jobName: JobNamer): Child[] => [
   code(test),
   subline(list(lanes.map(jobName), 2)),
-  subline(link(message || 'Its latest failure', url))
+  subline(link(message || 'Its latest failure', url)),
+  origin && subline(originSentence(origin)),
+  ...suspectList(origin?.suspectCommits)
 ]
 
 const TREND: Column<{ trend: Trend }> = ['Runs, oldest first', ({ trend }) => trendMarks(trend)]

@@ -1,0 +1,40 @@
+import type { CommitRange } from '../../model/commits.ts'
+import type { Execution } from '../../model/execution.ts'
+import { argvOf, commandsOf } from '../../read/shell/script.ts'
+import { kindOf, programName } from '../work/command-kinds.ts'
+import { scriptOfStep } from '../work/step-script.ts'
+import { hasPlaceholder, shellLine } from './shell-line.ts'
+import { testCommand, type FailedTest } from './test-command.ts'
+
+/** The job's build commands as one line. Undefined if it has none, or if they depend on a folder or on variables. */
+function buildOf({ loggedSteps = [] }: Execution): string | undefined {
+  const upToFailure = loggedSteps.slice(0, loggedSteps.findIndex(({ failed }) => failed) + 1)
+  const building = upToFailure
+    .filter(({ script }) => script)
+    .map(step => commandsOf(scriptOfStep(step).script))
+    .filter(commands => commands.some(command => kindOf(command) === 'build'))
+    .flat()
+  const builds = building.filter(command => kindOf(command) === 'build').map(argvOf)
+  const isPlain = !building.some(command => /^(?:cd|pushd)$/.test(programName(command))) && !/[$`]/.test(String(builds))
+  const lines = builds.map(words => shellLine({ words }))
+  return isPlain && lines.length > 0 && lines.every(Boolean) ? lines.join(' && ') : undefined
+}
+
+/** The line that searches a range for the commit that broke a test, or else the build. */
+export function bisectCommand(
+  { good, bad }: CommitRange,
+  failed: FailedTest | undefined,
+  execution: Execution
+): string | undefined {
+  const start = ['flake-triage', 'bisect', '--good', good.slice(0, 12), '--bad', bad.slice(0, 12)]
+  const build = buildOf(execution)
+  if (!failed) return build && shellLine({ words: [...start, '--', 'sh', '-c', build] })
+  const command = testCommand(failed)
+  if (!command) return undefined
+  const options = [...(build ? ['--build', build] : []), '--test', failed.test, '--']
+  const plain = { ...command, ranMark: undefined }
+  if (!command.folder) return shellLine({ ...plain, words: [...start, ...options, ...command.words] })
+  // The folder must be the one in bisect's own work tree.
+  const line = hasPlaceholder(command) ? undefined : shellLine(plain)
+  return line && shellLine({ words: [...start, ...options, 'sh', '-c', line] })
+}
