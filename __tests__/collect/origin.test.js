@@ -49,7 +49,7 @@ function bump(inner = libraryCommits(), remote = `http://gh.localhost/${LIBRARIE
 function checkingOut(simulated, sha, fields = {}) {
   const lines = [`Syncing repository: ${LIBRARIES}`, '[command]/usr/bin/git log -1 --format=%H', sha]
   for (const job of simulated.jobs)
-    job.log = job.log.replace(/^(\S+ ).*\n/, (first, stamp) => first + lines.map(line => `${stamp}${line}\n`).join(''))
+    job.log = job.log.replace(/(\d\S+ ).*\n/, (first, stamp) => first + lines.map(line => `${stamp}${line}\n`).join(''))
   return Object.assign(simulated, fields)
 }
 
@@ -85,7 +85,7 @@ describe('a submodule bump', () => {
   test("shows a commit's title as text", async () => {
     const title = 'Fuse @everyone <img src=x> `kernels` [a](http://example.org)'
     const { report } = await triageServed(bump(libraryCommits(300, { title, files: ['projects/miopen/src/lstm.cpp'] })))
-    const summary = renderSummary(report)
+    const summary = renderSummary(report, { maxBytes: 60_000 })
     expect(summary).toContain('@everyone')
     expect(summary.replace(/(`+)[^]*?\1/g, '')).not.toMatch(/@everyone|<img|example\.org/)
   })
@@ -208,7 +208,7 @@ describe('other pull requests', () => {
     expect(outcome).toBe('blocking')
     expect(findings[0].alsoIn).toEqual(others.map(({ pull, id }) => ({ pull, runId: id })))
     expect(findings[0].reason).toContain(
-      '2 other pull requests (61 and 62), first on Nov 19. They all come from branches named `bump-rocm-systems-*`.'
+      '2 other pull requests (61 and 62), first on 19 Nov. They all come from branches named `bump-rocm-systems-*`.'
     )
     expect(blameOf(findings[0])).toBe('fails in other pull requests too')
   })

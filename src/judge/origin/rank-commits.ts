@@ -59,8 +59,9 @@ function pathInRepository(buildPath: string, { files }: Changes, root: string): 
   const path = `/${normalise(buildPath)}`
   const changed = files.filter(file => path.endsWith(`/${file}`)).sort((a, b) => b.length - a.length)[0]
   if (changed) return changed
-  const rootAt = path.lastIndexOf(`/${root}/`)
-  if (rootAt >= 0) return path.slice(rootAt + root.length + 2)
+  // The folder's name may have a prefix, as in `external-libraries`.
+  const rootAt = path.lastIndexOf(`${root}/`)
+  if (/[-/]/.test(path[rootAt - 1] ?? '')) return path.slice(rootAt + root.length + 1)
   return /^(?:[/\\]|\w:)/.test(buildPath) ? undefined : path.slice(1)
 }
 
