@@ -10,7 +10,7 @@ import { RunReader } from '../runs/run-reader.ts'
 import type { Collector } from '../collector.ts'
 import { otherCheckoutsOf } from '../../judge/compare/tested-code.ts'
 
-/** How many runs before the recent ones may be searched for a lane, date a failure or give a test its record. */
+/** How many older runs are listed. They are used to find a missing lane, to date a failure and for a test's past. */
 const OLDER_RUNS = 60
 
 export interface BaseListing {
@@ -39,7 +39,7 @@ export async function usableBaseRuns(runs: Run[], target: Run, readJobs: () => P
   return testsOtherCode ? runs : ofOtherCommits
 }
 
-/** `listDigests` saves a wait later, and is for a target that will probably need them. */
+/** Lists the jobs of the recent runs. With `listDigests`, it lists the digests meanwhile, which saves a wait later. */
 export async function openRecentRuns(
   collector: Collector,
   scope: Scope,

@@ -11,7 +11,7 @@ import type { Collector } from '../collector.ts'
  * Earlier runs add flakes and passes, and are read as far as the budget goes.
  */
 
-/** The newest run of each lane, with the executions of the target that it decides. */
+/** Pairs each run with the wanted executions for whose lane it is the newest run. */
 function newestRuns(runs: BaseReader[], wanted: Execution[]): Map<BaseReader, Execution[]> {
   const newest = new Map<BaseReader, Execution[]>()
   let left = wanted
@@ -26,7 +26,7 @@ function newestRuns(runs: BaseReader[], wanted: Execution[]): Map<BaseReader, Ex
   return newest
 }
 
-/** The same jobs on each run, apart by whether they can show a flake: they failed, in a lane that is not red now. */
+/** The unread logs of the same jobs on each run. `flaking` are those of jobs that failed and have passed since. */
 function sameJobsOn(runs: BaseReader[], wanted: Execution[]): { flaking: OptionalLog[]; others: OptionalLog[] } {
   const stillRed = runs[0]?.redLanes()
   const logs = runs.flatMap(baseRun => {
@@ -41,7 +41,7 @@ function sameJobsOn(runs: BaseReader[], wanted: Execution[]): { flaking: Optiona
   return { flaking: logs.filter(({ mayFlake }) => mayFlake), others: logs.filter(({ mayFlake }) => !mayFlake) }
 }
 
-/** Reads every compared run if the budget allows that, and else what decides the verdicts. */
+/** Reads every compared run if the budget allows that, and otherwise only what decides the verdicts. */
 export async function compareWithBase(collector: Collector, base: Base, wanted: Execution[]): Promise<void> {
   if (wanted.length === 0) return
   const runs = base.compared()

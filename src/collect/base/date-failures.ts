@@ -28,7 +28,7 @@ const executionsOf = ({ tests, builds }: Failures): Execution[] => [
   ...new Set([...tests.map(({ execution }) => execution), ...builds])
 ]
 
-/** The failures that the run has, or says nothing about. */
+/** The failures that this base run has too, and those of work that it did not run. */
 function notPassingIn(baseRun: BaseReader, { tests, builds }: Failures): Failures {
   const [red, present] = [baseRun.redLanes(), baseRun.lanesAmong(lanesIn(builds))]
   return {
@@ -69,7 +69,7 @@ export async function findLastGoodRuns(collector: Collector, base: Base, wanted:
   }
 }
 
-/** The newest run of the base branch since the target began that has a lane in which the base was failing. */
+/** Reads the newest base run since the target began, of those that have a lane in which the base was failing. */
 export async function readNewerRun(
   collector: Collector,
   scope: Scope,

@@ -4,7 +4,7 @@ import { failedKeys, isFailed, Observer, type FailedAttempt } from '../../judge/
 import type { Execution, RunEvidence } from '../../model/execution.ts'
 import type { RunReader } from '../runs/run-reader.ts'
 
-/** A test's failure, for which the base is asked how the test fares there. */
+/** A failed test of the target, to be looked up on the base. */
 export interface FailedTest {
   execution: Execution
   failed: FailedAttempt
@@ -24,7 +24,7 @@ const needsReports = ({ causes, green, attempt, logRead, sessions }: Execution):
   causes.some(({ kind }) => kind === 'step' || kind === 'unread') ||
   (green && attempt > 1 && logRead && sessions.length === 0)
 
-/** One base run under the target's names, and which parts of it bear on given jobs and tests. */
+/** One base run, with its jobs under the target's names. It picks and reads what bears on given jobs and tests. */
 export class BaseReader {
   constructor(
     readonly reader: RunReader,
@@ -54,7 +54,7 @@ export class BaseReader {
     return sameJobsIn(this.evidence(), wanted)
   }
 
-  /** The jobs whose logs may show the tests that this run has not shown yet, since tests move between shards. */
+  /** Tests move between shards, so those that this run has not shown yet may be in the logs of these jobs. */
   otherShards(tests: FailedTest[]): Execution[] {
     return this.inLanesOf(this.inState(tests, 'unknown', 'silent'))
   }
@@ -84,7 +84,7 @@ export class BaseReader {
     )
   }
 
-  /** The executions that are, or may prove to be, in the tests' lanes and that no digest covers. */
+  /** The executions that may be in the tests' lanes, except those that a digest covers. */
   private inLanesOf(tests: FailedTest[]): Execution[] {
     if (tests.length === 0) return []
     const lanes = lanesIn(tests.map(({ execution }) => execution))

@@ -7,7 +7,7 @@ import type { Collector } from '../collector.ts'
 
 /** Finds older base runs to stand in for the recent ones, where those say nothing about a failure. */
 
-/** Older runs are listed this many at a time to find a lane, until that has taken about so many requests. */
+/** The search for a lane lists this many older runs at a time, and takes about `SEARCH_REQUESTS` requests at most. */
 const SEARCHED_AT_ONCE = 10
 const SEARCH_REQUESTS = 40
 const RUNS_OF_ANOTHER_WORKFLOW = 10
@@ -50,7 +50,7 @@ export async function findOtherTiers(collector: Collector, base: Base, wanted: E
     for (const run of collector.source.affordable(runs.slice(0, RUNS_OF_ANOTHER_WORKFLOW))) {
       if (missing.size === 0) break
       const baseRun = await base.open(collector, run)
-      // A run that could not be listed may have had the lane, so no older one may speak for it.
+      // A run that could not be listed may have had the lane, so no older run may stand in.
       if (baseRun.evidence().unlisted) break
       const lanes = baseRun.lanesAmong(missing)
       if (lanes.size > 0) base.addStandIn(baseRun, lanes)

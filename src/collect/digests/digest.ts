@@ -17,7 +17,7 @@ export const DIGEST_FILE = 'digest.json.gz'
 
 const STATUSES: Record<string, Status> = { p: 'passed', f: 'failed', s: 'skipped' }
 
-/** The shown text is kept, so a later release can match it by its own rules. Of the rest, only a hash is. */
+/** The text that is shown is kept, so a later release can match it by its own rules. The whole text is kept only as a hash. */
 const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'message'> => ({
   ...failure,
   hash: (failure.whole ?? failure.credentials) ? wholeHashOf(failure) : failure.hash,

@@ -55,9 +55,9 @@ const SESSION = v.object({
 
 /** The test attempts of one execution, as columns. */
 const TEST_ATTEMPTS = v.object({
-  /** Each test's index in the digest's `tests`, less that of the attempt before. */
+  /** Each test's index in the digest's `tests`, minus that of the attempt before. */
   tests: numbers,
-  /** Each attempt's index in `batches`, less that of the attempt before. */
+  /** Each attempt's index in `batches`, minus that of the attempt before. */
   batches: numbers,
   /** `p`, `f` or `s` for each attempt; a capital if it is not counted. */
   statuses: v.string(),

@@ -18,8 +18,8 @@ const failuresOf = ({ testAttempts, causes }: Execution): Named[] => [
 ]
 
 /**
- * Gives a test for the executions of a digest whose logs must be read before they can excuse the wanted ones. A hash that
- * differs does not say whether the difference is noise, and old formats do not hold all that a failed step printed.
+ * Returns a check of whether a digest's execution holds too little to excuse the wanted ones, so its log is needed.
+ * A different hash does not say whether the difference is noise, and old formats do not hold all that a failed step printed.
  */
 export function lacksProofFor(wanted: Execution[]): (stored: Execution) => boolean {
   const failures = wanted.flatMap(failuresOf)

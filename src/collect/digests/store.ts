@@ -51,7 +51,7 @@ export class DigestStore {
     if (runs.length === 0) return
     const listing = await this.list(gaps)
     const fromTheRuns = runs.flatMap(({ id }) => listing.find(({ runId }) => runId === id) ?? [])
-    // A `workflow_run` triage uploads from a run of its own, so only its time hints at the run that it is about.
+    // A `workflow_run` triage uploads from a run of its own, so only its time hints at which run it describes.
     const since = Math.min(...runs.map(run => run.createdAt))
     const others = listing
       .filter(artifact => !this.runs.has(artifact.runId) && artifact.createdAt >= since)

@@ -33,7 +33,7 @@ function shortfallOf({ unnamedFailures, unrun, stoppedEarly }: TestSession): str
   return stoppedEarly ? 'The test run was stopped before its end.' : undefined
 }
 
-/** Output with no verdict of a runner has ended well if its test tools got to their summaries with nothing amiss after them. */
+/** Where no runner says how the job ended, it passed if its test tools printed their summaries and no sign of failure follows. */
 function withEnding(section: StepOutput): StepOutput {
   const { ending, sessions, outage, buildError, otherFailure, testAttempts } = section
   if (ending !== 'open' || sessions.length === 0 || outage || buildError || otherFailure) return section

@@ -13,7 +13,7 @@ export interface Content {
 }
 
 const HEAD_BYTES = 4096
-/** As text, a chunk may take two bytes for each, and must stay well below the size of V8's large objects. */
+/** As text, a chunk may take twice as many bytes. It must stay well below the size of V8's large objects. */
 const CHUNK_BYTES = 32 * 1024
 
 /** Content of a known size, which is refused at once if it is too large. */

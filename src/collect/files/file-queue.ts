@@ -17,11 +17,11 @@ export interface Queue {
 
 type Receiver = (index: number, reading: FileReading) => void
 
-/** A further thread pays for its start once there is this much XML for each. */
+/** Another thread is worth starting only if each thread gets this much XML. */
 const BYTES_PER_THREAD = 12 * 2 ** 20
 const MOST_THREADS = 4
 
-/** Reads files from the queue until it is empty. Each reading is handed on at once, so that a worker keeps none. */
+/** Reads files from the queue until it is empty. Each result is sent back at once, so that a worker keeps none. */
 export async function drain({ files, options, next }: Queue, receive: Receiver): Promise<void> {
   for (;;) {
     const index = Atomics.add(next, 0, 1)

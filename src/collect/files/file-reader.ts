@@ -30,7 +30,7 @@ export interface FileToRead {
 }
 
 export interface ReadOptions {
-  /** Without these only reports are read, as in an artifact, whose job has a log of its own. */
+  /** If absent, only reports are read. That suits an artifact, since its job has a log of its own. */
   logs?: LogOptions
   /** Whether the passes of reports need only be counted. */
   countsPasses?: boolean

@@ -15,7 +15,7 @@ import { RunReader } from '../runs/run-reader.ts'
 import type { Collector } from '../collector.ts'
 import { withOrigins } from './origins.ts'
 
-/** A run between the two passes. */
+/** A run as it is kept in memory between the two passes. */
 type KeptRun = Omit<BranchRun, 'executions' | 'bytes'> & { executions: () => Execution[] }
 
 /** Digests stay unpacked until they hold this many test attempts in all. Further ones are unpacked again when needed. */

@@ -1,18 +1,15 @@
 import { isIgnored, relevantExecutions } from '../../judge/accounting/irrelevant-jobs.ts'
 import { buildExecution, noReadings, type Readings } from '../executions/execution.ts'
-import { distinctJobs, isRunning, skippedJobsOf, standInJob } from '../../judge/facts/jobs.ts'
+import { distinctJobs, isRunning, skippedJobsOf } from '../../judge/facts/jobs.ts'
 import { isUnread } from '../../judge/facts/observe.ts'
-import { hasStandingFailure } from '../../judge/facts/results.ts'
 import { entryOf } from '../../model/collections.ts'
 import type { Execution, RunEvidence, SkippedJob } from '../../model/execution.ts'
 import { looksLikeCheckRun, type Artifact, type Job, type Run } from '../../model/run.ts'
 import { chooseArtifacts } from './artifact-choice.ts'
 import { readJob } from './read-job.ts'
 import { addPackedReports, type Reports } from '../files/report-files.ts'
-import { possibleUploaders } from './uploaders.ts'
+import { possibleUploaders, Uploaders, type Upload } from './uploaders.ts'
 import type { Collector } from '../collector.ts'
-
-type Upload = [Artifact, Reports]
 
 /** At most this many logs are read to learn which job uploaded an artifact with failures. */
 const MOST_UPLOADERS = 8
@@ -29,7 +26,7 @@ export class RunReader {
   private readonly fallbacks = new Map<number, Execution>()
   private readonly jobs: Map<number, Job>
   private artifacts: Promise<Artifact[] | undefined> | undefined
-  /** Ends the name of each gap, to say which run it is in. */
+  /** Added to the name of each gap, to say which run it is in. */
   private readonly ofRun: string
 
   /** `listed` is undefined if the run's jobs could not be listed. */
@@ -116,24 +113,19 @@ export class RunReader {
     return artifacts.filter(({ createdAt }) => possibleUploaders(jobs, createdAt).some(({ id }) => ids.has(id)))
   }
 
-  /** Reads the logs that show which job uploaded an artifact with failures, where its time fits several. */
+  /** Reads the logs that show which job uploaded an artifact with failures, if several were running at the time. */
   async traceUploads(): Promise<void> {
     const failing = [...this.uploads].filter(([, { reports }]) =>
       reports.some(({ testAttempts }) => testAttempts.some(attempt => attempt.failure))
     )
-    const ambiguous = failing.map(([artifact]) => this.uploadersOf(artifact)).filter(jobs => jobs.length > 1)
+    const uploaders = this.uploaders()
+    const ambiguous = failing.map(([artifact]) => uploaders.of(artifact)).filter(jobs => jobs.length > 1)
     await this.readLogs(ambiguous.flatMap(jobs => jobs.slice(0, MOST_UPLOADERS)))
   }
 
-  /** Oldest first. Reports that fit no single job become a job of their own, so they clear no other job's failure. */
+  /** The executions as read so far, oldest first. */
   executions(): Execution[] {
-    const uploadsOf = new Map<Job, Upload[]>([...this.jobs.values()].map(job => [job, []]))
-    for (const upload of [...this.uploads].sort(([a], [b]) => a.createdAt - b.createdAt || a.id - b.id)) {
-      const [uploader, another] = this.uploadersOf(upload[0])
-      if (uploader && !another) uploadsOf.get(uploader)?.push(upload)
-      else if (upload[1].reports.length > 0) uploadsOf.set(this.jobFor(upload), [upload])
-    }
-    return [...uploadsOf]
+    return [...this.uploaders().assign([...this.uploads], this.run)]
       .map(([job, uploads]) => this.storedFor(job) ?? this.build(job, uploads))
       .sort((a, b) => a.attempt - b.attempt)
   }
@@ -174,26 +166,7 @@ export class RunReader {
     return execution
   }
 
-  /** The job whose log names the artifact, or else those that were running when it was made. */
-  private uploadersOf({ id, createdAt }: Artifact): Job[] {
-    const loggedIds = (job: Job): number[] => this.readings.get(job.id)?.log?.artifactIds ?? []
-    const jobs = [...this.jobs.values()]
-    const named = jobs.find(job => loggedIds(job).includes(id))
-    if (named) return [named]
-    return possibleUploaders(
-      jobs.filter(job => loggedIds(job).length === 0),
-      createdAt
-    )
-  }
-
-  private jobFor([{ id, name, createdAt }, { reports }]: Upload): Job {
-    return standInJob({
-      id,
-      name: `artifact ${name}`,
-      attempt: [...this.jobs.values()].findLast(job => job.startedAt <= createdAt)?.attempt ?? 1,
-      conclusion: reports.some(({ testAttempts }) => hasStandingFailure(testAttempts)) ? 'failure' : 'success',
-      createdAt,
-      url: this.run.url
-    })
+  private uploaders(): Uploaders {
+    return new Uploaders([...this.jobs.values()], job => this.readings.get(job.id)?.log?.artifactIds ?? [])
   }
 }

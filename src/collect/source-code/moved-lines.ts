@@ -10,7 +10,7 @@ import type { Run } from '../../model/run.ts'
 import type { Location } from '../../model/tests.ts'
 import type { Source } from '../sources/source.ts'
 
-/** Asks the source where the base's failing lines are in this change, for failures that may be the base's at another line. */
+/** A failure may be the base's, at a line that has moved. This maps the base's failing lines to this change's source. */
 
 /** At most this many versions of files are fetched. Any other moved line is judged by its failure's text. */
 const MOST_FILES = 24
@@ -63,7 +63,7 @@ function questionsOf(executions: Execution[], base: RunEvidence[]): Question[] {
   return [...questions.values()]
 }
 
-/** A source that is not to be had is no gap: the failure's text then decides, and a refusal says so. */
+/** A file that cannot be fetched is no gap. The failure's text then decides, and the finding says so. */
 export async function findMovedLines(
   source: Source,
   executions: Execution[],

@@ -18,7 +18,7 @@ function failuresBesideBarePasses(executions: Execution[]): TestAttempt[] {
   )
 }
 
-/** The keys of the failed tests that may have skipped themselves in such a pass, by what their source says. */
+/** The keys of the failed tests whose source can skip them, so that their program's pass may not have run them. */
 export async function findSilentSkips(source: Source, executions: Execution[]): Promise<Set<string>> {
   const tests = [...groupBy(executions, ({ job }) => job).values()]
     .flatMap(failuresBesideBarePasses)

@@ -15,7 +15,7 @@ export interface Comparison extends Collector {
   base: Base
   /** The recent base runs, before any of their logs was read. */
   baseAsListed: RunEvidence[]
-  /** The run's executions when its lanes were fixed. */
+  /** The run's executions when its lanes were pinned. */
   executions: Execution[]
   /** Those of them whose verdicts depend on the base. */
   failing: Execution[]
@@ -44,7 +44,7 @@ export async function readGreenJobs(
   return { ids: new Set(wanted.map(({ id }) => id)), baseAsListed }
 }
 
-/** Fixes the run's lanes, and asks the rules which jobs to compare with the base. It reads nothing. */
+/** Pins the run's lanes, and asks the rules which jobs to compare with the base. It reads nothing. */
 export function startComparison(
   collector: Collector,
   scope: Scope,
@@ -52,7 +52,7 @@ export function startComparison(
   listing: BaseListing,
   { ids, baseAsListed }: GreenJobs
 ): Comparison {
-  const executions = target.fixLanes()
+  const executions = target.pinLanes()
   const base = new Base(scope, listing, new LaneMatcher({ run: target.reader.run, executions }))
   const failing = executions.filter(WANTS.base)
   const greenTests = executions.filter(({ id, testAttempts }) => ids.has(id) && testAttempts.length > 0)

@@ -26,7 +26,7 @@ export interface JobList {
 
 /** The pauses between requests, as shares of the whole wait. */
 const PAUSES = [1 / 30, 2 / 30, 4 / 30, 8 / 30, 15 / 30]
-/** Only the logs of jobs that ended this close to the last one get the whole wait. */
+/** A log gets the whole wait only if its job ended within this time of the last job. */
 const JUST_ENDED_MS = 120_000
 
 /**

@@ -6,7 +6,7 @@ import { awaitsApproval, type Job, type Run } from '../../model/run.ts'
 import type { Gaps } from '../gaps.ts'
 import type { JobList } from './job-list.ts'
 
-export interface TargetJobs {
+export interface JobStates {
   /** The records to read. A job that is still running counts as failed once one of its steps has failed. */
   jobs: Job[]
   /** The names of the other jobs that are still queued or running. */
@@ -30,8 +30,8 @@ function workflowFailureOf(run: Run): Execution {
   return buildExecution(job, noReadings(), [])
 }
 
-/** Sorts the target's job list, and notes as gaps what it leaves unknown. */
-export function sortOutJobs(run: Run, { jobs: listed, ownJob }: JobList, gaps: Gaps): TargetJobs {
+/** Finds the target's red and pending jobs. Pending jobs and an empty job list are noted as gaps. */
+export function jobStatesOf(run: Run, { jobs: listed, ownJob }: JobList, gaps: Gaps): JobStates {
   const latest = new Map(distinctJobs(listed).map(job => [job.name, job]))
   const others = [...latest.values()].filter(({ id }) => id !== ownJob?.id)
   const pendingJobs = others.filter(isRunning).map(({ name }) => name)

@@ -25,7 +25,7 @@ export function findOwnJob(jobs: Job[], { job: id, checkRunId, runner }: OwnJobS
   return onlyOf(onRunner) ?? onlyOf(possible.filter(hasId))
 }
 
-/** The only unfinished job, if it is not known to be another and was queued after all others had ended, as a gate is. */
+/** Takes the only unfinished job to be this one, if nothing speaks against it and it was queued after all the others ended. */
 export function guessOwnJob(jobs: Job[], { checkRunId, runner }: Omit<OwnJobSigns, 'job'>): Job | undefined {
   const job = onlyOf(jobs.filter(isRunning))
   if (!job || checkRunId !== undefined || (runner && job.runner !== '')) return undefined

@@ -7,7 +7,7 @@ import { chooseArtifacts } from '../runs/artifact-choice.ts'
 import { ofFailedJobs } from '../runs/failed-jobs.ts'
 import { RunReader } from '../runs/run-reader.ts'
 import { logPauses, type InsideRun, type TargetListing } from './job-list.ts'
-import { sortOutJobs, type TargetJobs } from './job-states.ts'
+import { jobStatesOf, type JobStates } from './job-states.ts'
 
 /** Further artifacts of green jobs wait until the base has been read, in case the budget runs out. */
 const EARLY_ARTIFACTS = 40
@@ -15,7 +15,7 @@ const EARLY_ARTIFACTS = 40
 /** The run that is being triaged. */
 export class TargetRun {
   readonly reader: RunReader
-  readonly states: TargetJobs
+  readonly states: JobStates
   readonly artifacts: ReturnType<typeof chooseArtifacts>
   readonly ownJob: OwnJob | undefined
   private lanes = new Map<number, string>()
@@ -28,7 +28,7 @@ export class TargetRun {
   ) {
     const run = collector.source.target
     const pauses = inside && run.status !== 'completed' ? logPauses(listed.jobs, inside.settleMs) : undefined
-    this.states = sortOutJobs(run, listed, collector.gaps)
+    this.states = jobStatesOf(run, listed, collector.gaps)
     this.reader = new RunReader(collector, run, this.states.jobs, pauses)
     this.artifacts = chooseArtifacts(listed.artifacts, scope.artifacts)
     this.ownJob = inside && (listed.ownJob ?? { name: inside.job, attempt: run.attempt })
@@ -47,7 +47,7 @@ export class TargetRun {
   }
 
   /** Decides which jobs are shards of one lane. The base is matched to these lanes, so later reading must not move a job. */
-  fixLanes(): Execution[] {
+  pinLanes(): Execution[] {
     const executions = withNumberedShards(this.relevant())
     this.lanes = new Map(executions.map(({ id, lane }) => [id, lane]))
     return executions

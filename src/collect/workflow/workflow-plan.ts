@@ -6,7 +6,7 @@ import type { Source } from '../sources/source.ts'
 const RUNS_OWN_FILE = ['pull_request', 'push', 'merge_group', 'schedule', 'workflow_dispatch']
 
 /**
- * The jobs of the run's workflow file, if a failure was followed by skipped work. A file that is not to be had is no
+ * The jobs of the run's workflow file, if a failure was followed by skipped work. A file that cannot be fetched is no
  * gap: that work is then unknown, and blocks.
  */
 export async function readWorkflowPlan(
