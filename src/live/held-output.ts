@@ -32,13 +32,12 @@ export class HeldOutput {
     const grew = (member: Member, counter: keyof typeof NO_TRAFFIC): boolean =>
       (traffic.get(member) ?? NO_TRAFFIC)[counter] > (last.traffic.get(member) ?? NO_TRAFFIC)[counter]
     // A hung test may write to anything, such as a socket. It has printed only if the reader of its output has read.
-    const wasRead = (writer: Member, { outputs }: Traffic): boolean =>
+    const wasRead = (writer: Member, { output }: Traffic): boolean =>
       [...traffic].some(
-        ([reader, { input }]) =>
-          (isWithin(writer.parent, reader) || outputs.includes(input)) && grew(reader, 'bytesRead')
+        ([reader, { input }]) => (isWithin(writer.parent, reader) || output === input) && grew(reader, 'bytesRead')
       )
     for (const [member, found] of traffic) {
-      if (found.outputs.some(output => output === tree.outputPipe)) continue
+      if (found.output === tree.outputPipe) continue
       const isBuffered = watcher.chunks === last.chunks && grew(member, 'bytesWritten') && wasRead(member, found)
       // A test in flight shows that its tool prints here, so a file is the test's own business.
       const goesToFile = grew(member, 'bytesInFile') && !watcher.showsRunningTest

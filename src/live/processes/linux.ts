@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs'
 import { constants } from 'node:os'
 import { sendSignal, type ProcessTable, type Traffic } from './table.ts'
 
@@ -22,6 +22,7 @@ const wordsOf = (path: string): string[] => textOf(path).split('\0').slice(0, -1
 
 /** A program that captures its own output points it at a deleted file, and keeps the real one among these. */
 const SPARE_DESCRIPTORS = [3, 4, 5, 6, 7, 8, 9]
+const OWNER_WRITES = 0o200
 
 function trafficOf(pid: number): Traffic | undefined {
   const [, read, written] = /^rchar: (\d+)\nwchar: (\d+)/.exec(textOf(`${pid}/io`)) ?? []
@@ -32,14 +33,17 @@ function trafficOf(pid: number): Traffic | undefined {
     return stats?.isFile() ? { link, fileBytes: stats.size, isCapture: stats.nlink === 0 } : { link }
   }
   const stdout = opened(1)
-  const kept = stdout.isCapture ? SPARE_DESCRIPTORS.map(opened).filter(({ link, isCapture }) => link && !isCapture) : []
-  const outputs = kept.length > 0 ? kept : [stdout]
+  const isWritable = (descriptor: number): boolean =>
+    ((ifPresent(() => lstatSync(`/proc/${pid}/fd/${descriptor}`).mode) ?? 0) & OWNER_WRITES) !== 0
+  // Standard error is kept there too, after standard output, and may lead somewhere else.
+  const spares = stdout.isCapture ? SPARE_DESCRIPTORS.filter(isWritable).map(opened) : []
+  const { link: output, fileBytes = 0 } = spares.find(({ link, isCapture }) => link && !isCapture) ?? stdout
   return {
     bytesRead: Number(read),
     bytesWritten: Number(written),
-    bytesInFile: outputs.reduce((sum, { fileBytes = 0 }) => sum + fileBytes, 0),
+    bytesInFile: fileBytes,
     input: linkOf(`${pid}/fd/0`) ?? 'none',
-    outputs: outputs.map(({ link }) => link)
+    output
   }
 }
 

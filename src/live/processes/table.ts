@@ -23,9 +23,9 @@ export interface Traffic {
   bytesWritten: number
   /** The size of its standard output, if that is a file. */
   bytesInFile: number
-  /** As the system names them, such as `pipe:[4711]`. A program that captures its output may have several. */
+  /** As the system names them, such as `pipe:[4711]`. */
   input: string
-  outputs: string[]
+  output: string
 }
 
 /** All that differs between operating systems. */
