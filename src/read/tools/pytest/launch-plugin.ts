@@ -21,6 +21,14 @@ TESTS = REQUEST.get("tests")
 SETTINGS = {}
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config):
+    # Coverage is a report too: a launch that writes none must not replace it, nor fail for covering too little.
+    if not REQUEST.get("reportSuffix"):
+        early_config.known_args_namespace.cov_source = []
+    yield
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     given = vars(config.option).get
@@ -37,6 +45,8 @@ def pytest_configure(config):
         if path:
             stem, extension = os.path.splitext(str(path))
             setattr(config.option, option, stem + "." + suffix + extension if suffix else None)
+    if not suffix:
+        config.option.log_file = os.devnull
     if REQUEST.get("standalone"):
         files = list(dict.fromkeys(test.split("::")[0] for test in TESTS))
         if all(os.path.isfile(path) for path in files):
