@@ -45,6 +45,8 @@ export class PytestProgress {
   read(text: string, stamp: Stamp): boolean {
     const { pytestRun, header } = this
     if (PERCENT.test(text)) pytestRun.reachedEnd = AT_END.test(text)
+    // xdist may give up after it has lost a worker, and with -q it does not say so.
+    if (text.includes('] node down: ')) pytestRun.stop(true)
     const [, worker, result] = (text[0] === '[' && WORKER_RESULT.exec(text)) || []
     if (worker && result && this.readWorkerResult(worker, result, stamp)) return true
     if (text.startsWith('scheduling tests via')) this.workersBusySince.set('', detach(stamp))
