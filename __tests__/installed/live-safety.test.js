@@ -26,6 +26,44 @@ describe('a retry that passes does not clear', () => {
     expect(await whyRed(shop, gtest)).toContain('the tests have changed tracked files')
   })
 
+  test('a test that fails for want of a file that the run then makes', async () => {
+    const source = `import os\ndef test_reads():\n    open("out/log.txt", "w")\ndef test_makes():\n    os.makedirs("out", exist_ok=True)\n`
+    const shop = new Workshop({}, { 'test_a.py': source })
+    shop.track('test_a.py')
+    expect(await whyRed(shop, 'pytest-3')).toContain('names out/log.txt, which the tests have made since')
+  })
+
+  test('a test that skips in the retry, behind a quiet ctest', async () => {
+    const shop = new Workshop({ FAILS: '5', SKIPS_LATER: '5' }, entries(`add_test(kiln ${gtest})`))
+    expect(await whyRed(shop, 'ctest', '--output-on-failure')).toContain(`it may have skipped ${kiln(5)}`)
+  })
+
+  test('a test that skips in the retry, in a script with a quiet pytest', async () => {
+    const source = `import os, pytest\ndef test_heats(): pass\ndef test_fires():\n    if os.path.exists("tried"): pytest.skip()\n    assert not open("tried", "w")\n`
+    const shop = new Workshop({}, { 'test_a.py': source })
+    expect(await whyRed(shop, 'sh', '-c', 'pytest-3 -q; exit $?')).toContain('it may have skipped')
+  })
+
+  const lockedEntries = (first, second) =>
+    entries(
+      `add_test(first sh -c "${first}")`,
+      `add_test(second sh -c "${second}")`,
+      'set_tests_properties(first second PROPERTIES RESOURCE_LOCK kiln)'
+    )
+  const PARALLEL = ['ctest', '-j2', '--output-on-failure']
+
+  test('an entry that an earlier one breaks, though a parallel ctest starts its last failures first', async () => {
+    const shop = new Workshop({}, lockedEntries('touch soot', '! rm soot || { echo error: sooty; exit 1; }'))
+    await whyRed(shop, ...PARALLEL)
+    expect(shop.read('Testing/Temporary/CTestCostData.txt')).toMatch(/---\nsecond/)
+  })
+
+  test('but it clears a flaky entry of a parallel ctest', async () => {
+    const shop = new Workshop({ FAILS_ONCE: '5' }, lockedEntries('true', gtest))
+    const { code, later } = await shop.run('--retries 1', ...PARALLEL)
+    expect([code, findings(later)]).toEqual([0, [`flaky ${kiln(5)}`]])
+  })
+
   test("a sanitizer's report", async () => {
     const printed = { report: 'kiln.cpp:7: runtime error: signed integer overflow\n' }
     const shop = new Workshop({ FAILS_ONCE: '5', PRINTS: '5', PRINTED: 'report' }, printed)
@@ -161,6 +199,27 @@ describe('a healthy test', () => {
     const { code, later } = await shop.run('--stall 3s', '/usr/bin/python3', 'ci.py')
     expect([code, later.outcome, shop.ran]).toEqual([0, 'passed', range(20)])
   })
+
+  test('of pytest is not stopped while only its standard output is held back', async () => {
+    const source = `import time, pytest\n@pytest.mark.parametrize("n", range(16))\ndef test_fires(n): time.sleep(0.5)\n`
+    const shop = new Workshop({}, { 'test_a.py': source })
+    expect((await shop.cli('run', '--stall', '3s', '--', 'sh', '-c', 'pytest-3 -v | tail -1')).code).toBe(0)
+  })
+
+  test("keeps its log and its coverage when pytest's tests are listed or tried alone", async () => {
+    // As pytest-cov does, this plug-in starts if it finds `cov_source` before the first conftest.py is loaded.
+    const plugin = `import pytest
+def pytest_addoption(parser): parser.addoption("--cov", dest="cov_source", action="append", default=[])
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config):
+    if early_config.known_args_namespace.cov_source: open("measured", "a").write("once")
+`
+    const source = 'import logging\ndef test_heats(): logging.error("hot")\ndef test_fires(): assert False\n'
+    const shop = new Workshop({ PYTHONPATH: '.' }, { 'test_a.py': source, 'measure.py': plugin })
+    const { output } = await shop.run('--retries 1', 'pytest-3', '-p', 'measure', '--cov=.', '--log-file=kiln.log')
+    expect(output).toContain('test_fires alone')
+    expect([shop.read('measured'), shop.read('kiln.log')]).toEqual(['once', expect.stringContaining('hot')])
+  })
 })
 
 describe('a test that is lost anyway gets a debugger', () => {
@@ -208,6 +267,29 @@ describe('--excuse-known', () => {
   ])('with %s, it exits %i', async (_, code, faults, command) => {
     const shop = new Workshop(faults, known)
     expect((await shop.cli('run', '--excuse-known', '--stall', '3s', '--', ...command(shop))).code).toBe(code)
+  })
+
+  test.each([
+    ['is the test program', 0, () => gtest],
+    ['sets a variable for the test program', 0, () => `env KILN=1 ${gtest}`],
+    ['is a script', 8, shop => shop.write('ci', `#!/bin/sh -e\n${gtest}\nfalse\n`)]
+  ])('with a known failure in a ctest entry that %s, it exits %i', async (_, code, command) => {
+    const shop = new Workshop({ FAILS: '3' }, known)
+    shop.write('CTestTestfile.cmake', `add_test(kiln ${command(shop)})\n`)
+    expect((await shop.run('--excuse-known', 'ctest', '--output-on-failure')).code).toBe(code)
+  })
+
+  test.each([
+    ['FAILED', { FAILS: '3' }, 0],
+    ['glaze cracked', { FAILS: '3' }, 0],
+    ['bad handle', { FAILS: '3' }, 8],
+    ['bad handle', { CRASHES: '3' }, 8],
+    ['FAILED', { CRASHES: '3' }, 0]
+  ])('with an entry that fails on the output "%s", and %j, it exits %i', async (pattern, faults, code) => {
+    const rule = `set_tests_properties(kiln PROPERTIES FAIL_REGULAR_EXPRESSION "${pattern}")`
+    const files = { ...known, ...entries(`add_test(kiln ${gtest})`, rule), report: 'validation: bad handle\n' }
+    const shop = new Workshop({ ...faults, PRINTS: '9', PRINTED: 'report' }, files)
+    expect((await shop.run('--excuse-known', 'ctest', '--output-on-failure')).code).toBe(code)
   })
 
   test('the action takes it as an input, and a later triage still lists the known issue', async () => {

@@ -53,6 +53,15 @@ describe('pytest-xdist', () => {
     },
     300_000
   )
+
+  test.each([
+    [0, 1],
+    [4, 0]
+  ])('with %i restarts after a known crash, --excuse-known exits %i', async (restarts, code) => {
+    const shop = new Workshop({ CRASHES: '1' }, { ...PYTHON, ...known(python(1)) })
+    const result = await shop.run('--excuse-known', ...PYTEST, '-n1', '-q', `--max-worker-restart=${restarts}`)
+    expect(result.code).toBe(code)
+  })
 })
 
 describe('go test', () => {
@@ -77,6 +86,19 @@ ${tests.map(([test, body = '']) => `func Test${test}(t *testing.T) { trace(t); $
     'fire/a_test.go': source('fire', ['First'], ['Waits', 't.Parallel()'], ['Hangs', 'waitForPeer()'], ['Last']),
     'glaze/a_test.go': source('glaze', ['Hangs'])
   }
+
+  test.each([
+    ['passes', '', 0],
+    ['skips', 't.Skip()', 1]
+  ])(
+    'without -v, a retry in which the failed test %s',
+    async (_, later, code) => {
+      const body = `if os.Mkdir("tried", 0700) == nil { t.Fatal("cracked") }; ${later}`
+      const shop = await built({ 'a_test.go': source('kiln', ['First'], ['Fires', body]) })
+      expect((await shop.run('--retries 1', 'go', 'test', './...')).code).toBe(code)
+    },
+    300_000
+  )
 
   test.each(['-v', '-json', '-count=1'])(
     'with %s, a hang has its own frames, and a known one is excused once the rest has run',

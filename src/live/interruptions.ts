@@ -153,9 +153,9 @@ export async function interruptionsOf(watched: Watched, cancel: AbortSignal, kno
       session.entry === undefined || wasRetried
         ? undefined
         : await findEntry(session.entry, watched.program, watched.tree.history, cancel)
-    const cleanedUpBy = entry?.cleanedUpBy
+    const { cleanedUpBy, failsOn } = entry ?? {}
     if (!stop && wasRetried && session.entry === undefined) continue
-    const interruption = { tool, session, attempts, stop, test, wasRetried, limitMs, cleanedUpBy }
+    const interruption = { tool, session, attempts, stop, test, wasRetried, limitMs, cleanedUpBy, failsOn }
     const isShard = mayBeShard && session.namesPasses && !session.repeated && (await ranSideBySide(tool, stop, watched))
     const named = isShard
       ? new Set(alike.flatMap(other => attemptsOf.get(other) ?? []).map(({ name }) => name))

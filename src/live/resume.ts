@@ -69,6 +69,7 @@ export interface PartOptions {
   /** The tests that the program was given, if they are known. */
   known?: Suite
   limitMs?: number
+  failsOn?: RegExp[]
 }
 
 export interface RoundOptions extends PartOptions {
@@ -80,14 +81,14 @@ export interface RoundOptions extends PartOptions {
 export async function runPart(
   program: Program,
   supervisor: Supervisor,
-  { opening, known, limitMs }: PartOptions
+  { opening, known, limitMs, failsOn }: PartOptions
 ): Promise<PartResult> {
   const { log, cancel } = supervisor
   if (opening) log.mark(opening.mark, { note: opening.note })
   let exitCode = 1
   try {
     const watched = {
-      ...(await watch(program, supervisor, { isFirst: !opening && log.passesThrough, limitMs })),
+      ...(await watch(program, supervisor, { isFirst: !opening && log.passesThrough, limitMs, failsOn })),
       known
     }
     exitCode = watched.exitCode
@@ -144,7 +145,11 @@ function runSubset(
 function runRest({ id, test }: Marked, rest: Suite, first: Marked, supervisor: Supervisor): Promise<PartResult> {
   const note = `Running the ${count(rest.tests.length, 'test')} that ${test === undefined ? 'had not started' : `${test} kept from running`}.`
   const opening = { mark: { kind: 'resuming', id, entry: first.session.entry } as const, note }
-  return runSubset(rest, first.session.seed, id, supervisor, { opening, limitMs: first.limitMs })
+  return runSubset(rest, first.session.seed, id, supervisor, {
+    opening,
+    limitMs: first.limitMs,
+    failsOn: first.failsOn
+  })
 }
 
 function tellLeft({ rest, tool, session }: Marked, why: string, { log }: Supervisor): void {

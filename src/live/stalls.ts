@@ -44,6 +44,8 @@ export interface WatchOptions {
   isFirst?: boolean
   /** The time limit of the entry that the program was taken out of. A stall that long is stopped in any case. */
   limitMs?: number
+  /** The output that fails that entry. */
+  failsOn?: RegExp[]
 }
 
 /** A process, or several that belong together, as they were before their stop. */

@@ -24,6 +24,8 @@ export interface Interruption {
   wasRetried: boolean
   /** The time limit of its entry. */
   limitMs?: number
+  /** The output that fails its entry. */
+  failsOn?: RegExp[]
   /** The entry that has since removed what its tests need. */
   cleanedUpBy?: string
   /** The report that it was to write. */

@@ -27,20 +27,16 @@ export async function testProcesses(members: Member[]): Promise<Map<Member, Laun
   return new Map([...found].filter(([member]) => !hasToolAbove(member)))
 }
 
-/** Asks the runners among the processes, the latest first, for the entry of this name. */
-export async function findEntry(
-  name: string,
-  command: Program,
-  members: Member[],
-  cancel: AbortSignal
-): Promise<Entry | undefined> {
+/** Asks the runners among the processes for their entries, the latest runner first. */
+export async function* entriesOf(command: Program, members: Member[], cancel: AbortSignal): AsyncGenerator<Entry> {
   // A runner's child has the runner's arguments until it starts its own program.
   const runners = members.filter(({ argv, parent }) => isEntryRunner(argv) && !isEntryRunner(parent?.argv ?? []))
   const programs = isEntryRunner(command.argv) ? [command] : runners.flatMap(({ origin }) => origin?.program ?? [])
-  for (const runner of programs.toReversed()) {
-    const entry = (await listEntries(runner, cancel)).find(listed => listed.name === name)
-    if (entry) return entry
-  }
+  for (const runner of programs.toReversed()) yield* await listEntries(runner, cancel)
+}
+
+export async function findEntry(name: string, ...request: Parameters<typeof entriesOf>): Promise<Entry | undefined> {
+  for await (const entry of entriesOf(...request)) if (entry.name === name) return entry
   return undefined
 }
 

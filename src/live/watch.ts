@@ -32,6 +32,12 @@ export interface Watched {
   known?: Suite
 }
 
+/** The program, and each one that it was seen to start. */
+export const programsStartedIn = ({ program, tree }: Watched): Program[] => [
+  program,
+  ...tree.history.flatMap(({ origin }) => origin?.program ?? [])
+]
+
 /** Scans the tree often, so that it is known how a program was started when it crashes. Returns a way to stop. */
 function keepScanning(tree: ProcessTree): () => void {
   const startedAt = performance.now()
@@ -55,9 +61,10 @@ async function drain(outputs: Readable[], log: Log): Promise<void> {
 
 /** Starts a program and watches it to its end. */
 export async function watch(program: Program, supervisor: Supervisor, options: WatchOptions = {}): Promise<Watched> {
-  const { isFirst } = options
+  const { isFirst, failsOn } = options
   const { log, cancel } = supervisor
-  const [tree, watcher] = [supervisor.newTree(), new Watcher(supervisor.mayRetry ? new RetryClues() : undefined)]
+  const tree = supervisor.newTree()
+  const watcher = new Watcher(supervisor.mayRetry ? new RetryClues() : undefined, failsOn)
   const started = await start(program, tree, { stdin: isFirst ? 'inherit' : 'ignore', merged: log.merged })
   const stopScanning = keepScanning(tree)
   log.follow(started.outputs, watcher, endsMidLine => {
@@ -94,7 +101,9 @@ export async function watch(program: Program, supervisor: Supervisor, options: W
   started.child.unref()
   await drain(started.outputs, log)
   if (!cancel.aborted) await stalls.explainWatch()
-  const code = stalls.stops.length > 0 || (stalls.hasWoken && exitCode === 0) ? STOPPED_CODE : exitCode
+  if (watcher.failedOn) log.aside(`That output matches ${String(watcher.failedOn)}, which fails its entry.`)
+  const isHang = stalls.stops.length > 0 || (stalls.hasWoken && exitCode === 0)
+  const code = isHang ? STOPPED_CODE : exitCode || Number(watcher.failedOn !== undefined)
   watcher.close(code)
   return { program, exitCode: code, watcher, tree, stops: stalls.stops }
 }

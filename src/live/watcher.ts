@@ -27,10 +27,15 @@ export class Watcher {
   readonly noticedAt = new WeakMap<TestSession, number>()
   /** They get every line from the stop of their worker on. */
   readonly lastWordsReaders: LastWordsReader[] = []
+  /** The first of `failsOn` that a line has matched. */
+  failedOn: RegExp | undefined
   private lastWords: string[][] = []
 
   /** It looks for `clues` only if the command may be retried. */
-  constructor(readonly clues?: RetryClues) {
+  constructor(
+    readonly clues?: RetryClues,
+    private readonly failsOn?: RegExp[]
+  ) {
     for (const tool of TOOLS) if (tool.launcher?.followQuiet) this.followers.set(tool, tool.launcher.followQuiet())
   }
 
@@ -43,6 +48,7 @@ export class Watcher {
     for (const lines of this.lastWords) if (lines.length < LAST_WORDS_LINES) lines.push(text)
     for (const reader of this.lastWordsReaders) reader.read(text)
     this.clues?.read(text)
+    this.failedOn ??= this.failsOn?.find(pattern => pattern.test(text))
     for (const follower of this.followers.values()) follower.read(text)
     try {
       this.output.read(text, stamp)

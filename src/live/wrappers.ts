@@ -3,13 +3,15 @@ import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { unique } from '../model/collections.ts'
+import { launchedBy } from '../read/shell/launchers.ts'
 import { startsBuiltProgram } from '../read/tools/commands.ts'
+import type { Entry } from '../read/tools/launch.ts'
 import { commandAsTool } from './find-program.ts'
-import { isEntryRunner } from './programs.ts'
+import { entryListerOf, isEntryRunner, recognise } from './programs.ts'
 import { scriptOf } from './shell.ts'
 import type { Supervisor } from './supervisor.ts'
-import { findEntry } from './target.ts'
-import type { Watched } from './watch.ts'
+import { entriesOf, findEntry } from './target.ts'
+import { programsStartedIn, type Watched } from './watch.ts'
 import type { Interruption } from './suite.ts'
 
 /** What stands between the command and its tests, where a later triage could not tell that from the log. */
@@ -34,6 +36,28 @@ async function namesScript({ program, tree }: Watched): Promise<boolean> {
   return false
 }
 
+/** Whether the entry starts a test tool or a compiled program, with nothing between that could have more to do. */
+async function startsTestsItself({ program }: Entry): Promise<boolean> {
+  for (const argv of [program.argv, ...launchedBy(program.argv)]) {
+    if (await recognise({ ...program, argv })) return true
+    if (startsBuiltProgram(argv) && !(await isScriptFile(resolve(program.cwd, argv[0] ?? '')))) return true
+  }
+  return false
+}
+
+/** The first entry with a failed test that is a script or a driver. */
+async function failedScriptEntry(watched: Watched, cancel: AbortSignal): Promise<Entry | undefined> {
+  const { watcher, program, tree } = watched
+  const failed = new Set(
+    watcher.output.testAttempts.flatMap(({ failure, session }) => (failure && session.entry) ?? [])
+  )
+  const wouldLoseLogs = programsStartedIn(watched).some(runner => entryListerOf(runner.argv)?.listingDisturbs(runner))
+  if (failed.size === 0 || wouldLoseLogs) return undefined
+  for await (const entry of entriesOf(program, tree.history, cancel))
+    if (failed.has(entry.name) && !(await startsTestsItself(entry))) return entry
+  return undefined
+}
+
 /** Whether anything may have cleaned up after the interrupted program, before its other tests get to run. */
 async function mayHaveCleanedUp(
   { session, tool }: Interruption,
@@ -54,6 +78,12 @@ export async function markWrappers(
 ): Promise<void> {
   const hasFailure = watched.watcher.output.testAttempts.some(({ failure }) => failure)
   if (watched.exitCode !== 0 && hasFailure && (await namesScript(watched))) log.mark({ kind: 'wrapped' })
+  const script = watched.exitCode === 0 ? undefined : await failedScriptEntry(watched, cancel)
+  if (script)
+    log.mark(
+      { kind: 'wrapped', entry: script.name },
+      { note: `The entry ${script.name} is a script, which may have had more to check after its failed tests.` }
+    )
   for (const interruption of interruptions.filter(({ rest }) => rest?.tests.length))
     if (await mayHaveCleanedUp(interruption, watched, cancel)) return log.mark({ kind: 'outlived' })
 }

@@ -102,8 +102,8 @@ export function commandsOfRuns(runs: TestRun[], script: Script, green: GreenProo
     if (!command) continue
     // A program of the project's that prints the results of two programs is a script.
     const isRepeat = command === previous?.command && !inLoops.has(command) && !run.sessions[0]?.repeated
-    const isScript = isRepeat || run.sessions.some(({ inWrapper }) => inWrapper)
-    const isWrapper = !isToolItself(command, run.harness) || (isScript && isLibrary(run.harness))
+    const isScript = (isRepeat && isLibrary(run.harness)) || run.sessions.some(({ inWrapper }) => inWrapper)
+    const isWrapper = !isToolItself(command, run.harness) || isScript
     const orFrom = candidates
       .slice(candidates.indexOf(command) + 1)
       .find(later => isWrapper && isToolItself(later, run.harness))

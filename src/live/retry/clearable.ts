@@ -5,7 +5,7 @@ import { troubleAfterTests } from '../../read/console/after-tests.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 import { FAILURE_CODES } from '../../read/tools/retry-signs.ts'
 import { entryListerOf } from '../programs.ts'
-import type { Watched } from '../watch.ts'
+import { programsStartedIn, type Watched } from '../watch.ts'
 
 /** Which failures a retry may clear: a named test's failed check or crash, when nothing else went wrong. */
 
@@ -21,9 +21,8 @@ const isCrashByItself = (failure: Failure, { exitCode }: Watched): boolean =>
   (CRASH_CODES.includes(exitCode) || CRASH_WORDS.test(textOf(failure))) && !LIMIT_WORDS.test(textOf(failure))
 
 /** A quiet runner hides what an entry printed, and with it any sanitizer's report or seed. */
-function hidesOutput(failure: Failure, { program, tree }: Watched): boolean {
-  const started = [program, ...tree.history.flatMap(({ origin }) => origin?.program ?? [])]
-  const isShown = started.some(runner => entryListerOf(runner.argv)?.showsFailures(runner))
+function hidesOutput(failure: Failure, part: Watched): boolean {
+  const isShown = programsStartedIn(part).some(runner => entryListerOf(runner.argv)?.showsFailures(runner))
   return !isShown && (failure.kind !== 'failure' || failure.message === '')
 }
 

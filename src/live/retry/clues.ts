@@ -1,4 +1,4 @@
-import { SANITIZER_LINE, SEED_LINE, TIME_LIMIT_LINE } from '../../read/tools/retry-signs.ts'
+import { ENTRY_START_LINE, SANITIZER_LINE, SEED_LINE, TIME_LIMIT_LINE } from '../../read/tools/retry-signs.ts'
 
 const MOST_SEEDS = 1000
 
@@ -7,11 +7,15 @@ export class RetryClues {
   sawSanitizer = false
   sawTimeLimit = false
   readonly seeds = new Set<string>()
+  /** In the order of their starts. */
+  readonly entries = new Set<string>()
 
   read(line: string): void {
     this.sawSanitizer ||= SANITIZER_LINE.test(line)
     this.sawTimeLimit ||= TIME_LIMIT_LINE.test(line)
     const seed = this.seeds.size < MOST_SEEDS ? SEED_LINE.exec(line)?.[1] : undefined
     if (seed) this.seeds.add(seed)
+    const entry = ENTRY_START_LINE.exec(line)?.[1]
+    if (entry) this.entries.add(entry)
   }
 }

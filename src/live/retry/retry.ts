@@ -1,7 +1,7 @@
 import { fstatSync } from 'node:fs'
-import { groupBy } from '../../model/collections.ts'
+import { groupBy, sumOf } from '../../model/collections.ts'
 import { count, list } from '../../text/phrases.ts'
-import type { TestAttempt } from '../../model/tests.ts'
+import type { TestAttempt, TestSession } from '../../model/tests.ts'
 import { toolNamed, traitsOf } from '../../read/tools/index.ts'
 import type { Program } from '../../read/tools/launch.ts'
 import { commandAsTool, programsBehind } from '../find-program.ts'
@@ -10,8 +10,9 @@ import { runPart, runRound, type Round } from '../resume.ts'
 import type { Supervisor } from '../supervisor.ts'
 import type { Watched } from '../watch.ts'
 import { whyNeverCleared } from './clearable.ts'
+import { skipsInRunnerLogs, withoutLearnedOrder } from './runner-files.ts'
 import { differenceOf, isAlike, type Failed } from './same-experiment.ts'
-import { trackedState } from './tracked-files.ts'
+import { newFileNamedIn, trackedState } from './tracked-files.ts'
 import { listedAs } from '../suite.ts'
 
 /** More failures than this are no bad luck. */
@@ -38,6 +39,16 @@ export function showsPass({ watcher: { output } }: Watched, { key, session }: Te
   return output.testAttempts.some(
     attempt => attempt.name === session.entry && attempt.status === 'passed' && traitsOf(attempt.session).runsPrograms
   )
+}
+
+/** Where passes are only counted, a retry that skips more tests than the first run may have skipped the failed one. */
+function mayHaveSkipped({ watcher: { output } }: Watched, { attempt: { session, key }, part }: Failed): boolean {
+  if (output.testAttempts.some(attempt => attempt.key === key)) return false
+  const skipsIn = (sessions: TestSession[]): number =>
+    sumOf(sessions, other => (isAlike(other, session) ? other.skipped : 0))
+  const before = part.watcher.output.sessions
+  // A program that was cut short has not counted its skips.
+  return session.finished && part.known === undefined && skipsIn(output.sessions) > skipsIn(before)
 }
 
 /** Whether the test passes by itself in one of the tries. */
@@ -75,7 +86,8 @@ function replay(
   const options = { opening: { mark: { kind: 'again' } as const, note } }
   if (!direct) {
     const variables = seed === undefined ? {} : toolNamed(harness)?.launcher?.seedVariables?.(seed)
-    return runRound({ ...command, env: { ...command.env, ...variables } }, supervisor, options)
+    const named = toolNamed(failures[0]?.session.harness)?.workers?.withNames?.(command) ?? command
+    return runRound({ ...named, env: { ...named.env, ...variables } }, supervisor, options)
   }
   const { launcher } = direct.tool
   return inScratch(async (scratch, prepare) => {
@@ -122,11 +134,16 @@ const whyRoundStands = ({ all }: Round): string | undefined =>
 /** Why a retry would not start from where the first run did. `before` is the state of the tracked files then. */
 async function whyStartDiffers(
   command: Program,
+  failures: Failed[],
   before: string | undefined,
   cancel: AbortSignal
 ): Promise<string | undefined> {
   const input = fstatSync(0)
   if (input.isFile() && input.size > 0) return 'the first run has used up the standard input'
+  for (const { name, failure } of failures.map(({ attempt }) => attempt)) {
+    const file = newFileNamedIn(failure?.message ?? '', command, performance.timeOrigin)
+    if (file) return `the failure of ${name} names ${file}, which the tests have made since`
+  }
   const now = await trackedState(command, cancel)
   if (before === undefined || now === undefined) return 'git cannot tell whether the tracked files have changed'
   return now === before ? undefined : 'the tests have changed tracked files'
@@ -147,7 +164,7 @@ export async function retry(
   const refuse = (why: string): false => (log.aside(`Retrying cannot clear this failure, as ${why}.`), false)
   let failures = distinct(failuresIn(first))
   if (failures.length > MOST_RETRIED) return refuse(`${count(failures.length, 'test')} failed`)
-  const firstObstacle = whyRoundStands(first) ?? (await whyStartDiffers(program, trackedBefore, cancel))
+  const firstObstacle = whyRoundStands(first) ?? (await whyStartDiffers(program, failures, trackedBefore, cancel))
   if (firstObstacle) return refuse(firstObstacle)
 
   const direct = await commandAsTool(first.first)
@@ -160,12 +177,16 @@ export async function retry(
   let unsettled = open.filter(failed => !isHang(failed))
   for (let number = 1; number <= retries && supervisor.mayStartTests; number++) {
     if (unsettled.length === 0 && !mayPass()) return false
-    const changed = await whyStartDiffers(program, trackedBefore, cancel)
+    const changed = await whyStartDiffers(program, failures, trackedBefore, cancel)
     if (changed) return refuse(changed)
-    const round = await replay(program, direct, attempts, [number, retries], supervisor)
+    const round = await withoutLearnedOrder(first.first, () =>
+      replay(program, direct, attempts, [number, retries], supervisor)
+    )
     if (cancel.aborted) return false
     const passed = failures.filter(({ attempt }) => showsPass(round.first, attempt))
-    let difference: string | undefined
+    const skips = await skipsInRunnerLogs(round.first, attempts)
+    const skipped = passed.find(failed => skips.has(failed.attempt.key) || mayHaveSkipped(round.first, failed))
+    let difference = skipped && `it may have skipped ${skipped.attempt.name}`
     for (const failed of passed) difference ??= await differenceOf(failed, round.first, !direct, cancel)
     if (difference) log.mark({ kind: 'differed' }, { note: `That retry does not count, as ${difference}.` })
     else unsettled = unsettled.filter(failed => !passed.some(({ attempt }) => attempt === failed))

@@ -15,7 +15,7 @@ import { programsBehind, programsOf, programsOfScript } from '../find-program.ts
 import { listSuite, type TestProgram } from '../programs.ts'
 import { scriptRunBy } from '../read-script.ts'
 import { SHELL_VARIABLES } from '../shell.ts'
-import type { Watched } from '../watch.ts'
+import { programsStartedIn, type Watched } from '../watch.ts'
 
 /** Whether a retry repeated the experiment in which a test failed. A pass in another one says nothing of it. */
 
@@ -30,9 +30,9 @@ export interface Failed {
 export const isAlike = (a: TestSession, b: TestSession): boolean => a.harness === b.harness && a.entry === b.entry
 
 /** Every word that may be an option of a test tool: of the processes, their variables and the script. */
-async function wordsOf({ program, tree, watcher }: Watched): Promise<string[]> {
-  const programs = [program, ...tree.history.flatMap(({ origin }) => origin?.program ?? [])]
-  const texts = programs.flatMap(({ argv, env }) => [
+async function wordsOf(part: Watched): Promise<string[]> {
+  const { program, watcher } = part
+  const texts = programsStartedIn(part).flatMap(({ argv, env }) => [
     ...argv,
     ...Object.entries(env).flatMap(([name, value = '']) => (OPTION_VARIABLE.test(name) ? [`${name}=`, value] : []))
   ])
@@ -64,6 +64,16 @@ function keptSeed({ attempt: { session }, part }: Failed, { watcher: { output, c
     return output.sessions.some(other => isAlike(other, session) && other.seed === session.seed)
   // Any seed that was printed may be this test's.
   return [...(part.watcher.clues?.seeds ?? [])].every(seed => clues?.seeds.has(seed))
+}
+
+/** Whether each entry that had started before the failed one did so again. */
+function keptEntryOrder({ attempt: { name, session }, part }: Failed, retry: Watched): boolean {
+  const startedBefore = ({ watcher: { clues } }: Watched): string[] => {
+    const entries = [...(clues?.entries ?? [])]
+    return entries.slice(0, Math.max(0, entries.indexOf(session.entry ?? name)))
+  }
+  const again = new Set(startedBefore(retry))
+  return startedBefore(part).every(entry => again.has(entry))
 }
 
 async function keptOrder(failed: Failed, retry: Watched, cancel: AbortSignal): Promise<boolean> {
@@ -125,7 +135,8 @@ export async function differenceOf(
 ): Promise<string | undefined> {
   const { name } = failed.attempt
   if (!keptSeed(failed, retry)) return `it does not show the seed with which ${name} failed`
-  if (!(await keptOrder(failed, retry, cancel))) return `it does not show the order in which ${name} failed`
+  if (!keptEntryOrder(failed, retry) || !(await keptOrder(failed, retry, cancel)))
+    return `it does not show the order in which ${name} failed`
   if (isScript && !(await keptEnvironment(failed, retry))) return `${name} was given other options or variables`
   return undefined
 }

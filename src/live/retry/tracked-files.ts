@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync, statSync } from 'node:fs'
+import { dirname, join, resolve, sep } from 'node:path'
 import { unique } from '../../model/collections.ts'
 import type { Program } from '../../read/tools/launch.ts'
 import { runHelper } from '../processes/helper.ts'
@@ -29,4 +29,25 @@ export async function trackedState({ cwd, env }: Program, cancel: AbortSignal): 
   )
   if (answers.some(({ exitCode }) => exitCode !== 0)) return undefined
   return answers.reduce((hash, { stdout }) => hash.update(stdout), createHash('sha256')).digest('hex')
+}
+
+/** The path, or else the nearest folder above it that exists. */
+const nearestTo = (path: string): string =>
+  existsSync(path) || dirname(path) === path ? path : nearestTo(dirname(path))
+
+/**
+ * A file or folder in the checkout that has been made since a time, and that a failure's message names. Tests make many
+ * files that git does not track, but one that a failure was about may well decide the retry.
+ */
+export function newFileNamedIn(message: string, { cwd }: Program, sinceMs: number): string | undefined {
+  const [checkout] = checkoutOf(cwd)
+  if (checkout === undefined) return undefined
+  return message
+    .split(/[\s'"`(),:;=<>[\]]+/)
+    .map(word => word.replace(/\.$/, ''))
+    .filter(word => /\w[./\\]\w/.test(word))
+    .find(word => {
+      const path = nearestTo(resolve(cwd, word))
+      return path.startsWith(checkout + sep) && statSync(path).birthtimeMs >= sinceMs
+    })
 }

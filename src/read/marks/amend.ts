@@ -5,7 +5,8 @@ import type { Failure, TestAttempt, TestSession } from '../../model/tests.ts'
 import { troubleAfterTests } from '../console/after-tests.ts'
 import { detach } from '../console/lines.ts'
 import type { Output } from '../console/output.ts'
-import { toolNamed } from '../tools/index.ts'
+import { toolNamed, traitsOf } from '../tools/index.ts'
+import { isLibrary } from '../tools/known-programs.ts'
 import { applyReports, type Interrupted } from './failures.ts'
 import { poisonedResults } from './poison.ts'
 import { isComplete, noteRetries, passedAlone, withoutPassesOf } from './retries.ts'
@@ -111,8 +112,13 @@ function noteWrappers(parts: Part[]): void {
     const script = part.reports.find(({ kind }) => kind === 'last')?.command
     const lastSession = part.output.sessions.findLast(({ entry }) => entry === undefined)
     if (script && lastSession) lastSession.endsScript = detach(redact(script))
+    const wrapped = part.reports.filter(({ kind }) => kind === 'wrapped')
     for (const session of part.output.sessions) {
-      if (has(part, 'wrapped')) session.inWrapper = true
+      // A mark without an entry tells a script from a compiled program. One with an entry is about its runner.
+      const isWrapped = wrapped.some(({ entry }) =>
+        entry === undefined ? isLibrary(session.harness) : traitsOf(session).runsPrograms
+      )
+      if (isWrapped) session.inWrapper = true
       if (wasOutlived && part.opening?.kind === 'resuming') session.mayLackFixture = true
     }
   }

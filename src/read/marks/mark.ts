@@ -26,7 +26,7 @@ export type MarkKind =
   | 'unfinished'
   /** The last interruption was in the last work of the script that this `command` runs. */
   | 'last'
-  /** The command names a script whose name could be that of a compiled test program. */
+  /** The command names a script whose name could be that of a compiled test program, or `entry` is a script. */
   | 'wrapped'
   /** The command went on after an interruption, and may have cleaned up what the resumed tests need. */
   | 'outlived'

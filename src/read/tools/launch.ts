@@ -116,6 +116,16 @@ export interface Entry {
   cleanedUpBy?: string
   /** Whether another entry waits for it to end. */
   isAwaited?: boolean
+  /** Output that matches one of these fails the entry, whatever its exit code. */
+  failsOn?: RegExp[]
+}
+
+/** The places where a runner may keep files about its last run. */
+export interface RunnerFiles {
+  /** By these it orders the entries of its next run. */
+  order: string[]
+  /** These hold the output of every entry. */
+  log: string[]
 }
 
 /** How to ask a tool that runs other programs what it starts. */
@@ -128,6 +138,7 @@ export interface EntryLister {
   /** Whether a listing would replace the files of a run that is under way. */
   listingDisturbs(runner: Program): boolean
   readList(stdout: string, runner: Program): Entry[]
+  filesOf(runner: Program): RunnerFiles
 }
 
 /** `out/report.xml` with the suffix `resumed-1` is `out/report.resumed-1.xml`. */

@@ -21,6 +21,9 @@ export const TIME_LIMIT_LINE = /\+{3} Timeout \+{3}|\*{3}Timeout|panic: test tim
 /** Its group is a seed, in the words of any tool or test. */
 export const SEED_LINE = /(?:seed(?:ed to| of)?|-test\.shuffle)[ =:"]{1,9}(\d+)/i
 
+/** Its group is the name of an entry that ctest starts. */
+export const ENTRY_START_LINE = /^ {0,12}Start {1,8}\d+: (.*\S)/
+
 /** An option that orders tests by chance. */
 export const SHUFFLING_OPTION = /^--?(?:[\w.-]{0,40}[._-])?(?:shuffle|random)|runOrder=|^\w*_SHUFFLE=/i
 

@@ -70,6 +70,8 @@ export interface Workers {
   keyOf?: (test: string) => string
   /** How to run what a hang or a crash has left. Its `recognises` tells the process that starts the workers. */
   launcher?: Launcher
+  /** A command of the tool, made to name the tests that pass or skip. Any other command stays as it is. */
+  withNames?(program: Program): Program
   /** That process's program, cut down to the part of the suite that ends with this test. */
   narrow?(program: Program, test: string): Program | undefined
 }

@@ -20,6 +20,8 @@ function hasFinalFailure(cases: TestAttempt[]): boolean {
   return failing.size > 0
 }
 
+const FAILING_PATTERN = /^Error regular expression found in output\. Regex=\[(.*)\]/
+
 /** One run of one ctest entry, whose output may hold thousands of cases. */
 export class CtestEntry {
   readonly output: Output
@@ -122,7 +124,8 @@ export class CtestEntry {
    * Whether the failed cases explain how the entry ended. A case explains a crash or timeout only if it was running
    * then. A program may abort itself at a case's timeout.
    */
-  private isExplained({ kind }: OutputEnd): boolean {
+  private isExplained({ kind, reason }: OutputEnd): boolean {
+    if (!this.casesMayHaveMatched(FAILING_PATTERN.exec(reason ?? '')?.[1])) return false
     const finalFailures = new Map<string, OutputEnd['kind']>()
     const failedKeys = new NameSet()
     for (const { key, failure } of this.output.testAttempts) {
@@ -138,6 +141,17 @@ export class CtestEntry {
         ? kinds.includes('crash') || (kinds.length > 0 && !troubleAfterTests(this.output.tail.since()))
         : kinds.includes(kind) || (kind === 'crash' && kinds.at(-1) === 'timeout'))
     )
+  }
+
+  /**
+   * Whether the failed cases account for a match of the entry's `FAIL_REGULAR_EXPRESSION`. The pattern comes from the
+   * log, so it is never run: it must look for the word of a failure, or for text that a failed case shows.
+   */
+  private casesMayHaveMatched(pattern: string | undefined): boolean {
+    if (pattern === undefined || /fail/i.test(pattern)) return true
+    const texts = this.failedCases().map(({ failure }) => `${failure?.message}\n${failure?.excerpt}`)
+    const alternatives = pattern.split('|').map(words => words.replace(/\\(\W)/g, '$1'))
+    return alternatives.some(words => texts.some(text => text.includes(words)))
   }
 
   private describe(end: OutputEnd): Failure {

@@ -1,4 +1,4 @@
-import { isAbsolute, resolve } from 'node:path'
+import { isAbsolute, join, resolve } from 'node:path'
 import type { EntryLister, Program } from '../launch.ts'
 
 /** The options that choose entries, each with one value. */
@@ -29,6 +29,21 @@ const namesIn = (test: Listed, property: string): string[] => [propertyOf(test, 
 const cleanersOf = (tests: Listed[]): Map<string, string> =>
   new Map(tests.flatMap(test => namesIn(test, 'FIXTURES_CLEANUP').map(fixture => [fixture, test.name])))
 
+/** ctest moves into the build folder, so a running one may be seen there already. */
+const buildFoldersOf = (runner: Program): string[] => [
+  resolve(runner.cwd, optionsOf(runner).findLast(([name]) => name === '--test-dir')?.[1] ?? '.'),
+  runner.cwd
+]
+
+/** CMake's patterns are nearly all valid in JavaScript. One that is not is taken as plain text. */
+function patternOf(source: string): RegExp {
+  try {
+    return new RegExp(source)
+  } catch {
+    return new RegExp(source.replace(/\W/g, '\\$&'))
+  }
+}
+
 export const entries: EntryLister = {
   recognises: ([program = '']) => /(?:^|[\\/])ctest3?(?:\.exe)?$/i.test(program),
   verboseOption: '-V',
@@ -43,11 +58,15 @@ export const entries: EntryLister = {
     const selecting = options.filter(([name]) => SELECTING.test(name))
     const argv = [...runner.argv.slice(0, 1), '--show-only=json-v1', ...selecting.flat()]
     if (selecting.some(([name]) => name === '--preset')) return { ...runner, argv }
-    const build = resolve(runner.cwd, options.findLast(([name]) => name === '--test-dir')?.[1] ?? '.')
-    // ctest moves into the build folder, so a running one may be seen there already.
-    const folders = [build, runner.cwd].map(folder => `[==[${folder.replaceAll('\\', '/')}]==]`)
+    const folders = buildFoldersOf(runner).map(folder => `[==[${folder.replaceAll('\\', '/')}]==]`)
     const script = `if(EXISTS ${folders[0]})\n  subdirs(${folders[0]})\nelse()\n  subdirs(${folders[1]})\nendif()\n`
     return { argv, cwd: scratch, env: runner.env, files: { 'CTestTestfile.cmake': script } }
+  },
+
+  filesOf(runner) {
+    const placesOf = (name: string): string[] =>
+      buildFoldersOf(runner).map(folder => join(folder, 'Testing', 'Temporary', name))
+    return { order: placesOf('CTestCostData.txt'), log: placesOf('LastTest.log') }
   },
 
   readList(stdout, runner) {
@@ -69,7 +88,9 @@ export const entries: EntryLister = {
       const exact = isAbsolute(cwd) && !HIDDEN_ENVIRONMENT.some(property => values.has(property))
       const limitMs = Number(values.get('TIMEOUT') ?? usualSeconds) * 1000 || undefined
       const [cleanedUpBy] = namesIn(test, 'FIXTURES_REQUIRED').flatMap(fixture => cleaners.get(fixture) ?? [])
-      return { name, program: { argv: command, cwd, env }, exact, limitMs, cleanedUpBy, isAwaited: awaited.has(name) }
+      const failsOn = namesIn(test, 'FAIL_REGULAR_EXPRESSION').map(patternOf)
+      const program = { argv: command, cwd, env }
+      return { name, program, exact, limitMs, cleanedUpBy, isAwaited: awaited.has(name), failsOn }
     })
   }
 }

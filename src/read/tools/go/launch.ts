@@ -95,6 +95,10 @@ export const workers: Workers = {
   testFrame: TEST_FRAME,
   readLastWords: readGoroutines,
   launcher,
+  withNames: program =>
+    launcher.recognises?.(program.argv) && !argumentsOf(program).some(({ flag }) => flag === 'v' || flag === 'json')
+      ? rebuilt(program, [], '-v')
+      : program,
 
   narrow(program, test) {
     const { path } = partsOf(test)
