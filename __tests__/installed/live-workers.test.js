@@ -55,11 +55,12 @@ describe('pytest-xdist', () => {
   )
 
   test.each([
-    [0, 1],
-    [4, 0]
-  ])('with %i restarts after a known crash, --excuse-known exits %i', async (restarts, code) => {
+    ['-q', 0, 1],
+    ['-v', 4, 0]
+  ])('with %s and %i restarts after a known crash, --excuse-known exits %i', async (flag, restarts, code) => {
     const shop = new Workshop({ CRASHES: '1' }, { ...PYTHON, ...known(python(1)) })
-    const result = await shop.run('--excuse-known', ...PYTEST, '-n1', '-q', `--max-worker-restart=${restarts}`)
+    const options = ['-n1', flag, '-p', 'no:faulthandler', `--max-worker-restart=${restarts}`]
+    const result = await shop.run('--excuse-known', ...PYTEST, ...options)
     expect(result.code).toBe(code)
   })
 })

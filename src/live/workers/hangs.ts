@@ -90,6 +90,12 @@ function crashesIn({ watcher: { output }, exitCode }: Watched, stopped: Ending[]
   })
 }
 
+/** Whether a session that does not name its passes has ended with as many results as its suite has tests. */
+function countsEveryTest(session: TestSession, { tests }: Suite, { watcher: { output } }: Watched): boolean {
+  const failed = output.testAttempts.filter(attempt => attempt.session === session && attempt.failure)
+  return session.finished && session.unnamedPasses + unique(failed.map(({ key }) => key)).length === tests.length
+}
+
 /** Says in the log which tests the stopped workers were running. Returns the programs that have tests left. */
 export async function workerInterruptionsOf(watched: Watched, supervisor: Supervisor): Promise<Interruption[]> {
   const suites = new RunnerSuites(watched, supervisor.cancel)
@@ -125,7 +131,7 @@ export async function workerInterruptionsOf(watched: Watched, supervisor: Superv
     }
     if (suite?.tests.some(listed => listed === test || isPartOf(test, listed))) {
       const results = suites.resultsBeside(tool, session).filter(({ name }) => !ended.includes(name))
-      const unfinished = unfinishedOf(suite.tests, results)
+      const unfinished = countsEveryTest(session, suite, watched) ? [] : unfinishedOf(suite.tests, results)
       const left = unfinished.filter(listed => !ended.some(name => name === listed || isPartOf(name, listed)))
       const isLeft = new Set(left)
       const started = suite.tests.filter(listed => !isLeft.has(listed))

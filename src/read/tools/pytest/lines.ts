@@ -59,6 +59,7 @@ const OPENING_LINES = [
   '=+ (?:test session starts|FAILURES|ERRORS|short test summary info) =',
   String.raw`[.FEsxXRuy][.FEsxXRuy,-]* +\[ *\d+%\]$`,
   '[.FEsxXR]*Fatal Python error: ',
+  String.raw`[.FEsxXR]*\[gw\d+\] node down: `,
   '\\+{5,200} Timeout \\+{5}',
   '!{1,200} (?:_pytest|Interrupted|KeyboardInt|stopping after|xdist|Exit)',
   String.raw`[\w./\\-]+\.py::\S.* (?:${OUTCOMES}|SUBFAIL(?:ED)?)\b`,
