@@ -1,8 +1,21 @@
-/** Masks what cannot be the value under test. Everything else is noise only if the base shows that it is. */
+/**
+ * Masks details that cannot be what a test checks. Any other difference is ignored only if it also varies between base
+ * runs.
+ */
+
+import { anyOf } from './any-of.ts'
 
 type Masks = readonly [pattern: RegExp, mask: string][]
 
-const SOURCE_FILE = String.raw`\.(?:[ch](?:c|h|pp|xx)?|cuh?|hip|in[cl]|ipp|mm?|py[ix]?|[cm]?[jt]sx?|vue|svelte|java|kts?|scala|groovy|go|rs|rb|php|[cf]s|swift|dart|exs?|lua|p[lm]|t|(?:ba)?sh|f(?:90)?|mlir|ll|td|cmake|feature|rst|md)`
+const SOURCE_FILE = anyOf({ before: /\./ }, [
+  [/[ch](?:c|h|pp|xx)?|cuh?|hip|in[cl]|ipp|mm?/, 'kiln.cpp'],
+  [/py[ix]?/, 'cart.py'],
+  [/[cm]?[jt]sx?|vue|svelte/, 'cart.tsx'],
+  [/java|kts?|scala|groovy/, 'Sorter.java'],
+  [/go|rs|rb|php|[cf]s|swift|dart|exs?|lua|p[lm]|t|(?:ba)?sh|f(?:90)?/, 'kiln.go'],
+  [/mlir|ll|td|cmake/, 'deps.cmake'],
+  [/feature|rst|md/, 'README.md']
+]).source
 const PATH_PART = String.raw`[\\/]{1,2}[\w.+@~-]{1,100}`
 /** How the path of a checkout, a build or an installed tool starts, or goes on. Any other path may be a value under test. */
 const ON_A_MACHINE = [
@@ -66,7 +79,7 @@ const IN_ANY_LINE: Masks = [
   [new RegExp(String.raw`\b(${LOOPBACK}|port[ :=]{1,2})[3-6]\d{4}\b`, 'gi'), '$1#']
 ]
 
-/** Lines move. Whether the failing one only moved is asked apart from the text. */
+/** Line numbers are masked because a change may move code. Whether the failing line only moved is checked elsewhere. */
 const LINE_NUMBERS: Masks = [
   [
     new RegExp(
