@@ -107,6 +107,21 @@ const noImportCycle = {
   })
 }
 
+const LONGEST_PATTERN = 200
+
+/** A selector of `no-restricted-syntax` could not measure a template that has substitutions. */
+const noLongPattern = {
+  create: context => ({
+    'Literal[regex], TaggedTemplateExpression[tag.property.name="raw"] > TemplateLiteral'(node) {
+      if (context.sourceCode.getText(node).length > LONGEST_PATTERN)
+        context.report({
+          node,
+          message: `This pattern has over ${LONGEST_PATTERN} characters. Write it as parts with examples: see text/any-of.ts.`
+        })
+    }
+  })
+}
+
 export default defineConfig(
   { ignores: ['dist', 'coverage', '.ci/cache', '__tests__/fixtures'] },
   js.configs.recommended,
@@ -121,8 +136,12 @@ export default defineConfig(
   layerRules,
   {
     files: ['src/**/*.ts'],
-    plugins: { layout: { rules: { 'no-tool-names': noToolNames, 'no-import-cycle': noImportCycle } } },
-    rules: { 'layout/no-import-cycle': 'error' }
+    plugins: {
+      layout: {
+        rules: { 'no-tool-names': noToolNames, 'no-import-cycle': noImportCycle, 'no-long-pattern': noLongPattern }
+      }
+    },
+    rules: { 'layout/no-import-cycle': 'error', 'layout/no-long-pattern': 'error' }
   },
   {
     files: ['src/**/*.ts'],
