@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('./command.js').modules['src/cli.ts']()
+require('./command.js').modules['src/cli/main.ts']()

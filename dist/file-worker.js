@@ -1,1 +1,1 @@
-require('./reports.js').modules['src/collect/file-worker.ts']()
+require('./reports.js').modules['src/collect/files/file-worker.ts']()

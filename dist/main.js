@@ -1,1 +1,1 @@
-require('./action.js').modules['src/main.ts']()
+require('./action.js').modules['src/action/main.ts']()

@@ -1,1 +1,1 @@
-require('./on-demand.js').modules['src/run-action.ts']()
+require('./on-demand.js').modules['src/action/run-main.ts']()

@@ -1,1 +1,1 @@
-require('./on-demand.js').modules['src/publish/upload-worker.ts']()
+require('./on-demand.js').modules['src/github/publish/upload-worker.ts']()
