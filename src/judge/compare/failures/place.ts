@@ -59,8 +59,9 @@ export function pairedPlaces(failure: Failure, earlier: Failure): [now: Place, b
  */
 function mayBeOtherCaller([now, before]: [Place, Place], failure: Failure, earlier: Failure): boolean {
   const [check, earlierCheck] = [failure.location, earlier.location]
-  if (!now.isCaller || !check || !earlierCheck) return false
-  const movedAlong = nameOf(check) === nameOf(now) && check.line - earlierCheck.line === now.line - before.line
+  if (!now.isCaller) return false
+  const movedAlong =
+    check && earlierCheck && nameOf(check) === nameOf(now) && check.line - earlierCheck.line === now.line - before.line
   const { lines, inMessage } = comparedLinesOf(failure)
   return !movedAlong && !lines.slice(0, inMessage).some(isTelling)
 }

@@ -28,7 +28,7 @@ function isInOtherFile(failure: Failure, earlier: Failure): boolean {
   const [[file, folder], [earlierFile, earlierFolder]] = [partsOf(failure).reverse(), partsOf(earlier).reverse()]
   if (file !== earlierFile) return true
   // The name of a checkout or a build folder may hold a number.
-  return Boolean(folder && earlierFolder && folder !== earlierFolder && !/\d|^\.\.?$/.test(folder + earlierFolder))
+  return Boolean(folder && earlierFolder && folder !== earlierFolder && !/\d/.test(folder + earlierFolder))
 }
 
 function differenceOf(failure: Failure, earlier: Failure, text: TextEvidence, lineNow: LineNow): string | undefined {
