@@ -4,6 +4,10 @@ import { failureOf, placeOf } from './failure.js'
 
 const location = placeOf('src/till.cc:4')
 
+/** Masked messages are remembered, so each of these ends in a new address and is masked afresh. */
+let address = 0x7f0000000000
+const fingerprintFor = message => fingerprintOf(failureOf(`${message}\n0x${(address++).toString(16)}`))
+
 test.each([
   ['whole numbers', 'Got 12, not -3', 'got #, not #', [12, -3]],
   ['fractions and exponents', 'got 10.25 and 2e10 and 3e-12.', 'got # and # and #.', [10.25, 2e10, 3e-12]],
@@ -16,11 +20,11 @@ test.each([
   ['a fraction and a duration beside a code', 'status 404 at 1.5 after 3s', 'status 404 at # after <time>', [1.5]],
   ['the rounds of a loop', 'row 1\nend\nrow 2', 'row #\nend', [1, 2]]
 ])('the fingerprint of a message with %s', (_, message, text, values) => {
-  expect(fingerprintOf(failureOf(message))).toEqual({ text: `failure\n\n\n${text}`, values, blank: false })
+  expect(fingerprintFor(message)).toEqual({ text: `failure\n\n\n${text}\n<address>`, values, blank: false })
 })
 
 test.each(['assert', 'expected', 'exceeds', 'budget', 'too slow'])('a duration beside "%s" is a value', word => {
-  expect(fingerprintOf(failureOf(`${word} 12ms`)).values).toEqual([12])
+  expect(fingerprintFor(`${word} 12ms`).values).toEqual([12])
 })
 
 test.each([
@@ -66,9 +70,16 @@ test.each([
   expect(fingerprintOf(failureOf(fields)).blank).toBe(blank)
 })
 
-test('failures with one message share its masking', () => {
-  const [first, , again] = ['got 1', 'got 2', 'got 1'].map(message => fingerprintOf(failureOf(message)).values)
-  expect(again).toBe(first)
+test('failures with one message share its masking, until 10,000 others have come', () => {
+  const message = `got ${address++}`
+  const valuesAfter = others => {
+    for (let count = 0; count < others; count++) fingerprintFor('')
+    return fingerprintOf(failureOf(message)).values
+  }
+  const [first, second, third, last] = [0, 1, 1, 10_000].map(valuesAfter)
+  // The memory may fill up between two of the first three.
+  expect([first, third].includes(second)).toBe(true)
+  expect(last).not.toBe(third)
 })
 
 describe('the quick text of a fingerprint', () => {

@@ -1,5 +1,5 @@
 import { scryptSync } from 'node:crypto'
-import { hasHashedText, wholeHashOf } from '../../../src/judge/compare/failures/hash.ts'
+import { hasHashedText, wholeHasher, wholeHashOf } from '../../../src/judge/compare/failures/hash.ts'
 import { hashOf } from '../../../src/text/hash.ts'
 import { failureOf } from './failure.js'
 
@@ -17,11 +17,10 @@ test('the lines that were dropped count', () => {
   expect(hashFor('a\n… repeated lines, hashed as x')).not.toBe(hashFor('a\n… repeated lines, hashed as y'))
 })
 
-test('credentials count, by a slow hash', () => {
-  const [first, other, again] = ['x', 'y', 'x'].map(credentials => hashFor({ message: 'a', credentials }))
-  const slowHash = scryptSync('x', 'flake-triage digest', 16).toString('hex')
-  expect([first, again]).toEqual(Array(2).fill(hashOf(`a\n\n${slowHash}`)))
-  expect(other).not.toBe(first)
+test('credentials count by a slow hash, and a failure with one too many gets no hash', () => {
+  const failures = ['x', 'y', 'x', undefined].map(credentials => failureOf({ message: 'a', credentials }))
+  const withX = hashOf(`a\n\n${scryptSync('x', 'flake-triage digest', 16).toString('hex')}`)
+  expect(failures.map(wholeHasher(1))).toEqual([withX, '', withX, hashFor('a')])
 })
 
 test.each([

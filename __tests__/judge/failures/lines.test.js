@@ -52,8 +52,8 @@ test.each([
   ["the order of a dictionary's items", ["x {'bb': 1, 'aa': 2} y"], ["x {'aa': 2, 'bb': 1} y"]],
   ["the order of a set's items", ['{"bb", "aa"}'], ['{"aa", "bb"}']],
   ['the order of named items', ['{b=1, a=2}'], ['{a=2, b=1}']],
-  ['a comma in double quotes', ['{"z, y", "b"}'], ['{"b", "z, y"}']],
-  ['a comma in single quotes', ["{'z, y', 'b'}"], ["{'b', 'z, y'}"]],
+  ['a comma in double quotes', ['{"c", "b, z"}'], ['{"b, z", "c"}']],
+  ['a comma in single quotes', ["{'c', 'b, z'}"], ["{'b, z', 'c'}"]],
   ['a comma in a list', ['{z: [3, 1], b: 2}'], ['{b: 2, z: [3, 1]}']],
   ['a comma in a tuple', ['{z: (3, 1), b: 2}'], ['{b: 2, z: (3, 1)}']]
 ])('it is put in one form: %s', (_, lines, expected) => {

@@ -82,6 +82,7 @@ test.each([
     ]
   ],
   ['a longer trail here', ['t.cc:1', 'u.cc:3', 'u.cc:5'], ['t.cc:2', 'u.cc:4'], [[1, 2]]],
+  ['a trail only here', ['t.cc:1', 'u.cc:3'], ['t.cc:2'], [[1, 2]]],
   ['a trail only on the base', ['t.cc:1'], ['t.cc:2', 'u.cc:4'], [[1, 2]]]
 ])('the places that are compared, for %s', (_, now, before, lines) => {
   expect(pairedPlaces(failureAt(now), failureAt(before)).map(pair => pair.map(({ line }) => line))).toEqual(lines)

@@ -88,6 +88,7 @@ test.each([
   ['a miss that grew a little', 'error # exceeds 0.01', '0.013', '0.012', true],
   ['a miss that grew nine times', 'error # exceeds 0.01', '0.019', '0.011', false],
   ['a miss of a limit in another line', 'error #\nlimit: 0.01', '0.019', '0.011', false],
+  ['a miss of a limit, not of a later round', '# > 0.01\n0.5 > 0.01\n0.011 > 0.01', '0.019', '0.011', false],
   ['a share that fell far from 1', 'accuracy #', '0.5', '0.94', false]
 ])('whether a number may differ: %s', (_, text, now, before, expected) => {
   expect(mayGrow(text, now, before)).toBe(expected)
@@ -123,6 +124,7 @@ test.each([
   ['other rounds', 'row 5\nrow 6', ['row 1'], ['row 5', 'row 1']],
   ['a line that is printed once more', 'bad\nbad', ['bad', 'bad'], ['bad', undefined]],
   ['a line that is printed any number of times', 'bad\nbad\nbad', ['bad', 'bad\nbad'], SAME],
+  ['a steady count in rounds that vary', '4 of 9', ['1 of 8\n2 of 8', '3 of 8'], ['4 of 9', '1 of 8']],
   ['rounds that vary in number', 'row 4\nrow 5\nrow 6', ['row 1\nrow 2', 'row 3'], SAME],
   ['rounds that vary in number, taken together', 'row 4\nrow 500', ['row 1\nrow 2', 'row 90'], SAME],
   [
@@ -158,6 +160,7 @@ test.each([
     `…${a(49)} y ${b(88)}`
   ],
   ['is clipped like the longer one', a(99), `${a(99)} ${b(50)}`, `…${a(50)}`, `…${a(50)} ${b(50)}`],
+  ['is clipped if it is long only here', `${a(99)} ${b(50)}`, a(99), `…${a(50)} ${b(50)}`, `…${a(50)}`],
   ['is shown from its start if the base lacks it', a(141), '', `${a(140)}…`, undefined],
   ['is shown from its start if only the base has it', '', a(141), undefined, `${a(140)}…`]
 ])('a line that differs %s', (_, now, before, shownNow, shownBefore) => {

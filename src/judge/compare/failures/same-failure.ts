@@ -64,8 +64,9 @@ function samplesOf({ execution, of }: Occurrence, { observer, evidence }: Backgr
 
 /** The failure as the execution's other source has it, if each source has just one. */
 function inOtherSource({ execution, of }: Occurrence, observer: Observer): Occurrence | undefined {
-  const all = of ? observer.failuresInAllSources(execution, of.key) : []
-  const other = all.length === 2 ? all.find(({ session }) => session.origin !== of?.session.origin) : undefined
+  if (!of) return undefined
+  const all = observer.failuresInAllSources(execution, of.key)
+  const other = all.length === 2 ? all.find(({ session }) => session.origin !== of.session.origin) : undefined
   return other && { execution, failure: other.failure, of: other }
 }
 
