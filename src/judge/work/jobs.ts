@@ -11,19 +11,29 @@ import { NOT_SHOWN, RUN_ANYWAY, wasHarmless } from './steps.ts'
 /** GitHub's times are whole seconds, and it may skip a job just before it closes the record of the one that failed. */
 const CLOCK_SLACK_MS = 5000
 
+/** Whether one of these jobs had failed by the time that the job was skipped. */
+const followsFailure = ({ skippedAt }: SkippedJob, executions: Execution[]): boolean =>
+  executions.some(({ green, completedAt }) => !green && skippedAt >= completedAt - CLOCK_SLACK_MS)
+
 /** The skipped jobs that would have run, had the red jobs not failed before them. */
 function jobsBehind(red: Execution[], skippedJobs: SkippedJob[], base: RunEvidence[]): SkippedJob[] {
-  const firstFailureAt = Math.min(...red.map(({ completedAt }) => completedAt))
   const redJobs = new Set(red.map(({ job }) => job))
-  // A job that is also skipped where the same jobs are green has a condition of its own.
-  const healthy = base.find(run => {
-    const latest = new Map(run.executions.filter(({ job }) => redJobs.has(job)).map(({ job, green }) => [job, green]))
-    return latest.size > 0 && [...latest.values()].every(Boolean)
+  const healthy = base.flatMap(run => {
+    const latest = [...new Map(run.executions.map(execution => [execution.job, execution])).values()]
+    const sameJobs = latest.filter(({ job }) => redJobs.has(job))
+    return sameJobs.length > 0 && sameJobs.every(({ green }) => green) ? { ...run, executions: latest } : []
   })
-  return skippedJobs.filter(
-    ({ name, skippedAt }) =>
-      skippedAt >= firstFailureAt - CLOCK_SLACK_MS && !healthy?.skippedJobs?.some(other => other.name === name)
-  )
+  // A job that is also skipped where the same jobs are green has a condition of its own, unless it followed another
+  // job's failure there.
+  function hasOwnCondition({ name }: SkippedJob): boolean {
+    for (const run of healthy) {
+      const skipped = run.skippedJobs?.find(other => other.name === name)
+      if (!skipped) return false
+      if (!followsFailure(skipped, run.executions)) return true
+    }
+    return false
+  }
+  return skippedJobs.filter(job => followsFailure(job, red) && !hasOwnCondition(job))
 }
 
 /** The executions of a skipped job on the newest base run in which it was green. */
