@@ -12,6 +12,12 @@ const SHORTEST_MATCH = 8
 const MOST_FAILURES = 200
 const FAILED_TARGET = /^g?make: \*\*\* \[/
 
+/** Whether the text has the name as a whole. Within a longer word, it is part of another test's name. */
+function mentions(text: string, name: string): boolean {
+  const at = text.indexOf(name)
+  return at >= 0 && !/\w/.test(text.charAt(at - 1) + text.charAt(at + name.length))
+}
+
 /**
  * Whether a line only repeats a failure that already has a verdict. That happens when a report is read and the tool's
  * console is not.
@@ -26,8 +32,6 @@ export function tellsOfAny(failures: Judged[]): (line: { text: string }) => bool
   const names = problems
     .flatMap(({ test }) => test?.split(/::|\.(?=\w)/).at(-1) ?? [])
     .filter(name => name.length >= SHORTEST_MATCH)
-  const mentions = (text: string, name: string): boolean =>
-    text.includes(name) && !/^\w/.test(text.slice(text.indexOf(name) + name.length))
   return ({ text }) => lines.has(text.trim()) || names.some(name => mentions(text, name))
 }
 
@@ -50,9 +54,7 @@ function otherExitCode(step: LoggedStep, { red }: StepReferences): number | unde
     baseStep.exitCode !== undefined &&
     baseStep.exitCode !== step.exitCode &&
     newSigns(baseStep, { green: [step], red: [] }).length === 0
-  return step.exitCode !== undefined && step.exitCode > 1 && !countsFailures && red.every(differs)
-    ? red[0]?.exitCode
-    : undefined
+  return (step.exitCode ?? 0) > 1 && !countsFailures && red.every(differs) ? red[0]?.exitCode : undefined
 }
 
 /** The failed steps of a job, except those with a verdict as a whole, which covers all that they printed. */
