@@ -122,7 +122,7 @@ const UNLISTED: Doubt = {
 /** The rules' verdicts, and an `unconfirmed` one for each thing that they do not account for. */
 export function account(judged: Judged[], context: Context): Judged[] {
   const { evidence, jobs } = context
-  const latest = [...jobs.values()].flatMap(attempts => attempts.at(-1) ?? [])
+  const latest = [...jobs.values()].flatMap(attempts => attempts.slice(-1))
   const allRed = latest.filter(({ green }) => !green)
   const allowed = new Set(allRed.filter(({ job }) => mayFail(job, evidence)).map(({ job }) => job))
   const red = allRed.filter(({ job }) => !allowed.has(job))
@@ -131,9 +131,7 @@ export function account(judged: Judged[], context: Context): Judged[] {
     ({ problem }) => problem.job
   )
   const all = [
-    ...(allowed.size === 0
-      ? judged
-      : judged.map(failure => (allowed.has(failure.problem.job) ? { ...failure, mayFail: true } : failure))),
+    ...judged.map(failure => (allowed.has(failure.problem.job) ? { ...failure, mayFail: true } : failure)),
     ...red.flatMap(execution => {
       const doubt =
         !wasCancelledByFailFast(execution) && doubtAboutJob(execution, standing.get(execution.job) ?? [], context)

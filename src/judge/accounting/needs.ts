@@ -69,9 +69,8 @@ function idLeftForRedJob(evidence: Evidence): string | undefined {
 
 /** The ids that `needs` calls unsuccessful, and for which GitHub lists no red job. */
 export function unlistedFailures(evidence: Evidence): string[] {
-  const unmatched = unmatchedFailures(evidence)
-  const left = unmatched.length > 0 ? idLeftForRedJob(evidence) : undefined
-  return unmatched.filter(id => id !== left)
+  const left = idLeftForRedJob(evidence)
+  return unmatchedFailures(evidence).filter(id => id !== left)
 }
 
 /**

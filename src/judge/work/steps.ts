@@ -20,13 +20,12 @@ export const isHarmlessByName = (name: string, { steps }: Execution): boolean =>
 
 /** The record's times are whole seconds, so the output of a quick step may have been given the name of a later one. */
 function outputsOf(name: string, { steps, loggedSteps = [] }: Execution): LoggedStep[] {
-  const at = steps.findIndex(step => step.name === name)
-  const names = at < 0 ? [name] : steps.slice(at).map(step => step.name)
+  const names = steps.slice(steps.findIndex(step => step.name === name)).map(step => step.name)
   const outputs = names.map(later => loggedSteps.filter(step => (step.name ?? step.title) === later))
   return outputs.find(({ length }) => length > 0) ?? []
 }
 
-/** Whether a step that ran in this execution is known to say nothing about a change. */
+/** Whether a step that this execution's record lists is known to say nothing about a change. */
 export function wasHarmless(name: string, execution: Execution): boolean {
   const outputs = outputsOf(name, execution)
   return isHarmlessByName(name, execution) || (outputs.length > 0 && outputs.every(isHarmlessStep))

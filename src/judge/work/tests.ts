@@ -92,7 +92,6 @@ export function testsWithoutFixture(
   lastGreen: Execution | undefined
 ): WorkNode[] {
   const resumed = new Set(sessions.filter(({ mayLackFixture }) => mayLackFixture))
-  if (resumed.size === 0) return []
   const skipsIn = (attempts: TestAttempt[] = []): TestAttempt[] => attempts.filter(({ status }) => status === 'skipped')
   const usual = new Set(skipsIn(lastGreen?.testAttempts).map(({ key }) => key))
   const explained = skipsIn(testAttempts).filter(({ key, session }) => resumed.has(session) && usual.has(key))
