@@ -6,10 +6,10 @@ const READS_NEEDS = 'test "$needs" = ok'
 const failed = (script, facts) => scriptStep(script, { failed: true, exitCode: 1, ...facts })
 
 /** Whether a job with one failed step is a roll-up. By default nothing in it speaks for that. */
-const isRollUp = ({ job = 'work', script = './work.sh', prints = '', signs = [], ...facts }) =>
+const isRollUp = ({ job = 'work', script = './work.sh', prints = '', signs = [], redJobs = RED_JOBS, ...facts }) =>
   onlyReadResults(
     redJob({ job, loggedSteps: [failed(script, { signs })], causes: [cause('step', prints)], ...facts }),
-    RED_JOBS
+    redJobs
   )
 
 /** One row for each text that must give the answer, and one for each that must not. */
@@ -106,6 +106,10 @@ describe('a program that names a red job with its result', () => {
     expect(isRollUp({ prints })).toBe(expected)
   })
 
+  test('the end of a long line is no name', () => {
+    expect(isRollUp({ prints: `build${' '.repeat(200)}docs: failure` })).toBe(false)
+  })
+
   test.each([
     ['among other results', { prints: 'lint: failure\ndocs: failure' }],
     ['in a line beside its message', { prints: 'Stopping', signs: [sign('docs: failure')] }],
@@ -199,6 +203,8 @@ describe('a program that says that jobs failed', () => {
 
   test.each([
     ['may mean jobs of its own', { prints }, false],
+    ['names no red job by the end of the word "failed"', { prints, redJobs: ['ed', 'd'] }, false],
+    ['may name a red job without its emoji', { prints: 'Failed jobs: docs', redJobs: ['📖 docs'] }, true],
     ['may be a linter if it says so of checks', { prints: 'Some checks failed', job: 'conclusion' }, false],
     ["means the run's in a job with a roll-up's name", { prints, job: 'conclusion' }, true],
     ['but not if the job may run them itself', { prints, job: 'Run all checks' }, false],

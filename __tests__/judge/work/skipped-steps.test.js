@@ -75,6 +75,11 @@ describe("the steps that GitHub's record shows as skipped", () => {
     expect(stepsLeftOut(red, lastGreen, [])).toEqual(expected)
   })
 
+  test('a new step is not judged by another step of the green job', () => {
+    const lastGreen = greenJob({ steps: { Say: 'success' }, loggedSteps: [scriptStep('echo done', { name: 'Say' })] })
+    expect(stepsLeftOut(red, lastGreen, [])).toEqual([skipped('Last', UNSEEN)])
+  })
+
   const prints = declaredStep('Last', 'echo done')
   const checks = declaredStep('Last', './lint.sh')
 
