@@ -60,7 +60,11 @@ describe('which commands ran', () => {
     ['a negated failure decides a list', '! unit && more', UNKNOWN],
     ['a negated success is as it always was', 'unit || true; ! probe && more', ALL_RAN],
     ['a subshell stops, and so does its parent', '(unit; more); last', { skipped: ['more', 'last'] }],
-    ['a failure that ended a subshell is its result', '(set -e; unit; echo) | (unit; echo); more', { skipped: ['echo', 'echo', 'more'] }],
+    [
+      'a failure that ended a subshell is its result',
+      '(set -e; unit; echo) | (unit; echo); more',
+      { skipped: ['echo', 'echo', 'more'] }
+    ],
     ['a subshell keeps its options to itself', '(set +e); unit; more', SKIPPED],
     ['`-e` does not apply in a subshell that is a condition', '(unit; more) || true', ALL_RAN],
     ['`exit` ends only its subshell', 'set +e; (unit || exit 1; more); last', SKIPPED],
@@ -73,16 +77,32 @@ describe('which commands ran', () => {
     ['`wait` may report its failure', 'unit & wait $!; more', UNKNOWN],
     ['a failed function ends the script', 'f() { unit; more; }; f; last', { skipped: ['more', 'last'] }],
     ['`return` ends only its function', 'set +e; f() { unit || return 1; more; }; f; last', SKIPPED],
-    ['a function that returned early has failed', 'f() { unit || return 1; echo; }; f && more', { skipped: ['echo', 'more'] }],
-    ['one that may have done so is unknown', 'f() { unit; [ $? = 0 ] || return 1; echo; }; f && more', { unknown: ['return 1', 'echo', 'more'] }],
+    [
+      'a function that returned early has failed',
+      'f() { unit || return 1; echo; }; f && more',
+      { skipped: ['echo', 'more'] }
+    ],
+    [
+      'one that may have done so is unknown',
+      'f() { unit; [ $? = 0 ] || return 1; echo; }; f && more',
+      { unknown: ['return 1', 'echo', 'more'] }
+    ],
     ['`return` may pass on the exit code', 'f() { unit; return $?; }; f && more', UNKNOWN],
     ['a `return` that ignores it does not', 'f() { unit; return 0; }; f && more', ALL_RAN],
     ['`exit` in a handler ends the script', 'set +e; unit || exit 1; more', SKIPPED],
     ['so it does under `-e`', 'unit || exit 1; more', SKIPPED],
     ['`exit` in a function ends the script', 'set +e; f() { unit || exit 1; }; f; more', SKIPPED],
     ['`exit` deep in a handler counts', 'set +e; unit || { [ -n "$CI" ] && exit 1; }; more', SKIPPED],
-    ['an `exit` that a result decides may have run', 'set +e; unit; [ $? = 0 ] || exit 1; more', { unknown: ['exit 1', 'more'] }],
-    ['an `exit` that the failure does not decide skips no planned work', 'unit || true; [ -n "$X" ] && exit 0; more', ALL_RAN],
+    [
+      'an `exit` that a result decides may have run',
+      'set +e; unit; [ $? = 0 ] || exit 1; more',
+      { unknown: ['exit 1', 'more'] }
+    ],
+    [
+      'an `exit` that the failure does not decide skips no planned work',
+      'unit || true; [ -n "$X" ] && exit 0; more',
+      ALL_RAN
+    ],
     ['`break` skips the rest of the loop only', 'for t in a; do unit || break; more; done; last', SKIPPED],
     ['`continue` skips the rest of the round only', 'for t in a; do unit || continue; more; done; last', SKIPPED],
     ['a loop that ends in `continue` succeeds', 'for t in a; do unit || continue; done && more', ALL_RAN],
@@ -101,7 +121,11 @@ describe('which commands ran', () => {
     ['a failure in one arm is remembered', 'set +e; probe && unit; [ -f report.xml ] && more', UNKNOWN],
     ['a branch is no failure', 'probe && echo; [ -f report.xml ] && more; unit', ALL_RAN],
     ['a failure in a subshell is remembered', '(unit) || true; [ -f report.xml ] && more', UNKNOWN],
-    ['a program that an `if` asks may tell of the failure', 'unit || true; if probe; then more; else last; fi', { unknown: ['more', 'last'] }],
+    [
+      'a program that an `if` asks may tell of the failure',
+      'unit || true; if probe; then more; else last; fi',
+      { unknown: ['more', 'last'] }
+    ],
     ['so may a pipeline that it asks', 'unit || true; if list | probe; then more; fi', UNKNOWN],
     ['a program in a list is taken to succeed', 'unit || true; probe && more', ALL_RAN],
     ['so is one in a pipeline', 'unit || true; list | probe; more', ALL_RAN],
@@ -136,6 +160,7 @@ test.each([
   ['unit; echo', true],
   ['set +e; unit', true],
   ['set +e; unit; echo', false],
+  ['unit && exit $?; echo', false],
   ['unit && echo', true],
   ['unit || true', false],
   ['unit && echo || true', false],
@@ -163,6 +188,7 @@ test.each([
   ['set +e; lint', 'ends'],
   ['set +e; lint; rc=$?', 'recorded'],
   ['lint; rc=$?', 'recorded'],
+  ['{ lint && rc=1; } || true; exit $rc', 'recorded'],
   ['set +e; lint; if [ $? != 0 ]; then rc=1; fi', 'recorded'],
   ['set +e; lint; if [ -n "$X" ]; then echo $?; fi', 'nothing'],
   ['set +e; lint; (echo)', 'nothing'],
@@ -211,9 +237,24 @@ describe('whether a command is harmless', () => {
     ['[', '[ -f report.xml ]', false]
   ])('`%s` in `%s`: %s', (start, script, harmless) => expect(fateOf(start, script).harmless).toBe(harmless))
 
-  test.each(['a=1', ':', 'true', 'false', 'echo', 'printf', 'cd', 'pushd', 'popd', 'mkdir', 'rm', 'wait', 'read', 'tee', 'kill'])(
-    '`%s` checks nothing, even if the script acts on its failure',
-    command => expect(fateOf('', `${command} || exit 1`).harmless).toBe(true)
+  test.each([
+    'a=1',
+    ':',
+    'true',
+    'false',
+    'echo',
+    'printf',
+    'cd',
+    'pushd',
+    'popd',
+    'mkdir',
+    'rm',
+    'wait',
+    'read',
+    'tee',
+    'kill'
+  ])('`%s` checks nothing, even if the script acts on its failure', command =>
+    expect(fateOf('', `${command} || exit 1`).harmless).toBe(true)
   )
 })
 

@@ -93,7 +93,10 @@ test.each([
 
 describe("make's targets", () => {
   test('each runs only if the one before it succeeded', () => {
-    expect(read('make -j4 lint check').script).toEqual({ kind: 'function', body: readScript('make lint && make check') })
+    expect(read('make -j4 lint check').script).toEqual({
+      kind: 'function',
+      body: readScript('make lint && make check')
+    })
   })
 
   test.each(['make -j4 check', 'make -k lint check', 'make -s lint check'])('`%s` stays one command', text => {
@@ -135,10 +138,12 @@ describe('a script that a package manager printed', () => {
 
   test.each([
     ...['ci', 'install', 'add a', 'exec a', 'dlx a'].map(verb => `pnpm ${verb}`),
-    ...['-r', '-w', '-wshop', '--recursive', '--filter', '--workspace', '--workspaces'].map(flag => `pnpm test ${flag}`),
+    ...['-r', '-w', '-wshop', '--recursive', '--filter', '--workspace', '--workspaces'].map(
+      flag => `pnpm test ${flag}`
+    ),
     'yarn',
     'echo npm test'
-  ])('does not stand for `%s`', text => expect(expanded(text, [{ text: 'jest' }])).toEqual([text]))
+  ])('does not stand for `%s`', text => expect(expanded(text, [{ text: 'jest' }, { text: 'tsc' }])).toEqual([text]))
 
   test('is not known from a digest, which keeps no text', () => {
     expect(expanded('npm test', [{ name: 'test', text: '' }])).toEqual(['npm test'])

@@ -67,7 +67,12 @@ describe('the command that started a run', () => {
   const driver = 'python3 build_tools/github_actions/test_runner.py'
 
   test.each([
-    ['is no harmless program, build, linter or trap', [ctest], 'trap ./stop.sh EXIT; cd out; make; flake8; ctest', ['ctest']],
+    [
+      'is no harmless program, build, linter or trap',
+      [ctest],
+      'trap ./stop.sh EXIT; cd out; make; flake8; ctest',
+      ['ctest']
+    ],
     ['is not that of another tool', [ctest], 'pytest; ctest', ['ctest']],
     ['may stand behind a launcher', [pytest], 'uv run --with requests pytest', ['uv run --with requests pytest']],
     ["may be a project's known driver", [ctest], driver, [driver]],
@@ -77,7 +82,12 @@ describe('the command that started a run', () => {
     ['is the next one, for the next run', [ctest, ctest], 'ctest -L a; ctest -L b', ['ctest -L a', 'ctest -L b']],
     ['is never one that was passed over', [ctest, pytest], 'pytest a; ctest; pytest b', ['ctest', 'pytest b']],
     ['is the same again if no other is left', [ctest, ctest], 'ctest', ['ctest', 'ctest']],
-    ['is the same again in a loop', [ctest, ctest], 'for l in a b; do ctest -L $l; done; ctest', ['ctest -L $l', 'ctest -L $l']],
+    [
+      'is the same again in a loop',
+      [ctest, ctest],
+      'for l in a b; do ctest -L $l; done; ctest',
+      ['ctest -L $l', 'ctest -L $l']
+    ],
     ['may be a script', [ctest], './ci.sh; ./more.sh', ['./ci.sh (wrapper)']],
     ['may be a script before the tool', [ctest], './ci.sh; pytest; ctest', ['./ci.sh (wrapper) or ctest']],
     ['is the same script again', [ctest, ctest], './ci.sh; ./more.sh', ['./ci.sh (wrapper)', './ci.sh (wrapper)']],
@@ -86,8 +96,18 @@ describe('the command that started a run', () => {
     ['is no script if each program has a command', [gtest, gtest], './a; ./b', ['./a', './b']],
     ['is no script if a loop starts it twice', [gtest, gtest], 'for n in 1 2; do ./unit; done', ['./unit', './unit']],
     ['is no script if it repeats its tests', [gtest, run('gtest', { repeated: true })], './unit', ['./unit', './unit']],
-    ['is a script if a report tells of further tests', [gtest, { ...gtest, sessions: [] }], './unit', ['./unit', './unit (wrapper)']],
-    ['leaves later tools their own runs', [ctest, gtest, pytest], 'ctest; pytest; go test', ['ctest', 'ctest (wrapper)', 'pytest']]
+    [
+      'is a script if a report tells of further tests',
+      [gtest, { ...gtest, sessions: [] }],
+      './unit',
+      ['./unit', './unit (wrapper)']
+    ],
+    [
+      'leaves later tools their own runs',
+      [ctest, gtest, pytest],
+      'ctest; pytest; go test',
+      ['ctest', 'ctest (wrapper)', 'pytest']
+    ]
   ])('%s', (_, runs, text, commands) => expect(pair(runs, text)).toEqual(commands))
 
   test('is a script if `run` saw one around any of its sessions', () => {
@@ -108,8 +128,11 @@ describe('the command that started a run', () => {
 })
 
 describe('two commands whose packages read as one run, in which shop/pay failed', () => {
-  const sessions = ['shop/cart', 'shop/list/all', 'shop/pay', 'shop/ship'].map(part => session('go', part, part !== 'shop/pay'))
-  const blamed = (first, shown = sessions) => pair([{ harness: 'go', sessions: shown, failed: true }], `${first}; go test`)
+  const sessions = ['shop/cart', 'shop/list/all', 'shop/pay', 'shop/ship'].map(part =>
+    session('go', part, part !== 'shop/pay')
+  )
+  const blamed = (first, shown = sessions) =>
+    pair([{ harness: 'go', sessions: shown, failed: true }], `${first}; go test`)
 
   test.each([
     'go test ./cart',

@@ -3,7 +3,14 @@ import { opaque } from '../../../src/judge/work/step-script.ts'
 import { readScript } from '../../../src/read/shell/read-script.ts'
 
 const printing = (...shapes) => ({ lines: shapes.map(shape => ({ shape })) })
-const RED = { title: 'Test', exitCode: 1, harnesses: ['gtest'], signs: [], afterTests: printing(1, 2), afterTestsMs: 1000 }
+const RED = {
+  title: 'Test',
+  exitCode: 1,
+  harnesses: ['gtest'],
+  signs: [],
+  afterTests: printing(1, 2),
+  afterTestsMs: 1000
+}
 
 describe('what a green step proves', () => {
   test('nothing, if there is none', () => expect(proofFrom(undefined, RED)).toBeUndefined())
@@ -64,7 +71,9 @@ describe('the rest of a wrapper', () => {
   })
 
   test('has a name even if the command has none', () => {
-    expect(restOf('', { run: { command: opaque('') } })).toEqual([{ name: 'the commands after the tests', state: 'unknown', doubt, remedy }])
+    expect(restOf('', { run: { command: opaque('') } })).toEqual([
+      { name: 'the commands after the tests', state: 'unknown', doubt, remedy }
+    ])
   })
 
   test.each([
@@ -86,17 +95,20 @@ describe('the rest of a wrapper', () => {
   )
 
   test.each(['make check', 'gmake check'])('of `%s` may be let run by `-k`', text => {
-    expect(restOf(text)).toEqual([{ ...unknown(text)[0], remedy: `use \`make -k\` if other targets follow, or ${remedy}` }])
+    expect(restOf(text)).toEqual([
+      { ...unknown(text)[0], remedy: `use \`make -k\` if other targets follow, or ${remedy}` }
+    ])
   })
 
-  test.each(['cmake --build . -t check', 'makeself'])('of `%s` may not', text => expect(restOf(text)).toEqual(unknown(text)))
+  test.each(['cmake --build . -t check', 'makeself'])('of `%s` may not', text =>
+    expect(restOf(text)).toEqual(unknown(text))
+  )
 
   test.each([
     ['make -k check', '[Makefile:2: unit]', []],
     ['make -k check', '[Makefile:2: recheck]', []],
     ['make -k check lint', '[Makefile:2: check]', []],
     ['make -k check', '[Makefile:2: check]', unknown('make -k check')],
-    // GNU make before 4.2, which macOS has, names only the target.
     ['make -k check', '[check]', unknown('make -k check')]
   ])('of `%s`, after an error in %s', (text, recipe, nodes) => {
     const signs = [{ text: 'error: another line' }, { text: `make: *** ${recipe} Error 1` }]

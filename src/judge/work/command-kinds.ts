@@ -54,26 +54,24 @@ export class VariableUses {
 
   /** Whether a check looks at files or at a program's output, and not just at settings and earlier results. */
   looksAtWork(command: Command): boolean {
-    const [program = '', ...args] = argvOf(command)
     return (
-      !TESTS_WORDS.test(program) ||
+      !TESTS_WORDS.test(programName(command)) ||
       command.substitutions.length > 0 ||
-      args.some(word => /^-[a-zA-Z]{1,2}$/.test(word) && !TEXT_OPERATOR.test(word)) ||
+      argvOf(command).some(word => /^-[a-zA-Z]{1,2}$/.test(word) && !TEXT_OPERATOR.test(word)) ||
       variablesOf(command).some(name => this.outputs.has(name))
     )
   }
 
   /** What a failure of an `if` condition does to the step, going by what its branches do. */
   effectOfCondition({ onSuccess, onFailure }: Branch): Effect {
-    const handlers = [onSuccess, onFailure].flatMap(plainCommandsOf)
+    const arms = [onSuccess, onFailure].map(plainCommandsOf)
     const givesFailure = (program: RegExp): boolean =>
-      handlers.some(command => program.test(programName(command)) && argvOf(command)[1] !== '0')
-    const notesResult = handlers.some(
-      command =>
-        command.assignments.some(({ name }) => this.results.has(name)) &&
-        !(readsExitCode(command) && handlers.some(other => kindOf(other) !== 'harmless'))
-    )
-    if (notesResult || givesFailure(/^(?:return|false)$/)) return 'recorded'
+      arms.flat().some(command => program.test(programName(command)) && argvOf(command)[1] !== '0')
+    // After a further program, such as a second try, `$?` is the result of that program.
+    const notesResult = (command: Command, index: number, arm: Command[]): boolean =>
+      command.assignments.some(({ name }) => this.results.has(name)) &&
+      !(readsExitCode(command) && arm.slice(0, index).some(earlier => kindOf(earlier) !== 'harmless'))
+    if (arms.some(arm => arm.some(notesResult)) || givesFailure(/^(?:return|false)$/)) return 'recorded'
     return givesFailure(/^exit$/) ? 'ends' : 'nothing'
   }
 }

@@ -122,7 +122,7 @@ export function commandsOfFailedStep(
       .flatMap(run => restOfWrapper(run, step, proof)),
     ...(moreScripts ? [{ name: 'a further script of the package', state: 'skipped' as const }] : [])
   ]
-  const isFailureIgnored = !followed.passesFailureOn && failed.length > 0 && !step.stopped
+  const isFailureIgnored = !followed.passesFailureOn && !step.stopped
   if (isFailureIgnored && nodes.flatMap(unvouched).length === 0)
     nodes.push(
       unknown('the rest of the script', 'The script ignores the known failure, so something else failed the step.')

@@ -43,6 +43,8 @@ export interface FollowedScript {
 type Result = 'unaffected' | 'unknown' | 'failed'
 const RESULTS: Result[] = ['unaffected', 'unknown', 'failed']
 const STATES: WorkState[] = ['ran', 'unknown', 'skipped']
+/** The state of what runs only if a condition succeeds, by that condition's result. */
+const STATE_OF_THEN: Record<Result, WorkState> = { unaffected: 'ran', unknown: 'unknown', failed: 'skipped' }
 const worstOf = <T>(order: T[], values: (T | undefined)[]): T =>
   order.findLast(value => values.includes(value)) ?? (order[0] as T)
 
@@ -78,7 +80,7 @@ interface Position {
 class Follower {
   readonly fates: Fate[] = []
   cutLoop = false
-  /** Whether an `exit` may have passed a failure on. */
+  /** Whether an `exit` of the script's own shell may have passed a failure on. */
   exited = false
   private readonly variables: VariableUses
 
@@ -106,7 +108,7 @@ class Follower {
       case 'function':
         return this.stopOnError(this.leaving('function', this.follow(script.body, at)), at)
       case 'background':
-        this.subshell(script.body, { ...at, resultIsUsed: 'recorded', condition: undefined }, { errexit: false })
+        this.subshell(script.body, { ...at, resultIsUsed: 'recorded', condition: undefined })
         return 'unaffected'
       case 'unreadable':
         return this.shell.isAfterFailure ? 'unknown' : 'unaffected'
@@ -210,7 +212,7 @@ class Follower {
       const inArm = { ...at, handlesFailure, state: worstOf(STATES, [state, at.state]) }
       return [arm ? this.follow(arm, inArm) : undefined, this.shell]
     }
-    const [success, afterSuccess] = followArm(onSuccess, STATES[RESULTS.indexOf(result)] ?? 'unknown')
+    const [success, afterSuccess] = followArm(onSuccess, STATE_OF_THEN[result])
     const [failure, afterFailure] = followArm(onFailure, result === 'unknown' ? 'unknown' : 'ran')
     this.shell = result === 'failed' ? afterFailure : eitherOf(afterSuccess, afterFailure)
     return worstOf(RESULTS, [success, failure, isList && !onFailure ? result : undefined])
@@ -232,20 +234,22 @@ class Follower {
   private loop(body: Script, at: Position): Result {
     const wasLeft = Object.keys(this.shell.left).length > 0
     const start = this.fates.length
-    const result = this.leaving('round', this.follow(body, at))
+    const result = this.follow(body, at)
+    this.leaving('round', result)
     const doesWork = this.fates.slice(start).some(({ harmless }) => !harmless)
     this.cutLoop ||= doesWork && !wasLeft && Object.keys(this.shell.left).length > 0
     this.leaving('loop', result)
     return result
   }
 
-  private subshell(body: Script, at: Position, options?: Partial<ShellOptions>): Result {
-    const outer = this.shell
+  private subshell(body: Script, at: Position, options?: ShellOptions): Result {
+    const { shell: outer, exited } = this
     const state = worstOf(STATES, [at.state, ...Object.values(outer.left)])
     const isEndRecorded = this.effectAt(at) === 'recorded'
     this.shell = { ...outer, ...options, left: {} }
     const result = this.leaving('shell', this.follow(body, { ...at, state, isEndRecorded }))
     this.shell = { ...outer, isAfterFailure: this.shell.isAfterFailure }
+    this.exited = exited
     return result
   }
 }

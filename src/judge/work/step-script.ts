@@ -1,8 +1,9 @@
 import { memoize } from '../../model/collections.ts'
 import type { LoggedStep, PackageScript } from '../../model/logged-step.ts'
-import { lineOf, programOf } from '../../read/shell/launchers.ts'
+import { launchedBy, lineOf, programOf } from '../../read/shell/launchers.ts'
 import { allInTurn, readScript, type Expand } from '../../read/shell/read-script.ts'
 import { argvOf, optionsAfter, type Command, type Script, type ShellOptions } from '../../read/shell/script.ts'
+import { programName } from './command-kinds.ts'
 
 /** Reads the script of a step, with what its log shows of the scripts inside it. */
 
@@ -21,6 +22,10 @@ const WINDOWS_SETTING = /^\s*\$(?:env:)?\w+ ?\+?= ?["'][^(]*$/
 const RUNS_PACKAGE_SCRIPT =
   /^(?:npm|pnpm|yarn|bun)(?!.* (?:-r|-w\w*|--recursive|--filter|--workspaces?)\b)(?: -\S+)*(?: run| run-script)?(?: -\S+)* (\S+)/
 
+/** The options after `--` are those of the script. */
+const HIDES_COMMANDS =
+  /^(?:npm|pnpm|yarn|bun|g?make) (?:(?!-- )\S+ )*(?:-s|--silent|--quiet|--loglevel[ =]silent)(?: |$)/
+
 /** Stands for a program whose commands the log does not show, such as an action. */
 export const opaque = (name: string): Command => ({
   kind: 'command',
@@ -32,24 +37,27 @@ export const opaque = (name: string): Command => ({
 
 /** The targets that a command gives to make. */
 export function targetsOf(command: Command): string[] {
-  const [program = '', ...args] = argvOf(command)
+  const args = argvOf(command).slice(1)
   const isTarget = (word: string, at: number): boolean =>
     /^[a-z][\w.-]*$/i.test(word) && !/^-[CfIoW]$/.test(args[at - 1] ?? '')
-  return /^g?make$/.test(programOf(program)) ? args.filter(isTarget) : []
+  return /^g?make$/.test(programOf(programName(command))) ? args.filter(isTarget) : []
 }
 
 /** make builds its targets in turn, and stops at the first that fails. */
 function targetsInTurn(command: Command): Script | undefined {
-  const [program = ''] = argvOf(command)
-  const targets = keepsGoing(command) ? [] : targetsOf(command)
+  const targets = keepsGoing(command) || hidesCommands(command) ? [] : targetsOf(command)
   if (targets.length < 2) return undefined
-  const calls = targets.map(target => ({ ...command, words: [[program], [target]] }))
+  const calls = targets.map(target => ({ ...command, words: [[programName(command)], [target]] }))
   return { kind: 'function', body: allInTurn(calls) }
 }
 
-/** Whether a build tool is told to go on after a failure. */
+/** Whether a build tool is told to go on after a failure. Only options that take no value may stand before the `k`. */
 export const keepsGoing = (command: Command): boolean =>
-  /^g?make .*(?<= )(?:-[a-zA-Z]*k[a-zA-Z]*|--keep-going)(?: |$)|^ninja .*-k ?0\b/.test(lineOf(argvOf(command)))
+  /^g?make .*(?<= )(?:-[BdeirRsw]*k[a-zA-Z]*|--keep-going)(?: |$)|^ninja .*-k ?0\b/.test(lineOf(argvOf(command)))
+
+/** Whether a wrapper is told not to echo what it runs. Many checks print nothing when they pass. */
+export const hidesCommands = (command: Command): boolean =>
+  launchedBy(argvOf(command)).some(argv => HIDES_COMMANDS.test(lineOf(argv)))
 
 /** Puts each script that a package manager printed in the place of the command that started it. */
 function expandWith(packageScripts: PackageScript[]): Expand {

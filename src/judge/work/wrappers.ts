@@ -3,15 +3,13 @@ import { quote } from '../../text/phrases.ts'
 import { launchedBy, lineOf } from '../../read/shell/launchers.ts'
 import { argvOf, type Command } from '../../read/shell/script.ts'
 import type { WorkNode } from './node.ts'
-import { keepsGoing, targetsOf } from './step-script.ts'
+import { hidesCommands, keepsGoing, targetsOf } from './step-script.ts'
 import type { GreenProof, StartedRun } from './test-commands.ts'
 
 /** What a script or driver that the log does not show would have done after its tests. */
 
 /** The runner and a tool's own exit take less than this, so a green step that takes longer runs something more. */
 const QUIET_WORK_MS = 2000
-/** With these options, a wrapper does not echo what it runs, and many checks print nothing when they pass. */
-const HIDES_COMMANDS = /^(?:npm|pnpm|yarn|bun|g?make) (?:\S+ )*?(?:-s|--silent|--quiet|--loglevel[ =]silent)(?: |$)/
 
 /** Undefined if there is no green step. */
 export function proofFrom(green: LoggedStep | undefined, step: LoggedStep): GreenProof | undefined {
@@ -27,19 +25,19 @@ export function proofFrom(green: LoggedStep | undefined, step: LoggedStep): Gree
 /** `-k` goes on to other targets, but never within the recipe that failed. */
 function goesOn(command: Command, { signs }: LoggedStep): boolean {
   const [target, another] = targetsOf(command)
-  const isOnlyRecipe = !another && signs.some(({ text }) => text.includes(` ${target}] Error `))
+  // make names a failed target as `[Makefile:2: check]`. Old versions write `[check]`.
+  const isOnlyRecipe = !another && signs.some(({ text }) => text.replaceAll('[', ' ').includes(` ${target}] Error `))
   return keepsGoing(command) && !isOnlyRecipe
 }
 
 export function restOfWrapper(run: StartedRun, step: LoggedStep, green: GreenProof | undefined): WorkNode[] {
   const argv = argvOf(run.command)
-  const launched = launchedBy(argv)
   // Output that was saved by hand has no script, and is all that was given to judge.
   const isBareOutput = step.title === '' && step.exitCode === undefined
-  const wasReadByRun = launched.some(words => words.join(' ') === run.sessions.at(-1)?.endsScript)
+  const wasReadByRun = launchedBy(argv).some(words => words.join(' ') === run.sessions.at(-1)?.endsScript)
   if (!run.isWrapper || wasReadByRun) return []
   const name = argv.join('') ? `the rest of ${quote(argv.join(' '))}` : 'the commands after the tests'
-  if (launched.some(words => HIDES_COMMANDS.test(lineOf(words).split(' -- ')[0] ?? '')))
+  if (hidesCommands(run.command))
     return [{ name, state: 'unknown', doubt: 'It is told not to show what it runs.', remedy: 'drop its `--silent`' }]
   if (green ? green.didNothingMore : !run.failed || isBareOutput || goesOn(run.command, step)) return []
   const mayGoOn = /^g?make\b/.test(lineOf(argv)) && !keepsGoing(run.command)
