@@ -71,6 +71,9 @@ inputs:
     default: '60'
   history-pulls:
     description: A pattern of branch names, such as `bump-*`. `history` then reads the runs of their pull requests.
+  tickets:
+    description: 'With `mode: history`, keep an issue for each flake, hang, breakage and faulty host. It needs `issues: write`.'
+    default: 'false'
   quarantine:
     description: Files in the workspace that list quarantined tests, one a line. `history` finds those that pass again.
 

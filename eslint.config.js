@@ -40,7 +40,7 @@ const forbid = (folder, bans) => ({
 const layerRules = FOLDERS.map(folder => {
   const allowed = LAYERS[folder] ?? Object.keys(LAYERS)
   const others = FOLDERS.filter(other => other !== folder && !allowed.includes(other))
-  const above = LAYERS[folder] ? '|pipeline[.]|run-report[.]' : ''
+  const above = LAYERS[folder] ? '|(history-)?pipeline[.]|run-report[.]|keep-tickets[.]' : ''
   return forbid(folder, [
     [
       `^([.][.]/)+((${others.join('|')})/${above})`,

@@ -46,14 +46,14 @@ export async function triageRun(source: Source, { scope, config: file, date, ins
   const collected = await collectRun(source, scope, pendingConfig, gaps, inside)
   const config = await pendingConfig
   const evidence = relevantEvidence(collected, config.ignoredJobs)
-  const { report, questions } = judgeAndAsk(evidence, config, date)
-  if (questions.length === 0) return { evidence, report }
+  const judgement = judgeAndAsk(evidence, config, date)
+  const { report } = judgement
+  if (report.findings.length === 0) return { evidence, report }
 
   // The verdicts stand. What follows only says where the failures came from.
   const { traceFindings } = await import('./collect/origin/trace.ts')
   const laterGaps = new Gaps()
-  const traced = await traceFindings({ source, config, gaps: laterGaps }, scope, evidence, questions)
-  const findings = report.findings.map(finding => traced.get(finding) ?? finding)
+  const findings = await traceFindings({ source, config, gaps: laterGaps }, scope, evidence, judgement)
   return { evidence, report: { ...report, findings, gaps: [...report.gaps, ...laterGaps.list()] } }
 }
 

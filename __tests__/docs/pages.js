@@ -131,6 +131,11 @@ export const INSTALLED_PAGES = {
     programs: { 'clickhouse-client': CLICKHOUSE_CLIENT },
     check: ({ printed }) => expect(printed).toMatch(/\tRace\.Wins\t/)
   }),
+  'docs/tickets.md': () => ({
+    installed: true,
+    world: flakyBranch(),
+    check: ({ printed }) => expect(printed).toMatch(/Flaky test: Race\.Wins/)
+  }),
   'docs/performance.md': () => ({
     inClone: true,
     instead: {

@@ -36,6 +36,7 @@ test("every request of a full triage, and every reply of the stand-in, fits GitH
     'GET /commits/check-runs',
     'GET /contents/.github/flake-triage.yml',
     'GET /git/trees',
+    'GET /issues',
     'GET /issues/comments',
     'GET /pulls',
     'PATCH /check-runs',

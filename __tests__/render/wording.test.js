@@ -179,5 +179,5 @@ test.each([
     green: false,
     attempts: 1
   }))
-  expect(historyHeadline({ runs, flakes: [], breakages: [], hosts: [], quarantines: [] })).toBe(expected)
+  expect(historyHeadline({ runs, flakes: [], families: [], breakages: [], hosts: [], quarantines: [] })).toBe(expected)
 })

@@ -42,6 +42,7 @@ export function sourceOf(world) {
     config: async () => world.config && Buffer.from(world.config),
     baseRuns: async () => (world.base ?? []).map(toRun),
     newerBaseRuns: async () => (world.newer ?? []).map(toRun),
+    openTickets: async () => [],
     otherRedPulls: async () => [],
     changes: async () => NO_CHANGES,
     affordable: wanted => wanted,

@@ -1,6 +1,6 @@
 import * as core from '@actions/core'
 import { Gaps } from '../collect/gaps.ts'
-import { collectHistory } from '../collect/history/history.ts'
+import { makeHistory } from '../history-pipeline.ts'
 import { loadConfig, today } from '../pipeline.ts'
 import type { Uploader } from '../github/publish/upload.ts'
 import { renderHistoryTerminal } from '../render/history-terminal.ts'
@@ -23,14 +23,18 @@ export async function runHistory(
   const { scope, historyRuns: most, historyPulls: pulls } = settings
   const quarantined = await readQuarantineFiles(settings.quarantine, settings.here.workspace)
   const options = configOptions(settings)
-  const { source, runs } = await openBranch(
-    await connect(),
-    { workflows: scope.baselineWorkflows, most, pulls },
-    options
-  )
+  const [repository, workflows] = [await connect(), scope.baselineWorkflows]
+  const { source, runs } = await openBranch(repository, { workflows, most, pulls }, options)
   const gaps = new Gaps()
   const config = await loadConfig({ path: options.configPath, read: () => source.config() }, gaps)
-  const history = await collectHistory({ source, config, gaps }, { runs, scope, quarantined, date: today() })
+  const history = await makeHistory(
+    { source, config, gaps },
+    {
+      ...{ runs, scope, quarantined, date: today(), repository, workflows },
+      configPath: options.configPath,
+      tickets: settings.tickets ? 'write' : 'off'
+    }
+  )
 
   core.info(renderHistoryTerminal(history, painter(!process.env.NO_COLOR)))
   addToSummary(renderHistorySummary(history))

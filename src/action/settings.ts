@@ -47,6 +47,7 @@ export interface ActionSettings extends Settings {
   needs?: Record<string, string>
   paths: string[]
   quarantine: string[]
+  tickets: boolean
   check: boolean
   comment: boolean
   rerun: boolean
@@ -115,6 +116,7 @@ export function readActionSettings(getInput: (name: string) => string, env: Node
     ...{ mode, token, repository, paths, runId, insideRun, needs },
     apiUrl: env.GITHUB_API_URL ?? 'https://api.github.com',
     quarantine: values.list('quarantine'),
+    tickets: values.flag('tickets', false),
     check: values.flag('check', true),
     comment: values.flag('comment', false),
     rerun: values.flag('rerun', false),

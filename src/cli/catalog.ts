@@ -89,7 +89,18 @@ export const COMMANDS: CommandSpec[] = [
     operands: '<owner/name>',
     summary: 'list the flakiest tests, sickest hosts and stale quarantines',
     details: "It reads the latest runs of a repository's branch.",
-    flags: ['json', 'html', 'config', 'quarantine', ...BRANCH_FLAGS, 'logs', 'artifacts', ...API_FLAGS],
+    flags: [
+      'json',
+      'html',
+      'config',
+      'quarantine',
+      'tickets',
+      'write',
+      ...BRANCH_FLAGS,
+      'logs',
+      'artifacts',
+      ...API_FLAGS
+    ],
     examples: ['history acme/libs --workflow ci.yml --html history.html'],
     load: async () => (await import('./commands/history.ts')).historyCommand
   },

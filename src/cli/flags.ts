@@ -36,6 +36,7 @@ export const FLAGS = {
   branch: { value: 'name', github: true, help: 'the branch to read (the default branch)' },
   'history-runs': { value: 'n', github: true, help: 'how many runs to look at (60)' },
   'history-pulls': { value: 'glob', github: true, help: 'read pull requests from branches with such names, such as bump-*' },
+  tickets: { github: true, help: 'show which tickets it would open, update and close' },
   save: { value: 'dir', github: true, help: 'keep the evidence, to triage it offline' },
   logs: { value: 'failed|all', github: true, help: 'which job logs to read (failed; for export, all)' },
   artifacts: { value: 'glob', repeats: true, github: true, help: 'artifacts to read (small ones that look like test results)' },

@@ -60,7 +60,7 @@ export async function changesIn(repository: Repository, { good, bad }: CommitRan
   // The good commit gives the remote, so a pull request cannot point the token at another repository. It also gives the
   // old commit, since the patch starts at the merge base.
   const submodules = moves.slice(0, MOST_SUBMODULES).map(async ({ path, to }) => {
-    const before = await repository.submodule(path, good)
+    const before = await repository.submodule(path, good, 'evidence')
     const name = before && repositoryOfRemote(before.remote, repository.name, url)
     return { path, range: name ? { repository: name, good: before.sha, bad: to } : undefined }
   })

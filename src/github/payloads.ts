@@ -57,6 +57,14 @@ export interface CheckRunJson {
   output?: { summary: string | null }
 }
 
+export interface ContentsJson {
+  type?: string
+  sha: string
+  encoding?: string
+  content?: string
+  submodule_git_url?: string
+}
+
 export interface ArtifactJson {
   id: number
   name: string

@@ -9,6 +9,7 @@ import {
   toRun,
   type ArtifactJson,
   type CheckRunJson,
+  type ContentsJson,
   type JobJson,
   type PullJson,
   type RunJson
@@ -24,6 +25,7 @@ const encodePath = (path: string): string => path.split('/').map(encodeURICompon
 export class Repository {
   private readonly root: string
   private jobsPage = PAGE
+  private login: Promise<string | undefined> | undefined
 
   constructor(
     private readonly connection: Connection,
@@ -133,33 +135,47 @@ export class Repository {
   }
 
   /** Undefined for an app's token, such as a workflow's. */
-  async ownLogin(): Promise<string | undefined> {
-    return (await this.client.get<{ login: string }>('/user', {}, 'essential').catch(() => undefined))?.login
+  ownLogin(): Promise<string | undefined> {
+    return (this.login ??= this.client.get<{ login: string }>('/user', {}, 'essential').then(
+      ({ login }) => login,
+      (error: Error) => (hasStatus(error, 403, 404) ? undefined : Promise.reject(error))
+    ))
+  }
+
+  /** The account of an app's token, which only GraphQL tells. An Enterprise Server has that beside `/api/v3`. */
+  async appLogin(): Promise<string | undefined> {
+    const path = /\/v3\/?$/.test(this.connection.apiUrl) ? '/../graphql' : '/graphql'
+    const answer = await this.client
+      .write<{ data?: { viewer?: { login: string } } }>('POST', path, { query: '{ viewer { login } }' })
+      .catch((error: Error) => (hasStatus(error, 404) ? undefined : Promise.reject(error)))
+    return answer?.data?.viewer?.login
+  }
+
+  /** A file of any size, on the default branch if there is no `ref`. Undefined if there is no such file. */
+  async wholeFile(path: string, ref: string | undefined): Promise<Buffer | undefined> {
+    const entry = await this.contents(path, ref, 'essential')
+    if (entry?.type !== 'file') return undefined
+    // Over 1 MB, the content comes only as a blob.
+    const { content = '' } = entry.encoding === 'none' ? await this.get<ContentsJson>(`/git/blobs/${entry.sha}`) : entry
+    return Buffer.from(content, 'base64')
   }
 
   /** Undefined if there is no such file. */
   async file(path: string, ref: string, need: Need): Promise<Buffer | undefined> {
-    try {
-      const { type, content } = await this.get<{ type?: string; content?: string }>(
-        `/contents/${encodePath(path)}`,
-        { ref },
-        need
-      )
-      return type === 'file' ? Buffer.from(content ?? '', 'base64') : undefined
-    } catch (error) {
-      if (hasStatus(error, 404)) return undefined
-      throw error
-    }
+    const entry = await this.contents(path, ref, need)
+    return entry?.type === 'file' ? Buffer.from(entry.content ?? '', 'base64') : undefined
   }
 
   /** The remote of a submodule, and the commit that it points at. Undefined if the path is no submodule. */
-  async submodule(path: string, ref: string): Promise<{ remote: string; sha: string } | undefined> {
-    const { submodule_git_url: remote, sha } = await this.get<{ submodule_git_url?: string; sha: string }>(
-      `/contents/${encodePath(path)}`,
-      { ref },
-      'evidence'
+  async submodule(path: string, ref: string, need: Need): Promise<{ remote: string; sha: string } | undefined> {
+    const entry = await this.contents(path, ref, need)
+    return entry?.submodule_git_url ? { remote: entry.submodule_git_url, sha: entry.sha } : undefined
+  }
+
+  private contents(path: string, ref: string | undefined, need: Need): Promise<ContentsJson | undefined> {
+    return this.get<ContentsJson>(`/contents/${encodePath(path)}`, ref === undefined ? {} : { ref }, need).catch(
+      (error: Error) => (hasStatus(error, 404) ? undefined : Promise.reject(error))
     )
-    return remote ? { remote, sha } : undefined
   }
 
   /** A list that comes with its length: the further pages are fetched together, and none may be short. */

@@ -1,4 +1,5 @@
 import type { Repository } from './repository.ts'
+import type { Need } from './budget.ts'
 
 interface TreeJson {
   truncated: boolean
@@ -12,7 +13,8 @@ const MOST_PROBES = 12
 export async function treeOf(
   repository: Repository,
   sha: string,
-  candidates: string[][]
+  candidates: string[][],
+  need: Need = 'evidence'
 ): Promise<{ files: string[]; submodules: string[] }> {
   const { tree, truncated } = await repository.get<TreeJson>(`/git/trees/${sha}`, { recursive: 1 })
   const ofType = (wanted: string): string[] => tree.filter(({ type }) => type === wanted).map(({ path }) => path)
@@ -25,7 +27,7 @@ export async function treeOf(
   for (const spellings of candidates) {
     for (const path of spellings.filter(spelling => top.has(spelling.split('/')[0] ?? ''))) {
       if (probes++ >= MOST_PROBES) break
-      if (!(await repository.file(path, sha, 'evidence').catch(() => undefined))) continue
+      if (!(await repository.file(path, decodeURIComponent(sha), need).catch(() => undefined))) continue
       files.push(path)
       break
     }

@@ -43,6 +43,27 @@ function summarise(execution: Execution, { paces }: Context): ExecutionSummary {
   }
 }
 
+export function contextOf(evidence: Evidence, config: Config, today: string): Context {
+  const { base, baselineRuns } = evidence
+  const executions = evidence.executions.toSorted((a, b) => byText(a.job, b.job) || a.attempt - b.attempt)
+  return {
+    evidence: { ...evidence, executions },
+    config,
+    today,
+    observer: new Observer(failedKeys([...executions, ...base.flatMap(baseRun => baseRun.executions)])),
+    paces: new Paces({ executions, base, baselineRuns }),
+    jobs: groupBy(executions, execution => execution.job),
+    lanes: groupBy(executions, execution => execution.lane)
+  }
+}
+
+/** The verdicts on all that went wrong in the attempts of one job. `standIns` count as passes that were not seen. */
+export function ruleOnJob(attempts: Execution[], context: Context): { judged: Judged[]; standIns: Execution[] } {
+  const { problems, limits, standIns } = testProblems(attempts, context)
+  const judged = [...problems, ...jobProblems(attempts, limits, context)].map(problem => rule(problem, context))
+  return { judged, standIns }
+}
+
 export interface Judgement {
   report: Report
   /** What is worth looking up about where its failures came from. */
@@ -55,27 +76,14 @@ export const judge = (evidence: Evidence, config: Config, today: string): Report
 
 export function judgeAndAsk(evidence: Evidence, config: Config, today: string): Judgement {
   const { run, base, baselineRuns } = evidence
-  const executions = evidence.executions.toSorted((a, b) => byText(a.job, b.job) || a.attempt - b.attempt)
-  const watched = failedKeys([...executions, ...base.flatMap(baseRun => baseRun.executions)])
-  const context: Context = {
-    evidence: { ...evidence, executions },
-    config,
-    today,
-    observer: new Observer(watched),
-    paces: new Paces({ executions, base, baselineRuns }),
-    jobs: groupBy(executions, execution => execution.job),
-    lanes: groupBy(executions, execution => execution.lane)
-  }
-  const gaps: Gap[] = []
-  const ofJobs = [...context.jobs.values()].flatMap(attempts => {
-    const tests = testProblems(attempts, context)
-    for (const { job, attempt } of unique(tests.standIns))
-      gaps.push({
-        what: `the test results of ${job}, attempt ${attempt}`,
-        why: 'they are gone, so its green conclusion stands in for a seen pass'
-      })
-    return [...tests.problems, ...jobProblems(attempts, tests.limits, context)].map(problem => rule(problem, context))
-  })
+  const context = contextOf(evidence, config, today)
+  const { executions } = context.evidence
+  const ruled = [...context.jobs.values()].map(attempts => ruleOnJob(attempts, context))
+  const gaps = unique(ruled.flatMap(({ standIns }) => standIns)).map(({ job, attempt }): Gap => ({
+    what: `the test results of ${job}, attempt ${attempt}`,
+    why: 'they are gone, so its green conclusion stands in for a seen pass'
+  }))
+  const ofJobs = ruled.flatMap(({ judged }) => judged)
   const judged = account(ofJobs, context)
   const { findings, leads } = findingsOf(judged.flatMap(listedApart), context)
   const report: Report = {

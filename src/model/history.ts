@@ -1,5 +1,6 @@
 import type { Gap, OutageKind, Traits } from './execution.ts'
 import type { CommitRange, SuspectCommit } from './commits.ts'
+import type { Lift, Seen, Standing, TicketChange, Topic } from './tickets.ts'
 
 /** A share, with the number of executions that it rests on and its 95% Wilson interval, from 0 to 1. */
 export interface Rate {
@@ -140,6 +141,40 @@ export interface Quarantine {
   trend: Trend
 }
 
+/** One thing that keeps going wrong on a branch, and that one person can fix. */
+export interface Trouble extends Topic, Standing {
+  kind: 'flake' | 'hang' | 'breakage' | 'host'
+  /** The runs in which it went wrong, of those in which it was seen. */
+  rate: Rate
+  /** The executions in which it went wrong, and the runner time that those wasted. */
+  failures: number
+  lostMs: number
+  first: Seen
+  last: Seen
+  /** The test, the line that says why and the file of its latest failure. For a host, `message` is the rule's sentence. */
+  test?: string
+  message: string
+  file?: string
+  /** One shell line that runs that test. */
+  command?: string
+  /** For a faulty host: a note for whoever runs the machines, as plain text. */
+  fleetNote?: string
+  trend: Trend
+  origin?: Origin
+}
+
+/** The seven days up to the newest run. */
+export interface Week {
+  /** As YYYY-MM-DD. */
+  until: string
+  /** The names of the troubles that began in it, and of those that were shown to be over. */
+  new: string[]
+  fixed: string[]
+  /** The runner time that failures wasted, and the same for the week before if the history covers that. */
+  lostMs: number
+  lostMsBefore?: number
+}
+
 /** What many runs of one branch show. Later versions of schema 1 may add fields. */
 export interface History {
   schemaVersion: 1
@@ -149,7 +184,8 @@ export interface History {
   branch: string
   /** Oldest first. */
   runs: HistoryRun[]
-  /** The costliest first. */
+  week?: Week
+  /** The costliest first. A member of a flaky family is also counted in `families`. */
   flakes: Flake[]
   families: Flake[]
   /** Those that still fail first. */
@@ -162,6 +198,11 @@ export interface History {
   creeping: Creep[]
   /** Those to release first. */
   quarantines: Quarantine[]
+  /** One for each cause, the costliest first. */
+  troubles: Trouble[]
+  /** Present if tickets were asked for. */
+  tickets?: TicketChange[]
+  lifts?: Lift[]
   gaps: Gap[]
   /** Sentences on what the figures leave out. Text from outside stands between backticks. */
   notes: string[]

@@ -23,6 +23,9 @@ export const VERDICTS = {
 } as const satisfies Record<string, Outcome>
 export type Verdict = keyof typeof VERDICTS
 
+/** The verdicts that put the fault on a machine or a service, and not on a test. */
+export const OF_MACHINES: readonly Verdict[] = ['rate-limit', 'infrastructure', 'slow-runner']
+
 export const severity = (outcome: Outcome): number => OUTCOMES.indexOf(outcome)
 
 /** How a subject fared in one execution of its job. */
@@ -111,6 +114,8 @@ export interface Finding {
   nextCommand?: string
   /** For a faulty host: a note to paste for whoever runs the machines, as plain text. */
   fleetNote?: string
+  /** The address of the open ticket of its test, build or host. That excuses nothing. */
+  ticket?: string
   /** Other pull requests that fail in the same way, oldest first. They never excuse it. */
   alsoIn?: { pull: number; runId: number }[]
   /** For a broken base, a new flake or a submodule bump: the commits that may have caused it, the likeliest first. */

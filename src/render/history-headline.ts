@@ -1,6 +1,6 @@
 import type { History, HistoryRun } from '../model/history.ts'
 import { count, duration, number, quote } from '../text/phrases.ts'
-import { isUnhealthy } from './history-tables.ts'
+import { distinctFlakes, isUnhealthy } from './history-tables.ts'
 import { sumOf } from '../model/collections.ts'
 
 /** The two lines that open a history. They claim nothing about runs that were not read. */
@@ -9,7 +9,8 @@ import { sumOf } from '../model/collections.ts'
 const wasRead = ({ executionsRead, executions, green, attempts }: HistoryRun): boolean =>
   executionsRead > 0 || (executions > 0 && green && attempts === 1)
 
-function flakesClause({ runs, flakes }: History): string {
+function flakesClause(history: History): string {
+  const [{ runs }, flakes] = [history, distinctFlakes(history)]
   const read = runs.filter(wasRead).length
   const lostMs = sumOf(flakes, flake => flake.lostMs)
   const found =

@@ -2,6 +2,7 @@ import type { Flake, History, HostRecord, Quarantine, Trend } from '../model/his
 import { count, duration, number, percent, quote } from '../text/phrases.ts'
 import { exactName, shorten } from './names.ts'
 import { rateText } from './rate.ts'
+import { familyOf } from '../text/names.ts'
 
 /** The history's tables, for the terminal and the job summary. Text from logs and reports is between backticks. */
 
@@ -83,13 +84,19 @@ export const isUnhealthy = ({ slow, outages, gpuFaults }: HostRecord): boolean =
 export const GPU_FAULTS = 'GPU faults or hangs'
 export const hasGpuFaults = (hosts: HostRecord[]): boolean => hosts.some(({ gpuFaults }) => gpuFaults.failures > 0)
 
+/** A flaky family is one flake, and stands for its members. The costliest first. */
+export function distinctFlakes({ flakes, families }: History): Flake[] {
+  const names = new Set(families.map(({ test }) => test))
+  return [...families, ...flakes.filter(({ test }) => !names.has(familyOf(test)))].sort((a, b) => b.lostMs - a.lostMs)
+}
+
 /** The tables that have rows. */
-export function historyTables({ flakes, families, breakages, hosts, creeping, quarantines }: History): Table[] {
+export function historyTables(history: History): Table[] {
+  const { breakages, hosts, creeping, quarantines } = history
   const withGpu = hasGpuFaults(hosts)
   const cost = ['Job runs that flaked', 'Runner time lost', 'Re-runs', 'Trend']
   return [
-    tableOf('Flaky tests, the costliest first', ['Test', ...cost], flakes, flakeRow),
-    tableOf('Flaky families', ['Family', ...cost], families, flakeRow),
+    tableOf('Flaky tests, the costliest first', ['Test', ...cost], distinctFlakes(history), flakeRow),
     tableOf(
       'Slow or failing hosts',
       ['Host', 'Time against usual', 'Slow job runs', ...(withGpu ? [GPU_FAULTS] : []), 'Infrastructure failures'],

@@ -7,6 +7,7 @@ import { oneLine, plainSentence } from '../text/plain-text.ts'
 import { items, section, type Paint } from './terminal-text.ts'
 import { ORIGINS_TITLE, originSentence, withKnownOrigin } from './suspects.ts'
 import { suspectLines } from './terminal-finding.ts'
+import { liftLine, LIFTS_TITLE, ticketLine, TICKETS_TITLE, weekLines, weekTitle } from './history-lines.ts'
 
 /** Names are long, so each gets a separate line above its figures. */
 function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
@@ -23,6 +24,7 @@ function renderTable({ head, rows, more }: Table, paint: Paint): string[] {
 
 export function renderHistoryTerminal(history: History, paint: Paint): string {
   const tables = historyTables(history)
+  const { tickets = [], lifts = [] } = history
   const origins = withKnownOrigin(history).flatMap(({ test, origin }) => [
     `  ${paint('bold', oneLine(test))}`,
     ...[originSentence(origin), ...suspectLines(origin.suspectCommits, paint)].map(line => `      ${line}`)
@@ -30,6 +32,17 @@ export function renderHistoryTerminal(history: History, paint: Paint): string {
   const lines = [
     paint('bold', historyHeadline(history)),
     paint('dim', plainSentence(historyScope(history))),
+    ...section(weekTitle(history), items(weekLines(history)), paint),
+    ...section(
+      TICKETS_TITLE,
+      items(tickets.map(change => `${ticketLine(change)} ${change.url ?? ''}`.trimEnd())),
+      paint
+    ),
+    ...section(
+      LIFTS_TITLE,
+      lifts.flatMap(lift => [...items([liftLine(lift)]), `    $ ${oneLine(lift.command)}`]),
+      paint
+    ),
     ...tables.flatMap(table => section(table.title, renderTable(table, paint), paint)),
     ...section(ORIGINS_TITLE, origins, paint),
     ...section('Could not be read', items(gapSentences(history.gaps)), paint),

@@ -1,7 +1,7 @@
 import type { SuspectCommit } from '../model/commits.ts'
 import { quote } from '../text/phrases.ts'
 import type { History, Origin } from '../model/history.ts'
-import { familyOf } from '../text/names.ts'
+import { distinctFlakes } from './history-tables.ts'
 
 /** The words for a suspect commit, which every view shares. Text from outside is between backticks. */
 
@@ -17,8 +17,8 @@ export const commitSentence = ({ title, why }: SuspectCommit): string => `${quot
 export const originSentence = ({ lastGoodRun, firstBadRun }: Origin): string =>
   `It began after run ${lastGoodRun}, and first showed in run ${firstBadRun}.`
 
-/** The broken tests and new flakes whose start is known. A flaky family stands for its members. */
-export const withKnownOrigin = ({ breakages, families, flakes }: History): { test: string; origin: Origin }[] =>
-  [...breakages, ...families, ...flakes.filter(flake => !families.some(({ test }) => test === familyOf(flake.test)))]
+/** The broken tests and new flakes whose start is known. */
+export const withKnownOrigin = (history: History): { test: string; origin: Origin }[] =>
+  [...history.breakages, ...distinctFlakes(history)]
     .flatMap(({ test, origin }) => (origin ? [{ test, origin }] : []))
     .slice(0, MOST_ORIGINS)

@@ -100,6 +100,7 @@ export function renderFinding(finding: Finding, report: Report, { paint, full, p
     ...causeOf(finding).map(line => paint(colour, `┃ ${inert(line)}`)),
     repeats ? paint('dim', 'The reason and next step are as above.') : sentence(reason, paint),
     ...otherSubjects(finding, report),
+    ...(finding.ticket ? [`Its ticket: ${oneLine(finding.ticket)}`] : []),
     ...suspectLines(finding.suspectCommits ?? [], paint),
     ...(repeats ? [] : [`${paint('bold', 'Next:')} ${sentence(nextStep, paint)}`]),
     ...(full ? commandsAndEvidence(finding, report, paint) : [])

@@ -82,8 +82,5 @@ export function answerAboutCommits({ commits: histories = {}, remotes = {} }, na
   }
   const folder = /^\/contents\/(.+)/.exec(path)?.[1]
   const sha = folder && pointerAt(indexOf(query.get('ref')), folder)
-  if (sha) {
-    const { content: _content, encoding: _encoding, ...entry } = file(folder, '')
-    return [200, { ...entry, type: 'submodule', sha, submodule_git_url: remotes[folder] }]
-  }
+  if (sha) return [200, { ...file(folder, ''), type: 'submodule', sha, submodule_git_url: remotes[folder] }]
 }

@@ -159,10 +159,13 @@ export const comment = ({ id, body, user: { login = 'github-actions[bot]', type 
   user: user(login, type)
 })
 
-export const tree = (sha, paths) => ({
+export const tree = (sha, paths, submodules = []) => ({
   sha,
   truncated: false,
-  tree: paths.map(path => ({ path, type: 'blob', mode: '100644', sha }))
+  tree: [
+    ...paths.map(path => ({ path, type: 'blob', mode: '100644', sha })),
+    ...submodules.map(path => ({ path, type: 'commit', mode: '160000', sha }))
+  ]
 })
 
 export const file = (path, content) => ({

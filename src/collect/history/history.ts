@@ -14,6 +14,8 @@ import { readAhead } from './read-ahead.ts'
 import { RunReader } from '../runs/run-reader.ts'
 import type { Collector } from '../collector.ts'
 import { withOrigins } from './origins.ts'
+import type { Standing, Topic } from '../../model/tickets.ts'
+import { steadyNameOf } from '../../judge/compare/lanes/job-name.ts'
 
 /** A run as it is kept in memory between the two passes. */
 type KeptRun = Omit<BranchRun, 'executions' | 'bytes'> & { executions: () => Execution[] }
@@ -40,6 +42,8 @@ export interface HistoryInput {
   runs: Run[]
   scope: Scope
   quarantined: QuarantineEntry[]
+  /** What the open tickets are about. */
+  topics: Topic[]
   date: string
 }
 
@@ -51,12 +55,13 @@ function rememberingJobs(collector: Collector): Collector {
   return { ...collector, source: Object.assign(Object.create(source) as typeof source, { jobs }) }
 }
 
-/** Reads the green jobs that could show a pass of a test that failed in some run; with `logs: all`, every job. */
+/** Reads the green jobs that could show a pass of a test that failed in some run, and those that are `wanted`. */
 async function withPasses(
   collector: Collector,
   scope: Scope,
   failureIndex: FailureIndex,
-  kept: KeptRun
+  kept: KeptRun,
+  isWanted: (execution: Execution) => boolean
 ): Promise<BranchRun> {
   const { run, digested, unlisted } = kept
   const executions = kept.executions()
@@ -65,9 +70,11 @@ async function withPasses(
   if (scope.logs === 'all' && unread.length > 0) fresh = (await readRun(collector, scope, run, executions)).executions
   else {
     const tests = failureIndex.questionsFor(run, new Set(unread.map(({ lane }) => lane)))
-    if (tests.length > 0) {
+    const wanted = unread.filter(isWanted)
+    if (tests.length + wanted.length > 0) {
       const reader = await RunReader.open(collector, run)
       reader.useDigest(executions)
+      await Promise.all([reader.readLogs(wanted), reader.readReportsOf(wanted, scope.artifacts)])
       const baseRun = new BaseReader(reader, scope.artifacts)
       await baseRun.readFor([...new Set(tests.map(({ execution }) => execution))], tests)
       fresh = reader.evidence().executions
@@ -84,8 +91,8 @@ async function withPasses(
  */
 export async function collectHistory(
   given: Collector,
-  { runs, scope, quarantined, date }: HistoryInput
-): Promise<History> {
+  { runs, scope, quarantined, topics, date }: HistoryInput
+): Promise<{ history: History; standingOf: (topic: Topic) => Standing }> {
   const collector = rememberingJobs(given)
   // Only a branch's digests are trusted.
   const digests = scope.digests && !runs.some(isProposal)
@@ -99,9 +106,17 @@ export async function collectHistory(
     if (staysUnpacked) room -= attemptsIn(branchRun)
     kept.push(staysUnpacked ? unpacked(branchRun) : packed(branchRun))
   }
-  const builder = new HistoryBuilder(runs.toReversed(), failureIndex, collector.config, quarantined)
-  for await (const branchRun of readAhead(kept, run => withPasses(collector, scope, failureIndex, run)))
+  // A ticket's failures may have left the history, and then only its lanes say where to look for passes.
+  const outlived = topics.filter(
+    ({ of, names }) => of === 'tests' && !names.some(name => failureIndex.families.has(name))
+  )
+  const lanes = new Set(outlived.flatMap(topic => topic.lanes.map(steadyNameOf)))
+  const isWanted = ({ lane }: Execution): boolean => lanes.has(steadyNameOf(lane))
+  const builder = new HistoryBuilder(runs.toReversed(), failureIndex, collector.config, quarantined, topics)
+  for await (const branchRun of readAhead(kept, run => withPasses(collector, scope, failureIndex, run, isWanted)))
     builder.add(branchRun, branchRun.digested)
   const { repository, branch } = collector.source.target
-  return withOrigins(collector, { schemaVersion: 1, date, repository, branch, ...builder.result(), gaps: [] })
+  const { found, standingOf } = builder.result()
+  const history = await withOrigins(collector, { schemaVersion: 1, date, repository, branch, ...found, gaps: [] })
+  return { history, standingOf }
 }

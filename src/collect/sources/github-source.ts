@@ -15,6 +15,8 @@ import { OutOfBudget } from '../../github/budget.ts'
 import { changesIn, commitsTouching } from '../../github/commits.ts'
 import { otherRedPulls } from '../../github/other-pulls.ts'
 import type { Changes, CommitRange } from '../../model/commits.ts'
+import { openTicketsOn } from '../../github/tickets.ts'
+import type { TicketLink } from '../../model/tickets.ts'
 
 export interface Progress {
   /** Wraps a download to watch it. */
@@ -156,6 +158,10 @@ export class GithubSource implements Source {
     const runs = await otherRedPulls(this.withRequestsToSpare(this.repository.name), this.target, since, most)
     for (const { id } of runs) this.homeRuns.add(id)
     return runs
+  }
+
+  async openTickets(): Promise<TicketLink[]> {
+    return openTicketsOn(this.withRequestsToSpare(this.repository.name), this.target.baseBranch)
   }
 
   async changes(range: CommitRange): Promise<Changes> {

@@ -9,6 +9,7 @@ import { replaceFile } from '../files/replace-file.ts'
 import { FILES, MANIFEST, SAVED_RUN_FORMAT, type Manifest } from './saved-run.ts'
 import type { Bytes, Source } from './source.ts'
 import type { Changes, CommitRange } from '../../model/commits.ts'
+import type { TicketLink } from '../../model/tickets.ts'
 
 /** Passes a source's answers and refusals through, and writes them to a saved run. */
 export class Recorder implements Source {
@@ -136,6 +137,10 @@ export class Recorder implements Source {
       this.source.otherRedPulls(since, most),
       runs => (this.manifest.otherRedPulls = runs)
     )
+  }
+
+  openTickets(): Promise<TicketLink[]> {
+    return this.keep('tickets', this.source.openTickets(), tickets => (this.manifest.tickets = tickets))
   }
 
   changes(range: CommitRange): Promise<Changes> {

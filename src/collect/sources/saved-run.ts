@@ -11,6 +11,8 @@ import { ARTIFACT, CHANGES, JOB, PULL_RUN, RUN, TARGET } from './stored.ts'
 import { unfinishedSave } from '../files/local-files.ts'
 import type { Bytes, Source } from './source.ts'
 import { NO_CHANGES, type Changes, type CommitRange } from '../../model/commits.ts'
+import { TOPIC } from '../../github/tickets.ts'
+import type { TicketLink } from '../../model/tickets.ts'
 
 export const SAVED_RUN_FORMAT = 1
 export const MANIFEST = 'run.json'
@@ -43,6 +45,7 @@ const SAVED_RUN = v.object({
   /** The text of those files, by `FILES.source`. */
   sources: v.optional(byId(v.string())),
   otherRedPulls: v.optional(v.array(PULL_RUN)),
+  tickets: v.optional(v.array(v.object({ url: v.string(), topic: TOPIC }))),
   /** By `FILES.range`, and by `FILES.pathInRange`. */
   changes: v.optional(byId(CHANGES)),
   commitsTouching: v.optional(byId(v.array(v.string()))),
@@ -149,6 +152,10 @@ export class SavedRun implements Source {
 
   otherRedPulls(): Promise<PullRun[]> {
     return this.recall('otherRedPulls', () => this.manifest.otherRedPulls ?? [])
+  }
+
+  openTickets(): Promise<TicketLink[]> {
+    return this.recall('tickets', () => this.manifest.tickets ?? [])
   }
 
   changes(range: CommitRange): Promise<Changes> {

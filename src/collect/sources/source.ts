@@ -1,5 +1,6 @@
 import type { Artifact, Job, PullRun, Run, Target } from '../../model/run.ts'
 import type { Changes, CommitRange } from '../../model/commits.ts'
+import type { TicketLink } from '../../model/tickets.ts'
 
 export type Bytes = AsyncIterable<Uint8Array>
 
@@ -28,6 +29,8 @@ export interface Source {
   file(run: Run, path: string): Promise<string | undefined>
   /** The workflow's red runs for other pull requests since a time, one for each, newest first. */
   otherRedPulls(since: number, most: number): Promise<PullRun[]>
+  /** The open tickets that are kept for the base branch. */
+  openTickets(): Promise<TicketLink[]>
   changes(range: CommitRange): Promise<Changes>
   /** Of the commits up to the range's end and from the time `since` on, those that change a file or folder. */
   commitsTouching(range: CommitRange, path: string, since: string): Promise<string[]>

@@ -37,7 +37,9 @@ async function publishedComments(repository: Repository, comment: Comment): Prom
   const all = await repository.list<CommentJson>(`/issues/${comment.pull}/comments`)
   const marked = all.filter(({ body }) => body?.startsWith(marker))
   // Anyone can write the marker. With a person's token, that person's comment is ours.
-  const self = marked.some(({ user }) => user?.type !== 'Bot') ? await repository.ownLogin() : undefined
+  const self = marked.some(({ user }) => user?.type !== 'Bot')
+    ? await repository.ownLogin().catch(() => undefined)
+    : undefined
   return marked
     .filter(({ user }) => (self ? user?.login === self : user?.type === 'Bot'))
     .map(({ id, body = '' }) => ({

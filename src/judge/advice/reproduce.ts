@@ -1,10 +1,7 @@
-import type { Finding, Subject, Verdict } from '../../model/report.ts'
+import { OF_MACHINES, type Finding, type Subject, type Verdict } from '../../model/report.ts'
 import { PROFILES } from '../../read/profiles/index.ts'
 import { hasPlaceholder, shellLine } from './shell-line.ts'
 import { entryCommand, testCommand, type FailedTest } from './test-command.ts'
-
-/** The machine is at fault in these, so running the test elsewhere shows nothing. */
-const OF_MACHINES: Verdict[] = ['rate-limit', 'infrastructure', 'slow-runner']
 
 /** The `command` of a subject: one shell line that runs just this failure, and fails if it runs nothing. */
 export function commandOf(verdict: Verdict, failed: FailedTest): string | undefined {
@@ -15,8 +12,8 @@ export function commandOf(verdict: Verdict, failed: FailedTest): string | undefi
 }
 
 /** The next best thing to a `command`: the test's whole entry, or a line in which the user fills in the program. */
-function roughCommand(
-  { test, harness, entry, driver }: Subject,
+export function roughCommand(
+  { test, harness, entry, driver }: Pick<Subject, 'test' | 'harness' | 'entry' | 'driver'>,
   { suspects, seed }: Partial<Finding>
 ): string | undefined {
   if (!test) return undefined

@@ -82,11 +82,13 @@ const snippet = ({ title, text, language, note }: Snippet): string[] => [
 function essentials(finding: Finding, { command }: Advice): string[] {
   const { reason, nextStep, url, fleetNote, suspectCommits = [] } = finding
   const cause = causeOf(finding).map(code).join('<br>')
-  const log = link('Open the log', url)
+  const links = [link('Open the log', url), link('Open its ticket', finding.ticket ?? '')].filter(text =>
+    text.startsWith('[')
+  )
   return [
     // A code span wraps on a phone, while a fenced block scrolls sideways.
     cause && `> ${cause}`,
-    sentence(reason) + (log.startsWith('[') ? ` ${log}` : ''),
+    [sentence(reason), ...links].join(' '),
     ...suspectList(suspectCommits),
     `**Next:** ${sentence(nextStep)}`,
     command && !finding.nextCommand ? 'To reproduce it:' : '',

@@ -15,6 +15,12 @@ import type { FailureIndex } from './failure-index.ts'
 import { Watchlist } from './watchlist.ts'
 import { sumOf } from '../../model/collections.ts'
 import { otherCheckoutsOf } from '../../judge/compare/tested-code.ts'
+import type { Standing, Topic } from '../../model/tickets.ts'
+import { familyOf } from '../../text/names.ts'
+import { OtherRecords } from './other-records.ts'
+import { standingsIn, troublesOf } from './troubles.ts'
+import { RunJudge } from './verdicts.ts'
+import { weekOf } from './week.ts'
 
 function summaryOf({ run, executions, unlisted }: RunEvidence, digested: boolean): HistoryRun {
   const executionsRead = executions.filter(execution => !isUnread(execution)).length
@@ -47,6 +53,9 @@ function notesOf(runs: HistoryRun[], quarantines: Quarantine[]): string[] {
   ].filter(note => note !== false)
 }
 
+/** What the runs themselves show. */
+export type HistoryOfRuns = Omit<History, 'schemaVersion' | 'date' | 'repository' | 'branch' | 'gaps'>
+
 /** Builds a history from its runs. It takes them one at a time, newest first, and keeps only what it needs. */
 export class HistoryBuilder {
   private readonly indexOfRun: Map<number, number>
@@ -57,20 +66,33 @@ export class HistoryBuilder {
   private readonly tests: TestRecords
   private readonly creep: CreepRecords
   private readonly hosts = new HostRecords()
+  private readonly others: OtherRecords
+  private readonly judge: RunJudge
 
-  /** `runs` are oldest first. */
+  /** `runs` are oldest first. The tests of the `topics` get a record even if they never fail. */
   constructor(
     runs: Run[],
     failureIndex: FailureIndex,
     private readonly config: Config,
-    quarantined: QuarantineEntry[]
+    quarantined: QuarantineEntry[],
+    topics: Topic[]
   ) {
     const watchlist = (this.watchlist = new Watchlist(config.knownIssues, quarantined))
-    const isWatched = (name: string): boolean => watchlist.matching(name).length > 0
+    const families = new Set(topics.flatMap(({ of, names }) => (of === 'tests' ? names : [])))
+    const isWatched = (name: string): boolean => watchlist.matching(name).length > 0 || families.has(familyOf(name))
     this.indexOfRun = new Map(runs.map(({ id }, index) => [id, index]))
     this.summaries = runs.map(run => summaryOf({ run, executions: [], unlisted: true }, false))
-    this.tests = new TestRecords(runs.length, failureIndex, watchlist.entries.length > 0 ? isWatched : undefined)
+    this.tests = new TestRecords(
+      runs.length,
+      failureIndex,
+      watchlist.entries.length + families.size > 0 ? isWatched : undefined
+    )
     this.creep = new CreepRecords(runs.length, failureIndex)
+    this.others = new OtherRecords(runs.length, (run, name) => this.tests.laneOf(run, name))
+    this.judge = new RunJudge(config, judged => {
+      const index = this.indexOfRun.get(judged.evidence.run.id) ?? 0
+      for (const records of [this.tests, this.others]) records.add(index, judged)
+    })
   }
 
   add(evidence: RunEvidence, digested: boolean): void {
@@ -79,27 +101,30 @@ export class HistoryBuilder {
     if (index === undefined) return
     this.summaries[index] = summaryOf(evidence, digested)
     if (unlisted && (run.conclusion !== 'success' || run.attempt > 1)) this.unlisted.push(index)
-    for (const records of [this.tests, this.creep, this.hosts]) records.add(index, evidence)
+    for (const records of [this.creep, this.hosts]) records.add(index, evidence)
+    this.judge.add(evidence)
   }
 
-  result(): Omit<History, 'schemaVersion' | 'date' | 'repository' | 'branch' | 'gaps'> {
-    const { summaries: runs } = this
+  result(): { found: HistoryOfRuns; standingOf: (topic: Topic) => Standing } {
+    this.judge.end()
+    const { summaries: runs, others, unlisted } = this
     const { thresholds } = this.config
+    const { slowPace } = thresholds
     const lanes = [...this.tests.lanes.values()]
+    const tests = lanes.flatMap(lane => [...lane.tests.values()])
     const flaky = new Set(lanes.flatMap(lane => flakesIn(lane, thresholds)))
-    const quarantines = judgeQuarantines(this.watchlist, lanes, runs.length, this.unlisted, flaky)
-    return {
+    const quarantines = judgeQuarantines(this.watchlist, lanes, runs.length, unlisted, flaky)
+    const hosts = this.hosts.result(runs.length, thresholds)
+    const of = { tests, jobs: lanes.map(lane => others.buildRecord(lane)), host: others.hostRecords(hosts, slowPace) }
+    const records = { of, hostRulings: others.hostRulings, runs, unlisted, flaky }
+    const troubles = troublesOf(records)
+    const found = {
       runs,
-      ...rankFailures(
-        lanes.flatMap(({ tests }) => [...tests.values()]),
-        runs.length,
-        flaky
-      ),
-      hosts: this.hosts.result(runs.length, thresholds),
-      slowPace: thresholds.slowPace,
-      creeping: this.creep.result(),
-      quarantines,
+      week: weekOf(troubles, records),
+      ...rankFailures(tests, runs.length, flaky),
+      ...{ hosts, slowPace, creeping: this.creep.result(), quarantines, troubles },
       notes: notesOf(runs, quarantines)
     }
+    return { found, standingOf: standingsIn(records) }
   }
 }

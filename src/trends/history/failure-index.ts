@@ -3,6 +3,7 @@ import { entryOf } from '../../model/collections.ts'
 import type { Execution, RunEvidence } from '../../model/execution.ts'
 import type { Run } from '../../model/run.ts'
 import { steadyNameOf } from '../../judge/compare/lanes/job-name.ts'
+import { familyOf } from '../../text/names.ts'
 
 /** A key for a job or lane within its workflow, since two workflows may use one name for different work. */
 export const inWorkflow = ({ workflowId }: Run, jobOrLane: string): string =>
@@ -22,6 +23,7 @@ interface FailingJob {
 /** The tests that fail anywhere in a history, and so are watched in all its runs. Add the newest run first. */
 export class FailureIndex {
   readonly keys = new Set<string>()
+  readonly families = new Set<string>()
   private readonly jobs = new Map<string, FailingJob>()
 
   add({ run, executions }: RunEvidence): void {
@@ -70,5 +72,6 @@ export class FailureIndex {
     failures.set(failed.key, failed)
     execution.testAttempts.push(failed)
     this.keys.add(failed.key)
+    this.families.add(familyOf(failed.name))
   }
 }

@@ -88,7 +88,9 @@ export function flakesIn(lane: Lane, thresholds: Thresholds): FailureRecord[] {
       ofTest.flatMap(streak => {
         const cameAndWent =
           recurs.has(streak) && (streak.failures.length === 1 || isPlausibleStreak(streak, ofTest, thresholds))
-        return cameAndWent ? streak.failures : streak.failures.filter(({ confirmed }) => confirmed)
+        return cameAndWent && !streak.failures.some(({ verdict }) => verdict === 'environment')
+          ? streak.failures
+          : streak.failures.filter(({ confirmed }) => confirmed)
       })
     )
   })

@@ -53,7 +53,7 @@ const highest = (values: Iterable<number>): number => [...values].reduce((most, 
 /** The number of later runs with a pass. */
 const passesAfter = (passes: Uint16Array, run: number): number => passes.subarray(run + 1).filter(Boolean).length
 
-function judgeEntry(
+export function judgeEntry(
   entry: Entry,
   matched: TestRecord[],
   runs: number,

@@ -29,7 +29,7 @@ const byCost = (a: Flake, b: Flake): number =>
   b.lostMs - a.lostMs || b.reruns - a.reruns || b.rate.failures - a.rate.failures || byText(a.test, b.test)
 
 /** Whether neither a pass nor a confirmed flake has come since the test's last other failure. */
-const isStillFailing = ({ passes, failures }: TestRecord): boolean => {
+export const isStillFailing = ({ passes, failures }: TestRecord): boolean => {
   const lastFailure = failures.reduce((last, record) => (record.confirmed ? last : Math.max(last, record.run)), -1)
   return !passes.subarray(lastFailure + 1).some(Boolean) && !failures.some(({ run }) => run > lastFailure)
 }

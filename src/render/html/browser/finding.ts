@@ -91,6 +91,7 @@ export function findingCard(match: Match, report: Report): HTMLElement {
     job && hint(`in ${job}`),
     message && el('div', { class: 'cause' }, codeBlock(isFirst ? causeOf(finding).join('\n') : `Like: ${message}`)),
     el('p', {}, [...sentence(isFirst ? finding.reason : lead.reason), ...log]),
+    finding.ticket && el('p', {}, link('Open its ticket', finding.ticket)),
     ...suspectList(finding.suspectCommits),
     el('p', { class: 'next' }, [el('strong', {}, 'Next: '), ...sentence(nextStep)]),
     command && commandTitle(isFirst && Boolean(finding.nextCommand), others && code(nameOf(lead, report))),

@@ -5,6 +5,8 @@ import { el, hint, sentence } from './dom.ts'
 import { hostSections } from './history-hosts.ts'
 import { breakagesSection, creepSection, flakesSection, quarantinesSection } from './history-tests.ts'
 import { gapsSection, layout, notesSection } from './layout.ts'
+import { distinctFlakes } from '../../history-tables.ts'
+import { liftsSection, ticketsSection, weekSection } from './history-tickets.ts'
 
 const header = (history: History): HTMLElement =>
   el('header', { class: 'calm' }, [
@@ -17,8 +19,10 @@ export function historyView(history: History): HTMLElement {
   return layout(
     [header(history)],
     [
-      flakesSection('Flakiest tests', history.flakes, jobName),
-      flakesSection('Flakiest families', history.families, jobName),
+      weekSection(history),
+      ticketsSection(history),
+      liftsSection(history),
+      flakesSection('Flakiest tests', distinctFlakes(history), jobName),
       breakagesSection(history.breakages, jobName),
       ...hostSections(history),
       creepSection(history.creeping, jobName),
