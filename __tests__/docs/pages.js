@@ -113,6 +113,22 @@ export const INSTALLED_PAGES = {
     exits: [124],
     anyNumbers: true
   }),
+  'docs/bisect.md': () => ({
+    inClone: true,
+    installed: true,
+    files: {
+      Makefile: 'build/tests: kiln.cpp\n\tmkdir -p build && g++ kiln.cpp -lgtest -lgtest_main -pthread -o build/tests\n'
+    },
+    before: `git init --quiet && git add Makefile
+      commit() {
+        printf '#include <gtest/gtest.h>\\nTEST(Kiln, Cools) { EXPECT_LT(%s, 100); }\\n' "$1" >kiln.cpp && git add kiln.cpp
+        git -c user.name=Test -c user.email=test@example.invalid commit --quiet --message "$2"
+      }
+      commit 20 Start && git tag v1.4 && commit 200 'Skip the cooling fan' && commit 201 Later`,
+    instead: {
+      'npm run bench:bisect -- --bayesect DIR': 'npm run bench:bisect -- --searches 1'
+    }
+  }),
   'docs/fix.md': () => ({
     files: {
       ...GEMM_TEST,

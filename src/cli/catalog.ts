@@ -71,6 +71,21 @@ export const COMMANDS: CommandSpec[] = [
     load: async () => (await import('./commands/stress.ts')).stressCommand
   },
   {
+    name: 'bisect',
+    operands: '--good <rev> -- <command...>',
+    summary: 'find the commit behind a failure, a hang or a flake',
+    details:
+      'It builds and runs in a work tree of its own. Exit code 125 skips a commit. After an interruption, the same command goes on.',
+    flags: ['good', 'bad', 'build', 'test', 'reset', 'stall', 'confidence', 'rounds', 'json'],
+    wrapsCommand: true,
+    mayBeFolder: true,
+    examples: [
+      'bisect --good v1.4 -- ./ci/test.sh',
+      "bisect --good v1.4 --build 'make -j8' --test Kiln.Cools -- ./build/tests"
+    ],
+    load: async () => (await import('./commands/bisect.ts')).bisectCommand
+  },
+  {
     name: 'quarantine',
     operands: '<input...> --file <file>',
     summary: "show or make the edit that sets a run's hangs and flakes aside",

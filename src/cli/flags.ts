@@ -25,7 +25,12 @@ export const FLAGS = {
   report: { value: 'file', help: 'write the JSON report' },
   test: { value: 'name', help: 'the test that fails' },
   suspect: { value: 'name', repeats: true, help: 'an earlier test to try first, as a triage names it' },
-  rounds: { value: 'n', help: 'the most rounds to run (100)' },
+  rounds: { value: 'n', help: 'the most rounds to run; for bisect, the most without any failure (100)' },
+  reset: { value: 'shell', help: 'run this before each launch of the tests, as to clear a cache' },
+  good: { value: 'rev', help: 'a commit from before the failure' },
+  bad: { value: 'rev', help: 'a commit with the failure (HEAD)' },
+  build: { value: 'shell', help: 'run this once on each commit; if it fails, the commit is skipped' },
+  confidence: { value: 'percent', help: 'how sure the answer must be (99)' },
 
   file: { value: 'file', help: "the file to edit: a test_categories.yaml, or flake-triage's config file" },
   write: { help: 'make the edit, and not only show it' },

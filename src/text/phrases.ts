@@ -26,6 +26,8 @@ export function duration(ms: number): string {
 
 export const percent = (share: number): string => `${(share * 100).toFixed(1).replace(/\.0$/, '')}%`
 
+export const shortSha = (sha: string): string => sha.slice(0, 7)
+
 export const isoDay = (at: number): string => new Date(at).toISOString().slice(0, 10)
 
 /** `12 Oct`, from an ISO date. */

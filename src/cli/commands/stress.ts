@@ -6,7 +6,7 @@ import { Supervisor } from '../../live/supervisor.ts'
 import type { Comparison } from '../../model/comparison.ts'
 import { UserError } from '../../text/errors.ts'
 import type { Rate } from '../../model/history.ts'
-import { clip, count, number, percent } from '../../text/phrases.ts'
+import { count, number, percent } from '../../text/phrases.ts'
 import { oneLine } from '../../text/plain-text.ts'
 import { renderComparison } from '../../render/comparison.ts'
 import { gapSentences } from '../../render/details.ts'
@@ -15,33 +15,14 @@ import { rateText } from '../../render/rate.ts'
 import { items, section } from '../../render/terminal-text.ts'
 import { flagValues, type Arguments } from '../arguments.ts'
 import { paint, print, tell } from '../console.ts'
+import { ProgressLine } from '../progress-line.ts'
 
 const ROUNDS = 100
 const MOST_TESTS = 30
-/** In a log, where a line cannot be redrawn, progress is told this often. */
-const LOG_EVERY_MS = 10_000
 
-/** One line of progress on standard error. */
-class ProgressLine {
-  private latest = ''
-  private toldAt = -Infinity
-
-  constructor(private readonly rounds: number) {}
-
-  show(round: number, [leading, ...others]: string[]): void {
-    const more = others.length > 0 ? `, and ${count(others.length, 'other test')}` : ''
-    this.latest = oneLine(`Round ${number(round)} of ${number(this.rounds)}: ${leading ?? 'no failure yet'}${more}`)
-    if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${clip(this.latest, (process.stderr.columns || 80) - 1)}`)
-    else if (performance.now() - this.toldAt >= LOG_EVERY_MS) this.end()
-  }
-
-  /** Leaves the latest line standing. */
-  end(): void {
-    if (process.stderr.isTTY) process.stderr.write('\r\u001b[K')
-    if (this.latest) tell(this.latest)
-    this.latest = ''
-    this.toldAt = performance.now()
-  }
+function roundText(round: number, rounds: number, [leading, ...others]: string[]): string {
+  const more = others.length > 0 ? `, and ${count(others.length, 'other test')}` : ''
+  return `Round ${number(round)} of ${number(rounds)}: ${leading ?? 'no failure yet'}${more}`
 }
 
 const failed = ({ failures, executions }: Rate): string => `${number(failures)} of ${number(executions)}`
@@ -73,14 +54,15 @@ export async function stressCommand({ operands, flags }: Arguments): Promise<num
   const values = flagValues(flags)
   const rounds = values.whole('rounds', ROUNDS, 1)
   const supervisor = new Supervisor(new Log(false), readLimits(values))
-  const progress = new ProgressLine(rounds)
+  const progress = new ProgressLine()
   const text = await supervisor.guard(async () => {
     if (after === undefined) {
-      const onRound = (round: number, soFar: Rates): void => progress.show(round, ratesSoFar(soFar))
+      const onRound = (round: number, soFar: Rates): void => progress.show(roundText(round, rounds, ratesSoFar(soFar)))
       const rates = await measure(before, { rounds, supervisor, onRound })
       return flags.json ? renderJson(rates) : renderRates(rates)
     }
-    const onRound = (round: number, soFar: Comparison): void => progress.show(round, contestSoFar(soFar))
+    const onRound = (round: number, soFar: Comparison): void =>
+      progress.show(roundText(round, rounds, contestSoFar(soFar)))
     const comparison = await contest(before, after, { rounds, supervisor, onRound })
     return flags.json ? renderJson(comparison) : renderComparison(comparison, paint())
   })
