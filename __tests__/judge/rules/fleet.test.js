@@ -82,7 +82,7 @@ describe('sickHost', () => {
 
   test('tells two faulty machines apart', () => {
     const second = ['conv', 'prim'].flatMap(name => component(name, { on: 'c' }))
-    expect(judge([...others, ...second, failed(GPU_HANG, { on: 'c' }), passesElsewhere('kiln')]).groupBy).toBe('host c')
+    expect(judge([...sick, ...second, failed(GPU_HANG, { on: 'c' }), passesElsewhere('kiln')]).groupBy).toBe('host c')
   })
 
   test.each([
@@ -157,6 +157,7 @@ describe('roamingFault', () => {
   test.each([
     ['a failure that is no fault', failed(), roaming],
     ['a fault outside any test', stopped('step', {}, GPU_HANG), roaming],
+    ['a limit that fell on a test with a fault', faults(TEST, {}, { kind: 'timeout', message: GPU_HANG }), roaming],
     ['a hang', faults(TEST, {}, STALL), [faults('x', {}, STALL), faults('y', {}, STALL), passed()]],
     ['a fault of another kind', faults(TEST, {}, MEMORY_FAULT), roaming],
     ['a fault after another failure of the test', [failed(), faults(TEST)], roaming],
@@ -172,7 +173,8 @@ describe('roamingFault', () => {
     ['a fault that the base has on one other machine', faults(TEST, { on: 'b' }), roaming],
     ['a fault that hits the test in another job too', [faults(TEST), shard(2, TEST, MEMORY_FAULT)], roaming],
     ['a fault that hit the test twice on the base', faults(TEST), [faults(TEST), faults(TEST), ...roaming]],
-    ['a fault in four tests at once', [faults(`${TEST} p q r`), shard(2, 's')], roaming],
+    ['a fault in four tests at once', faults(`${TEST} p q r`), roaming],
+    ['a fault in four tests of one shard, and one of another', [faults(`${TEST} p q r`), shard(2, 's')], roaming],
     ['a fault in three tests of a family', faults(family(3)), [faults('fit[0]'), ...roaming]]
   ])('does not excuse %s', (_, jobs, base) => {
     expect(judge(jobs, { base })).toBeUndefined()

@@ -225,7 +225,11 @@ describe('outageInSetUp', () => {
     ['of the job itself', stopped('step', {}, { message: OUTAGE, inSetUp: true }), base],
     ['of another kind', inFixture('No space left on device: https://models.example.com/a'), base],
     ['that names no host', inFixture(NAMELESS), base],
-    ['that names a local host too', inFixture(`${NAMELESS}: https://models.example.com/a via http://localhost/`), base],
+    [
+      'that names a local host too',
+      inFixture(`GET https://models.example.com/a\nGET http://localhost/\n${NAMELESS}`),
+      base
+    ],
     ['that lasts three attempts', repeat(3, inFixture()), base],
     ['after another failure of the test', [inFixture('the kiln is cold'), inFixture()], base],
     [
@@ -284,6 +288,7 @@ describe('diskFull', () => {
   })
 
   test.each([
+    ['for a test that failed in another way then', filled('a'), { about: 'Kiln.Glazes' }],
     ['in a single test', failed(FULL, { causes: [causeOf('step')] }), {}],
     ['in a single test, beside an unrelated crash', job([fail(FULL), crash('SIGSEGV', 'Kiln.Cools')]), {}],
     ['after another failure of the test', [failed(), filled('a')], {}],

@@ -177,7 +177,10 @@ describe('oldLint', () => {
   const withSteps = (...loggedSteps) => stopped('step', { loggedSteps })
   const lint = (...facts) => withSteps(step(...facts))
   const moreLines = otherLines(UNUSED, UNDEFINED)
-  const afterPytest = facts => lint({ harnesses: ['pytest'], ...facts }, 'pytest\nruff check .')
+  const afterPytest = facts => ({
+    ...lint({ harnesses: ['pytest'], ...facts }, 'pytest\nruff check .'),
+    sessions: passed().sessions
+  })
 
   test('excuses a linter that prints only what it prints on the base', () => {
     expect(judge(lint(), { base: [lint({ beforeTests: moreLines })] })).toEqual({
@@ -188,6 +191,7 @@ describe('oldLint', () => {
   })
 
   test.each([
+    ['that ran after the tests', afterPytest({ afterTests: moreLines })],
     ['whose step has no known name', lint({ name: undefined })],
     ['of which only signs are known', lint({ beforeTests: undefined })],
     ['whose failure is echoed', lint({ signs: [sign(UNUSED), sign('make: Error 1', { echo: true })] })],

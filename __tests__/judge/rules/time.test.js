@@ -59,6 +59,16 @@ describe('slowRunner', () => {
     expect(judge(jobs, { base, about: 'limit' }).stillFailing).toBe(stillFailing)
   })
 
+  test('calls a machine slow from twice the usual time', () => {
+    const verdicts = [1.99, 2].map(pace => judge([timed(pace, atLimit), timed(1, { on: 'b' })])?.verdict)
+    expect(verdicts).toEqual([undefined, 'slow-runner'])
+  })
+
+  test('lets slowness on the base explain at most twice as much here', () => {
+    const verdicts = [4, 4.1].map(pace => judge(timed(pace, atLimit), { base: [timed(2), ...base] })?.verdict)
+    expect(verdicts).toEqual(['slow-runner', undefined])
+  })
+
   test('blames a machine that is slow in an unrelated job too', () => {
     const onHosts = (...hosts) =>
       ['kiln', 'blas', 'fft'].map((name, at) => timed(hosts[at] === 'a' ? 3 : 1, { job: name, on: hosts[at] }))

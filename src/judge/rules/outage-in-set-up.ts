@@ -43,8 +43,10 @@ function passesOnBase({ base, last, lane }: Problem, { evidence }: Context): boo
   const view = newestBaseView(base)
   if (view || last.failure.kind !== 'not-started') return view?.state === 'passing'
   // A hook is named only when it fails.
-  const newest = recentBaseRuns(evidence).find(run => lanesOf(run).has(lane))
-  return newest !== undefined && (lanesOf(newest).get(lane) ?? []).every(({ green }) => green)
+  const newest = recentBaseRuns(evidence)
+    .map(run => lanesOf(run).get(lane))
+    .find(Boolean)
+  return newest?.every(({ green }) => green) ?? false
 }
 
 /** A test's fixture or hook could not reach an outside service, so the test's own code never ran. */
