@@ -18,8 +18,16 @@ inputs:
     description: How many times to retry a failure.
     default: '0'
   excuse-known:
-    description: Whether the step passes if the command ran to its end and every failure is a known issue in `.github/flake-triage.yml`.
+    description: Whether the step passes if the command ran to its end and every failure is a known issue. The list is that of the base branch.
     default: 'false'
+  config:
+    description: The path of the config file with the known issues. By default it is `.github/flake-triage.yml`.
+  token:
+    description: The token with which `excuse-known` reads the base branch's config file and the job's name. The command is not given it.
+    default: ${{ github.token }}
+  check-run-id:
+    description: Tells `excuse-known` which job of the run is its own. Leave it as it is.
+    default: ${{ job.check_run_id }}
   report:
     description: A file to write the JSON report to.
 

@@ -12,11 +12,16 @@ import { renderJson } from './render/json.ts'
 import { replaceFile } from './collect/files/replace-file.ts'
 import { judge } from './judge/judge.ts'
 
+const NO_JOB_NAME =
+  "The job's name is not known, so no known issue with a lane applies. The command takes it from --job, and the action needs the permission actions: read."
+
 export interface TriageOptions {
   /** Empty if no report is wanted. */
   reportPath: string
   excusesKnown: boolean
   configFile: ConfigFile
+  /** Finds the name of the job that the command runs in. It is asked only if a known issue names a lane. */
+  jobName?: () => Promise<string | undefined>
 }
 
 /**
@@ -25,7 +30,7 @@ export interface TriageOptions {
  */
 export async function startTriage(
   argv: string[],
-  { reportPath, excusesKnown, configFile }: TriageOptions,
+  { reportPath, excusesKnown, configFile, jobName }: TriageOptions,
   supervisor: Supervisor
 ): Promise<(exitCode: number) => Promise<number>> {
   const { log } = supervisor
@@ -35,7 +40,9 @@ export async function startTriage(
     gaps.add(`the config file ${configFile.path}`, messageOf(error))
     return DEFAULT_CONFIG
   })
-  const transcript = new Transcript(scriptOf(argv), config)
+  const needsJob = config.knownIssues.some(({ lane }) => lane !== undefined)
+  const job = needsJob ? await jobName?.().catch(() => undefined) : undefined
+  const transcript = new Transcript(scriptOf(argv), config, job)
   log.transcript = transcript
 
   const reportOf = (exitCode: number): Report => {
@@ -52,6 +59,9 @@ export async function startTriage(
     } catch (error) {
       log.aside(`The report ${reportPath} could not be written: ${causeOf(error)}.`)
     }
-    return excusesKnown && exitCode !== 0 && excuseKnown(report, supervisor) ? 0 : exitCode
+    if (!excusesKnown || exitCode === 0) return exitCode
+    if (excuseKnown(report, supervisor)) return 0
+    if (needsJob && job === undefined) log.aside(NO_JOB_NAME)
+    return exitCode
   }
 }

@@ -78,6 +78,7 @@ exclude_gpu:
     check({ cwd, printed }) {
       expect(printed).toMatch(/^\+.*GPU_Softmax_FP16.BackwardLogChannel[^]*Nothing was written/m)
       expect(readFileSync(join(cwd, '.github/flake-triage.yml'), 'utf8')).toContain('ticket: "42"')
+      expect(readFileSync(join(cwd, 'projects/miopen/test/gtest/test_categories.yaml'), 'utf8')).not.toContain('ROCM-7')
     }
   }),
   'docs/troubleshooting.md': () => ({

@@ -15,16 +15,16 @@ test_categories:
     test_patterns: ["Smoke/*"]
     exclude:
     exclude: ["*DISABLED*"]
-  ffm-full:
+  standard:
     test_patterns: ["*"]
 
 exclude_gpu:
   exclude_gpu_gfx110X:
     test_patterns: *shared
-    labels: [quick, ffm-full, ex_gpu_gfx110X]
+    labels: [quick, standard, ex_gpu_gfx110X]
   exclude_gpu_gfx120X_linux:
     test_patterns: *shared
-    labels: [quick, ffm-full, ex_gpu_gfx120X]
+    labels: [quick, standard, ex_gpu_gfx120X]
 `
 const report = body => `<testsuite name="s"><testcase classname="Kiln" name="Heats">${body}</testcase></testsuite>`
 const FLAKE = { '1.xml': report('<failure message="too cold: 17"/>'), '2.xml': report('') }
@@ -55,13 +55,23 @@ describe('a run with a regression, a hang and a flake', () => {
     expect([read(cwd, 'c.yaml'), readdirSync(cwd)]).toEqual([edited, ['c.yaml']])
   })
 
-  test('gets a new key with every category, unless a wider key has the test', async () => {
-    const cwd = folder({ 'c.yaml': CATEGORIES.replaceAll('gfx120X_linux', 'gfx12X').replace('*Slow*', '*Lstm*') })
+  test('gets a new key with every category, unless the key for both systems has the test', async () => {
+    const cwd = folder({ 'c.yaml': CATEGORIES.replaceAll('gfx120X_linux', 'gfx120X').replace('*Slow*', '*Lstm*') })
     await quarantine(cwd, 'c.yaml', '--write')
     expect(parse(read(cwd, 'c.yaml'), { uniqueKeys: false }).exclude_gpu.exclude_gpu_gfx120X_linux).toEqual({
       test_patterns: [hang],
-      labels: ['quick', 'ffm-full', 'ex_gpu_gfx120X']
+      labels: ['quick', 'standard', 'ex_gpu_gfx120X']
     })
+  })
+
+  test('says why the other findings are left alone, and offers the siblings of the hang', async () => {
+    const { json } = await quarantine(folder({ 'c.yaml': CATEGORIES }), 'c.yaml', '--json')
+    expect(json.leftAlone.map(({ why }) => why)).toEqual([
+      expect.stringContaining('it is a regression'),
+      expect.stringContaining('its runner was slow'),
+      expect.stringContaining('a service refused')
+    ])
+    expect(json.siblings).toMatchObject([{ test: hang, pattern: 'GPU_Softmax_FP16.*' }])
   })
 
   test("leaves another project's file alone", async () => {
@@ -98,16 +108,19 @@ test('a local log that names no system goes to the key whose label its runner pi
 test.each([
   ['UTF-8 with a mark and CRLF', text => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
   ['UTF-16 and CR', text => Buffer.from(`\ufeff${text.replaceAll('\n', '\r')}`, 'utf16le')]
-])('a config file in %s stays so, and a second go changes nothing', async (_, encode) => {
+])('a config file in %s stays so, a second go changes nothing, and a lift undoes the first', async (_, encode) => {
   const before =
     '# Café\nknown-issues:\n  - { test: Old, ticket: 1, expiry: 2020-01-01 } # stale\nignored-jobs: [docs]\n'
-  const entry = '  - test: "Kiln.Heats"\n    message: "too cold:"\n    ticket: "7"\n    expiry: "2999-01-01"\n'
+  const entry =
+    '  - test: "Kiln.Heats"\n    failures:\n      - message: "too cold: 17"\n    ticket: "7"\n    expiry: "2999-01-01"\n'
   const cwd = folder({ ...FLAKE, 'k.yml': encode(before) })
   for (const ticket of ['7', '8'])
     await runCli(`quarantine 1.xml 2.xml --file k.yml --write --expiry 2999-01-01 --ticket ${ticket}`.split(' '), {
       cwd
     })
   expect(readFileSync(join(cwd, 'k.yml'))).toEqual(encode(before.replace('ignored', `${entry}ignored`)))
+  await runCli('quarantine --file k.yml --lift 7 --write'.split(' '), { cwd })
+  expect(readFileSync(join(cwd, 'k.yml'))).toEqual(encode(before))
 })
 
 test.each([
@@ -121,6 +134,18 @@ test.each([
   ['--file f.yml', 'test_categories: { quick: { test_patterns: [kiln_test] } }', 'another schema'],
   ['--file f.yml', Buffer.from('# caf\xe9', 'latin1'), 'Save it as UTF-8'],
   ['--file f.yml --write', '', 'needs a ticket'],
+  ['--file f.yml --test Kiln.Heats', '', '--test needs a ticket'],
+  ['--file f.yml --test Kiln.Cools --ticket 7', '', 'No failed case in the logs fits'],
+  ['--file f.yml --test Kiln.Cools --ticket 7', CATEGORIES, 'No test in the logs fits'],
+  ['--file f.yml --test * --ticket 7', CATEGORIES, 'fits every test'],
+  ['--file f.yml --test Kiln.* --ticket 7 --gpu navi', CATEGORIES, '--gpu must be a GPU family'],
+  ['--file f.yml --test Kiln.* --ticket 7 --os macos', CATEGORIES, '--os must be linux or windows'],
+  ['--file f.yml --gpu gfx94X', CATEGORIES, 'add --test'],
+  ['--file f.yml --ticket a\nb', CATEGORIES, 'on one line'],
+  ['--file f.yml --lift 20', CATEGORIES, 'No entry of f.yml has the ticket 20'],
+  ['--file f.yml --lift 7 --test A.b', CATEGORIES, '--test does not apply to --lift'],
+  ['--file f.yml --probe', CATEGORIES, 'reads only the file'],
+  ['--file f.yml', `${CATEGORIES}  exclude_gpu_gfx950: [A.b]`, 'exclude_gpu_gfx950 must be a mapping'],
   ['--file f.yml --expiry 2999-02-30', '', '--expiry must be']
 ])('quarantine %s on %s is an error', async (args, content, message) => {
   const cwd = folder({ ...FLAKE, 'f.yml': content })

@@ -392,6 +392,16 @@ describe('a flake with a past', () => {
     expect((await cells(faulty))[0]).toBe('3 of 4 (30 to 95%)')
   })
 
+  test('offers the quarantine of the test that a search shows', async () => {
+    const tests = ['Door.Opens', 'Kiln.Heats'].map(test => ({ name: test, ms: 900 }))
+    const attempts = [ran(tests, fails('Door.Opens', 'Kiln.Heats')), ran(tests)]
+    const page = await open(await pageOfWorld({ run: run({ [A]: attempts }) }))
+    await searchFor(page, 'Kiln.Heats')
+    await page.locator('.finding h3', { hasText: 'Kiln.Heats' }).waitFor()
+    const shown = await (await expand(page.locator('.finding > .quarantine'))).textContent()
+    expect([shown.includes('test: "Kiln.Heats"'), shown.includes('Door.Opens')]).toEqual([true, false])
+  })
+
   test('names the jobs of each known issue', async () => {
     const entry = lane => `  - { test: "${name}", lane: "${lane}", ticket: T-1, expiry: 2999-01-01 }`
     const config = ['known-issues:', entry('*gfx94X*'), entry('*gfx1151*')].join('\n')

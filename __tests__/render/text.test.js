@@ -76,7 +76,7 @@ describe.each(HOSTILE)('%j', hostile => {
       expect(printed).toMatch(/^(?:pytest|--deselect)\nkiln\.py::test\[.*\]\n$/)
     }
     expect(parse(entry.text)['known-issues'].map(Object.keys)).toEqual([
-      ['test', 'lane', 'message', 'ticket', 'expiry']
+      ['test', 'lane', 'failures', 'ticket', 'expiry']
     ])
   })
 })

@@ -87,10 +87,14 @@ function hereOf(env: NodeJS.ProcessEnv, { repository, pull_request: pull, merge_
   }
 }
 
+const readPayload = ({ GITHUB_EVENT_PATH: path }: NodeJS.ProcessEnv): Payload =>
+  (path && existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {}) as Payload
+
+export const readHere = (env: NodeJS.ProcessEnv): Here => hereOf(env, readPayload(env))
+
 export function readActionSettings(getInput: (name: string) => string, env: NodeJS.ProcessEnv): ActionSettings {
   const values = new Values(getInput, name => `The input \`${name}\``)
-  const eventPath = env.GITHUB_EVENT_PATH
-  const payload = (eventPath && existsSync(eventPath) ? JSON.parse(readFileSync(eventPath, 'utf8')) : {}) as Payload
+  const payload = readPayload(env)
   // A server that does not know the default's expression leaves the input without a number.
   const here = { ...hereOf(env, payload), checkRunId: Number(values.text('check-run-id')) || undefined }
   const repository = values.text('repository') || (env.GITHUB_REPOSITORY ?? '')

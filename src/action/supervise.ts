@@ -10,19 +10,27 @@ import { messageOf, UserError } from '../text/errors.ts'
 import { oneLine } from '../text/plain-text.ts'
 import { redact } from '../text/redact.ts'
 import { DEFAULT_CONFIG_PATH, Values } from '../read/settings/settings.ts'
+import type { TriageOptions } from '../run-report.ts'
 
 /** The runner gives these to an action and not to a `run:` step, so the command does not get them either. */
 const ONLY_FOR_ACTIONS =
-  /^(?:INPUT_(?:COMMAND|WORKING-DIRECTORY|DUMP-AFTER|STALL|RETRIES|EXCUSE-KNOWN|REPORT)$|ACTIONS_(?:RUNTIME|CACHE|RESULTS)_)/
+  /^(?:INPUT_(?:COMMAND|WORKING-DIRECTORY|DUMP-AFTER|STALL|RETRIES|EXCUSE-KNOWN|CONFIG|TOKEN|CHECK-RUN-ID|REPORT)$|ACTIONS_(?:RUNTIME|CACHE|RESULTS)_)/
 
-const configFile = { path: DEFAULT_CONFIG_PATH, read: () => readFile(DEFAULT_CONFIG_PATH).catch(() => undefined) }
+/** A report alone changes no exit code, so it may go by the checkout's config file. */
+async function triageOptions(values: Values): Promise<TriageOptions> {
+  const options = { reportPath: values.text('report'), excusesKnown: values.flag('excuse-known', false) }
+  if (options.excusesKnown)
+    return { ...options, ...(await import('./known-issues.ts')).knownIssuesSource(values, process.env) }
+  const path = values.text('config') || DEFAULT_CONFIG_PATH
+  return { ...options, configFile: { path, read: () => readFile(path).catch(() => undefined) } }
+}
 
 async function runInputs(): Promise<number> {
   const values = new Values(core.getInput, name => `The input ${name}`)
   const command = values.text('command')
   if (command === '') throw new UserError('The input command is required.')
   const retries = values.whole('retries', 0, 0, MOST_RETRIES)
-  const options = { reportPath: values.text('report'), excusesKnown: values.flag('excuse-known', false), configFile }
+  const options = await triageOptions(values)
   const supervisor = new Supervisor(new Log(true), readLimits(values))
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ONLY_FOR_ACTIONS.test(name)))
   const cwd = resolve(values.text('working-directory'))

@@ -43,7 +43,7 @@ export const COMMANDS: CommandSpec[] = [
     operands: '-- <command...>',
     summary: 'run tests, print the stacks of a hang, and go on after it',
     details: "The command's output and exit code pass through. No test is stopped unless --stall is given.",
-    flags: ['dump-after', 'stall', 'retries', 'excuse-known', 'report', 'config'],
+    flags: ['dump-after', 'stall', 'retries', 'excuse-known', 'job', 'report', 'config'],
     wrapsCommand: true,
     mayBeFolder: true,
     examples: ['run -- ./ci/test.sh', 'run --stall 10m --retries 2 -- ./build/tests'],
@@ -88,14 +88,32 @@ export const COMMANDS: CommandSpec[] = [
   {
     name: 'quarantine',
     operands: '<input...> --file <file>',
-    summary: "show or make the edit that sets a run's hangs and flakes aside",
+    summary: 'set hangs and flakes aside, or lift them, and show the effect',
     details:
-      'The input is that of a triage: a URL, a saved run, or logs and reports. A regression is never quarantined.',
-    flags: ['file', 'write', 'ticket', 'expiry', 'config', 'base', ...FETCH_FLAGS, ...API_FLAGS],
+      'The input is that of a triage: a URL, a saved run, or logs and reports. Only --test sets a steady failure aside. --lift and --probe need no input.',
+    flags: [
+      'file',
+      'write',
+      'ticket',
+      'expiry',
+      'test',
+      'gpu',
+      'os',
+      'lift',
+      'probe',
+      'json',
+      'config',
+      'base',
+      ...FETCH_FLAGS,
+      ...API_FLAGS
+    ],
     mayBeFolder: true,
     examples: [
       'quarantine https://github.com/acme/libs/actions/runs/123 --file test/test_categories.yaml',
-      'quarantine first-try.log second-try.log --file .github/flake-triage.yml --ticket 42 --write'
+      'quarantine first-try.log second-try.log --file .github/flake-triage.yml --ticket 42 --write',
+      "quarantine job.log --file test_categories.yaml --test 'Gemm.Large/*' --ticket 42",
+      'quarantine --file test_categories.yaml --probe --gpu "$FAMILY" --os linux',
+      'quarantine --file test_categories.yaml --lift 42 --write'
     ],
     load: async () => (await import('./commands/quarantine.ts')).quarantineCommand
   },

@@ -22,8 +22,9 @@ export const FLAGS = {
   stall: { value: 'time', help: 'stop a test that makes no progress for this long, and go on with the rest' },
   retries: { value: 'n', help: 'run a failed test again, up to this many times' },
   'excuse-known': { help: 'exit 0 if the command ran to its end and every failure is a known issue' },
+  job: { value: 'name', help: "the job's name, for known issues that name a lane" },
   report: { value: 'file', help: 'write the JSON report' },
-  test: { value: 'name', help: 'the test that fails' },
+  test: { value: 'name', repeats: true, help: 'the test that fails; for quarantine, a test to set aside, with * for any text' },
   suspect: { value: 'name', repeats: true, help: 'an earlier test to try first, as a triage names it' },
   rounds: { value: 'n', help: 'the most rounds to run; for bisect, the most without any failure (100)' },
   reset: { value: 'shell', help: 'run this before each launch of the tests, as to clear a cache' },
@@ -34,7 +35,11 @@ export const FLAGS = {
 
   file: { value: 'file', help: "the file to edit: a test_categories.yaml, or flake-triage's config file" },
   write: { help: 'make the edit, and not only show it' },
-  ticket: { value: 'text', help: 'where the fix is tracked; a known issue needs one' },
+  ticket: { value: 'text', help: 'where the fix is tracked; a known issue and --test need one' },
+  gpu: { value: 'family', help: 'the GPU family for --test (that of the logs) or --probe' },
+  os: { value: 'system', help: 'the system for --test (that of the logs) or --probe' },
+  lift: { value: 'ticket', help: "remove this ticket's entries" },
+  probe: { help: 'print the filter that runs just the quarantined tests' },
   expiry: { value: 'date', help: 'the last day of a known issue, as YYYY-MM-DD (in 30 days)' },
 
   workflow: { value: 'file', repeats: true, github: true, help: 'only this workflow, such as ci.yml' },

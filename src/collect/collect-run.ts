@@ -10,6 +10,7 @@ import { findMovedLines } from './source-code/moved-lines.ts'
 import { findSilentSkips } from './source-code/silent-skips.ts'
 import type { Source } from './sources/source.ts'
 import { readBase, readGreenJobs, startComparison } from './stages/comparison.ts'
+import { readExcusedJobs } from './stages/excused-jobs.ts'
 import { readJobsWithoutTests } from './stages/jobs-without-tests.ts'
 import { readFollowUpLogs, readLastLogs, readLogsAndArtifacts } from './stages/wanted-logs.ts'
 import { listTarget, type InsideRun } from './target/job-list.ts'
@@ -55,6 +56,7 @@ export async function collectRun(
 
   // 4. Read what may change a verdict, as far as the budget goes.
   await readJobsWithoutTests(comparison)
+  await readExcusedJobs(comparison)
   await readLogsAndArtifacts(comparison)
   await readFollowUpLogs(comparison)
   await finishComparing(collector, base, compared)

@@ -6,6 +6,7 @@ import type { Config } from '../model/config.ts'
 import type { Evidence, Execution, Gap } from '../model/execution.ts'
 import type { ExecutionSummary, Report } from '../model/report.ts'
 import { findingsOf } from './findings/findings.ts'
+import { withQuarantineFacts } from './advice/quarantine-facts.ts'
 import { account } from './accounting/index.ts'
 import { jobProblems } from './problems/job-problems.ts'
 import { notesOf } from './findings/notes.ts'
@@ -85,7 +86,8 @@ export function judgeAndAsk(evidence: Evidence, config: Config, today: string): 
   }))
   const ofJobs = ruled.flatMap(({ judged }) => judged)
   const judged = account(ofJobs, context)
-  const { findings, leads } = findingsOf(judged.flatMap(listedApart), context)
+  const { findings: found, leads } = findingsOf(judged.flatMap(listedApart), context)
+  const findings = withQuarantineFacts(found, context.evidence)
   const report: Report = {
     schemaVersion: 1,
     outcome: findings[0]?.outcome ?? 'passed',

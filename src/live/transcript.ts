@@ -17,7 +17,8 @@ export class Transcript {
   /** `script` is the command as shell text. */
   constructor(
     script: string,
-    private readonly config: Config
+    private readonly config: Config,
+    private readonly jobName = 'the command'
   ) {
     const header = new StepHeader('')
     for (const line of [...script.split('\n'), WRAPPING_SHELL]) header.add(line)
@@ -45,7 +46,7 @@ export class Transcript {
       reports: [],
       lostReports: this.fault !== undefined
     }
-    const job = { id: 1, name: 'the command', attempt: 1 }
+    const job = { id: 1, name: this.jobName, attempt: 1 }
     const { execution, gaps } = buildLocalExecution(job, readings, this.config.hostPatterns)
     return { execution, gaps: this.fault === undefined ? gaps : [...gaps, { what, why: this.fault }] }
   }

@@ -1,9 +1,30 @@
 import type { OutageKind } from './execution.ts'
+import type { FailureKind } from './tests.ts'
+
+/** A failure as a config file records it, with all that a triage compares. */
+export interface RecordedFailure {
+  message: string
+  context?: string
+  /** Absent for an ordinary failure. */
+  kind?: FailureKind
+  /** As `file:line`. */
+  at?: string
+  /** Its further places, each as `at file:line` or, for a caller, `from file:line`. */
+  trail?: string[]
+  frame?: string
+  repeats?: number
+  /** It came several times and never differed, so not even a measurement may. */
+  steady?: boolean
+  /** Stands for the whole text, if that was clipped or held a credential. */
+  hash?: string
+}
 
 export interface KnownIssue {
   test?: string
   lane?: string
   message?: string
+  /** If given, only a failure that is the same as one of these is excused. */
+  failures?: RecordedFailure[]
   ticket: string
   /** The last day that the entry counts, as YYYY-MM-DD in UTC. */
   expiry: string

@@ -48,6 +48,13 @@ export interface Cause {
   failure: Failure
 }
 
+/** What a project's test script says that it selected its tests by. A digest does not keep it. */
+export interface TestSelection {
+  gpuFamily?: string
+  /** Set if the job ran only every nth entry of its test driver, from `index` on. */
+  entryShard?: { index: number; count: number }
+}
+
 /** One real run of one job on one host, with all that was read of it. */
 export interface Execution extends TestResults {
   id: number
@@ -86,6 +93,7 @@ export interface Execution extends TestResults {
   checkouts?: Record<string, string>
   reproduce?: string
   gpuLabel?: string
+  selection?: TestSelection
 }
 
 export interface SkippedJob {

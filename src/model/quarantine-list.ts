@@ -1,21 +1,26 @@
-import type { ExecutionSummary, Finding, Subject } from './report.ts'
+import type { Execution } from './execution.ts'
 
 /** A name or pattern in a file of quarantined tests, and where the file keeps it from running. */
 export interface QuarantineEntry {
   pattern: string
   source: string
+  /** Whether it stands for every test whose name holds it. */
+  isPartOfName?: boolean
   /** A GPU or a family of them, where `X` stands for any digit. */
   gpu?: string
   os?: string
 }
 
-/** A test of a run that may be quarantined. */
-export interface Candidate {
-  test: string
-  subject: Subject
-  finding: Finding
-  /** The last run of its job in which it failed. */
-  execution: ExecutionSummary | undefined
+/** Tests to keep from running. A GPU family or system that is left out is that of the executions. */
+export interface ExclusionRequest {
+  /** A name, in which `*` stands for any text. */
+  pattern: string
+  /** The executions that show such a test. */
+  executions: Execution[]
+  /** Those of them in which one failed. */
+  failedIn: Execution[]
+  gpu?: string
+  os?: string
 }
 
 /** A test that is not quarantined. */
@@ -25,18 +30,37 @@ export interface Refusal {
   why: string
 }
 
-/** Items to add to a list of a YAML file. The list, and the keys above it, are made if they are missing. */
-export interface Addition {
-  path: string[]
-  items: unknown[]
-  /** Whether the file's reader accepts a list inside this list, so that a shared list can be kept by reference. */
-  mayNest?: boolean
+/** The tests that an edit stops and starts in one category of one kind of job. */
+export interface Effect {
+  gpu: string
+  os: string
+  category: string
+  stopped: string[]
+  /** A test that no log names is given as the file spells it. */
+  started: string[]
 }
 
-/** The edit that quarantines some tests in one file. */
-export interface QuarantinePlan {
-  additions: Addition[]
+/** The new text of a file, with what it changes. */
+export interface QuarantineEdit {
+  text: string
+  effects: Effect[]
   refusals: Refusal[]
-  /** What the user should know once the edit is made. */
-  note?: string
+  /** What the user should know of the edit. */
+  notes: string[]
+}
+
+/** What the logs of a run and of its base show. */
+export interface Logs {
+  executions: Execution[]
+  /** These only add names, such as those of the tests that a hang kept from starting. */
+  base: Execution[]
+}
+
+/** A project's own file that keeps tests from running. Its methods throw a `UserError` on bad input. */
+export interface ExclusionFile {
+  /** The filter that runs just the tests that are quarantined on a GPU family and system. Empty if none is. */
+  probe(gpu: string, os: string): string
+  add(requests: ExclusionRequest[], logs: Logs, ticket: string | undefined): QuarantineEdit
+  /** Undefined if no entry cites the ticket. */
+  lift(ticket: string, logs: Logs): QuarantineEdit | undefined
 }

@@ -1,4 +1,4 @@
-import type { Cause, Traits } from './execution.ts'
+import type { Cause, TestSelection, Traits } from './execution.ts'
 import type { Failure, Stall, TestResults } from './tests.ts'
 import type { OtherOutput } from './logged-step.ts'
 
@@ -39,6 +39,7 @@ export interface Facts {
   reproduce?: string
   /** The label by which the job's test script picked the tests for its GPU. */
   gpuLabel?: string
+  selection?: TestSelection
   /** The merge of a pull request with its base that the job checked out. */
   mergeCommit?: string
   /** The commit that it first checked out from each repository, by `owner/name`. */

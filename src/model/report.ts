@@ -1,3 +1,4 @@
+import type { RecordedFailure } from './config.ts'
 import type { Gap, Traits } from './execution.ts'
 import type { FailureKind, Harness, Location, Totals } from './tests.ts'
 import type { SuspectCommit } from './commits.ts'
@@ -38,6 +39,24 @@ export interface Sighting {
   result: 'failed' | 'passed' | 'retried' | 'slow' | 'not-run' | 'unread'
 }
 
+/** Where a project's own file of exclusions can leave a test out, and nothing else with it. */
+export interface Exclusion {
+  gpu: string
+  /** Absent if the log does not show it. */
+  os?: string
+  /** The categories of tests that must go on running there. */
+  categories: string[]
+}
+
+/** What the blocks that set a test aside are made from. */
+export interface QuarantineFacts {
+  /** Its failures, for a known issue. Empty if they cannot be told from another failure. */
+  failures: RecordedFailure[]
+  exclusion?: Exclusion
+  /** Why no exclusion is offered for it. */
+  objection?: string
+}
+
 /** A test in a job, or the job itself. */
 export interface Subject {
   job: string
@@ -59,6 +78,8 @@ export interface Subject {
   location?: Location
   /** One shell line that runs just this test, and fails if it runs nothing. */
   command?: string
+  /** Set for a test that a quarantine is offered for. */
+  quarantine?: QuarantineFacts
 }
 
 /** How a test or host fared on the base branch. Runs that did not show the test are in no count. */

@@ -9,7 +9,8 @@ export interface Place extends Location {
 }
 
 /** `cut-off` is a test in flight when its job was stopped from outside. */
-export type FailureKind = 'failure' | 'crash' | 'timeout' | 'cut-off' | 'unexpected-pass' | 'not-started'
+export const FAILURE_KINDS = ['failure', 'crash', 'timeout', 'cut-off', 'unexpected-pass', 'not-started'] as const
+export type FailureKind = (typeof FAILURE_KINDS)[number]
 
 export interface Stall {
   /** How long nothing had advanced when the end came. */

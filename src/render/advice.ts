@@ -25,6 +25,10 @@ export interface Advice {
 export const commandOf = (subject: Subject, finding: Finding): string | undefined =>
   reproduceCommands(finding, subject).at(-1)
 
+/** The blocks that set just this subject aside. */
+export const quarantineOf = (subject: Subject, finding: Finding, report: Report): Snippet[] =>
+  quarantineOffers(finding, report, [subject])
+
 export function adviceOf(finding: Finding, report: Report): Advice {
   const commands = reproduceCommands(finding)
   const ofTest = finding.command ?? commands.at(-1)

@@ -1,13 +1,6 @@
-/** JSON that is safe to print: it holds no raw control character and no command for a runner. */
+import { safeJson } from '../text/plain-text.ts'
 
 const BATCH_ITEMS = 200
-
-const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
-
-const stringify = (value: unknown): string =>
-  JSON.stringify(value)
-    .replaceAll('##[', `##${escaped('[')}`)
-    .replace(/[\u007f-\u009f]/g, escaped)
 
 const holdsLongList = (value: unknown): value is object =>
   typeof value === 'object' &&
@@ -21,7 +14,7 @@ function* listChunks(items: unknown[]): Generator<string> {
     if (holdsLongList(item)) yield* objectChunks(item)
     else {
       while (end < Math.min(items.length, start + BATCH_ITEMS) && !holdsLongList(items[end])) end++
-      yield stringify(items.slice(start, end)).slice(1, -1)
+      yield safeJson(items.slice(start, end)).slice(1, -1)
     }
   }
   yield ']'
@@ -31,14 +24,14 @@ function* objectChunks(object: object): Generator<string> {
   const fields = Object.entries(object).filter(([, field]) => field !== undefined)
   yield '{'
   for (const [index, [name, field]] of fields.entries()) {
-    yield `${index > 0 ? ',' : ''}${stringify(name)}:`
+    yield `${index > 0 ? ',' : ''}${safeJson(name)}:`
     if (Array.isArray(field)) yield* listChunks(field)
-    else yield stringify(field)
+    else yield safeJson(field)
   }
   yield '}'
 }
 
-export const renderJson = (value: unknown): string => `${stringify(value)}\n`
+export const renderJson = (value: unknown): string => `${safeJson(value)}\n`
 
 /** The text of `renderJson` in pieces, so that a report of 200,000 failures is never in memory as one string. */
 export function* jsonChunks(report: object): Generator<string> {

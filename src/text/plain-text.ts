@@ -8,6 +8,14 @@ export const inert = (text: string): string =>
     .replaceAll('##[', '## [')
     .replace(/^([^\S\n]*):(?=:)/gm, '$1: ')
 
+const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
+
+/** JSON that is safe to print, and valid as YAML: it holds no raw hidden character and no command for a runner. */
+export const safeJson = (value: unknown): string =>
+  JSON.stringify(value)
+    .replaceAll('##[', `##${escaped('[')}`)
+    .replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g, escaped)
+
 export const oneLine = (text: string): string => inert(text.replace(/\s+/g, ' ').trim())
 
 /** Maps the two kinds of text in a sentence: its plain words, and the log text that it quotes between backticks. */

@@ -33,7 +33,8 @@ function listenerOf(progress: ProgressLine): BisectListener {
 }
 
 export async function bisectCommand({ operands: argv, flags }: Arguments): Promise<number> {
-  const { good, bad = 'HEAD', build, reset, test } = flags
+  const { good, bad = 'HEAD', build, reset } = flags
+  const test = flags.test?.at(-1)
   if (!good) throw new UserError('Give bisect a commit from before the failure, with --good REV.')
   if (argv.length === 0) throw new UserError('Give bisect the command that fails, after --.')
   if (test === '') throw new UserError('Give --test the name of a test.')

@@ -39,7 +39,8 @@ function tellLaunch(launch: number, earlier: number | undefined, failed: boolean
 }
 
 export async function isolateCommand({ operands, flags }: Arguments): Promise<number> {
-  const { test, suspect = [] } = flags
+  const { suspect = [] } = flags
+  const test = flags.test?.at(-1)
   if (!test) throw new UserError('Give isolate the test that fails, with --test NAME.')
   if (operands.length === 0) throw new UserError('Give isolate the whole test command, after --.')
   const supervisor = new Supervisor(new Log(false), readLimits(flagValues(flags)))

@@ -1,98 +1,145 @@
 import { basename, resolve } from 'node:path'
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
-import { NO_TICKET, planKnownIssues, usualExpiry } from '../../judge/advice/known-issues.ts'
-import { chooseTests, QUARANTINED } from '../../judge/advice/quarantine-choice.ts'
-import { addItems, dataOf } from '../../judge/advice/yaml-edit.ts'
-import { groupBy, unique } from '../../model/collections.ts'
-import { messageOf, UserError } from '../../text/errors.ts'
-import { isoDay, list } from '../../text/phrases.ts'
-import type { Addition, Candidate, QuarantinePlan, Refusal } from '../../model/quarantine-list.ts'
-import type { Report } from '../../model/report.ts'
+import { NO_TICKET, usualExpiry, type Terms } from '../../judge/advice/known-issues.ts'
+import { hangsAndFlakes, namedFailures } from '../../judge/advice/quarantine-choice.ts'
+import { logsOf } from '../../judge/advice/quarantine-facts.ts'
+import type { ExclusionFile } from '../../model/quarantine-list.ts'
+import type { Subject } from '../../model/report.ts'
 import { today } from '../../pipeline.ts'
-import { PROFILES } from '../../read/profiles/index.ts'
-import { parseConfig } from '../../read/settings/config.ts'
+import type { YamlFile } from '../../read/profiles/profile.ts'
+import { openExclusionFile } from '../../read/profiles/quarantine-files.ts'
 import { DEFAULT_CONFIG_PATH } from '../../read/settings/settings.ts'
+import { messageOf, UserError } from '../../text/errors.ts'
+import { fits } from '../../text/names.ts'
+import { isoDay } from '../../text/phrases.ts'
+import { oneLine } from '../../text/plain-text.ts'
+import { dataOf } from '../../text/yaml/document.ts'
 import { refuseFlags, type Arguments } from '../arguments.ts'
 import { print, tell } from '../console.ts'
 import { openForEdit } from '../edited-file.ts'
 import type { Flags } from '../flags.ts'
+import { addExclusions } from '../quarantine/exclusions.ts'
+import { addKnownIssues, knownIssuesIn, liftKnownIssues } from '../quarantine/known-issues.ts'
+import type { Result } from '../quarantine/result.ts'
+import { showJson, showText } from '../quarantine/show.ts'
 import { triageOperands } from './triage.ts'
 
-type Planner = (candidates: Candidate[], report: Report) => QuarantinePlan | undefined
-
-function expiryOf({ expiry = usualExpiry(today()) }: Flags): string {
-  const time = Date.parse(expiry)
-  if (Number.isNaN(time) || isoDay(time) !== expiry || expiry < today())
-    throw new UserError(`--expiry must be today or a later day, as YYYY-MM-DD, not "${expiry}".`)
-  return expiry
-}
-
-function knownIssuesPlanner(path: string, text: string, flags: Flags): Planner {
-  const inForce = parseConfig(Buffer.from(text), path).knownIssues.filter(({ expiry }) => expiry >= today())
-  const ticket = flags.ticket?.trim()
-  if (flags.write && !ticket) throw new UserError('A known issue needs a ticket. Give it with --ticket.')
-  const terms = { ticket: ticket || NO_TICKET, expiry: expiryOf(flags) }
-  return (candidates, report) => planKnownIssues(candidates, report, inForce, terms)
+/** The file to edit. Without `exclusions`, it is flake-triage's config file. */
+interface Target {
+  file: YamlFile
+  exclusions?: ExclusionFile
 }
 
 /** Tells the kind of the file by its content, and refuses a file of no known kind. */
-function plannerFor(path: string, text: string, flags: Flags): Planner {
+function targetOf(path: string, text: string): Target {
   let data: unknown
   try {
     data = dataOf(text)
   } catch (error) {
     throw new UserError(`${path} is not valid YAML: ${messageOf(error).split(/:?\n/)[0]}.`)
   }
-  const file = { path: resolve(path), text, data }
-  const profile = PROFILES.find(profile => profile.planQuarantine(file, []))
-  if (!profile) return knownIssuesPlanner(path, text, flags)
-  refuseFlags(flags, ['expiry'], `${path}, whose entries do not expire`)
-  return candidates => profile.planQuarantine(file, candidates)
+  const file = { path, fullPath: resolve(path), text, data }
+  const exclusions = openExclusionFile(file)
+  if (!exclusions) knownIssuesIn(file)
+  return { file, exclusions }
 }
 
-function applyAll(additions: Addition[], text: string, path: string): string {
-  return additions.reduce((edited, addition) => {
-    const next = addItems(edited, addition)
-    if (next !== undefined) return next
+/** A ticket becomes a comment, which ends with its line. */
+function checkedTicket(flag: string, given: string): string {
+  const ticket = given.trim()
+  if (ticket === '' || oneLine(ticket) !== ticket) throw new UserError(`${flag} must be a ticket, on one line.`)
+  return ticket
+}
+
+function termsOf({ ticket, expiry = usualExpiry(today()) }: Flags): Terms {
+  const time = Date.parse(expiry)
+  if (Number.isNaN(time) || isoDay(time) !== expiry || expiry < today())
+    throw new UserError(`--expiry must be today or a later day, as YYYY-MM-DD, not "${expiry}".`)
+  return { ticket: ticket === undefined ? NO_TICKET : checkedTicket('--ticket', ticket), expiry }
+}
+
+function checkAdding({ file, exclusions }: Target, { operands, flags }: Arguments): void {
+  if (operands.length === 0) throw new UserError('Give quarantine a URL, a saved run, or logs and reports.')
+  if (flags.test && flags.ticket === undefined) throw new UserError('--test needs a ticket. Give it with --ticket.')
+  if (flags.test?.includes(''))
+    throw new UserError('--test must be the name of a test, in which * stands for any text.')
+  if (!flags.test)
+    refuseFlags(flags, ['gpu', 'os'], 'hangs and flakes, which are set aside where they failed; add --test')
+  if (exclusions) return refuseFlags(flags, ['expiry'], `${file.path}, whose entries do not expire`)
+  refuseFlags(flags, ['gpu', 'os'], `${file.path}, whose entries name the job that failed`)
+  if (flags.write && flags.ticket === undefined)
+    throw new UserError('A known issue needs a ticket. Give it with --ticket.')
+}
+
+async function add(target: Target, args: Arguments): Promise<[Result, whyUnchanged: string]> {
+  const [{ file, exclusions }, { operands, flags }] = [target, args]
+  checkAdding(target, args)
+  const terms = termsOf(flags)
+  const triage = await triageOperands(operands, args)
+  const { report } = triage
+  const isNamed = ({ test }: Subject, patterns = flags.test ?? []): boolean =>
+    test !== null && patterns.some(pattern => fits(pattern, test))
+  const { candidates, refusals } = flags.test ? namedFailures(report, isNamed) : hangsAndFlakes(report)
+  const unmatched = flags.test?.find(pattern => !candidates.some(({ subject }) => isNamed(subject, [pattern])))
+  if (unmatched !== undefined && !exclusions)
     throw new UserError(
-      `${path} is unchanged: ${addition.path.join('.')} cannot be extended without changing other keys, which may share it through an alias. Add ${JSON.stringify(addition.items)} by hand.`
+      `No failed case in the logs fits --test "${unmatched}". A known issue records a failure, so give a log that has one.`
     )
-  }, text)
+  const result = exclusions
+    ? addExclusions(exclusions, candidates, triage, flags, terms)
+    : addKnownIssues(file, candidates, triage, terms)
+  const isCovered = !result.isRefused && (candidates.length > 0 || flags.test !== undefined)
+  const whyUnchanged = isCovered
+    ? 'It already covers the tests.'
+    : report.findings.length === 0
+      ? 'Nothing failed.'
+      : ''
+  return [{ ...result, refusals: [...result.refusals, ...refusals] }, whyUnchanged]
 }
 
-function tellRefusals(refusals: Refusal[]): void {
-  for (const [why, refused] of groupBy(refusals, refusal => refusal.why))
-    tell(`Not quarantined, because ${why}: ${list(unique(refused.map(({ test }) => test)), 5)}`)
+async function lift({ file, exclusions }: Target, args: Arguments): Promise<[Result, whyUnchanged: string]> {
+  const { operands, flags } = args
+  refuseFlags(flags, ['test', 'ticket', 'expiry', 'gpu', 'os'], '--lift')
+  const ticket = checkedTicket('--lift', flags.lift ?? '')
+  const triage = operands.length > 0 ? await triageOperands(operands, args) : undefined
+  const result = exclusions
+    ? exclusions.lift(ticket, logsOf(triage?.evidence ?? { executions: [], base: [] }))
+    : liftKnownIssues(file, ticket, triage)
+  if (result) return [result, '']
+  throw new UserError(
+    `No entry of ${file.path} has the ticket ${ticket}${exclusions ? ' in a comment on its line' : ''}.`
+  )
+}
+
+function probe({ file, exclusions }: Target, { operands, flags }: Arguments): number {
+  const { gpu, os } = flags
+  refuseFlags(flags, ['write', 'lift', 'test', 'ticket', 'expiry', 'json'], '--probe')
+  if (operands.length > 0) throw new UserError(`--probe reads only the file, so leave out ${operands[0]}.`)
+  if (!exclusions) throw new UserError(`The known issues of ${file.path} still run, so they need no probe.`)
+  if (gpu === undefined || os === undefined) throw new UserError('Give --probe the job to run in, with --gpu and --os.')
+  const filter = exclusions.probe(gpu, os)
+  if (filter) print(`${filter}\n`)
+  else tell(`No test is quarantined on ${gpu}, ${os}.`)
+  return 0
 }
 
 export async function quarantineCommand(args: Arguments): Promise<number> {
-  const { operands, flags } = args
+  const { flags } = args
   const { file: path } = flags
-  if (operands.length === 0) throw new UserError('Give quarantine a URL, a saved run, or logs and reports.')
   if (!path) throw new UserError(`Give quarantine the file to edit, such as --file ${DEFAULT_CONFIG_PATH}.`)
-  const file = await openForEdit(path)
+  const saved = await openForEdit(path)
+  const isAdding = flags.lift === undefined && !flags.probe
   // Any other missing file is more likely a wrong path than a wish for a new config file.
   const isConfig = basename(path) === basename(DEFAULT_CONFIG_PATH) || flags.ticket !== undefined
-  if (!file.exists && !isConfig) throw new UserError(`There is no file ${path}.`)
-  const planner = plannerFor(path, file.text, flags)
+  if (!saved.exists && !(isAdding && isConfig)) throw new UserError(`There is no file ${path}.`)
+  const target = targetOf(path, saved.text)
+  if (flags.probe) return probe(target, args)
 
-  const { report } = await triageOperands(operands, args)
-  const findings = report.findings.filter(({ verdict }) => QUARANTINED.includes(verdict))
-  const { candidates, refusals } = chooseTests(findings, report)
-  const plan = planner(candidates, report)
-  const edited = applyAll(plan?.additions ?? [], file.text, path)
-  tellRefusals([...refusals, ...(plan?.refusals ?? [])])
-  if (edited === file.text) {
-    const listed = candidates.length > (plan?.refusals.length ?? 0)
-    const why = listed ? 'It already covers the tests.' : findings.length === 0 ? 'The run has no hang or flake.' : ''
-    tell(`${path} is unchanged. ${why}`.trim())
-    return 0
-  }
-
-  if (flags.write) file.write(edited)
-  print(createTwoFilesPatch(path, path, file.text, edited, undefined, undefined, { headerOptions: FILE_HEADERS_ONLY }))
-  tell(
-    flags.write ? `Wrote ${path}. ${plan?.note ?? ''}`.trim() : 'Nothing was written. Add --write to make this edit.'
-  )
-  return 0
+  const [result, whyUnchanged] = await (isAdding ? add : lift)(target, args)
+  const isChanged = result.text !== saved.text
+  const written = isChanged && flags.write === true
+  if (written) saved.write(result.text)
+  if (flags.json) showJson(target.file, result, written)
+  else showText(target.file, result, written, whyUnchanged)
+  // A person who names a test must not take a refusal for success.
+  return flags.test && result.isRefused && !isChanged ? 2 : 0
 }

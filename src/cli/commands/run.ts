@@ -16,7 +16,8 @@ export async function runCommand({ operands, flags, settings }: Arguments): Prom
   const options = {
     reportPath: flags.report ?? '',
     excusesKnown: values.flag('excuse-known', false),
-    configFile: localConfig(settings)
+    configFile: localConfig(settings),
+    jobName: () => Promise.resolve(flags.job)
   }
   const endTriage =
     options.reportPath || options.excusesKnown

@@ -79,6 +79,7 @@ export function buildExecution(job: Job, readings: Readings, hostPatterns: reado
     stepsAllowingNoTests: allowingNoTests.length > 0 ? allowingNoTests : undefined,
     reproduce: log?.reproduce,
     gpuLabel: log?.gpuLabel,
+    selection: log?.selection,
     testAttempts:
       gpuless.size === 0
         ? all

@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { parse } from 'yaml'
 import { decodeText } from '../../text/decoding.ts'
 import { causeOf, UserError } from '../../text/errors.ts'
 import type { QuarantineEntry } from '../../model/quarantine-list.ts'
 import { PROFILES } from '../../read/profiles/index.ts'
+import { quarantinesInYaml } from '../../read/profiles/quarantine-files.ts'
+import { dataOf } from '../../text/yaml/document.ts'
 
 /** Keys whose lists exclude tests. Other lists, such as a category's `test_patterns`, say which tests run. */
 const EXCLUDING = /exclude|skip|quarantin|disable|ignore|xfail|flak/i
@@ -27,20 +28,18 @@ function inTree(node: unknown, keys: string[], file: string): QuarantineEntry[] 
 
 const inLines = (text: string, source: string): QuarantineEntry[] =>
   text
-    .split(/\r\n?|\n/)
+    .split('\n')
     .map(line => line.replace(/(?:^|\s)#(?:\s.*)?$|^#.*/s, '').trim())
     .filter(Boolean)
     .map(pattern => ({ pattern, source }))
 
 async function readList(file: string, cwd: string): Promise<QuarantineEntry[]> {
   if (/\.(?:py|cmake|toml)$/i.test(file)) throw new Error('give YAML, JSON, or a list with one name a line')
-  const text = decodeText(await readFile(resolve(cwd, file)))
+  const fullPath = resolve(cwd, file)
+  const text = decodeText(await readFile(fullPath)).replace(/\r\n?/g, '\n')
   if (!/\.(?:ya?ml|json)$/i.test(file)) return inLines(text, file)
-  return inTree(
-    parse(text.replace(/\r\n?/g, '\n'), { merge: true, uniqueKeys: false, maxAliasCount: 10_000, logLevel: 'error' }),
-    [],
-    file
-  )
+  const data = dataOf(text)
+  return quarantinesInYaml({ path: file, fullPath, text, data }) ?? inTree(data, [], file)
 }
 
 export async function readQuarantineFiles(files: string[], cwd: string): Promise<QuarantineEntry[]> {

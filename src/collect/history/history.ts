@@ -2,6 +2,7 @@ import { isUnread } from '../../judge/facts/observe.ts'
 import { readDigest, writeDigest } from '../digests/digest.ts'
 import { HistoryBuilder } from '../../trends/history/builder.ts'
 import { FailureIndex } from '../../trends/history/failure-index.ts'
+import { isProbeJob } from '../../trends/history/probes.ts'
 import { entryOf, sumOf } from '../../model/collections.ts'
 import type { Scope } from '../../model/config.ts'
 import type { Execution } from '../../model/execution.ts'
@@ -111,7 +112,8 @@ export async function collectHistory(
     ({ of, names }) => of === 'tests' && !names.some(name => failureIndex.families.has(name))
   )
   const lanes = new Set(outlived.flatMap(topic => topic.lanes.map(steadyNameOf)))
-  const isWanted = ({ lane }: Execution): boolean => lanes.has(steadyNameOf(lane))
+  const isWanted = ({ lane, job }: Execution): boolean =>
+    lanes.has(steadyNameOf(lane)) || (quarantined.length > 0 && isProbeJob(job))
   const builder = new HistoryBuilder(runs.toReversed(), failureIndex, collector.config, quarantined, topics)
   for await (const branchRun of readAhead(kept, run => withPasses(collector, scope, failureIndex, run, isWanted)))
     builder.add(branchRun, branchRun.digested)

@@ -1,53 +1,31 @@
-import type { KnownIssue } from '../../model/config.ts'
-import { fits } from '../../text/names.ts'
+import { memoize } from '../../model/collections.ts'
+import type { KnownIssue, RecordedFailure } from '../../model/config.ts'
+import type { Report, Subject } from '../../model/report.ts'
 import { isoDay } from '../../text/phrases.ts'
-import type { Candidate, QuarantinePlan } from '../../model/quarantine-list.ts'
-import type { Finding, Report } from '../../model/report.ts'
+import { blockLines } from '../../text/yaml/write.ts'
 
+/** The entries of `known-issues` that flake-triage writes. */
+
+export const KNOWN_ISSUES = 'known-issues'
 /** Stands in an entry until the user gives a ticket. */
 export const NO_TICKET = 'link to the ticket'
 const USUAL_EXPIRY_MS = 30 * 86_400_000
 
+export type Terms = Pick<KnownIssue, 'ticket' | 'expiry'>
+
 export const usualExpiry = (date: string): string => isoDay(Date.parse(date) + USUAL_EXPIRY_MS)
 
-/** The message up to its first number. It keeps an entry from excusing another failure of the test. */
-function steadyMessage({ message }: Finding): string | undefined {
-  const start = /^[^\d*…\p{Cc}]{4,80}/u.exec(message)?.[0].trim()
-  return start && /\w{3}/.test(start) ? start : undefined
-}
+const lanesOf = memoize(({ executions }: Report) => new Map(executions.map(({ job, lane }) => [job, lane])))
 
-/** The narrowest entry that excuses a failure. Local files do not tell which job of CI they are from. */
-function entryOf({ test, subject, finding, execution }: Candidate, report: Report): Partial<KnownIssue> {
-  const lane = report.run.id === 0 ? undefined : (execution?.lane ?? subject.job)
-  const message = steadyMessage(finding)
-  return { test, ...(lane && { lane }), ...(message && { message }) }
-}
+export const laneIn = (report: Report, { job }: Subject): string => lanesOf(report).get(job) ?? job
 
-const covers = (known: KnownIssue, entry: Partial<KnownIssue>, { subject, finding }: Candidate): boolean =>
-  (known.test === undefined || fits(known.test, entry.test ?? '')) &&
-  (known.lane === undefined || fits(known.lane, entry.lane ?? '') || fits(known.lane, subject.job)) &&
-  finding.message.toLowerCase().includes(known.message?.toLowerCase() ?? '')
+/** The entry that excuses just these failures of a test. Local files do not tell which job of CI they are from. */
+export const entryFor = (subject: Subject, failures: RecordedFailure[], report: Report, terms: Terms): KnownIssue => ({
+  test: subject.test ?? '',
+  lane: report.run.id === 0 ? undefined : laneIn(report, subject),
+  failures,
+  ...terms
+})
 
-/** The entries to add for the candidates, given those that are in force. */
-export function newEntries(
-  candidates: Candidate[],
-  report: Report,
-  inForce: KnownIssue[],
-  terms: Pick<KnownIssue, 'ticket' | 'expiry'>
-): KnownIssue[] {
-  const added: KnownIssue[] = []
-  for (const candidate of candidates) {
-    const entry = entryOf(candidate, report)
-    if (![...inForce, ...added].some(known => covers(known, entry, candidate))) added.push({ ...entry, ...terms })
-  }
-  return added
-}
-
-export function planKnownIssues(...args: Parameters<typeof newEntries>): QuarantinePlan {
-  const items = newEntries(...args)
-  return {
-    additions: items.length > 0 ? [{ path: ['known-issues'], items }] : [],
-    refusals: [],
-    note: 'The tests still run, and a hang still takes its time. A pull request is judged by the file on its base branch.'
-  }
-}
+export const knownIssuesText = (entries: KnownIssue[]): string =>
+  blockLines({ [KNOWN_ISSUES]: [...new Map(entries.map(entry => [JSON.stringify(entry), entry])).values()] }).join('\n')

@@ -1,17 +1,14 @@
 import { groupBy, unique } from '../../model/collections.ts'
 import { familyOf } from '../../text/names.ts'
-import { list } from '../../text/phrases.ts'
-import { inert } from '../../text/plain-text.ts'
-import type { Candidate } from '../../model/quarantine-list.ts'
-import type { Finding, Report, Verdict } from '../../model/report.ts'
+import { list, quote } from '../../text/phrases.ts'
+import { inert, shellWord } from '../../text/plain-text.ts'
+import type { Finding, Report, Subject } from '../../model/report.ts'
 import { PROFILES } from '../../read/profiles/index.ts'
 import type { Offer } from '../../read/tools/commands.ts'
 import { toolNamed } from '../../read/tools/index.ts'
-import { newEntries, NO_TICKET, usualExpiry } from './known-issues.ts'
-import { chooseTests, QUARANTINED } from './quarantine-choice.ts'
+import { entryFor, knownIssuesText, NO_TICKET, usualExpiry } from './known-issues.ts'
+import { isOffered, objectionInRun, siblingsOf, type Candidate } from './quarantine-choice.ts'
 
-/** Whether to quarantine a failure that follows the hardware is for a person to decide, so only offers cover it. */
-const OFFERED: Verdict[] = [...QUARANTINED, 'environment']
 const DRIFT_WARNING = 'The name holds an index, which will drift to another case when parameters are added or removed.'
 
 const testsOf = (candidates: Candidate[]): string[] => unique(candidates.map(({ test }) => test))
@@ -19,27 +16,47 @@ const testsOf = (candidates: Candidate[]): string[] => unique(candidates.map(({ 
 const holdsIndex = (test: string): boolean =>
   familyOf(test) !== test && /\/\d+(?:$|\.)|_id_\d+$|\[[a-z_]*\d+\]$/.test(test)
 
-/** The block for the project's quarantine file if a profile knows one, or else each tool's filter. */
+const withNotes = (offer: Offer, notes: (string | false | undefined)[]): Offer => ({
+  ...offer,
+  note: notes.filter(Boolean).join(' ') || undefined
+})
+
+function siblingsNote(tests: string[]): string {
+  const flags = unique(tests.map(siblingsOf)).map(pattern => `--test ${shellWord(pattern)}`)
+  return `A sibling may hang next, and cost as long again; ${quote(flags.slice(0, 3).join(' '))} sets them aside too.`
+}
+
+/** The block for the project's own file of exclusions, for the tests that it can leave out. */
+function projectOffers(candidates: Candidate[], { verdict }: Finding): Offer[] {
+  const tests = candidates.flatMap(({ test, subject: { quarantine } }) =>
+    quarantine?.exclusion ? [{ test, exclusion: quarantine.exclusion }] : []
+  )
+  return (tests.length > 0 ? PROFILES : [])
+    .map(profile => profile.exclusionOffer(tests))
+    .map(offer => withNotes(offer, [offer.note, verdict === 'hang' && siblingsNote(tests.map(({ test }) => test))]))
+}
+
+/** Each tool's own filter, for the tests that no file of the project selects. */
 function filterOffers(candidates: Candidate[], { verdict }: Finding): Offer[] {
-  const ofProject = PROFILES.flatMap(profile => profile.quarantineOffer(candidates) ?? [])
-  if (ofProject.length > 0) return ofProject
-  return [...groupBy(candidates, ({ subject }) => subject.harness)].flatMap(
+  const rest = candidates.filter(({ subject: { quarantine } }) => !quarantine?.exclusion && !quarantine?.objection)
+  return [...groupBy(rest, ({ subject }) => subject.harness)].flatMap(
     ([harness, ofTool]) => toolNamed(harness)?.commands?.exclude?.(testsOf(ofTool), verdict === 'hang') ?? []
   )
 }
 
-function knownIssueOffer(candidates: Candidate[], report: Report): Offer {
-  const entries = newEntries(candidates, report, [], { ticket: NO_TICKET, expiry: usualExpiry(report.date) })
-  const lines = entries.flatMap(entry =>
-    Object.entries(entry).map(
-      ([key, value], index) => `  ${index === 0 ? '-' : ' '} ${key}: ${inert(JSON.stringify(value))}`
-    )
+function knownIssueOffers(candidates: Candidate[], report: Report, isFirst: boolean): Offer[] {
+  const terms = { ticket: NO_TICKET, expiry: usualExpiry(report.date) }
+  const entries = candidates.flatMap(({ subject }) =>
+    subject.quarantine?.failures.length ? [entryFor(subject, subject.quarantine.failures, report, terms)] : []
   )
-  return {
-    title: 'Or keep running it, excused in .github/flake-triage.yml',
-    language: 'yaml',
-    text: ['known-issues:', ...lines].join('\n')
-  }
+  if (entries.length === 0) return []
+  const title = `${isFirst ? 'Keep' : 'Or keep'} running it, excused in .github/flake-triage.yml`
+  return [{ title, language: 'yaml', text: knownIssuesText(entries) }]
+}
+
+function objectionNotes(candidates: Candidate[]): string[] {
+  const objections = unique(candidates.flatMap(({ subject }) => subject.quarantine?.objection ?? []))
+  return objections.map(why => `No exclusion is offered, because ${why}.`)
 }
 
 function ticketOffer({ verdict, reason, hosts, url, excerpt }: Finding, candidates: Candidate[]): Offer {
@@ -61,17 +78,17 @@ function ticketOffer({ verdict, reason, hosts, url, excerpt }: Finding, candidat
   }
 }
 
-/** Blocks to paste that set a finding's tests aside, with the narrowest scope that covers their failures. */
-export function quarantineOffers(finding: Finding, report: Report): Offer[] {
-  const { candidates } = chooseTests(OFFERED.includes(finding.verdict) ? [finding] : [], report)
+/** Blocks to paste that set a finding's tests aside, or some of them, with the narrowest scope that covers their failures. */
+export function quarantineOffers(finding: Finding, report: Report, subjects: Subject[] = finding.subjects): Offer[] {
+  const candidates = (isOffered(finding) ? subjects : [])
+    .filter(subject => !objectionInRun(subject, finding, report))
+    .map(subject => ({ test: subject.test ?? '', subject, finding }))
   if (candidates.length === 0) return []
-  const offers = [
-    ...filterOffers(candidates, finding),
-    knownIssueOffer(candidates, report),
+  const exclusions = [...projectOffers(candidates, finding), ...filterOffers(candidates, finding)]
+  const notes = [...objectionNotes(candidates), testsOf(candidates).some(holdsIndex) && DRIFT_WARNING]
+  return [
+    ...exclusions,
+    ...knownIssueOffers(candidates, report, exclusions.length === 0),
     ticketOffer(finding, candidates)
-  ]
-  const drifts = testsOf(candidates).some(holdsIndex)
-  return offers.map((offer, index) =>
-    drifts && index === 0 ? { ...offer, note: `${DRIFT_WARNING} ${offer.note ?? ''}`.trim() } : offer
-  )
+  ].map((offer, index) => (index === 0 ? withNotes(offer, [...notes, offer.note]) : offer))
 }

@@ -1,5 +1,5 @@
 import type { KnownIssue } from '../../model/config.ts'
-import { matchesJob, matchesMessage, matchesTest } from '../facts/known-issues.ts'
+import { matchesJob, matchesFailure, matchesTest } from '../facts/known-issues.ts'
 import { quote } from '../../text/phrases.ts'
 import type { Rule, Problem } from '../problems/problem.ts'
 
@@ -9,7 +9,7 @@ export const covers = (issue: KnownIssue, problem: Problem): boolean =>
   problem.cause !== 'unread' &&
   matchesTest(issue, problem.test) &&
   matchesJob(issue, problem) &&
-  problem.failures.every(({ failure }) => matchesMessage(issue, failure))
+  problem.failures.every(({ failure }) => matchesFailure(issue, failure))
 
 /** A failure with a ticket, until the entry expires. */
 export const knownIssue: Rule = (problem, { config, today }) => {

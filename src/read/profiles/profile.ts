@@ -1,11 +1,14 @@
 import type { JobNaming } from '../../text/names.ts'
-import type { Candidate, QuarantinePlan } from '../../model/quarantine-list.ts'
+import type { Execution } from '../../model/execution.ts'
+import type { Logs } from '../../model/quarantine-list.ts'
+import type { Exclusion, QuarantineFacts, Subject } from '../../model/report.ts'
 import type { FactRow } from '../../model/reading.ts'
 import type { Offer } from '../tools/commands.ts'
 
 export interface YamlFile {
-  /** Absolute. */
+  /** As the user gave it. */
   path: string
+  fullPath: string
   text: string
   data: unknown
 }
@@ -26,8 +29,12 @@ export interface Profile {
   libraryGroupOf(word: string): string | undefined
   /** The command that a job's log gave to run the job again, quoted anew; empty if it cannot be vouched for. */
   reproduceJob(logged: string): string
-  /** The block for its quarantine file, if that covers all the tests. */
-  quarantineOffer(candidates: Candidate[]): Offer | undefined
-  /** The edit that quarantines the tests in its quarantine file. Undefined for any other file. */
-  planQuarantine(file: YamlFile, candidates: Candidate[]): QuarantinePlan | undefined
+  /** Where its file of exclusions can leave out a test that failed in an execution. Undefined if the file has no say. */
+  exclusionOf(
+    subject: Subject,
+    execution: Execution,
+    logs: Logs
+  ): Pick<QuarantineFacts, 'exclusion' | 'objection'> | undefined
+  /** The block for that file. */
+  exclusionOffer(tests: { test: string; exclusion: Exclusion }[]): Offer
 }

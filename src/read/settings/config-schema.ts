@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { DEFAULT_CONFIG } from '../../model/config.ts'
 import { OUTAGES } from '../../model/execution.ts'
+import { FAILURE_KINDS } from '../../model/tests.ts'
 
 const text = (description: string): v.GenericSchema<string> =>
   v.pipe(v.string(), v.nonEmpty('Expected some text'), v.description(description))
@@ -13,6 +14,18 @@ const threshold = (
 ): v.OptionalSchema<v.GenericSchema<number>, number> =>
   v.optional(v.pipe(v.number(), v.minValue(least), v.maxValue(most), v.description(description)), usual)
 
+const RECORDED_FAILURE = v.strictObject({
+  message: v.string(),
+  context: v.optional(v.string()),
+  kind: v.optional(v.picklist(FAILURE_KINDS)),
+  at: v.optional(v.pipe(v.string(), v.regex(/:\d+$/, 'Expected file:line'))),
+  trail: v.optional(v.array(v.pipe(v.string(), v.regex(/^(?:at|from) .*:\d+$/, 'Expected at or from, and file:line')))),
+  frame: v.optional(v.string()),
+  repeats: v.optional(v.number()),
+  steady: v.optional(v.boolean()),
+  hash: v.optional(v.string())
+})
+
 const { slowPace, healthyPace, hangFactor, flakeProbability } = DEFAULT_CONFIG.thresholds
 
 /** The config file. schemas/config.schema.json is made from it. */
@@ -24,6 +37,13 @@ export const CONFIG_FILE = v.strictObject({
           test: v.optional(text("The test's name; * stands for any text.")),
           lane: v.optional(text("The job's name, with or without its shard; * stands for any text.")),
           message: v.optional(text("Text that the failure's message must hold, in any letter case.")),
+          failures: v.optional(
+            v.pipe(
+              v.array(RECORDED_FAILURE),
+              v.nonEmpty('Expected at least one failure'),
+              v.description('Written by `flake-triage quarantine`. Only the same failure as one of these is excused.')
+            )
+          ),
           ticket: v.pipe(v.union([v.string(), v.number()]), v.description('Where the fix is tracked.')),
           expiry: v.pipe(
             v.string(),

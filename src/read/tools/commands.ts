@@ -57,6 +57,8 @@ export interface Commands {
   select(selection: Selection): TestCommand | undefined
   /** How to leave the tests out of a run. Tests that hang must not be started at all. */
   exclude?(tests: string[], hang: boolean): Offer
+  /** Whether leaving a test out that way leaves out another too, because the tool cannot match a whole name. */
+  excludesToo?(test: string, other: string): boolean
   /** Whether a command of a step's script, or of a test driver, starts this tool. */
   isStartedBy?(words: string[]): boolean
   /** Variables that run just the selection, for when the program can only be started through a test driver. */

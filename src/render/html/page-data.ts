@@ -1,11 +1,13 @@
 import type { History } from '../../model/history.ts'
 import type { Finding, Report, Subject } from '../../model/report.ts'
-import type { Advice } from '../advice.ts'
+import type { Advice, Snippet } from '../advice.ts'
 import type { MarkedExecution } from './execution-states.ts'
 
 export interface PageSubject extends Subject {
   /** The shell line that runs just this test. */
   command?: string
+  /** The blocks that set just this test aside, if its finding has others. */
+  offers?: Snippet[]
 }
 
 export interface PageFinding extends Finding {

@@ -1,6 +1,6 @@
 import { count, number } from '../../text/phrases.ts'
 import type { Finding, Report } from '../../model/report.ts'
-import { adviceOf, commandOf } from '../advice.ts'
+import { adviceOf, commandOf, quarantineOf } from '../advice.ts'
 import { headline, headlineSentence } from '../headline.ts'
 import { othersOf } from '../names.ts'
 import { renderDocument } from './document.ts'
@@ -24,9 +24,12 @@ function subjectsPerFinding(findings: Finding[]): number {
 
 const pageFinding = (finding: Finding, report: Report, mostSubjects: number): PageFinding => ({
   ...finding,
-  subjects: finding.subjects
-    .slice(0, mostSubjects)
-    .map(subject => ({ ...subject, command: commandOf(subject, finding) })),
+  subjects: finding.subjects.slice(0, mostSubjects).map(subject => ({
+    ...subject,
+    command: commandOf(subject, finding),
+    quarantine: undefined,
+    offers: subject.quarantine && finding.subjects.length > 1 ? quarantineOf(subject, finding, report) : undefined
+  })),
   subjectCount: finding.subjects.length,
   others: othersOf(finding),
   advice: adviceOf(finding, report)

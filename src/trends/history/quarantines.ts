@@ -1,6 +1,7 @@
 import { byText, entryOf, unique, sumOf } from '../../model/collections.ts'
 import type { Quarantine } from '../../model/history.ts'
-import { matchesJob, matchesMessage } from '../../judge/facts/known-issues.ts'
+import { matchesJob, matchesFailure } from '../../judge/facts/known-issues.ts'
+import { systemOf, withProbes } from './probes.ts'
 import { trendOf } from './ranking.ts'
 import { executionsOf, type Lane, type TestRecord, type FailureRecord } from './test-records.ts'
 import { rateOf } from '../../judge/compare/statistics.ts'
@@ -21,14 +22,14 @@ const isGpu = (wanted: string, { job, traits }: TestRecord): boolean =>
 const applies = (entry: Entry, testRecord: TestRecord): boolean =>
   matchesJob(entry, { job: testRecord.job, lane: testRecord.lane.name }) &&
   (entry.gpu === undefined || isGpu(entry.gpu, testRecord)) &&
-  (entry.os === undefined || entry.os === testRecord.traits.os)
+  (entry.os === undefined || entry.os === systemOf(testRecord))
 
 /** An entry that names no test is judged by whole jobs: in the lanes that showed its message, or else in all. */
 function asJobRecords(entry: Entry, lanes: Lane[]): TestRecord[] {
   const all = lanes.map((lane): TestRecord => {
     const inLane = [...lane.causes, ...[...lane.tests.values()].flatMap(({ failures }) => failures)]
     const runs = new Map(
-      inLane.filter(({ failure }) => matchesMessage(entry, failure)).map(found => [found.run, found.failure])
+      inLane.filter(({ failure }) => matchesFailure(entry, failure)).map(found => [found.run, found.failure])
     )
     const blank = { executionId: 0, job: lane.name, url: '', confirmed: false, lostMs: 0, rerun: false }
     const failures = [...runs].map(([run, failure]): FailureRecord => ({ ...blank, run, failure }))
@@ -62,7 +63,7 @@ export function judgeEntry(
 ): Quarantine {
   const all = matched.map(testRecord => ({
     ...testRecord,
-    failures: testRecord.failures.filter(({ failure }) => matchesMessage(entry, failure))
+    failures: testRecord.failures.filter(({ failure }) => matchesFailure(entry, failure))
   }))
   const trend = trendOf(all, runs, flaky)
   const lastFailure = Math.max(trend.lastIndexOf('f'), trend.lastIndexOf('x'))
@@ -72,10 +73,11 @@ export function judgeEntry(
     ...unlisted,
     ...unique(all.map(({ lane }) => lane)).map(lane => highest(lane.unreadRuns))
   ])
-  // Each member that failed, or that the quarantine skipped, must earn its own release in its own lane.
+  // Each member that failed, or that the quarantine skipped, must earn its own release in its own lane or in a probe of it.
   const skippedIn = (testRecord: TestRecord): number =>
     entry.kind === 'quarantine' ? (testRecord.skippedIn ?? -1) : -1
-  const mustEarnRelease = all.filter(testRecord => testRecord.failures.length > 0 || skippedIn(testRecord) >= 0)
+  const atHome = all.filter(testRecord => testRecord.failures.length > 0 || skippedIn(testRecord) >= 0)
+  const mustEarnRelease = entry.kind === 'quarantine' ? withProbes(atHome, all) : atHome
   const cleanRuns = mustEarnRelease.reduce(
     (fewest, testRecord) =>
       Math.min(fewest, passesAfter(testRecord.passes, Math.max(lastPossibleFailure, skippedIn(testRecord)))),
@@ -92,7 +94,7 @@ export function judgeEntry(
   const passes = sumOf(all, executionsOf) - failures
   return {
     kind: entry.kind,
-    pattern: entry.test ?? entry.message ?? '',
+    pattern: entry.listedAs ?? entry.test ?? entry.message ?? '',
     source: entry.source,
     lane: entry.lane,
     message: entry.message,

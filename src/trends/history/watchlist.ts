@@ -6,8 +6,10 @@ import type { QuarantineEntry } from '../../model/quarantine-list.ts'
 
 /** A known issue or a quarantined name. */
 export interface Entry
-  extends Pick<QuarantineEntry, 'source' | 'gpu' | 'os'>, Pick<KnownIssue, 'test' | 'lane' | 'message'> {
+  extends Pick<QuarantineEntry, 'source' | 'gpu' | 'os'>, Pick<KnownIssue, 'test' | 'lane' | 'message' | 'failures'> {
   kind: Quarantine['kind']
+  /** The name as its file gives it, if `test` is a pattern that was made of it. */
+  listedAs?: string
 }
 
 /** Finds the entries that a test's name fits. */
@@ -19,14 +21,20 @@ export class Watchlist {
 
   constructor(knownIssues: KnownIssue[], quarantined: QuarantineEntry[]) {
     this.entries = [
-      ...knownIssues.map(({ ticket, test, lane, message }): Entry => ({
+      ...knownIssues.map(({ ticket, test, lane, message, failures }): Entry => ({
         kind: 'known-issue',
         source: ticket,
         test,
         lane,
-        message
+        message,
+        failures
       })),
-      ...quarantined.map(({ pattern, ...rest }): Entry => ({ kind: 'quarantine', test: pattern, ...rest }))
+      ...quarantined.map(({ pattern, isPartOfName, ...rest }): Entry => ({
+        kind: 'quarantine',
+        test: isPartOfName ? `*${pattern}*` : pattern,
+        listedAs: pattern,
+        ...rest
+      }))
     ]
     this.exact = groupBy(
       this.entries.filter(({ test }) => !test?.includes('*')),

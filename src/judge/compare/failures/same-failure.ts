@@ -31,6 +31,9 @@ function isInOtherFile(failure: Failure, earlier: Failure): boolean {
   return Boolean(folder && earlierFolder && folder !== earlierFolder && !/\d/.test(folder + earlierFolder))
 }
 
+const isSameCheck = (a: Failure, b: Failure): boolean =>
+  a.kind === b.kind && a.location?.file === b.location?.file && a.location?.line === b.location?.line
+
 function differenceOf(failure: Failure, earlier: Failure, text: TextEvidence, lineNow: LineNow): string | undefined {
   if (fingerprintOf(failure).blank) return 'It printed nothing that could be compared with the base.'
   const inText = differenceInText(failure, earlier, text)
@@ -45,6 +48,15 @@ function differenceOf(failure: Failure, earlier: Failure, text: TextEvidence, li
 /** Whether a failure is the same as an earlier one, where neither further base runs nor the source have a say. */
 export const isSameFailure = (failure: Failure, earlier: Failure): boolean =>
   differenceOf(failure, earlier, { samples: () => [], sameOrigin: true }, () => undefined) === undefined
+
+/** Whether a failure is the same as one of a test's earlier failures, which also show what varies in it. */
+export function isSameAsAny(failure: Failure, earlier: Failure[]): boolean {
+  const samples = earlier.map((sample, runId): Sample => ({ failure: sample, runId, startedAt: 0 }))
+  return earlier.some(known => {
+    const twins = (): Sample[] => samples.filter(sample => isSameCheck(sample.failure, known))
+    return differenceOf(failure, known, { samples: twins, sameOrigin: true }, () => undefined) === undefined
+  })
+}
 
 /** The base's failures of the same test, one for each execution. Namesakes and the rows of a table are kept apart. */
 function samplesOf({ execution, of }: Occurrence, { observer, evidence }: Background): Sample[] {

@@ -3,8 +3,7 @@ import { isExpectedToFail } from './expected-failure.ts'
 import { facts } from './facts.ts'
 import { jobNames } from './job-names.ts'
 import { libraryGroupOf } from './libraries.ts'
-import { planQuarantine } from './quarantine-file.ts'
-import { quarantineOffer } from './quarantine-offer.ts'
+import { exclusionOf, exclusionOffer } from './quarantine/offer.ts'
 import { reproduceJob } from './reproduce.ts'
 import { setUpSteps } from './set-up-steps.ts'
 import { runsOnlyTests } from './test-drivers.ts'
@@ -18,6 +17,6 @@ export const rocm: Profile = {
   runsOnlyTests,
   libraryGroupOf,
   reproduceJob,
-  quarantineOffer,
-  planQuarantine
+  exclusionOf,
+  exclusionOffer
 }

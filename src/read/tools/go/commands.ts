@@ -38,6 +38,7 @@ export const commands: Commands = {
       ranMark: /^ok .*[0-9]s$/
     }
   },
+  excludesToo: (name, other) => partsOf(other).test === partsOf(name).test,
   exclude: names => ({
     title: 'As an option of go test',
     language: 'sh',

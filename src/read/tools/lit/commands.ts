@@ -26,6 +26,7 @@ export const commands: Commands = {
     variables: { LIT_OPTS: undefined },
     unset: ['LIT_NUM_SHARDS', 'LIT_RUN_SHARD']
   }),
+  excludesToo: (test, other) => other.endsWith(pathOf(test)),
   exclude(tests, hang) {
     const skip = `LIT_FILTER_OUT=${shellWord(tests.map(test => `${regexOf(pathOf(test))}$`).join('|'))}`
     if (hang) return { title: "In lit's environment", language: 'sh', text: skip }

@@ -75,6 +75,7 @@ export const commands: Commands = {
       folder: started.folder ?? startFolderOf(invocation?.folder, test)
     }
   },
+  excludesToo: (test, other) => other.startsWith(test),
   exclude: tests => ({
     title: 'As pytest options',
     language: 'sh',

@@ -29,6 +29,9 @@ const snippet = ({ title, text, note }: Snippet): Child[] => [
   note && hint(sentence(note))
 ]
 
+const quarantine = (offers: Snippet[] = []): Child =>
+  offers.length > 0 && disclosure('quarantine', 'Quarantine', () => offers.flatMap(snippet))
+
 function subjectRow(subject: PageSubject, report: Report): HTMLElement {
   const { stillFailing, reason, command } = subject
   const job = jobOf(subject, report)
@@ -36,7 +39,8 @@ function subjectRow(subject: PageSubject, report: Report): HTMLElement {
   return disclosure('subject', [code(nameOf(subject, report)), el('span', { class: 'hint' }, note)], () => [
     el('p', {}, sentence(reason)),
     command && copyBlock(command),
-    attemptsOf(subject, report)
+    attemptsOf(subject, report),
+    quarantine(subject.offers)
   ])
 }
 
@@ -70,7 +74,7 @@ function commandTitle(isNextStep: boolean, test: Child): Child {
   return hint(['To reproduce ', test || 'it', ':'])
 }
 
-/** The name, reason and command are those of the first test that the filter lets through. */
+/** The name, reason, command and quarantine are those of the first test that the filter lets through. */
 export function findingCard(match: Match, report: Report): HTMLElement {
   const { finding, subjects } = match
   const { message, nextStep, outcome, yours, url, advice, fleetNote } = finding
@@ -99,6 +103,6 @@ export function findingCard(match: Match, report: Report): HTMLElement {
     fleetNote && disclosure('fleet-note', FLEET_NOTE_TITLE, () => [copyBlock(fleetNote)]),
     body().some(Boolean) && disclosure('evidence', evidenceTitle(finding), body),
     subjectList(match, report),
-    advice.quarantine.length > 0 && disclosure('quarantine', 'Quarantine', () => advice.quarantine.flatMap(snippet))
+    quarantine(subjects.length === finding.subjects.length ? advice.quarantine : lead.offers)
   ])
 }

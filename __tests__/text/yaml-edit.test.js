@@ -1,4 +1,4 @@
-import { addItems } from '../../src/judge/advice/yaml-edit.ts'
+import { addItems } from '../../src/text/yaml/add-items.ts'
 
 const add = (text, more) => addItems(text, { path: ['a', 'list'], items: ['new'], mayNest: true, ...more })
 
@@ -22,7 +22,7 @@ test.each([
   ['an alias of the mapping', 's: &s { list: [x] }\na: *s\n', 's: &s { list: [x] }\na:\n  list:\n    - "x"\n    - "new"\n'],
   ['a merged list', 's: &s { list: [x] }\na:\n  <<: *s\n', 's: &s { list: [x] }\na:\n  <<: *s\n  list:\n    - "x"\n    - "new"\n'],
   ['a shared block list', 'a:\n  list: &s # all\n    - x # why\nb: *s\n', 'a:\n  list: # all\n    - &s\n      - x # why\n    - "new"\nb: *s\n'],
-  ['a shared flow list', 'a:\n  list: &s [x]\nb: *s\n', 'a:\n  list: [&s [x], "new"]\nb: *s\n'],
+  ['a shared flow list', 'a:\n  list: &s [x]\nb: *s\n', 'a:\n  list: ["new", &s [x]]\nb: *s\n'],
   ['an anchor that nothing uses', 'a:\n  list: &s [x]\n', 'a:\n  list: &s [x, "new"]\n']
 ])('adds to %s and keeps the rest', (_, before, after) => {
   expect(add(before)).toBe(after)
