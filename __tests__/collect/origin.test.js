@@ -68,10 +68,17 @@ describe('a submodule bump', () => {
     expect(titles(finding).slice(1)).toEqual(Array(4).fill(expect.stringContaining('[miopen]')))
     expect(finding.bisect.repository).toBe(REPO)
     expect(finding.bisect.command).toContain(
-      `flake-triage bisect --good ${world.base[0].sha.slice(0, 12)} --bad ${world.run.sha.slice(0, 12)} --test ${TEST} -- `
+      `flake-triage bisect --good ${world.base[0].sha} --bad ${world.run.sha} --test ${TEST} -- `
     )
     expect(report).toMatchObject({ outcome: 'blocking', gaps: [] })
     expect(lookUps(seen).length).toBeLessThanOrEqual(8)
+  })
+
+  test('gives the line for a hang a time without progress that ends each run', async () => {
+    const world = bump()
+    world.run = { ...run({ [A]: [ran(tests, { hang: TEST })] }), sha: world.run.sha }
+    const { report } = await triageServed(world)
+    expect(report.findings[0].bisect.command).toMatch(/ --stall \d+m --test LstmForward.Works -- /)
   })
 
   test("finds a change of the failing file that GitHub's list of 300 files leaves out", async () => {

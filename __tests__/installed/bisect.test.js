@@ -107,6 +107,13 @@ describe('--test', () => {
     expect(json).toMatchObject({ verdict: 'range', commits: commits.slice(3, 5) })
   })
 
+  test('follows a hang, while another test fails on every commit', async () => {
+    const { commits, bisect } = scene(4)
+    const script = suite({ 'Kiln.Heats': 'false', 'Kiln.Cools': `${FROM_3} || sleep 600` })
+    const { json } = await bisect(['--json', '--stall', '1s', '--test', 'Kiln.Cools'], script)
+    expect(json).toMatchObject({ verdict: 'found', commit: commits[3] })
+  })
+
   test('takes no pass from a run that ends before the test', async () => {
     const { commits, bisect } = scene(5)
     const script = suite({ 'Kiln.Heats': 'test $(cat number) != 3 || exit 9', 'Kiln.Cools': FROM_3 })

@@ -3,6 +3,7 @@ import type { Execution } from '../../model/execution.ts'
 import { argvOf, commandsOf } from '../../read/shell/script.ts'
 import { kindOf, programName } from '../work/command-kinds.ts'
 import { scriptOfStep } from '../work/step-script.ts'
+import { fromCheckoutRoot } from './checkout-paths.ts'
 import { hasPlaceholder, shellLine } from './shell-line.ts'
 import { testCommand, type FailedTest } from './test-command.ts'
 
@@ -16,7 +17,7 @@ function buildOf({ loggedSteps = [] }: Execution): string | undefined {
     .flat()
   const builds = building.filter(command => kindOf(command) === 'build').map(argvOf)
   const isPlain = !building.some(command => /^(?:cd|pushd)$/.test(programName(command))) && !/[$`]/.test(String(builds))
-  const lines = builds.map(words => shellLine({ words }))
+  const lines = builds.map(words => shellLine(fromCheckoutRoot({ words })))
   return isPlain && lines.length > 0 && lines.every(Boolean) ? lines.join(' && ') : undefined
 }
 
@@ -26,12 +27,14 @@ export function bisectCommand(
   failed: FailedTest | undefined,
   execution: Execution
 ): string | undefined {
-  const start = ['flake-triage', 'bisect', '--good', good.slice(0, 12), '--bad', bad.slice(0, 12)]
+  // A clone may lack a pull request's commit, and only a full hash can be fetched.
+  const start = ['flake-triage', 'bisect', '--good', good, '--bad', bad]
   const build = buildOf(execution)
   if (!failed) return build && shellLine({ words: [...start, '--', 'sh', '-c', build] })
   const command = testCommand(failed)
   if (!command) return undefined
-  const options = [...(build ? ['--build', build] : []), '--test', failed.test, '--']
+  const stall = failed.stallMinutes === undefined ? [] : ['--stall', `${failed.stallMinutes}m`]
+  const options = [...(build ? ['--build', build] : []), ...stall, '--test', failed.test, '--']
   const plain = { ...command, ranMark: undefined }
   if (!command.folder) return shellLine({ ...plain, words: [...start, ...options, ...command.words] })
   // The folder must be the one in bisect's own work tree.

@@ -5,6 +5,8 @@ import { shortSha } from '../../text/phrases.ts'
 import { redact } from '../../text/redact.ts'
 import { SUBMODULE_MODE, type Git } from './git.ts'
 
+const FULL_HASH = /^(?:[\da-f]{40}|[\da-f]{64})$/
+
 /** A commit of the outermost repository, or of the submodule at `path` within the previous one. */
 export interface Pin {
   path: string
@@ -26,6 +28,7 @@ async function firstParents(git: Git, good: string, bad: string): Promise<Bisect
 }
 
 export async function resolveRevision(git: Git, flag: string, revision: string): Promise<string> {
+  if (FULL_HASH.test(revision)) await git.obtain(revision)
   const sha = await git.commitOf(revision)
   if (sha) return sha
   throw new UserError(`${flag} ${revision} is no commit of this repository. Check its spelling, or fetch it.`)
