@@ -156,4 +156,12 @@ describe('unconfirmed', () => {
       clues: difference
     })
   })
+
+  test("needs the log of a failed step's last green run", () => {
+    const lastGreen = passed({ on: 'b' })
+    const baseRuns = () => [stopped('step'), lastGreen, passed()].map(execution => ({ executions: [execution] }))
+    const wantedFor = execution => unconfirmed.wants.logs({ executions: [execution], baseRuns })
+    expect(wantedFor(stopped('step'))).toEqual([lastGreen])
+    expect(wantedFor(failed())).toEqual([])
+  })
 })
