@@ -4,10 +4,12 @@ import { execFileSync } from 'node:child_process'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { parse } from 'yaml'
 import { ROOT } from '../support/cli.js'
 import { RUNNING } from '../support/github.js'
 import { fails, ran } from '../support/scenes.js'
 import { cases, history, host, on, reseed, run, text } from '../support/simulate.js'
+import { days } from '../support/tickets.js'
 
 const read = path => readFileSync(join(ROOT, path), 'utf8')
 const SOURCE = 'test/gtest/ops.cpp'
@@ -147,6 +149,41 @@ add_test(NAME first COMMAND ${command})\nadd_test(NAME second COMMAND true)\n`
       summary: expect.stringContaining('GitHub lists no such job')
     })
   })
+})
+
+test('the workflow for tickets files one, and proposes a known issue and a lift', () => {
+  const CONFIG = '.github/flake-triage.yml'
+  const config = 'known-issues:\n  - test: Old.Gone\n    ticket: OLD-1\n    expiry: 2020-01-01\n'
+  const composite = (inputs, script) =>
+    JSON.stringify({
+      name: 'A stand-in',
+      description: 'A stand-in',
+      inputs: Object.fromEntries(inputs.map(name => [name, { description: name }])),
+      runs: { using: 'composite', steps: [{ shell: 'bash', run: script }] }
+    })
+  const [newest, ...older] = days(93, 100, day => ({
+    test: day % 3 === 0 ? [ran(tests, fails(X)), ran(tests)] : [ran(tests)]
+  }))
+  const { code, issues, printed } = act('tickets', {
+    event: 'schedule',
+    workflow: read('examples/workflows/tickets.yml'),
+    world: { run: newest, base: older, issues: [], files: { [CONFIG]: config } },
+    files: { [CONFIG]: config },
+    actions: {
+      'actions/checkout@v5': composite(['repository', 'ref', 'path'], 'cp -r "$ACTION_FOLDER" "${{ inputs.path }}"'),
+      'peter-evans/create-pull-request@v8': composite(
+        ['branch', 'delete-branch', 'add-paths', 'title', 'commit-message', 'body-path'],
+        'cat "${{ inputs.body-path }}"; echo "The proposed file:"; cat "${{ inputs.add-paths }}"'
+      )
+    }
+  })
+  const [body, proposed] = printed.split('The proposed file:')
+  expect(code).toBe(0)
+  expect(issues).toMatchObject([{ state: 'open', title: expect.stringMatching(/^Flaky test: /) }])
+  expect(body).toMatch(/^ {4}- {2}- test: Old\.Gone$/m)
+  expect(parse(proposed)['known-issues']).toMatchObject([
+    { test: X, ticket: `http://gh.localhost/acme/libs/issues/${issues[0].number}` }
+  ])
 })
 
 describe('the `run` action', () => {

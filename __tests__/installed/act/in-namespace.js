@@ -9,7 +9,8 @@ import { json, text } from 'node:stream/consumers'
 import { runtimeToken, TOKEN } from '../../support/action.js'
 import { REPO, withGithub } from '../../support/github.js'
 
-const { folder, world, workflow, files = {} } = await json(process.stdin)
+// `actions` stand in for those of other repositories: the text of an action.yml, by what `uses` calls it.
+const { folder, world, workflow, event = 'pull_request', files = {}, actions = {} } = await json(process.stdin)
 
 if (Object.keys(networkInterfaces()).length > 0) throw new Error('Start this with `unshare --net`.')
 execFileSync('ip', ['link', 'set', 'lo', 'up'])
@@ -43,6 +44,11 @@ const result = await withGithub({ ...world, checkSchema: true }, async github =>
     ['--eventpath', write('event.json', JSON.stringify({ number: pull.number, pull_request: pull, repository }))],
     ['--platform', 'ubuntu-24.04=-self-hosted'],
     ['--local-repository', `OWNER/flake-triage@v1=${join(folder, 'action')}`],
+    ...Object.entries(actions).map(([name, action], index) => [
+      '--local-repository',
+      `${name}=${dirname(write(`stand-ins/${index}/action.yml`, action))}`
+    ]),
+    ['--env', `ACTION_FOLDER=${join(folder, 'action')}`],
     ['--secret', `GITHUB_TOKEN=${TOKEN}`],
     ['--container-daemon-socket', '-'],
     ['--artifact-server-addr', '127.0.0.1'],
@@ -52,7 +58,7 @@ const result = await withGithub({ ...world, checkSchema: true }, async github =>
   ]
   // Host mode uses no Docker. The address keeps act from looking for the machine's.
   const env = { PATH: process.env.PATH, HOME: folder, ACT_DISABLE_VERSION_CHECK: '1', DOCKER_HOST: 'tcp://127.0.0.1:9' }
-  const act = spawn('act', ['pull_request', ...options.flat()], { cwd: join(folder, 'project'), env })
+  const act = spawn('act', [event, ...options.flat()], { cwd: join(folder, 'project'), env })
   const [output, errors, [code]] = await Promise.all([text(act.stdout), text(act.stderr), once(act, 'close')])
   const lines = `${output}\n${errors}`.split('\n').filter(line => line.startsWith('{'))
   return {
@@ -60,6 +66,7 @@ const result = await withGithub({ ...world, checkSchema: true }, async github =>
     errors,
     log: lines.map(line => JSON.parse(line)),
     checks: seen.checks,
+    issues: world.issues,
     artifacts: [...artifacts.values()].map(({ name }) => name)
   }
 })
