@@ -11,7 +11,7 @@ export interface NamedValues {
   refuse(name: string, wanted: string): never
 }
 
-function durationOf(values: NamedValues, name: string): number | undefined {
+export function durationOf(values: NamedValues, name: string): number | undefined {
   const text = values.text(name)
   if (text === '') return undefined
   return (DURATION.test(text) && parseDuration(text)) || values.refuse(name, 'a time with its unit, such as 90s or 5m')

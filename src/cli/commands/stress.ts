@@ -1,73 +1,126 @@
-import { readLimits } from '../../live/limits.ts'
+import { appendFile } from 'node:fs/promises'
+import { durationOf, readLimits } from '../../live/limits.ts'
 import { Log } from '../../live/log.ts'
+import { scriptOf } from '../../live/shell.ts'
+import { stressChanged } from '../../live/stress/changed/changed.ts'
+import { provoke } from '../../live/stress/provoke.ts'
 import { rateInterval } from '../../live/stress/sequential.ts'
-import { contest, measure, type Rates } from '../../live/stress/stress.ts'
+import { contest, measure, MOST_SEED, sideOf, type StressOptions } from '../../live/stress/stress.ts'
 import { Supervisor } from '../../live/supervisor.ts'
 import type { Comparison } from '../../model/comparison.ts'
-import { UserError } from '../../text/errors.ts'
 import type { Rate } from '../../model/history.ts'
-import { count, number, percent } from '../../text/phrases.ts'
-import { oneLine } from '../../text/plain-text.ts'
+import type { Conditions, Rates } from '../../model/stress.ts'
+import type { Values } from '../../read/settings/settings.ts'
 import { renderComparison } from '../../render/comparison.ts'
-import { gapSentences } from '../../render/details.ts'
 import { renderJson } from '../../render/json.ts'
-import { rateText } from '../../render/rate.ts'
-import { items, section } from '../../render/terminal-text.ts'
-import { flagValues, type Arguments } from '../arguments.ts'
+import { changedMarkdown, renderChanged, renderProvocation, renderRates } from '../../render/stress.ts'
+import { UserError } from '../../text/errors.ts'
+import { count, number } from '../../text/phrases.ts'
+import { flagValues, refuseFlags, type Arguments } from '../arguments.ts'
 import { paint, print, tell } from '../console.ts'
+import type { Flags } from '../flags.ts'
 import { ProgressLine } from '../progress-line.ts'
 
 const ROUNDS = 100
-const MOST_TESTS = 30
+/** They are spread over about eight sets of conditions. */
+const ROUNDS_TO_PROVOKE = 400
+const MOST_SHARDS = 256
+const CHANGED_BUDGET_MS = 5 * 60_000
+/** A changed test that hangs must not hold its job for ever, and a short budget must not stop a slow one. */
+const LEAST_STALL_MS = 60_000
 
-function roundText(round: number, rounds: number, [leading, ...others]: string[]): string {
-  const more = others.length > 0 ? `, and ${count(others.length, 'other test')}` : ''
-  return `Round ${number(round)} of ${number(rounds)}: ${leading ?? 'no failure yet'}${more}`
+interface Outcome {
+  result: Rates | Comparison
+  text: string
+  exitCode?: number
 }
 
 const failed = ({ failures, executions }: Rate): string => `${number(failures)} of ${number(executions)}`
 
-const ratesSoFar = ({ tests }: Rates): string[] => tests.map(rate => `${failed(rate)} failed in ${rate.test}`)
-
-const contestSoFar = ({ tests }: Comparison): string[] =>
-  tests.map(({ test, before, after }) => `${failed(before)} failed before and ${failed(after)} after in ${test}`)
-
-function renderRates({ rounds, settled, tests, gaps }: Rates): string {
-  const bound = rounds > 0 ? ` A failure rate above ${percent(rateInterval(0, rounds).high)} is ruled out.` : ''
-  const headline =
-    tests.length === 0
-      ? `No test failed in ${count(rounds, 'round')}.${bound}`
-      : `${count(tests.length, 'test')} failed in ${count(rounds, 'round')}.${settled ? '' : ' More rounds would narrow the rates.'}`
-  const lines = [
-    paint()('bold', headline),
-    ...tests.slice(0, MOST_TESTS).map(rate => `  ${oneLine(rate.test)}  ${rateText(rate)}`),
-    ...(tests.length > MOST_TESTS ? [`  --json lists ${count(tests.length - MOST_TESTS, 'more test')}.`] : []),
-    ...section('Could not be read', items(gapSentences(gaps)), paint())
-  ]
-  return `${lines.join('\n')}\n`
+function roundText(round: number, rounds: number, { tests }: Rates | Comparison): string {
+  const [leading, ...others] = tests.flatMap(test => {
+    if (!('before' in test)) return `${failed(test)} failed in ${test.test}`
+    return test.family ? [] : `${failed(test.before)} failed before and ${failed(test.after)} after in ${test.test}`
+  })
+  const more = others.length > 0 ? `, and ${count(others.length, 'other test')}` : ''
+  return `Round ${number(round)} of ${number(rounds)}: ${leading ?? 'no failure yet'}${more}`
 }
 
-export async function stressCommand({ operands, flags }: Arguments): Promise<number> {
+function conditionsOf(flags: Flags, values: Values): Conditions {
+  const { shards, shuffle, load } = flags
+  if (shuffle !== undefined && !/^(?:random|\d+)$/.test(shuffle)) values.refuse('shuffle', 'random, or a seed')
+  return {
+    ...(shards !== undefined && { shards: values.whole('shards', 1, 1, MOST_SHARDS) }),
+    ...(shuffle && { shuffle: shuffle === 'random' ? shuffle : values.whole('shuffle', 1, 1, MOST_SEED) }),
+    ...(load && { load }),
+    ...(flags['one-core'] && { oneCore: true })
+  }
+}
+
+const ruledOutBy = ({ rounds }: Rates): number => rateInterval(0, rounds).high
+
+async function checkChanged(revision: string, script: string, options: StressOptions<Rates>): Promise<Outcome> {
+  const result = await stressChanged(revision, script, options)
+  const summaryPath = process.env.GITHUB_STEP_SUMMARY
+  if (summaryPath) await appendFile(summaryPath, changedMarkdown(result, revision, ruledOutBy(result)))
+  const text = renderChanged(result, revision, ruledOutBy(result), paint())
+  return { result, text, exitCode: Number(result.tests.length > 0) }
+}
+
+async function outcomeOf(
+  [script, after]: [string, string | undefined],
+  flags: Flags,
+  options: StressOptions<Rates | Comparison>
+): Promise<Outcome> {
+  if (flags.changed !== undefined) return checkChanged(flags.changed, script, options)
+  if (flags.provoke) {
+    const result = await provoke(script, options)
+    return { result, text: renderProvocation(result, paint()) }
+  }
+  if (after === undefined) {
+    const result = await measure(await sideOf(script, options), options)
+    return { result, text: renderRates(result, ruledOutBy(result), paint()) }
+  }
+  const result = await contest(script, after, options)
+  return { result, text: renderComparison(result, paint()) }
+}
+
+/** `--changed` takes one command, so its words may also follow `--` with no quotes around them. */
+function scriptsOf({ operands, flags }: Arguments): [string, string | undefined] {
+  if (flags.changed !== undefined && operands.length > 1 && !/\s/.test(operands[0] ?? ''))
+    return [scriptOf(operands), undefined]
   const [before, after] = operands
   if (before === undefined || operands.length > 2 || operands.some(script => /^\s*(?:-|$)/.test(script)))
     throw new UserError('Give stress one shell command, or two to compare. Put each in quotes.')
+  if (after !== undefined) refuseFlags(flags, ['changed', 'provoke'], 'two commands')
+  return [before, after]
+}
+
+export async function stressCommand(args: Arguments): Promise<number> {
+  const { flags } = args
+  const scripts = scriptsOf(args)
+  const isGate = flags.changed !== undefined
+  if (isGate) refuseFlags(flags, ['provoke'], '--changed')
   const values = flagValues(flags)
-  const rounds = values.whole('rounds', ROUNDS, 1)
-  const supervisor = new Supervisor(new Log(false), readLimits(values))
+  const rounds = values.whole('rounds', flags.provoke ? ROUNDS_TO_PROVOKE : ROUNDS, 1)
+  const budgetMs = durationOf(values, 'budget') ?? (isGate ? CHANGED_BUDGET_MS : undefined)
+  const limits = readLimits(values)
+  if (isGate) limits.stallMs ??= Math.max(budgetMs ?? 0, LEAST_STALL_MS)
+  const supervisor = new Supervisor(new Log(false), limits)
   const progress = new ProgressLine()
-  const text = await supervisor.guard(async () => {
-    if (after === undefined) {
-      const onRound = (round: number, soFar: Rates): void => progress.show(roundText(round, rounds, ratesSoFar(soFar)))
-      const rates = await measure(before, { rounds, supervisor, onRound })
-      return flags.json ? renderJson(rates) : renderRates(rates)
-    }
-    const onRound = (round: number, soFar: Comparison): void =>
-      progress.show(roundText(round, rounds, contestSoFar(soFar)))
-    const comparison = await contest(before, after, { rounds, supervisor, onRound })
-    return flags.json ? renderJson(comparison) : renderComparison(comparison, paint())
-  })
+  const options: StressOptions<Rates | Comparison> = {
+    rounds,
+    budgetMs,
+    supervisor,
+    reset: flags.reset,
+    conditions: conditionsOf(flags, values),
+    onRound: (round, soFar) => progress.show(roundText(round, rounds, soFar))
+  }
+  // Each shard listens for the signals that cancel it.
+  process.setMaxListeners(MOST_SHARDS + process.getMaxListeners())
+  const { result, text, exitCode = 0 } = await supervisor.guard(() => outcomeOf(scripts, flags, options))
   progress.end()
   if (!supervisor.mayStartTests) tell('Interrupted. This is the result so far.')
-  print(text)
-  return supervisor.cancelCode ?? 0
+  print(flags.json ? renderJson(result) : text)
+  return supervisor.cancelCode ?? exitCode
 }

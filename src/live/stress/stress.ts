@@ -1,73 +1,82 @@
-import { Tally } from '../../trends/compare/tally.ts'
+import { randomInt } from 'node:crypto'
 import type { Comparison } from '../../model/comparison.ts'
-import type { Execution, Gap } from '../../model/execution.ts'
-import { shellProgram } from '../shell.ts'
-import type { Supervisor } from '../supervisor.ts'
+import type { Gap } from '../../model/execution.ts'
+import type { Conditions, Rates } from '../../model/stress.ts'
 import { Contest } from './contest.ts'
-import { ratesOf, type TestRate } from './rates.ts'
+import { RateMeter } from './rates.ts'
 import { isRateSettled } from './sequential.ts'
-import { Side } from './side.ts'
+import { Side, type RoundResult, type SideOptions } from './side.ts'
+import { subjectOf } from './subject.ts'
 
-/** How often the tests of one command fail. Later versions of schema 1 may add fields. */
-export interface Rates {
-  schemaVersion: 1
-  rounds: number
-  /** Whether it stopped because every rate was known well enough. */
-  settled: boolean
-  /** The tests that failed. */
-  tests: TestRate[]
-  gaps: Gap[]
-}
+/** Every tool takes a seed up to this. */
+export const MOST_SEED = 99_999
 
-export interface StressOptions<Result> {
+export interface StressOptions<Result> extends SideOptions {
   rounds: number
-  supervisor: Supervisor
+  /** No round but the first starts unless it is likely to end within this time. */
+  budgetMs?: number
+  conditions: Conditions
   onRound(round: number, soFar: Result): void
 }
 
-/** Runs one round of a side. Undefined if it was cancelled, which says nothing of the tests. */
-async function turnOf(side: Side, gaps: Map<string, Gap>, supervisor: Supervisor): Promise<Execution | undefined> {
-  if (!supervisor.mayStartTests) return undefined
-  const round = await side.runRound()
-  for (const gap of round.gaps) gaps.set(gap.why, gap)
-  return supervisor.cancel.aborted ? undefined : round.execution
+export const seedFor = ({ shuffle }: Conditions): number | undefined =>
+  shuffle === 'random' ? randomInt(MOST_SEED) + 1 : shuffle
+
+/** The numbers of the rounds, from 1, for as long as the limits allow. */
+export function* roundsWithin({ rounds, budgetMs = Infinity, supervisor }: StressOptions<never>): Generator<number> {
+  const startedAt = performance.now()
+  for (let round = 1; round <= rounds && supervisor.mayStartTests; round++) {
+    yield round
+    if (((performance.now() - startedAt) * (round + 1)) / round > budgetMs) return
+  }
 }
 
-const sideOf = async (script: string, supervisor: Supervisor, mayRunNothing = false): Promise<Side> =>
-  new Side(script, await shellProgram(script, []), supervisor, mayRunNothing)
+/** The gaps of many rounds, with each cause once. */
+export const withGaps = (gaps: Gap[], ...rounds: RoundResult[]): Gap[] => [
+  ...new Map([...gaps, ...rounds.flatMap(round => round.gaps)].map(gap => [gap.why, gap])).values()
+]
 
-/** Runs a command until the failure rate of each test that fails is settled. */
-export async function measure(script: string, options: StressOptions<Rates>): Promise<Rates> {
-  const { rounds, supervisor } = options
-  const [side, tally, gaps] = [await sideOf(script, supervisor), new Tally(false), new Map<string, Gap>()]
+export const sideOf = async (script: string, options: SideOptions): Promise<Side> =>
+  new Side(script, [await subjectOf(script)], options)
+
+/** Runs a side until the failure rate of all that fails is settled, or until `isEnough` says so after a round. */
+export async function measure(
+  side: Side,
+  options: StressOptions<Rates>,
+  isEnough: (soFar: Rates, latest: RoundResult) => boolean = () => false
+): Promise<Rates> {
+  const meter = new RateMeter()
   let result: Rates = { schemaVersion: 1, rounds: 0, settled: false, tests: [], gaps: [] }
-  while (result.rounds < rounds && !result.settled) {
-    const execution = await turnOf(side, gaps, supervisor)
-    if (!execution) break
-    tally.add(execution)
-    const tests = ratesOf(tally)
+  for (const rounds of roundsWithin(options)) {
+    const round = await side.runRound(options.conditions, seedFor(options.conditions))
+    if (!round) break
+    meter.addRound(round.execution)
+    const tests = meter.rates()
     const settled = tests.length > 0 && tests.every(isRateSettled)
-    result = { ...result, rounds: result.rounds + 1, settled, tests, gaps: [...gaps.values()] }
-    options.onRound(result.rounds, result)
+    result = { ...result, rounds, settled, tests, gaps: withGaps(result.gaps, round) }
+    options.onRound(rounds, result)
+    if (isEnough(result, round) || settled) break
   }
   return result
 }
 
 /** Runs two commands by turns until it is settled whether the second has fixed what fails in the first. */
 export async function contest(before: string, after: string, options: StressOptions<Comparison>): Promise<Comparison> {
-  const { rounds, supervisor } = options
-  const sides = [await sideOf(before, supervisor), await sideOf(after, supervisor, true)] as const
-  const [state, gaps] = [new Contest(), new Map<string, Gap>()]
+  const sides = [await sideOf(before, options), await sideOf(after, { ...options, mayRunNothing: true })] as const
+  const state = new Contest()
   let result = state.result([])
-  for (let round = 1; round <= rounds && !result.isSettled; round++) {
-    const executions: (Execution | undefined)[] = []
+  for (const round of roundsWithin(options)) {
+    const seed = seedFor(options.conditions)
+    const turns: (RoundResult | undefined)[] = []
     // A coin says which goes first, so that a fault that comes every other launch cannot pick a side.
     for (const index of round === 1 || Math.random() < 0.5 ? ([0, 1] as const) : ([1, 0] as const))
-      executions[index] = await turnOf(sides[index], gaps, supervisor)
-    if (!executions[0] || !executions[1]) break
-    state.addRound(executions[0], executions[1])
-    result = state.result([...gaps.values()])
+      turns[index] = await sides[index].runRound(options.conditions, seed)
+    const [earlier, later] = turns
+    if (!earlier || !later) break
+    state.addRound(earlier.execution, later.execution)
+    result = state.result(withGaps(result.comparison.gaps, earlier, later), later.advice)
     options.onRound(round, result.comparison)
+    if (result.isSettled) break
   }
   return result.comparison
 }

@@ -1,7 +1,7 @@
 import * as bash from 'unbash'
 import { launchedBy, programOf } from './launchers.ts'
 import { argvOf, optionsAfter, type Assignment, type Branch, type Command, type Script } from './script.ts'
-import { computed, textOf, variablesIn, withArguments, wordOf, type Word } from './words.ts'
+import { computed, textOf, valueOf, variablesIn, withArguments, wordOf, type Word } from './words.ts'
 
 /** Gives the script that a command is known to stand for, such as a package's script. */
 export type Expand = (command: Command, read: (text: string) => Script) => Script | undefined
@@ -196,6 +196,31 @@ const parse = (text: string, place: Place): Script => convert(bash.parse(text), 
 /** Reads a Bash or POSIX script. The bodies of functions and of inner shells stand in the place of their calls. */
 export const readScript = (text: string, expand?: Expand): Script =>
   parse(text, { functions: new Map(), isMuted: false, depth: 0, budget: { nodes: MOST_NODES }, expand })
+
+/** The one command of a script, after any `cd` that leads to it. Undefined if it takes a shell to run. */
+export function plainCallOf(text: string): { folders: string[]; words: string[] } | undefined {
+  const { commands, errors } = bash.parse(text)
+  const node = commands[0]?.command
+  if (!node || errors?.length || commands.length > 1 || commands[0]?.background || text.includes('~')) return undefined
+  const isChain = node.type === 'AndOr' && node.operators.every(operator => operator === '&&')
+  const calls = (isChain ? node.commands : [node]).map(callWordsOf)
+  const words = calls.pop()
+  const folders = calls.flatMap(([program, folder = '-', another] = []) =>
+    program === 'cd' && !folder.startsWith('-') && another === undefined ? folder : []
+  )
+  return words && folders.length === calls.length ? { folders, words } : undefined
+}
+
+/** A command's words, with each assignment as one. Undefined if it has a redirection, or a word that a shell expands. */
+function callWordsOf(node: bash.SyntaxNode): string[] | undefined {
+  if (node.type !== 'Command' || node.redirects.length > 0) return undefined
+  const words = [...node.prefix, node.name ?? [], node.args].flat().map(item => {
+    if (item.type === 'Word') return valueOf(wordOf(item), new Map())
+    const isPlain = item.type === 'Assignment' && item.value.type === 'Word' && !item.append
+    return isPlain ? valueOf([`${item.name}=`, ...wordOf(item.value as bash.Word)], new Map()) : undefined
+  })
+  return words.every(word => word !== undefined) ? words : undefined
+}
 
 /** The words of a script that is one command and needs no shell: it has no expansion, assignment or redirection. */
 export function plainWordsOf(text: string): string[] | undefined {

@@ -3,6 +3,7 @@ import type { ConsoleFormat } from '../console/output.ts'
 import type { Commands } from './commands.ts'
 import type { JunitStyle } from './junit-style.ts'
 import type { EntryLister, Launcher } from './launch.ts'
+import type { Stressing } from './stressing.ts'
 import type { Workers } from './workers.ts'
 
 /** What the rules need to know of a tool's behaviour. A trait that is left out is false. */
@@ -48,4 +49,6 @@ export interface Tool {
   workers?: Workers
   /** For a tool that runs other programs: how to ask it what it starts. */
   entries?: EntryLister
+  /** How `stress` shards and shuffles it, and finds the tests of a change. */
+  stressing?: Stressing
 }

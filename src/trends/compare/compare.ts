@@ -43,12 +43,12 @@ function leftOutOf(key: string, earlier: LaneTally | undefined, later: LaneTally
 }
 
 /** Every member of each family that failed, in the lanes where it did: a pass on another GPU shows no fix. */
-function testsInLanes(before: Tally, after: Tally): TestInLane[] {
+function testsInLanes(before: Tally, after: Tally, unitOf: (test: string) => string): TestInLane[] {
   return unique([...before.lanes.keys(), ...after.lanes.keys()]).flatMap(lane => {
     const [earlier, later] = [before.lanes.get(lane), after.lanes.get(lane)]
     const tests = [...(earlier?.tests ?? []), ...(later?.tests ?? [])]
-    const families = new Set(tests.filter(([, tally]) => tally.failures > 0).map(([, tally]) => familyOf(tally.name)))
-    const members = new Map(tests.filter(([, tally]) => tally.standsAlone && families.has(familyOf(tally.name))))
+    const families = new Set(tests.filter(([, tally]) => tally.failures > 0).map(([, tally]) => unitOf(tally.name)))
+    const members = new Map(tests.filter(([, tally]) => tally.standsAlone && families.has(unitOf(tally.name))))
     return [...members].map(([key, tally]) => ({
       key,
       name: redact(tally.name),
@@ -146,9 +146,9 @@ function compareTests(name: string, tests: TestInLane[], unreadable: number): Co
 
 const failuresOf = ({ before, after }: TestInLane | ComparedTest): number => before.failures + after.failures
 
-/** Whether each test and family that failed on either side is fixed. */
-export function compare(before: Tally, after: Tally, gaps: Gap[]): Comparison {
-  const results = [...groupBy(testsInLanes(before, after), test => familyOf(test.name))].flatMap(([family, tests]) => {
+/** Whether each test and family that failed on either side is fixed. `unitOf` names a test's family. */
+export function compare(before: Tally, after: Tally, gaps: Gap[], unitOf = familyOf): Comparison {
+  const results = [...groupBy(testsInLanes(before, after, unitOf), test => unitOf(test.name))].flatMap(([family, tests]) => {
     const failing = tests.filter(test => failuresOf(test) > 0)
     const eachTest = [...groupBy(failing, test => test.key).values()].map(lanes =>
       compareTests(lanes[0].name, lanes, after.unreadable)

@@ -79,7 +79,15 @@ export class TestOrders {
     const passing = [...after.orders.values()].filter(({ positions }) => positions.has(key))
     const sizeOf = ({ positions, unnamed }: Order): number => positions.size + unnamed
     if (failing.some(order => order.unnamed > 0 && passing.every(other => sizeOf(other) < sizeOf(order)))) return []
-    return this.movedBehind(key, failing, passing, after)
+    // Where both sides have ever new orders, some test is bound to have moved by chance.
+    return this.varies(key) && after.varies(key) ? undefined : this.movedBehind(key, failing, passing, after)
+  }
+
+  /** Whether the test has run in several orders, and in none of them more often than in all the others. */
+  private varies(key: string): boolean {
+    const times = [...this.orders.values()].flatMap(order => (order.positions.has(key) ? order.times : []))
+    const total = sumOf(times, Number)
+    return times.length > 2 && times.every(count => count <= total / 2)
   }
 
   private movedBehind(key: string, failing: Order[], passing: Order[], after: TestOrders): string[] | undefined {

@@ -3,6 +3,7 @@ import { commands } from './commands.ts'
 import { catch2Console } from './console.ts'
 import { junit } from './junit.ts'
 import { launcher } from './launch.ts'
+import { stressing } from './stress.ts'
 
 /** Catch2, versions 2 and 3. */
 export const catch2: Tool = {
@@ -15,5 +16,6 @@ export const catch2: Tool = {
   console: () => catch2Console,
   junit,
   commands,
-  launcher
+  launcher,
+  stressing
 }

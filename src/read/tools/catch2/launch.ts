@@ -5,7 +5,7 @@ const SWITCH =
   /^(?:-[?hltsbeia#]+|--(?:success|break|nothrow|invisibles|abort|filenames-as-tags|skip-benchmarks|allow-running-no-tests|benchmark-no-analysis|list-[\w-]+))$/
 const SELECTING = ['-f', '--input-file', '--shard-count', '--shard-index']
 const ABORTING = ['-a', '--abort', '-x', '--abortx']
-const REPORTING = ['-r', '--reporter', '-o', '--out']
+export const REPORTING = ['-r', '--reporter', '-o', '--out']
 
 /** An option with its value, or a test spec, which has no `name`. */
 interface Argument {
@@ -14,7 +14,7 @@ interface Argument {
   words: string[]
 }
 
-function argumentsOf({ argv }: Program): Argument[] {
+export function argumentsOf({ argv }: Program): Argument[] {
   const parsed: Argument[] = []
   for (let at = 1; at < argv.length; at++) {
     const word = argv[at] ?? ''
@@ -28,12 +28,12 @@ function argumentsOf({ argv }: Program): Argument[] {
   return parsed
 }
 
-const rebuilt = (program: Program, kept: Argument[], ...added: string[]): Program => ({
+export const rebuilt = (program: Program, kept: Argument[], ...added: string[]): Program => ({
   ...program,
   argv: [...program.argv.slice(0, 1), ...kept.flatMap(({ words }) => words), ...added]
 })
 
-const except = (all: Argument[], names: string[]): Argument[] => all.filter(({ name }) => !names.includes(name ?? ''))
+export const except = (all: Argument[], names: string[]): Argument[] => all.filter(({ name }) => !names.includes(name ?? ''))
 
 const withSeed = (program: Program, seed: number | undefined): Program =>
   seed === undefined ? program : rebuilt(program, except(argumentsOf(program), ['--rng-seed']), '--rng-seed', `${seed}`)

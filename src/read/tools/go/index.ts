@@ -4,6 +4,7 @@ import { goConsole } from './json.ts'
 import { junit } from './report-names.ts'
 import { workers } from './launch.ts'
 import { silentSkips } from './skips.ts'
+import { stressing } from './stress.ts'
 
 /** `go test`: plain, with `-v` or `-json`, and under gotestsum. */
 export const go: Tool = {
@@ -14,5 +15,6 @@ export const go: Tool = {
   junit,
   commands,
   silentSkips,
-  workers
+  workers,
+  stressing
 }

@@ -28,7 +28,7 @@ interface Argument {
   words: string[]
 }
 
-function argumentsOf({ argv }: Program): Argument[] {
+export function argumentsOf({ argv }: Program): Argument[] {
   const parsed: Argument[] = []
   let mayBePackage = true
   for (let at = 2; at < argv.length; at++) {
@@ -45,7 +45,7 @@ function argumentsOf({ argv }: Program): Argument[] {
 }
 
 /** The program with `added` before its own arguments, and without the flags that match. */
-function rebuilt(program: Program, dropped: RegExp[], ...added: string[]): Program {
+export function rebuilt(program: Program, dropped: RegExp[], ...added: string[]): Program {
   const kept = argumentsOf(program).filter(({ flag = '' }) => !dropped.some(pattern => pattern.test(flag)))
   return { ...program, argv: [...program.argv.slice(0, 2), ...added, ...kept.flatMap(({ words }) => words)] }
 }
@@ -62,7 +62,7 @@ const renamedReports = (program: Program, suffix: string | undefined): string[] 
     suffix && REPORT.test(flag) ? [`-${flag}=${withSuffix(value, suffix)}`] : []
   )
 
-const launcher: Launcher = {
+export const launcher: Launcher = {
   recognises: ([program = '', subcommand]) => /(?:^|[\\/])go(?:\.exe)?$/.test(program) && subcommand === 'test',
   stopSignals: [],
   listsShuffled: false,

@@ -3,6 +3,7 @@ import { commands } from './commands.ts'
 import { gtestConsole } from './console.ts'
 import { junit } from './junit.ts'
 import { launcher } from './launch.ts'
+import { stressing } from './stress.ts'
 
 /** GoogleTest. */
 export const gtest: Tool = {
@@ -11,5 +12,6 @@ export const gtest: Tool = {
   console: () => gtestConsole,
   junit,
   commands,
-  launcher
+  launcher,
+  stressing
 }

@@ -18,7 +18,7 @@ function valueOf({ argv, env }: Program, flag: string): string | undefined {
 
 const isOn = (program: Program, flag: string): boolean => !/^[0fF]/.test(valueOf(program, flag) ?? '0')
 
-function without(program: Program, flags: string[]): Program {
+export function without(program: Program, flags: string[]): Program {
   const variables = flags.map(variableOf)
   return {
     cwd: program.cwd,
@@ -27,7 +27,7 @@ function without(program: Program, flags: string[]): Program {
   }
 }
 
-const withFlags = (program: Program, ...flags: string[]): Program => ({ ...program, argv: [...program.argv, ...flags] })
+export const withFlags = (program: Program, ...flags: string[]): Program => ({ ...program, argv: [...program.argv, ...flags] })
 
 /** The report that the program writes. A path that ends in a slash is a folder. */
 function outputOf(program: Program): { format: string; path: string } | undefined {

@@ -4,7 +4,7 @@ import { patternOfNames, scriptLauncher } from '../patterns/launcher.ts'
 import { TITLE_SEPARATOR } from '../patterns/outline.ts'
 import { keyOf } from './console.ts'
 
-const { isStartedBy, wordsOf } = scriptLauncher({
+export const { isStartedBy, lengthOf, wordsOf } = scriptLauncher({
   program: /^jest(?:\.js)?$/,
   usual: ['npx', 'jest'],
   valued: /^(?:-c|--config|--rootDir|--env|--testTimeout)$/

@@ -4,6 +4,7 @@ import { commands } from './commands.ts'
 import { grammar } from './console.ts'
 import { junit } from './report-names.ts'
 import { workers } from './launch.ts'
+import { stressing } from './stress.ts'
 
 /** Jest. */
 export const jest: Tool = {
@@ -12,5 +13,6 @@ export const jest: Tool = {
   console: tool => patternConsole(tool, grammar),
   junit,
   commands,
-  workers
+  workers,
+  stressing
 }

@@ -22,6 +22,8 @@ export interface LauncherStyle {
 
 export interface ScriptLauncher {
   isStartedBy: (words: string[]) => boolean
+  /** How many of the words start the tool. */
+  lengthOf: (words: string[]) => number
   /** The words that start the tool, followed by `words`, followed by the job's options. */
   wordsOf: (selection: Selection, ...words: string[]) => string[]
 }
@@ -32,6 +34,7 @@ export function scriptLauncher({ program, usual, subcommand, valued, flags }: La
     return candidates.findIndex(word => program.test(word.replace(/^.*[\\/]/, ''))) + 1
   }
   return {
+    lengthOf,
     isStartedBy: words =>
       lengthOf(words) > 0 &&
       !words.slice(0, lengthOf(words)).some(word => NO_RUN.test(word)) &&

@@ -4,6 +4,7 @@ import { pytestConsole } from './console.ts'
 import { junit } from './junit.ts'
 import { launcher } from './launch.ts'
 import { workers } from './launch-workers.ts'
+import { stressing } from './stress.ts'
 
 /** pytest, with its plug-ins for workers, re-runs and timeouts. */
 export const pytest: Tool = {
@@ -13,5 +14,6 @@ export const pytest: Tool = {
   junit,
   commands,
   launcher,
-  workers
+  workers,
+  stressing
 }

@@ -3,6 +3,9 @@ export const PLUGIN_NAME = 'flake_triage_select'
 /** Starts each line on which the plug-in lists a test. */
 export const LISTED = 'flake-triage test: '
 
+/** Starts each line on which it prints a `LocatedTest`. */
+export const LOCATED = 'flake-triage place: '
+
 /** Starts the line on which it prints the `RunSettings` of a listing. */
 export const SETTINGS = 'flake-triage settings: '
 
@@ -68,5 +71,9 @@ def pytest_collection_finish(session):
     if session.config.option.collectonly:
         print("\\n${SETTINGS}" + json.dumps(SETTINGS))
         for item in session.items:
-            print("\\n${LISTED}" + json.dumps(session.config.cwd_relative_nodeid(item.nodeid)))
+            name = session.config.cwd_relative_nodeid(item.nodeid)
+            path, line, _ = item.location
+            file = os.path.join(str(session.config.rootdir), path)
+            print("\\n${LISTED}" + json.dumps(name))
+            print("${LOCATED}" + json.dumps({"name": name, "file": file, "line": (line or 0) + 1}))
 `

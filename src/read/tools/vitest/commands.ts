@@ -2,14 +2,14 @@ import { regexOf, shellWord } from '../../../text/plain-text.ts'
 import type { Commands } from '../commands.ts'
 import { scriptLauncher } from '../patterns/launcher.ts'
 
-const { isStartedBy, wordsOf } = scriptLauncher({
+export const { isStartedBy, lengthOf, wordsOf } = scriptLauncher({
   program: /^vitest$/,
   usual: ['npx', 'vitest'],
   valued: /^(?:-c|--config|--root|--dir|--mode|--environment)$/
 })
 
 /** Versions differ in what they put between the titles of a test. */
-const titlesPattern = (test: string): string => test.split(' > ').slice(1).map(regexOf).join(' (> )?')
+export const titlesPattern = (test: string): string => test.split(' > ').slice(1).map(regexOf).join(' (> )?')
 
 export const commands: Commands = {
   isStartedBy,
