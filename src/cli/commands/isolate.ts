@@ -11,8 +11,11 @@ import { renderJson } from '../../render/json.ts'
 import { flagValues, type Arguments } from '../arguments.ts'
 import { paint, print, tell } from '../console.ts'
 
-function sentenceOf({ verdict, polluters }: Isolation): string {
-  if (verdict === 'fails-alone') return 'fails by itself each time, so no earlier test is to blame.'
+function sentenceOf({ verdict, polluters }: Isolation, wasReset: boolean): string {
+  if (verdict === 'fails-alone')
+    return wasReset
+      ? 'fails by itself after each reset, so the cause is in the test or in something that the reset leaves.'
+      : 'fails by itself each time. An earlier test may still have left a file that breaks it: give --reset a command that removes such files.'
   if (verdict === 'flaky') return 'both fails and passes in the same order. flake-triage stress measures how often.'
   if (verdict === 'not-reproduced')
     return 'did not fail. Check the seed and the shard, or loop it with flake-triage stress.'
@@ -21,13 +24,13 @@ function sentenceOf({ verdict, polluters }: Isolation): string {
   return `passes alone, and fails after ${polluters.length === 1 ? 'this test' : 'these tests together'}:`
 }
 
-function renderIsolation(test: string, isolation: Isolation): string {
+function renderIsolation(test: string, isolation: Isolation, reset: string | undefined): string {
   const { verdict, polluters, command, launches } = isolation
   return [
-    `${paint()('bold', verdict)}  ${oneLine(redact(test))} ${sentenceOf(isolation)}`,
+    `${paint()('bold', verdict)}  ${oneLine(redact(test))} ${sentenceOf(isolation, reset !== undefined)}`,
     ...polluters.map(polluter => `  ${oneLine(polluter)}`),
     '',
-    `That took ${count(launches, 'launch', 'launches')}. To run it:`,
+    `That took ${count(launches, 'launch', 'launches')}. To run it${reset === undefined ? '' : ', after the reset'}:`,
     `  ${inert(command)}\n`
   ].join('\n')
 }
@@ -45,10 +48,10 @@ export async function isolateCommand({ operands, flags }: Arguments): Promise<nu
   if (operands.length === 0) throw new UserError('Give isolate the whole test command, after --.')
   const supervisor = new Supervisor(new Log(false), readLimits(flagValues(flags)))
   try {
-    const isolator = new Isolator(test, supervisor, tellLaunch)
+    const isolator = new Isolator(test, supervisor, tellLaunch, flags.reset)
     const found = await supervisor.guard(() => isolator.isolate(programFrom(operands), suspect))
     const isolation = { ...found, polluters: found.polluters.map(redact) }
-    print(flags.json ? renderJson(isolation) : renderIsolation(test, isolation))
+    print(flags.json ? renderJson(isolation) : renderIsolation(test, isolation, flags.reset))
     return 0
   } catch (error) {
     if (!(error instanceof Abandoned)) throw error

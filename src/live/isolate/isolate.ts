@@ -3,10 +3,12 @@ import type { TestAttempt } from '../../model/tests.ts'
 import type { Program } from '../../read/tools/launch.ts'
 import { programsBehind } from '../find-program.ts'
 import { inScratch, listTests } from '../programs.ts'
+import { resetBefore } from '../reset.ts'
 import { runRound, type Round } from '../resume.ts'
-import { shellLine } from '../shell.ts'
+import { programFrom, shellLine } from '../shell.ts'
 import type { Supervisor } from '../supervisor.ts'
 import { watch, type Watched } from '../watch.ts'
+import { searchAcrossPrograms } from './across-programs.ts'
 import { diagnose, type Diagnosis } from './search.ts'
 import { holding, programsOfCommand, programsSeenIn } from './suites.ts'
 import { listedAs, type Suite } from '../suite.ts'
@@ -19,6 +21,9 @@ export interface Isolation extends Diagnosis {
   /** How many times tests were started. */
   launches: number
 }
+
+/** With the program that holds the test. */
+type Answer = Isolation & { suite: Suite }
 
 /** The search was cancelled, or the machine is unfit for more. */
 export class Abandoned extends Error {}
@@ -37,10 +42,28 @@ export class Isolator {
   constructor(
     private readonly test: string,
     private readonly supervisor: Supervisor,
-    private readonly tell: (launch: number, earlier: number | undefined, failed: boolean) => void
+    private readonly tell: (launch: number, earlier: number | undefined, failed: boolean) => void,
+    private readonly reset?: string
   ) {}
 
   async isolate(command: Program, suspects: string[]): Promise<Isolation> {
+    const { suite, ...found } = await this.searchOwnProgram(command, suspects)
+    if (found.verdict !== 'flaky' && found.verdict !== 'not-reproduced') return found
+    const alone = suite.tool.launcher.select(suite.program, { tests: [listedAs(this.test, suite.tests) ?? this.test] })
+    const failsAfter = async (programs: Program[]): Promise<boolean> => {
+      const watched = await this.launch(async () => {
+        for (const program of programs) if (this.supervisor.mayStartTests) await watch(program, this.supervisor)
+        return watch(alone, this.supervisor)
+      })
+      const failed = this.failureIn(watched) !== undefined
+      this.tell(this.launches, programs.length, failed)
+      return failed
+    }
+    const across = await searchAcrossPrograms(command, { suite, alone, failsAfter }, suspects, this.supervisor.cancel)
+    return { ...(across ?? found), launches: this.launches }
+  }
+
+  private async searchOwnProgram(command: Program, suspects: string[]): Promise<Answer> {
     const { test } = this
     const { cancel } = this.supervisor
     const known = await programsOfCommand(command, cancel)
@@ -80,6 +103,7 @@ export class Isolator {
   }
 
   private async launch<T>(start: () => Promise<T>): Promise<T> {
+    if (this.supervisor.mayStartTests) await resetBefore(programFrom([]), this.reset, this.supervisor)
     const result = this.supervisor.mayStartTests ? await start() : undefined
     if (result === undefined || !this.supervisor.mayStartTests) throw new Abandoned()
     this.launches++
@@ -112,7 +136,7 @@ export class Isolator {
     return listed.slice(0, listed.indexOf(listedAs(this.test, listed) ?? ''))
   }
 
-  private async search(suite: Suite, sighting: Sighting, suspects: string[]): Promise<Isolation> {
+  private async search(suite: Suite, sighting: Sighting, suspects: string[]): Promise<Answer> {
     const { launcher } = suite.tool
     const { seed } = sighting.attempt.session
     const victim = listedAs(this.test, suite.tests) ?? this.test
@@ -141,11 +165,12 @@ export class Isolator {
     return this.answer(suite, diagnosis, seed)
   }
 
-  private answer({ tool, program, tests: listed }: Suite, diagnosis: Diagnosis, seed?: number): Isolation {
+  private answer(suite: Suite, diagnosis: Diagnosis, seed?: number): Answer {
+    const { tool, program, tests: listed } = suite
     const tests = [...diagnosis.polluters, listedAs(this.test, listed) ?? this.test]
     const needsAll = diagnosis.verdict === 'order-dependent' && diagnosis.polluters.length === 0
     const whole = tool.launcher.withSeed(program, seed)
     const command = shellLine(needsAll ? whole : tool.launcher.select(program, { tests, seed }))
-    return { ...diagnosis, command, launches: this.launches }
+    return { ...diagnosis, command, launches: this.launches, suite }
   }
 }
