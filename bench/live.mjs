@@ -120,22 +120,40 @@ async function isolate() {
 }
 
 async function stress() {
-  const { contested, seeded } = await simulation()
+  const { contested, family, measured, seeded } = await simulation()
   const random = seeded(1)
-  const row = ([before, after]) => {
-    const results = range(20_000).map(() => contested(before, after, 2000, random))
-    const shareOf = verdict => percent(results.filter(result => result.verdict === verdict).length / results.length)
-    return [
-      percent(before),
-      percent(after),
-      shareOf('fixed'),
-      shareOf('worse'),
-      median(results.map(({ rounds }) => rounds))
-    ]
+  const shareOf = (results, holds) => percent(results.filter(holds).length / results.length)
+  const shapes = {
+    'One test': rate => ({ thenFails: rate }),
+    '20 tests, each by itself': rate => ({ size: 20, thenFails: rate }),
+    '20 tests, half at once': rate => ({ size: 20, badRounds: 2 * rate, thenFails: 0.5 }),
+    '20 tests, all at once': rate => ({ size: 20, badRounds: rate })
   }
-  const rates = [0.02, 0.1, 0.25, 0.5]
-  const pairs = [...rates.map(rate => [rate, rate]), ...rates.map(rate => [rate, 0]), [0.1, 0.05], [0.05, 0.25]]
-  table(['Rate before', 'Rate after', '`fixed`', '`worse`', 'Median rounds'], pairs.map(row))
+  const rows = Object.entries(shapes).map(([name, shapeAt]) => {
+    const sideAt = rate => family(shapeAt(rate), random)
+    const contests = (before, after, trials) => range(trials).map(() => contested(sideAt(before), sideAt(after)))
+    const [alike, fixed, worse] = [contests(0.1, 0.1, 2000), contests(0.1, 0, 500), contests(0.05, 0.25, 500)]
+    const rates = range(2000).flatMap(() => measured(sideAt(0.1)).tests)
+    const is =
+      wanted =>
+      ({ verdict }) =>
+        verdict === wanted
+    const found = (results, verdict) =>
+      `${shareOf(results, is(verdict))}, ${median(results.map(({ rounds }) => rounds))} rounds`
+    const missed = shareOf(rates, ({ low, high }) => low > 0.1 || high < 0.1)
+    return [
+      name,
+      shareOf(alike, is('fixed')),
+      shareOf(alike, is('worse')),
+      missed,
+      found(fixed, 'fixed'),
+      found(worse, 'worse')
+    ]
+  })
+  table(
+    ['What fails', 'False `fixed`', 'False `worse`', 'Interval misses', '10% to 0: `fixed`', '5% to 25%: `worse`'],
+    rows
+  )
 }
 
 const wanted = process.argv.slice(2)

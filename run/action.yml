@@ -17,6 +17,8 @@ inputs:
   retries:
     description: How many times to retry a failure.
     default: '0'
+  reset:
+    description: Shell text to run before the command and before each retry, as to clear a cache.
   excuse-known:
     description: Whether the step passes if the command ran to its end and every failure is a known issue. The list is that of the base branch.
     default: 'false'

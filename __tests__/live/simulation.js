@@ -1,6 +1,9 @@
 // Simulated suites for the search of `isolate` and the stopping rule of `stress`.
 import { diagnose } from '../../src/live/isolate/search.ts'
-import { isFixed, isWorse, stillFails } from '../../src/live/stress/sequential.ts'
+import { Contest } from '../../src/live/stress/contest.ts'
+import { RateMeter } from '../../src/live/stress/rates.ts'
+import { isRateSettled } from '../../src/live/stress/sequential.ts'
+import { newSession } from '../../src/read/console/session.ts'
 
 /** mulberry32. */
 export function seeded(seed) {
@@ -26,15 +29,45 @@ export const pollutedBy =
   ran =>
     polluters.every(polluter => ran.has(String(polluter)))
 
-/** One contest of a test with these failure rates, looked at after every round. */
-export function contested(before, after, rounds, random) {
-  const counts = { onlyBefore: 0, onlyAfter: 0, both: 0 }
-  for (let round = 1; round <= rounds; round++) {
-    const [earlier, later] = [random() < before, random() < after]
-    if (!earlier && !later) continue
-    counts[earlier && later ? 'both' : earlier ? 'onlyBefore' : 'onlyAfter']++
-    const verdict = isFixed(counts, 0.5) ? 'fixed' : isWorse(counts, 0.5, 1) ? 'worse' : undefined
-    if (verdict || stillFails(counts)) return { verdict: verdict ?? 'inconclusive', rounds: round }
+/** An execution with these results, each as a test's name, its status, and the message if it failed. */
+export function executionOf(results) {
+  const session = { ...newSession('gtest', { origin: 'log', source: '' }), finished: true }
+  const testAttempts = results.map(([name, status, message = 'cracked']) => {
+    const failure = status === 'failed' ? { kind: 'failure', message, excerpt: '' } : undefined
+    return { key: name, name, status, failure, session, counted: true }
+  })
+  return { lane: '', testAttempts, sessions: [session], causes: [], incomplete: false }
+}
+
+/**
+ * Makes the rounds of a family. A round is bad with the chance `badRounds`, and only then does each test fail, with the
+ * chance `thenFails`. So the failures are independent if `badRounds` is 1, and else come in bursts.
+ */
+export function family({ size = 1, badRounds = 1, thenFails = 1 }, random) {
+  const names = Array.from({ length: size }, (_, index) => `All/Kiln.Fires/${index}`)
+  return () => {
+    const isBad = random() < badRounds
+    return executionOf(names.map(name => [name, isBad && random() < thenFails ? 'failed' : 'passed']))
   }
-  return { verdict: 'inconclusive', rounds }
+}
+
+/** One contest of two sides, each of which makes a round when it is called. It is looked at after every round. */
+export function contested(before, after, most = 100) {
+  const contest = new Contest()
+  for (let rounds = 1; ; rounds++) {
+    contest.addRound(before(), after())
+    const { comparison, isSettled } = contest.result([])
+    if (isSettled || rounds === most) return { ...comparison, rounds }
+  }
+}
+
+/** The rates of one side, when they are settled or the rounds have run out. */
+export function measured(side, most = 100) {
+  const meter = new RateMeter()
+  for (;;) {
+    meter.addRound(side())
+    const tests = meter.rates()
+    const settled = tests.length > 0 && tests.every(isRateSettled)
+    if (settled || meter.rounds === most) return { tests, settled, rounds: meter.rounds }
+  }
 }

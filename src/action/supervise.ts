@@ -14,7 +14,7 @@ import type { TriageOptions } from '../run-report.ts'
 
 /** The runner gives these to an action and not to a `run:` step, so the command does not get them either. */
 const ONLY_FOR_ACTIONS =
-  /^(?:INPUT_(?:COMMAND|WORKING-DIRECTORY|DUMP-AFTER|STALL|RETRIES|EXCUSE-KNOWN|CONFIG|TOKEN|CHECK-RUN-ID|REPORT)$|ACTIONS_(?:RUNTIME|CACHE|RESULTS)_)/
+  /^(?:INPUT_(?:COMMAND|WORKING-DIRECTORY|DUMP-AFTER|STALL|RETRIES|RESET|EXCUSE-KNOWN|CONFIG|TOKEN|CHECK-RUN-ID|REPORT)$|ACTIONS_(?:RUNTIME|CACHE|RESULTS)_)/
 
 /** A report alone changes no exit code, so it may go by the checkout's config file. */
 async function triageOptions(values: Values): Promise<TriageOptions> {
@@ -32,6 +32,7 @@ async function runInputs(): Promise<number> {
   const retries = values.whole('retries', 0, 0, MOST_RETRIES)
   const options = await triageOptions(values)
   const supervisor = new Supervisor(new Log(true), readLimits(values))
+  supervisor.reset = values.text('reset').replaceAll('\r\n', '\n')
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ONLY_FOR_ACTIONS.test(name)))
   const cwd = resolve(values.text('working-directory'))
   const folder = await stat(cwd).catch(() => undefined)

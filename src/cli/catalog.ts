@@ -65,9 +65,27 @@ export const COMMANDS: CommandSpec[] = [
     operands: '<before> [after]',
     summary: 'run tests until their failure rate, or a fix, is settled',
     details: 'Each side is one shell command, in quotes. Two sides take turns.',
-    flags: ['rounds', 'budget', 'reset', 'shards', 'shuffle', 'load', 'one-core', 'provoke', 'changed', 'dump-after', 'stall', 'json'],
+    flags: [
+      'rounds',
+      'budget',
+      'reset',
+      'shards',
+      'shuffle',
+      'load',
+      'one-core',
+      'provoke',
+      'changed',
+      'dump-after',
+      'stall',
+      'json'
+    ],
     mayBeFolder: true,
-    examples: ['stress ./build/tests', "stress --shards 4 --reset 'rm -rf cache' './old/tests' './new/tests'", 'stress --provoke ./build/tests', 'stress --changed origin/main ./build/tests'],
+    examples: [
+      'stress ./build/tests',
+      "stress --shards 4 --reset 'rm -rf cache' './old/tests' './new/tests'",
+      'stress --provoke ./build/tests',
+      'stress --changed origin/main ./build/tests'
+    ],
     load: async () => (await import('./commands/stress.ts')).stressCommand
   },
   {

@@ -1,4 +1,5 @@
 import type { Program } from '../read/tools/launch.ts'
+import { resetBefore } from './reset.ts'
 import { runRound } from './resume.ts'
 import { isExitCodeExplained } from './retry/clearable.ts'
 import { retry } from './retry/retry.ts'
@@ -12,6 +13,8 @@ export async function run(program: Program, retries: number, supervisor: Supervi
   const { log } = supervisor
   const exitCode = await supervisor.guard(async () => {
     supervisor.mayRetry = retries > 0
+    await resetBefore(program, supervisor.reset, supervisor)
+    if (!supervisor.mayStartTests) return 1
     const tracked = retries > 0 ? await trackedState(program, supervisor.cancel) : undefined
     const round = await runRound(program, supervisor)
     supervisor.unexplainedCode = round.all.find(

@@ -26,6 +26,8 @@ export class Supervisor {
   /** How many tests have been idle for the time of a stall. */
   stops = 0
   mayRetry = false
+  /** Shell text that `run` starts before the command and before each retry, so that they all start alike. */
+  reset: string | undefined
   /** An exit code of the command that none of its failed tests explains. */
   unexplainedCode: number | undefined
   patience: Patience = { graceMs: 3000, killMs: 10_000 }

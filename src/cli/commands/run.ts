@@ -13,6 +13,7 @@ export async function runCommand({ operands, flags, settings }: Arguments): Prom
   const values = flagValues(flags)
   const retries = values.whole('retries', 0, 0, MOST_RETRIES)
   const supervisor = new Supervisor(new Log(true), readLimits(values))
+  supervisor.reset = flags.reset
   const options = {
     reportPath: flags.report ?? '',
     excusesKnown: values.flag('excuse-known', false),

@@ -60,8 +60,8 @@ export async function searchAcrossPrograms(
   cancel: AbortSignal
 ): Promise<(Diagnosis & { command: string }) | undefined> {
   const steps = await stepsOf(command, cancel)
-  const own = steps.findIndex(({ program }) => isDeepStrictEqual(program.argv, victim.suite.program.argv))
-  const earlier = steps.slice(0, Math.max(0, own))
+  const place = steps.findIndex(({ program }) => isDeepStrictEqual(program.argv, victim.suite.program.argv))
+  const earlier = steps.slice(0, Math.max(0, place))
   const named = (names: string[]): Step[] => earlier.filter(({ name }) => names.includes(name))
   const after = (names: string[]): Promise<boolean> => victim.failsAfter(named(names).map(({ program }) => program))
   const names = earlier.map(({ name }) => name)

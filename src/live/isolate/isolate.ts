@@ -47,7 +47,7 @@ export class Isolator {
   ) {}
 
   async isolate(command: Program, suspects: string[]): Promise<Isolation> {
-    const { suite, ...found } = await this.searchOwnProgram(command, suspects)
+    const { suite, ...found } = await this.searchItsProgram(command, suspects)
     if (found.verdict !== 'flaky' && found.verdict !== 'not-reproduced') return found
     const alone = suite.tool.launcher.select(suite.program, { tests: [listedAs(this.test, suite.tests) ?? this.test] })
     const failsAfter = async (programs: Program[]): Promise<boolean> => {
@@ -63,7 +63,7 @@ export class Isolator {
     return { ...(across ?? found), launches: this.launches }
   }
 
-  private async searchOwnProgram(command: Program, suspects: string[]): Promise<Answer> {
+  private async searchItsProgram(command: Program, suspects: string[]): Promise<Answer> {
     const { test } = this
     const { cancel } = this.supervisor
     const known = await programsOfCommand(command, cancel)
@@ -103,7 +103,7 @@ export class Isolator {
   }
 
   private async launch<T>(start: () => Promise<T>): Promise<T> {
-    if (this.supervisor.mayStartTests) await resetBefore(programFrom([]), this.reset, this.supervisor)
+    await resetBefore(programFrom([]), this.reset, this.supervisor)
     const result = this.supervisor.mayStartTests ? await start() : undefined
     if (result === undefined || !this.supervisor.mayStartTests) throw new Abandoned()
     this.launches++

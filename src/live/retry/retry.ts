@@ -1,11 +1,13 @@
 import { fstatSync } from 'node:fs'
 import { groupBy, sumOf } from '../../model/collections.ts'
+import { messageOf, UserError } from '../../text/errors.ts'
 import { count, list } from '../../text/phrases.ts'
 import type { TestAttempt, TestSession } from '../../model/tests.ts'
 import { toolNamed, traitsOf } from '../../read/tools/index.ts'
 import type { Program } from '../../read/tools/launch.ts'
 import { commandAsTool, programsBehind } from '../find-program.ts'
 import { inScratch, listTests, type TestProgram } from '../programs.ts'
+import { resetBefore } from '../reset.ts'
 import { runPart, runRound, type Round } from '../resume.ts'
 import type { Supervisor } from '../supervisor.ts'
 import type { Watched } from '../watch.ts'
@@ -51,15 +53,28 @@ function mayHaveSkipped({ watcher: { output } }: Watched, { attempt: { session, 
   return session.finished && part.known === undefined && skipsIn(output.sessions) > skipsIn(before)
 }
 
+/** Runs the reset for the next launch. If it fails, that is told, and there is no such launch. */
+async function hasReset(command: Program, supervisor: Supervisor): Promise<boolean> {
+  try {
+    await resetBefore(command, supervisor.reset, supervisor)
+    return supervisor.mayStartTests
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error
+    for (const line of messageOf(error).split('\n')) supervisor.log.aside(line)
+    return false
+  }
+}
+
 /** Whether the test passes by itself in one of the tries. */
 async function passesAlone(
   failed: TestAttempt,
   test: string,
   suite: TestProgram,
   tries: number,
+  command: Program,
   supervisor: Supervisor
 ): Promise<boolean> {
-  for (let attempt = 1; attempt <= tries && supervisor.mayStartTests; attempt++) {
+  for (let attempt = 1; attempt <= tries && (await hasReset(command, supervisor)); attempt++) {
     const note = `Retrying ${failed.name} alone (${attempt} of ${tries}).`
     const opening = { mark: { kind: 'alone', entry: failed.session.entry, test: failed.name } as const, note }
     const { watched } = await inScratch(async (scratch, prepare) => {
@@ -101,6 +116,7 @@ async function afterTriesAlone(
   failures: TestAttempt[],
   direct: TestProgram,
   retries: number,
+  command: Program,
   supervisor: Supervisor
 ): Promise<TestAttempt[]> {
   const listed = await listTests(direct, failures[0]?.session.seed, supervisor.cancel)
@@ -108,7 +124,7 @@ async function afterTriesAlone(
   for (const failed of failures) {
     // A failure of a whole suite or file cannot be selected.
     const test = listedAs(failed.name, listed)
-    if (test === undefined || (await passesAlone(failed, test, direct, retries, supervisor))) open.push(failed)
+    if (test === undefined || (await passesAlone(failed, test, direct, retries, command, supervisor))) open.push(failed)
   }
   return open
 }
@@ -120,7 +136,7 @@ async function afterTriesAlone(
 async function tryScriptTestsAlone(failures: TestAttempt[], first: Round, supervisor: Supervisor): Promise<void> {
   for (const [session, failed] of groupBy(failures, failure => failure.session)) {
     const [program] = await programsBehind(session, first.first, supervisor.cancel)
-    if (program) await afterTriesAlone(failed, program, 1, supervisor)
+    if (program) await afterTriesAlone(failed, program, 1, first.first.program, supervisor)
   }
 }
 
@@ -164,12 +180,16 @@ export async function retry(
   const refuse = (why: string): false => (log.aside(`Retrying cannot clear this failure, as ${why}.`), false)
   let failures = distinct(failuresIn(first))
   if (failures.length > MOST_RETRIED) return refuse(`${count(failures.length, 'test')} failed`)
-  const firstObstacle = whyRoundStands(first) ?? (await whyStartDiffers(program, failures, trackedBefore, cancel))
+  // A reset may yet put back what the tests have changed.
+  const firstObstacle =
+    whyRoundStands(first) ??
+    (supervisor.reset ? undefined : await whyStartDiffers(program, failures, trackedBefore, cancel))
   if (firstObstacle) return refuse(firstObstacle)
 
   const direct = await commandAsTool(first.first)
   const attempts = failures.map(({ attempt }) => attempt)
-  const open = direct && attempts.length > 0 ? await afterTriesAlone(attempts, direct, retries, supervisor) : attempts
+  const open =
+    direct && attempts.length > 0 ? await afterTriesAlone(attempts, direct, retries, program, supervisor) : attempts
   const stopped = first.all.flatMap(({ stops }) => stops)
   const isHang = ({ name }: TestAttempt): boolean => stopped.some(({ test, entry }) => name === (test ?? entry))
   const mayPass = (): boolean => open.length === attempts.length && supervisor.stops === 0
@@ -177,6 +197,7 @@ export async function retry(
   let unsettled = open.filter(failed => !isHang(failed))
   for (let number = 1; number <= retries && supervisor.mayStartTests; number++) {
     if (unsettled.length === 0 && !mayPass()) return false
+    if (!(await hasReset(program, supervisor))) return false
     const changed = await whyStartDiffers(program, failures, trackedBefore, cancel)
     if (changed) return refuse(changed)
     const round = await withoutLearnedOrder(first.first, () =>

@@ -91,7 +91,8 @@ export class Contest {
       const counts = roundCounts(before, after, shareBefore(test))
       const portion = test.family ? FOR_MEMBERS / members : (members > 0 ? 1 - FOR_MEMBERS : 1) / leaders
       const result = judged(allowingForBursts(test, before, after), counts, portion, advice)
-      return { test: result, isOpen: result.family === undefined && !isSettled(result, counts) }
+      // A member that would be worse if it stood alone gets the rounds to show it.
+      return { test: result, isOpen: test.family ? isWorse(counts, shareBefore(test), 1) : !isSettled(result, counts) }
     })
     const rank = ({ verdict, family }: ComparedTest): number => ORDER.indexOf(verdict) + (family ? ORDER.length : 0)
     const tests = results.map(({ test }) => test).sort((a, b) => rank(a) - rank(b))

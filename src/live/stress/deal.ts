@@ -72,16 +72,16 @@ export class Dealer {
 
   private shuffled(seed: number): Program {
     const { program, tool } = this.subject
-    const own = tool?.stressing?.shuffle?.(program, seed) ?? program
-    if (tool && !tool.entries) return own
-    const told = withVariables(own, { FLAKE_TRIAGE_SEED: String(seed) })
+    const shuffled = tool?.stressing?.shuffle?.(program, seed) ?? program
+    if (tool && !tool.entries) return shuffled
+    const told = withVariables(shuffled, { FLAKE_TRIAGE_SEED: String(seed) })
     return forAnyTool(told, stressing => stressing.shuffleVariables?.(seed))
   }
 
   private async sharded(program: Program, shard: Shard): Promise<Program> {
     const entries = await (this.entries ??= listEntries(this.subject.program, this.cancel))
-    const own = this.subject.tool?.stressing?.shard?.(program, shard, entries.length)
-    if (own) return own
+    const byTool = this.subject.tool?.stressing?.shard?.(program, shard, entries.length)
+    if (byTool) return byTool
     const variables = { FLAKE_TRIAGE_SHARD: String(shard.index + 1), FLAKE_TRIAGE_SHARDS: String(shard.count) }
     return forAnyTool(withVariables(program, variables), stressing => stressing.shardVariables?.(shard, program.env))
   }

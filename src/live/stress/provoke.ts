@@ -9,6 +9,12 @@ import { ConditionSearch } from './search-conditions.ts'
 import type { RoundResult } from './side.ts'
 import { roundsWithin, seedFor, sideOf, withGaps, type StressOptions } from './stress.ts'
 
+/** What failed under one set of conditions. */
+interface Evidence {
+  meter: RateMeter
+  failedLaunch?: string
+}
+
 function commandOf(script: string, { shards, shuffle, load, oneCore }: Conditions, reset: string | undefined): string {
   const options = [
     shards === undefined ? [] : ['--shards', String(shards)],
@@ -29,7 +35,7 @@ function lineOf({ launches: [launch, another] }: RoundResult, { load }: Conditio
 export async function provoke(script: string, options: StressOptions<Provocation>): Promise<Provocation> {
   const side = await sideOf(script, options)
   const search = new ConditionSearch(options.conditions, ({ oneCore }) => !oneCore || canUseOneCore())
-  const evidence = new Map<Trial, { meter: RateMeter; failedLaunch?: string }>()
+  const evidence = new Map<Trial, Evidence>()
   let result: Provocation = { schemaVersion: 1, rounds: 0, settled: false, tests: [], gaps: [], trials: [] }
   for (const rounds of roundsWithin(options)) {
     const trial = search.next()
@@ -41,7 +47,7 @@ export async function provoke(script: string, options: StressOptions<Provocation
     if (!round) break
     const failed = round.execution.testAttempts.some(({ status }) => status === 'failed')
     search.record(trial, failed, (performance.now() - startedAt) / 1000, seed)
-    const seen = entryOf(evidence, trial, () => ({ meter: new RateMeter() }))
+    const seen = entryOf(evidence, trial, (): Evidence => ({ meter: new RateMeter() }))
     seen.meter.addRound(round.execution)
     if (failed) seen.failedLaunch = lineOf(round, conditions)
 

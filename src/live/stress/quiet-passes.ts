@@ -24,9 +24,9 @@ export function namePasses(attempts: TestAttempt[], session: TestSession, listed
 
 /** The sessions of programs that a script ran side by side, so that their lines are mixed. */
 export async function mixedSessions({ sessions, testAttempts }: Execution, watched: Watched): Promise<TestSession[]> {
-  const own = sessions.filter(({ entry, restarted }) => entry === undefined && !restarted)
-  const tool = toolNamed(own.at(-1)?.harness)
-  const alike = own.filter(({ harness }) => harness === tool?.name)
+  const direct = sessions.filter(({ entry, restarted }) => entry === undefined && !restarted)
+  const tool = toolNamed(direct.at(-1)?.harness)
+  const alike = direct.filter(({ harness }) => harness === tool?.name)
   if (alike.length < 2 || !isLaunchable(tool)) return []
   // Programs that end within moments may never be seen, but then a result may go back to an earlier session.
   const places = testAttempts.map(({ session }) => alike.indexOf(session)).filter(place => place >= 0)

@@ -101,5 +101,9 @@ export function rateInterval(failures: number, executions: number): { low: numbe
 }
 
 /** Whether a rate is known well enough to act on: within a factor of 3, and within 30 points. */
-export const isRateSettled = ({ low, high, failingRounds }: Pick<TestRate, 'low' | 'high' | 'failingRounds'>): boolean =>
+export const isRateSettled = ({
+  low,
+  high,
+  failingRounds
+}: Pick<TestRate, 'low' | 'high' | 'failingRounds'>): boolean =>
   failingRounds >= ROUNDS_TO_SEE_BURSTS && high <= 3 * low && high - low <= 0.3

@@ -107,7 +107,7 @@ export class Side {
     const { supervisor, reset } = this.options
     const results: PartResult[] = []
     for (const [subject, parts] of (await this.prepare(conditions, seed)).entries()) {
-      if (supervisor.mayStartTests) await resetBefore(programFrom([]), reset, supervisor)
+      await resetBefore(programFrom([]), reset, supervisor)
       if (!supervisor.mayStartTests) return undefined
       const runAll = (): Promise<(PartResult | undefined)[]> =>
         Promise.all(parts.map((part, at) => this.runPart(part, conditions, `${subject} ${at}/${parts.length}`)))

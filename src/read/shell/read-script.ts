@@ -217,7 +217,7 @@ function callWordsOf(node: bash.SyntaxNode): string[] | undefined {
   const words = [...node.prefix, node.name ?? [], node.args].flat().map(item => {
     if (item.type === 'Word') return valueOf(wordOf(item), new Map())
     const isPlain = item.type === 'Assignment' && item.value.type === 'Word' && !item.append
-    return isPlain ? valueOf([`${item.name}=`, ...wordOf(item.value as bash.Word)], new Map()) : undefined
+    return isPlain ? valueOf([`${item.name}=`, ...wordOf(item.value)], new Map()) : undefined
   })
   return words.every(word => word !== undefined) ? words : undefined
 }

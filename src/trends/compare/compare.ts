@@ -148,18 +148,20 @@ const failuresOf = ({ before, after }: TestInLane | ComparedTest): number => bef
 
 /** Whether each test and family that failed on either side is fixed. `unitOf` names a test's family. */
 export function compare(before: Tally, after: Tally, gaps: Gap[], unitOf = familyOf): Comparison {
-  const results = [...groupBy(testsInLanes(before, after, unitOf), test => unitOf(test.name))].flatMap(([family, tests]) => {
-    const failing = tests.filter(test => failuresOf(test) > 0)
-    const eachTest = [...groupBy(failing, test => test.key).values()].map(lanes =>
-      compareTests(lanes[0].name, lanes, after.unreadable)
-    )
-    const members = new Set(tests.map(test => test.key)).size
-    if (members === 1 || eachTest.length === 0) return eachTest
-    return [
-      { ...compareTests(family, tests, after.unreadable), members },
-      ...eachTest.map(compared => ({ ...compared, family }))
-    ]
-  })
+  const results = [...groupBy(testsInLanes(before, after, unitOf), test => unitOf(test.name))].flatMap(
+    ([family, tests]) => {
+      const failing = tests.filter(test => failuresOf(test) > 0)
+      const eachTest = [...groupBy(failing, test => test.key).values()].map(lanes =>
+        compareTests(lanes[0].name, lanes, after.unreadable)
+      )
+      const members = new Set(tests.map(test => test.key)).size
+      if (members === 1 || eachTest.length === 0) return eachTest
+      return [
+        { ...compareTests(family, tests, after.unreadable), members },
+        ...eachTest.map(compared => ({ ...compared, family }))
+      ]
+    }
+  )
   // A family decides for its members, so those come last and never give the top verdict unless they are worse.
   const rank = (compared: ComparedTest): number =>
     ORDER.indexOf(compared.verdict) + (compared.family === undefined ? 0 : ORDER.length)

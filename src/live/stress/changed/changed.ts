@@ -66,7 +66,9 @@ async function changedTestsOf(subject: Subject, all: ChangedFile[], cancel: Abor
     if (!file) continue
     const { source, edits } = await file.read()
     // A test with no line, as one that a helper declares, may be anywhere in its file.
-    const { placed = [], unplaced = [] } = Object.fromEntries(groupBy(tests, ({ line }) => (line > 0 ? 'placed' : 'unplaced')))
+    const { placed = [], unplaced = [] } = Object.fromEntries(
+      groupBy(tests, ({ line }) => (line > 0 ? 'placed' : 'unplaced'))
+    )
     for (const test of [...touchedTests(placed, file.name, source, edits), ...unplaced]) changed.push(test)
   }
   return changed
@@ -87,7 +89,11 @@ async function programsOf(command: Subject, cancel: AbortSignal): Promise<Subjec
 function narrowed(subject: Subject, tests: LocatedTest[]): Subject[] {
   if (tests.length === 0) return []
   const programs = subject.tool?.stressing?.locator?.narrow?.(subject.program, tests)
-  return programs?.map(program => ({ ...subject, program })) ?? [{ ...subject, tests: unique(tests.map(({ name }) => name)) }]
+  return (
+    programs?.map(program => ({ ...subject, program })) ?? [
+      { ...subject, tests: unique(tests.map(({ name }) => name)) }
+    ]
+  )
 }
 
 const executionsIn = ({ execution }: RoundResult): number =>

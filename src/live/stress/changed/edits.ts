@@ -53,10 +53,14 @@ export async function changedFiles(revision: string, cancel: AbortSignal): Promi
     path: join(root, name),
     async read() {
       const source = await readFile(join(root, name), 'utf8')
-      if (paths.length === 0) return { source, edits: { added: source.split('\n').map((_, at) => at + 1), removed: [] } }
+      if (paths.length === 0)
+        return { source, edits: { added: source.split('\n').map((_, at) => at + 1), removed: [] } }
       const patch = await git([...DIFF, '--text', '--ignore-space-at-eol', base, '--', ...paths])
       const start = patch.search(/^@@ /m)
-      return { source, edits: editsIn(start < 0 ? [] : parsePatch(`${patch.slice(start)}\n`).flatMap(({ hunks }) => hunks)) }
+      return {
+        source,
+        edits: editsIn(start < 0 ? [] : parsePatch(`${patch.slice(start)}\n`).flatMap(({ hunks }) => hunks))
+      }
     }
   })
   const statuses = await git([...DIFF, '--name-status', '-z', '--diff-filter=AMR', '--ignore-submodules', base, '--'])

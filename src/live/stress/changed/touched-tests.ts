@@ -44,7 +44,10 @@ function codeOf(source: string, file: string): string[] {
   const pattern = new RegExp(`(${STRING.source})|${comment.source}`, 'gm')
   const emptied = (text: string, string?: string): string =>
     (string ? '""' : '') + (string ? `\n${WITHIN_STRING}` : '\n').repeat(text.split('\n').length - 1)
-  return source.replace(/^\uFEFF/, '').replace(pattern, emptied).split('\n')
+  return source
+    .replace(/^\uFEFF/, '')
+    .replace(pattern, emptied)
+    .split('\n')
 }
 
 const isBlank = (line = ''): boolean => line.trim() === ''
@@ -96,7 +99,8 @@ function editedLines(code: string[], source: string[], { added, removed }: Edits
     ...added.map(line => ({ at: line - 1, indent: Infinity })).filter(({ at }) => isCode(at)),
     ...[...firstOfEachGap].map(([before, text]) =>
       // A decorator, such as one that skipped the test, belongs to what follows.
-      DECORATOR.test(text) && removed.every(other => other.before !== before || !/^\s*(?:async )?(?:def|class) /.test(other.text))
+      DECORATOR.test(text) &&
+      removed.every(other => other.before !== before || !/^\s*(?:async )?(?:def|class) /.test(other.text))
         ? { at: before - 1, indent: Infinity }
         : { at: code.slice(0, before - 1).findLastIndex(line => !isBlank(line)), indent: indentOf(text) }
     )
@@ -118,10 +122,16 @@ export function touchedTests(tests: LocatedTest[], file: string, source: string,
   const names = new Set(
     [...outside].flatMap(first => {
       const head = code.slice(first, blockFrom(code, first).last + 1).join('\n')
-      return DEFINED.exec(head.replace(/^@[^]*?^(?=\w)/m, '').slice(0, 300))?.slice(1).find(Boolean) ?? []
+      return (
+        DEFINED.exec(head.replace(/^@[^]*?^(?=\w)/m, '').slice(0, 300))
+          ?.slice(1)
+          .find(Boolean) ?? []
+      )
     })
   )
   const mentions = (text: string): boolean => text.match(/\w+/g)?.some(word => names.has(word)) ?? false
   for (const block of all) if (mentions(code.slice(block.first, block.last + 1).join('\n'))) touched.add(block)
-  return tests.filter(({ line, name }) => touched.has(blocks.get(line) as Block) || mentions(name.replace(/^.*?\.\w+(?=::)/, '')))
+  return tests.filter(
+    ({ line, name }) => touched.has(blocks.get(line) as Block) || mentions(name.replace(/^.*?\.\w+(?=::)/, ''))
+  )
 }

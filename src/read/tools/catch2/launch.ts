@@ -33,7 +33,8 @@ export const rebuilt = (program: Program, kept: Argument[], ...added: string[]):
   argv: [...program.argv.slice(0, 1), ...kept.flatMap(({ words }) => words), ...added]
 })
 
-export const except = (all: Argument[], names: string[]): Argument[] => all.filter(({ name }) => !names.includes(name ?? ''))
+export const except = (all: Argument[], names: string[]): Argument[] =>
+  all.filter(({ name }) => !names.includes(name ?? ''))
 
 const withSeed = (program: Program, seed: number | undefined): Program =>
   seed === undefined ? program : rebuilt(program, except(argumentsOf(program), ['--rng-seed']), '--rng-seed', `${seed}`)

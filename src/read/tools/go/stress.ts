@@ -18,7 +18,10 @@ function packagesListing(program: Program): Program {
   const given = argumentsOf(program)
   const flags = given.flatMap(({ flag = '', words }) => (BUILDING.test(flag) ? words : []))
   const packages = given.flatMap(({ isPackage, words }) => (isPackage ? words : []))
-  return { ...program, argv: [...program.argv.slice(0, 1), 'list', '-f={{.ImportPath}} {{.Dir}}', ...flags, ...packages] }
+  return {
+    ...program,
+    argv: [...program.argv.slice(0, 1), 'list', '-f={{.ImportPath}} {{.Dir}}', ...flags, ...packages]
+  }
 }
 
 const has = (program: Program, name: string): boolean => argumentsOf(program).some(({ flag }) => flag === name)

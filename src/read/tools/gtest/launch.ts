@@ -27,7 +27,10 @@ export function without(program: Program, flags: string[]): Program {
   }
 }
 
-export const withFlags = (program: Program, ...flags: string[]): Program => ({ ...program, argv: [...program.argv, ...flags] })
+export const withFlags = (program: Program, ...flags: string[]): Program => ({
+  ...program,
+  argv: [...program.argv, ...flags]
+})
 
 /** The report that the program writes. A path that ends in a slash is a folder. */
 function outputOf(program: Program): { format: string; path: string } | undefined {

@@ -8,7 +8,10 @@ import { isStartedBy, lengthOf } from './commands.ts'
 
 const SWITCH = anyOf({ before: /^-/, after: /$/ }, [
   [/[beiou]|-(?:bail|ci|colors|coverage|expand|json|silent|verbose|randomize|runInBand|runTestsByPath)/, '--ci'],
-  [/-(?:detect\w+|forceExit|logHeapUsage|passWithNoTests|(?:clear|reset|restore)Mocks|watch(?:All|man)?)/, '--forceExit']
+  [
+    /-(?:detect\w+|forceExit|logHeapUsage|passWithNoTests|(?:clear|reset|restore)Mocks|watch(?:All|man)?)/,
+    '--forceExit'
+  ]
 ])
 const NAME_FILTER = /^(?:-t|--testNamePattern)$/
 /** The options that choose tests, or that would fail a run of only a few. */
