@@ -4,6 +4,8 @@ import { join } from 'node:path'
 export default {
   mutate: [
     'src/judge/{rules,accounting,work,compare/failures}/**/*.ts',
+    'src/judge/facts/{observe,filtered-pass}.ts',
+    'src/judge/problems/test-problems.ts',
     'src/live/retry/**/*.ts',
     'src/read/marks/retries.ts',
     'src/read/tools/retry-signs.ts'

@@ -1,6 +1,8 @@
+import { collectRun } from '../../src/collect/collect-run.ts'
 import { Gaps } from '../../src/collect/gaps.ts'
 import { relevantEvidence } from '../../src/judge/accounting/irrelevant-jobs.ts'
 import { RULES } from '../../src/judge/rules/index.ts'
+import { WANTS } from '../../src/judge/wants/index.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { CAUSES } from '../../src/model/execution.ts'
 import { cases, gtest, history, host, on, run } from '../support/simulate.js'
@@ -16,10 +18,6 @@ newRule.wants = {
   followUpLogs: onBase('follow-up'),
   lastLogs: onBase('last')
 }
-// What the rules want is gathered when it is first imported.
-RULES.push(newRule)
-const { WANTS } = await import('../../src/judge/wants/index.ts')
-const { collectRun } = await import('../../src/collect/collect-run.ts')
 
 const tests = cases(6)
 const attempt = fail => [on(host('runner'), gtest(tests, { fail }))]
@@ -34,7 +32,8 @@ test('the logs that a new rule wants are read in the order of its questions, and
     read.push(`${world.run.jobs.some(({ record }) => record.id === job.id) ? 'run' : 'base'} ${job.name}`)
     return source.log(job, reader)
   }
-  await collectRun({ ...source, log }, SCOPE, DEFAULT_CONFIG, new Gaps())
+  RULES.push(newRule)
+  await collectRun({ ...source, log }, SCOPE, DEFAULT_CONFIG, new Gaps()).finally(() => RULES.pop())
   expect(read).toEqual(['run green', 'base compared', 'base green', 'base logs', 'base follow-up', 'base last'])
 })
 

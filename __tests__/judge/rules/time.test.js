@@ -59,6 +59,15 @@ describe('slowRunner', () => {
     expect(judge(jobs, { base, about: 'limit' }).stillFailing).toBe(stillFailing)
   })
 
+  test.each([
+    ['passes on the other machine', pass(), 3, null],
+    ['does not run there', pass({ name: 'Other.Test' }), 3, 'Kiln.Heats'],
+    ['stalled on a machine of normal speed', pass(), 1, 'Kiln.Heats']
+  ])('a stalled test is only cut off by a slow machine: it %s', (_, there, pace, test) => {
+    const jobs = [timed(pace, {}, [fail(timeout(20, 30))]), timed(1, { on: 'b' }, [there])]
+    expect(rulingsOf(problem => problem.test)(jobs)).toBe(test)
+  })
+
   test('calls a machine slow from twice the usual time', () => {
     const verdicts = [1.99, 2].map(pace => judge([timed(pace, atLimit), timed(1, { on: 'b' })])?.verdict)
     expect(verdicts).toEqual([undefined, 'slow-runner'])
