@@ -2,15 +2,16 @@
 // `suite` needs g++ and GoogleTest, and takes 8 minutes. The last two are seeded simulations.
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
+import { readUsage, USAGE } from './measure.mjs'
 import { range } from './parts.mjs'
 
 const pathOf = relative => fileURLToPath(new URL(relative, import.meta.url))
-const RUN = [process.execPath, '--require', pathOf('peak.cjs'), pathOf('../dist/cli.js'), 'run']
+const RUN = [process.execPath, '--require', USAGE, pathOf('../dist/cli.js'), 'run']
 const ROUNDS = Number(process.env.ROUNDS ?? 3)
 const SUITE = `#include <gtest/gtest.h>
 #include <unistd.h>
@@ -27,18 +28,18 @@ const table = (heading, rows) =>
 
 /** Runs a command into a pipe, as a CI runner does. `pauseMs` after each chunk makes the reader slow. */
 async function measure([program, ...args], pauseMs = 0) {
-  const PEAK_FILE = join(dir, 'peak')
-  writeFileSync(PEAK_FILE, '')
+  const USAGE_FILE = join(dir, 'usage')
+  writeFileSync(USAGE_FILE, '')
   const started = performance.now()
   const child = spawn(program, args, {
     cwd: dir,
-    env: { ...process.env, PEAK_FILE },
+    env: { ...process.env, USAGE_FILE },
     stdio: ['ignore', 'pipe', 'ignore']
   })
   child.stdout.on('data', () => pauseMs && (child.stdout.pause(), setTimeout(() => child.stdout.resume(), pauseMs)))
   const [code] = await once(child, 'close')
   if (code !== 0) throw new Error(`${args.join(' ')} ended with ${code}`)
-  return { seconds: (performance.now() - started) / 1000, mebibytes: Number(readFileSync(PEAK_FILE, 'utf8')) / 1024 }
+  return { seconds: (performance.now() - started) / 1000, ...readUsage(USAGE_FILE) }
 }
 
 async function overhead(name, command, rounds) {

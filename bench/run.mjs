@@ -100,7 +100,7 @@ const WORK = {
 }
 
 console.log(`Node.js ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, median of ${values.rounds}\n`)
-console.log('| Work | Program | Seconds | Peak MiB | Requests | Fastest other ÷ this |\n|---|---|---|---|---|---|')
+console.log('| Work | Program | Seconds | CPU seconds | Peak MiB | Requests | Fastest other ÷ this |\n|---|---|---|---|---|---|---|')
 for (const [work, prepare] of Object.entries(WORK)) {
   if (wanted.length > 0 && !wanted.some(part => work.includes(part))) continue
   const dir = mkdtempSync(join(tmpdir(), 'flake-triage-bench-'))
@@ -112,7 +112,7 @@ for (const [work, prepare] of Object.entries(WORK)) {
     for (const row of rows) {
       const ratio = isOwn(row) && fastest < Infinity ? `${(fastest / row.seconds).toFixed(2)}×` : ''
       console.log(
-        `| ${work} | ${row.name}${row.right ? '' : ' (WRONG COUNTS)'} | ${row.seconds.toFixed(3)} | ${row.mebibytes.toFixed(0)} | ${row.requests ?? ''} | ${ratio} |`
+        `| ${work} | ${row.name}${row.right ? '' : ' (WRONG COUNTS)'} | ${row.seconds.toFixed(3)} | ${row.cpuSeconds.toFixed(3)} | ${row.mebibytes.toFixed(0)} | ${row.requests ?? ''} | ${ratio} |`
       )
       if (isOwn(row) && !row.right) process.exitCode = 1
     }

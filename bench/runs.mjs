@@ -1,11 +1,10 @@
 // Whole workflow runs, served by the stand-in for GitHub on loopback.
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { runAction } from '../__tests__/support/action.js'
 import { withGithub } from '../__tests__/support/github.js'
 import { A, bump, fails, ran } from '../__tests__/support/scenes.js'
 import { cases, history, reseed } from '../__tests__/support/simulate.js'
-import { runNode } from './measure.mjs'
+import { readUsage, runNode, USAGE } from './measure.mjs'
 import { DIST } from './runners.mjs'
 
 export function world({ jobs, baseRuns = 0, green = false }) {
@@ -29,13 +28,13 @@ export const throughAction =
   () =>
     withGithub(served, async github => {
       const env = {
-        PEAK_FILE: join(dir, '.peak'),
-        NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'peak.cjs'))}`
+        USAGE_FILE: join(dir, '.usage'),
+        NODE_OPTIONS: `--require ${JSON.stringify(USAGE)}`
       }
       const { seconds, report } = await runAction(github, { env, inputs })
       return {
         seconds,
-        mebibytes: Number(readFileSync(env.PEAK_FILE, 'utf8')) / 1024,
+        ...readUsage(env.USAGE_FILE),
         counts: countsOf(report),
         requests: github.seen.requests.length
       }
