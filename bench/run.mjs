@@ -100,7 +100,9 @@ const WORK = {
 }
 
 console.log(`Node.js ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, median of ${values.rounds}\n`)
-console.log('| Work | Program | Seconds | CPU seconds | Peak MiB | Requests | Fastest other ÷ this |\n|---|---|---|---|---|---|---|')
+console.log(
+  '| Work | Program | Seconds | CPU seconds | Peak MiB | Requests | Fastest other ÷ this |\n|---|---|---|---|---|---|---|'
+)
 for (const [work, prepare] of Object.entries(WORK)) {
   if (wanted.length > 0 && !wanted.some(part => work.includes(part))) continue
   const dir = mkdtempSync(join(tmpdir(), 'flake-triage-bench-'))

@@ -1,4 +1,3 @@
-import '../v8-settings.ts'
 import { run } from './run.ts'
 
 // If the work were ever left hanging, Node.js would exit with 0, and a required check would pass.

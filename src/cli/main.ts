@@ -1,4 +1,3 @@
-import '../v8-settings.ts'
 import { run } from './command-line.ts'
 
 void run(process.argv.slice(2)).then(exitCode => (process.exitCode = exitCode))

@@ -25,8 +25,8 @@ const driverOf = ({ driver }: FailedTest['session']): Tool | undefined =>
 function startOf(commands: Commands, session: FailedTest['session']): LoggedCommand | undefined {
   const { entry, invocation = {} } = session
   const isStartedBy = (words: string[]): boolean => commands.isStartedBy?.(words) ?? false
-  if (entry === undefined)
-    return findInScript(invocation.script ?? '', variablesOf(invocation.stepVariables), isStartedBy)
+  const { script, stepVariables } = invocation
+  if (entry === undefined) return script ? findInScript(script, variablesOf(stepVariables), isStartedBy) : undefined
   const ofDriver = driverOf(session)?.commands
   const printed = ofDriver?.entryProgram?.(invocation)
   const program = printed && unwrap(printed)

@@ -2,7 +2,6 @@ import { decoderFor, type Decoder } from '../../text/decoding.ts'
 import { tooLarge } from '../../text/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { LogReading } from '../../model/reading.ts'
-import { limitYoungGeneration } from '../young-generation.ts'
 import { LineSplitter } from '../console/lines.ts'
 import { JobSplitter, type JobLog } from './job-splitter.ts'
 import type { LogOptions } from './log-reader.ts'
@@ -26,7 +25,6 @@ export async function readJobLogs(bytes: Chunks, options: LogOptions): Promise<J
     splitter.push(decoder.decode(head, { stream: true }))
   }
   for await (const chunk of bytes) {
-    limitYoungGeneration()
     size += chunk.length
     if (size > LIMITS.logBytes) throw tooLarge(LIMITS.logBytes)
     if (decoder) splitter.push(decoder.decode(chunk, { stream: true }))

@@ -16,6 +16,8 @@ export interface ReportedTest {
   failure: Failure | undefined
   /** The attempts that failed before this result, where the report records them inside it. */
   earlierFailures?: Failure[]
+  /** How many passes it stands for, if passes need only be counted and its key is not repeated. */
+  count?: number
 }
 
 /** What a report says of its run as a whole. */
@@ -100,7 +102,7 @@ export function toResults<Test extends ReportedTest>(run: ReportedRun<Test>, sou
       !source.countsPasses || status === 'failed' || test.earlierFailures || (repeated.size > 0 && repeated.has(test))
     if (isKept)
       for (const attempt of attemptsOf(test, run.nameOf?.(test) ?? test.name, session)) testAttempts.push(attempt)
-    else if (status === 'passed') session.unnamedPasses++
+    else if (status === 'passed') session.unnamedPasses += test.count ?? 1
     else session.unnamedSkips = (session.unnamedSkips ?? 0) + 1
   })
   return { testAttempts, sessions: [...sessions.values()] }

@@ -30,7 +30,7 @@ const CANDIDATE = new RegExp(
   'g'
 )
 /** A quick test for such a word. */
-const LONG_WORD = /[\w-]{24}/
+const LONG_WORD = /(?<![\w-])[\w-]{24}/
 const LONG_PART = /(?![\da-f]{30})[A-Za-z\d]{30}/
 
 /** Names of tests, runners and files are long too, but their parts are short, of one case, or plain words. */

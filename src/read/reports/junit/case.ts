@@ -48,6 +48,8 @@ export interface JunitCase extends ReportedCase {
   isEntry: boolean
   durationMs: number | undefined
   details: Details | undefined
+  /** Above 1 if it stands for the passes after it too. */
+  count: number
 }
 
 export interface JunitReport {
@@ -61,6 +63,9 @@ export interface JunitReport {
   suites: JunitSuite[]
   cases: JunitCase[]
 }
+
+/** Shows each case of a report, in order. */
+export type ForEachCase = (visit: (testCase: JunitCase) => void) => void
 
 /** Whether it is the case's own result, and not that of an attempt that was retried. */
 export const isFinal = ({ tag }: ProblemElement): boolean => tag === 'failure' || tag === 'error'

@@ -35,11 +35,12 @@ function unnamedFailuresOf({ header, suites, cases }: JunitReport, style: JunitS
 /** How many more tests some headers count than there are cases. Some tools count skips or retries that have no case. */
 function excessOf(headers: Header[], cases: JunitCase[]): number {
   const counted = sumOf(headers, ({ tests }) => tests || 0)
-  if (counted <= cases.length) return 0
+  const held = sumOf(cases, ({ count }) => count)
+  if (counted <= held) return 0
   const skips = sumOf(headers, header => header.skips)
   const unwrittenSkips = missingAmong(skips, cases.filter(({ status }) => status === 'skipped').length)
   const retries = sumOf(cases, ({ details }) => details?.problems.filter(problem => !isFinal(problem)).length ?? 0)
-  return missingAmong(counted, cases.length + unwrittenSkips + retries)
+  return missingAmong(counted, held + unwrittenSkips + retries)
 }
 
 /**

@@ -1,10 +1,12 @@
 import { sumOf } from '../../../model/collections.ts'
 import { statusOfWord } from '../result-words.ts'
 import { durationOf } from '../results.ts'
-import type { Attributes, TextReceiver, Visitor } from '../xml/walk.ts'
+import type { Attributes, CaseRun } from '../xml/plain-cases.ts'
+import type { TextReceiver, Visitor } from '../xml/walk.ts'
 import {
   isFinal,
   type Details,
+  type ForEachCase,
   type Header,
   type JunitCase,
   type JunitReport,
@@ -71,28 +73,49 @@ export class JunitElements implements Visitor {
     skips: 0,
     outputs: []
   }
-  /** The depth of the case that encloses the current element. */
+  /** The cases in their order. A run of plain ones stays text until it is asked for. */
+  private readonly parts: (JunitCase | ForEachCase)[] = []
+  /** The case that was opened last, and its depth for as long as it encloses the current element. */
+  private lastCase: JunitCase | undefined
   private caseDepth = Infinity
   /** Neighbouring cases share these strings, which saves memory. */
   private lastOwner = ''
   private lastFile: string | undefined
 
   open(tag: string, depth: number, attribute: Attributes): TextReceiver | void {
-    if (depth <= this.caseDepth) this.caseDepth = Infinity
-    while ((this.suites.at(-1)?.depth ?? 0) >= depth) this.suites.pop()
+    this.leaveDeeperElements(depth)
     if (tag === 'testcase') return this.openCase(depth, attribute)
     if (depth === 1) this.openRoot(tag, attribute)
     if (tag === 'testsuite') return this.openSuite(depth, attribute)
-    const testCase = this.caseDepth < depth ? this.report.cases.at(-1) : undefined
+    const testCase = this.caseDepth < depth ? this.lastCase : undefined
     if (PROBLEM_TAGS.includes(tag)) return this.openProblem(tag, testCase, attribute)
     if (OUTPUT_TAGS.includes(tag)) {
-      const { outputs } = testCase ? detailsOf(testCase) : (this.suites.at(-1) ?? this.noSuite)
+      const { outputs } = testCase ? detailsOf(testCase) : this.suite
       return text => outputs.push(text)
     }
     if (tag === 'property') this.openProperty(testCase, attribute)
     if (!testCase || (depth > this.caseDepth + 1 && tag !== 'skipped') || NEUTRAL_TAGS.has(tag)) return
     if (SKIP_TAGS.includes(tag)) this.openSkip(testCase, attribute)
     else fail(testCase, `<${tag}>`)
+  }
+
+  openRun(depth: number, run: CaseRun): void {
+    this.leaveDeeperElements(depth)
+    this.caseDepth = Infinity
+    const { suite } = this
+    this.parts.push(visit => run(attribute => visit(this.caseOf(attribute, suite))))
+  }
+
+  protected readonly forEachCase: ForEachCase = visit =>
+    this.parts.forEach(part => (typeof part === 'function' ? part(visit) : visit(part)))
+
+  private get suite(): JunitSuite {
+    return this.suites.at(-1) ?? this.noSuite
+  }
+
+  private leaveDeeperElements(depth: number): void {
+    if (depth <= this.caseDepth) this.caseDepth = Infinity
+    while ((this.suites.at(-1)?.depth ?? 0) >= depth) this.suites.pop()
   }
 
   private openRoot(tag: string, attribute: Attributes): void {
@@ -111,7 +134,17 @@ export class JunitElements implements Visitor {
   }
 
   private openCase(depth: number, attribute: Attributes): void {
-    const testCase = this.addCase(attribute('classname') ?? attribute('class') ?? '', attribute('name') ?? '')
+    this.addCase(this.caseOf(attribute, this.suite))
+    this.caseDepth = depth
+  }
+
+  private addCase(testCase: JunitCase): JunitCase {
+    this.parts.push(testCase)
+    return (this.lastCase = testCase)
+  }
+
+  private caseOf(attribute: Attributes, suite: JunitSuite): JunitCase {
+    const testCase = this.newCase(attribute('classname') ?? attribute('class') ?? '', attribute('name') ?? '', suite)
     const status = attribute('status')
     testCase.isEntry = testCase.owner === testCase.name && CTEST_STATUSES.includes(status ?? '')
     noteWord(testCase, status)
@@ -123,7 +156,7 @@ export class JunitElements implements Visitor {
     testCase.line = Number(attribute('line')) || undefined
     testCase.timestamp = attribute('timestamp')
     testCase.retryMark = attribute('retry') ?? attribute('retries') ?? attribute('attempt') ?? attribute('flaky')
-    this.caseDepth = depth
+    return testCase
   }
 
   private openSkip(testCase: JunitCase, attribute: Attributes): void {
@@ -134,7 +167,7 @@ export class JunitElements implements Visitor {
   }
 
   private openProperty(testCase: JunitCase | undefined, attribute: Attributes): void {
-    if (!testCase) return void ((this.suites.at(-1) ?? this.noSuite).hasProperties = true)
+    if (!testCase) return void (this.suite.hasProperties = true)
     const name = attribute('name') ?? ''
     ;(testCase.properties ??= []).push(name)
     if (RETRY_PROPERTY.test(name)) testCase.retryMark = attribute('value') ?? name
@@ -142,7 +175,7 @@ export class JunitElements implements Visitor {
 
   private openProblem(tag: string, enclosing: JunitCase | undefined, attribute: Attributes): TextReceiver {
     // A problem outside any case is the suite's own, such as a failure to load.
-    const testCase = enclosing ?? this.addCase('', '')
+    const testCase = enclosing ?? this.addCase(this.newCase('', '', this.suite))
     const problem: ProblemElement = {
       tag,
       message: attribute('message') ?? '',
@@ -161,14 +194,14 @@ export class JunitElements implements Visitor {
     return text => (problem.text = text)
   }
 
-  private addCase(classname: string, name: string): JunitCase {
-    const owner = classname.trim() || this.suites.flatMap(suite => suite.name || []).join('.')
+  private newCase(classname: string, name: string, suite: JunitSuite): JunitCase {
+    const owner = classname.trim() || suite.path.filter(Boolean).join('.')
     if (owner !== this.lastOwner) this.lastOwner = owner
     // Every field is set here, so that all cases have one shape.
-    const testCase: JunitCase = {
+    return {
       owner: this.lastOwner,
       name: name.trim(),
-      suite: this.suites.at(-1) ?? this.noSuite,
+      suite,
       status: 'passed',
       isEntry: false,
       durationMs: undefined,
@@ -178,9 +211,8 @@ export class JunitElements implements Visitor {
       retryMark: undefined,
       properties: undefined,
       skipReason: undefined,
-      details: undefined
+      details: undefined,
+      count: 1
     }
-    this.report.cases.push(testCase)
-    return testCase
   }
 }

@@ -7,6 +7,7 @@ import type { LazyText } from '../xml/walk.ts'
 import type { JunitCase } from './case.ts'
 import { shortfallOf } from './counts.ts'
 import { JunitElements } from './elements.ts'
+import { foldPasses } from './fold-passes.ts'
 import { toRun, writerOf } from './run.ts'
 
 const textOf = (outputs: LazyText[] = []): string => outputs.map(text => text()).join('\n')
@@ -25,7 +26,7 @@ class JunitReader extends JunitElements {
 
   results(): TestResults {
     const { report, source } = this
-    const { cases } = report
+    const cases = (report.cases = (source.countsPasses && foldPasses(report, this.forEachCase)) || this.allCases())
     if (cases.length > 0 && cases.every(isCtestEntry)) return this.readPrograms(cases.map(toEntry))
     const tool = writerOf(report)
     const [only] = cases
@@ -41,6 +42,12 @@ class JunitReader extends JunitElements {
         )
     }
     return toResults(toRun(report, tool), source)
+  }
+
+  private allCases(): JunitCase[] {
+    const cases: JunitCase[] = []
+    this.forEachCase(testCase => cases.push(testCase))
+    return cases
   }
 
   /** Reads cases that stand for whole test programs. Their output names the tests inside them. */

@@ -12,10 +12,14 @@ import type { Tool } from '../../tools/tool.ts'
 /** The `harness` of a report that no known tool wrote. */
 const UNKNOWN_TOOL = 'junit'
 
-function keyOf(testCase: JunitCase, style: JunitStyle | undefined): string {
+export function keyOf(testCase: JunitCase, style: JunitStyle | undefined): string {
   const { owner, name } = testCase
   return style?.keyOf?.(testCase) ?? (owner === name ? name : owner && name ? `${owner}.${name}` : owner || name)
 }
+
+/** Suites that share a classname, such as one for each browser, hold different tests. */
+export const groupOf = (testCase: JunitCase, style: JunitStyle | undefined): string =>
+  style?.scopeOf?.(testCase) ?? (style?.uniqueNames ? '' : testCase.suite.name)
 
 /** PHPUnit 9 writes a risky test, such as one with no assertion, as an error. Its console counts no failure. */
 const isOnlyRisky = (problems: ProblemElement[]): boolean =>
@@ -39,12 +43,12 @@ function toTest(testCase: JunitCase, style: JunitStyle | undefined, failures: Fa
   const test: JunitTest = {
     key,
     name: key || '(unnamed test)',
-    // Suites that share a classname, such as one for each browser, hold different tests.
-    group: style?.scopeOf?.(testCase) ?? (style?.uniqueNames ? '' : testCase.suite.name),
+    group: groupOf(testCase, style),
     status: isAllowedToFail(testCase) ? 'skipped' : testCase.status,
     durationMs: testCase.durationMs,
     failure: undefined,
     earlierFailures: undefined,
+    count: testCase.count,
     testCase
   }
   const problems = testCase.details?.problems
@@ -71,8 +75,8 @@ function dropFailuresOfParents(tests: JunitTest[], style: JunitStyle): void {
       test.failure = undefined
 }
 
-export const writerOf = (report: JunitReport): Tool | undefined =>
-  TOOLS.find(({ junit }) => junit?.wrote(report.cases[0], report.name))
+export const writerOf = (report: JunitReport, first = report.cases[0]): Tool | undefined =>
+  TOOLS.find(({ junit }) => junit?.wrote(first, report.name))
 
 /** Reads the cases of a JUnit report in the style of the tool that wrote it. */
 export function toRun(report: JunitReport, tool: Tool | undefined): ReportedRun<JunitTest> {

@@ -36,19 +36,24 @@ const malformed = (error: unknown): Unreadable =>
     : new Unreadable(`its XML cannot be read: ${clip(messageOf(error).split('. Context')[0] ?? '', 120)}`)
 
 /** Undefined if the report is cut short. */
-function readWhole(xml: string, root: string | undefined, reader: XmlReader): TestResults | undefined {
+function readWhole(
+  xml: string,
+  root: string | undefined,
+  caseTag: string,
+  open: () => XmlReader
+): TestResults | undefined {
   try {
-    return walkXml(xml, reader) ? reader.results() : undefined
+    const { visitor, isWhole } = walkXml(xml, caseTag, open)
+    return isWhole ? visitor.results() : undefined
   } catch (error) {
     if (error instanceof Unreadable || xml.trimEnd().endsWith(`</${root}>`)) throw malformed(error)
     return undefined
   }
 }
 
-function readCut(xml: string, caseTag: string, reader: XmlReader): TestResults {
+function readCut(xml: string, caseTag: string, open: () => XmlReader): TestResults {
   try {
-    walkXml(completeCases(xml, caseTag), reader)
-    const results = reader.results()
+    const results = walkXml(completeCases(xml, caseTag), caseTag, open).visitor.results()
     for (const session of results.sessions)
       if (!session.entry) Object.assign(session, { finished: false, passed: false })
     return results
@@ -61,7 +66,8 @@ function readCut(xml: string, caseTag: string, reader: XmlReader): TestResults {
 export const xmlFormat = (dialect: XmlDialect): ReportFormat => ({
   recognizes: ({ root = '', text }) => dialect.roots.includes(root) && (dialect.holdsTests?.(text) ?? true),
   read({ root, text }, source) {
-    const whole = readWhole(text, root, dialect.open(source))
-    return { cut: !whole, ...(whole ?? readCut(text, dialect.caseTag, dialect.open(source))) }
+    const open = (): XmlReader => dialect.open(source)
+    const whole = readWhole(text, root, dialect.caseTag, open)
+    return { cut: !whole, ...(whole ?? readCut(text, dialect.caseTag, open)) }
   }
 })

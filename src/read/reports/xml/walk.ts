@@ -2,21 +2,25 @@ import { decodeXML } from 'entities/decode'
 import { XMLParser, type MatcherView } from 'fast-xml-parser'
 import { refusePast, Unreadable } from '../../../text/errors.ts'
 import { LIMITS, mebibytes } from '../../../model/limits.ts'
-import { limitYoungGeneration } from '../../young-generation.ts'
+import { liftPlainCases, PLACEHOLDER, type Attributes, type CaseRun } from './plain-cases.ts'
 
 /** The text of an element, decoded only if it is asked for: most captured output never is. */
 export type LazyText = () => string
 
 export type TextReceiver = (text: LazyText) => void
 
-/** Gives an attribute of the element that is being opened, and only then. */
-export type Attributes = (name: string) => string | undefined
-
 export interface Visitor {
   /** The elements whose text is wanted. Their content is not parsed further. */
   textTags: readonly string[]
   /** Called at each opening tag; the root has depth 1. It may return a function that receives the element's text. */
   open(tag: string, depth: number, attribute: Attributes): TextReceiver | void
+  /** Called in place of `open` for a run of cases without children, by a visitor that would rather read them later. */
+  openRun?(depth: number, run: CaseRun): void
+}
+
+interface Walk<V> {
+  visitor: V
+  isWhole: boolean
 }
 
 /** Every element is renamed to one of two, which gives all nodes the same few shapes. */
@@ -80,11 +84,9 @@ function refuseManyElements(xml: string): void {
   }
 }
 
-/** Walks a document, and returns false if it is cut short. Entities of a DOCTYPE are never expanded. */
-export function walkXml(xml: string, visitor: Visitor): boolean {
+/** Parses a document, and returns false if it is cut short. Entities of a DOCTYPE are never expanded. */
+export function parseXml(xml: string, visitor: Visitor, atPlaceholder?: (depth: number) => void): boolean {
   const textTags = new Set(visitor.textTags)
-  refuseManyElements(xml)
-  refuseLooseText(xml, textTags)
   let elements = 0
   // The parser asks about the same tag once for each of its attributes.
   let last = { tag: '', isText: false }
@@ -120,8 +122,8 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
     updateTag(tag, matcher) {
       if (tag.startsWith('?')) return false
       refusePast(LIMITS.xmlElements, ++elements, 'elements')
-      if (elements % 64 === 0) limitYoungGeneration()
       path = matcher as MatcherView
+      if (atPlaceholder && tag === PLACEHOLDER) return (atPlaceholder(path.getDepth()), false)
       if (!isTextTag(tag)) return (visitor.open(tag, path.getDepth(), attribute), 'branch')
       receivers.push(visitor.open(tag, path.getDepth() + 1, notedAttribute))
       noted = undefined
@@ -136,4 +138,33 @@ export function walkXml(xml: string, visitor: Visitor): boolean {
   }
   if (receivers.length > 0) tree.forEach(deliver)
   return path?.getDepth() === 0
+}
+
+/** The same as `parseXml` and much faster. Undefined if there is any doubt, and the visitor is then of no further use. */
+function parseAroundRuns(rest: string, runs: CaseRun[], caseTag: string, visitor: Visitor): boolean | undefined {
+  let placeholders = 0
+  try {
+    const isWhole = parseXml(rest, visitor, depth => {
+      const run = runs[placeholders++]
+      if (run && visitor.openRun) visitor.openRun(depth, run)
+      else run?.(attribute => visitor.open(caseTag, depth, attribute))
+    })
+    return placeholders === runs.length ? isWhole : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Shows a document to a new visitor. `isWhole` is false if it is cut short. `caseTag` is the element of one test. */
+export function walkXml<V extends Visitor>(xml: string, caseTag: string, newVisitor: () => V): Walk<V> {
+  let visitor = newVisitor()
+  refuseManyElements(xml)
+  refuseLooseText(xml, new Set(visitor.textTags))
+  const { rest, runs } = liftPlainCases(xml, caseTag)
+  if (runs.length > 0) {
+    const isWhole = parseAroundRuns(rest, runs, caseTag, visitor)
+    if (isWhole !== undefined) return { visitor, isWhole }
+    visitor = newVisitor()
+  }
+  return { visitor, isWhole: parseXml(xml, visitor) }
 }
