@@ -165,6 +165,11 @@ describe('the search of --provoke', () => {
     expect([best.conditions.shuffle % 10, best.failingRounds]).toEqual([0, best.rounds])
   })
 
+  test('adds no condition that does not help', () => {
+    const [best] = searched(({ shards, shuffle }) => [shards !== undefined, shuffle ? 0.9 : 1])
+    expect(best.conditions).toEqual({ shards: 4 })
+  })
+
   test('counts failures by the minute, and not by the round', () => {
     const random = seeded(10)
     const [best] = searched(({ load }) => (load ? [true, 20] : [random() < 0.5, 1]))

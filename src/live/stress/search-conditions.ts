@@ -6,8 +6,8 @@ const SHARDS = 4
 const ENOUGH_FAILURES = 25
 /** How many orders that failed are tried again. */
 const MOST_SEEDS = 3
-/** Simpler conditions win if they fail at least this share as often. */
-const NEARLY = 0.8
+/** Simpler conditions win if they fail at least this share as often, in enough rounds to tell. */
+const NEARLY = { share: 0.8, failingRounds: 5 }
 
 /** Each by itself, and then the pairs in which one sharpens the other. */
 const CANDIDATES: Conditions[] = [
@@ -23,6 +23,8 @@ const CANDIDATES: Conditions[] = [
 
 const keyOf = ({ shards, shuffle, load, oneCore }: Conditions): string => [shards, shuffle, load, oneCore].join()
 
+const rateOf = ({ failingRounds, seconds }: Trial): number => failingRounds / seconds
+
 /** A cautious estimate of the failing rounds a second, so that one lucky round does not win. */
 const leastRateOf = ({ failingRounds, seconds }: Trial): number =>
   failingRounds && (failingRounds - Math.sqrt(failingRounds) + 0.1) / seconds
@@ -37,7 +39,7 @@ export class ConditionSearch {
   }
 
   get isSettled(): boolean {
-    return (this.ranked()[0]?.failingRounds ?? 0) >= ENOUGH_FAILURES
+    return [...this.trials.values()].some(({ failingRounds }) => failingRounds >= ENOUGH_FAILURES)
   }
 
   /** The trial whose rate could be the highest. While nothing fails, that gives each the same time. */
@@ -53,9 +55,10 @@ export class ConditionSearch {
     trial.rounds++
     trial.failingRounds += Number(failed)
     trial.seconds += seconds
-    // If the order is what made it fail, that order fails every time.
+    // If the order is what made it fail, that order fails every time. Where all orders fail, none is special.
+    const isSpecial = failed && trial.conditions.shuffle === 'random' && trial.failingRounds < trial.rounds
     const seeds = [...this.trials.values()].filter(({ conditions }) => typeof conditions.shuffle === 'number')
-    if (failed && trial.conditions.shuffle === 'random' && seeds.length < MOST_SEEDS)
+    if (isSpecial && seeds.length < MOST_SEEDS)
       this.offer({ ...trial.conditions, shuffle: seed })
   }
 
@@ -64,8 +67,11 @@ export class ConditionSearch {
     const tried = [...this.trials.values()].filter(({ rounds }) => rounds > 0)
     const byRate = tried.toSorted((a, b) => leastRateOf(b) - leastRateOf(a))
     const [top] = byRate
-    const best = top && tried.find(trial => leastRateOf(trial) >= NEARLY * leastRateOf(top))
-    return best ? [best, ...byRate.filter(trial => trial !== best)] : []
+    if (!top) return []
+    const isNear = (trial: Trial): boolean =>
+      trial.failingRounds >= NEARLY.failingRounds && rateOf(trial) >= NEARLY.share * rateOf(top)
+    const best = tried.find(trial => trial === top || isNear(trial)) ?? top
+    return [best, ...byRate.filter(trial => trial !== best)]
   }
 
   private offer(conditions: Conditions): void {
