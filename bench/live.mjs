@@ -126,9 +126,9 @@ async function stress() {
   const shareOf = (results, holds) => percent(results.filter(holds).length / results.length)
   const shapes = {
     'One test': rate => ({ thenFails: rate }),
-    '20 tests, each by itself': rate => ({ size: 20, thenFails: rate }),
-    '20 tests, half at once': rate => ({ size: 20, badRounds: 2 * rate, thenFails: 0.5 }),
-    '20 tests, all at once': rate => ({ size: 20, badRounds: rate })
+    '12 tests, each by itself': rate => ({ size: 12, thenFails: rate }),
+    '12 tests, half at once': rate => ({ size: 12, badRounds: 2 * rate, thenFails: 0.5 }),
+    '12 tests, all at once': rate => ({ size: 12, badRounds: rate })
   }
   const rows = Object.entries(shapes).map(([name, shapeAt]) => {
     const sideAt = rate => family(shapeAt(rate), random)

@@ -111,7 +111,7 @@ test.each(Object.entries(PROJECTS))(
     const passed = await shop.cli('stress', '--changed', 'HEAD', '--rounds', '2', project.command)
     expect([passed.code, passed.stdout]).toEqual([
       0,
-      expect.stringContaining('The 2 tests added or edited since HEAD did not fail in 2 rounds')
+      expect.stringContaining('2 tests added or edited since HEAD did not fail in 2 rounds')
     ])
     expect(shop.read('ran').trim().split('\n').sort()).toEqual(['edited', 'edited', 'new', 'new'])
 

@@ -84,8 +84,8 @@ function changedHeadline(result: ChangedRates, revision: string, ruledOut: numbe
   if (changed.length === 0) return `No test was ${since}, so there is nothing to repeat.`
   const what = `${count(changed.length, 'test')} ${since}`
   if (tests.length > 0) return `Of ${what}, ${whatFailed(result)}`
-  if (executions === 0) return `Nothing was repeated: the ${what} did not run here.`
-  return `The ${what} did not fail in ${count(rounds, 'round')}.${boundOf(result, ruledOut)}`
+  if (executions === 0) return `Nothing was repeated: ${what} did not run here.`
+  return `${what} did not fail in ${count(rounds, 'round')}.${boundOf(result, ruledOut)}`
 }
 
 export function renderChanged(result: ChangedRates, revision: string, ruledOut: number, paint: Paint): string {

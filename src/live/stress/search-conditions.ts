@@ -58,8 +58,7 @@ export class ConditionSearch {
     // If the order is what made it fail, that order fails every time. Where all orders fail, none is special.
     const isSpecial = failed && trial.conditions.shuffle === 'random' && trial.failingRounds < trial.rounds
     const seeds = [...this.trials.values()].filter(({ conditions }) => typeof conditions.shuffle === 'number')
-    if (isSpecial && seeds.length < MOST_SEEDS)
-      this.offer({ ...trial.conditions, shuffle: seed })
+    if (isSpecial && seeds.length < MOST_SEEDS) this.offer({ ...trial.conditions, shuffle: seed })
   }
 
   /** The trials that have had a round, the best first. */

@@ -13,7 +13,8 @@ const WRAPPING_ACTION = /(?:flake-triage|^\.)\/run(?:@|$)/
 /** The line that would name the shell in which `flake-triage run` starts a script. */
 export const WRAPPING_SHELL = 'shell: bash -e -o pipefail {0}'
 const COMMAND_INPUT = '  command: '
-const OTHER_INPUT = /^env:$|^ {2}(?:dump-after|stall|retries|reset|excuse-known|config|token|check-run-id|report|working-directory): /
+const OTHER_INPUT =
+  /^env:$|^ {2}(?:dump-after|stall|retries|reset|excuse-known|config|token|check-run-id|report|working-directory): /
 
 const isClipped = (line: string): boolean => line.length > LIMITS.lineChars - 200 && line.includes(' … ')
 

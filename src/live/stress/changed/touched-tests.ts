@@ -107,7 +107,18 @@ function editedLines(code: string[], source: string[], { added, removed }: Edits
   ]
 }
 
-/** The tests with an edited line, and those that name a fixture, table or helper of their file that has one. */
+/** The tests of the innermost group around a line, such as a class or a `describe`, for which that line may be set-up. */
+function groupAround(code: string[], at: number, tests: Block[]): Block[] {
+  for (let indent = indentOf(code[at] ?? ''); indent >= 0;) {
+    const { first, last } = blockFrom(code, startOf(code, at, indent))
+    const inside = tests.filter(test => first <= test.first && test.last <= last)
+    if (inside.length > 0) return inside
+    indent = Math.min(indent, indentOf(code[first] ?? '')) - 1
+  }
+  return []
+}
+
+/** The tests with an edited line, and those whose group, or a fixture, table or helper that they name, has one. */
 export function touchedTests(tests: LocatedTest[], file: string, source: string, edits: Edits): LocatedTest[] {
   const code = codeOf(source, file)
   const blocks = blocksOf(code, unique(tests.map(({ line }) => line)))
@@ -117,7 +128,17 @@ export function touchedTests(tests: LocatedTest[], file: string, source: string,
   for (const { at, indent } of editedLines(code, source.split('\n'), edits)) {
     const block = all.find(({ first, last }) => first <= at && at <= last)
     if (block && indent > indentOf(code[block.first] ?? '')) touched.add(block)
-    else if (!block && indent > 0 && at >= 0) outside.add(startOf(code, at, 0))
+    else if (!block && indent > 0 && at >= 0) {
+      outside.add(startOf(code, at, 0))
+      const group = groupAround(code, at, all)
+      // What was removed right above a group's first test was most likely another test.
+      const wasTest =
+        indent < Infinity &&
+        group[0] &&
+        code.slice(at + 1, group[0].first).every(isBlank) &&
+        indent === indentOf(code[group[0].first] ?? '')
+      if (!wasTest) for (const member of group) touched.add(member)
+    }
   }
   const names = new Set(
     [...outside].flatMap(first => {
