@@ -13,7 +13,7 @@ const PEER_SEARCHES = 256
 const { values } = parseArgs({
   options: {
     searches: { type: 'string', default: '1024' },
-    confidence: { type: 'string', multiple: true, default: ['95', '99'] },
+    confidence: { type: 'string', multiple: true, default: ['99'] },
     bayesect: { type: 'string' }
   }
 })

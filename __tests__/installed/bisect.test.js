@@ -184,6 +184,13 @@ describe('the work tree', () => {
     expect(json).toMatchObject({ commit: commits[3], runs: seen('runs').length - 1 })
     expect(Number(seen('builds').at(-1))).toBe(json.builds)
   })
+
+  test('skips no commit for a build that was interrupted', async () => {
+    const { commits, bisect } = scene(4)
+    const flags = ['--json', '--build', 'test -e $SEEN/once || { touch $SEEN/once; kill -INT $PPID; sleep 600; }']
+    expect(await bisect(flags, FROM_3)).toMatchObject({ code: 130, json: { interrupted: true, runs: 0 } })
+    expect((await bisect(flags, FROM_3)).json).toMatchObject({ verdict: 'found', commit: commits[3] })
+  })
 })
 
 describe('submodules', () => {
