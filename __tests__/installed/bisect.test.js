@@ -252,7 +252,7 @@ describe('mistakes', () => {
     ['a missing program', [], ['./nope'], /did not start\.\n\.\/nope could not be started[^]*full path/],
     ['a missing program in a shell', [], 'nope-nope', /did not start\.\n.*not found/],
     ['a build that never works', ['--build', 'echo no rule; exit 2'], 'true', /Neither[^]*exit code 2\.\nno rule/],
-    ['a reset that fails', ['--reset', 'echo busy; exit 3'], 'true', /--reset ended with exit code 3\.\nbusy/],
+    ['a reset that fails', ['--reset', 'echo busy; exit 3'], 'true', /The reset ended with exit code 3\.\nbusy/],
     ['a misspelt test', ['--test', 'Kiln.Cols'], suite({ 'Kiln.Cools': FROM_3 }), /no test named Kiln.Cols/],
     ['a confidence that is no percentage', ['--confidence', '0.9'], 'true', /--confidence must be a percentage/]
   ])('%s is an error, and leaves nothing behind', async (_, flags, script, message) => {
