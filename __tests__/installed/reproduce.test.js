@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { CLI, folder } from '../support/cli.js'
+import { folder, pathWithCli } from '../support/cli.js'
 import { triageText } from '../support/triage.js'
 
 // In each project, every test adds its name to the file $TRACE. Test 4 fails if KILN is very hot.
@@ -14,6 +14,8 @@ TEST_P(Kiln, Fires) {
   std::ofstream(getenv("TRACE"), std::ios::app) << GetParam() << "\\n";
   static bool cracked;
   cracked |= getenv("CRACKED_BY") && GetParam() == atoi(getenv("CRACKED_BY"));
+  if (getenv("SKIP")) GTEST_SKIP();
+  while (GetParam() == 4 && getenv("HANG")) sleep(1);
   if (GetParam() != 4 || getenv("FIXED")) return;
   EXPECT_FALSE(cracked);
   EXPECT_STRNE(getenv("KILN"), "very  hot");
@@ -55,6 +57,7 @@ const root = folder({
   'lit/data.test': '# RUN: echo 1 >> $TRACE\n',
   'wrapper.sh': 'exec "$(dirname "$0")/my build/gtest"\n'
 })
+const INSTALLED = { PATH: pathWithCli() }
 const TRACE = join(root, 'trace')
 const [gtest, catch2] = ['gtest', 'catch2'].map(name => join(root, 'my build', name))
 
@@ -115,12 +118,36 @@ test.each([
   ['pytest in an entry', ctest('kiln /usr/bin/python3 -m pytest .', `${HOT_ENTRY} WORKING_DIRECTORY "${root}/py/tests"`), {}],
   ['lit in a script', `${LIT} -v --num-shards 1 --run-shard=1 lit`, HOT]
 ])('%s: the command runs the one failure, fails if it is gone, and passes once it is fixed', async (_, script, env) => {
-  const { command } = await findingOfStep(script, env)
-  // A shard that is set in the user's shell must not empty the run.
-  const again = shell(command, { ...SHARD, GTEST_SHARD_INDEX: '1' })
-  const gone = shell(command, { GONE: '1' })
-  expect([command, again.status > 0, again.ran, gone.status > 0, gone.ran]).toEqual([command, true, ['4'], true, []])
-  expect(shell(command, { FIXED: '1' })).toMatchObject({ status: 0, ran: ['4'] })
+  const [{ command, shortCommand = command }] = (await findingOfStep(script, env)).subjects
+  expect(shortCommand).not.toMatch(/awk|unset/)
+  // The report's `command` must work where flake-triage is not installed.
+  for (const [line, path] of [[command, {}], [shortCommand, INSTALLED]]) {
+    // A shard that is set in the user's shell must not empty the run.
+    const again = shell(line, { ...path, ...SHARD, GTEST_SHARD_INDEX: '1', LIT_NUM_SHARDS: '2', LIT_RUN_SHARD: '2' })
+    const gone = shell(line, { ...path, GONE: '1' })
+    expect([line, again.status > 0, again.ran, gone.status > 0, gone.ran]).toEqual([line, true, ['4'], true, []])
+    expect(shell(line, { ...path, FIXED: '1' })).toMatchObject({ status: 0, ran: ['4'] })
+  }
+}, 60_000)
+
+test.each([
+  ['directly', `'${gtest}'`],
+  ['through ctest', ctest(`kiln sh "${root}/wrapper.sh"`)]
+])('the short command fails if the test, run %s, only skips', async (_, script) => {
+  const [{ shortCommand }] = (await findingOfStep(script, HOT)).subjects
+  const { status, stdout } = shell(shortCommand, { ...INSTALLED, SKIP: '1' })
+  expect([status, stdout]).toEqual([5, expect.stringContaining('shows no test that passed')])
+})
+
+test("a hang's one command stops the test and names it, and fails if the test is gone", async () => {
+  const script = ctest(`kiln "${gtest}"`, 'TIMEOUT 3 ENVIRONMENT HANG=1')
+  const { verdict, nextCommand } = await findingOfStep(script, {})
+  const line = nextCommand.replace(/--stall \d+m/, '--stall 2s')
+  expect([verdict, shell(line, INSTALLED)]).toMatchObject([
+    'hang',
+    { status: 124, ran: ['4'], stdout: expect.stringContaining('All/Kiln.Fires/4 has made no progress') }
+  ])
+  expect(shell(line, { ...INSTALLED, GONE: '1' }).status).toBe(5)
 }, 60_000)
 
 test('an entry with no cases is run through ctest, which fails if the entry is gone', async () => {
@@ -138,7 +165,7 @@ test("there is no command when a quiet ctest hides an entry's filter", async () 
 })
 
 describe("a flake's next command works when it is pasted", () => {
-  const paste = line => shell(line.replace('flake-triage ', `'${process.execPath}' '${CLI}' `)).stdout
+  const paste = line => shell(line, INSTALLED).stdout
   const flakeOf = async (...logs) => (await triageText(...logs)).findings.find(({ verdict }) => verdict === 'flaky')
 
   test('isolate names the polluter, and the command shows the failure', async () => {
@@ -164,5 +191,6 @@ describe("a flake's next command works when it is pasted", () => {
     const { nextCommand } = await flakeOf(logOfStep(script, HOT), logOfStep(script, {}))
     expect(paste(nextCommand)).toContain('All/Kiln.Fires/4')
     expect(new Set(readFileSync(TRACE, 'utf8').trim().split('\n'))).toEqual(new Set(['4']))
+    expect(shell(nextCommand, { ...INSTALLED, GONE: '1' })).toMatchObject({ status: 2, ran: [] })
   }, 60_000)
 })

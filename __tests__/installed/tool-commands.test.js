@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process'
 import { appendFileSync, cpSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { toolNamed } from '../../src/read/tools/index.ts'
-import { folder, ROOT } from '../support/cli.js'
+import { folder, pathWithCli, ROOT } from '../support/cli.js'
 import { triageText } from '../support/triage.js'
 import { failedNames, FIXTURES, jobLog, stepOf } from '../read/scenes.js'
 
@@ -41,9 +41,11 @@ const OTHERS = {
   bazel: { job: 'bazel test -- //cart/...' }
 }
 
+const env = { ...process.env, PATH: pathWithCli() }
+
 function shell(command, cwd, variables = '') {
   const script = `source ${JSON.stringify(join(FIXTURES, 'environment.sh'))}; ${variables} exec 2>&1; ${command}`
-  const { stdout, status } = spawnSync('bash', ['-c', script], { cwd, encoding: 'utf8' })
+  const { stdout, status } = spawnSync('bash', ['-c', script], { cwd, env, encoding: 'utf8' })
   return { status, log: jobLog(stdout, status, command) }
 }
 
@@ -59,18 +61,23 @@ test.each(Object.entries({ ...CHEAP, ...(process.env.ALL_TOOLS && OTHERS) }))(
     const failed = failedNames(await stepOf(log))
     expect(failed.length).toBeGreaterThan(0)
 
-    for (const name of failed) {
-      const { command } = subjects.find(({ test }) => test === name)
-      const selected = shell(command, cwd)
-      expect([command, failedNames(await stepOf(selected.log))]).toEqual([command, [name]])
-      expect(selected.status).not.toBe(0)
+    const linesOf = name => {
+      const { command, shortCommand } = subjects.find(({ test }) => test === name)
+      return shortCommand ? [command, shortCommand] : [command]
     }
+    for (const name of failed)
+      for (const command of linesOf(name)) {
+        const selected = shell(command, cwd)
+        expect([command, failedNames(await stepOf(selected.log))]).toEqual([command, [name]])
+        expect(selected.status).not.toBe(0)
+      }
     const [name] = failed
-    const { command } = subjects.find(({ test }) => test === name)
-    expect([command, shell(command, cwd, 'export FIXED=1;').status]).toEqual([command, 0])
-    const missing = command.replace(/iscount|cart\.t\b/g, 'x$&')
-    expect(missing).not.toBe(command)
-    expect([missing, shell(missing, cwd, 'export FIXED=1;').status === 0]).toEqual([missing, false])
+    for (const command of linesOf(name)) {
+      expect([command, shell(command, cwd, 'export FIXED=1;').status]).toEqual([command, 0])
+      const missing = command.replace(/iscount|cart\.t\b/g, 'x$&')
+      expect(missing).not.toBe(command)
+      expect([missing, shell(missing, cwd, 'export FIXED=1;').status === 0]).toEqual([missing, false])
+    }
 
     const offer = exclude && toolNamed(tool).commands.exclude?.([name], false)
     if (!offer) return

@@ -1,13 +1,13 @@
 import { withAdvice } from '../../src/judge/advice/advise.ts'
-import { commandOf } from '../../src/judge/advice/reproduce.ts'
+import { commandsOf, reproduceCommands } from '../../src/judge/advice/reproduce.ts'
 
 const failed = (harness, test, invocation, more) => ({ test, suspects: [], session: { harness, invocation, ...more } })
 const inEntry = (invocation, more) => failed('gtest', 'A.b', invocation, { entry: 'kiln', ...more })
 const inScript = (script, stepVariables) => failed('pytest', 'tests/a.py::b', { script, stepVariables })
 /** The command without its check that a test ran, which the tests with installed tools exercise. */
 const lineOf = test =>
-  commandOf('regression', test)
-    ?.replace(/^\((.*) 2>&1; echo .*/, '$1')
+  commandsOf('regression', test)
+    .command?.replace(/^\((.*) 2>&1; echo .*/, '$1')
     .replace('unset GTEST_TOTAL_SHARDS GTEST_SHARD_INDEX && ', '')
 
 // prettier-ignore
@@ -60,6 +60,30 @@ test.each(['-p evil', 'a.py::b[***]', 'a.py::b[\u001b[2J]', '(tests that pytest 
   test => expect(lineOf(failed('pytest', test))).toBeUndefined()
 )
 
+describe('the short command', () => {
+  // prettier-ignore
+  test.each([
+    [{ command: '/b/kiln', variables: ['GTEST_SHARD_INDEX=1'] }, 'flake-triage run --filtered -- /b/kiln --gtest_filter=A.b'],
+    [{ command: '/b/kiln', folder: '/b', variables: ['LD_PRELOAD=a.so'] }, '(cd /b && flake-triage run --filtered -- env LD_PRELOAD=a.so /b/kiln --gtest_filter=A.b)'],
+    [{ command: '/b/cxx=17/kiln', variables: ['HOT=1'] }, 'HOT=1 flake-triage run --filtered -- /b/cxx=17/kiln --gtest_filter=A.b']
+  ])('leaves the checks to run: %j', (invocation, line) => {
+    expect(commandsOf('regression', inEntry(invocation)).shortCommand).toBe(line)
+  })
+
+  test('is not needed for a tool that fails by itself when no test matches, unless the test hangs', () => {
+    expect(commandsOf('regression', inScript('pytest'))).toEqual({ command: 'pytest tests/a.py::b' })
+    expect(commandsOf('hang', { ...inScript('pytest'), stallMinutes: 3 }).shortCommand).toBe(
+      'flake-triage run --stall 3m -- pytest tests/a.py::b'
+    )
+  })
+
+  test('has the same guard where the program must be filled in', () => {
+    expect(reproduceCommands({ verdict: 'regression', subjects: [{ test: 'A.b', harness: 'gtest' }] })).toEqual([
+      'flake-triage run --filtered -- "$TEST_BINARY" --gtest_filter=A.b'
+    ])
+  })
+})
+
 describe('the next command', () => {
   const URL = 'https://github.com/acme/libs/actions/runs/1'
   const test1 = inEntry({ command: '/b/kiln "--gtest_filter=A.*"', variables: ['GTEST_SHARD_INDEX=1'] }, { seed: 5 })
@@ -78,8 +102,8 @@ describe('the next command', () => {
   })
 
   test('for a hang with no stack is run, with the limit that the rule chose', () => {
-    expect(advise({ verdict: 'hang' }, { stallMinutes: 12 }).nextCommand).toContain(
-      'flake-triage run --stall 12m -- /b/kiln'
+    expect(advise({ verdict: 'hang' }, { stallMinutes: 12 }).nextCommand).toBe(
+      'flake-triage run --filtered --stall 12m -- /b/kiln --gtest_filter=A.b --gtest_shuffle --gtest_random_seed=5'
     )
   })
 

@@ -20,6 +20,20 @@ onLinux('the command can open /dev/stderr, and a signal gives the exit code that
   expect(result).toMatchObject({ code: 143, stdout: '', stderr: 'hot\n' })
 })
 
+describe('--filtered', () => {
+  const codeOf = (script, ...args) =>
+    spawnSync(process.execPath, [CLI, 'run', '--filtered', '--', 'sh', '-c', script, ...args]).status
+  const codeAfter = recording => codeOf('cat "$0"', join(ROOT, '__tests__/fixtures/consoles', `${recording}.log`))
+
+  test.each(['dotnet', 'nextest', 'node-test', 'surefire', 'vitest'])("passes on %s's recorded passes", tool => {
+    expect(codeAfter(`${tool}/pass`)).toBe(0)
+  })
+
+  test('fails if the output shows no pass, and keeps the code of a command that failed', () => {
+    expect([codeAfter('go/filter'), codeOf('true'), codeOf('exit 7')]).toEqual([5, 5, 7])
+  })
+})
+
 test('a report that cannot be written and a broken config file do not change the result', async () => {
   const shop = new Workshop({}, { '.github/flake-triage.yml': 'known-issues: 5', file: '' })
   const { code, stderr } = await shop.cli('run', '--report', 'file/report.json', '--', 'sh', '-c', 'exit 5')

@@ -40,10 +40,22 @@ const VIEWS = {
 
 describe.each(Object.entries(VIEWS))('the %s', (_, view) => {
   test('gives the test, the cause, the reason, the next step, the command and the stack, in that order', () => {
-    const hang = finding({ verdict: 'hang', command: './kiln --only Heats', stack: '#0 wait_for_heat()' })
+    const subjects = [subject('Kiln.Heats', { command: './kiln --only Heats' })]
+    const hang = finding({ verdict: 'hang', subjects, stack: '#0 wait_for_heat()' })
     expect(view(reportOf([hang]))).toMatch(
       /Kiln\.Heats[^]*the kiln is cold[^]*It failed twice[^]*Fix it[^]*kiln --only Heats[^]*wait_for_heat/
     )
+  })
+
+  test.each([
+    ['a regression', undefined, 'flake-triage run -- ./kiln'],
+    ['a hang', 'flake-triage run -- ./kiln', 'flake-triage run -- ./kiln'],
+    ['a flake', 'flake-triage stress ./kiln', 'flake-triage stress ./kiln']
+  ])('has one command in sight for %s, and never the long one', (_name, nextCommand, shown) => {
+    const lines = { command: './kiln | long check', shortCommand: 'flake-triage run -- ./kiln' }
+    const text = view(reportOf([finding({ ...lines, nextCommand, subjects: [subject('Kiln.Heats', lines)] })]))
+    expect(text.split('<details>')[0].match(/(?:flake-triage .*)?\.\/kiln/g)).toEqual([shown])
+    expect([text.includes('long check'), text.split(shown).length - 1]).toEqual([false, 1])
   })
 
   test('keeps the part that tells long names apart, and runs of spaces', () => {

@@ -1,8 +1,8 @@
 // Starts the built command, and makes the files that it reads.
 import { spawn } from 'node:child_process'
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
 import { afterAll } from '@jest/globals'
 import { TOKEN } from './action.js'
 
@@ -20,6 +20,13 @@ export function folder(files = {}) {
     writeFileSync(join(dir, path), content)
   }
   return dir
+}
+
+/** A PATH on which a shell finds the built command, for the lines that a user pastes. */
+export function pathWithCli() {
+  const bin = folder({ 'flake-triage': `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n` })
+  chmodSync(join(bin, 'flake-triage'), 0o755)
+  return bin + delimiter + process.env.PATH
 }
 
 /** With `github`, the command talks to that stand-in. Without, its API is a closed port on loopback. */

@@ -38,6 +38,7 @@ test('a flaky family gets one ticket, which is updated, closed and reopened', as
   expect(prose(ticket).match(/[@#][\w/]+/g)).toEqual(['@acme/rnn'])
   for (const part of ['the state differs', '4 of 8', 'flake-triage stress', 'flake-triage quarantine', '/job/'])
     expect(ticket.body).toContain(part)
+  expect(ticket.body).toMatch(/^flake-triage stress '(?!.*flake-triage).*'$/m)
   expect((await tend(flaking, world)).writes).toEqual([])
 
   const nearlyMended = [...days(9, 27, clean), ...flaking]

@@ -43,7 +43,7 @@ export const COMMANDS: CommandSpec[] = [
     operands: '-- <command...>',
     summary: 'run tests, print the stacks of a hang, and go on after it',
     details: "The command's output and exit code pass through. No test is stopped unless --stall is given.",
-    flags: ['dump-after', 'stall', 'retries', 'reset', 'excuse-known', 'job', 'report', 'config'],
+    flags: ['dump-after', 'stall', 'retries', 'reset', 'filtered', 'excuse-known', 'job', 'report', 'config'],
     wrapsCommand: true,
     mayBeFolder: true,
     examples: ['run -- ./ci/test.sh', 'run --stall 10m --retries 2 -- ./build/tests'],

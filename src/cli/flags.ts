@@ -21,6 +21,7 @@ export const FLAGS = {
   'dump-after': { value: 'time', help: 'attach a debugger to a test that makes no progress for this long' },
   stall: { value: 'time', help: 'stop a test that makes no progress for this long, and go on with the rest' },
   retries: { value: 'n', help: 'run a failed test again, up to this many times' },
+  filtered: { help: 'for a command that picks tests by name: ignore shards, and fail if no test passes' },
   'excuse-known': { help: 'exit 0 if the command ran to its end and every failure is a known issue' },
   job: { value: 'name', help: "the job's name, for known issues that name a lane" },
   report: { value: 'file', help: 'write the JSON report' },

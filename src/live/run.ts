@@ -1,4 +1,5 @@
 import type { Program } from '../read/tools/launch.ts'
+import { NO_TEST_CODE, showsPass } from './filtered.ts'
 import { resetBefore } from './reset.ts'
 import { runRound } from './resume.ts'
 import { isExitCodeExplained } from './retry/clearable.ts'
@@ -22,6 +23,10 @@ export async function run(program: Program, retries: number, supervisor: Supervi
     )?.exitCode
     if (round.exitCode !== round.first.exitCode)
       log.mark({ kind: 'stands', code: round.exitCode }, { note: 'The command passed, but the resumed tests did not.' })
+    if (round.exitCode === 0 && supervisor.needsPass && !round.all.some(({ watcher }) => showsPass(watcher.output))) {
+      log.aside('The output shows no test that passed. The filter may match none, or the test may be skipped.')
+      return NO_TEST_CODE
+    }
     if (round.exitCode === 0 || retries === 0 || !supervisor.mayStartTests) return round.exitCode
     if (await supervisor.attempt(() => retry(round, retries, tracked, supervisor))) return 0
     log.mark({ kind: 'stands', code: round.exitCode }, { note: 'The retries did not clear the failure.' })

@@ -26,6 +26,8 @@ export class Supervisor {
   /** How many tests have been idle for the time of a stall. */
   stops = 0
   mayRetry = false
+  /** Whether `run` fails unless the output shows a test that passed. */
+  needsPass = false
   /** Shell text that `run` starts before the command and before each retry, so that they all start alike. */
   reset: string | undefined
   /** An exit code of the command that none of its failed tests explains. */

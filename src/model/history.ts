@@ -155,8 +155,10 @@ export interface Trouble extends Topic, Standing {
   test?: string
   message: string
   file?: string
-  /** One shell line that runs that test. */
+  /** One shell line that runs that test, and fails if it runs nothing. */
   command?: string
+  /** For a flake or a hang: the line that measures how often it fails. */
+  stressCommand?: string
   /** For a faulty host: a note for whoever runs the machines, as plain text. */
   fleetNote?: string
   trend: Trend

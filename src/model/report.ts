@@ -78,6 +78,8 @@ export interface Subject {
   location?: Location
   /** One shell line that runs just this test, and fails if it runs nothing. */
   command?: string
+  /** The line that is shown in its place, if that differs. It needs flake-triage, and stops a hang too. */
+  shortCommand?: string
   /** Set for a test that a quarantine is offered for. */
   quarantine?: QuarantineFacts
 }

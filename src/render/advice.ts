@@ -16,7 +16,9 @@ export interface Snippet {
 export interface Advice {
   /** The shell line to show under the next step: the command that it names, or else the one that runs the failure. */
   command?: string
-  /** The other commands. */
+  /** The line that settles which of the suspect commits it was. */
+  bisect?: Snippet
+  /** The other commands, for views that can keep them out of sight. */
   more: Snippet[]
   quarantine: Snippet[]
 }
@@ -31,15 +33,14 @@ export const quarantineOf = (subject: Subject, finding: Finding, report: Report)
 
 export function adviceOf(finding: Finding, report: Report): Advice {
   const commands = reproduceCommands(finding)
-  const ofTest = finding.command ?? commands.at(-1)
-  const { bisect } = finding
-  const ofJob = commands.slice(0, -1)
+  const { bisect, nextCommand } = finding
+  const [ofTest, ofJob] = [commands.at(-1), commands.slice(0, -1)]
   const shell = (title: string, text: string): Snippet => ({ title, language: 'sh', text })
   return {
-    command: finding.nextCommand ?? ofTest,
+    command: nextCommand ?? ofTest,
+    bisect: bisect && shell(`To find the commit, in a clone of ${quote(bisect.repository)}`, bisect.command),
     more: [
-      ...(finding.nextCommand && ofTest ? [shell('To reproduce it', ofTest)] : []),
-      ...(bisect ? [shell(`To find the commit, in a clone of ${quote(bisect.repository)}`, bisect.command)] : []),
+      ...(ofTest && nextCommand && nextCommand !== ofTest ? [shell('To run it once', ofTest)] : []),
       ...ofJob.map(text => shell("To run the job's tests as CI did", text))
     ],
     quarantine: quarantineOffers(finding, report)

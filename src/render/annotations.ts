@@ -51,7 +51,7 @@ function sitesOf(finding: Finding, mapPath: PathMapper): Site[] {
 function messageOf({ finding, subjects: [subject] }: Site): string {
   // The message, stack and output are those of the finding's first subject.
   const isFirst = subject === finding.subjects[0]
-  const command = (isFirst && (finding.nextCommand ?? finding.command)) || commandOf(subject, finding)
+  const command = (isFirst && finding.nextCommand) || commandOf(subject, finding)
   const summary = [
     isFirst ? causeOf(finding).join('\n') : finding.message && `Like: ${finding.message}`,
     plainSentence(subject.reason),

@@ -65,12 +65,12 @@ function otherSubjects({ subjects }: Finding, report: Report): string[] {
 
 function commandsAndEvidence(finding: Finding, report: Report, paint: Paint): string[] {
   const { subjects, stack, message, reason, outcome, fleetNote } = finding
-  const { command, more, quarantine } = adviceOf(finding, report)
+  const { command, bisect, quarantine } = adviceOf(finding, report)
   const [output, attempts] = [furtherOutputOf(finding), attemptsSentence(subjects[0]?.executions ?? [], reason)]
   const offers = outcome === 'passed' ? [] : quarantine.slice(0, 1)
   return [
     ...(command ? [`$ ${inert(command)}`] : []),
-    ...more.flatMap(item => snippet(item, paint)),
+    ...(bisect ? snippet(bisect, paint) : []),
     ...remarksOf(finding).map(remark => sentence(remark, paint)),
     ...(attempts ? [sentence(attempts, paint)] : []),
     ...(stack ? ['Where it was stuck:', ...quoted(someLines(stack, STACK_LINES), paint)] : []),

@@ -1,3 +1,4 @@
+import { withoutShards } from '../../live/filtered.ts'
 import { readLimits } from '../../live/limits.ts'
 import { Log } from '../../live/log.ts'
 import { MOST_RETRIES, run } from '../../live/run.ts'
@@ -14,6 +15,7 @@ export async function runCommand({ operands, flags, settings }: Arguments): Prom
   const retries = values.whole('retries', 0, 0, MOST_RETRIES)
   const supervisor = new Supervisor(new Log(true), readLimits(values))
   supervisor.reset = flags.reset
+  supervisor.needsPass = values.flag('filtered', false)
   const options = {
     reportPath: flags.report ?? '',
     excusesKnown: values.flag('excuse-known', false),
@@ -26,6 +28,7 @@ export async function runCommand({ operands, flags, settings }: Arguments): Prom
       : undefined
   // If the reader of the output leaves early, the command is ended, and that must not look like a pass.
   process.exitCode = BROKEN_PIPE_CODE
-  const exitCode = await run({ argv: operands, cwd: process.cwd(), env: process.env }, retries, supervisor)
+  const program = { argv: operands, cwd: process.cwd(), env: process.env }
+  const exitCode = await run(supervisor.needsPass ? withoutShards(program) : program, retries, supervisor)
   return endTriage?.(exitCode) ?? exitCode
 }

@@ -1,6 +1,6 @@
 import type { Finding } from '../../model/report.ts'
 import { nextCommandOf } from './next-command.ts'
-import { commandOf } from './reproduce.ts'
+import { commandsOf } from './reproduce.ts'
 import type { FailedTest } from './test-command.ts'
 
 /** A broken build can fail thousands of tests, and a command for each would swell the report. */
@@ -11,8 +11,8 @@ export function withAdvice(finding: Finding, failedTests: (FailedTest | undefine
   const subjects = finding.subjects.map((subject, index) => {
     const failed = failedTests[index]
     if (!failed) return subject
-    const command = index < MOST_COMMANDS ? commandOf(finding.verdict, failed) : undefined
-    return { ...subject, isSuite: failed.isSuite || undefined, driver: failed.session.driver, command }
+    const { command, shortCommand } = index < MOST_COMMANDS ? commandsOf(finding.verdict, failed) : {}
+    return { ...subject, isSuite: failed.isSuite || undefined, driver: failed.session.driver, command, shortCommand }
   })
   const next = nextCommandOf({ ...finding, subjects }, failedTests[0], runUrl)
   return {

@@ -5,6 +5,7 @@ import { kindOf, programName } from '../work/command-kinds.ts'
 import { scriptOfStep } from '../work/step-script.ts'
 import { fromCheckoutRoot } from './checkout-paths.ts'
 import { hasPlaceholder, shellLine } from './shell-line.ts'
+import { bareLine } from './short-line.ts'
 import { testCommand, type FailedTest } from './test-command.ts'
 
 /** The job's build commands as one line. Undefined if it has none, or if they depend on a folder or on variables. */
@@ -35,9 +36,8 @@ export function bisectCommand(
   if (!command) return undefined
   const stall = failed.stallMinutes === undefined ? [] : ['--stall', `${failed.stallMinutes}m`]
   const options = [...(build ? ['--build', build] : []), ...stall, '--test', failed.test, '--']
-  const plain = { ...command, ranMark: undefined }
-  if (!command.folder) return shellLine({ ...plain, words: [...start, ...options, ...command.words] })
+  if (!command.folder) return bareLine({ ...command, words: [...start, ...options, ...command.words] })
   // The folder must be the one in bisect's own work tree.
-  const line = hasPlaceholder(command) ? undefined : shellLine(plain)
+  const line = hasPlaceholder(command) ? undefined : bareLine(command)
   return line && shellLine({ words: [...start, ...options, 'sh', '-c', line] })
 }

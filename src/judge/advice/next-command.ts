@@ -1,8 +1,8 @@
 import { safeUrl } from '../../text/plain-text.ts'
 import type { Finding } from '../../model/report.ts'
-import type { TestCommand } from '../../read/tools/commands.ts'
 import { objectionTo } from './quarantine-choice.ts'
 import { hasPlaceholder, shellLine } from './shell-line.ts'
+import { stressLine } from './short-line.ts'
 import { replayCommand, testCommand, type FailedTest } from './test-command.ts'
 
 /** A command of flake-triage that takes a finding further. */
@@ -15,29 +15,18 @@ export interface NextCommand {
 
 const MOST_SUSPECTS = 10
 
-/** Puts a command of flake-triage in front of a test command, in the test command's folder and environment. */
-const wrapped = (words: string[], command: TestCommand | undefined): string | undefined =>
-  command && !hasPlaceholder(command)
-    ? shellLine({ ...command, ranMark: undefined, words: ['flake-triage', ...words, '--', ...command.words] })
-    : undefined
-
 function isolate(failed: FailedTest): NextCommand | undefined {
   const suspects = failed.suspects.slice(0, MOST_SUSPECTS).flatMap(name => ['--suspect', name])
-  const line = wrapped(['isolate', '--test', failed.test, ...suspects], replayCommand(failed))
+  const start = ['flake-triage', 'isolate', '--test', failed.test, ...suspects, '--']
+  const command = replayCommand(failed)
+  const line = command && !hasPlaceholder(command) && shellLine({ ...command, words: [...start, ...command.words] })
   return line ? { sentence: '`flake-triage isolate` finds the earlier tests that make it fail.', line } : undefined
 }
 
 function stress(failed: FailedTest): NextCommand | undefined {
   const command = testCommand(failed)
-  const round = command && !hasPlaceholder(command) ? shellLine({ ...command, ranMark: undefined }) : undefined
-  const line = round && shellLine({ words: ['flake-triage', 'stress', round] })
+  const line = command && !hasPlaceholder(command) && stressLine(command)
   return line ? { sentence: '`flake-triage stress` measures how often it fails.', line } : undefined
-}
-
-/** The finding's next step already names this command. */
-function run(failed: FailedTest | undefined): NextCommand {
-  const stall = failed?.stallMinutes === undefined ? [] : ['--stall', `${failed.stallMinutes}m`]
-  return { line: failed && wrapped(['run', ...stall], testCommand(failed)) }
 }
 
 function quarantine(runUrl: string): NextCommand {
@@ -58,7 +47,8 @@ export function nextCommandOf(
   if (verdict === 'order-dependent') return failed && isolate(failed)
   if (verdict !== 'hang' && verdict !== 'flaky') return undefined
   const setAside = finding.subjects.some(subject => !objectionTo(subject, finding)) ? quarantine(runUrl) : undefined
-  if (verdict === 'hang') return stack ? setAside : run(failed)
+  // With no stack yet, the next step already names `run`, which the subject's own line uses.
+  if (verdict === 'hang') return stack ? setAside : { line: finding.subjects[0]?.shortCommand }
   if (!failed) return undefined
   if (failed.suspects.length > 0) return isolate(failed) ?? stress(failed)
   // A flake that the base has just as often is not this change's to measure.

@@ -18,9 +18,11 @@ const markCheck = ({ source }: RegExp): string =>
 
 /**
  * The command as one line of a POSIX shell, with every word quoted anew. The line changes neither the folder nor the
- * variables of the shell that it is pasted into. Undefined if a word cannot be shown as it is.
+ * variables of the shell that it is pasted into. Undefined if a word cannot be shown as it is. `wrapper` is a program,
+ * with its options, that starts the command.
  */
-export function shellLine({ words, folder, variables = {}, unset = [], ranMark }: TestCommand): string | undefined {
+export function shellLine(command: TestCommand, wrapper: string[] = []): string | undefined {
+  const { words, folder, variables = {}, unset = [], ranMark } = command
   const assigned = Object.entries(variables).flatMap(([name, value]) =>
     value === undefined || unset.includes(name) || !/^[A-Za-z_]\w*$/.test(name) ? [] : [{ name, parts: [value].flat() }]
   )
@@ -34,7 +36,10 @@ export function shellLine({ words, folder, variables = {}, unset = [], ranMark }
     ...(folder ? [`cd ${shellWord(folder.replace(/^-/, './-'))}`] : []),
     ...(unset.length > 0 ? [`unset ${unset.join(' ')}`] : [])
   ]
-  const steps = [...setUp, [...assignments, program.replace(/^\w+=.*/, "'$&'"), ...args].join(' ')].join(' && ')
+  // A variable such as LD_PRELOAD must not act on the wrapper. But env takes even a quoted `=` for an assignment.
+  const usesEnv = wrapper.length > 0 && assignments.length > 0 && !program.includes('=')
+  const start = usesEnv ? [...wrapper, 'env', ...assignments] : [...assignments, ...wrapper]
+  const steps = [...setUp, [...start, program.replace(/^\w+=.*/, "'$&'"), ...args].join(' ')].join(' && ')
   const plain = setUp.length > 0 ? `(${steps})` : steps
   const line = ranMark ? `(${steps} 2>&1; echo "exit $?") | ${markCheck(ranMark)}` : plain
   return line.length <= MOST_CHARS ? line : undefined

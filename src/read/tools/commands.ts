@@ -20,7 +20,7 @@ export interface TestCommand {
   /** Variables that would change which tests run, such as those of a shard. */
   unset?: string[]
   /**
-   * For a tool that exits 0 when no test matches: a line that it prints only when a test ran. The suggested command
+   * For a tool that exits 0 when no test matches: a line that it prints only when a test ran. A finding's `command`
    * fails if that line is missing. awk reads the pattern, so it is a constant with no `\d`, `\s`, `\b`, `{n}` or `(?`.
    */
   ranMark?: RegExp
@@ -55,6 +55,8 @@ export interface Offer {
 export interface Commands {
   /** Runs just the selection, and fails if that runs nothing. Undefined if the tool cannot be trusted to do so. */
   select(selection: Selection): TestCommand | undefined
+  /** The variables that give the tool one shard of its tests. */
+  shardVariables?: string[]
   /** How to leave the tests out of a run. Tests that hang must not be started at all. */
   exclude?(tests: string[], hang: boolean): Offer
   /** Whether leaving a test out that way leaves out another too, because the tool cannot match a whole name. */

@@ -27,6 +27,7 @@ const pageFinding = (finding: Finding, report: Report, mostSubjects: number): Pa
   subjects: finding.subjects.slice(0, mostSubjects).map(subject => ({
     ...subject,
     command: commandOf(subject, finding),
+    shortCommand: undefined,
     quarantine: undefined,
     offers: subject.quarantine && finding.subjects.length > 1 ? quarantineOf(subject, finding, report) : undefined
   })),

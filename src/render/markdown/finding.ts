@@ -97,7 +97,7 @@ function essentials(finding: Finding, { command }: Advice): string[] {
   ]
 }
 
-function evidence(finding: Finding, report: Report, { more, quarantine }: Advice): string[] {
+function evidence(finding: Finding, report: Report, { bisect, more, quarantine }: Advice): string[] {
   const output = outputOf(finding)
   return [
     bullets(remarksOf(finding).map(sentence)),
@@ -105,6 +105,7 @@ function evidence(finding: Finding, report: Report, { more, quarantine }: Advice
     ...(output ? ["From the job's output:", fence(output)] : []),
     ...attemptsByJob(finding, report),
     ...subjectList(finding, report),
+    ...(bisect ? snippet(bisect) : []),
     ...more.flatMap(snippet),
     quarantine.length > 0 ? details('Quarantine', quarantine.flatMap(snippet)) : ''
   ].filter(Boolean)

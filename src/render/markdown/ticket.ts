@@ -31,13 +31,12 @@ const listed = (names: string[]): string => list(names.map(code), LISTED_NAMES)
 
 const seenAt = ({ at, url }: Seen): string => link(at.slice(0, 10), url)
 
-function commandsOf({ kind, command, test, last }: Trouble, configPath: string): string[] {
-  const stress = command && kind !== 'breakage' && shellLine({ words: ['flake-triage', 'stress', command] })
+function commandsOf({ command, stressCommand, test, last }: Trouble, configPath: string): string[] {
   const options = ['--file', configPath, '--test', test ?? '', '--ticket', { variable: 'TICKET' }]
   const quarantine = test && shellLine({ words: ['flake-triage', 'quarantine', last.runUrl, ...options] })
   const offers = [
     ['To reproduce it:', command],
-    ['To measure how often it fails:', stress],
+    ['To measure how often it fails:', stressCommand],
     ["To set it aside, with this ticket's address in `TICKET`:", quarantine]
   ] as const
   return offers.flatMap(([title, line]) => (line ? [title, fence(line, 'sh')] : []))

@@ -1,4 +1,5 @@
 import { roughCommand } from '../../judge/advice/reproduce.ts'
+import { shortLine, stressLine } from '../../judge/advice/short-line.ts'
 import { steadyNameOf } from '../../judge/compare/lanes/job-name.ts'
 import { rateOf } from '../../judge/compare/statistics.ts'
 import { byText, groupBy, sumOf, unique } from '../../model/collections.ts'
@@ -86,6 +87,7 @@ function troubleOf(
   )
   const ruling = of === 'host' ? hostRulings.get(last.record.name) : undefined
   const test = of === 'tests' ? redact(last.record.name) : undefined
+  const command = roughCommand({ test: test ?? null, ...last.record.program }, {})
   return {
     kind: kind === 'flake' && last.verdict === 'hang' ? 'hang' : kind,
     of,
@@ -99,7 +101,8 @@ function troubleOf(
     test,
     message: ruling?.reason ?? clip(last.failure.message.split('\n')[0] || last.failure.kind, 300),
     file: of === 'host' ? undefined : last.failure.location?.file,
-    command: roughCommand({ test: test ?? null, ...last.record.program }, {}),
+    command: command && shortLine(command),
+    stressCommand: command && kind !== 'breakage' ? stressLine(command) : undefined,
     fleetNote: ruling?.fleetNote,
     trend
   }

@@ -23,6 +23,7 @@ const shuffleFlags = (seed: number | undefined): string[] =>
 export const commands: Commands = {
   isStartedBy: startsBuiltProgram,
   isWholeSuite,
+  shardVariables: SHARD_VARIABLES,
 
   select(selection) {
     const { started, seed } = selection

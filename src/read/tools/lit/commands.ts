@@ -7,6 +7,7 @@ const LIT = /(?:^|[\\/])(?:llvm-)?lit(?:-\d+|\.py|\.exe)?$/
 const PYTHON = /(?:^|[\\/])python[\d.]*(?:\.exe)?$/
 /** Options that select tests or write reports. Each takes a value. */
 const LEFT_OUT = /^(?:--(?:filter|filter-out|num-shards|run-shard|max-tests|xunit-xml-output|output)|-o)$/
+const SHARD_VARIABLES = ['LIT_NUM_SHARDS', 'LIT_RUN_SHARD']
 
 const startsLit = ([program = '', script = '']: string[]): boolean =>
   LIT.test(program) || (PYTHON.test(program) && LIT.test(script))
@@ -16,6 +17,7 @@ const withoutSelection = (words: string[]): string[] =>
 
 export const commands: Commands = {
   isStartedBy: startsLit,
+  shardVariables: SHARD_VARIABLES,
   // lit exits 2 when its filter matches nothing.
   select: ({ test, started }) => ({
     words: [
@@ -24,7 +26,7 @@ export const commands: Commands = {
       `--filter=^${regexOf(test)}$`
     ],
     variables: { LIT_OPTS: undefined },
-    unset: ['LIT_NUM_SHARDS', 'LIT_RUN_SHARD']
+    unset: SHARD_VARIABLES
   }),
   excludesToo: (test, other) => other.endsWith(pathOf(test)),
   exclude(tests, hang) {

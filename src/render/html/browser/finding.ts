@@ -56,7 +56,7 @@ function evidence(finding: PageFinding, lead: PageSubject, report: Report): Chil
     ...titled(['Stack', ...of(first)], stack && codeBlock(stack)),
     ...titled(['Output', ...of(first)], output && codeBlock(output)),
     ...titled(['Attempts', ...of(lead)], attemptsOf(lead, report)),
-    ...titled('More commands', lead === first && advice.more.flatMap(snippet))
+    ...titled('More commands', lead === first && [advice.bisect ?? [], advice.more].flat().flatMap(snippet))
   ]
 }
 
