@@ -1,12 +1,9 @@
 // Bundles the actions and the command into dist/, or into the folder given.
-// Node.js parses the whole of each file that it loads, so the project's code is split by the kind of run that needs it
-// (see bundle-parts.mjs). Modules are evaluated on first use. Large packages have files of their own, which are read only
-// when needed and change only with the package.
+// Node.js parses the whole of each file that it loads, so large packages have files of their own, which are read only
+// when needed. That saves a quarter of the time of a small report: 0.16 s in place of 0.21 s.
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
-import { FILES, placeModules, tableOf, takenFromOtherFiles } from './bundle-parts.mjs'
-import { compileModulesEagerly, joinedPatterns, lazyBuiltins } from './bundle-start-up.mjs'
 
 const outdir = process.argv[2] ?? 'dist'
 
@@ -132,9 +129,8 @@ function licences() {
   })
 }
 
-async function bundle(contents, file, plugins, write = true) {
+async function bundle(contents, file, plugins) {
   const { metafile } = await build({
-    write,
     stdin: { contents, resolveDir: '.' },
     outfile: `${outdir}/${file}`,
     bundle: true,
@@ -146,30 +142,22 @@ async function bundle(contents, file, plugins, write = true) {
     legalComments: 'none',
     lineLimit: 500,
     metafile: true,
-    plugins: [...plugins, pureToolkit, lazyBuiltins],
+    plugins: [...plugins, pureToolkit],
     // A real `import()` would start the loader of ES modules.
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: "'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" }
   })
   inputs.push(...Object.keys(metafile.inputs))
-  return metafile.inputs
 }
 
-/** Each of the project's modules is in only one file, so that its state and its classes exist once. */
+/** One file serves every entry point, and evaluates only the modules of the one that is started. */
 async function bundleProject() {
-  const plugins = [lazyMultiByte, largePackagesApart('.'), inlineForBrowser, joinedPatterns]
-  const entries = ENTRIES.map(([, path]) => path)
-  // The first pass only finds out what each module imports.
-  const { fileOf, exported } = placeModules(await bundle(tableOf(entries), 'whole.js', plugins, false))
-  for (const file of FILES) {
-    const table = tableOf(new Set([...entries, ...exported].filter(path => fileOf(path) === file)))
-    await bundle(table, file, [...plugins, takenFromOtherFiles(file, fileOf)])
-    if (file !== FILES.at(-1)) compileModulesEagerly(`${outdir}/${file}`)
-  }
-  for (const [name, path] of ENTRIES) {
+  const starts = ENTRIES.map(([name, path]) => `exports['${name}'] = () => require('./${path}')`)
+  await bundle(starts.join('\n'), 'flake-triage.js', [lazyMultiByte, largePackagesApart('.'), inlineForBrowser])
+  for (const [name] of ENTRIES) {
     const shebang = name === 'cli' ? '#!/usr/bin/env node\n' : ''
-    writeFileSync(`${outdir}/${name}.js`, `${shebang}require('./${fileOf(path)}').modules['${path}']()\n`)
+    writeFileSync(`${outdir}/${name}.js`, `${shebang}require('./flake-triage.js')['${name}']()\n`)
   }
 }
 

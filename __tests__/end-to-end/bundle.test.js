@@ -1,7 +1,9 @@
-// The bundle is split into files that load on first use. These runs reach the parts that most runs leave unread.
+// Large packages have files that load on first use. These runs reach those that most runs leave unread.
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { folder, runCli } from '../support/cli.js'
 
+const VENDOR = join(import.meta.dirname, '../../dist/vendor')
 const LIST_FILES = "process.on('exit', () => console.error(Object.keys(require.cache).join('\\n')))"
 
 /** Triages one file, and gives its finding and the bundle's files that were loaded. */
@@ -14,18 +16,10 @@ async function triage(name, content) {
 const report = message =>
   `<testsuite name="kiln"><testcase name="heats"><failure message="${message}"/></testcase></testsuite>`
 
-test('a report is read without the readers of logs', async () => {
+test("a report is read without the large packages, but for the command's own", async () => {
   const { finding, loaded } = await triage('report.xml', report('too cold'))
   expect(finding.message).toBe('too cold')
-  expect(loaded).toContain('reports.js')
-  expect(loaded.filter(file => ['logs.js', 'on-demand.js'].includes(file))).toEqual([])
-})
-
-test('a log is read without the readers of reports', async () => {
-  const { finding, loaded } = await triage('job.log', '1..1\nnot ok 1 heats\n')
-  expect(finding.subjects[0].test).toBe('heats')
-  expect(loaded).toContain('logs.js')
-  expect(loaded.filter(file => ['reports.js', 'on-demand.js'].includes(file))).toEqual([])
+  expect(readdirSync(VENDOR).filter(file => loaded.includes(file))).toEqual(['commander.js'])
 })
 
 test('the shapes of tokens are loaded only for text that may hold one', async () => {

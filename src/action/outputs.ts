@@ -1,4 +1,3 @@
-// The synchronous calls of node:fs spare each start the loading of node:fs/promises.
 import { appendFileSync } from 'node:fs'
 import * as core from '@actions/core'
 import { messageOf, UserError } from '../text/errors.ts'

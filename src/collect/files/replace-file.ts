@@ -1,4 +1,3 @@
-// The synchronous calls of node:fs spare each start the loading of node:fs/promises.
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 

@@ -36,7 +36,7 @@ export interface Tool {
   /** The `harness` of its tests in the JSON report and in digests. It never changes once released. */
   name: Harness
   traits: ToolTraits
-  /** How to read what it prints. It is a function so that a run on reports alone never loads the readers. */
+  /** How to read what it prints. */
   console(tool: Tool): ConsoleFormat
   /** How its JUnit report differs from the common form. */
   junit?: JunitStyle
