@@ -11,6 +11,14 @@ signatures:
     cause: infrastructure
     example: 'FlexLM: licence server lic-2 is down'
 
+harnesses:
+  - name: kiln
+    start: { pattern: '^firing (\S+)$', example: 'firing glaze/cools' }
+    pass: { pattern: '^good: (\S+)', example: 'good: glaze/cools' }
+    fail: { pattern: '^bad: (\S+)', example: 'bad: glaze/cools - got 95, want 90' }
+    skip: { pattern: '^left out: (\S+)', example: 'left out: glaze/cools' }
+    end: { pattern: '^(?<total>\d+) fired, (?<failed>\d+) bad$', example: '12 fired, 1 bad' }
+
 host-patterns:
   - '^Node: (\S+)'
 

@@ -1,5 +1,6 @@
 import type { LocalInput } from './collect/files/from-files.ts'
 import { collectFiles } from './collect/files/from-files.ts'
+import { hashOfHarnesses } from './collect/digests/harnesses.ts'
 import { Gaps } from './collect/gaps.ts'
 import type { InsideRun } from './collect/target/job-list.ts'
 import { DEFAULT_CONFIG, type Config, type Scope } from './model/config.ts'
@@ -45,7 +46,7 @@ export async function triageRun(source: Source, { scope, config: file, date, ins
   const pendingConfig = loadConfig(file, gaps)
   const collected = await collectRun(source, scope, pendingConfig, gaps, inside)
   const config = await pendingConfig
-  const evidence = relevantEvidence(collected, config.ignoredJobs)
+  const evidence = { ...relevantEvidence(collected, config.ignoredJobs), harnessesHash: hashOfHarnesses(config) }
   const judgement = judgeAndAsk(evidence, config, date)
   const { report } = judgement
   if (report.findings.length === 0) return { evidence, report }

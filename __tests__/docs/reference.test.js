@@ -58,7 +58,9 @@ test("the config keys and the report's fields are those of their schemas", () =>
   const keysOf = (schema, path) => {
     const { properties, items } = schema.anyOf?.[0] ?? schema
     if (items?.properties) return keysOf(items, `${path}[]`)
-    return properties
+    // A harness has five such pairs, which the page explains once.
+    const isLineOfHarness = Object.keys(properties ?? {}).join() === 'pattern,example'
+    return properties && !isLineOfHarness
       ? Object.entries(properties).flatMap(([key, inner]) => keysOf(inner, path ? `${path}.${key}` : key))
       : [path]
   }

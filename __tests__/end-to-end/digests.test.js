@@ -64,6 +64,24 @@ test('base runs are read from their digests once their logs are gone', async () 
   )
 })
 
+test('a digest is used only with the harnesses that it was read with', async () => {
+  const harness = name =>
+    `harnesses: [{ name: ${name}, pass: { pattern: '^good: (.+)', example: 'good: a' }, fail: { pattern: '^bad: (.+)', example: 'bad: a' } }]`
+  const CONFIG = '.github/flake-triage.yml'
+  const files = { [CONFIG]: harness('kiln') }
+  const world = { run: run({ [A]: [bad()] }), base: history(1, () => ({ [A]: [bad()] })), files }
+  await withGithub(world, async github => {
+    const verdictsNow = async () => verdicts((await runAction(github)).report)
+    await runAction(github, { event: 'push', workflowRun: github.baseRuns[0], inputs: { logs: 'all', check: 'false' } })
+    github.expireBaseLogs()
+    expect(await verdictsNow()).toEqual([`preexisting ${X}`])
+    for (const other of [harness('oven'), '# none']) {
+      files[CONFIG] = other
+      expect(await verdictsNow()).toEqual([`unconfirmed ${X}`])
+    }
+  })
+})
+
 describe('a digest that says the base fails too', () => {
   /** The base passes; `place` says in which run's artifacts the digest lies. */
   async function triageWith(place, spoil = bytes => bytes) {

@@ -84,7 +84,9 @@ export const triageServed = (world, { scope = {}, inside, connection, wrap = sou
 export const triage = async (world, scope) => (await triageWhole(world, scope)).report
 
 /** Each argument is one attempt: a log, a report, or a list of them. */
-export async function triageText(...attempts) {
+export const triageText = (...attempts) => triageTextWith(DEFAULT_CONFIG, ...attempts)
+
+export async function triageTextWith(config, ...attempts) {
   const executions = []
   const gaps = []
   for (const [index, files] of attempts.entries()) {
@@ -93,17 +95,13 @@ export async function triageText(...attempts) {
       const bytes = Buffer.from(file)
       if (/^\s*</.test(String(bytes)))
         readings.reports.push(...[readReport(bytes, `report-${number}.xml`) ?? []].flat())
-      else readings.logs.push({ path: 'job.log', named: true, log: await readLog([bytes], DEFAULT_CONFIG) })
+      else readings.logs.push({ path: 'job.log', named: true, log: await readLog([bytes], config) })
     }
     const built = buildLocalExecution({ id: index + 1, name: 'job', attempt: index + 1 }, readings, [])
     executions.push(built.execution)
     gaps.push(...built.gaps)
   }
-  return judge(
-    { run: localRun(), executions, base: [], baselineRuns: 0, gaps, skippedArtifacts: [] },
-    DEFAULT_CONFIG,
-    TODAY
-  )
+  return judge({ run: localRun(), executions, base: [], baselineRuns: 0, gaps, skippedArtifacts: [] }, config, TODAY)
 }
 
 /** Every subject as `verdict test`, with `(passes now)` if it no longer fails; sorted. */

@@ -14,7 +14,7 @@ export const FLAGS = {
   json: { help: 'print JSON in place of text' },
   html: { value: 'file', help: 'also write one self-contained page' },
   'fail-on': { value: 'outcome', help: 'exit 1 from this outcome on: excused, rerun-needed or blocking' },
-  config: { value: 'file', help: 'known issues, signatures and thresholds' },
+  config: { value: 'file', help: 'known issues, patterns and thresholds' },
   base: { value: 'path', repeats: true, help: 'add a base run to local files; repeat it, oldest first' },
   quarantine: { value: 'file', repeats: true, help: 'a list of quarantined tests, to find those that pass again' },
 

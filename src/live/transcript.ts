@@ -23,7 +23,7 @@ export class Transcript {
     const header = new StepHeader('')
     for (const line of [...script.split('\n'), WRAPPING_SHELL]) header.add(line)
     const kept = new KeptResults(config.namedPasses)
-    this.step = new StepReader(header, new Date().toISOString(), kept, config.signatures, new JobServices())
+    this.step = new StepReader(header, new Date().toISOString(), kept, config, new JobServices())
   }
 
   read(text: string, stamp: Stamp): void {

@@ -35,6 +35,24 @@ export interface Signature {
   pattern: RegExp
 }
 
+/** The lines of a project's own test harness. A pattern's first group is the test's name. */
+export interface HarnessPatterns {
+  /** The `harness` of its tests, which starts with `CONFIGURED`. */
+  name: string
+  start?: RegExp
+  pass: RegExp
+  fail: RegExp
+  skip?: RegExp
+  /** Its closing line. The named groups `total` and `failed` are counts of tests. */
+  end?: RegExp
+}
+
+/** It keeps the name of a configured harness apart from that of any built-in tool. */
+export const CONFIGURED = 'config:'
+
+/** The kinds of a harness's lines. A line that fits several patterns is of the first kind. */
+export const HARNESS_LINES = ['fail', 'skip', 'pass', 'start', 'end'] as const
+
 export interface Thresholds {
   slowPace: number
   healthyPace: number
@@ -45,6 +63,7 @@ export interface Thresholds {
 export interface Config {
   knownIssues: KnownIssue[]
   signatures: Signature[]
+  harnesses: HarnessPatterns[]
   hostPatterns: RegExp[]
   ignoredJobs: string[]
   thresholds: Thresholds
@@ -55,6 +74,7 @@ export interface Config {
 export const DEFAULT_CONFIG: Config = {
   knownIssues: [],
   signatures: [],
+  harnesses: [],
   hostPatterns: [],
   ignoredJobs: [],
   thresholds: { slowPace: 2, healthyPace: 1.5, hangFactor: 10, flakeProbability: 0.01 }

@@ -109,6 +109,8 @@ export interface RunEvidence<R extends Run = Run> {
   skippedJobs?: SkippedJob[]
   /** Its jobs could not be listed, so it may have shown anything. */
   unlisted?: boolean
+  /** Stands for the configured harnesses that its logs were read with, if there were any. */
+  harnessesHash?: string
 }
 
 export interface Gap {

@@ -46,7 +46,7 @@ export async function openRecentRuns(
   runs: Run[],
   listDigests: boolean
 ): Promise<BaseListing> {
-  const digests = scope.digests && runs.length > 0 ? new DigestStore(collector.source, runs) : undefined
+  const digests = scope.digests && runs.length > 0 ? new DigestStore(collector, runs) : undefined
   const [recent] = await Promise.all([
     Promise.all(runs.slice(0, scope.baselineRuns).map(run => RunReader.open(collector, run))),
     listDigests && digests?.list(collector.gaps)

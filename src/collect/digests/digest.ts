@@ -104,12 +104,13 @@ function pack(execution: Execution, tests: Map<string, number>): StoredExecution
 }
 
 /** Packs what a triage read of a run, so that later triages can read it in place of the logs. */
-export function writeDigest({ run, executions, skippedJobs }: RunEvidence): Buffer {
+export function writeDigest({ run, executions, skippedJobs, harnessesHash }: RunEvidence): Buffer {
   const tests = new Map<string, number>()
   const packed = executions.map(execution => pack(execution, tests))
   const digest: Digest = {
     format: DIGEST_FORMAT,
     run: v.parse(RUN, run),
+    harnessesHash,
     skippedJobs,
     tests: redact([...tests.keys()].join('\n')),
     executions: packed
@@ -160,6 +161,7 @@ export function readDigest(bytes: Uint8Array, wanted: (lane: string) => boolean 
   const executions = output.executions.filter(({ job }) => wanted(laneOf(job))).map(packed => unpack(packed, labels))
   return {
     run: output.run,
+    harnessesHash: output.harnessesHash,
     skippedJobs: output.skippedJobs,
     executions: output.format < 3 ? executions.map(asOldExecution) : executions
   }

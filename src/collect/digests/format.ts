@@ -149,6 +149,7 @@ const EXECUTION = v.object({
 export const DIGEST = v.object({
   format: v.picklist([1, 2, DIGEST_FORMAT]),
   run: RUN,
+  harnessesHash: optionalText,
   skippedJobs: v.optional(v.array(v.object({ name: v.string(), skippedAt: v.number() }))),
   /** A test's key, then a tab and its name if that differs; one test a line. */
   tests: v.string(),

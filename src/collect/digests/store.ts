@@ -5,6 +5,8 @@ import { LIMITS } from '../../model/limits.ts'
 import type { Artifact, Run } from '../../model/run.ts'
 import { listArchive } from '../../read/reports/archive.ts'
 import type { Source } from '../sources/source.ts'
+import type { Collector } from '../collector.ts'
+import { hashOfHarnesses } from './harnesses.ts'
 import type { Gaps } from '../gaps.ts'
 
 /** The digests of a base branch's runs. A digest is used only if it names such a run and its commit. */
@@ -13,12 +15,13 @@ export class DigestStore {
   private readonly opened = new Set<Artifact>()
   private readonly found = new Map<number, { at: number; evidence: RunEvidence; bytes: Uint8Array }>()
   private readonly runs: Map<number, Run>
+  private readonly source: Source
+  private readonly harnessesHash: string | undefined
   private wanted: ((lane: string) => boolean) | undefined
 
-  constructor(
-    private readonly source: Source,
-    baseRuns: Run[]
-  ) {
+  constructor({ source, config }: Collector, baseRuns: Run[]) {
+    this.source = source
+    this.harnessesHash = hashOfHarnesses(config)
     this.runs = new Map(baseRuns.map(run => [run.id, run]))
   }
 
@@ -73,6 +76,8 @@ export class DigestStore {
     if (!file) throw new Unreadable(`it holds no ${DIGEST_FILE}`)
     const bytes = await file.read()
     const digest = readDigest(bytes, this.wanted)
+    // Other harnesses find other tests in the same logs, so the logs must be read again.
+    if (digest.harnessesHash !== this.harnessesHash) return
     const run = this.runs.get(digest.run.id)
     if (run?.sha !== digest.run.sha || (this.runs.has(artifact.runId) && artifact.runId !== run.id)) return
     if ((this.found.get(run.id)?.at ?? -1) < artifact.createdAt)

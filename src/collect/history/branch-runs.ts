@@ -37,7 +37,7 @@ export async function readRun(collector: Collector, scope: Scope, run: Run, know
 
 /** Reads each run, from its digest if that is enough. The newest come first, in case the budget runs out. */
 export function readBranchRuns(collector: Collector, scope: Scope, runs: Run[]): AsyncGenerator<BranchRun> {
-  const digestStore = scope.digests ? new DigestStore(collector.source, runs) : undefined
+  const digestStore = scope.digests ? new DigestStore(collector, runs) : undefined
   const fromDigestOrLogs = async (run: Run): Promise<BranchRun> => {
     const digest = digestStore?.take(run)
     const known = digest?.evidence.executions ?? []

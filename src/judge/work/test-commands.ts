@@ -55,7 +55,7 @@ export function testRunsOf({ title }: LoggedStep, sessions: TestSession[]): Test
 
 /** A report in a common format does not name its tool, so any tool's command may have written it. */
 function isToolItself(command: Command, harness: Harness): boolean {
-  const harnesses = toolNamed(harness) ? [harness] : TOOLS.map(({ name }) => name)
+  const harnesses = toolNamed(harness) || isLibrary(harness) ? [harness] : TOOLS.map(({ name }) => name)
   return launchedBy(argvOf(command)).some(
     argv => harnesses.some(name => runsOnlyTestsOf(name, argv)) || PROFILES.some(profile => profile.runsOnlyTests(argv))
   )

@@ -63,6 +63,8 @@ export interface ConsoleFormats<Output> {
   opensAny: LineStarts
   /** The formats that may appear in the output of an entry. */
   inEntries: ConsoleFormats<Output>
+  /** The reader of the project's own harnesses, if it has any. It is offered every line that no tool takes. */
+  openConfigured?: (output: Output) => ConsoleReader<Output>
 }
 
 export const consoleFormats = <Output>(

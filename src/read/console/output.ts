@@ -47,6 +47,7 @@ export class Output implements TestResults {
   /** The container that prints the lines to come, if its prefix has been taken off them. */
   task = ''
   private readonly readers: ToolReaders<Output>
+  private readonly configured: ConsoleReader | undefined
   /** The lines of an entry that no tool claimed and that may be errors. */
   private readonly errorLines: string[] = []
   /** The test program that this output started last. The sessions of its entries are among `sessions` too. */
@@ -58,13 +59,17 @@ export class Output implements TestResults {
     readonly formats: ConsoleFormats
   ) {
     this.readers = new ToolReaders<Output>(this)
+    this.configured = formats.openConfigured?.(this)
   }
 
   /** Returns true if a tool claimed the line. */
   read(line: string, stamp: Stamp): boolean {
     const text = this.readers.select(line, this.task)
     this.tail.add(text, stamp)
-    const claimed = this.readers.read(text, stamp) || (!this.inTest && this.readUnclaimed(text, stamp))
+    const claimed =
+      this.readers.read(text, stamp) ||
+      this.configured?.read(text, stamp) ||
+      (!this.inTest && this.readUnclaimed(text, stamp))
     if (claimed) this.otherLines.noteClaimed(1, this.newest)
     else this.otherLines.noteUnclaimed()
     return claimed
@@ -74,13 +79,14 @@ export class Output implements TestResults {
    * Gives a function that is true for the lines that no running tool's reader needs. Undefined if they need every line.
    */
   ignoredLineTest(): ((line: string) => boolean) | undefined {
-    const patterns = this.otherLines.needsEveryLine ? undefined : this.readers.patternsOfBusyReaders()
+    const patterns =
+      this.otherLines.needsEveryLine || this.configured ? undefined : this.readers.patternsOfBusyReaders()
     return patterns && (line => !patterns.some(pattern => pattern.test(line)) && !this.readers.hasTaskLabel(line))
   }
 
-  /** Whether no tool is at work. */
+  /** Whether no tool is at work. A configured harness may print any line at any time. */
   get idle(): boolean {
-    return !this.inTest && this.readers.idle
+    return !this.inTest && !this.configured && this.readers.idle
   }
 
   shortcut(): Shortcut | undefined {
@@ -120,6 +126,7 @@ export class Output implements TestResults {
 
   close(end: OutputEnd): void {
     this.readers.close(end)
+    this.configured?.close(end)
   }
 
   /** A part of a run, such as one of its files, has a session too, but is no new test program. */

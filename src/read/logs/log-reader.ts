@@ -19,7 +19,7 @@ import { StepReader } from './step-reader.ts'
 import { JOB_END, POST_STEP, watchedLines } from './watched-lines.ts'
 import type { Stamp } from '../console/stamps.ts'
 
-export interface LogOptions extends Pick<Config, 'signatures' | 'hostPatterns' | 'namedPasses'> {
+export interface LogOptions extends Pick<Config, 'signatures' | 'harnesses' | 'hostPatterns' | 'namedPasses'> {
   /** In place of `LONG_LOG_LINES`. It changes only the speed, which a property test checks. */
   longLogLines?: number
   /** Saves memory where many logs are held at once. */
@@ -118,7 +118,7 @@ export class LogReader {
   }
 
   private open(header: StepHeader, hiddenError?: string): StepReader {
-    const step = new StepReader(header, this.stamp, this.kept, this.options.signatures, this.services)
+    const step = new StepReader(header, this.stamp, this.kept, this.options, this.services)
     step.hiddenError = hiddenError
     Object.assign(step.output.place, this.stages.place)
     return step

@@ -1,10 +1,10 @@
-import type { Signature } from '../../model/config.ts'
+import type { Config } from '../../model/config.ts'
 import type { Ending, StepOutput } from '../../model/reading.ts'
 import { redact } from '../../text/redact.ts'
 import type { FailureKind, Stall } from '../../model/tests.ts'
 import { detach } from '../console/lines.ts'
 import { Output, type KeptResults, type OutputEnd } from '../console/output.ts'
-import { IN_STEPS } from '../tools/consoles.ts'
+import { formatsWith } from '../tools/consoles.ts'
 import { MarkedOutput } from '../marks/marked-output.ts'
 import { BuildErrors } from './build-errors.ts'
 import { ContainerPrefixes } from './container-prefixes.ts'
@@ -55,11 +55,11 @@ export class StepReader {
     readonly header: StepHeader,
     private startedAt: Stamp,
     kept: KeptResults,
-    private readonly signatures: readonly Signature[],
+    private readonly config: Pick<Config, 'signatures' | 'harnesses'>,
     private readonly services: JobServices
   ) {
     this.title = detach(redact(header.title))
-    this.output = new Output({ origin: 'log', source: stableTitle(this.title) }, kept, IN_STEPS)
+    this.output = new Output({ origin: 'log', source: stableTitle(this.title) }, kept, formatsWith(config.harnesses))
     this.liveMarks = new MarkedOutput(this.output)
     this.earlierErrors = new EarlierErrors(this.output.tail)
   }
@@ -122,7 +122,7 @@ export class StepReader {
       otherOutput: this.otherOutput(!endedWell, closedAt)
     }
     if (endedWell) return this.liveMarks.amend(step)
-    const { buildErrors, signatures, services } = this
+    const { buildErrors, services } = this
     const lines = this.earlierErrors.lines()
     const marked = this.errors.lines
     const diagnosis = diagnose({
@@ -134,7 +134,7 @@ export class StepReader {
       closingLine,
       hiddenError,
       script,
-      signatures,
+      signatures: this.config.signatures,
       services
     })
     return this.liveMarks.amend({ ...step, ...diagnosis })

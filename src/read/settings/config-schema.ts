@@ -26,6 +26,24 @@ const RECORDED_FAILURE = v.strictObject({
   hash: v.optional(v.string())
 })
 
+const harnessLine = (description: string): v.GenericSchema<{ pattern: string; example: string }> =>
+  v.strictObject({ pattern: text(description), example: text('A line that the pattern must match.') })
+
+export const HARNESS = v.strictObject({
+  name: v.pipe(
+    v.string(),
+    v.regex(/^[\w.-]{1,40}$/, 'Expected up to 40 letters, digits, dots, dashes and underscores'),
+    v.description('What to call the harness.')
+  ),
+  start: v.optional(harnessLine("A regular expression for the start of a test. Its first group is the test's name.")),
+  pass: harnessLine('The same for a pass. With no group, it is of the test that started last.'),
+  fail: harnessLine('The same for a failure.'),
+  skip: v.optional(harnessLine('The same for a skip or an expected failure.')),
+  end: v.optional(
+    harnessLine('The line that follows the last test. Groups named total and failed are checked against the results.')
+  )
+})
+
 const { slowPace, healthyPace, hangFactor, flakeProbability } = DEFAULT_CONFIG.thresholds
 
 /** The config file. schemas/config.schema.json is made from it. */
@@ -67,6 +85,7 @@ export const CONFIG_FILE = v.strictObject({
       v.description("The project's own outages.")
     )
   ),
+  harnesses: v.nullish(v.pipe(v.array(HARNESS), v.description("The project's own test harnesses."))),
   'host-patterns': v.nullish(
     v.array(
       text("A regular expression whose first group is the host, tried on the runner's name and the log's first lines.")

@@ -2,7 +2,9 @@ import * as v from 'valibot'
 import { parse } from 'yaml'
 import { decodeText } from '../../text/decoding.ts'
 import type { Config } from '../../model/config.ts'
-import { messageOf, UserError } from '../../text/errors.ts'
+import { UserError } from '../../text/errors.ts'
+import { attempt, hasGroup, linePattern, refuse } from './config-checks.ts'
+import { readHarnesses } from './config-harnesses.ts'
 import { CONFIG_FILE } from './config-schema.ts'
 
 function problemOf(issue: v.BaseIssue<unknown>): string {
@@ -11,18 +13,7 @@ function problemOf(issue: v.BaseIssue<unknown>): string {
   return issue.expected === 'never' ? `${where} is not a known key` : `${where} is missing`
 }
 
-/** Reads and checks a config file. `path` names it in errors. */
-export function parseConfig(bytes: Uint8Array, path: string): Config {
-  const refuse = (problem: string): never => {
-    throw new UserError(`The config file ${path} is invalid: ${problem}.`)
-  }
-  const attempt = <T>(where: string, make: () => T): T => {
-    try {
-      return make()
-    } catch (error) {
-      return refuse(`${where}${messageOf(error).split(/:?\n/)[0]}`)
-    }
-  }
+function readConfig(bytes: Uint8Array): Config {
   const yaml = attempt('', (): unknown => parse(decodeText(bytes).replace(/\r\n?/g, '\n'), { merge: true }))
   const result = v.safeParse(CONFIG_FILE, yaml ?? {}, { abortEarly: true })
   const file =
@@ -38,17 +29,14 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
       if (!entry.ticket) refuse(`known-issues.${index}.ticket is empty`)
       return { ...entry, ticket: String(entry.ticket) }
     }),
-    signatures: (file.signatures ?? []).map(({ cause, pattern: source, example }, index) => {
-      const pattern = attempt(`at signatures.${index}.pattern: `, () => new RegExp(source))
-      if (pattern.test('')) refuse(`signatures.${index}.pattern matches every line`)
-      if (example && !pattern.test(example)) refuse(`signatures.${index}.pattern does not match its example`)
-      return { cause, pattern }
-    }),
+    signatures: (file.signatures ?? []).map((signature, index) => ({
+      cause: signature.cause,
+      pattern: linePattern(`signatures.${index}`, signature)
+    })),
+    harnesses: readHarnesses(file.harnesses ?? []),
     hostPatterns: (file['host-patterns'] ?? []).map((source, index) => {
       const pattern = attempt(`at host-patterns.${index}: `, () => new RegExp(source))
-      return new RegExp(`${source}|`).exec('')?.length === 1
-        ? refuse(`host-patterns.${index} needs a group in parentheses for the host`)
-        : pattern
+      return hasGroup(pattern) ? pattern : refuse(`host-patterns.${index} needs a group in parentheses for the host`)
     }),
     ignoredJobs: file['ignored-jobs'] ?? [],
     thresholds: {
@@ -57,5 +45,14 @@ export function parseConfig(bytes: Uint8Array, path: string): Config {
       hangFactor: thresholds['hang-factor'],
       flakeProbability: thresholds['flake-probability']
     }
+  }
+}
+
+/** Reads and checks a config file. `path` names it in errors. */
+export function parseConfig(bytes: Uint8Array, path: string): Config {
+  try {
+    return readConfig(bytes)
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`The config file ${path} is invalid: ${error.message}.`) : error
   }
 }

@@ -1,3 +1,4 @@
+import { CONFIGURED } from '../../model/config.ts'
 import { anyOf } from '../../text/any-of.ts'
 import type { Harness } from '../../model/tests.ts'
 import { lineOf } from '../shell/launchers.ts'
@@ -107,7 +108,8 @@ const TEST_COMMANDS: Record<Harness, RegExp> = {
 /** These are libraries, so their tests are run by a program that the project builds. */
 const LIBRARIES: readonly Harness[] = ['gtest', 'catch2', 'doctest', 'boost-test', 'migraphx']
 
-export const isLibrary = (harness: Harness): boolean => LIBRARIES.includes(harness)
+/** A configured harness counts as one, since no command is known to be its own. */
+export const isLibrary = (harness: Harness): boolean => LIBRARIES.includes(harness) || harness.startsWith(CONFIGURED)
 
 /** Whether the command is the test tool itself, and not a wrapper that may have more to do after it. */
 export function runsOnlyTestsOf(harness: Harness, argv: string[]): boolean {
