@@ -93,6 +93,37 @@ describe('a retry that passes does not clear', () => {
     expect(output).toContain('no test explains the exit code 7')
   })
 
+  const DRIVER = program => `import os, subprocess, sys
+stale = not os.path.exists("index"); open("index", "w")
+sys.exit(subprocess.run(["${program}"]).returncode or stale)
+`
+
+  test.each([
+    ['ci.sh', program => `#!/bin/sh\n[ -e index ] || rc=1; touch index\n${program} || rc=1\nexit $rc\n`],
+    ['ci.py', program => `#!/usr/bin/python3\n${DRIVER(program)}`]
+  ])('a silent check of %s that fails once beside a flaky test', async (name, script) => {
+    const shop = new Workshop({ FAILS_ONCE: '5' })
+    const { code, output } = await shop.action({ command: shop.write(name, script(gtest)), retries: 1 })
+    expect([code, output]).toEqual([1, expect.stringMatching(/Retrying cannot clear this failure.* may have failed/)])
+  })
+
+  test('a target that fails once beside a flaky test', async () => {
+    const makefile = `check: index unit\nindex:\n\t@touch index; false\nunit:\n\t@${gtest}\n`
+    const shop = new Workshop({ FAILS_ONCE: '5' }, { Makefile: makefile })
+    expect(await whyRed(shop, 'make', '-k', 'check')).toContain('may tell of a failure besides the tests')
+  })
+
+  test.each([
+    ['Makefile', program => `check:\n\t${program}\n`, 'make check'],
+    ['ci.sh', program => `#!/bin/sh -e\nuname\n${program}\ncmp ci.sh ci.sh\n`, './ci.sh'],
+    ['ci.py', program => `import subprocess\nsubprocess.run(["${program}"], check=True)\n`, '/usr/bin/python3 ci.py']
+  ])('but it clears a flaky test whose failure ends its %s', async (name, script, command) => {
+    const shop = new Workshop({ FAILS_ONCE: '5', WORKS: '0' })
+    shop.write(name, script(gtest))
+    const { code, output } = await shop.action({ command, retries: 1 })
+    expect([code, output]).toEqual([0, expect.stringContaining('A retry has cleared')])
+  })
+
   test('a failure under another seed', async () => {
     const script = `echo >> runs; ${gtest} --gtest_shuffle --gtest_random_seed=$(wc -l < runs); exit $?`
     expect(await whyRed(new Workshop({ FAILS_ONCE: '5' }), 'sh', '-c', script)).toContain('does not show the seed')

@@ -1,22 +1,36 @@
 import { readFile, stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { commandsInScript } from '../judge/advice/step-script.ts'
+import { scriptWith, type StepScript } from '../judge/work/step-script.ts'
+import { optionsAfter } from '../read/shell/script.ts'
 import type { LoggedCommand } from '../read/tools/commands.ts'
 import type { Program } from '../read/tools/launch.ts'
 
-const SHELL = /(?:^|[\\/ ])(?:ba|da)?sh$/
+export const SHELL = /(?:^|[\\/ ])(?:ba|da)?sh$/
+/** The next word is an option's name, as in `-eo pipefail`. */
+const NAMES_OPTION = /^-[a-zA-Z]*o$/
 const MOST_BYTES = 20_000
+
+/** A word whose value only the shell knew. */
+export const UNKNOWN_WORD = /[$*?~`]/
 
 /** The text of the shell script that a program runs, if it runs one. */
 export async function scriptRunBy({ argv, cwd }: Program): Promise<string | undefined> {
   const [file = '', ...args] = argv
   const isShell = SHELL.test(file)
-  const operand = args.findIndex(word => !word.startsWith('-'))
+  const operand = args.findIndex((word, at) => !word.startsWith('-') && !NAMES_OPTION.test(args[at - 1] ?? ''))
   if (isShell && /^-\w*c$/.test(args[operand - 1] ?? '')) return args[operand]
   const path = resolve(cwd, (isShell ? args[operand] : file) ?? '')
   const found = await stat(path).catch(() => undefined)
   const text = found?.isFile() && found.size <= MOST_BYTES ? await readFile(path, 'utf8') : ''
   return isShell || SHELL.test(/^#!(.*?)(?: -\w+)?$/m.exec(text)?.[1] ?? '') ? text : undefined
+}
+
+/** That script's commands, with the shell's options from its first line and from the command. */
+export async function readScriptOf(shell: Program): Promise<StepScript | undefined> {
+  const text = await scriptRunBy(shell)
+  if (text === undefined) return undefined
+  return scriptWith(text, optionsAfter([...(/^#!.*/.exec(text)?.[0].split(' ') ?? []), ...shell.argv.slice(1)]))
 }
 
 /**

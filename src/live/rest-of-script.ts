@@ -4,18 +4,13 @@ import { kindOf } from '../judge/work/command-kinds.ts'
 import { nodesOfScript } from '../judge/work/commands.ts'
 import { followScript } from '../judge/work/follow-script.ts'
 import { unvouched } from '../judge/work/node.ts'
-import { scriptWith } from '../judge/work/step-script.ts'
 import { launchedBy } from '../read/shell/launchers.ts'
-import { argvOf, commandsOf, optionsAfter, type Command, type ShellOptions } from '../read/shell/script.ts'
-import type { Program } from '../read/tools/launch.ts'
+import { argvOf, commandsOf, type Command } from '../read/shell/script.ts'
 import type { Member } from './processes/tree.ts'
 import { isEntryRunner } from './programs.ts'
-import { scriptRunBy } from './read-script.ts'
+import { readScriptOf, UNKNOWN_WORD } from './read-script.ts'
 import type { Watched } from './watch.ts'
 import type { Interruption } from './suite.ts'
-
-/** A word whose value only the shell knew. */
-const UNKNOWN_WORD = /[$*?~`]/
 
 const ancestryOf = (member: Member | undefined): string[][] =>
   member?.parent ? [member.argv, ...ancestryOf(member.parent)] : []
@@ -52,9 +47,8 @@ function startedDirectly(command: Command, starts: string[][], { tree }: Watched
  * none. A later triage cannot tell that by itself, as the log does not show a script in a file.
  */
 export async function restOfScript(interruption: Interruption, watched: Watched): Promise<'some' | 'none' | undefined> {
-  const script = await scriptRunBy(watched.program)
-  if (script === undefined) return undefined
-  const read = scriptWith(script, optionsOf(watched.program, script))
+  const read = await readScriptOf(watched.program)
+  if (!read) return undefined
   const starts = startsOf(interruption, watched)
   const work = commandsOf(read.script).filter(command => kindOf(command) === undefined)
   const fits = work.map(command => Math.max(0, ...starts.map(argv => fitOf(command, argv))))
@@ -67,7 +61,3 @@ export async function restOfScript(interruption: Interruption, watched: Watched)
   const isLast = interrupted === work.at(-1) && followed.passesFailureOn
   return isLast && startedDirectly(interrupted, starts, watched) ? 'none' : undefined
 }
-
-/** The shell's options, from the script's first line and from the command. */
-const optionsOf = ({ argv }: Program, script: string): ShellOptions =>
-  optionsAfter([...(/^#!.*/.exec(script)?.[0].split(' ') ?? []), ...argv.slice(1)])

@@ -4,7 +4,7 @@ import { resetBefore } from './reset.ts'
 import { runRound } from './resume.ts'
 import { isExitCodeExplained } from './retry/clearable.ts'
 import { retry } from './retry/retry.ts'
-import { trackedState } from './retry/tracked-files.ts'
+import { startOf } from './retry/same-start.ts'
 import type { Supervisor } from './supervisor.ts'
 
 export const MOST_RETRIES = 100
@@ -16,7 +16,7 @@ export async function run(program: Program, retries: number, supervisor: Supervi
     supervisor.mayRetry = retries > 0
     await resetBefore(program, supervisor.reset, supervisor)
     if (!supervisor.mayStartTests) return 1
-    const tracked = retries > 0 ? await trackedState(program, supervisor.cancel) : undefined
+    const start = retries > 0 ? await startOf(program, supervisor.cancel) : undefined
     const round = await runRound(program, supervisor)
     supervisor.unexplainedCode = round.all.find(
       part => part.exitCode !== 0 && part.stops.length === 0 && !isExitCodeExplained(part)
@@ -27,8 +27,8 @@ export async function run(program: Program, retries: number, supervisor: Supervi
       log.aside('The output shows no test that passed. The filter may match none, or the test may be skipped.')
       return NO_TEST_CODE
     }
-    if (round.exitCode === 0 || retries === 0 || !supervisor.mayStartTests) return round.exitCode
-    if (await supervisor.attempt(() => retry(round, retries, tracked, supervisor))) return 0
+    if (round.exitCode === 0 || !start || !supervisor.mayStartTests) return round.exitCode
+    if (await supervisor.attempt(() => retry(round, retries, start, supervisor))) return 0
     log.mark({ kind: 'stands', code: round.exitCode }, { note: 'The retries did not clear the failure.' })
     return round.exitCode
   })

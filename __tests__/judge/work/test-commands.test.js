@@ -1,3 +1,4 @@
+import { runsOnlyTestsOf } from '../../../src/read/tools/known-programs.ts'
 import { commandsOfRuns, isNamedTool, testRunsOf } from '../../../src/judge/work/test-commands.ts'
 import { readScript } from '../../../src/read/shell/read-script.ts'
 import { argvOf } from '../../../src/read/shell/script.ts'
@@ -161,4 +162,9 @@ describe('two commands whose packages read as one run, in which shop/pay failed'
   test('`./...` is not the session that has no package', () => {
     expect(blamed('go test ./...', [session('go', ''), ...sessions])).toEqual(['go test ./...'])
   })
+})
+
+test('a shell script is not the tool that it is named after', () => {
+  const programs = ['./jest', './jest-and-lint.sh', 'ci/jest.bash']
+  expect(programs.map(program => runsOnlyTestsOf('jest', [program]))).toEqual([true, false, false])
 })

@@ -2,6 +2,7 @@ import { newSigns, referencesOf, type StepReferences } from '../compare/differen
 import type { FailureSign, LoggedStep } from '../../model/logged-step.ts'
 import { quote } from '../../text/phrases.ts'
 import { traitsOf } from '../../read/tools/index.ts'
+import { FAILED_TARGET } from '../../read/tools/wrapper-echoes.ts'
 import { failureOfSigns } from '../problems/new-lines.ts'
 import type { Judged } from '../problems/problem.ts'
 import type { Doubt, RedJob } from './doubt.ts'
@@ -10,7 +11,6 @@ import type { Doubt, RedJob } from './doubt.ts'
 const SHORTEST_MATCH = 8
 /** The failures whose words are looked for in each line. More would take long and add little. */
 const MOST_FAILURES = 200
-const FAILED_TARGET = /^g?make: \*\*\* \[/
 
 /** Whether the text has the name as a whole. Within a longer word, it is part of another test's name. */
 function mentions(text: string, name: string): boolean {

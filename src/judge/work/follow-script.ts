@@ -29,6 +29,8 @@ export interface Fate {
   /** Whether it may fail without a line in the log. */
   isSilent: boolean
   isAfterFailure: boolean
+  /** Whether it is in a branch that the failure may have decided. */
+  handlesFailure?: boolean
 }
 
 export interface FollowedScript {
@@ -137,7 +139,8 @@ class Follower {
     const isSilent = (kind === 'check' || command.isMuted) && !at.condition?.isAnnounced
     const { isAfterFailure } = shell
     const isFailed = this.failed.has(command)
-    this.fates.push({ command, state: isFailed ? 'ran' : state, effect, harmless, isSilent, isAfterFailure })
+    const facts = { effect, harmless, isSilent, isAfterFailure, handlesFailure: at.handlesFailure }
+    this.fates.push({ command, state: isFailed ? 'ran' : state, ...facts })
     if (program === 'set') Object.assign(shell, optionsAfter(argvOf(command), shell))
     shell.isAfterFailure ||= isFailed
     if (isFailed) return 'failed'

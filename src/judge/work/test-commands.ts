@@ -61,8 +61,10 @@ function isToolItself(command: Command, harness: Harness): boolean {
   )
 }
 
-export const isNamedTool = (command: Command): boolean =>
-  TOOLS.some(({ name }) => !isLibrary(name) && launchedBy(argvOf(command)).some(argv => runsOnlyTestsOf(name, argv)))
+export const startsNamedTool = (words: string[]): boolean =>
+  TOOLS.some(({ name }) => !isLibrary(name) && launchedBy(words).some(argv => runsOnlyTestsOf(name, argv)))
+
+export const isNamedTool = (command: Command): boolean => startsNamedTool(argvOf(command))
 
 /** Whether a command names the packages or files that it runs, and all of them ran before the first that failed. */
 function ranOnlyEarlierParts(command: Command, { sessions }: TestRun): boolean {

@@ -3,7 +3,7 @@ import { saysTimedOut } from '../../read/reports/failures.ts'
 import type { Failure, TestAttempt } from '../../model/tests.ts'
 import { troubleAfterTests } from '../../read/console/after-tests.ts'
 import { traitsOf } from '../../read/tools/index.ts'
-import { FAILURE_CODES } from '../../read/tools/retry-signs.ts'
+import { CRASH_WORDS, FAILURE_CODES } from '../../read/tools/retry-signs.ts'
 import { entryListerOf } from '../programs.ts'
 import { programsStartedIn, type Watched } from '../watch.ts'
 
@@ -11,7 +11,6 @@ import { programsStartedIn, type Watched } from '../watch.ts'
 
 /** Those of SIGILL, SIGABRT, SIGBUS, SIGFPE and SIGSEGV. Any other signal comes from outside, as at a limit. */
 const CRASH_CODES = [132, 134, 135, 136, 139]
-const CRASH_WORDS = /seg(?:mentation )?fault|SIG(?:SEGV|ABRT|BUS|FPE|ILL)|aborted|bus error|illegal|^panic: /im
 const LIMIT_WORDS = /timeout|timed out|watchdog/i
 const MAKE_CODE = 2
 

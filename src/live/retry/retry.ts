@@ -1,4 +1,3 @@
-import { fstatSync } from 'node:fs'
 import { groupBy, sumOf } from '../../model/collections.ts'
 import { messageOf, UserError } from '../../text/errors.ts'
 import { count, list } from '../../text/phrases.ts'
@@ -14,7 +13,8 @@ import type { Watched } from '../watch.ts'
 import { whyNeverCleared } from './clearable.ts'
 import { skipsInRunnerLogs, withoutLearnedOrder } from './runner-files.ts'
 import { differenceOf, isAlike, type Failed } from './same-experiment.ts'
-import { newFileNamedIn, trackedState } from './tracked-files.ts'
+import { whyStartDiffers, type Start } from './same-start.ts'
+import { furtherFailureIn, whyWrapperMayHaveFailed } from './wrapper-checks.ts'
 import { listedAs } from '../suite.ts'
 
 /** More failures than this are no bad luck. */
@@ -29,7 +29,11 @@ const failuresIn = ({ first, all }: Round): Failed[] =>
 
 /** The first failure of each test. */
 const distinct = (failures: Failed[]): Failed[] =>
-  [...groupBy(failures, ({ attempt }) => `${attempt.session.entry}\n${attempt.key}`).values()].map(([first]) => first)
+  [
+    ...groupBy(failures, ({ attempt }) =>
+      [attempt.session.harness, attempt.session.entry, attempt.key].join('\n')
+    ).values()
+  ].map(([first]) => first)
 
 /** Whether a run shows that the test passed: by name, or as part of a passing run that names no passes. */
 export function showsPass({ watcher: { output } }: Watched, { key, session }: TestAttempt): boolean {
@@ -147,43 +151,28 @@ const whyRoundStands = ({ all }: Round): string | undefined =>
     .map(whyNeverCleared)
     .find(Boolean)
 
-/** Why a retry would not start from where the first run did. `before` is the state of the tracked files then. */
-async function whyStartDiffers(
-  command: Program,
-  failures: Failed[],
-  before: string | undefined,
-  cancel: AbortSignal
-): Promise<string | undefined> {
-  const input = fstatSync(0)
-  if (input.isFile() && input.size > 0) return 'the first run has used up the standard input'
-  for (const { name, failure } of failures.map(({ attempt }) => attempt)) {
-    const file = newFileNamedIn(failure?.message ?? '', command, performance.timeOrigin)
-    if (file) return `the failure of ${name} names ${file}, which the tests have made since`
-  }
-  const now = await trackedState(command, cancel)
-  if (before === undefined || now === undefined) return 'git cannot tell whether the tracked files have changed'
-  return now === before ? undefined : 'the tests have changed tracked files'
-}
-
 /**
  * Retries a failed command, and says whether it may count as passed. That takes a whole run that passes with every
- * test that had failed, as the same experiment. `trackedBefore` is the state of the tracked files before the first run.
+ * test that had failed, as the same experiment.
  */
-export async function retry(
-  first: Round,
-  retries: number,
-  trackedBefore: string | undefined,
-  supervisor: Supervisor
-): Promise<boolean> {
+export async function retry(first: Round, retries: number, start: Start, supervisor: Supervisor): Promise<boolean> {
   const { log, cancel } = supervisor
   const { program } = first.first
   const refuse = (why: string): false => (log.aside(`Retrying cannot clear this failure, as ${why}.`), false)
   let failures = distinct(failuresIn(first))
   if (failures.length > MOST_RETRIED) return refuse(`${count(failures.length, 'test')} failed`)
-  // A reset may yet put back what the tests have changed.
+  const whyNotAsAtFirst = (): Promise<string | undefined> =>
+    whyStartDiffers(
+      program,
+      failures.map(({ attempt }) => attempt),
+      start,
+      cancel
+    )
   const firstObstacle =
     whyRoundStands(first) ??
-    (supervisor.reset ? undefined : await whyStartDiffers(program, failures, trackedBefore, cancel))
+    (await whyWrapperMayHaveFailed(first.first)) ??
+    // A reset may yet put back what the tests have changed.
+    (supervisor.reset ? undefined : await whyNotAsAtFirst())
   if (firstObstacle) return refuse(firstObstacle)
 
   const direct = await commandAsTool(first.first)
@@ -195,10 +184,11 @@ export async function retry(
   const mayPass = (): boolean => open.length === attempts.length && supervisor.stops === 0
   // Even where the step stays red, a retry tells the flakes among its failures from the rest.
   let unsettled = open.filter(failed => !isHang(failed))
+  const runs = [first.first]
   for (let number = 1; number <= retries && supervisor.mayStartTests; number++) {
     if (unsettled.length === 0 && !mayPass()) return false
     if (!(await hasReset(program, supervisor))) return false
-    const changed = await whyStartDiffers(program, failures, trackedBefore, cancel)
+    const changed = await whyNotAsAtFirst()
     if (changed) return refuse(changed)
     const round = await withoutLearnedOrder(first.first, () =>
       replay(program, direct, attempts, [number, retries], supervisor)
@@ -209,13 +199,15 @@ export async function retry(
     const skipped = passed.find(failed => skips.has(failed.attempt.key) || mayHaveSkipped(round.first, failed))
     let difference = skipped && `it may have skipped ${skipped.attempt.name}`
     for (const failed of passed) difference ??= await differenceOf(failed, round.first, !direct, cancel)
+    if (round.exitCode === 0) for (const run of runs) difference ??= await furtherFailureIn(run, round.first)
+    runs.push(round.first)
     if (difference) log.mark({ kind: 'differed' }, { note: `That retry does not count, as ${difference}.` })
     else unsettled = unsettled.filter(failed => !passed.some(({ attempt }) => attempt === failed))
     const obstacle = whyRoundStands(round)
     if (obstacle) return refuse(obstacle)
     failures = distinct([...failures, ...failuresIn(round)])
     if (difference || round.exitCode !== 0 || !mayPass()) continue
-    if (passed.length === failures.length && failuresIn(round).length === 0) {
+    if (passed.length === failures.length) {
       log.aside(
         `A retry has cleared ${list(failures.map(({ attempt }) => attempt.name))}. A triage lists that as a flake.`
       )

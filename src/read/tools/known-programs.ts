@@ -114,6 +114,8 @@ export const isLibrary = (harness: Harness): boolean => LIBRARIES.includes(harne
 /** Whether the command is the test tool itself, and not a wrapper that may have more to do after it. */
 export function runsOnlyTestsOf(harness: Harness, argv: string[]): boolean {
   if (isLibrary(harness)) return startsBuiltProgram(argv)
+  // A script may be named after the tool that it starts, as `jest-and-lint.sh` is.
+  if (/\.(?:ba)?sh$/.test(argv[0] ?? '')) return false
   const line = lineOf(argv)
   return TEST_COMMANDS[harness]?.test(line) ?? line.split(' ')[0] === harness
 }

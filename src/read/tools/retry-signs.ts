@@ -18,6 +18,18 @@ export const SANITIZER_LINE = /\b[A-Z]\w+Sanitizer[:(]|:\d+: runtime error: |WAR
 /** A time limit that ends a program before the tool can name the test. */
 export const TIME_LIMIT_LINE = /\+{3} Timeout \+{3}|\*{3}Timeout|panic: test timed out|Timeout \(\d+:\d\d:\d\d\S*\)!/
 
+/** What a tool or a shell says of a program that has crashed. */
+export const CRASH_WORDS = /seg(?:mentation )?fault|SIG(?:SEGV|ABRT|BUS|FPE|ILL)|aborted|bus error|illegal|^panic: /im
+
+/** The programs that run a script in a language other than the shell's. */
+export const INTERPRETER = /^(?:python|pypy|perl|ruby|node|pwsh)[\d.]*$/
+
+/** These are such scripts, and only pass on the result of a package's script. */
+export const PACKAGE_MANAGER = /^(?:npm|yarn|pnpm)\b/
+
+/** Its group is the command whose failure has ended a Python script. */
+export const ENDED_BY_COMMAND_LINE = /^subprocess\.CalledProcessError: Command (.*)/
+
 /** Its group is a seed, in the words of any tool or test. */
 export const SEED_LINE = /(?:seed(?:ed to| of)?|-test\.shuffle)[ =:"]{1,9}(\d+)/i
 

@@ -13,4 +13,7 @@ export const WRAPPER_ECHOES: readonly { pattern: RegExp; example: string }[] = [
   { pattern: /^subprocess\.CalledProcessError: Command /, example: "subprocess.CalledProcessError: Command '['ctest']' returned non-zero exit status 8." }
 ]
 
+/** The outermost make prints this once for each target that has failed. */
+export const FAILED_TARGET = /^g?make: \*\*\* \[/
+
 export const isWrapperEcho = (line: string): boolean => WRAPPER_ECHOES.some(({ pattern }) => pattern.test(line))
