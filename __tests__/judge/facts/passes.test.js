@@ -162,6 +162,11 @@ describe('in a later attempt', () => {
     ['it was no failure of a set-up', program('t:failed'), program('t.a'), false]
   ])('after a failed set-up: %s', (_, first, second, expected) => expect(clears(first, second)).toBe(expected))
 
+  test('a test that is named as a skip has not passed by count', () => {
+    const [failed] = failedQuietly().testAttempts
+    expect(observer().observe(green(quiet(6, { skipped: 0 }, 't:skipped')), 't', failed).passed).toBe(false)
+  })
+
   test('a test of an inner suite shows that its set-up worked', () => {
     const seen = new Observer(new Set(['file.suite']))
     const failing = seen.observe(red(program('file.suite:not-started')), 'file.suite')
