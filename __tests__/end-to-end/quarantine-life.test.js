@@ -143,6 +143,19 @@ exclude_gpu:
     expect(text()).toBe(file(() => ''))
   })
 
+  test('shows what starts on the families that no key or log names', async () => {
+    const { quarantine } = project(PLAIN.replace('["*DISABLED*"]', '["A.racy"] # T-5'))
+    expect((await quarantine('--lift T-5 --json')).json.effects).toEqual(
+      ['linux', 'windows'].map(os => ({
+        gpu: 'GPUs without a key',
+        os,
+        category: 'full',
+        stopped: [],
+        started: ['A.racy']
+      }))
+    )
+  })
+
   test("is refused if another file would keep the family's label", async () => {
     const before = withKey('gfx94X')
     const others = { other: withKey('gfx94X', '"*/Gemm.*"') }

@@ -13,6 +13,9 @@ import { readCategories } from './read-categories.ts'
 import { labelFor, type Categories } from './selection.ts'
 import { excludingLists, type ExcludingList } from './written-exclusions.ts'
 
+/** A category's own list applies to every family, also to those that neither the file nor a log names. */
+const OTHER_FAMILIES = 'GPUs without a key'
+
 /** The first in the text goes first, since items that share a line share its comment. */
 function withoutCited(text: string, lists: ExcludingList[], ticket: string): string {
   for (;;) {
@@ -65,7 +68,7 @@ export function liftExclusions(source: YamlFile, ticket: string, logs: Logs): Qu
   const text = tidied(lifted, source.text, lists)
   const file = readCategories(text, source.path)
   const seen = new FileAndLogs(source, old, logs, () => true)
-  const changes = changesBetween(old, file, seen.families())
+  const changes = changesBetween(old, file, [...seen.families(), OTHER_FAMILIES])
   const relabelled = changes.filter(change => labelFor(old, change) !== labelFor(file, change))
   const [objection] = changes.flatMap(change => {
     if (change.before && isWholeEntry(change)) return `stop tests of ${placeOf(change)} that it does not name`
