@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('./command.js').modules['src/cli/main.ts']()
+require('./flake-triage.js')['cli']()

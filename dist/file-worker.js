@@ -1,1 +1,1 @@
-require('./reports.js').modules['src/collect/files/file-worker.ts']()
+require('./flake-triage.js')['file-worker']()

@@ -1,1 +1,1 @@
-require('./action.js').modules['src/action/main.ts']()
+require('./flake-triage.js')['main']()

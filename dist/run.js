@@ -1,1 +1,1 @@
-require('./on-demand.js').modules['src/action/run-main.ts']()
+require('./flake-triage.js')['run']()

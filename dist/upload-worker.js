@@ -1,1 +1,1 @@
-require('./on-demand.js').modules['src/github/publish/upload-worker.ts']()
+require('./flake-triage.js')['upload-worker']()
