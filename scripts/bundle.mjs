@@ -24,6 +24,7 @@ const LARGE_PACKAGES = {
   '@actions/github': '*',
   '@eslint-community/regexpp': '{ RegExpParser }',
   [MULTI_BYTE]: '{ createMultibyteDecoder }',
+  '@lezer/python': '{ parser }',
   '@secretlint/secretlint-rule-preset-recommend': '{ rules }',
   commander: '*',
   'is-unsafe': '{ isUnsafe, HTML, XML }',

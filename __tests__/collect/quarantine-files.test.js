@@ -42,7 +42,12 @@ test('a plain list has a name a line, with comments', async () => {
 
 test.each([
   ['q.yml', 'a: [', /q\.yml cannot be read/],
-  ['skip.toml', 'x = []', /one name a line/]
+  ['skip.toml', 'x = []', /one name a line/],
+  ['skip.py', 'x = []', /sets none of skip_tests/],
+  ['skip.py', '\nskip_tests = load()', /line 2 is no plain string/],
+  ['skip.py', 'skip_tests = {"common": {"nn": [f"test_{n}"]}}', /line 1 is no plain string/],
+  ['skip.py', 'skip_tests = {"common": {"nn": ["a"', /line 1 is no plain string/],
+  ['skip.py', 'GENERIC_TEST_TO_IGNORE = []\nif asan:\n  GENERIC_TEST_TO_IGNORE += ["a"]', /line 3 is no plain string/]
 ])('%s is refused with the reason', async (name, text, reason) => {
   await expect(read(name, text)).rejects.toThrow(reason)
 })
@@ -52,6 +57,35 @@ test.each([
   ['q.yml', '# flaky\rexclude:\r  - A.b\r  - A.c\r']
 ])('%s is read with CR line ends', async (name, text) => {
   expect((await read(name, text)).map(({ pattern }) => pattern)).toEqual(['A.b', 'A.c'])
+})
+
+test("TheRock's skip lists are read without being run", async () => {
+  const listed = await read(
+    'skip.py',
+    `import sys
+sys.exit(1)
+skip_tests = {
+    "gfx94": {"cuda": {'test_set'}},
+    "common": {"nn": [
+        # "test_commented",
+        "test_a"  # no comma, so Python joins the two
+        "test_b",
+    ]},
+    "windows": {"torch": ("test_c",)},
+}
+TEST_TO_IGNORE: dict = {"gfx110X-all": {"windows": ["Unit_Wait - uint64_t"]}}
+GENERIC_TEST_TO_IGNORE = ["Unit_link"]
+def main():
+    ignored = list(GENERIC_TEST_TO_IGNORE)
+`
+  )
+  expect(listed.map(({ pattern, gpu, os }) => [pattern, gpu, os])).toEqual([
+    ['test_set', 'gfx94X', undefined],
+    ['test_atest_b', undefined, undefined],
+    ['test_c', undefined, 'windows'],
+    ['Unit_Wait - uint64_t', 'gfx110X', 'windows'],
+    ['Unit_link', undefined, undefined]
+  ])
 })
 
 test("hip-tests' configuration gives the tests, and not the platforms that they are off on", async () => {

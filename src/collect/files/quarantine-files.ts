@@ -4,7 +4,7 @@ import { decodeText } from '../../text/decoding.ts'
 import { causeOf, UserError } from '../../text/errors.ts'
 import type { QuarantineEntry } from '../../model/quarantine-list.ts'
 import { PROFILES } from '../../read/profiles/index.ts'
-import { quarantinesInYaml } from '../../read/profiles/quarantine-files.ts'
+import { quarantinesInPython, quarantinesInYaml } from '../../read/profiles/quarantine-files.ts'
 import { dataOf } from '../../text/yaml/document.ts'
 
 /** Keys whose lists exclude tests. Other lists, such as a category's `test_patterns`, say which tests run. */
@@ -34,9 +34,10 @@ const inLines = (text: string, source: string): QuarantineEntry[] =>
     .map(pattern => ({ pattern, source }))
 
 async function readList(file: string, cwd: string): Promise<QuarantineEntry[]> {
-  if (/\.(?:py|cmake|toml)$/i.test(file)) throw new Error('give YAML, JSON, or a list with one name a line')
+  if (/\.(?:cmake|toml)$/i.test(file)) throw new Error('give YAML, JSON, a skip list in Python, or one name a line')
   const fullPath = resolve(cwd, file)
   const text = decodeText(await readFile(fullPath)).replace(/\r\n?/g, '\n')
+  if (/\.py$/i.test(file)) return quarantinesInPython(text, file)
   if (!/\.(?:ya?ml|json)$/i.test(file)) return inLines(text, file)
   const data = dataOf(text)
   return quarantinesInYaml({ path: file, fullPath, text, data }) ?? inTree(data, [], file)
