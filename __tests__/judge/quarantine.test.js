@@ -77,7 +77,7 @@ test('a regression and a slow runner get no offer', async () => {
 test('a shuffled failure is replayed with its seed', async () => {
   const finding = findingOf(await triageText(recorded('gtest-repeat.log')), 'Kiln.Flake')
   expect(reproduceCommands(finding)).toEqual([
-    '"$TEST_BINARY" --gtest_filter=Kiln.Flake --gtest_shuffle --gtest_random_seed=41'
+    'flake-triage run --filtered -- "$TEST_BINARY" --gtest_filter=Kiln.Flake --gtest_shuffle --gtest_random_seed=41'
   ])
 })
 

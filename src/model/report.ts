@@ -74,6 +74,8 @@ export interface Subject {
   driver?: Harness
   /** True for an entry that holds many cases, when the log does not name the case that failed. */
   isSuite?: boolean
+  /** True if no tool gave a result for the test, which only a line such as `FAIL: name` names. The verdict is its step's. */
+  isOnlyMentioned?: boolean
   /** Where it failed, as the build machine spelt the path. */
   location?: Location
   /** One shell line that runs just this test, and fails if it runs nothing. */

@@ -40,6 +40,8 @@ export interface Failure {
   /** The lines around the failure, as printed. */
   excerpt: string
   location?: Location
+  /** For a step, the tests that its plain `FAIL: name` lines name. They are only shown, and never stored. */
+  mentionedTests?: string[]
   /** The top frame of a crash. */
   frame?: string
   stall?: Stall

@@ -24,6 +24,7 @@ const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'me
   whole: undefined,
   credentials: undefined,
   excerpt: undefined,
+  mentionedTests: undefined,
   stack: undefined
 })
 

@@ -2,6 +2,7 @@ import { isOutage, type Cause } from '../../model/execution.ts'
 import type { StepOutput } from '../../model/reading.ts'
 import type { Job } from '../../model/run.ts'
 import { hasStandingFailure, plainFailure } from '../../judge/facts/results.ts'
+import { idledMostOfLimit } from '../../judge/fleet/faults.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 import { failedSteps } from './logged-steps.ts'
 import { onlySetsUp, onlyWindsUp } from '../../judge/work/step-kinds.ts'
@@ -13,8 +14,22 @@ const RUNNER_LOST = /lost communication with the server|received a shutdown sign
 const NO_RUNNER = /while awaiting a runner|repeatedly failed to be acquired|was not acquired by Runner/
 /** With one of these in the script, exit code 137 may be the end of a hang, and no lack of memory. */
 const SENDS_KILL = /(?<![\w./-])(?:timeout|p?kill|killall) /
+/** A command on another machine may be killed for any reason, such as the restart of its host or pod. */
+const RUNS_REMOTELY = /(?<![\w.])(?:ssh(?:pass)?|kubectl|srun)(?: |$)|\bssh-action\b/
+const REMOTE_EXIT = /^command terminated with exit code 137|Process exited with status 137/m
+/** A step that had made no progress for this long when it was cancelled had hung, whoever cancelled it. */
+const HUNG_MS = 60 * 60_000
 /** What GitHub says when `concurrency` cancels a job. */
 const SUPERSEDED = /^Canceling since a higher priority waiting request/m
+
+const hungUntilCancelled = ({ ending, stall }: StepOutput): boolean =>
+  ending === 'cancelled' && idledMostOfLimit(stall) && (stall?.idleMs ?? 0) >= HUNG_MS
+
+/** Whether the kernel is the only likely sender of the signal that ended a step. */
+const ranOutOfMemory = ({ exitCode, title, script = [title], errorLines }: StepOutput): boolean =>
+  exitCode === 137 &&
+  !script.some(line => SENDS_KILL.test(line) || RUNS_REMOTELY.test(line)) &&
+  !REMOTE_EXIT.test(errorLines?.excerpt ?? '')
 
 export function stopOf(job: Job, annotations: string[], sections: StepOutput[]): Stop | undefined {
   const annotated = annotations.join('\n')
@@ -28,9 +43,9 @@ export function stopOf(job: Job, annotations: string[], sections: StepOutput[]):
   if (RUNNER_LOST.test(annotated) || sections.some(({ ending }) => ending === 'runner-lost')) return 'runner-lost'
   if (job.conclusion !== 'cancelled') return undefined
   if (SUPERSEDED.test(annotated)) return 'superseded'
-  return /strategy configuration was canceled|job was canceled because ".*" failed/.test(annotated)
-    ? 'fail-fast'
-    : 'cancelled'
+  if (/strategy configuration was canceled|job was canceled because ".*" failed/.test(annotated)) return 'fail-fast'
+  // Only an annotation names the job's time limit, and a log alone has none.
+  return sections.some(hungUntilCancelled) ? 'job-timeout' : 'cancelled'
 }
 
 /** Whether this step's output ends because the job was stopped from outside. */
@@ -62,7 +77,7 @@ function causeOfStop(stop: Stop, step: string, section: StepOutput | undefined):
 
 function causeOfStep(step: string, section: StepOutput | undefined, reportsExplain: boolean): Cause | undefined {
   if (!section?.errorLines) return reportsExplain ? undefined : { kind: 'unread', step, failure: plainFailure('') }
-  const { outage, buildError, errorLines, testAttempts, exitCode } = section
+  const { outage, buildError, errorLines, testAttempts } = section
   if (section.ending === 'timeout') return limitCause(step, section)
   const testCrashed = testAttempts.some(({ failure }) => failure?.kind === 'crash')
   const crashed = isCrashCode(section) && !testCrashed
@@ -75,8 +90,7 @@ function causeOfStep(step: string, section: StepOutput | undefined, reportsExpla
   }
   if (outage) return { ...outage, step }
   if (buildError) return { kind: 'build', step, failure: buildError }
-  if (exitCode === 137 && !section.script?.some(line => SENDS_KILL.test(line)))
-    return { kind: 'memory', step, failure: errorLines }
+  if (ranOutOfMemory(section)) return { kind: 'memory', step, failure: errorLines }
   return reportsExplain && !crashed && !otherFailure ? undefined : { kind: 'step', step, failure: errorLines }
 }
 

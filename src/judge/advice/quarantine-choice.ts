@@ -50,8 +50,9 @@ const realFailuresOf = memoize(
 )
 
 /** Why no entry can name just this subject, if none can. */
-export function objectionToName({ test, harness, isSuite }: Subject): string | undefined {
+export function objectionToName({ test, harness, isSuite, isOnlyMentioned }: Subject): string | undefined {
   if (test === null) return 'the log names no test'
+  if (isOnlyMentioned) return 'no known test tool gave its result'
   if (isSuite || toolNamed(harness)?.commands?.isWholeSuite?.(test))
     return 'it is a whole suite, and the log does not name the case'
   if (!isIntact(test)) return 'the log does not show its exact name'

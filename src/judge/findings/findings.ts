@@ -8,6 +8,7 @@ import { VERDICTS, type Finding } from '../../model/report.ts'
 import type { TestSession } from '../../model/tests.ts'
 import { identicalValues, sharedBuild } from './clues.ts'
 import { outcomeOf, worstFirst } from './finding-order.ts'
+import { underMentionedNames } from '../problems/mentioned-tests.ts'
 import { pastOf } from '../problems/past.ts'
 import type { Context, Judged } from '../problems/problem.ts'
 import { groupByCause, knockOnOf, type SharedCause } from './shared-causes.ts'
@@ -125,11 +126,16 @@ export function findingsOf(judged: Judged[], context: Context): { findings: Find
   const causes = worstFirst(groupByCause(judgedSubjectsOf(judged)))
   const findings = causes.map((cause, rank) => {
     const advised = rank < FINDINGS_WITH_ALL_COMMANDS ? cause.subjects : cause.subjects.slice(0, 1)
-    return withAdvice(
+    const finding = withAdvice(
       findingOf(cause, context),
       advised.map(({ lead }) => failedTestOf(lead)),
       context.evidence.run.url
     )
+    if (cause.subjects[0].lead.problem.test !== null) return finding
+    const subjects = finding.subjects.flatMap((subject, index) =>
+      underMentionedNames(subject, cause.subjects[index]?.lead)
+    )
+    return { ...finding, subjects }
   })
   return { findings, leads: causes.map(({ subjects }) => subjects[0].lead) }
 }

@@ -1,5 +1,6 @@
 import type { FailureKind } from '../../model/tests.ts'
 import { baseDroppedTest } from '../problems/dropped-test.ts'
+import { mentionedTestsOf } from '../problems/mentioned-tests.ts'
 import type { Context, Problem, Ruling } from '../problems/problem.ts'
 import { refusalClues } from '../findings/refusal.ts'
 import { inStep, newestBaseView, onHosts, times } from '../findings/wording.ts'
@@ -58,6 +59,13 @@ export function unconfirmed(problem: Problem, context: Context): Ruling {
       `Nothing that could be read shows how the job ended${inStep(problem)}.`,
       'Open the job, or run it again for fresh evidence.',
       cause
+    )
+  if (cause === 'step' && mentionedTestsOf(problem).length > 0)
+    return ruling(
+      `The job failed ${where}. Its output points to a test, but holds no result of a known test tool for it.${STEP_ON_BASE[newestBaseView(base)?.state ?? 'silent']}`,
+      last.execution.sessions.length > 0
+        ? 'If this looks like your change, fix it. If not, re-run the job once.'
+        : 'If this looks like your change, fix it. To have such tests compared with the base, describe their lines under `harnesses` in the config.'
     )
   if (cause === 'step')
     return ruling(

@@ -5,7 +5,7 @@ import { anyOf } from '../../text/any-of.ts'
 const HOST = anyOf({ after: /([a-z\d][\w.-]{0,200})(?![\w.-]|:\/\/| \w{1,20}\b(?<!port|on|via))/, flags: 'gi' }, [
   [/\b(?:https?|wss?|grpc|tcp):\/\/(?:[^\s/@]{1,200}@)?/, 'https://example.com/libs'],
   [/\bhost(?:=|: )'?/, 'Could not resolve host: example.com'],
-  [/\b(?:connect(?:ing)? to(?: host)?|lookup|dial tcp|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|resolving|UnknownHostException:) '?/, 'Failed to connect to example.com port 443']
+  [/\b(?:connect(?:ing)? to(?: host|(?! host ))|Connection to(?= \S+ port )|lookup|dial tcp|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|resolving|UnknownHostException:) '?/, 'Failed to connect to example.com port 443']
 ])
 /** A name with no domain, or an address that does not leave the machine or its containers. */
 const LOCAL_HOST =

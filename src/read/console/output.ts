@@ -38,6 +38,8 @@ export class Output implements TestResults {
   readonly tail = new Tail()
   readonly signs = new FailureSigns()
   readonly otherLines = new LinesOutsideTests(this.tail)
+  /** Where a tool failed without giving a result, such as the file that it crashed in. It is only shown. */
+  readonly mentionedTests: string[] = []
   /** Whether a test is running. A compiler error that it prints is then no build error. */
   inTest = false
   /** Whether the last line that no tool claimed holds a word that errors have. Most lines need no closer look. */

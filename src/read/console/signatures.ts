@@ -13,7 +13,7 @@ export const SIGNATURES: readonly SignatureRow[] = [
   { cause: 'rate-limit', pattern: /\b429\b[ :(-]{1,4}(?:Client Error: )?Too Many Requests|Too Many Requests \(?(?:HTTP )?429\b/i, example: 'Response status code does not indicate success: 429 (Too Many Requests).' },
   { cause: 'rate-limit', pattern: anyOf({ before: /\b/, after: /:? \(?429\b(?![.,]\d)/, flags: 'i' }, [
     [/HTTP(?:\/[\d.]+| error| response| status)?(?: code)?/, 'Unexpected HTTP response: 429'],
-    [/returned error|status code|response code|responded with/, 'Request failed with status code 429'],
+    [/returned error ?|status code|response code|responded with/, 'Request failed with status code 429'],
     [/successful HTTP response from .{1,300}, got/, 'failed to get successful HTTP response from `https://example.com`, got 429'],
     [/returned(?: status)?/, 'GET returned 429']
   ]), example: 'curl: (22) The requested URL returned error: 429' },
@@ -37,7 +37,7 @@ export const SIGNATURES: readonly SignatureRow[] = [
     [/503\b[ :(]{1,3}(?:Server Error: )?Service (?:Temporarily )?Unavailable/, '503 Server Error: Service Unavailable for url'],
     [/504\b[ :(]{1,3}(?:Server Error: )?Gateway Time-?out/, '504 Gateway Time-out']
   ]), example: 'java.io.IOException: Error downloading zlib.tar.gz: GET returned 502 Bad Gateway' },
-  { cause: 'network', pattern: /(?:returned error|Unexpected HTTP response|HTTP error|RPC failed; HTTP):? 50[0234]\b|\(HTTP 50[0234]\)|^npm (?:ERR!|error) code E50[0234]\b/i, example: "fatal: unable to access 'https://example.com/libs/': The requested URL returned error: 503" },
+  { cause: 'network', pattern: /(?:returned error ?|Unexpected HTTP response|HTTP error|RPC failed; HTTP):? 50[0234]\b|\(HTTP 50[0234]\)|^npm (?:ERR!|error) code E50[0234]\b/i, example: "fatal: unable to access 'https://example.com/libs/': The requested URL returned error: 503" },
   { cause: 'network', pattern: /Could(?: not|n't) resolve (?:host|proxy)/i, example: 'curl: (6) Could not resolve host: github.com' },
   { cause: 'network', pattern: /Temporary failure (?:in name resolution|resolving)|Name or service not known/i, example: "Temporary failure resolving 'example.com'" },
   { cause: 'network', pattern: /getaddrinfo (?:EAI_AGAIN|ENOTFOUND|failed)|No such host is known/i, example: 'Error: getaddrinfo EAI_AGAIN example.com' },
@@ -96,6 +96,14 @@ export const SIGNATURES: readonly SignatureRow[] = [
   { cause: 'network', pattern: /Could not transfer (?:artifact|metadata) .{1,900}(?:: Connection reset|[Cc]onnect timed out|failed to respond)/, example: 'Could not transfer artifact post:sorter:jar:1.0 from/to central (https://example.com/maven2): Connection reset' },
   { cause: 'network', pattern: /^Failed to download archive '\S{1,600}' after \d+ attempts/, example: "Failed to download archive 'https://example.com/kiln.tar.gz' after 3 attempts." },
   { cause: 'network', pattern: /^Failed to resolve action download info\. Error: (?:Service Unavailable|Internal Server Error|Bad Gateway|Gateway Time|The operation was canceled)/, example: 'Failed to resolve action download info. Error: Service Unavailable' },
+  { cause: 'network', pattern: /\bssh: connect to host \S+ port \S+: Operation timed out|Error: Timed out while waiting for handshake/, example: 'ssh: connect to host example.com port 22: Operation timed out' },
+  { cause: 'network', pattern: anyOf([
+    [/Cache service responded with 50[0234]\b/, 'getCacheEntry failed: Cache service responded with 503'],
+    [/Request timeout: \/\S{0,200}(?:_apis\/artifactcache|twirp\/github\.actions)/, 'Request timeout: /a1/_apis/artifactcache/cache'],
+    [/error writing layer blob: .{0,600}(?:use of closed network connection|read on closed response body)/, 'error writing layer blob: Patch "https://example.com/7": http: read on closed response body'],
+    [/failed to parse error response 50[0234]\b/, 'error writing layer blob: failed to parse error response 502: <html>'],
+    [/sccache: error: (?:Timed out waiting for server startup|Server startup failed: .{0,80}\(temporary\))/, 'sccache: error: Timed out waiting for server startup']
+  ]), example: 'Error: getCacheEntry failed: Cache service responded with 503' },
 
   { cause: 'container', pattern: /Docker (?:network create|start|create) fail(?:ed)? with exit code/i, example: 'Error: Docker network create failed with exit code 1' },
   { cause: 'container', pattern: /Cannot connect to the Docker daemon|trying to connect to the docker (?:API|daemon)/i, example: 'Cannot connect to the Docker daemon. Is the docker daemon running?' },

@@ -87,6 +87,14 @@ export class BuildErrors {
     this.firstLength ||= 1
   }
 
+  /** Each error's first line, with the line under it. */
+  get openings(): string[] {
+    const { lines } = this
+    const opensError = (line: string): boolean =>
+      line.startsWith('error: ') || BUILD_ERRORS.some(({ pattern }) => pattern.test(line))
+    return lines.flatMap((line, at) => (opensError(line) ? [`${line}\n${lines[at + 1] ?? ''}`] : []))
+  }
+
   get first(): string[] {
     return this.lines.slice(0, this.firstLength)
   }

@@ -9,6 +9,8 @@ import { withoutLabel } from '../console/labels.ts'
 import { signatureOf } from '../console/outages.ts'
 import type { Output, OutputEnd } from '../console/output.ts'
 import type { BuildErrors } from './build-errors.ts'
+import { findDownloadOutage } from './cmake-download.ts'
+import { mentionedTestsIn } from './mentioned-tests.ts'
 import { findOutage } from './outage.ts'
 import { isWatchdogLine } from './stalls.ts'
 import type { JobServices } from './services.ts'
@@ -65,14 +67,15 @@ function describeStoppedStep({ output, lines, closingLine }: EndedStep): Failure
   })
 }
 
-function outageOf({ output, end, signatures, services, script = [] }: EndedStep): StepOutput['outage'] {
+function outageOf(step: EndedStep, find = findOutage): StepOutput['outage'] {
+  const { output, end, signatures, services, script = [] } = step
   const lines = output.tail.since().map(withoutLabel)
-  const found = findOutage(lines, signatures)
+  const found = find(lines, signatures)
   if (!found) return undefined
-  const { kind, at } = found
+  const { kind, at, request } = found
   if ((msBetween(output.tail.stamp(lines.length - 1 - at), end.stamp) ?? 0) > WIND_DOWN_MS) return undefined
   const error = lines[at] ?? ''
-  const shown = lines.slice(Math.max(0, at - 3), at + 6)
+  const shown = request ? [request, error] : lines.slice(Math.max(0, at - 3), at + 6)
   const isConfigured = signatures.some(({ pattern }) => pattern.test(error))
   const isRemote = kind === 'network' || kind === 'rate-limit'
   if (isRemote && !isConfigured && services.mayHaveCaused(error, shown, script)) return undefined
@@ -89,9 +92,13 @@ export function diagnose(step: EndedStep): Diagnosis {
   const buildError = buildErrors.describe(errorLines)
   const stoppedBuild =
     lastLines.some(line => BUILD_STOPPED.test(line)) && lastLines.includes(buildErrors.first[0] ?? '\n')
+  const mentionedTests = mentionedTestsIn(step.lines, output.mentionedTests)
+  if (mentionedTests.length > 0) Object.assign(errorLines, { mentionedTests })
   const afterTests = output.sessions.length > 0 ? troubleAfterTests(lastLines) : undefined
   const otherFailure = stoppedBuild ? buildError : afterTests
   if (!buildError) return otherFailure ? { errorLines, otherFailure } : { errorLines, outage: outageOf(step) }
+  const ofDownload = outageOf(step, (lines, configured) => findDownloadOutage(buildErrors.openings, lines, configured))
+  if (ofDownload && output.sessions.length === 0) return { errorLines, outage: ofDownload }
   // A build error is not an outage unless its own line says so, as when a compiler finds the disk full or CMake fails
   // to download.
   const kind = buildErrors.first.map(line => signatureOf(line, signatures)).find(Boolean)

@@ -33,6 +33,8 @@ export interface Outage {
   kind: OutageKind
   /** The index of the line that names it. */
   at: number
+  /** The line that names what was asked for, if that is far from it. */
+  request?: string
 }
 
 /** The outage that ended a step: a signature in its last lines, with nothing after it but tools winding down. */

@@ -13,6 +13,9 @@ const DOWNLOADER =
 const LOST_CONNECTION =
   /connection (?:reset|timed out)|E(?:CONNRESET|(?:SOCKET)?TIMEDOUT)|socket hang up|Read timed out|i\/o timeout|Remote ?(?:end closed|Disconnected)/i
 
+/** The runner has masked the host, which so comes from the repository's secrets and not from the change. */
+const SSH_TO_SECRET_HOST = /\b(?:ssh: connect to host|Connection to) \*\*\* port |\bdial tcp \*\*\*:22: /
+
 /** Knows whether a job has started services. An error from one of those may be the change's fault, and is no outage. */
 export class JobServices {
   private started = false
@@ -29,7 +32,7 @@ export class JobServices {
   mayHaveCaused(error: string, nearby: readonly string[], script: readonly string[]): boolean {
     const hosts = [[error], nearby].map(hostsIn).find(named => named.length > 0)
     if (hosts) return hosts.every(isLocalHost)
-    if (DOWNLOADER.test(error)) return false
+    if (DOWNLOADER.test(error) || nearby.some(line => SSH_TO_SECRET_HOST.test(line))) return false
     const inScript = hostsIn(script)
     if (inScript.length > 0) return inScript.some(isLocalHost)
     const mayBeOwnProgram = script.length > 0 && ![...nearby, ...script].some(line => DOWNLOADER.test(line))

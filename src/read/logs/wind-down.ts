@@ -20,6 +20,14 @@ const WIND_DOWN = anyOf({ flags: 'i' }, [
   [/^#\d+ (?:DONE|CANCELED|CACHED|\.\.\.|\[|sha256:|extracting|resolve|transferring)/, '#7 CANCELED'],
   [/^\S*Dockerfile\S*:\d+$/, 'Dockerfile:12'],
   [/^ +\d+ \|(?: >>> | {5}|$)|^ > \[.*:$/, '  12 | >>> RUN make'],
+  // What Docker's build action prints between a build and its error.
+  [/^(?:Build summary supported!|builder-[\w-]+\/builder-[\w-]+\/\w+)$/, 'Build summary supported!'],
+  // The rest of a server's error page, and of an error of sccache.
+  [/^<\/?(?:html|head|body|center|hr|h1)\b|^: invalid character '<'/, '<head><title>Error</title></head>'],
+  [/^(?:Context:$|Source:$|Backtrace:$|Run with SCCACHE_LOG| {3}(?:response: |error sending request))/, 'Context:'],
+  // What the programs that use SSH add when it cannot connect.
+  [/^(?:rsync: connection unexpectedly closed|rsync error: .*\(code (?:12|255)\)|scp: Connection closed$|lost connection$)/, 'lost connection'],
+  [/^Connection (?:to \S+ port \S+ timed out|reset by \S+ port \S+)$/, 'Connection to 192.0.2.1 port 22 timed out'],
   [/^View build details/, 'View build details: https://example.com/build'],
   [/^ERROR: (?:failed to build: )?failed to solve: (?:process|executor)/, 'ERROR: failed to solve: process "make" stopped'],
   anyOf({ before: /^/ }, [

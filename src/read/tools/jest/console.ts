@@ -57,6 +57,9 @@ function rules(run: TestRun): LineRule[] {
     if (!failing) return run.ignore(INDENTED)
     const name = title === LOAD_FAILURE ? file || title : file + TITLE_SEPARATOR + title
     run.detail(run.fail(name, title === LOAD_FAILURE ? 'not-started' : 'failure'), INDENTED)
+    // A title may have further lines, as that of a snapshot of code does. A blank line ends it.
+    const readDetails = run.follower
+    run.follower = text => !INDENTED.test(text) || ((run.follower = readDetails)?.(text) ?? false)
   }
 
   return [

@@ -71,7 +71,8 @@ class PytestReader implements ConsoleReader {
     const { pytestRun } = progress
     // A test may print the closing line of a quiet session that it ran.
     const closing = text.endsWith('%]') || (pytestRun.hasHeader && !banner) ? undefined : CLOSING.exec(text)
-    if (closing) this.readClosingLine(pytestRun, closing[1] ?? '', banner !== undefined)
+    if (closing && progress.isOfInnerSession(readCounts(closing[1] ?? ''))) this.captured = true
+    else if (closing) this.readClosingLine(pytestRun, closing[1] ?? '', banner !== undefined)
     else if (banner && !this.isPrintedByTest(banner, text)) this.enter(partUnder(banner), text.length)
     else if (text[0] === 'R' && COUNT_LIST.test(text)) this.listedCounts = []
     else if (this.part === 'progress') return progress.read(text, stamp)
@@ -185,7 +186,7 @@ class PytestReader implements ConsoleReader {
     // The error of a command that a test ran is only in that command's output.
     else if (/^-+ Captured stderr/.test(text) && this.traceback?.some(line => /^E .*CalledProcessError/.test(line)))
       this.traceback.push(text)
-    else if (CAPTURED.test(text)) [this.traceback, this.captured] = [undefined, true]
+    else if (CAPTURED.test(text)) [this.traceback, this.captured, pytestRun.showsOutput] = [undefined, true, true]
     else if (this.traceback && !text.startsWith('[gw')) gather(this.traceback, text)
   }
 }

@@ -50,23 +50,30 @@ export function failureOf(tracebacks: { lines: string[]; subtest?: string }[], c
   return /crashed while running/.test(failure.message) ? { ...failure, kind: 'crash' } : failure
 }
 
-/** The test that a dump of Python's stacks shows at work, and the innermost frame of its thread. */
+const TEST_FILE = /[\\/](?:test_[^\\/]*|[^\\/]*_test)\.py$/
+
+/** The test that a dump of Python's stacks shows at work, or else its file, and the innermost frame of its thread. */
 export function readStackDump(
   lines: string[],
   root: string
-): { nodeId?: string; failure: Pick<Failure, 'location' | 'frame'> } {
+): { nodeId?: string; file?: string; failure: Pick<Failure, 'location' | 'frame'> } {
   const current = lines.findIndex(line => /^Current thread |Stack of MainThread/.test(line))
   const frames = lines
     .slice(Math.max(0, current))
     .flatMap(line => /^ +File "([^"]+)", line (\d+),? in (\S+)/.exec(line)?.slice(1, 4).join('\n') ?? [])
     .map(frame => frame.split('\n') as [file: string, line: string, name: string])
-  const test = frames.find(([file, , name]) => name.startsWith('test') && !file.includes('-packages'))
+  // The tests of an installed package are among the libraries.
+  const test = frames.find(
+    ([file, , name]) => name.startsWith('test') && (!file.includes('-packages') || TEST_FILE.test(file))
+  )
   const top = lines.some(line => line.includes('most recent call first')) ? frames[0] : frames.at(-1)
-  if (!test) return { failure: { frame: top?.[2] } }
+  const pathOf = (file: string): string =>
+    (root && file.startsWith(root) ? file.slice(root.length + 1) : file).replaceAll('\\', '/')
+  const [inTestFile] = frames.find(([file]) => TEST_FILE.test(file)) ?? []
+  if (!test) return { file: inTestFile && pathOf(inTestFile), failure: { frame: top?.[2] } }
   const [file, line, name] = test
-  const path = root && file.startsWith(root) ? file.slice(root.length + 1) : file
   return {
-    nodeId: `${path.replaceAll('\\', '/')}::${name}`,
+    nodeId: `${pathOf(file)}::${name}`,
     failure: { location: { file: redact(file), line: Number(line) }, frame: top?.[2] }
   }
 }

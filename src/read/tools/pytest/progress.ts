@@ -26,12 +26,15 @@ import { msBetween, type Stamp } from '../../console/stamps.ts'
 
 /** How long after its limit the end of a worker may be reported. */
 const LIMIT_SLACK_MS = 10_000
+const FILE_OF_MARKS = /^(\S{1,400}\.py) [.FEsxXRuy,-]*(?:Fatal Python|Windows fatal| *\[[ \d%/]+\]$|$)/
 const FATAL = /Fatal Python error: .*|Windows fatal exception: .*|(?<=^\+{5,200} )Timeout(?= \+)/
 
 /** Reads what one session prints while its tests run. */
 export class PytestProgress {
   running: InFlight | undefined
   private dump: { reason: string; lines: string[] } | undefined
+  /** The file whose marks are being printed. */
+  private file = ''
   private readonly header = new PytestHeader()
   private readonly marks = { passed: 0, skipped: 0, others: 0 }
   /** When each of xdist's workers gave its last result. The empty name holds the time at which all began. */
@@ -57,6 +60,8 @@ export class PytestProgress {
     const rest = isNode ? text.slice(nodeId.length) : text
     if (this.running && this.readResult(this.running.name, rest, isNode)) return true
     const fatal = FATAL.exec(rest)
+    const file = this.dump || this.running ? undefined : FILE_OF_MARKS.exec(text)?.[1]
+    if (file) this.file = detach(file)
     if (this.dump) gather(this.dump.lines, text)
     else if (fatal) this.dump = { reason: fatal[0], lines: [] }
     else if (!this.running) return isNode || this.readMarks(text) || header.read(pytestRun, text)
@@ -89,6 +94,9 @@ export class PytestProgress {
     const { pytestRun, running } = this
     const dumped = this.dumped()
     const name = running?.name ?? dumped?.nodeId
+    // A crash in a fixture, or deep in a recursion, leaves no frame of the test. Its file can still be shown.
+    const file = dumped && !name && (this.file || dumped.file)
+    if (file) this.output.mentionedTests.push(file)
     if (dumped && name) pytestRun.result(name, 'FAILED', undefined, dumped.failure)
     else if (running) pytestRun.result(running.name, 'INTERRUPTED', undefined, interrupted(this.output, running, end))
   }
@@ -98,6 +106,11 @@ export class PytestProgress {
     const { passed, skipped, others } = this.marks
     const passedAll = this.pytestRun.reachedEnd && !this.pytestRun.hasFailures && !this.dump && others === 0
     return passedAll && passed + skipped > 0 ? readCounts(`${passed} passed, ${skipped} skipped`) : undefined
+  }
+
+  /** Whether a closing line is that of a quiet session which a test ran. It then counts fewer passes than were marked. */
+  isOfInnerSession({ passed, unexpectedPasses }: Counts): boolean {
+    return this.pytestRun.showsOutput && passed + unexpectedPasses < this.marks.passed
   }
 
   /** `rest` is a line without the test's name, if it opens with that. */
@@ -135,13 +148,13 @@ export class PytestProgress {
   }
 
   /** The crash or timeout that made Python dump its stacks. */
-  private dumped(): { nodeId?: string; failure: Failure } | undefined {
+  private dumped(): { nodeId?: string; file?: string; failure: Failure } | undefined {
     if (!this.dump) return undefined
     const { reason, lines } = this.dump
-    const { nodeId, failure } = readStackDump(lines, this.header.root)
+    const { failure, ...names } = readStackDump(lines, this.header.root)
     const stall = reason === 'Timeout' ? { idleMs: this.header.limitMs, elapsedMs: this.header.limitMs } : undefined
     return {
-      nodeId,
+      ...names,
       failure: { ...describe(stall ? 'timeout' : 'crash', [], { reason, shown: lines }), ...failure, stall }
     }
   }

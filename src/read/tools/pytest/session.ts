@@ -47,6 +47,8 @@ export class PytestSession {
   readonly session: TestSession
   /** Whether the latest progress line shows that the last test has a result. */
   reachedEnd = false
+  /** Whether it has begun to show what its failed tests printed. */
+  showsOutput = false
   private readonly failed = new Map<string, FailedTest>()
   private readonly tracebacks: Traceback[] = []
   private readonly named = { progress: noneNamed(), tracebacks: noneNamed(), summary: noneNamed() }

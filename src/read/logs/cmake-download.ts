@@ -1,0 +1,33 @@
+import type { Signature } from '../../model/config.ts'
+import { signatureOf } from '../console/outages.ts'
+import type { Outage } from './outage.ts'
+import { isWindDown } from './wind-down.ts'
+
+/** The error of a script that CMake wrote to fetch an archive or clone a repository. */
+const OF_DOWNLOAD = /^ *CMake Error at .{0,400}(?:[\\/]download-[^\\/]+|-gitclone)\.cmake:\d+/
+const OF_FETCH_CONTENT = /FetchContent\.cmake:\d+ \(message\):\n +Build step for \S+ failed/
+const REQUEST = /downloading '[^']+' failed|Failed to clone repository: '/
+/** What one try at one address came to. */
+const ANSWER = /returned error ?: \d|status_string: "(?!HTTP response code)|^\s*fatal: /
+const GAVE_UP = /^\s*(?:-- Configuring incomplete|ninja: build stopped|g?make: \*\*\* )|: error MSB8066: /
+
+/**
+ * CMake reports a failed download as a build error, with the server's answer deep in a transcript. It is an outage if
+ * nothing else failed to build, every address gave an outage's answer, and the step ended with the build.
+ */
+export function findDownloadOutage(
+  errors: string[],
+  lines: string[],
+  configured: readonly Signature[]
+): Outage | undefined {
+  const [first = '', ...others] = errors
+  if (!OF_DOWNLOAD.test(first) || !others.every(error => OF_FETCH_CONTENT.test(error))) return undefined
+  const at = lines.findLastIndex(line => ANSWER.test(line))
+  const gaveUp = lines.findLastIndex(line => GAVE_UP.test(line))
+  const endsThere =
+    gaveUp > at && lines.slice(gaveUp + 1).every(line => isWindDown(line) || line.startsWith('See also "'))
+  const kinds = lines.filter(line => ANSWER.test(line)).map(line => signatureOf(line, configured))
+  const request = lines.findLast(line => REQUEST.test(line))
+  const kind = kinds.at(-1)
+  return kind && request && endsThere && kinds.every(Boolean) ? { kind, at, request } : undefined
+}
