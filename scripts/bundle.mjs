@@ -22,7 +22,6 @@ const MULTI_BYTE = '@exodus/bytes/multi-byte.js'
 const LARGE_PACKAGES = {
   '@actions/artifact': '{ DefaultArtifactClient }',
   '@actions/github': '*',
-  '@eslint-community/regexpp': '{ RegExpParser }',
   [MULTI_BYTE]: '{ createMultibyteDecoder }',
   '@lezer/python': '{ parser }',
   '@secretlint/secretlint-rule-preset-recommend': '{ rules }',

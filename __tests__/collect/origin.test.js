@@ -199,7 +199,7 @@ describe('nightlies of one commit that test another repository', () => {
       ...["[command]/usr/bin/git log -1 --format='%H'", `'${inner[0].sha}'`, 'done']
     ]
     const log = Buffer.from(lines.map(line => `2026-11-20T02:00:00.0000000Z ${line}\n`).join(''))
-    const { checkouts } = await readLog([log], { ...DEFAULT_CONFIG, longLogLines: 0 })
+    const { checkouts } = await readLog([log], DEFAULT_CONFIG)
     expect(checkouts).toEqual({ [LIBRARIES]: inner[0].sha })
   })
 })

@@ -2,11 +2,6 @@
 import { readLog } from '../../src/read/logs/read-log.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { describe as describeFailure } from '../../src/read/console/describe.ts'
-import { LineStarts } from '../../src/read/console/line-starts.ts'
-import { FACTS } from '../../src/read/logs/facts.ts'
-import { TOOLS } from '../../src/read/tools/index.ts'
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { failedStep, triageText } from '../support/triage.js'
 
 const NOISE = 'fatal: not a git repository\nWARNING: could not read the cache\nchecking for error_at_line... yes'
@@ -89,16 +84,4 @@ describe('failures with one message differ in their context by', () => {
     expect(contextOf(first)).not.toBe(contextOf(second))
     expect(contextOf(second.map(line => line.replace(/\d+/, '9$&')))).toBe(contextOf(second))
   })
-})
-
-test('sorting patterns by their first character changes no answer', () => {
-  const folder = join(import.meta.dirname, '../fixtures')
-  const lines = readdirSync(folder, { recursive: true })
-    .filter(path => path.endsWith('.log'))
-    .flatMap(path => readFileSync(join(folder, path), 'utf8').split('\n'))
-  const patterns = [...TOOLS.flatMap(tool => tool.console(tool).opens), ...FACTS.map(({ pattern }) => pattern)]
-  const [sorted, unsorted] = [0, Infinity].map(after => new LineStarts(patterns, after))
-  const matching = lines.filter(line => unsorted.test(line))
-  expect(matching.length).toBeGreaterThan(500)
-  expect(lines.filter(line => sorted.test(line))).toEqual(matching)
 })

@@ -5,14 +5,12 @@ import fc from 'fast-check'
 import { BUILD_ERRORS } from '../../src/read/logs/build-errors.ts'
 import { OTHER_ENDINGS } from '../../src/read/logs/endings.ts'
 import { FACTS } from '../../src/read/logs/facts.ts'
-import { LogReader } from '../../src/read/logs/log-reader.ts'
 import { PROGRESS } from '../../src/read/logs/progress.ts'
 import { readLog } from '../../src/read/logs/read-log.ts'
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
 import { LineSplitter } from '../../src/read/console/lines.ts'
 import { KeptResults, Output } from '../../src/read/console/output.ts'
-import { PatternSearch } from '../../src/read/console/pattern-search.ts'
-import { SIGN_HINT, SIGNS } from '../../src/read/console/failure-signs-table.ts'
+import { SIGNS } from '../../src/read/console/failure-signs-table.ts'
 import { IN_STEPS } from '../../src/read/tools/consoles.ts'
 
 const SETTINGS = {
@@ -131,8 +129,9 @@ const WATCHED = [
   ...['[flake-triage] imitated', 'trailing  ', 'wide ✖ é', `${'x'.repeat(3000)} error: ${'x'.repeat(3000)}`]
 ]
 
-test('a long log of other programs reads the same line by line as with its plain lines skipped', async () => {
-  const filler = count => Array.from({ length: count }, (_, n) => (n % 9 === 8 ? '' : `CC\tkiln/shelf${n}.o`))
+test('a long log of other programs reads the same line by line as in chunks', async () => {
+  const filler = count =>
+    Array.from({ length: count }, (_, n) => (n % 9 === 8 ? '' : `[${n}/900] Building C object shelf${n}.o`))
   const piece = fc.oneof(
     { weight: 20, arbitrary: fc.constantFrom(...WATCHED).map(line => [line]) },
     { weight: 20, arbitrary: fc.nat(12).map(filler) },
@@ -141,30 +140,16 @@ test('a long log of other programs reads the same line by line as with its plain
   await fc.assert(
     fc.asyncProperty(plan, fc.array(piece, { minLength: 30, maxLength: 60 }), async (spec, pieces) => {
       const lines = linesOf([[...filler(520), ...pieces.flat()]], { ...spec, tests: 0 })
-      await expectSameInChunks(lines, spec.chunkBytes, { longLogLines: 0 })
+      await expectSameInChunks(lines, spec.chunkBytes)
     }),
     { ...SETTINGS, numRuns: SETTINGS.numRuns * 3 }
   )
 }, 3_600_000)
 
-/** Reads a log in one chunk, and counts the lines that were cut out. */
-function linesCutOutOf(lines) {
-  const reader = new LogReader({ ...DEFAULT_CONFIG, longLogLines: 0 })
-  let linesRead = 0
-  const sink = { read: (text, stamp) => (linesRead++, reader.read(text, stamp)), shortcut: () => reader.shortcut() }
-  new LineSplitter(sink).push(linesOf([lines], { tests: 0, stamped: true }).join(''))
-  return linesRead
-}
-
 const loggedByTests = count =>
   Array.from({ length: count }, (_, n) => `12:00:01,${n} [main] INFO parcel ${n} is sorted`)
 
-test('what tests print while a tool is at work is mostly skipped', () => {
-  const lines = ['[INFO]  T E S T S', '[INFO] Running post.SorterTest', ...loggedByTests(5000)]
-  expect(linesCutOutOf(lines)).toBeLessThan(lines.length / 5)
-})
-
-test("a tool's log reads the same line by line as with the output of its tests skipped", async () => {
+test("a tool's log with its tests' output reads the same line by line as in chunks", async () => {
   const insert = fc.tuple(
     fc.nat(),
     fc.oneof(fc.nat(40).map(loggedByTests), fc.constantFrom(...WATCHED.map(line => [line])))
@@ -174,24 +159,8 @@ test("a tool's log reads the same line by line as with the output of its tests s
       const printed = [...recorded]
       for (const [at, lines] of inserts) printed.splice(at % printed.length, 0, ...lines)
       const lines = linesOf([[...loggedByTests(520), ...printed]], { ...spec, tests: 0 })
-      await expectSameInChunks(lines, spec.chunkBytes, { longLogLines: 0 })
+      await expectSameInChunks(lines, spec.chunkBytes)
     }),
     { ...SETTINGS, numRuns: SETTINGS.numRuns * 3 }
   )
 }, 3_600_000)
-
-test('the search answers as its patterns do', () => {
-  const patterns = [SIGN_HINT, ...[SIGNS, BUILD_ERRORS, FACTS].flat().map(({ pattern }) => pattern)]
-  const pieces = [...WATCHED.flatMap(line => line.slice(0, 200).split(/\b/)), 'ERR', 'er', 'r', 'é', ' ']
-  const made = fc.array(fc.constantFrom(...pieces), { maxLength: 5 }).map(parts => parts.join(''))
-  const lines = [...WATCHED, ...fc.sample(made, { seed: SETTINGS.seed, numRuns: 1000 })]
-  const chunk = { text: lines.join('\n') }
-  for (const pattern of patterns) {
-    const search = new PatternSearch([pattern])
-    const expected = lines.filter(line => pattern.test(line))
-    let next = 0
-    const isFoundInChunk = line => search.testInChunk(line, chunk, (next += line.length + 1) - line.length - 1)
-    expect(lines.filter(line => search.test(line))).toEqual(expected)
-    expect(lines.filter(isFoundInChunk)).toEqual(expected)
-  }
-})

@@ -14,3 +14,7 @@ export function anyOf(...args: [Part[]] | [Shared, Part[]]): RegExp {
   const choice = parts.map(part => (part instanceof RegExp ? part : part[0]).source).join('|')
   return new RegExp(before || after ? `${before?.source ?? ''}(?:${choice})${after?.source ?? ''}` : choice, flags)
 }
+
+/** Matches a line that starts with a match of any of the patterns. Their flags are ignored. */
+export const startingWithAny = (patterns: readonly RegExp[]): RegExp =>
+  new RegExp(`^(?:${patterns.map(({ source }) => source).join('|')})`)

@@ -1,5 +1,5 @@
 import type { FailureKind, Stall, TestSession } from '../../model/tests.ts'
-import { LineStarts } from './line-starts.ts'
+import { startingWithAny } from '../../text/any-of.ts'
 import type { Shortcut } from './shortcut.ts'
 import type { Stamp } from './stamps.ts'
 
@@ -41,8 +41,6 @@ export interface ConsoleReader<Output> {
   close(end: OutputEnd): void
   /** True while the reader needs only lines that match its format's `opens`, so that other lines can be skipped. */
   readonly idle?: boolean
-  /** While the reader is not idle: a pattern for every line that it needs. Other lines may be skipped. */
-  readonly neededLines?: RegExp
   /**
    * A faster way to read the next lines, if they are of the usual kind. `read` must return true for every line that the
    * shortcut takes.
@@ -53,14 +51,14 @@ export interface ConsoleReader<Output> {
 }
 
 export interface ConsoleFormat<Output> {
-  /** Matches the start of a line that shows the tool is running. It takes no flags, lookbehind or backreference. */
+  /** Matches the start of a line that shows the tool is running. It takes no flags or backreference. */
   opens: RegExp
   open(output: Output): ConsoleReader<Output>
 }
 
 export interface ConsoleFormats<Output> {
   tools: readonly ConsoleFormat<Output>[]
-  opensAny: LineStarts
+  opensAny: RegExp
   /** The formats that may appear in the output of an entry. */
   inEntries: ConsoleFormats<Output>
   /** The reader of the project's own harnesses, if it has any. It is offered every line that no tool takes. */
@@ -72,7 +70,7 @@ export const consoleFormats = <Output>(
   inEntries?: ConsoleFormats<Output>
 ): ConsoleFormats<Output> => ({
   tools,
-  opensAny: new LineStarts(tools.map(({ opens }) => opens)),
+  opensAny: startingWithAny(tools.map(({ opens }) => opens)),
   get inEntries() {
     return inEntries ?? this
   }

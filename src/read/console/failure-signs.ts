@@ -7,7 +7,7 @@ import { redact } from '../../text/redact.ts'
 import type { Status, TestSession } from '../../model/tests.ts'
 import { detach } from './lines.ts'
 import { findLocation } from './locations.ts'
-import { signIn, SIGNS } from './failure-signs-table.ts'
+import { signIn } from './failure-signs-table.ts'
 
 export { SIGN_HINT } from './failure-signs-table.ts'
 
@@ -49,8 +49,6 @@ const WARNING = /:\d+: (?:warning|note|\w+Warning): /
 /** A package manager repeats the script that it is about to run. The line before it may name the package and the script. */
 const PACKAGE_SCRIPT = /^[>$] (?:\S+@\S* (\S+).*|([a-zA-Z.(].*))/
 const MOST_PACKAGE_SCRIPTS = 20
-/** Every line that `FailureSigns.read` acts on matches one of these. In a long log, other lines are skipped. */
-export const SIGN_PATTERNS = [...SIGNS.map(({ pattern }) => pattern), /error|fail/i, WARNING, PACKAGE_SCRIPT]
 
 /**
  * Numbers, except those that end a name such as `case_12` or `page2.md`. The digits in a host's name count as numbers.

@@ -4,8 +4,8 @@ import { LIMITS, mebibytes } from '../../model/limits.ts'
 import { maskPathsAndAddresses } from '../../text/run-details.ts'
 import { withSymbolsRestored } from './code-pages.ts'
 import { withoutLabel } from './labels.ts'
-import type { Chunk, LinesPattern, Shortcut } from './shortcut.ts'
-import { type Stamp, GITHUB_STAMP_CHARS, hasGithubStamp, stampLength } from './stamps.ts'
+import type { LinesPattern, Shortcut } from './shortcut.ts'
+import { type Stamp, GITHUB_STAMP_CHARS, stampLength } from './stamps.ts'
 
 const HALF = LIMITS.lineChars / 2
 
@@ -100,7 +100,6 @@ export class LineSplitter {
     if (chunk.includes('\r')) chunk = chunk.replace(/\r\n?/g, '\n')
     chunk = withSymbolsRestored(chunk)
     let start = 0
-    const whole = { text: chunk }
     let colourAt = -1
     let bomAt = -1
     let longLineAt = -1
@@ -110,7 +109,7 @@ export class LineSplitter {
       if (colourAt < end) colourAt = positionOf('\u001b', chunk, end)
       if (bomAt < end) bomAt = positionOf('\ufeff', chunk, end)
       if (longLineAt <= end) longLineAt = startOfLongLine(chunk, end + 1)
-      start = this.takeShortcut(whole, end + 1, Math.min(colourAt, bomAt, longLineAt))
+      start = this.takeShortcut(chunk, end + 1, Math.min(colourAt, bomAt, longLineAt))
     }
     this.hold(chunk.slice(start))
   }
@@ -148,19 +147,17 @@ export class LineSplitter {
    * Lets the sink take the lines from `from` on, and returns the position after those that it took. The text up to `to` has
    * no colour, BOM or long line.
    */
-  private takeShortcut(chunk: Chunk, from: number, to: number): number {
+  private takeShortcut(text: string, from: number, to: number): number {
     const lines = this.linesSinceShortcut++
     const shortcut = lines < SHORTCUT_LINES || lines % SHORTCUT_LINES === 0 ? this.sink.shortcut?.() : undefined
     if (!shortcut) return from
-    const { text } = chunk
-    let end = this.afterMatches(shortcut, chunk, from, to)
+    const end = this.afterMatches(shortcut, text, from, to)
     const indent = (this.stamp ? GITHUB_STAMP_CHARS : 0) + (shortcut.prefix?.length ?? 0)
     let count = 0
     for (let at = from, lineEnd; at < end; at = lineEnd + 1, count++) {
       lineEnd = text.indexOf('\n', at)
       shortcut.takeLine?.(text, at + indent, lineEnd)
     }
-    if (shortcut.isPlain) for (let next; (next = this.afterPlainLine(shortcut, chunk, end, to)); end = next) count++
     if (count === 0) return from
     if (this.stamp) this.stamp = cutLine(text.slice(text.lastIndexOf('\n', end - 2) + 1, end - 1), false)
     shortcut.skipped?.({ text: text.slice(from, end), count, lastStamp: this.stamp, prefixLength: 0 })
@@ -168,23 +165,10 @@ export class LineSplitter {
     return end
   }
 
-  /** The position after the line at `from` if it is a plain one with the kind of timestamp that the last had, else 0. */
-  private afterPlainLine(shortcut: Shortcut, chunk: Chunk, from: number, to: number): number {
-    const { text } = chunk
-    const end = text.indexOf('\n', from)
-    if (end < 0 || end >= to) return 0
-    if (this.stamp && !hasGithubStamp(text, from, end)) return 0
-    const start = this.stamp ? from + GITHUB_STAMP_CHARS : from
-    const line = text.charCodeAt(end - 1) <= 32 ? text.slice(start, end).trimEnd() : text.slice(start, end)
-    if (!this.stamp && stampLength(line) > 0) return 0
-    return shortcut.isPlain?.(line, chunk, start) ? end + 1 : 0
-  }
-
   /** The position after the matches that follow each other from `from` on. */
-  private afterMatches(shortcut: Shortcut, chunk: Chunk, from: number, to: number): number {
+  private afterMatches(shortcut: Shortcut, chunk: string, from: number, to: number): number {
     const { pattern } = shortcut
-    if (!pattern) return from
-    const text = chunk.text.slice(0, Math.min(to, from + MOST_MATCHED_CHARS))
+    const text = chunk.slice(0, Math.min(to, from + MOST_MATCHED_CHARS))
     const start = (this.stamp ? GITHUB_STAMP : '') + (shortcut.prefix ?? '')
     if (this.compiled?.pattern !== pattern || this.compiled.start !== start)
       this.compiled = { pattern, start, regex: new RegExp(pattern(start), 'y') }

@@ -10,7 +10,6 @@ import type * as formats from './console-format.ts'
 import type { OutputEnd } from './console-format.ts'
 import { KeptResults } from './kept-results.ts'
 import type { Shortcut, SkippedLines } from './shortcut.ts'
-import { PatternSearch } from './pattern-search.ts'
 import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
 import { LinesOutsideTests } from './other-lines.ts'
 import { newSession, type ResultSource } from './session.ts'
@@ -24,12 +23,6 @@ export type ConsoleReader = formats.ConsoleReader<Output>
 export type RunningTest = formats.RunningTest<Output>
 
 const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
-/** `PatternSearch` is faster than the plain pattern but slow to set up, so it is used only after this many lines. */
-let linesUntilSearch = 20_000
-let errorSearch: PatternSearch | undefined
-
-const mayBeError = (line: string): boolean =>
-  (linesUntilSearch-- > 0 ? ERROR_WORDS : (errorSearch ??= new PatternSearch([ERROR_WORDS]))).test(line)
 
 /** The output of one step or one entry. It hands each line to the readers of the tools that it has seen. */
 export class Output implements TestResults {
@@ -77,15 +70,6 @@ export class Output implements TestResults {
     return claimed
   }
 
-  /**
-   * Gives a function that is true for the lines that no running tool's reader needs. Undefined if they need every line.
-   */
-  ignoredLineTest(): ((line: string) => boolean) | undefined {
-    const patterns =
-      this.otherLines.needsEveryLine || this.configured ? undefined : this.readers.patternsOfBusyReaders()
-    return patterns && (line => !patterns.some(pattern => pattern.test(line)) && !this.readers.hasTaskLabel(line))
-  }
-
   /** Whether no tool is at work. A configured harness may print any line at any time. */
   get idle(): boolean {
     return !this.inTest && !this.configured && this.readers.idle
@@ -104,7 +88,7 @@ export class Output implements TestResults {
   private readUnclaimed(line: string, stamp: Stamp): boolean {
     const unlabelled = this.readers.selectNewTask(line)
     if (unlabelled !== undefined && this.readers.read(unlabelled, stamp)) return true
-    this.mayBeError = mayBeError(line)
+    this.mayBeError = ERROR_WORDS.test(line)
     if (this.mayBeError) this.signs.read(unlabelled ?? line, this.tail.count, this.sessions.at(-1))
     if (this.mayBeError && this.place.entry !== undefined) gather(this.errorLines, line)
     return false

@@ -6,11 +6,6 @@ import type { Stamp } from './stamps.ts'
  */
 export type LinesPattern = (start: string) => string
 
-/** A piece of a log as it was decoded. It is an object so that a search can tell at once that it has seen it. */
-export interface Chunk {
-  text: string
-}
-
 /** Whole lines of a chunk that were taken without being cut out. They hold no colour, and end in `\n`. */
 export interface SkippedLines {
   text: string
@@ -26,7 +21,7 @@ export interface SkippedLines {
  */
 export interface Shortcut {
   /** A constant, so that it is compiled once. */
-  pattern?: LinesPattern
+  pattern: LinesPattern
   /** What stands between each line's timestamp and its text. It must hold nothing that is special in a pattern. */
   prefix?: string
   /** Called for each match, if matches need work. It returns false to leave the match to be read line by line. */
@@ -36,10 +31,6 @@ export interface Shortcut {
    * a pattern that matches many lines at once, it is faster than `take`.
    */
   takeLine?(text: string, from: number, to: number): void
-  /**
-   * Picks further lines to skip, which need no work. `line` has no timestamp, and starts at position `at` of the chunk.
-   */
-  isPlain?(line: string, chunk: Chunk, at: number): boolean
   /** Called once with all the lines that were taken in a row. */
   skipped?(lines: SkippedLines): void
 }

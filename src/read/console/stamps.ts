@@ -13,15 +13,11 @@ const DAY_MS = 86_400_000
 export const GITHUB_STAMP_CHARS = 29
 
 /** GitHub's timestamp has a fixed width and is by far the most common, so it is checked without the pattern. */
-export const hasGithubStamp = (text: string, from: number, to: number): boolean =>
-  to - from > 28 &&
-  text[from + 27] === 'Z' &&
-  text[from + 28] === ' ' &&
-  text[from + 10] === 'T' &&
-  text[from + 19] === '.'
+const hasGithubStamp = (line: string): boolean =>
+  line.length > 28 && line[27] === 'Z' && line[28] === ' ' && line[10] === 'T' && line[19] === '.'
 
 export function stampLength(line: string): number {
-  if (hasGithubStamp(line, 0, line.length)) return GITHUB_STAMP_CHARS
+  if (hasGithubStamp(line)) return GITHUB_STAMP_CHARS
   STAMP.lastIndex = 0
   return STAMP.test(line) ? STAMP.lastIndex : 0
 }

@@ -42,12 +42,6 @@ export class ToolReaders<Output extends { formats: ConsoleFormats<Output>; tail:
     return isIdle(this.unlabelled) && (this.tasks.size === 0 || [...this.tasks.values()].every(isIdle))
   }
 
-  /** Patterns for the unlabelled lines that the readers at work need. Undefined if one of them needs every line. */
-  patternsOfBusyReaders(): RegExp[] | undefined {
-    const patterns = this.unlabelled.readers.filter(reader => !reader.idle).map(reader => reader.neededLines)
-    return patterns.every(pattern => pattern !== undefined) ? patterns : undefined
-  }
-
   /** Picks the task that a line belongs to, and returns the line without its label. */
   select(line: string, task: string): string {
     this.current = task === '' ? this.unlabelled : this.taskNamed(task)
@@ -71,14 +65,6 @@ export class ToolReaders<Output extends { formats: ConsoleFormats<Output>; tail:
     // A reader may look back at what its tool printed before the line that opened it.
     this.output.tail.rewrite(text => (splitLabel(text)?.label === labelled.label ? withoutLabel(text) : text))
     return labelled.text
-  }
-
-  /** Whether a line belongs to a task or may start one. */
-  hasTaskLabel(line: string): boolean {
-    const labelled = splitLabel(line)
-    return (
-      labelled !== undefined && (this.tasks.has(labelled.label) || this.output.formats.opensAny.test(labelled.text))
-    )
   }
 
   /** The shortcut of the reader that gets the first look at each line. */

@@ -49,7 +49,7 @@ export const BUILD_ERRORS: readonly BuildErrorRow[] = [
   { pattern: /^e: \S{1,400}\.kts?:/, example: "e: file:///src/Cart.kt:143:33 Unresolved reference 'notIn'." }
 ]
 
-export const BUILD_HINT = /rror|ERROR\]|ndefined |multiple def|cannot find|No rule|\.kts?:/
+const BUILD_HINT = /rror|ERROR\]|ndefined |multiple def|cannot find|No rule|\.kts?:/
 const SHOWN_LINES = 14
 
 /** The compiler, linker and CMake errors of one step, in the order in which they were printed. */

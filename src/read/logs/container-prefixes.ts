@@ -9,9 +9,6 @@ const REPEAT_HEADING = /^ > \[.{0,100}\] \S/
 const MAX_HEADING_LINES = 30
 const ATTACHING = /^Attaching to (.*)/
 
-/** Outside a repeat, no other line has a prefix or changes what is known. */
-export const CONTAINER_LINES = [BUILD_STAGE, SERVICE, REPEAT_HEADING, ATTACHING]
-
 /** Takes off what `docker build` and `docker compose` put before each line of a container. */
 export class ContainerPrefixes {
   private readonly attached = new Set<string>()

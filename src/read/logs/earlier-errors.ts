@@ -3,7 +3,7 @@ import { detach } from '../console/lines.ts'
 import type { Tail } from '../console/tail.ts'
 
 /** Every error that is worth keeping holds one of these. */
-export const ERROR_HINT =
+const ERROR_HINT =
   /rror|RROR|FAIL|Failed|were modified|atal|xception|anic|not found|ndefined|eformat|timed out|✖|\.go:\d|^e: /
 const LINES_BEFORE = 2
 const LINES_AFTER = 7

@@ -1,5 +1,5 @@
 import type { Ending } from '../../model/reading.ts'
-import { LineStarts } from '../console/line-starts.ts'
+import { startingWithAny } from '../../text/any-of.ts'
 
 export interface EndingRow {
   /** Anchored at the line's start. The first group captures the exit code. */
@@ -46,7 +46,7 @@ export const OTHER_ENDINGS: readonly EndingRow[] = [
   { ending: 'timeout', pattern: /^(?:Too long with no output|\[taskcluster:error\] Task (?:aborted - max run time|timeout after))/, example: 'Too long with no output (exceeded 10m0s): context deadline exceeded' }
 ]
 
-export const ANY_OTHER_ENDING = new LineStarts(OTHER_ENDINGS.map(({ pattern }) => pattern))
+export const ANY_OTHER_ENDING = startingWithAny(OTHER_ENDINGS.map(({ pattern }) => pattern))
 
 /** The marks with which Travis, GitLab and Buildkite fold and time parts of a log. Output may follow on their line. */
 export const FOLD_MARKS =

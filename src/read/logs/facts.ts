@@ -1,7 +1,7 @@
 import type { FactRow, Facts } from '../../model/reading.ts'
 import { clip } from '../../text/phrases.ts'
 import { redact } from '../../text/redact.ts'
-import { LineStarts } from '../console/line-starts.ts'
+import { startingWithAny } from '../../text/any-of.ts'
 import { detach } from '../console/lines.ts'
 import { PROFILES } from '../profiles/index.ts'
 
@@ -32,7 +32,7 @@ export const FACTS: readonly FactRow[] = [
 const CHECKOUT_START = /^Syncing repository: ([\w.-]{1,100}\/[\w.-]{1,100})$/
 const CHECKOUT_END = /^\[command\].{1,200} log -1 "?--format='?%H/
 
-export const ANY_FACT = new LineStarts([...FACTS.map(({ pattern }) => pattern), CHECKOUT_START, CHECKOUT_END])
+const ANY_FACT = startingWithAny([...FACTS.map(({ pattern }) => pattern), CHECKOUT_START, CHECKOUT_END])
 /** Users' host patterns are tried on this many lines at a log's start. */
 const HOST_LINES = 500
 
@@ -43,11 +43,6 @@ export class FactReader {
   private checkout: { repository: string; commitIsNext: boolean } | undefined
 
   constructor(private readonly hostPatterns: readonly RegExp[]) {}
-
-  /** Whether only the lines that match `ANY_FACT` matter from now on. */
-  get isPastStart(): boolean {
-    return this.lines >= HOST_LINES && !this.checkout?.commitIsNext
-  }
 
   read(text: string): void {
     if (this.lines++ < HOST_LINES)

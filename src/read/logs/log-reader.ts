@@ -16,12 +16,9 @@ import { JobServices } from './services.ts'
 import { Stages } from './stages.ts'
 import { StepHeader } from './step-header.ts'
 import { StepReader } from './step-reader.ts'
-import { JOB_END, POST_STEP, watchedLines } from './watched-lines.ts'
 import type { Stamp } from '../console/stamps.ts'
 
 export interface LogOptions extends Pick<Config, 'signatures' | 'harnesses' | 'hostPatterns' | 'namedPasses'> {
-  /** In place of `LONG_LOG_LINES`. It changes only the speed, which a property test checks. */
-  longLogLines?: number
   /** Saves memory where many logs are held at once. */
   sharedNames?: SharedNames
 }
@@ -31,14 +28,11 @@ const STEP_HEADING = '##[group]Run '
 const TASK_START = '##[section]Starting: '
 const TASK_END = '##[section]Finishing: '
 const ERROR_MARK = '##[error]'
-/** Setting up the search for watched lines takes some milliseconds, so it is used only after this many lines. */
-const LONG_LOG_LINES = 30_000
+const POST_STEP = 'Post job cleanup.'
+const JOB_END = 'Cleaning up orphan processes'
 const MOST_SKIPPED_PARTS = 50
 /** How many of a step's last lines are searched for an option that allows an empty run. Such a run prints little. */
 const EMPTY_RUN_LINES = 30
-
-/** How many lines no tool has claimed. It counts across all logs, since they share one search. */
-let unclaimedLines = 0
 
 /** Cuts a job's log into the output of its steps. */
 export class LogReader {
@@ -77,16 +71,13 @@ export class LogReader {
     if (this.header) this.readHeader(this.header, text)
     else if (text[0] === '#' && text.startsWith('##[')) this.readCommand(text, stamp)
     else if (!this.readFrame(text) && !this.step.read(text, stamp)) {
-      unclaimedLines++
       this.facts.read(text)
       this.services.read(text)
     }
   }
 
   shortcut(): Shortcut | undefined {
-    const isLong = unclaimedLines >= (this.options.longLogLines ?? LONG_LOG_LINES)
-    const search = isLong && this.facts.isPastStart ? watchedLines() : undefined
-    const shortcut = this.header || this.heading !== undefined ? undefined : this.step.shortcut(search)
+    const shortcut = this.header || this.heading !== undefined ? undefined : this.step.shortcut()
     const skipped = (lines: SkippedLines): void => {
       shortcut?.skipped?.(lines)
       this.stamp = lines.lastStamp

@@ -3,7 +3,7 @@ import { hostsIn, isLocalHost } from '../console/hosts.ts'
 /** Commands that start a service which outlives them. */
 const STARTS_SERVICE =
   /\bdocker[ -]compose\b.{0,200}\b(?:up|run|start)\b|\b(?:docker|podman) run\b.{0,300} (?:-d\b|--detach)|\bport-forward\b|\b(?:nohup|minikube start|kind create)\b|[^&]&$/
-export const SERVICE_STARTED =
+const SERVICE_STARTED =
   /^(?:##\[group\]Starting \S+ service container| {0,4}(?:\S )?Container \S+ +Started|Creating \S+_\d+ +\.\.\. done|Attaching to \S)/
 /** These talk to registries, even where they do not name the host. */
 const DOWNLOADER =

@@ -12,7 +12,6 @@ import { diagnose } from './diagnose.ts'
 import { EarlierErrors } from './earlier-errors.ts'
 import { MarkedErrors } from './marked-errors.ts'
 import { PROGRESS_LINE, progressLines } from './progress.ts'
-import type { PatternSearch } from '../console/pattern-search.ts'
 import type { Shortcut } from '../console/shortcut.ts'
 import type { JobServices } from './services.ts'
 import { watchdogStall } from './stalls.ts'
@@ -85,19 +84,12 @@ export class StepReader {
     this.readLine(message, stamp, true)
   }
 
-  /** `search` finds the lines that someone looks for. With it, all others that no tool at work needs are skipped. */
-  shortcut(search?: PatternSearch): Shortcut | undefined {
-    const { output, skipsProgress } = this
+  shortcut(): Shortcut | undefined {
+    const { output } = this
     if (!this.isSteady) return undefined
-    const ofTool = skipsProgress ? undefined : output.shortcut()
-    if (ofTool || this.wantsNextLine) return ofTool
-    const isIgnored = search && output.ignoredLineTest()
-    if (!skipsProgress && !isIgnored) return undefined
-    return {
-      pattern: skipsProgress ? progressLines : undefined,
-      isPlain: isIgnored && ((line, chunk, at) => !search.testInChunk(line, chunk, at) && isIgnored(line)),
-      skipped: lines => output.tail.addSkipped(lines)
-    }
+    return this.skipsProgress
+      ? { pattern: progressLines, skipped: lines => output.tail.addSkipped(lines) }
+      : output.shortcut()
   }
 
   close(ending: Ending, closedAt: Stamp, closingLine = '', exitCode?: number): StepOutput {

@@ -31,11 +31,6 @@ export class PatternReader implements ConsoleReader {
     return this.linesSinceMatch >= LINES_AWAKE && !this.run.active && !this.run.follower
   }
 
-  get neededLines(): RegExp | undefined {
-    const { active, follower, onOtherLine } = this.run
-    return active && !follower && !onOtherLine ? this.wanted : undefined
-  }
-
   read(text: string, stamp: Stamp): boolean {
     const { run } = this
     run.stamp = stamp
