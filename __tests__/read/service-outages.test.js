@@ -65,8 +65,18 @@ Source:
 Run with SCCACHE_LOG=debug SCCACHE_NO_DAEMON=1 to get more information`
 const RSYNC = `rsync: connection unexpectedly closed (0 bytes received so far) [sender]
 rsync error: unexplained error (code 255) at io.c(232) [sender=3.2.7]`
+const made = (target, depth = '') => `make${depth}: *** [Makefile:7: ${target}] Error 1`
+const CURL = 'curl: (22) The requested URL returned error: 503'
+const NINJA_STOPPED = 'ninja: build stopped: subcommand failed.'
+const NO_SCCACHE = 'sccache: error: Timed out waiting for server startup'
+const EXEC_FAILED = 'C:\\w\\kiln.csproj(12,5): error MSB3073: The command "gen.cmd" exited with code 1.'
 
 test.each([
+  ['two downloads of make', [CURL, made('a.zip'), CURL, made('b.zip')].join('\n')],
+  ['two downloads of CMake', ['a', 'b'].map(name => download(transcript(ARCHIVE, 503)) + made(name)).join('\n')],
+  ['a make inside a make', [CURL, made('a.zip', '[2]'), made('deps', '[1]'), made('all')].join('\n')],
+  ['two compilers under ninja', `FAILED: a.o\n${NO_SCCACHE}\nFAILED: b.o\n${NO_SCCACHE}\n${NINJA_STOPPED}`],
+  ['a ninja inside a ninja', `FAILED: sub.stamp\nFAILED: a.zip\n${CURL}\n${NINJA_STOPPED}\n${NINJA_STOPPED}`],
   ['an archive of FetchContent', fetched(transcript(ARCHIVE, 504))],
   ['a clone of FetchContent', clone(502) + GAVE_UP],
   ['ExternalProject', `${download(transcript(ARCHIVE, 503))}gmake: *** [Makefile:91: all] Error 2`],
@@ -105,6 +115,29 @@ test.each([
     'a wrong hash after a retry',
     `The requested URL returned error: 503\n-- SHA256 hash does not match expected value\n${fetched('')}`
   ],
+  ['a wrong hash with a mirror that is down', `-- Hash mismatch, removing...\n${fetched(transcript(ARCHIVE, 503))}`],
+  [
+    'a silent target beside a clone that was tried twice',
+    `${clone(502).replace(/.*\n/, '$&$&')}${made('kiln')}\n${made('gen')}`
+  ],
+  [
+    'a generator that fails beside a download',
+    `${download(transcript(ARCHIVE, 503))}${made('kiln', '[1]')}\nKeyError: stride\n${made('gen', '[1]')}\n${made('all')}`
+  ],
+  [
+    'a target that failed long before a download',
+    `FAILED: gen.h\nKeyError: stride\n${'[1/9] Linking\n'.repeat(400)}FAILED: a.zip\n${CURL}\n${NINJA_STOPPED}`
+  ],
+  ['a silent check after a download', [CURL, made('a.zip'), made('check')].join('\n')],
+  [
+    'a failed command beside a download of MSBuild',
+    msbuild('503 (Service Unavailable)').replace(/^C:/gm, `${EXEC_FAILED}\nC:`)
+  ],
+  [
+    'a failed command after a retry of MSBuild',
+    `kiln.csproj(9,5): warning MSB3924: Failed to download file "${ARCHIVE}". 503 (Service Unavailable).\n${EXEC_FAILED}`
+  ],
+  ['a stage after one that survived the error', buildx(503).replace('\n#7', '\n#7 DONE 0.5s\n#9 [4/4] RUN check\n#9')],
   ['a wrong address under MSBuild', msbuild('404 (Not Found)')],
   ["a wrong address in Docker's build action", buildx(404)],
   ['a cache that refuses its credentials', sccache('PermissionDenied (permanent)')],

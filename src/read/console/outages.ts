@@ -22,6 +22,7 @@ const NO_OUTAGE = anyOf({ flags: 'i' }, [
   [/\bretrying\b(?! \(Retry\(total=0)/, 'Connection timed out, retrying'],
   [/[;{]$/, "throw new Error('socket hang up');"],
   [/will retry|back off/, 'Read timed out, will retry'],
+  [/: warning [A-Z]+\d{4}: /, 'kiln.csproj(9,5): warning MSB3924: Connection timed out'],
   [/^\s*warning\b(?!: Retrying)/, 'warning: spurious network error']
 ])
 

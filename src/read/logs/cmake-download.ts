@@ -1,5 +1,6 @@
 import type { Signature } from '../../model/config.ts'
 import { signatureOf } from '../console/outages.ts'
+import { countFailedTargets } from './failed-targets.ts'
 import type { Outage } from './outage.ts'
 import { isWindDown } from './wind-down.ts'
 
@@ -8,7 +9,7 @@ const OF_DOWNLOAD = /^ *CMake Error at .{0,400}(?:[\\/]download-[^\\/]+|-gitclon
 const OF_FETCH_CONTENT = /FetchContent\.cmake:\d+ \(message\):\n +Build step for \S+ failed/
 const REQUEST = /downloading '[^']+' failed|Failed to clone repository: '/
 /** What one try at one address came to. */
-const ANSWER = /returned error ?: \d|status_string: "(?!HTTP response code)|^\s*fatal: /
+const ANSWER = /returned error ?: \d|status_string: "(?!HTTP response code)|^\s*fatal: |^-- Hash mismatch/
 const GAVE_UP = /^\s*(?:-- Configuring incomplete|ninja: build stopped|g?make: \*\*\* )|: error MSB8066: /
 
 /**
@@ -18,10 +19,13 @@ const GAVE_UP = /^\s*(?:-- Configuring incomplete|ninja: build stopped|g?make: \
 export function findDownloadOutage(
   errors: string[],
   lines: string[],
+  withEarlierErrors: string[],
   configured: readonly Signature[]
 ): Outage | undefined {
-  const [first = '', ...others] = errors
-  if (!OF_DOWNLOAD.test(first) || !others.every(error => OF_FETCH_CONTENT.test(error))) return undefined
+  const downloads = errors.filter(error => !OF_FETCH_CONTENT.test(error))
+  if (downloads.length === 0 || !downloads.every(error => OF_DOWNLOAD.test(error))) return undefined
+  // A download is tried several times, so the number of answers says nothing.
+  if (countFailedTargets(withEarlierErrors) > downloads.length) return undefined
   const at = lines.findLastIndex(line => ANSWER.test(line))
   const gaveUp = lines.findLastIndex(line => GAVE_UP.test(line))
   const endsThere =

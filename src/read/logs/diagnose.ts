@@ -10,6 +10,7 @@ import { signatureOf } from '../console/outages.ts'
 import type { Output, OutputEnd } from '../console/output.ts'
 import type { BuildErrors } from './build-errors.ts'
 import { findDownloadOutage } from './cmake-download.ts'
+import { explainsFailedTargets } from './failed-targets.ts'
 import { mentionedTestsIn } from './mentioned-tests.ts'
 import { findOutage } from './outage.ts'
 import { isWatchdogLine } from './stalls.ts'
@@ -79,6 +80,7 @@ function outageOf(step: EndedStep, find = findOutage): StepOutput['outage'] {
   const isConfigured = signatures.some(({ pattern }) => pattern.test(error))
   const isRemote = kind === 'network' || kind === 'rate-limit'
   if (isRemote && !isConfigured && services.mayHaveCaused(error, shown, script)) return undefined
+  if (isRemote && !explainsFailedTargets(error, step.lines.map(withoutLabel))) return undefined
   return { kind, failure: describe('failure', [error], { shown }) }
 }
 
@@ -97,7 +99,9 @@ export function diagnose(step: EndedStep): Diagnosis {
   const afterTests = output.sessions.length > 0 ? troubleAfterTests(lastLines) : undefined
   const otherFailure = stoppedBuild ? buildError : afterTests
   if (!buildError) return otherFailure ? { errorLines, otherFailure } : { errorLines, outage: outageOf(step) }
-  const ofDownload = outageOf(step, (lines, configured) => findDownloadOutage(buildErrors.openings, lines, configured))
+  const ofDownload = outageOf(step, (lines, configured) =>
+    findDownloadOutage(buildErrors.openings, lines, step.lines, configured)
+  )
   if (ofDownload && output.sessions.length === 0) return { errorLines, outage: ofDownload }
   // A build error is not an outage unless its own line says so, as when a compiler finds the disk full or CMake fails
   // to download.

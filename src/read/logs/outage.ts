@@ -55,5 +55,7 @@ export function findOutage(lines: string[], configured: readonly Signature[]): O
     if (kind && (!found || kind === 'rate-limit' || kind === 'disk-full')) found = { kind, at }
     else if (!kind && (!isWindDown(line) || (OTHER_ERROR.test(line) && !/^(?:tar|gzip|npm|\s)/.test(line)))) break
   }
-  return found
+  // A stage of an image's build that came to its end has survived the error.
+  const nextOfStage = found && lines.slice(found.at + 1).find(line => /^#\d+ /.test(line))
+  return nextOfStage?.split(' ')[1] === 'DONE' ? undefined : found
 }
