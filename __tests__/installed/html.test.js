@@ -6,10 +6,12 @@ import { pathToFileURL } from 'node:url'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals'
 import { chromium } from 'playwright-core'
 import { parse } from 'yaml'
+import { shaOf } from '../github/stand-in/commits.js'
 import { CLI, folder, ROOT, runCli } from '../support/cli.js'
 import { REPO, serve } from '../support/github.js'
-import { A, B, bump, fails, navi, ran, shard, suite } from '../support/scenes.js'
+import { A, B, bump, fails, navi, ran, shard, strix, suite } from '../support/scenes.js'
 import { cases, history, host, on, reseed, run } from '../support/simulate.js'
+import { days, tend } from '../support/tickets.js'
 
 const PHONE = { viewport: { width: 320, height: 640 } }
 const DESKTOP = { viewport: { width: 1280, height: 720 } }
@@ -195,24 +197,8 @@ describe('a red run', () => {
   test('copies a command', async () => {
     const page = await open(example, CLIPBOARD)
     expect(await copyFrom(page, page.locator('.finding').first())).toMatch(
-      /^[^\n]* --gtest_filter=GPU_ConvModel_FP32\.LoadsBundledModels [^\n]*$/
+      /^flake-triage run --filtered -- \S+ --gtest_filter=GPU_ConvModel_FP32\.LoadsBundledModels$/
     )
-  })
-
-  test.each([
-    ['Back', page => page.goto('about:blank').then(() => page.goBack())],
-    ['Reload', page => page.reload()]
-  ])('shows and applies the same filters after %s', async (_, leaveAndReturn) => {
-    const page = await open(example)
-    await searchFor(page, 'linux')
-    await page.getByRole('checkbox', { name: 'hang' }).check()
-    await page.getByRole('link', { name: 'Timeline' }).click()
-    // The link makes a new entry in the browser's history, and the page saves the filters there a moment later.
-    await page.waitForFunction(() => location.hash !== '' && history.state !== null)
-    await leaveAndReturn(page)
-    expect(await page.getByRole('searchbox').inputValue()).toBe('linux')
-    expect(await page.locator('input:checked').evaluateAll(boxes => boxes.map(box => box.value))).toEqual(['hang'])
-    expect(await verdicts(page)).toEqual(['✕hang'])
   })
 
   test('prints whole charts in light colours, and the evidence', async () => {
@@ -327,6 +313,149 @@ describe('a red run', () => {
   })
 })
 
+describe("the reader's place", () => {
+  const RETURNS = [
+    ['Back', page => page.goto('about:blank').then(() => page.goBack())],
+    ['Reload', page => page.reload()]
+  ]
+  const saved = (page, text) => page.waitForFunction(part => JSON.stringify(history.state).includes(part), text)
+
+  test.each(RETURNS)('%s keeps a search that has just been typed', async (_, leaveAndReturn) => {
+    const page = await open(example)
+    await page.getByRole('searchbox').pressSequentially('softmax')
+    await leaveAndReturn(page)
+    expect([await page.getByRole('searchbox').inputValue(), await verdicts(page)]).toEqual(['softmax', ['✕hang']])
+  })
+
+  test.each(RETURNS)('%s keeps the filters after a link within the page', async (_, leaveAndReturn) => {
+    const page = await open(example)
+    await searchFor(page, 'linux')
+    await page.getByRole('checkbox', { name: 'hang' }).check()
+    await page.getByRole('link', { name: 'Timeline' }).click()
+    // The link makes a new entry in the browser's history, and the page saves its place there a moment later.
+    await page.waitForFunction(() => location.hash !== '' && history.state !== null)
+    await leaveAndReturn(page)
+    expect(await page.getByRole('searchbox').inputValue()).toBe('linux')
+    expect(await page.locator('input:checked').evaluateAll(boxes => boxes.map(box => box.value))).toEqual(['hang'])
+    expect(await verdicts(page)).toEqual(['✕hang'])
+  })
+
+  test.each(RETURNS)('%s comes back to a row far down a long list, still open', async (_, leaveAndReturn) => {
+    const page = await open(await pageOfReport(Array.from({ length: 300 }, (_, n) => [`case_${n}`, 'too cold'])))
+    await expand(page.locator('.subjects'))
+    await page.getByRole('button', { name: /^Show 100 more/ }).click()
+    const row = await expand(page.locator('.subject').nth(90))
+    await saved(page, 'Suite.case_')
+    const [name, { y }] = [await row.locator('> summary').textContent(), await row.boundingBox()]
+    await leaveAndReturn(page)
+    await page.waitForFunction(top => {
+      const open = document.querySelector('.subject[open]')
+      return open && Math.abs(open.getBoundingClientRect().y - top) < 2
+    }, y)
+    expect([await texts(page, '.subject[open] > summary'), await page.locator('.subject').count()]).toEqual([
+      [name],
+      125
+    ])
+  })
+})
+
+describe('a test that is not the first of its finding', () => {
+  const tests = ['Door.Opens', 'Kiln.Heats'].map(name => ({ name, ms: 900 }))
+  const failing = (name, error, line) => ({ fail: { [name]: `the error ${error} is above 0.07` }, line })
+  const door = () => ran(tests, failing('Door.Opens', 0.125, 31))
+  const kiln = () => ran(tests, failing('Kiln.Heats', 0.875, 64))
+  const flaking = age => ({ [A]: age % 2 ? [door(), ran(tests)] : [ran(tests)], [B]: [ran(tests)] })
+  let file, logOfKiln
+  beforeAll(async () => {
+    const world = { run: run({ [A]: [door()], [B]: [kiln(), ran(tests)] }), base: history(5, flaking) }
+    logOfKiln = new RegExp(`/job/${world.run.jobs.find(({ record }) => record.name === B).record.id}$`)
+    file = await pageOfWorld(world)
+  })
+
+  test.each(['kiln.heats', '0.875', '.cpp:64'])('is found by %s, with its own state, text and log', async words => {
+    const page = await open(file)
+    const card = page.locator('.finding')
+    expect([await texts(card, 'h3'), await texts(card, '.verdict')]).toEqual([
+      ['Door.Opens and 1 other test'],
+      [expect.not.stringContaining('passes now')]
+    ])
+    await searchFor(page, words)
+    await expandAll(page)
+    expect(await texts(card, 'h3')).toEqual(['Kiln.Heats'])
+    expect(await card.locator('.verdict').textContent()).toContain('passes now')
+    expect(await card.locator('> .cause').textContent()).toContain('0.875')
+    expect(await card.locator('> .evidence').textContent()).toContain('.cpp:64')
+    expect(await card.getByRole('link', { name: 'Open the log' }).first().getAttribute('href')).toMatch(logOfKiln)
+    expect(await card.textContent()).not.toMatch(/Door|0\.125|\.cpp:31|Re-run the failed|It failed \d of 5 runs/)
+  })
+
+  test('does not make the first test a new flake', async () => {
+    const page = await open(file)
+    await searchFor(page, 'Kiln.Heats')
+    expect(await verdicts(page)).toEqual(['!flaky (new)'])
+    await searchFor(page, 'Door.Opens')
+    expect(await verdicts(page)).toEqual([expect.stringMatching(/flaky$/)])
+  })
+
+  test('has its own text and log in the list of failures', async () => {
+    const page = await open(file)
+    await expandAll(page)
+    const row = page.locator('.subject', { hasText: 'Kiln.Heats' })
+    expect(await row.textContent()).toMatch(/0\.875[^]*\.cpp:64/)
+    expect(await row.getByRole('link', { name: 'Open the log' }).getAttribute('href')).toMatch(logOfKiln)
+  })
+
+  test("links to its own ticket, and not to the first test's", async () => {
+    const tracked = { issues: [] }
+    await tend(days(1, 6, flaking), tracked)
+    const page = await open(
+      await pageOfWorld({ ...tracked, run: run({ [A]: [door(), ran(tests)], [B]: [kiln(), ran(tests)] }) })
+    )
+    const tickets = () => page.getByRole('link', { name: 'Open its ticket' }).count()
+    expect(await tickets()).toBe(1)
+    await searchFor(page, 'Kiln.Heats')
+    expect(await tickets()).toBe(0)
+  })
+})
+
+test('a finding of several slow hosts names each, and a search shows the one that was asked for', async () => {
+  const list = cases(30, 14)
+  const slowOn = n => [on(strix(n), suite(list, { pace: 6 })), on(strix(20 + n), suite(list))]
+  const healthy = () => ({ [A]: [on(strix(30), suite(list))], [B]: [on(strix(31), suite(list))] })
+  const page = await open(
+    await pageOfWorld({ run: run({ [A]: slowOn(4), [B]: slowOn(5) }), base: history(2, healthy) })
+  )
+  expect(await verdicts(page)).toEqual(['✓slow-runner'])
+  expect(await page.locator('.finding').innerText()).toMatch(/halo-4 took[^]*Also slow: windows-strix-halo-5\./)
+  await searchFor(page, 'halo-5')
+  expect(await page.locator('.finding').innerText()).toMatch(/^(?![^]*halo-4)[^]*halo-5 took/)
+})
+
+test('a suspect commit is found by its title or hash, with the line that settles it beside it', async () => {
+  const list = cases(6)
+  const world = {
+    run: run({ [A]: [ran(list, fails(list[2].name))] }, { base: true }),
+    base: history(2, () => ({ [A]: [ran(list)] }))
+  }
+  const commits = [
+    { sha: world.base[0].sha, title: 'Earlier work' },
+    { sha: shaOf('culprit'), title: 'Fuse two kernels', files: ['test/gtest/ops.cpp'] },
+    { sha: world.run.sha, title: 'Fix a typo', files: ['README.md'] }
+  ]
+  const file = await pageOfWorld({ ...world, run: { ...world.run, event: 'push' }, commits: { [REPO]: commits } })
+  const page = await open(
+    edited(file, ({ findings }) => findings.push({ ...findings[0], suspectCommits: [] })),
+    { ...PHONE, ...CLIPBOARD }
+  )
+  for (const words of ['fuse two', shaOf('culprit')]) {
+    await searchFor(page, words)
+    expect(await page.locator('#findings [role=status]').textContent()).toBe('1 of 2 findings')
+  }
+  const bisect = await expand(page.locator('.finding > ul + .bisect'))
+  expect(await copyFrom(page, bisect)).toMatch(/^flake-triage bisect --good \w+ --bad \w+ --test /)
+  expect(await overflow(page)).toBe(0)
+})
+
 describe('a finding of several tests', () => {
   const ids = ['test_glaze[a b]', 'test_glaze[a  b]', 'test_glaze[a   b]']
   const report = () =>
@@ -340,7 +469,7 @@ describe('a finding of several tests', () => {
     for (const [index, id] of ids.entries()) {
       const row = page.locator('.subject').nth(index)
       expect(await row.locator('summary').innerText()).toBe(`kiln.py::${id}`)
-      expect(await row.locator('pre').innerText()).toContain(`kiln.py::${id}'`)
+      expect(await row.locator('.copy pre').innerText()).toContain(`kiln.py::${id}'`)
       expect(await copyFrom(page, row)).toContain(`kiln.py::${id}'`)
     }
   })
@@ -521,11 +650,30 @@ describe('a large run', () => {
     expect(await texts(page, '.finding .name')).toEqual([`Suite.case_${word(1234)}`])
   })
 
-  test('keeps to 10,000 failures, and says so', async () => {
+  test('keeps to 10,000 failures of a shared cause, and says so', async () => {
     const rows = Array.from({ length: 12_000 }, (_, n) => [`case_${n}`, n === 0 ? 'a lone cause' : 'a shared cause'])
     const page = await open(await pageOfReport(rows))
-    expect(await page.locator('#findings').textContent()).toMatch(/searches 9,\d{3} of 12,000 failures/)
+    expect(await page.locator('#findings').textContent()).toMatch(/searches 10,001 of 12,000 failures/)
     expect(await texts(page, '.finding h3')).toEqual([expect.stringMatching(/and 11,998 other tests$/), 'Suite.case_0'])
+  })
+
+  test('searches every message, and says when it has no room for the output', async () => {
+    const output = n =>
+      Array.from({ length: 30 }, (_, line) => `step ${line} of case ${n} has ${'gone well '.repeat(5)}`).join('\n')
+    const rows = Array.from(
+      { length: 2000 },
+      (_, n) =>
+        `<testcase classname="Suite" name="case_${n}"><failure message="off by 0.${n}77">${output(n)}</failure></testcase>`
+    )
+    const page = await open(
+      await pageOf([folder({ 'results.xml': `<testsuite name="s">${rows.join('')}</testsuite>` })])
+    )
+    expect(await page.locator('#findings').textContent()).toMatch(
+      /For [\d,]+ failures, the page has the message and not/
+    )
+    await searchFor(page, '0.199977')
+    expect(await texts(page, '.finding h3')).toEqual(['Suite.case_1999'])
+    expect(await (await expand(page.locator('.evidence'))).textContent()).toContain('no room for it')
   })
 
   test('pages through 1,100 executions, the hang first', async () => {
@@ -537,6 +685,8 @@ describe('a large run', () => {
     expect(await timeline.getByRole('img').getAttribute('aria-label')).toContain('1,100 job runs, with 2 hangs')
     expect(await pixels(page, 'timeline', 'hang')).toBeGreaterThan(500)
     await timeline.getByRole('button', { name: 'Next' }).click()
+    expect(await timeline.getByRole('status').textContent()).toBe('16 to 30 of 1,099 jobs')
+    await page.reload()
     expect(await timeline.getByRole('status').textContent()).toBe('16 to 30 of 1,099 jobs')
     expect(await pixels(page, 'timeline', 'hang')).toBe(0)
     await timeline.getByRole('searchbox').fill('no such job')

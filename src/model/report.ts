@@ -57,6 +57,19 @@ export interface QuarantineFacts {
   objection?: string
 }
 
+/** For a subject after the first: what its finding gives for the first. */
+export interface SubjectDetails {
+  nextStep: string
+  clues: string[]
+  message: string
+  /** Absent, as the stack is, once the report holds some 2 MB of them. */
+  excerpt?: string
+  url: string
+  stack?: string
+  ticket?: string
+  past?: Past
+}
+
 /** A test in a job, or the job itself. */
 export interface Subject {
   job: string
@@ -64,6 +77,8 @@ export interface Subject {
   test: string | null
   /** False once the test has passed, or the job has got past the cause. */
   stillFailing: boolean
+  /** Set for a flake that the base has never shown. */
+  isNew?: boolean
   /** Why this subject has the verdict. Text from logs and reports stands between backticks. */
   reason: string
   executions: Sighting[]
@@ -84,6 +99,8 @@ export interface Subject {
   shortCommand?: string
   /** Set for a test that a quarantine is offered for. */
   quarantine?: QuarantineFacts
+  /** Set for the subjects after the first, up to 10,000 in a report. */
+  details?: SubjectDetails
 }
 
 /** How a test or host fared on the base branch. Runs that did not show the test are in no count. */

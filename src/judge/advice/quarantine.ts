@@ -7,6 +7,7 @@ import { PROFILES } from '../../read/profiles/index.ts'
 import type { Offer } from '../../read/tools/commands.ts'
 import { toolNamed } from '../../read/tools/index.ts'
 import { entryFor, knownIssuesText, NO_TICKET, usualExpiry } from './known-issues.ts'
+import { hostsOf } from '../problems/subjects.ts'
 import { isOffered, objectionInRun, siblingsOf, type Candidate } from './quarantine-choice.ts'
 
 const DRIFT_WARNING = 'The name holds an index, which will drift to another case when parameters are added or removed.'
@@ -59,13 +60,18 @@ function objectionNotes(candidates: Candidate[]): string[] {
   return objections.map(why => `No exclusion is offered, because ${why}.`)
 }
 
-function ticketOffer({ verdict, reason, hosts, url, excerpt }: Finding, candidates: Candidate[]): Offer {
+/** Its reason, log and output are those of the first test that it names, which may not be the finding's first. */
+function ticketOffer(finding: Finding, candidates: Candidate[]): Offer {
+  const subjects = candidates.map(({ subject }) => subject)
+  const [first] = subjects
+  const { reason } = first?.details ? first : finding
+  const { url, message, excerpt = message } = first?.details ?? finding
   const lines = [
-    `[${verdict}] ${list(testsOf(candidates), 2)}`,
+    `[${finding.verdict}] ${list(testsOf(candidates), 2)}`,
     '',
     reason,
-    `Jobs: ${list(unique(candidates.map(({ subject }) => subject.job)))}`,
-    `Hosts: ${list(hosts, 8)}`
+    `Jobs: ${list(unique(subjects.map(({ job }) => job)))}`,
+    `Hosts: ${list(hostsOf(subjects), 8)}`
   ]
   const shown = excerpt
     .split('\n')

@@ -3,19 +3,20 @@ import { withAdvice } from '../advice/advise.ts'
 import type { FailedTest } from '../advice/test-command.ts'
 import { byText, memoize, unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
-import { clip, count, quote } from '../../text/phrases.ts'
+import { count, list, quote } from '../../text/phrases.ts'
 import { VERDICTS, type Finding } from '../../model/report.ts'
 import type { TestSession } from '../../model/tests.ts'
 import { identicalValues, sharedBuild } from './clues.ts'
 import { outcomeOf, worstFirst } from './finding-order.ts'
 import { underMentionedNames } from '../problems/mentioned-tests.ts'
-import { pastOf } from '../problems/past.ts'
 import type { Context, Judged } from '../problems/problem.ts'
 import { groupByCause, knockOnOf, type SharedCause } from './shared-causes.ts'
 import { judgedSubjectsOf, subjectOf, type JudgedSubject } from '../problems/subjects.ts'
+import { allowanceOf, detailsOf, furtherDetails, type Allowance } from './subject-details.ts'
 import { hostNames } from './wording.ts'
 
 const MOST_CLUES = 6
+const MOST_HOSTS = 10
 /** Past this many findings, only the first subject of each gets a command, which keeps a huge report quick. */
 const FINDINGS_WITH_ALL_COMMANDS = 50
 
@@ -37,6 +38,13 @@ function whatTheyShare(lead: Judged, subjects: JudgedSubject[]): string | undefi
       `${count(knockOns.length, 'more test')} failed after the ${knockOns[0].error.name} in the same process, and may only be its effect.`
   ]
   return sentences.filter(Boolean).join(' ')
+}
+
+/** The reason of a slow runner names one host, and all of them need reporting. */
+function otherSlowHosts({ ruling, problem }: Judged, failedIn: Set<Execution>): string | undefined {
+  if (ruling.verdict !== 'slow-runner') return undefined
+  const others = hostNames([...failedIn]).filter(name => name !== problem.last.execution.host.name)
+  return others.length > 0 ? `Also slow: ${list(others.map(quote), MOST_HOSTS)}.` : undefined
 }
 
 function cluesOf(lead: Judged, members: Judged[], context: Context): string[] {
@@ -69,7 +77,8 @@ export function failedTestOf({ problem, ruling }: Judged): FailedTest | undefine
   }
 }
 
-function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
+function findingOf(cause: SharedCause, allowance: Allowance, context: Context): Finding {
+  const { key, subjects } = cause
   const members: Judged[] = []
   const failedIn = new Set<Execution>()
   const suspects = new Set<string>()
@@ -90,16 +99,18 @@ function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
     ruling.reason,
     identicalValues(lead),
     mayFail && stillFailing && 'The job is allowed to fail.',
-    whatTheyShare(lead, subjects)
+    otherSlowHosts(lead, failedIn) ?? whatTheyShare(lead, subjects)
   ]
+  const { nextStep, message, excerpt, url, stack, past } = detailsOf(lead)
+  const further = furtherDetails(cause, allowance)
   return {
     verdict,
     reason: reason.filter(Boolean).join(' '),
-    nextStep: ruling.nextStep,
+    nextStep,
     clues: cluesOf(lead, members, context),
     hosts: hostNames([...failedIn]).sort(byText),
     suspects: [...suspects],
-    subjects: subjects.map(subject => subjectOf(subject, context)),
+    subjects: subjects.map((subject, index) => subjectOf(subject, context, further[index - 1])),
     outcome,
     yours:
       isNew ||
@@ -109,25 +120,26 @@ function findingOf({ key, subjects }: SharedCause, context: Context): Finding {
     isNew,
     fingerprint: createHash('sha256').update(`\n${key}`).digest('hex').slice(0, 12),
     kind: failure.kind,
-    message: clip(failure.message.split('\n')[0] ?? '', 300),
-    excerpt: failure.excerpt,
-    url: execution.url,
+    message,
+    excerpt,
+    url,
     seed: of?.session.seed,
     reproduce: execution.reproduce,
-    stack: problem.failures.findLast(occurrence => occurrence.failure.stack)?.failure.stack,
+    stack,
     untested: ruling.untested,
     fleetNote: ruling.fleetNote,
-    past: problem.test === null ? undefined : pastOf(problem.history)
+    past
   }
 }
 
 /** One finding for each verdict and cause, the worst first, and the problem that describes each. */
 export function findingsOf(judged: Judged[], context: Context): { findings: Finding[]; leads: Judged[] } {
   const causes = worstFirst(groupByCause(judgedSubjectsOf(judged)))
+  const allowance = allowanceOf(causes)
   const findings = causes.map((cause, rank) => {
     const advised = rank < FINDINGS_WITH_ALL_COMMANDS ? cause.subjects : cause.subjects.slice(0, 1)
     const finding = withAdvice(
-      findingOf(cause, context),
+      findingOf(cause, allowance, context),
       advised.map(({ lead }) => failedTestOf(lead)),
       context.evidence.run.url
     )

@@ -1,7 +1,8 @@
-import type { Finding } from '../../model/report.ts'
+import type { Finding, Subject } from '../../model/report.ts'
 import type { TicketLink, Topic } from '../../model/tickets.ts'
 import { familyOf, laneOf } from '../../text/names.ts'
 import { steadyNameOf } from '../compare/lanes/job-name.ts'
+import { hostsOf } from '../problems/subjects.ts'
 
 /** A job's name may hold a date or a version, and it is still the same job. */
 export const keyOfName = (of: Topic['of'], name: string): string => (of === 'jobs' ? steadyNameOf(name) : name)
@@ -19,8 +20,19 @@ function namesOf({ subjects, hosts, verdict, fleetNote }: Finding, of: Topic['of
   return of === 'jobs' && verdict === 'preexisting' ? [laneOf(first.job)] : []
 }
 
-/** Links a finding to the open ticket of its test, build or host. A ticket excuses nothing. */
+const ticketOf = (finding: Finding, tickets: TicketLink[]): string | undefined =>
+  tickets.find(({ topic }) => namesOf(finding, topic.of).some(name => isAbout(topic, name)))?.url
+
+function subjectWithTicket(subject: Subject, finding: Finding, tickets: TicketLink[]): Subject {
+  const { details } = subject
+  if (!details) return subject
+  const hosts = hostsOf([subject])
+  return { ...subject, details: { ...details, ticket: ticketOf({ ...finding, subjects: [subject], hosts }, tickets) } }
+}
+
+/** Links a finding, and each further subject, to the open ticket of its test, build or host. That excuses nothing. */
 export function withTicket(finding: Finding, tickets: TicketLink[]): Finding {
-  const ticket = tickets.find(({ topic }) => namesOf(finding, topic.of).some(name => isAbout(topic, name)))
-  return ticket ? { ...finding, ticket: ticket.url } : finding
+  if (tickets.length === 0) return finding
+  const subjects = finding.subjects.map(subject => subjectWithTicket(subject, finding, tickets))
+  return { ...finding, subjects, ticket: ticketOf(finding, tickets) }
 }

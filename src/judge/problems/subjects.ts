@@ -1,7 +1,7 @@
 import { isUnread } from '../facts/observe.ts'
-import { groupBy } from '../../model/collections.ts'
+import { byText, groupBy, unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
-import type { Sighting, Subject } from '../../model/report.ts'
+import type { Sighting, Subject, SubjectDetails } from '../../model/report.ts'
 import type { Context, Judged } from './problem.ts'
 
 /** The judged problems of one test, or of the job itself, that have one verdict in one job. */
@@ -36,13 +36,22 @@ function resultIn(execution: Execution, members: Judged[]): Sighting['result'] {
   return isUnread(execution) ? 'unread' : 'not-run'
 }
 
-export function subjectOf({ members, lead }: JudgedSubject, { jobs }: Context): Subject {
+/** The hosts that the subjects went wrong on. */
+export const hostsOf = (subjects: Subject[]): string[] =>
+  unique(
+    subjects
+      .flatMap(({ executions }) => executions)
+      .flatMap(({ host, result }) => (result === 'failed' || result === 'retried' || result === 'slow' ? host : []))
+  ).sort(byText)
+
+export function subjectOf({ members, lead }: JudgedSubject, { jobs }: Context, details?: SubjectDetails): Subject {
   const { job, test, cause, last } = lead.problem
   const session = test === null ? undefined : last.of?.session
   return {
     job,
     test,
     stillFailing: lead.stillFailing,
+    isNew: members.some(({ ruling }) => ruling.isNew) || undefined,
     reason: lead.ruling.reason,
     executions: (jobs.get(job) ?? []).map(execution => ({
       id: execution.id,
@@ -52,6 +61,7 @@ export function subjectOf({ members, lead }: JudgedSubject, { jobs }: Context): 
     })),
     harness: session?.harness,
     entry: session?.entry,
-    location: test === null && cause !== 'build' && cause !== 'step' ? undefined : last.failure.location
+    location: test === null && cause !== 'build' && cause !== 'step' ? undefined : last.failure.location,
+    details
   }
 }

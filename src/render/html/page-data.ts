@@ -24,8 +24,8 @@ export interface PageReport extends Report {
   headline: string
   findings: PageFinding[]
   executions: MarkedExecution[]
-  /** A sentence on what the page leaves out, if anything. */
-  omitted?: string
+  /** What the page leaves out, if anything. */
+  omitted: string
 }
 
 /** What a page carries as JSON. Both kinds share one script, so the bundle holds the chart library once. */

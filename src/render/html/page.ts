@@ -1,5 +1,5 @@
 import { count, number } from '../../text/phrases.ts'
-import type { Finding, Report } from '../../model/report.ts'
+import type { Finding, Report, Subject } from '../../model/report.ts'
 import { adviceOf, commandOf, quarantineOf } from '../advice.ts'
 import { headline, headlineSentence } from '../headline.ts'
 import { othersOf } from '../names.ts'
@@ -8,23 +8,18 @@ import { markExecutions } from './execution-states.ts'
 import type { PageFinding, PageReport } from './page-data.ts'
 import { sumOf } from '../../model/collections.ts'
 
-/** These keep the page small enough for a phone. */
+/** This keeps the page small enough for a phone, as does leaving out the subjects that the report has no details of. */
 const MOST_FINDINGS = 2000
-const MOST_SUBJECTS = 10_000
 
-const subjectsIn = (findings: Finding[], mostEach = Infinity): number =>
-  sumOf(findings, ({ subjects }) => Math.min(subjects.length, mostEach))
+const subjectsIn = (findings: Finding[]): number => sumOf(findings, ({ subjects }) => subjects.length)
 
-/** How many subjects each finding may keep. Only the largest findings lose any. */
-function subjectsPerFinding(findings: Finding[]): number {
-  let most = MOST_SUBJECTS
-  while (subjectsIn(findings, most) > MOST_SUBJECTS) most = Math.floor(most * 0.9)
-  return most
-}
+/** Tests that one step only mentions share all that is known of that step. */
+const isDescribed = ({ details, isOnlyMentioned }: Subject, index: number): boolean =>
+  index === 0 || details !== undefined || isOnlyMentioned === true
 
-const pageFinding = (finding: Finding, report: Report, mostSubjects: number): PageFinding => ({
+const pageFinding = (finding: Finding, report: Report): PageFinding => ({
   ...finding,
-  subjects: finding.subjects.slice(0, mostSubjects).map(subject => ({
+  subjects: finding.subjects.filter(isDescribed).map(subject => ({
     ...subject,
     command: commandOf(subject, finding),
     shortCommand: undefined,
@@ -36,18 +31,27 @@ const pageFinding = (finding: Finding, report: Report, mostSubjects: number): Pa
   advice: adviceOf(finding, report)
 })
 
-function pageReport(report: Report): PageReport {
-  const kept = report.findings.slice(0, MOST_FINDINGS)
-  const mostSubjects = subjectsPerFinding(kept)
-  const findings = kept.map(finding => pageFinding(finding, report, mostSubjects))
+function omittedOf(findings: Finding[], report: Report): string {
   const [shown, all] = [subjectsIn(findings), subjectsIn(report.findings)]
-  const omitted = `This page holds and searches ${number(shown)} of ${count(all, 'failure')}. The JSON report has them all.`
+  const withoutOutput = findings
+    .flatMap(({ subjects }) => subjects)
+    .filter(({ details }) => details && details.excerpt === undefined).length
+  const sentences = [
+    shown < all &&
+      `This page holds and searches ${number(shown)} of ${count(all, 'failure')}. The JSON report lists them all.`,
+    withoutOutput > 0 && `For ${count(withoutOutput, 'failure')}, the page has the message and not the output.`
+  ]
+  return sentences.filter(Boolean).join(' ')
+}
+
+function pageReport(report: Report): PageReport {
+  const findings = report.findings.slice(0, MOST_FINDINGS).map(finding => pageFinding(finding, report))
   return {
     ...report,
     headline: headlineSentence(report),
     findings,
     executions: markExecutions(report),
-    omitted: shown < all ? omitted : undefined
+    omitted: omittedOf(findings, report)
   }
 }
 

@@ -1,4 +1,5 @@
 import { inert, safeUrl } from '../../../text/plain-text.ts'
+import { kept } from './place.ts'
 
 /** Every string reaches the page through this file, and only as a text node. */
 
@@ -43,12 +44,17 @@ export function button(label: string, act: () => void): HTMLButtonElement {
   return element
 }
 
+/** Its text is part of the reader's place. */
 export function searchBox(label: string): HTMLInputElement {
-  return el('input', {
+  const text = kept<string>(label, '')
+  const box = el('input', {
     type: 'search',
     placeholder: label,
     'aria-label': label,
     spellcheck: 'false',
     autocomplete: 'off'
   })
+  box.value = text.get()
+  box.addEventListener('input', () => text.set(box.value))
+  return box
 }

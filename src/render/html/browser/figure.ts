@@ -1,5 +1,6 @@
 import { number } from '../../../text/phrases.ts'
 import { button, el, searchBox } from './dom.ts'
+import { kept } from './place.ts'
 import { AXIS_PX, drawRowChart, ROW_PX, type RowChart } from './row-chart.ts'
 import { wordsOf } from './search.ts'
 
@@ -24,17 +25,18 @@ export function figure<Row>({ description, noun, rows, textOf, chartOf, legend }
   const query = searchBox(`Search ${noun}`)
   const status = el('span', { class: 'hint', role: 'status' })
   const [previous, next] = [
-    button('Previous', () => show(start - PAGE_ROWS)),
-    button('Next', () => show(start + PAGE_ROWS))
+    button('Previous', () => show(start.get() - PAGE_ROWS)),
+    button('Next', () => show(start.get() + PAGE_ROWS))
   ]
   let chart: { destroy: () => void } | undefined
-  let start = 0
+  const start = kept<number>(`first of the ${rows.length} ${noun}`, 0)
 
   function show(from: number): void {
     const words = wordsOf(query.value)
     const found = rows.filter(row => words.every(word => textOf(row).toLowerCase().includes(word)))
     if (from < 0 || (from > 0 && from >= found.length)) return
-    const page = found.slice((start = from), from + PAGE_ROWS)
+    start.set(from)
+    const page = found.slice(from, from + PAGE_ROWS)
     const range = page.length > 0 ? `${number(from + 1)} to ${number(from + page.length)}` : 'None'
     status.textContent = `${range} of ${number(found.length || rows.length)} ${noun}`
     // A disabled button would drop the keyboard's focus.
@@ -47,11 +49,11 @@ export function figure<Row>({ description, noun, rows, textOf, chartOf, legend }
   }
 
   query.addEventListener('input', () => show(0))
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => show(start))
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => show(start.get()))
   // Paper is always light, and has another width.
-  matchMedia('print').addEventListener('change', () => show(start))
+  matchMedia('print').addEventListener('change', () => show(start.get()))
   // The chart needs its width, which is known only once the caller has added the figure to the page.
-  queueMicrotask(() => show(0))
+  queueMicrotask(() => show(start.get()))
   return el('figure', { class: 'card' }, [
     rows.length > PAGE_ROWS && el('div', { class: 'pager' }, [query, status, previous, next]),
     frame,

@@ -2,19 +2,17 @@ import { groupBy } from '../../../model/collections.ts'
 import { number } from '../../../text/phrases.ts'
 import type { Finding } from '../../../model/report.ts'
 import { button, el, searchBox } from './dom.ts'
+import { kept } from './place.ts'
 import { wordsOf, type Filter } from './search.ts'
-
-/** What the reader chose. It is kept in the browser's history, so that Back and Reload bring it back. */
-interface Choice {
-  query: string
-  ticked: string[]
-}
 
 const STILL_FAILING = 'still failing'
 
 function chip(value: string, total: number): { box: HTMLInputElement; label: HTMLElement } {
   // Without `autocomplete`, a browser ticks the box again after Back and fires no event.
   const box = el('input', { type: 'checkbox', value, autocomplete: 'off' })
+  const isTicked = kept<boolean>(`only ${value}`, false)
+  box.checked = isTicked.get()
+  box.addEventListener('input', () => isTicked.set(box.checked))
   const label = el('label', { class: 'chip' }, [box, `${value} `, el('span', { class: 'hint' }, number(total))])
   return { box, label }
 }
@@ -35,12 +33,8 @@ export function filterBar(findings: Finding[], apply: (filter: Filter) => void):
     el('div', { class: 'chips', role: 'group', 'aria-label': 'Show only' }, labels)
   ])
 
-  const choice = (): Choice => ({
-    query: query.value,
-    ticked: chips.filter(({ box }) => box.checked).map(({ box }) => box.value)
-  })
   function update(): void {
-    const { ticked } = choice()
+    const ticked = chips.filter(({ box }) => box.checked).map(({ box }) => box.value)
     toggle.textContent = ticked.length > 0 ? `Filter (${ticked.length})` : 'Filter'
     apply({
       words: wordsOf(query.value),
@@ -48,15 +42,9 @@ export function filterBar(findings: Finding[], apply: (filter: Filter) => void):
       stillFailing: ticked.includes(STILL_FAILING)
     })
   }
-  const remember = (): void => history.replaceState(choice(), '')
 
-  const saved = history.state as Choice | null
-  query.value = saved?.query ?? ''
-  for (const { box } of chips) box.checked = saved?.ticked.includes(box.value) ?? false
-  toggle.ariaExpanded = String(choice().ticked.length > 0)
+  toggle.ariaExpanded = String(chips.some(({ box }) => box.checked))
   bar.addEventListener('input', update)
-  bar.addEventListener('change', remember)
-  addEventListener('hashchange', remember)
   update()
   return bar
 }

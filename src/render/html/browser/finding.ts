@@ -8,20 +8,22 @@ import { jobOf, nameOf, othersOf } from '../../names.ts'
 import type { PageFinding, PageSubject } from '../page-data.ts'
 import { attemptsOf } from './attempts.ts'
 import { codeBlock, copyBlock } from './code-block.ts'
-import { disclosure } from './disclosure.ts'
+import { disclosuresIn } from './disclosure.ts'
 import { code, el, hint, link, sentence, type Child } from './dom.ts'
 import { growingList } from './growing-list.ts'
 import { badge, OUTCOME_MARKS, type Mark } from './marks.ts'
 import type { Match } from './search.ts'
+import { seenFrom } from './subject-view.ts'
 import { suspectList } from './suspects.ts'
 
 const WORTH_A_LOOK: Mark = { tone: 'warn', symbol: '!' }
 
+const keyOf = ({ verdict, fingerprint }: PageFinding): string => `${verdict} ${fingerprint}`
+
 /** Lets a long name wrap after a dot, slash or colon, and not in the middle of a word. */
 const breakable = (name: string): Child[] => name.split(/(?<=[./:])(?=\w)/).flatMap(part => [part, el('wbr', {})])
 
-const titled = (title: Child | Child[], body: Child | Child[]): Child[] =>
-  [body].flat().some(Boolean) ? [el('h4', {}, title), ...[body].flat()] : []
+const titled = (title: Child | Child[], body: Child): Child[] => (body ? [el('h4', {}, title), body] : [])
 
 const snippet = ({ title, text, note }: Snippet): Child[] => [
   el('p', {}, sentence(`${title}:`)),
@@ -29,42 +31,55 @@ const snippet = ({ title, text, note }: Snippet): Child[] => [
   note && hint(sentence(note))
 ]
 
-const quarantine = (offers: Snippet[] = []): Child =>
-  offers.length > 0 && disclosure('quarantine', 'Quarantine', () => offers.flatMap(snippet))
+const snippets = (scope: string, className: string, title: string, items: Snippet[] = []): Child =>
+  items.length > 0 && disclosuresIn(scope)(className, title, () => items.flatMap(snippet))
 
-function subjectRow(subject: PageSubject, report: Report): HTMLElement {
-  const { stillFailing, reason, command } = subject
-  const job = jobOf(subject, report)
-  const note = (job ? ` in ${job}` : '') + (stillFailing ? '' : ' (passes now)')
-  return disclosure('subject', [code(nameOf(subject, report)), el('span', { class: 'hint' }, note)], () => [
-    el('p', {}, sentence(reason)),
-    command && copyBlock(command),
-    attemptsOf(subject, report),
-    quarantine(subject.offers)
-  ])
+/** The lines that say why, and the reason with its links. */
+function why(finding: PageFinding, reason: string): Child[] {
+  const { message, url, ticket } = finding
+  return [
+    message && el('div', { class: 'cause' }, codeBlock(causeOf(finding).join('\n'))),
+    el('p', {}, [
+      ...sentence(reason),
+      ...(url ? [' ', link('Open the log', url)] : []),
+      ...(ticket ? [' · ', link('Open its ticket', ticket)] : [])
+    ])
+  ]
 }
 
-/** The output, stack and advice are those of the finding's first test, so their headings name it if there are more. */
-function evidence(finding: PageFinding, lead: PageSubject, report: Report): Child[] {
-  const { subjects, subjectCount, stack, advice } = finding
-  const [first = lead] = subjects
-  const of = (subject: PageSubject): Child[] => (subjectCount > 1 ? [' of ', code(nameOf(subject, report))] : [])
+/** `whose` follows each heading. */
+function evidence(finding: PageFinding, subject: PageSubject, report: Report, whose: Child[] = []): Child[] {
   const remarks = remarksOf(finding).map(remark => el('li', {}, sentence(remark)))
   const output = outputOf(finding)
+  const isLeftOut = subject.details !== undefined && subject.details.excerpt === undefined
   return [
     remarks.length > 0 && el('ul', {}, remarks),
-    ...titled(['Stack', ...of(first)], stack && codeBlock(stack)),
-    ...titled(['Output', ...of(first)], output && codeBlock(output)),
-    ...titled(['Attempts', ...of(lead)], attemptsOf(lead, report)),
-    ...titled('More commands', lead === first && [advice.bisect ?? [], advice.more].flat().flatMap(snippet))
+    ...titled(['Stack', ...whose], finding.stack && codeBlock(finding.stack)),
+    ...titled(['Output', ...whose], isLeftOut ? hint('The page has no room for it.') : output && codeBlock(output)),
+    ...titled(['Attempts', ...whose], attemptsOf(subject, report))
   ]
+}
+
+function subjectRow(subject: PageSubject, finding: PageFinding, report: Report): HTMLElement {
+  const { stillFailing, reason, command, offers } = subject
+  const job = jobOf(subject, report)
+  const note = (job ? ` in ${job}` : '') + (stillFailing ? '' : ' (passes now)')
+  const scope = `${keyOf(finding)} ${subject.job} ${subject.test}`
+  const shown = seenFrom(subject, finding)
+  return disclosuresIn(scope)('subject', [code(nameOf(subject, report)), el('span', { class: 'hint' }, note)], () => [
+    ...why(shown, reason),
+    command && copyBlock(command),
+    ...evidence(shown, subject, report),
+    snippets(scope, 'quarantine', 'Quarantine', offers)
+  ])
 }
 
 function subjectList({ finding, subjects }: Match, report: Report): Child {
   if (finding.subjectCount < 2) return undefined
   const share = subjects.length === finding.subjectCount ? 'All' : `${number(subjects.length)} of`
-  return disclosure('subjects', `${share} ${count(finding.subjectCount, 'failure')} with this cause`, () => [
-    growingList(el('div', {}), subjects, subject => subjectRow(subject, report))
+  const title = `${share} ${count(finding.subjectCount, 'failure')} with this cause`
+  return disclosuresIn(keyOf(finding))('subjects', title, () => [
+    growingList(keyOf(finding), el('div', {}), subjects, subject => subjectRow(subject, finding, report))
   ])
 }
 
@@ -74,35 +89,35 @@ function commandTitle(isNextStep: boolean, test: Child): Child {
   return hint(['To reproduce ', test || 'it', ':'])
 }
 
-/** The name, reason, command and quarantine are those of the first test that the filter lets through. */
+/** It describes the first test that the filter lets through. Only the suspects and the fleet's note are the cause's. */
 export function findingCard(match: Match, report: Report): HTMLElement {
   const { finding, subjects } = match
-  const { message, nextStep, outcome, yours, url, advice, fleetNote } = finding
   const [lead] = subjects
-  const isFirst = lead === finding.subjects[0]
-  const others = subjects.length === finding.subjects.length ? finding.others : othersOf(match)
-  const job = jobOf(lead, report)
+  const shown = seenFrom(lead, finding)
+  const { nextStep, outcome, yours, advice, fleetNote } = shown
+  const isWhole = subjects.length === finding.subjects.length
+  const others = isWhole ? finding.others : othersOf(match)
+  const [name, job] = [nameOf(lead, report), jobOf(lead, report)]
+  const label = labelOf(isWhole ? finding : { ...finding, isNew: subjects.some(({ isNew }) => isNew) })
   const mark = outcome === 'passed' && yours ? WORTH_A_LOOK : OUTCOME_MARKS[outcome]
-  const log = isFirst && url ? [' ', link('Open the log', url)] : []
-  const command = isFirst ? advice.command : lead.command
-  const body = (): Child[] => evidence(finding, lead, report)
+  const body = (): Child[] => evidence(shown, lead, report, others ? [' of ', code(name)] : [])
+  const scope = keyOf(finding)
+  const disclosure = disclosuresIn(scope)
+  const { bisect } = finding.advice
   return el('article', { class: `finding ${mark.tone}` }, [
-    el('p', { class: 'verdict' }, [badge(mark, labelOf(finding)), el('span', {}, blameOf(finding))]),
-    el('h3', {}, [
-      el('span', { class: 'name' }, breakable(nameOf(lead, report))),
-      el('span', { class: 'hint' }, others)
-    ]),
+    el('p', { class: 'verdict' }, [badge(mark, label), el('span', {}, blameOf(shown))]),
+    el('h3', {}, [el('span', { class: 'name' }, breakable(name)), el('span', { class: 'hint' }, others)]),
     job && hint(`in ${job}`),
-    message && el('div', { class: 'cause' }, codeBlock(isFirst ? causeOf(finding).join('\n') : `Like: ${message}`)),
-    el('p', {}, [...sentence(isFirst ? finding.reason : lead.reason), ...log]),
-    finding.ticket && el('p', {}, link('Open its ticket', finding.ticket)),
+    ...why(shown, shown.reason),
     ...suspectList(finding.suspectCommits),
+    snippets(scope, 'bisect', 'Find the commit for certain', bisect && [bisect]),
     el('p', { class: 'next' }, [el('strong', {}, 'Next: '), ...sentence(nextStep)]),
-    command && commandTitle(isFirst && Boolean(finding.nextCommand), others && code(nameOf(lead, report))),
-    command && copyBlock(command),
+    advice.command && commandTitle(Boolean(shown.nextCommand), others && code(name)),
+    advice.command && copyBlock(advice.command),
     fleetNote && disclosure('fleet-note', FLEET_NOTE_TITLE, () => [copyBlock(fleetNote)]),
-    body().some(Boolean) && disclosure('evidence', evidenceTitle(finding), body),
+    body().some(Boolean) && disclosure('evidence', evidenceTitle(shown), body),
+    snippets(scope, 'more-commands', 'More commands', advice.more),
     subjectList(match, report),
-    quarantine(subjects.length === finding.subjects.length ? advice.quarantine : lead.offers)
+    snippets(scope, 'quarantine', 'Quarantine', isWhole ? advice.quarantine : lead.offers)
   ])
 }

@@ -11,7 +11,7 @@ const parts = (matches: Match[], report: PageReport): HTMLElement[] =>
   PARTS.flatMap(({ title, holds }) => {
     const members = matches.filter(({ finding }) => holds(finding))
     if (members.length === 0) return []
-    const cards = growingList(el('div', { class: 'cards' }), members, match => findingCard(match, report))
+    const cards = growingList(title, el('div', { class: 'cards' }), members, match => findingCard(match, report))
     return el('section', { 'aria-label': title }, [el('h2', {}, title), cards])
   })
 

@@ -13,7 +13,7 @@ const idOf = (title: string): string => title.toLowerCase().replace(/\W+/g, '-')
 const sentences = (title: string, items: string[]): Section | undefined =>
   items.length === 0
     ? undefined
-    : { title, body: [growingList(el('ul', {}), items, item => el('li', {}, sentence(item)))] }
+    : { title, body: [growingList(title, el('ul', {}), items, item => el('li', {}, sentence(item)))] }
 
 export const gapsSection = (gaps: Gap[]): Section | undefined => sentences('Could not be read', gapSentences(gaps))
 

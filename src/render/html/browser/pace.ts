@@ -1,6 +1,6 @@
 import { groupBy } from '../../../model/collections.ts'
 import type { JobNamer } from '../../names.ts'
-import { disclosure } from './disclosure.ts'
+import { disclosuresIn } from './disclosure.ts'
 import { code, hint, link } from './dom.ts'
 import type { MarkedExecution } from '../execution-states.ts'
 import type { Section } from './layout.ts'
@@ -29,7 +29,7 @@ export function paceSection(executions: MarkedExecution[], jobName: JobNamer): S
         'How long each host took over the same tests: 2× is twice as long as on the base branch, or else as in another attempt. Slowest first.'
       ),
       paceFigure(rows, { usual: 'a job run', slow: 'judged a slow runner' }),
-      disclosure('as-table', 'Host speed as a table', () => [
+      disclosuresIn('host speed')('as-table', 'Host speed as a table', () => [
         table('Host speed', measured, [
           ['Host', ({ host }) => code(host)],
           [

@@ -18,5 +18,5 @@ export function table<T>(label: string, items: readonly T[], columns: Column<T>[
       )
     )
   const whole = el('table', { class: 'rows', 'aria-label': label }, [el('thead', {}, el('tr', {}, head)), body])
-  return growingList(body, items, row, whole)
+  return growingList(label, body, items, row, whole)
 }

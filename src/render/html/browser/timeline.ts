@@ -4,7 +4,7 @@ import { count, duration } from '../../../text/phrases.ts'
 import type { JobNamer } from '../../names.ts'
 import { onBusyClock, type Span } from './busy-time.ts'
 import { colour } from './canvas.ts'
-import { disclosure } from './disclosure.ts'
+import { disclosuresIn } from './disclosure.ts'
 import { code, hint, link } from './dom.ts'
 import { STATES, type MarkedExecution } from '../execution-states.ts'
 import { figure } from './figure.ts'
@@ -98,7 +98,7 @@ export function timelineSection(executions: MarkedExecution[], jobName: JobNamer
           badge(RESULT_MARKS[state], state)
         )
       }),
-      disclosure('as-table', 'The timeline as a table', () => [
+      disclosuresIn('timeline')('as-table', 'The timeline as a table', () => [
         asTable(
           rows.flatMap(([, jobBars]) => jobBars),
           jobName
