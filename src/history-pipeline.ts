@@ -49,7 +49,7 @@ export async function makeHistory(collector: Collector, options: HistoryOptions)
   const { source, config, gaps } = collector
   if (options.tickets !== 'off' && options.runs.some(isProposal))
     throw new UserError("Tickets are kept for a branch's runs. Leave out either `tickets` or `history-pulls`.")
-  const scope = { branch: source.target.branch, workflows: options.workflows.toSorted() }
+  const scope = { branch: source.target.branch, workflows: unique(options.workflows).sort() }
   // Without the list, nothing shows which tickets exist, so none is written.
   const tickets =
     options.tickets === 'off'

@@ -186,6 +186,36 @@ describe('nightlies of one commit that test another repository', () => {
     expect(report.outcome).toBe('blocking')
   })
 
+  test.each([
+    ['workflow_dispatch', ['nightly[bot]', 'Bot'], 'excused'],
+    ['workflow_dispatch', ['ann', 'User'], 'blocking'],
+    ['repository_dispatch', ['relay[bot]', 'Bot'], 'blocking']
+  ])('after a %s by %j that failed alike are %s', async (event, actor, outcome) => {
+    const world = nightlies([broken(), 300], [broken(), 200], [healthy(), 100])
+    Object.assign(world.base[0], { event, actor })
+    expect((await triageServed(world)).report.outcome).toBe(outcome)
+  })
+
+  test('get no excuse from a failure that the same code has passed since', async () => {
+    const { report } = await triageServed(nightlies([broken(), 300], [healthy(), 300], [broken(), 200]))
+    expect(report.outcome).toBe('blocking')
+  })
+
+  test.each([
+    ['the base failed, and passed', 1, () => [failing(), ran(tests)]],
+    ['they passed, and failed', 0, () => [ran(tests), failing()]]
+  ])('show no flake if %s on newer code', async (_, age, attempts) => {
+    const world = nightlies(
+      ...[
+        [broken(), 300],
+        [healthy(), 200]
+      ].with(age, [{ [A]: attempts() }, 300 - 100 * age])
+    )
+    const [first] = [world.run, ...world.base][age].jobs
+    first.log = first.log.replace(inner[300 - 100 * age].sha, inner[100].sha)
+    expect((await triageServed(world)).report.outcome).toBe('blocking')
+  })
+
   test('excuse no push of that commit', async () => {
     const world = nightlies([broken(), 300], [broken(), 200])
     world.run.event = 'push'

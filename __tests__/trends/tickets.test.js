@@ -86,6 +86,16 @@ describe('an open ticket', () => {
     expect(await stateAfter(days(40, 60, clean), { quarantined })).toEqual(['open'])
   })
 
+  test.each([
+    ['a note above its text', ({ body }) => ({ body: `See the wiki.\r\n\r\n${body}` })],
+    ['other labels', () => ({ labels: ['bug'] })]
+  ])('is not filed again after a person gave it %s', async (_, edit) => {
+    const world = await filed()
+    Object.assign(world.issues[0], edit(world.issues[0]))
+    await tend(days(1, 8, flaky), { ...world, checkSchema: true })
+    expect(world.issues).toMatchObject([{ body: expect.stringContaining('4 of 8') }])
+  })
+
   test('is left alone by the history of another workflow', async () =>
     expect(await stateAfter(days(40, 60, clean), { workflows: ['ci.yml'] })).toEqual(['open']))
 
@@ -105,6 +115,33 @@ describe('an open ticket', () => {
     expect(report.outcome).toBe('blocking')
     expect(report.findings[0].ticket).toBe(`http://gh.localhost/${REPO}/issues/1000`)
   })
+})
+
+test.each([
+  ['lanes', day => ({ ...flaky(day), Windows: flaky(day).Linux }), clean],
+  ['tests', day => (day > 3 ? broken() : clean()), () => ({ Linux: [unit({}, TESTS.slice(1))] })]
+])('a ticket stays open while one of its %s does not run', async (_, before, after) => {
+  const world = { issues: [] }
+  await tend(days(1, 6, before), world)
+  await tend(days(40, 60, after), world)
+  expect(world.issues).toMatchObject([{ state: 'open' }])
+})
+
+test('a nightly that passed its re-run on newer code shows no flake', async () => {
+  const runs = days(1, 6, day =>
+    day === 2 || day === 4
+      ? { Linux: [unit({ 'Db.Load': day === 2 ? 'no such table' : 'the key is lost' }), unit()] }
+      : clean()
+  )
+  for (const job of runs.flatMap(({ jobs }) => jobs)) {
+    const lines = [
+      'Syncing repository: acme/inner',
+      '[command]/usr/bin/git log -1 --format=%H',
+      shaOf(`${job.record.id}`)
+    ]
+    job.log = job.log.replace(/(\d\S+ ).*\n/, (first, stamp) => first + lines.map(line => `${stamp}${line}\n`).join(''))
+  }
+  expect((await tend(runs, { issues: [] })).writes).toEqual([])
 })
 
 test('tests that broke together share a ticket, with the suspect commit', async () => {

@@ -28,6 +28,7 @@ export interface RunJson {
   head_sha: string
   head_branch: string | null
   event: string
+  actor?: { type: string } | null
   run_attempt?: number
   status: string | null
   conclusion: string | null
@@ -87,6 +88,7 @@ export const toRun = (json: RunJson): Run => ({
   sha: json.head_sha,
   branch: json.head_branch ?? '',
   event: json.event,
+  ...(json.actor?.type === 'Bot' && { startedByBot: true }),
   attempt: json.run_attempt ?? 1,
   status: json.status ?? '',
   conclusion: json.conclusion,

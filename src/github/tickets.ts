@@ -8,7 +8,8 @@ import type { Repository } from './repository.ts'
 
 const LABEL = 'flake-triage'
 const WORKFLOW_ACCOUNT = 'github-actions[bot]'
-const MARKER = /^<!-- flake-triage ticket ([\w-]+) -->\r?\n/
+/** A person may have written above it. */
+const MARKER = /^[^]*?<!-- flake-triage ticket ([\w-]+) -->\r?\n/
 const MAINTAINERS = ['OWNER', 'MEMBER', 'COLLABORATOR']
 
 export const TOPIC = v.object({
@@ -77,10 +78,14 @@ async function accountOf(repository: Repository, issues: IssueJson[]): Promise<s
 
 /** The tickets of this scope that the token's own account wrote, oldest first. Anyone can write the marker. */
 export async function listTickets(repository: Repository, scope: TicketScope): Promise<Ticket[]> {
-  const issues = await repository.list<IssueJson>('/issues', { labels: LABEL, state: 'all' })
-  const marked = issues.filter(({ body }) => MARKER.test(body ?? ''))
-  const account = marked.length > 0 && (await accountOf(repository, marked))
-  return marked
+  const labelled = await repository.list<IssueJson>('/issues', { labels: LABEL, state: 'all' })
+  const account = await accountOf(
+    repository,
+    labelled.filter(({ body }) => MARKER.test(body ?? ''))
+  )
+  // A person or a bot may have taken the label off.
+  const open = await repository.list<IssueJson>('/issues', { creator: account, state: 'open' })
+  return [...new Map([...labelled, ...open].map(issue => [issue.number, issue])).values()]
     .filter(({ user }) => user?.login === account)
     .flatMap(toTicket)
     .filter(ticket => JSON.stringify(ticket.scope) === JSON.stringify(scope))

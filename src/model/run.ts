@@ -11,6 +11,8 @@ export interface Run {
   sha: string
   branch: string
   event: string
+  /** Set if an app or a workflow started it, and no person. */
+  startedByBot?: boolean
   attempt: number
   status: string
   conclusion: string | null

@@ -23,8 +23,10 @@ export function answerAboutIssues(world, name, { method, path, query, body }) {
   const { issues = [], now = new Date().toISOString(), account = WORKFLOW_BOT } = world
   if (world.issuesOff && method !== 'GET') return [410, { message: 'Issues are disabled for this repo' }]
   if (method === 'GET' && !number) {
-    const isAsked = ({ state, labels }) =>
-      ['all', state].includes(query.get('state') ?? 'open') && labels.includes(query.get('labels'))
+    const isAsked = ({ state, labels, user: author }) =>
+      ['all', state].includes(query.get('state') ?? 'open') &&
+      [null, ...labels].includes(query.get('labels')) &&
+      [null, author.login].includes(query.get('creator'))
     return [
       200,
       issues

@@ -15,6 +15,10 @@ export interface BaseOptions {
 type Branches = Pick<Target, 'baseBranch' | 'defaultBranch'>
 
 const NIGHTLY_EVENTS = ['schedule', 'workflow_dispatch', 'repository_dispatch']
+
+/** A person, or another repository's event, may have a run test code that is not merged. Its failures excuse nothing. */
+const isRoutine = ({ event, startedByBot = false }: Run): boolean =>
+  event === 'schedule' || event === 'push' || (event === 'workflow_dispatch' && startedByBot)
 export const FINISHED = ['success', 'failure', 'timed_out']
 /** Cancelled runs take places in a list, so a short one asks for this many. */
 const FEWEST_LISTED = 20
@@ -67,7 +71,7 @@ export class BaseBranch {
     const isBase = (run: Run): boolean =>
       !isProposal(run) &&
       run.branch === branch &&
-      (run.sha !== target.sha || (isNightly && run.id !== target.id)) &&
+      (run.sha !== target.sha || (isNightly && isRoutine(run) && run.id !== target.id)) &&
       (run.createdAt <= target.createdAt ? 'older' : 'newer') === age &&
       FINISHED.includes(run.conclusion ?? '')
     const sorted = newestFirst([...runs.values()].filter(isBase))

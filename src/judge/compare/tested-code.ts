@@ -2,7 +2,7 @@ import type { CommitRange } from '../../model/commits.ts'
 import type { Execution } from '../../model/execution.ts'
 import type { Run } from '../../model/run.ts'
 import { quote } from '../../text/phrases.ts'
-import { isUnread } from '../facts/observe.ts'
+import { hasFailedTest, isUnread } from '../facts/observe.ts'
 import type { BaseView } from './base.ts'
 
 /** The code that a job tested: its run's commit, and those that it checked out from other repositories. */
@@ -33,12 +33,25 @@ export function rangesBetween(good: Tested, bad: Tested): CommitRange[] {
     .filter(range => isCommit(range.good) && isCommit(range.bad) && range.good !== range.bad)
 }
 
+/** A re-run checks out another repository's branch anew. If that has moved, a pass may be a fix, and shows no flake. */
+export function testedSameCode(a: Execution, b: Execution): boolean {
+  return Object.entries(a.checkouts ?? {}).every(([repository, sha]) => (b.checkouts?.[repository] ?? sha) === sha)
+}
+
+/** Leaves out the attempts of a job that tested other code than its last attempt. */
+export function onLatestCode(executions: Execution[]): Execution[] {
+  const latest = new Map(executions.map(execution => [execution.job, execution]))
+  return executions.filter(execution => testedSameCode(execution, latest.get(execution.job) ?? execution))
+}
+
 /**
  * Whether a job in an earlier run of the target's own commit may serve as its base. If it tested the same code, it holds
  * the very change that is being judged. An unread job stays, so that it can be read; it excuses nothing until then.
+ * A green job stays too, since it shows that an older failure had ended.
  */
-export const testedOtherCode = (run: Run, earlier: Execution, targetJobs: Execution[]): boolean =>
+export const mayServeAsBase = (run: Run, earlier: Execution, targetJobs: Execution[]): boolean =>
   isUnread(earlier) ||
+  (earlier.green && !hasFailedTest(earlier)) ||
   (targetJobs.some(({ checkouts }) => checkouts) &&
     targetJobs.every(
       ({ checkouts }) =>

@@ -1,6 +1,7 @@
 import { isPlausible } from '../compare/flakiness.ts'
 import { isSameOccurrence } from '../compare/failures/same-failure.ts'
 import { chanceOfAtLeast, type Counts } from '../compare/statistics.ts'
+import { testedSameCode } from '../compare/tested-code.ts'
 import { count, list, quote } from '../../text/phrases.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 import { baseFlakeOf } from '../problems/base-flakes.ts'
@@ -46,6 +47,7 @@ export const flakyHere: Rule = (problem, context) => {
   if (passes.length === 0 || (cause && cause !== 'build' && cause !== 'step')) return undefined
   // A step that fails for no known cause may hold any failure, so an earlier pass does not excuse it.
   if (cause === 'step' && stillFailing) return undefined
+  if (stillFailing && !passes.some(pass => testedSameCode(pass, problem.last.execution))) return undefined
   const hidden = problem.unread.length + failedIn.filter(isLogMissing).length
   if (stillFailing && hidden > 0 && failedAttempts + problem.unread.length > 1) {
     return {

@@ -1,3 +1,4 @@
+import { testedSameCode } from '../../judge/compare/tested-code.ts'
 import { isUnread, Observer, type Observation } from '../../judge/facts/observe.ts'
 import { entryOf, groupBy, sumOf } from '../../model/collections.ts'
 import type { Execution, Traits } from '../../model/execution.ts'
@@ -184,7 +185,11 @@ export class TestRecords {
         ...{ run: index, executionId: execution.id, job: execution.job, url: execution.url, failure, ...judged },
         confirmed:
           !NO_FLAKES.includes(judged.verdict) &&
-          (seen.passed || attempts.some(other => other !== execution && observer.observeRetry(other, seen).passed)),
+          (seen.passed ||
+            attempts.some(
+              other =>
+                other !== execution && testedSameCode(other, execution) && observer.observeRetry(other, seen).passed
+            )),
         lostMs: madeRed
           ? Math.max(0, execution.completedAt - execution.startedAt) / reasonsForRed
           : sumOf(seen.failures, attempt => attempt.durationMs ?? 0),

@@ -50,14 +50,28 @@ export function standingsIn({ of, runs, unlisted, flaky }: Records): (topic: Top
     const records = named.filter(
       record => topic.of === 'host' || record.failures.length > 0 || lanes.includes(steadyNameOf(record.lane.name))
     )
-    const { state, cleanRuns, neededRuns } = judgeEntry(
-      { kind: 'quarantine', source: '' },
-      records,
-      runs.length,
-      unlisted,
-      flaky
-    )
-    return { state, cleanRuns, neededRuns }
+    const standingOf = (some: TestRecord[]): Standing => {
+      const { state, cleanRuns, neededRuns } = judgeEntry(
+        { kind: 'quarantine', source: '' },
+        some,
+        runs.length,
+        unlisted,
+        flaky
+      )
+      return { state, cleanRuns, neededRuns }
+    }
+    const whole = standingOf(records)
+    // Passes in one lane, or of one test, say nothing of another.
+    const parts =
+      whole.state !== 'release'
+        ? []
+        : [
+            ...lanes.map(lane => records.filter(record => steadyNameOf(record.lane.name) === lane)),
+            ...topic.names.map(name =>
+              records.filter(record => keyOfName(topic.of, nameOf(record)) === keyOfName(topic.of, name))
+            )
+          ]
+    return parts.map(standingOf).find(({ state }) => state !== 'release') ?? whole
   }
 }
 

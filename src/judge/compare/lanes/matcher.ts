@@ -7,7 +7,7 @@ import { isSameKindOfMachine, machineOf, ranElsewhere, type Placement } from './
 import { numberedShardsOf, templateOf, testsOf } from './shards.ts'
 import { tierWordsOf } from './tier.ts'
 import { inSameVariant } from './variant.ts'
-import { testedOtherCode } from '../tested-code.ts'
+import { mayServeAsBase, onLatestCode } from '../tested-code.ts'
 
 /** With more possible lanes than this, reading them all to compare their tests would cost too much. */
 const MOST_POSSIBLE = 4
@@ -58,8 +58,8 @@ export class LaneMatcher {
     }
     const matched = { ...base, executions: numbered.executions.map(execution => renamed.get(execution) ?? execution) }
     const isOwnCommit = base.run.sha !== '' && base.run.sha === this.target.run.sha
-    const executions = inSameVariant(matched, this.target).filter(
-      execution => !isOwnCommit || testedOtherCode(base.run, execution, this.lanes.get(execution.lane) ?? [])
+    const executions = onLatestCode(inSameVariant(matched, this.target)).filter(
+      execution => !isOwnCommit || mayServeAsBase(base.run, execution, this.lanes.get(execution.lane) ?? [])
     )
     return { ...base, executions }
   }
