@@ -67,6 +67,8 @@ export interface LoggedStep extends OtherOutput {
   /** Its name in the job's record, where that is known. */
   name?: string
   failed: boolean
+  /** How long it ran, if the log tells. A digest does not keep it. */
+  durationMs?: number
   exitCode?: number
   /** Whether it was stopped from outside, as by a time limit, so that its script did not get to its end. */
   stopped?: boolean

@@ -137,7 +137,7 @@ export interface Finding {
   isNew: boolean
   fingerprint: string
   kind: FailureKind
-  /** The first line of the failure's message. */
+  /** One line that says why: the likeliest cause, joined to the lines that complete it. */
   message: string
   excerpt: string
   /** The job that the excerpt is from. */

@@ -19,6 +19,17 @@ export interface Stall {
   elapsedMs: number
 }
 
+/** A line of a step's output that may say why it failed. */
+export interface Lead {
+  /** As printed, with credentials masked. */
+  line: string
+  /** The line with those that complete it, joined into one. */
+  headline: string
+  /** The line with those around it. */
+  excerpt: string
+  location?: Location
+}
+
 export interface Failure {
   kind: FailureKind
   /** The lines that say what went wrong, without their location. Empty if the tool printed none. */
@@ -39,6 +50,8 @@ export interface Failure {
   fromOldDigest?: boolean
   /** The lines around the failure, as printed. */
   excerpt: string
+  /** For a step, the lines to show first, the likeliest first. They are never compared or stored. */
+  leads?: Lead[]
   location?: Location
   /** For a step, the tests that its plain `FAIL: name` lines name. They are only shown, and never stored. */
   mentionedTests?: string[]

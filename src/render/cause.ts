@@ -28,7 +28,7 @@ function linesAfter(lines: string[], at: number, message: string): string[] {
 }
 
 /** The message, with the lines that complete it if it only introduces them, as `Expected these to be equal:` does. */
-function causeLines({ message, excerpt }: Finding): string[] {
+function linesFrom(message: string, excerpt: string): string[] {
   const first = message.trim()
   const lines = excerpt.split('\n')
   const at = lineWith(first, lines)
@@ -43,6 +43,16 @@ function causeLines({ message, excerpt }: Finding): string[] {
   const end = next.findIndex(endsCause)
   const following = end < 0 ? next : next.slice(0, end)
   return first.endsWith(':') || indentOf(following[0] ?? '') > 0 ? [first, ...following] : [first]
+}
+
+const withoutSeparators = (text: string): string => text.replace(/[\s;]+/g, '')
+
+/** A message that joins a heading and its values is easier to read as the lines that were printed. */
+function causeLines({ message, excerpt }: Finding): string[] {
+  const heading = excerpt.split('\n').find(line => line.trim().endsWith(':') && message.startsWith(line.trim()))
+  const apart = heading ? linesFrom(heading, excerpt) : []
+  const holdsMessage = heading && withoutSeparators(apart.join('')).startsWith(withoutSeparators(message))
+  return holdsMessage ? apart : linesFrom(message, excerpt)
 }
 
 /** The lines that a finding opens with. A long path at the start is cut, so that it does not push the error out of sight. */

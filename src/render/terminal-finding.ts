@@ -37,7 +37,7 @@ function someLines(text: string, most: number, message = ''): string[] {
   const lines = text.split('\n')
   const clipped = (some: string[]): string[] => some.map(line => clip(line, LINE_CHARS))
   if (lines.length <= most + 1) return clipped(lines)
-  const cause = lineWith(message, lines)
+  const cause = Math.max(lineWith(message, lines), lineWith(message.split(/; |…/)[0] ?? '', lines))
   const start = Math.max(0, Math.min(cause - LEAD_IN_LINES, lines.length - most))
   return [...clipped(lines.slice(start, start + most)), '… --json has more']
 }

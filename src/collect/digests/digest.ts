@@ -25,6 +25,7 @@ const stored = (failure: Failure): Partial<Failure> & Pick<Failure, 'kind' | 'me
   credentials: undefined,
   excerpt: undefined,
   mentionedTests: undefined,
+  leads: undefined,
   stack: undefined
 })
 

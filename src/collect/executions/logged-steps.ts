@@ -47,13 +47,14 @@ export function loggedStepsOf(job: Job, outputs: StepOutput[]): LoggedStep[] {
   const failures = job.conclusion === 'success' ? [] : failedSteps(job, outputs)
   const failedRecords = new Map(failures.map(([step, output]) => [output, step]))
   return outputs.map(output => {
-    const { title, exitCode, sessions, otherOutput, script, shell, ending } = output
+    const { title, exitCode, sessions, otherOutput, script, shell, ending, startedAt, endedAt } = output
     const failed = failedRecords.has(output)
     return {
       ...otherOutput,
       title: stableTitle(title),
       name: job.steps.length === 0 ? undefined : (failedRecords.get(output) ?? recordOf(job, output))?.name,
       failed,
+      durationMs: startedAt === undefined || endedAt === undefined ? undefined : endedAt - startedAt,
       exitCode,
       harnesses: sessions
         .filter(({ entry, restarted }) => entry === undefined && !restarted)

@@ -10,9 +10,19 @@ export const outcomeOf = ({ ruling, stillFailing, mayFail }: Judged): Outcome =>
 
 const leadOf = ({ subjects: [{ lead }] }: SharedCause): Judged => lead
 
-function rankOf(cause: SharedCause): number {
+/** The names of the tests that have a failed test inside them, as `Cart` has `Cart/empty`. */
+const parentsIn = (causes: SharedCause[]): Set<string> =>
+  new Set(causes.map(cause => leadOf(cause).problem.test?.replace(/\/[^/]*$|^[^/]*$/, '') ?? ''))
+
+/** A build error ends its job, whatever failed before it. A job that just stops and a failed parent say least. */
+function placeOf({ problem: { cause, test } }: Judged, parents: Set<string>): number {
+  if (cause === 'build') return 0
+  return cause === 'cancelled' || cause === 'unread' || (test && parents.has(test)) ? 2 : 1
+}
+
+function rankOf(cause: SharedCause, parents: Set<string>): number {
   const lead = leadOf(cause)
-  return ORDER.indexOf(lead.ruling.verdict) - severity(outcomeOf(lead)) * ORDER.length
+  return (ORDER.indexOf(lead.ruling.verdict) - severity(outcomeOf(lead)) * ORDER.length) * 3 + placeOf(lead, parents)
 }
 
 /** The largest come first, except that a log's first failure leads, since that is the one an engineer would quote. */
@@ -25,5 +35,9 @@ function firstThenLargest(inLogOrder: SharedCause[]): SharedCause[] {
 }
 
 /** Orders causes by their effect on the run, and then by verdict. They come in the order of their first failures. */
-export const worstFirst = (causes: SharedCause[]): SharedCause[] =>
-  [...groupBy(causes, rankOf)].sort(([a], [b]) => a - b).flatMap(([, equals]) => firstThenLargest(equals))
+export function worstFirst(causes: SharedCause[]): SharedCause[] {
+  const parents = parentsIn(causes)
+  return [...groupBy(causes, cause => rankOf(cause, parents))]
+    .sort(([a], [b]) => a - b)
+    .flatMap(([, equals]) => firstThenLargest(equals))
+}

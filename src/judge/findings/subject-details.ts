@@ -1,8 +1,9 @@
 import { sumOf } from '../../model/collections.ts'
 import type { SubjectDetails } from '../../model/report.ts'
-import { clip } from '../../text/phrases.ts'
+import { shownOf } from '../../read/headline/headline.ts'
 import { pastOf } from '../problems/past.ts'
 import type { Judged } from '../problems/problem.ts'
+import { shownFailureOf } from '../problems/subjects.ts'
 import type { SharedCause } from './shared-causes.ts'
 
 /** Failures with one cause still differ in their values, places and logs. This is what each one says of itself. */
@@ -25,14 +26,15 @@ export function allowanceOf(causes: SharedCause[]): Allowance {
   return { subjects: most, outputChars: MOST_OUTPUT_CHARS / Math.max(1, sizes.length) }
 }
 
-export function detailsOf({ problem, ruling }: Judged): SubjectDetails & { excerpt: string } {
-  const { failure, execution } = problem.last
+export function detailsOf(judged: Judged): SubjectDetails & { excerpt: string } {
+  const { problem, ruling } = judged
+  const { headline, excerpt } = shownOf(shownFailureOf(judged))
   return {
     nextStep: ruling.nextStep,
     clues: ruling.clues ?? [],
-    message: clip(failure.message.split('\n')[0] ?? '', 300),
-    excerpt: failure.excerpt,
-    url: execution.url,
+    message: headline,
+    excerpt,
+    url: problem.last.execution.url,
     stack: problem.failures.findLast(occurrence => occurrence.failure.stack)?.failure.stack,
     past: problem.test === null ? undefined : pastOf(problem.history)
   }

@@ -1,7 +1,7 @@
 import { newSigns, referencesOf } from '../compare/difference.ts'
 import type { Cause, Execution } from '../../model/execution.ts'
 import type { FailureSign } from '../../model/logged-step.ts'
-import type { Failure } from '../../model/tests.ts'
+import type { Failure, Lead } from '../../model/tests.ts'
 import { causeScore } from '../../read/console/cause.ts'
 import { lineHash } from '../../read/console/failure-signs.ts'
 import type { Context } from './problem.ts'
@@ -37,7 +37,11 @@ export function withNewLinesFirst({ step: name, failure }: Cause, execution: Exe
   // The message drops a line's label and location, which the excerpt keeps.
   const [opening = ''] = failure.message.split('\n', 1)
   const leading = lineHash(failure.excerpt.split('\n').find(line => line.includes(opening)) ?? opening)
-  if (!green.some(({ signs }) => signs.some(({ hash }) => hash === leading))) return failure
+  const usual = new Set(green.flatMap(({ signs }) => signs.map(({ hash }) => hash)))
+  if (usual.size === 0) return failure
   const fresh = newSigns(step, { green, red: [] })
-  return fresh.length > 0 ? failureOfSigns(fresh) : failure
+  const isNew = ({ line }: Lead): boolean => fresh.some(({ hash }) => hash === lineHash(line))
+  const [best] = failure.leads ?? []
+  const leads = best && usual.has(lineHash(best.line)) ? failure.leads?.filter(isNew) : failure.leads
+  return { ...(usual.has(leading) && fresh.length > 0 ? failureOfSigns(fresh) : failure), leads }
 }

@@ -1,8 +1,11 @@
 import { isUnread } from '../facts/observe.ts'
 import { byText, groupBy, unique } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
+import { stableTitle, type LoggedStep } from '../../model/logged-step.ts'
 import type { Sighting, Subject, SubjectDetails } from '../../model/report.ts'
-import type { Context, Judged } from './problem.ts'
+import type { Failure } from '../../model/tests.ts'
+import { shownLocationOf } from '../../read/headline/headline.ts'
+import type { Context, Judged, Problem } from './problem.ts'
 
 /** The judged problems of one test, or of the job itself, that have one verdict in one job. */
 export interface JudgedSubject {
@@ -11,13 +14,29 @@ export interface JudgedSubject {
   lead: Judged
 }
 
-/** Of several steps that failed in one execution the first leads, since the later ones often fail because of it. */
+/** The steps that run whatever has happened, such as uploads, seldom take longer than this. */
+const WIND_UP_MS = 60_000
+
+/**
+ * Whether the job did most of its work after this failed step, and then failed again. A log without the job's record
+ * does not show `continue-on-error`, but such a step most likely had it.
+ */
+function jobWentOn({ step, last: { execution } }: Problem): boolean {
+  const steps = execution.loggedSteps ?? []
+  const end =
+    steps.findIndex(({ failed, title, name }) => failed && name === undefined && title === stableTitle(step ?? '')) + 1
+  const timeOf = (some: LoggedStep[]): number => some.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0)
+  const laterMs = timeOf(steps.slice(end, steps.findLastIndex(({ failed }) => failed) + 1))
+  return end > 0 && laterMs > Math.max(WIND_UP_MS, timeOf(steps.slice(0, end)))
+}
+
+/** Of several steps that failed in one execution the first that stopped the job leads, since later ones often fail because of it. */
 function leadOf(members: [Judged, ...Judged[]]): Judged {
   const latest = members.findLast(member => member.stillFailing) ?? members.at(-1) ?? members[0]
   if (members.length === 1) return latest
   const isBeside = ({ problem, stillFailing }: Judged): boolean =>
     stillFailing === latest.stillFailing && problem.last.execution === latest.problem.last.execution
-  return members.find(isBeside) ?? latest
+  return members.find(member => isBeside(member) && !jobWentOn(member.problem)) ?? latest
 }
 
 export function judgedSubjectsOf(judged: Judged[]): JudgedSubject[] {
@@ -34,6 +53,15 @@ function resultIn(execution: Execution, members: Judged[]): Sighting['result'] {
   if (failing) return passed && failing.test !== null ? 'retried' : 'failed'
   if (passed) return 'passed'
   return isUnread(execution) ? 'unread' : 'not-run'
+}
+
+/**
+ * The failure to show. Some services go on after a failed command, and their commands have no names to tell them apart.
+ * The first is shown then, unless the verdict rests on a comparison of the last.
+ */
+export function shownFailureOf({ problem: { test, failures, last }, ruling }: Judged): Failure {
+  const isFirstShown = test === null && ruling.verdict === 'unconfirmed'
+  return ((isFirstShown && failures.find(({ execution }) => execution === last.execution)) || last).failure
 }
 
 /** The hosts that the subjects went wrong on. */
@@ -61,7 +89,8 @@ export function subjectOf({ members, lead }: JudgedSubject, { jobs }: Context, d
     })),
     harness: session?.harness,
     entry: session?.entry,
-    location: test === null && cause !== 'build' && cause !== 'step' ? undefined : last.failure.location,
+    location:
+      test === null && cause !== 'build' && cause !== 'step' ? undefined : shownLocationOf(shownFailureOf(lead)),
     details
   }
 }

@@ -7,7 +7,7 @@ export const ERROR_SCORE = 50
 /** The score of a line that a program asked the runner to show as an error, whatever its words. */
 const MARKED_SCORE = 72
 /** A line that only says that something failed, such as make's, scores this. */
-const WRAPPER_SCORE = 20
+export const WRAPPER_SCORE = 20
 /** What a program prints last, before its wrappers complain, is a little more likely to be why it stopped. */
 const LAST_LINE_BONUS = 5
 /** Errors that are at most this many lines apart belong to one list of errors. */
@@ -29,8 +29,20 @@ export const isErrorAbovePlace = (line: string, next = ''): boolean =>
 const isQuotedSource = (line: string, previous = ''): boolean =>
   line.startsWith('    ') && /^ {2}File ".*", line \d/.test(previous)
 
+/** The kind of each line. It is null for quoted source, and undefined if it is not known. */
+type Rows = (CauseRow | null | undefined)[]
+
+export const rowsOf = (lines: readonly string[]): Rows =>
+  lines.map((line, at) => {
+    if (isQuotedSource(line, lines[at - 1])) return null
+    return isErrorAbovePlace(line, lines[at + 1]) ? DIAGNOSTIC : rowOf(line)
+  })
+
 /** How much a line looks like the cause of a failure: 0 for not at all, up to 100. */
 export const causeScore = (line: string): number => rowOf(line)?.score ?? 0
+
+/** Whether a line only announces an error. */
+export const isHeading = (line: string): boolean => rowOf(line)?.heading === true
 
 /** Equal for lines that differ only in their numbers. */
 export const shapeOf = (line: string): string => line.replace(/\d+/g, '0')
@@ -46,7 +58,7 @@ export interface CauseCandidate {
 /** A program that went on for long after an error has probably survived it. */
 const distancePenalty = (linesAfter: number): number => 5 * Math.log2(1 + linesAfter / 20)
 
-function lineUnderHeading(lines: readonly string[], rows: (CauseRow | undefined)[], heading: number): number {
+function lineUnderHeading(lines: readonly string[], rows: Rows, heading: number): number {
   let at = heading
   while (rows[at]?.heading) {
     const next = lines.slice(at + 1, at + 4).findIndex(line => withoutLabel(line).trim() !== '')
@@ -58,10 +70,7 @@ function lineUnderHeading(lines: readonly string[], rows: (CauseRow | undefined)
 
 /** The lines of any output that may be the cause of its failure, the most likely first. `marked` are known errors. */
 export function rankCauses(lines: readonly string[], marked?: ReadonlySet<string>): CauseCandidate[] {
-  const rows = lines.map((line, at) => {
-    if (isQuotedSource(line, lines[at - 1])) return undefined
-    return isErrorAbovePlace(line, lines[at + 1]) ? DIAGNOSTIC : rowOf(line)
-  })
+  const rows = rowsOf(lines)
   const lastOwnLine = lines.findLastIndex(
     (line, at) => line.trim() !== '' && !isStackLine(line) && (rows[at]?.score ?? Infinity) > WRAPPER_SCORE
   )

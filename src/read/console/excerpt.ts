@@ -8,7 +8,7 @@ import { indentOf } from '../../text/plain-text.ts'
 export const EXCERPT_LINES = 20
 /** From this score on, the likeliest cause is seldom the wrong one. */
 const CLEAR_SCORE = 80
-const GAP = '…'
+export const GAP = '…'
 /** A crash or a hang has no other evidence than its stack, so its excerpt keeps this many frames. */
 const CRASH_FRAMES = 8
 const PYTHON_FRAME = /^\s+File ".*", line \d+/

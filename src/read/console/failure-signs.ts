@@ -8,6 +8,7 @@ import type { Status, TestSession } from '../../model/tests.ts'
 import { detach } from './lines.ts'
 import { findLocation } from './locations.ts'
 import { signIn } from './failure-signs-table.ts'
+import type { PlacedLine } from './tail.ts'
 
 export { SIGN_HINT } from './failure-signs-table.ts'
 
@@ -78,7 +79,7 @@ export const isJudgedByValue = (line: string): boolean => FAULT_COUNT.test(line)
 /** Collects the signs of failure among the lines that no test tool printed. */
 export class FailureSigns {
   /** Keyed by the line with its numbers masked, which is far cheaper to compute than its hash. */
-  private readonly found = new Map<string, { line: string; count: number }>()
+  private readonly found = new Map<string, { line: string; count: number; position: number }>()
   /** Vague lines that came while no test program was known to run, with their positions. */
   private readonly vagueOutsideTests: { line: string; position: number }[] = []
   private overflowed = false
@@ -95,11 +96,11 @@ export class FailureSigns {
     if (WARNING.test(line)) this.warningAt = position
     const sign = this.overflowed ? undefined : signIn(line)
     if (!sign || (sign === 'vague' && (script || (quotesSource && /^\s/.test(line))))) return
-    if (sign === 'clear') return this.add(line, 1)
+    if (sign === 'clear') return this.add(line, 1, position)
     if (!session || session.finished) {
       if (this.vagueOutsideTests.length < LIMITS.signsPerStep)
         this.vagueOutsideTests.push({ line: detach(line), position })
-      return this.add(line, 1)
+      return this.add(line, 1, position)
     }
     if (this.held?.session !== session || this.held.lines.length >= LIMITS.signsPerStep) this.keepHeld()
     this.held ??= { session, lines: [] }
@@ -134,6 +135,13 @@ export class FailureSigns {
     for (const { line, count } of inner.found.values()) this.add(line, count)
   }
 
+  /** The first line of each sign whose position is known. */
+  placedLines(): PlacedLine[] {
+    return [...this.found.values()].flatMap(({ line, position }) =>
+      position > 0 ? [{ text: line, position: position - 1 }] : []
+    )
+  }
+
   /** Only a step that failed needs the text. */
   end(keepText: boolean): OtherOutput {
     this.keepHeld()
@@ -165,12 +173,12 @@ export class FailureSigns {
     this.held = undefined
   }
 
-  private add(line: string, count: number): void {
+  private add(line: string, count: number, position = NaN): void {
     const shape = shapeOf(line)
     const known = this.found.get(shape)
     if (known) known.count += count
     else if (this.found.size >= LIMITS.signsPerStep) this.overflowed = true
-    else this.found.set(detach(shape), { line: detach(line), count })
+    else this.found.set(detach(shape), { line: detach(line), count, position })
   }
 }
 

@@ -14,6 +14,13 @@ const PRINTED_TIME = /(?:(\d{4}-\d\d-\d\d)[ T])?\b(\d\d:\d\d:\d\d)\b/
 
 export const isMonitorLine = (text: string): boolean => MONITOR.test(text)
 
+/** A line that is kept after it has left the tail. */
+export interface PlacedLine {
+  text: string
+  /** How many lines came before it. */
+  position: number
+}
+
 /** The last lines of some output. */
 export class Tail {
   /** How many lines there have been; a position to pass to the other methods. */

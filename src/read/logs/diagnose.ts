@@ -8,6 +8,7 @@ import { blockAt } from '../console/excerpt.ts'
 import { withoutLabel } from '../console/labels.ts'
 import { signatureOf } from '../console/outages.ts'
 import type { Output, OutputEnd } from '../console/output.ts'
+import { leadsIn, leadsOfStop } from '../headline/leads.ts'
 import type { BuildErrors } from './build-errors.ts'
 import { findDownloadOutage } from './cmake-download.ts'
 import { explainsFailedTargets } from './failed-targets.ts'
@@ -19,13 +20,16 @@ import { msBetween } from '../console/stamps.ts'
 
 /** An outage ends its step at once. After a longer silence, something else has run and failed. */
 const WIND_DOWN_MS = 120_000
-const BUILD_STOPPED = /^g?make(?:\[\d+\])?: \*\*\* |^ninja: build stopped/
+const BUILD_STOPPED =
+  /^g?make(?:\[\d+\])?: \*\*\* |^ninja: build stopped|^\[ERROR\] Failed to execute goal .*: Compilation failure|^> Compilation (?:failed;|error\.)/
 
 /** All that is known of a step that did not end well. */
 export interface EndedStep {
   output: Output
   /** Its earlier errors and its last lines. */
   lines: string[]
+  /** The lines among which the one to show first is chosen. */
+  headlineLines: string[]
   /** The lines that the runner showed as errors. */
   marked: ReadonlySet<string>
   buildErrors: BuildErrors
@@ -61,11 +65,9 @@ function describeStoppedStep({ output, lines, closingLine }: EndedStep): Failure
   const [best] = rankCauses(lines)
   const error =
     best && best.score >= 60 && !last.includes(lines[best.at] ?? '') ? [...blockAt(lines, best, 2), '…'] : []
-  return describe('failure', last, {
-    cause: lines.findLast(isWatchdogLine),
-    reason: closingLine,
-    shown: [...error, ...last]
-  })
+  const cause = lines.findLast(isWatchdogLine)
+  const failure = describe('failure', last, { cause, reason: closingLine, shown: [...error, ...last] })
+  return cause ? failure : { ...failure, leads: leadsOfStop(output.tail.since().slice(-40), closingLine) }
 }
 
 function outageOf(step: EndedStep, find = findOutage): StepOutput['outage'] {
@@ -90,8 +92,10 @@ export function diagnose(step: EndedStep): Diagnosis {
   if (end.kind === 'timeout' || end.kind === 'cut-off')
     return { errorLines: describeStoppedStep(step), buildError: buildErrors.describe(), stall: output.stall(end) }
   const lastLines = output.tail.since()
-  const errorLines = describeFailedStep(step)
-  const buildError = buildErrors.describe(errorLines)
+  const leads = leadsIn(step.headlineLines, step.marked)
+  const errorLines = { ...describeFailedStep(step), leads }
+  const ofBuild = buildErrors.describe(errorLines)
+  const buildError = ofBuild && { ...ofBuild, leads }
   const stoppedBuild =
     lastLines.some(line => BUILD_STOPPED.test(line)) && lastLines.includes(buildErrors.first[0] ?? '\n')
   const mentionedTests = mentionedTestsIn(step.lines, output.mentionedTests)

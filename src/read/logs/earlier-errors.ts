@@ -1,19 +1,23 @@
 import { causeScore, ERROR_SCORE, shapeOf } from '../console/cause.ts'
 import { detach } from '../console/lines.ts'
-import type { Tail } from '../console/tail.ts'
+import type { PlacedLine, Tail } from '../console/tail.ts'
+import { BUILD_STOP } from '../headline/line-kinds.ts'
 
 /** Every error that is worth keeping holds one of these. */
 const ERROR_HINT =
   /rror|RROR|FAIL|Failed|were modified|atal|xception|anic|not found|ndefined|eformat|timed out|✖|\.go:\d|^e: /
 const LINES_BEFORE = 2
 const LINES_AFTER = 7
+const LINES_ABOVE_STOP = 20
 const KEPT_FIRST = 300
 const KEPT_LAST = 900
 const MAX_SHAPES = 5000
 
 /** Keeps a step's errors with the lines around them, since the cause may stand long before the step's last lines. */
 export class EarlierErrors {
-  private readonly kept: { text: string; position: number }[] = []
+  private readonly kept: PlacedLine[] = []
+  /** The lines up to a build tool's first notice that a command has failed. A parallel build goes on long after it. */
+  private aboveStop: PlacedLine[] = []
   private readonly shapes = new Set<string>()
   /** Lines before this position in the tail are to be kept. */
   private keepUntil = 0
@@ -30,8 +34,7 @@ export class EarlierErrors {
     if (isMarked || (ERROR_HINT.test(text) && this.isNewError(text))) this.keepUntil = position + LINES_AFTER + 1
     if (position >= this.keepUntil) return
     const from = Math.max(position - LINES_BEFORE, (this.kept.at(-1)?.position ?? -1) + 1)
-    for (const [offset, line] of this.tail.since(from).entries())
-      this.kept.push({ text: detach(line), position: from + offset })
+    this.kept.push(...this.placedSince(from))
     if (this.kept.length > KEPT_FIRST + 2 * KEPT_LAST) this.kept.splice(KEPT_FIRST, KEPT_LAST)
   }
 
@@ -49,11 +52,23 @@ export class EarlierErrors {
     return [...spaced, ...last]
   }
 
+  /** All that was kept, for the headline. */
+  placedLines(): PlacedLine[] {
+    return [...this.kept, ...this.aboveStop]
+  }
+
+  private placedSince(from: number): PlacedLine[] {
+    const lines = this.tail.since(from)
+    return lines.map((line, offset) => ({ text: detach(line), position: this.tail.count - lines.length + offset }))
+  }
+
   private isNewError(text: string): boolean {
     const shape = shapeOf(text)
     if (this.shapes.has(shape)) return false
     if (this.shapes.size >= MAX_SHAPES) this.shapes.clear()
     this.shapes.add(detach(shape))
+    if (this.aboveStop.length === 0 && BUILD_STOP.test(text))
+      this.aboveStop = this.placedSince(this.tail.count - LINES_ABOVE_STOP)
     return causeScore(text) >= ERROR_SCORE
   }
 }

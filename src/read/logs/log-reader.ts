@@ -27,6 +27,8 @@ const STEP_HEADING = '##[group]Run '
 /** Azure prints these around each task. */
 const TASK_START = '##[section]Starting: '
 const TASK_END = '##[section]Finishing: '
+/** Travis prints this before each command. */
+const COMMAND_START = 'travis_time:start:'
 const ERROR_MARK = '##[error]'
 const POST_STEP = 'Post job cleanup.'
 const JOB_END = 'Cleaning up orphan processes'
@@ -231,6 +233,7 @@ export class LogReader {
 
   private readMarkOfService(text: string): void {
     this.expectsEnding = true
+    if (text.startsWith(COMMAND_START)) this.step.noteCommand()
     this.stages.read(text)
     Object.assign(this.step.output.place, this.stages.place)
   }

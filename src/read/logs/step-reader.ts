@@ -10,6 +10,7 @@ import { BuildErrors } from './build-errors.ts'
 import { ContainerPrefixes } from './container-prefixes.ts'
 import { diagnose } from './diagnose.ts'
 import { EarlierErrors } from './earlier-errors.ts'
+import { headlineLines } from './headline-lines.ts'
 import { MarkedErrors } from './marked-errors.ts'
 import { PROGRESS_LINE, progressLines } from './progress.ts'
 import type { Shortcut } from '../console/shortcut.ts'
@@ -47,6 +48,8 @@ export class StepReader {
   private readonly liveMarks: MarkedOutput
   private readonly title: string
   private hasOutput = false
+  /** Where the output of the last command starts, in the log of a service that marks each command. */
+  private commandAt = 0
   /** Whether the step's output has had a mark of `flake-triage run`. From then on no line may be skipped. */
   private sawLiveMark = false
 
@@ -76,6 +79,11 @@ export class StepReader {
   /** Reads a mark of the runner, such as the end of a group. It may follow the error that failed the step. */
   readMark(line: string, stamp: Stamp): void {
     this.readLine(line, stamp, false)
+  }
+
+  /** The service starts a further command, so those before it have not ended the step. */
+  noteCommand(): void {
+    this.commandAt = this.output.tail.count
   }
 
   /** Reads a line that the runner shows as an error. */
@@ -117,9 +125,11 @@ export class StepReader {
     const { buildErrors, services } = this
     const lines = this.earlierErrors.lines()
     const marked = this.errors.lines
+    const kept = [...output.signs.placedLines(), ...this.earlierErrors.placedLines()]
     const diagnosis = diagnose({
       output,
       lines,
+      headlineLines: ending === 'ok' ? [] : headlineLines(output.tail, kept, this.commandAt),
       marked,
       buildErrors,
       end,

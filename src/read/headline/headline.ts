@@ -1,0 +1,71 @@
+import type { Failure } from '../../model/tests.ts'
+import { causeScore, ERROR_SCORE } from '../console/cause.ts'
+import { withoutLabel } from '../console/labels.ts'
+import { isStackLine } from '../console/locations.ts'
+import { completed, isHeadingOfValues } from './complete.ts'
+import { isVague, isWrapper, REASON } from './line-kinds.ts'
+import { asOneLine } from './one-line.ts'
+import { rankHeadlines } from './rank.ts'
+
+/** A line takes the place of a first line that says nothing from this score on. */
+const LIKELY_SCORE = 42
+/** A line is added to a first line that is no error from this score on. */
+const CLEAR_SCORE = 60
+/** How a line starts that a test printed on its way, or that is part of a stack. */
+const IN_PASSING = /^File ".*", line \d|^\W{0,3}(?:DEBUG|INFO|TRACE)\b|^Traceback /
+/** The line of source that a tool quotes for a failed assertion. */
+const FAILED_SOURCE = /^>? +(?:self\.)?assert/
+const MOST_LINES = 300
+
+const linesOf = (text = ''): string[] => text.split('\n', MOST_LINES)
+
+function errorIn(lines: string[], leastScore: number): string[] | undefined {
+  const [best] = rankHeadlines(lines)
+  return best && best.score >= leastScore ? completed(lines, best.at) : undefined
+}
+
+/** A test tool puts the reason first, unless its text is whatever the test printed. */
+function partsOf(failure: Failure): string[] {
+  const { kind, excerpt, context } = failure
+  const lines = linesOf((failure.whole ?? failure).message)
+  // Some tools quote the source that leads up to a check, and then give its values.
+  const checkAt = causeScore(lines[0] ?? '') > 0 ? -1 : lines.indexOf('Expected:') - 1
+  const parts = completed(lines, Math.max(0, checkAt))
+  const [first = ''] = parts
+  const followedBy = (error: string[] | undefined): string[] =>
+    error && error[0] !== first ? [first, ...error].filter(Boolean) : parts
+  if (kind === 'timeout' || kind === 'cut-off')
+    return followedBy(lines.length === 1 ? errorIn(linesOf(excerpt), CLEAR_SCORE) : undefined)
+
+  const isEmpty = (part: string): boolean => isVague(part) || isWrapper(part)
+  const isBare = parts.length === 1 && isEmpty(first)
+  const source = isBare ? linesOf(excerpt).findLast(line => FAILED_SOURCE.test(line)) : undefined
+  if (source) return [first, source.replace(/^>? +/, '')]
+  const isGuess = isEmpty(first) && !isHeadingOfValues(first) && !parts.some(part => REASON.test(part))
+  if (isGuess || IN_PASSING.test(first) || isStackLine(first)) {
+    const texts = [lines, linesOf(excerpt), linesOf(context)]
+    return (
+      texts
+        .map(text => errorIn(text, LIKELY_SCORE))
+        .find(error => error?.[0] && error[0] !== first && !error.every(isEmpty)) ?? parts
+    )
+  }
+  return causeScore(first) >= ERROR_SCORE || parts.length > 1 ? parts : followedBy(errorIn(lines, CLEAR_SCORE))
+}
+
+/** What a reader is shown of a failure. No verdict depends on it. */
+export interface Shown extends Pick<Failure, 'excerpt' | 'location'> {
+  /** One line that says why. */
+  headline: string
+}
+
+export const shownLocationOf = ({ leads: [lead] = [], excerpt, location }: Failure): Failure['location'] =>
+  lead?.location ?? (!lead || excerpt.includes(withoutLabel(lead.line).trim().slice(0, 200)) ? location : undefined)
+
+export function shownOf(failure: Failure): Shown {
+  const { leads: [lead] = [], excerpt } = failure
+  const location = shownLocationOf(failure)
+  if (!lead) return { headline: asOneLine(partsOf(failure)), excerpt, location }
+  const isInExcerpt = excerpt.includes(withoutLabel(lead.line).trim().slice(0, 200))
+  return { headline: lead.headline, excerpt: isInExcerpt ? excerpt : `${lead.excerpt}\n…\n${excerpt}`, location }
+}
