@@ -74,7 +74,8 @@ const output = async () => table(COST, [await memory(200), await memory(2000), a
 
 async function simulation() {
   const outfile = join(dir, 'simulation.mjs')
-  await build({ entryPoints: [pathOf('../__tests__/live/simulation.js')], bundle: true, format: 'esm', outfile })
+  const entryPoints = [pathOf('../__tests__/live/simulation.js')]
+  await build({ entryPoints, bundle: true, format: 'esm', platform: 'node', mainFields: ['module', 'main'], outfile })
   return import(pathToFileURL(outfile))
 }
 

@@ -17,10 +17,10 @@ test.each(Object.entries(RUN_BY_CI))('`%s` is run by CI', (_, line) => {
   expect(read('.ci/run')).toContain(line)
 })
 
-test.each(WORKFLOWS)('%s gives the actions only inputs that they declare', (_, { jobs }) => {
+test.each(WORKFLOWS)('%s uses flake-triage, and gives the actions only inputs that they declare', (_, { jobs }) => {
   const steps = Object.values(jobs).flatMap(job => job.steps ?? [])
   const ours = steps.filter(({ uses }) => uses?.includes('flake-triage'))
-  expect(ours).not.toEqual([])
+  expect([...ours, ...steps.filter(({ run }) => run?.startsWith('flake-triage '))]).not.toEqual([])
   for (const step of ours) {
     const [, path] = /^OWNER\/flake-triage(.*)@v1$/.exec(step.uses)
     const declared = Object.keys(parse(read(`.${path}/action.yml`)).inputs)
