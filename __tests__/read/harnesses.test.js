@@ -5,7 +5,8 @@ import { parse, stringify } from 'yaml'
 import { readLog } from '../../src/read/logs/read-log.ts'
 import { parseConfig } from '../../src/read/settings/config.ts'
 import { folder, runCli } from '../support/cli.js'
-import { triageTextWith, verdicts } from '../support/triage.js'
+import { failing, history, host, on, run, text } from '../support/simulate.js'
+import { triageTextWith, triageWhole, verdicts } from '../support/triage.js'
 import { jobLog } from './scenes.js'
 
 const [KILN] = parse(readFileSync(join(import.meta.dirname, '../../examples/flake-triage.yml'), 'utf8')).harnesses
@@ -167,6 +168,28 @@ describe('an old failure', () => {
     expect(await outcomeOnBase(counting(1), counting(1), { end })).toBe('excused')
     expect(await outcomeOnBase(counting(1), counting(2), { end })).toBe('blocking')
   })
+})
+
+describe('beside an old failure, a program', () => {
+  const SCRIPT = './glaze-tests || status=1\n./kiln-tests || status=1\nexit $status'
+  const GLAZE = [good('dries'), good('shines'), '2 fired, 0 bad']
+  const jobs = (parts, stream = failing) => ({
+    Linux: [on(host('lab-1'), null, { steps: [['Test', SCRIPT, stream(parts.join('\n'))]] })]
+  })
+
+  test.each([
+    ['that passes', GLAZE, 'excused'],
+    ['that ends before its first line', [], 'blocking'],
+    ['that ends after its first test', [good('dries')], 'blocking']
+  ])('%s is %s', async (_, glaze, outcome) => {
+    const base = history(3, age => (age < 2 ? jobs([...GLAZE, ...FAILING]) : jobs([...GLAZE, ...PASSING], text)))
+    const { report } = await triageWhole({ config: yamlOf({}), run: run(jobs([...glaze, ...FAILING])), base })
+    expect(report.outcome).toBe(outcome)
+  })
+})
+
+test('a green job blocks if a program without a closing line is followed by a whole one', async () => {
+  expect((await triage({}, log([good('dries'), ...PASSING], 0))).outcome).toBe('blocking')
 })
 
 test('export has a row for each result', async () => {

@@ -1,6 +1,7 @@
 // Failures that are easy to leave without their names. The plain `FAIL` lines are made up, and the rest is recorded.
 import { DEFAULT_CONFIG } from '../../src/model/config.ts'
-import { failedStep, triageText, triageTextWith, verdicts } from '../support/triage.js'
+import { failing, history, host, on, run } from '../support/simulate.js'
+import { failedStep, triage, triageText, triageTextWith, verdicts } from '../support/triage.js'
 import { outcomeOnBase } from './on-base.js'
 import { failedNames, failuresOf, scene, stepOf } from './scenes.js'
 
@@ -60,6 +61,16 @@ describe('a plain FAIL line', () => {
     const report = await triageText(failedStep(`FAIL: heats\nFAIL: cools\n${'PASS: rests\n'.repeat(2000)}`))
     expect(verdicts(report)).toEqual(['unconfirmed cools', 'unconfirmed heats'])
     expect([report.totals.failed, report.findings[0].subjects[0].isOnlyMentioned]).toEqual([0, true])
+  })
+
+  test.each([
+    ['FAIL: heats', 'excused'],
+    ['FAIL: heats\nFAIL: cools', 'blocking']
+  ])("with a known issue for the first one's message, %j is %s", async (output, outcome) => {
+    const config = JSON.stringify({ 'known-issues': [{ message: 'heats', ticket: 'T-1', expiry: '2027-01-01' }] })
+    const jobs = lines => ({ Linux: [on(host('lab-1'), null, { steps: [['Test', './check', failing(lines)]] })] })
+    const world = { config, run: run(jobs(output)), base: history(2, () => jobs('FAIL: heats')) }
+    expect((await triage(world)).outcome).toBe(outcome)
   })
 
   test('it is no evidence, for the base or for a known issue', async () => {

@@ -217,6 +217,20 @@ test("a file in a submodule has the owners of the submodule's own repository", a
   expect(prose(world.issues[0]).match(/@[\w/]+/g)).toEqual(['@acme/rnn'])
 })
 
+test('a relative path that fits two files calls only on the owners of both', async () => {
+  const world = {
+    issues: [],
+    tree: ['test/lstm.cpp', 'rnn/test/lstm.cpp'],
+    files: { CODEOWNERS: '* @acme/top @acme/tests\n/rnn/ @acme/rnn @acme/tests' }
+  }
+  const first = day => on(host('lab-1'), ctest({ unit: gtest(TESTS, { fail: race(day), file: 'test/lstm.cpp' }) }))
+  await tend(
+    days(1, 4, day => ({ Linux: [first(day), unit()] })),
+    world
+  )
+  expect(prose(world.issues[0]).match(/@[\w/]+/g)).toEqual(['@acme/tests'])
+})
+
 test('known issues that can go are listed with their --lift line', async () => {
   const entry = (test, ticket, expiry = '2030-01-01') =>
     `  - { test: ${test}, ticket: '${ticket}', expiry: ${expiry} }\n`

@@ -44,7 +44,9 @@ export async function findOwners(
   }
   const find = async (buildPath: string): Promise<string[]> => {
     const path = inRepository(buildPath)
-    if (path) return ownersOf(path)
+    // A relative path may start in any folder, so only those who own each file that it may name are called on.
+    const namesakes = tree.files.filter(file => file.endsWith(`/${normalise(buildPath)}`))
+    if (path) return ownersOf(path).filter(owner => namesakes.every(file => ownersOf(file).includes(owner)))
     const whole = `/${normalise(buildPath)}`
     const folder = tree.submodules.find(submodule => whole.includes(`/${submodule}/`))
     if (!folder) return []

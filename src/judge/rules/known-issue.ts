@@ -8,6 +8,8 @@ export const covers = (issue: KnownIssue, problem: Problem): boolean =>
   problem.cause !== 'pace' &&
   problem.cause !== 'unread' &&
   matchesTest(issue, problem.test) &&
+  // A step's message is about one failure, and says nothing of the other tests that it names.
+  problem.failures.every(({ failure }) => (failure.mentionedTests?.length ?? 0) <= 1) &&
   matchesJob(issue, problem) &&
   problem.failures.every(({ failure }) => matchesFailure(issue, failure))
 

@@ -3,7 +3,7 @@ import type { LoggedStep } from '../../model/logged-step.ts'
 import type { DeclaredJob } from '../../model/run.ts'
 import { quote } from '../../text/phrases.ts'
 import type { Occurrence } from '../compare/base.ts'
-import { referencesOf } from '../compare/difference.ts'
+import { referencesOf, type StepReferences } from '../compare/difference.ts'
 import { kindOf } from './command-kinds.ts'
 import { commandsOfFailedStep, isHarmlessStep, type StepCommands } from './commands.ts'
 import type { WorkNode } from './node.ts'
@@ -32,8 +32,15 @@ export interface FailedJob {
 /** A type checker reports on every file and builds nothing, so its errors leave nothing out. */
 const TYPE_ERROR = /\berror TS\d+:/
 
+/** The same step on the base. Other shards run other programs, and are left out. */
+function inSameJob(step: LoggedStep, { execution, base }: FailedJob): StepReferences {
+  const sameJob = base.map(run => ({ ...run, executions: run.executions.filter(({ job }) => job === execution.job) }))
+  return referencesOf(step, [execution], sameJob)
+}
+
 /** Undefined for a step that none of the failures accounts for. */
-export function commandsOf(step: LoggedStep, { execution, failures, base }: FailedJob): StepCommands | undefined {
+export function commandsOf(step: LoggedStep, job: FailedJob): StepCommands | undefined {
+  const { execution, failures } = job
   const runs = testRunsOf(step, execution.sessions)
   const failedSteps = execution.loggedSteps?.filter(({ failed }) => failed) ?? []
   const failedTests = failures.flatMap(({ last }) => last.of?.session ?? [])
@@ -42,10 +49,8 @@ export function commandsOf(step: LoggedStep, { execution, failures, base }: Fail
   const unseen = step === failedSteps[0] && !isOwnFailure && !runs.some(({ failed }) => failed) && failedTests[0]
   if (unseen) runs.push({ harness: unseen.harness, sessions: [], failed: true })
   if (!isOwnFailure && !runs.some(({ failed }) => failed) && step !== failedSteps[0]) return undefined
-  // Other shards run other programs.
-  const sameJob = base.map(run => ({ ...run, executions: run.executions.filter(({ job }) => job === execution.job) }))
   const hasReports = execution.sessions.some(({ origin }) => origin === 'report')
-  return commandsOfFailedStep(step, runs, referencesOf(step, [execution], sameJob).green[0], hasReports)
+  return commandsOfFailedStep(step, runs, inSameJob(step, job).green[0], hasReports)
 }
 
 /** Whether the command that failed the step is a linter, which reports every fault that it finds. */
@@ -54,10 +59,19 @@ export function failedInLinter(step: LoggedStep, { sessions }: Execution): boole
   return failed.length > 0 && failed.every(command => kindOf(command) === 'linter')
 }
 
+/** A test program that ends before its first line leaves no trace, if another has failed the step anyway. */
+function silentPrograms(step: LoggedStep, { others }: StepCommands, job: FailedJob): WorkNode[] {
+  if (!others.some(({ command }) => kindOf(command) === undefined)) return []
+  const { red, green } = inSameJob(step, job)
+  if (step.harnesses.length >= (red[0] ?? green[0] ?? step).harnesses.length) return []
+  const doubt = 'The log lacks its results, and it shares the exit code.'
+  return [{ name: 'a test program that the base runs', state: 'unknown', doubt, remedy: 'give it a step of its own' }]
+}
+
 function nodeOfFailedStep(step: LoggedStep, job: FailedJob): WorkNode {
   const name = `the step ${quote(step.name ?? step.title)}`
-  const parts = commandsOf(step, job)?.nodes
-  if (parts) return { name, state: 'ran', parts }
+  const commands = commandsOf(step, job)
+  if (commands) return { name, state: 'ran', parts: [...commands.nodes, ...silentPrograms(step, commands, job)] }
   return { name, state: 'unknown', harmless: isHarmlessStep(step), doubt: 'It failed too, and no finding says why.' }
 }
 

@@ -10,6 +10,7 @@ import { FailureTexts } from './failure-texts.ts'
 class HarnessReader implements ConsoleReader {
   private readonly run: TestRun
   private readonly texts: FailureTexts
+  private passesSinceEnd = 0
 
   constructor(
     private readonly patterns: HarnessPatterns,
@@ -33,6 +34,7 @@ class HarnessReader implements ConsoleReader {
       if (kind === 'fail') texts.addFailure(this.fail(name), text, text.slice(match.index + match[0].length))
       else {
         texts.cut()
+        if (kind === 'pass') this.passesSinceEnd++
         run[kind](kind === 'start' ? detach(name) : name)
       }
       return true
@@ -61,7 +63,11 @@ class HarnessReader implements ConsoleReader {
     if (!run.active) return false
     run.interrupt({ kind: 'crash', stamp: run.stamp, elapsedMs: undefined, reason: 'The test gave no result.' })
     this.texts.end()
-    run.finish({ announced: Number(counts.total) || undefined, failed: Number(counts.failed) || undefined })
+    const announced = Number(counts.total) || undefined
+    // Results beyond the total are those of an earlier program, which never printed its closing line.
+    const stoppedEarly = this.passesSinceEnd + run.results.failures.length > (announced ?? Infinity)
+    this.passesSinceEnd = 0
+    run.finish({ announced, failed: Number(counts.failed) || undefined, stoppedEarly })
     return 'failed' in counts
   }
 }
