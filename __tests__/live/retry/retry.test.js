@@ -268,6 +268,7 @@ describe('a tool that only counts its passes', () => {
     ['may skip as many tests as at first', [FIRST, pytest('..s', '2 passed, 1 skipped')], 'again'],
     ['may skip more in another tool', [FIRST, [...pytest('..s', '2 passed, 1 skipped'), ...gtest('A?')]], 'again'],
     ['must not skip more', [FIRST, [...gtest('A'), ...pytest('.ss', '1 passed, 2 skipped')]], 'again', SKIPPED],
+    ['must not skip more where no test is named', [FIRST, pytest('.ss', '1 passed, 2 skipped')], 'again', SKIPPED],
     ['may skip more if it names the pass', ['A B! C', 'A B C?'], 'again']
   ])
 })
