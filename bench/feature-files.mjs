@@ -2,6 +2,7 @@
 // `subjects` tests or jobs must get.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { FAMILIES, runnerLog, selected, TIERS } from '../__tests__/support/categories.js'
 import { fails } from '../__tests__/support/scenes.js'
 import { cases, gtest } from '../__tests__/support/simulate.js'
 import { failWith, range, STAMP, word } from './parts.mjs'
@@ -82,6 +83,42 @@ export function manySteps(dir, size) {
   const steps = range(size).flatMap(n => step(`./pack.sh ${word(n)}`, output(n)))
   writeLog(dir, 'job.log', [...steps, FAILED])
   return { verdict: 'unconfirmed', subjects: 1 }
+}
+
+/** `job.log` and `base.log`, in which each step fails in the same test. */
+export function failedSteps(dir, size) {
+  const test = { name: 'Kiln.Heats', ms: 5 }
+  const output = n => gtest([test], { fail: { [test.name]: `no fuel for ${word(n)}` } }).lines.map(([, line]) => line)
+  const steps = range(size).flatMap(n => step(`./suite --shelf ${word(n)}`, [...output(n), FAILED]))
+  for (const name of ['job.log', 'base.log']) writeLog(dir, name, steps)
+  return { verdict: 'preexisting', subjects: 1 }
+}
+
+/** `job.log` and `base.log`, in which each step fails to compile a file. */
+export function failedBuilds(dir, size) {
+  const error = n => `/src/${word(n)}.cpp:4:9: error: use of undeclared identifier '${word(n)}'`
+  const steps = range(size).flatMap(n => step(`c++ -c ${word(n)}.cpp`, [error(n), FAILED]))
+  for (const name of ['job.log', 'base.log']) writeLog(dir, name, steps)
+  return { verdict: 'preexisting', subjects: size }
+}
+
+/** A `test_categories.yaml` with a key for each GPU family, and a log of `size` tests. Gives twenty of their names. */
+export function categories(dir, size) {
+  const names = cases(size).map(({ name }) => name)
+  const keyOf = (gpu, n) => [
+    `  exclude_gpu_${gpu}:`,
+    '    test_patterns:',
+    ...range(size / 100).map(k => `      - "*/Old${word(k)}${n}.*" # OLD-${k}`),
+    `    labels: [${TIERS}, ex_gpu_${gpu}]`
+  ]
+  const tiers = TIERS.map(tier => `  ${tier}: { test_patterns: ['*'], exclude: ['*DISABLED*'], labels: [${tier}] }`)
+  const file = ['test_categories:', ...tiers, 'exclude_gpu:', ...FAMILIES.flatMap(keyOf), ''].join('\n')
+  writeFileSync(join(dir, 'test_categories.yaml'), file)
+  const job = { gpu: 'gfx94X', os: 'linux', category: 'standard' }
+  const entries = selected({ lib: file }, job).map(entry => ({ ...entry, tests: names }))
+  const chosen = range(20).map(n => names[(n * size) / 20])
+  writeFileSync(join(dir, 'job.log'), runnerLog(entries, { ...job, fails: chosen }))
+  return chosen
 }
 
 /** The log of each job of a run, as GitHub's archive names them. */

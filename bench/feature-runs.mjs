@@ -1,7 +1,9 @@
 // Simulated runs that each lean on one kind of verdict. A maker takes a size, and gives the world to serve and the
 // verdict that `subjects` tests or jobs must get.
+import { shaOf } from '../__tests__/github/stand-in/commits.js'
+import { REPO } from '../__tests__/support/github.js'
 import { A, fails, navi, ran, shard, somePod, suite } from '../__tests__/support/scenes.js'
-import { cases, ctest, failing, gtest, history, on, run, text } from '../__tests__/support/simulate.js'
+import { between, cases, ctest, failing, gtest, history, on, run, text } from '../__tests__/support/simulate.js'
 import { failWith, range, word } from './parts.mjs'
 
 const everyTenth = tests => tests.filter((_, n) => n % 10 === 5).map(({ name }) => name)
@@ -103,6 +105,68 @@ export function entries(size) {
     verdict: 'regression',
     subjects: size / 100
   }
+}
+
+/** A test that is repeated fails each time, here and on the base, with another count of wrong values. */
+export function repeatedFailure(size) {
+  const test = { name: 'Kiln.Heats', ms: 5 }
+  const round = () => gtest([test], { fail: { [test.name]: `${between(1, 90_000)} of 90000 values are wrong` } }).lines
+  const rounds = () => range(size).flatMap(n => [[0, `Repeating all tests (iteration ${n + 1}) . . .`], ...round()])
+  const job = () => ({ [A]: [on(somePod(), { lines: rounds(), ms: 5000, status: 'Failed' })] })
+  return { world: { run: run(job()), base: history(2, job) }, verdict: 'preexisting', subjects: 1 }
+}
+
+/** Twenty failures that the base has too, each with a message of `size` lines whose addresses and measurements vary. */
+export function longMessages(size) {
+  const tests = cases(200)
+  const line = k => `${word(k)} at 0x7f${between(1e9, 9e9)} is off by 0.1${between(100, 999)}, above the limit`
+  const job = () => ({
+    [A]: [
+      ran(
+        tests,
+        failWith(everyTenth(tests), () => range(size).map(line).join('\n'))
+      )
+    ]
+  })
+  return { world: { run: run(job()), base: history(4, job) }, verdict: 'preexisting', subjects: 20 }
+}
+
+/** An old failure stops each of ten jobs. Every command of the rest of their scripts must be shown to be harmless. */
+export function plannedWork(size) {
+  const tests = cases(50)
+  const commands = range(size).map(n => `if [ -d "$OUT/${word(n)}" ]; then cp -r "$OUT/${word(n)}" logs/; fi`)
+  const script = first => [first, ...commands].join('\n')
+  const jobs = options =>
+    jobsOf(10, () => {
+      const steps = [
+        ['Unit', script('./unit'), gtest(tests, options)],
+        ['Pack', script('mkdir -p logs'), text('')]
+      ]
+      return [on(somePod(), null, { steps })]
+    })
+  const broken = () => jobs(failWith([tests[3].name], () => 'no kernel'))
+  const base = history(3, age => (age < 2 ? broken() : jobs()))
+  return { world: { run: run(broken()), base }, verdict: 'preexisting', subjects: 10 }
+}
+
+/** A pull request moves a submodule over `size` commits, and twenty tests of different files fail. */
+export function suspects(size) {
+  const tests = range(20).map(() => cases(20))
+  const fault = n => ({ ...failWith([tests[n][3].name], () => word(n)), file: `/w/libs/lib${word(n)}/test/ops.cpp` })
+  const base = history(2, () => jobsOf(20, n => [ran(tests[n])]))
+  const red = run(jobsOf(20, n => [ran(tests[n], fault(n))]))
+  const inner = range(size + 1).map(n => ({
+    sha: shaOf(`library ${n}`),
+    title: `[lib${word(n % 30)}] Tune case ${n}`,
+    files: range(8).map(k => `lib${word(n % 30)}/src/case${(n + k) % 9}.cpp`)
+  }))
+  const outer = [
+    { sha: base[0].sha, title: 'Earlier work', submodules: { libs: inner[0].sha } },
+    { sha: red.sha, title: 'Bump the libraries', submodules: { libs: inner.at(-1).sha } }
+  ]
+  const remotes = { libs: 'http://gh.localhost/acme/libraries.git' }
+  const world = { run: red, base, remotes, commits: { [REPO]: outer, 'acme/libraries': inner } }
+  return { world, verdict: 'regression', subjects: 20 }
 }
 
 /** Twenty runs of a branch. In each, a fifth of the flaky tests fail, and pass when the job is run again. */

@@ -33,11 +33,19 @@ const local = make => (dir, size) => {
   return { subjects, runners: { action, command: ownCommand(['.'], subjectsWith(verdict))(dir) } }
 }
 
+const besideBase = make => (dir, size) => {
+  const { verdict, subjects } = make(dir, size)
+  return { subjects, runners: { command: ownCommand(['job.log', '--base', 'base.log'], subjectsWith(verdict))(dir) } }
+}
+
+/** The action writes the tickets, and the command only plans them. */
 function past(dir, size) {
-  const world = runs.flakyBranch(size)
+  const branch = runs.flakyBranch(size)
   const countsOf = ({ flakes }) => ({ subjects: flakes.filter(({ members }) => members === 1).length })
-  const action = throughAction(world, dir, { mode: 'history', 'history-runs': '20' }, countsOf)
-  const command = throughCommand(world, dir, () => ['history', 'acme/libs', '--history-runs', '20'], countsOf)
+  const inputs = { mode: 'history', 'history-runs': '20', tickets: 'true' }
+  const action = () => throughAction({ ...branch, issues: [] }, dir, inputs, countsOf)()
+  const args = ['history', 'acme/libs', '--history-runs', '20', '--tickets']
+  const command = throughCommand({ ...branch, issues: [] }, dir, () => args, countsOf)
   return { subjects: size, runners: { action, command } }
 }
 
@@ -58,6 +66,15 @@ function quarantined(dir, size) {
   return { subjects: size, runners: { command } }
 }
 
+function excluded(dir, size) {
+  const tests = files.categories(dir, size).map(name => `--test=${name}`)
+  const args = ['quarantine', 'job.log', '--file', 'test_categories.yaml', '--ticket', '1', ...tests]
+  const countsOf = ({ effects }) => ({
+    subjects: effects.find(({ category }) => category === 'standard').stopped.length
+  })
+  return { subjects: tests.length, runners: { command: ownCommand(args, countsOf)(dir) } }
+}
+
 const FEATURES = {
   'failures that the base has too': [500, served(runs.brokenBase)],
   'flakes in a shuffled suite': [200, served(runs.flakes)],
@@ -68,6 +85,12 @@ const FEATURES = {
   'jobs with other names on the base': [110, served(runs.renamedLanes)],
   'hosts, a fifth of them sick': [20, served(runs.sickHosts)],
   'ctest entries of one case': [5000, served(runs.entries)],
+  'failures of one repeated test': [500, served(runs.repeatedFailure)],
+  'lines in each of 20 old failures': [100, served(runs.longMessages)],
+  'commands after an old failure': [30, served(runs.plannedWork)],
+  'suspect commits': [300, served(runs.suspects)],
+  'failed test steps, with a base': [900, besideBase(files.failedSteps)],
+  'failed build steps, with a base': [900, besideBase(files.failedBuilds)],
   'Surefire reports': [500, local(files.surefireReports)],
   'pytest tracebacks': [300, local(files.pytestTracebacks)],
   'failing Go packages': [300, local(files.goPackages)],
@@ -75,9 +98,10 @@ const FEATURES = {
   'steps of one job': [100, local(files.manySteps)],
   'job logs in a folder': [110, local(files.jobLogs)],
   'entries in a ctest report': [5000, local(files.ctestReport)],
-  'flakes in a history of 20 runs': [100, past],
+  'flakes in a history of 20 runs, with tickets': [100, past],
   'failing tests in `compare`': [200, compared],
-  'flakes in `quarantine`': [100, quarantined]
+  'flakes in `quarantine`': [100, quarantined],
+  'tests whose exclusion `quarantine` works out': [7000, excluded]
 }
 
 async function measure(prepare, size) {
@@ -91,8 +115,8 @@ async function measure(prepare, size) {
   }
 }
 
-const cell = ({ seconds, mebibytes, right }) =>
-  `${seconds.toFixed(2)} s, ${mebibytes.toFixed(0)} MiB${right ? '' : ' (WRONG COUNTS)'}`
+const cell = ({ seconds, cpuSeconds, mebibytes, right }) =>
+  `${seconds.toFixed(2)} s (CPU ${cpuSeconds.toFixed(2)}), ${mebibytes.toFixed(0)} MiB${right ? '' : ' (WRONG COUNTS)'}`
 
 console.log(`Node.js ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, median of ${values.rounds}\n`)
 console.log('| Usual size | Action | Command | Action, 10× | Command, 10× |\n|---|---|---|---|---|')

@@ -107,7 +107,7 @@ export function runnerLog(entries, { gpu, os = 'linux', shard = '1,,1', fails = 
           ])
     ]
     failedEntries += Number(verdict.startsWith('*'))
-    lines.push(`    Start ${index + 1}: ${name}`, ...printed.map(line => `${index + 1}: ${line}`))
+    lines.push(`    Start ${index + 1}: ${name}`, printed.map(line => `${index + 1}: ${line}`).join('\n'))
     lines.push(`${index + 1}/${entries.length} Test #${index + 1}: ${name} ....${verdict}  600.00 sec`)
   }
   return `${lines.join('\n')}\n\n50% tests passed, ${failedEntries} tests failed out of ${entries.length}\n`

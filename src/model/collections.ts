@@ -28,8 +28,9 @@ export function median(values: readonly number[]): number {
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>()
   return key => {
-    if (!known.has(key)) known.set(key, compute(key))
-    return known.get(key) as V
+    let value = known.get(key)
+    if (value === undefined && !known.has(key)) known.set(key, (value = compute(key)))
+    return value as V
   }
 }
 

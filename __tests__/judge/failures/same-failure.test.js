@@ -134,14 +134,21 @@ describe('the candidates for a failure', () => {
   const earlier = [...'abcdefghi'].map(letter => occurrenceOf(`no ${letter}`, letter === 'i' ? undefined : letter))
 
   test('are all of up to eight', () => {
-    expect([...candidatesAmong(earlier.slice(0, 8))(occurrenceOf('no z', 'z'))]).toEqual(earlier.slice(0, 8))
+    expect([...candidatesAmong(earlier.slice(0, 8))(occurrenceOf('no z', 'z'), 0)]).toEqual(earlier.slice(0, 8))
   })
 
   test.each([
-    ['of its scope, and then those with its text', 'no b', 'e', [4, 1]],
+    ['in its words, then those of its scope, and then those with its text', 'no b', 'e', [1, 4, 1]],
     ['with no scope, if it has none', 'no z', undefined, [8]],
     ['of neither kind: none', 'no z', 'z', []]
   ])('among more are those %s', (_, message, scope, positions) => {
-    expect([...candidatesAmong(earlier)(occurrenceOf(message, scope))]).toEqual(positions.map(n => earlier[n]))
+    expect([...candidatesAmong(earlier)(occurrenceOf(message, scope), 0)]).toEqual(positions.map(n => earlier[n]))
+  })
+
+  test('that differ only in a count start at its position, unless one has the same count', () => {
+    const counted = Array.from({ length: 20 }, (_, n) => occurrenceOf(`${n} are wrong`))
+    const candidates = (message, position) => [...candidatesAmong(counted)(occurrenceOf(message), position)]
+    expect(candidates('7 are wrong', 15)[0]).toBe(counted[7])
+    expect(candidates('70 are wrong', 15).slice(0, 20)).toEqual([...counted.slice(15), ...counted.slice(0, 15)])
   })
 })

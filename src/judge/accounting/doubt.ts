@@ -1,4 +1,5 @@
 import type { FailedJob } from '../work/failed-job.ts'
+import { memoize } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import type { Failure } from '../../model/tests.ts'
 import type { Context, Judged } from '../problems/problem.ts'
@@ -27,10 +28,10 @@ export interface RedJob {
 }
 
 /** A red job as the tree of planned work needs it. */
-export const failedJobOf = ({ execution, failures, lastGreen, context }: RedJob): FailedJob => ({
+export const failedJobOf = memoize(({ execution, failures, lastGreen, context }: RedJob): FailedJob => ({
   execution,
   failures: failures.map(({ problem }) => problem),
   lastGreen,
   base: context.evidence.base,
   plannedJobs: context.evidence.plannedJobs ?? []
-})
+}))

@@ -1,4 +1,5 @@
 import { newSigns, referencesOf, type StepReferences } from '../compare/difference.ts'
+import { memoize } from '../../model/collections.ts'
 import type { FailureSign, LoggedStep } from '../../model/logged-step.ts'
 import { quote } from '../../text/phrases.ts'
 import { traitsOf } from '../../read/tools/index.ts'
@@ -22,7 +23,7 @@ function mentions(text: string, name: string): boolean {
  * Whether a line only repeats a failure that already has a verdict. That happens when a report is read and the tool's
  * console is not.
  */
-export function tellsOfAny(failures: Judged[]): (line: { text: string }) => boolean {
+export const tellsOfAny = memoize((failures: Judged[]): ((line: { text: string }) => boolean) => {
   const problems = failures.slice(0, MOST_FAILURES).map(({ problem }) => problem)
   const lines = new Set(
     problems.flatMap(({ last: { failure } }) =>
@@ -33,7 +34,7 @@ export function tellsOfAny(failures: Judged[]): (line: { text: string }) => bool
     .flatMap(({ test }) => test?.split(/::|\.(?=\w)/).at(-1) ?? [])
     .filter(name => name.length >= SHORTEST_MATCH)
   return ({ text }) => lines.has(text.trim()) || names.some(name => mentions(text, name))
-}
+})
 
 function unexplainedSigns(step: LoggedStep, references: StepReferences, failures: Judged[]): FailureSign[] {
   const isExplained = tellsOfAny(failures)
@@ -58,12 +59,12 @@ function otherExitCode(step: LoggedStep, { red }: StepReferences): number | unde
 }
 
 /** The failed steps of a job, except those with a verdict as a whole, which covers all that they printed. */
-export const stepsToCompare = ({ execution, failures }: RedJob): LoggedStep[] =>
-  (execution.loggedSteps ?? []).filter(
-    ({ failed, title, name = title }) =>
-      failed &&
-      !failures.some(({ problem }) => problem.test === null && problem.cause !== 'build' && problem.step === name)
+export function stepsToCompare({ execution, failures }: RedJob): LoggedStep[] {
+  const covered = new Set(
+    failures.flatMap(({ problem: { test, cause, step } }) => (test === null && cause !== 'build' ? [step] : []))
   )
+  return (execution.loggedSteps ?? []).filter(({ failed, title, name = title }) => failed && !covered.has(name))
+}
 
 /** Once the tests' own lines are set aside, a failed step may show no sign of failure that the base's step lacks. */
 export function otherFailureInStep(job: RedJob): Doubt | undefined {

@@ -2,7 +2,7 @@ import { isOutage, type Execution, type RunEvidence } from '../../model/executio
 import type { FailureSign, LoggedStep, OtherLine } from '../../model/logged-step.ts'
 import { lanesOf } from './base.ts'
 import { valuesAgree } from './failures/values.ts'
-import { groupBy, sumOf } from '../../model/collections.ts'
+import { groupBy, memoize, sumOf, unique } from '../../model/collections.ts'
 import { isJudgedByValue, lineHash } from '../../read/console/failure-signs.ts'
 
 /** The same step elsewhere. */
@@ -15,11 +15,22 @@ export interface StepReferences {
   olderRed?: LoggedStep[]
 }
 
-const isSameStep = (step: LoggedStep, other: LoggedStep): boolean =>
-  step.title === other.title || (step.name !== undefined && step.name === other.name)
+const positionsOfSteps = memoize((steps: LoggedStep[]) => ({
+  byTitle: groupBy(steps.keys(), at => steps[at]?.title),
+  byName: groupBy(steps.keys(), at => steps[at]?.name)
+}))
 
-const sameStepsIn = (executions: Execution[], step: LoggedStep): LoggedStep[] =>
-  executions.flatMap(({ loggedSteps = [] }) => loggedSteps.filter(other => isSameStep(step, other)))
+const hadOutage = memoize((causes: Execution['causes']) => causes.some(({ kind }) => isOutage(kind)))
+
+/** The steps that have the title or the name of this one, in their order. */
+const sameStepsIn = (executions: Execution[], { title, name }: LoggedStep): LoggedStep[] =>
+  executions.flatMap(({ loggedSteps = [] }) => {
+    const { byTitle, byName } = positionsOfSteps(loggedSteps)
+    const positions = [byTitle.get(title), name === undefined ? [] : byName.get(name)].flatMap(found => found ?? [])
+    return unique(positions)
+      .sort((a, b) => a - b)
+      .flatMap(at => loggedSteps[at] ?? [])
+  })
 
 /** `attempts` are the executions of the step's job, and `base` is newest first. */
 export function referencesOf(step: LoggedStep, attempts: Execution[], base: RunEvidence[]): StepReferences {
@@ -31,7 +42,7 @@ export function referencesOf(step: LoggedStep, attempts: Execution[], base: RunE
     !sameStep.failed || sameStep.harnesses.length > 0 || step.harnesses.length === 0
   const stepsOfEachRun = onBase.map(executions =>
     sameStepsIn(
-      executions.filter(({ causes }) => !causes.some(({ kind }) => isOutage(kind))),
+      executions.filter(({ causes }) => !hadOutage(causes)),
       step
     ).filter(gotAsFar)
   )

@@ -162,6 +162,8 @@ function passedUnnamed(execution: Execution, failed: FailedAttempt, failedTests:
   return entries.get(session.entry) === 'passed' && (!inner || inner.some(containsTest))
 }
 
+const failuresAmong = memoize((attempts: TestAttempt[]) => attempts.filter(isFailed))
+
 /** Answers how the tests with the given keys fared. Indexing only those keeps a large green run cheap. */
 export class Observer {
   private readonly index: (execution: Execution) => Map<string, TestAttempt[]>
@@ -179,7 +181,8 @@ export class Observer {
 
   /** The test's failures in both the log and the reports, which may word one failure differently. */
   failuresInAllSources(execution: Execution, key: string): FailedAttempt[] {
-    return this.index(execution).get(key)?.filter(isFailed) ?? []
+    const attempts = this.index(execution).get(key)
+    return attempts ? failuresAmong(attempts) : []
   }
 
   /** The watched keys that the execution names. */

@@ -1,3 +1,4 @@
+import { unique } from '../../model/collections.ts'
 import { lanesOf } from '../compare/base.ts'
 import type { Execution } from '../../model/execution.ts'
 import type { Context, Problem } from './problem.ts'
@@ -17,7 +18,7 @@ export function baseDroppedTest({ test, base, lane }: Problem, { evidence }: Con
   const lastRan = base.findIndex(({ state }) => state !== 'silent')
   const view = base[lastRan]
   if (test === null || view?.state !== 'failing') return false
-  const tiers = view.failures.map(({ execution }) => tierOf(view.run, execution))
+  const tiers = unique(view.failures.map(({ execution }) => execution)).map(execution => tierOf(view.run, execution))
   return evidence.base.slice(0, lastRan).some(newer => {
     const latestOfEachJob = [
       ...new Map(

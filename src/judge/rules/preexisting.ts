@@ -26,9 +26,9 @@ function stillShows({ failures, passes }: BaseView, current: Occurrence[], conte
     [...newestOfEachJob, ...passes].some(execution =>
       observer.observe(execution, key).testAttempts.some(({ session }) => session.entry === entry)
     )
-  return current.every(now => {
+  return current.every((now, position) => {
     const entry = now.of?.session.entry
-    for (const before of candidatesFor(now)) {
+    for (const before of candidatesFor(now, position)) {
       if (!inSameStage(now.of, before.of) || !isSameOccurrence(now, before, context)) continue
       if (!now.of || entry === undefined || (before.of?.session.entry ?? entry) === entry) return true
       if (!ranInEntry(now.of.key, entry)) return true

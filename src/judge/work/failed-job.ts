@@ -1,3 +1,4 @@
+import { memoize } from '../../model/collections.ts'
 import type { CauseKind, Execution, RunEvidence } from '../../model/execution.ts'
 import type { LoggedStep } from '../../model/logged-step.ts'
 import type { DeclaredJob } from '../../model/run.ts'
@@ -32,24 +33,30 @@ export interface FailedJob {
 /** A type checker reports on every file and builds nothing, so its errors leave nothing out. */
 const TYPE_ERROR = /\berror TS\d+:/
 
-/** The same step on the base. Other shards run other programs, and are left out. */
-function inSameJob(step: LoggedStep, { execution, base }: FailedJob): StepReferences {
-  const sameJob = base.map(run => ({ ...run, executions: run.executions.filter(({ job }) => job === execution.job) }))
-  return referencesOf(step, [execution], sameJob)
-}
+/** What each failed step is judged against. It is worked out once, since a job may have thousands. */
+const backgroundOf = memoize(({ execution, failures, base }: FailedJob) => ({
+  firstFailedStep: execution.loggedSteps?.find(({ failed }) => failed),
+  firstFailedTest: failures.find(({ last }) => last.of)?.last.of,
+  stepsWithVerdict: new Set(failures.filter(({ cause }) => cause).map(({ step }) => step)),
+  // Other shards run other programs.
+  sameJob: base.map(run => ({ ...run, executions: run.executions.filter(({ job }) => job === execution.job) })),
+  hasReports: execution.sessions.some(({ origin }) => origin === 'report')
+}))
+
+/** The same step on the base. */
+const inSameJob = (step: LoggedStep, job: FailedJob): StepReferences =>
+  referencesOf(step, [job.execution], backgroundOf(job).sameJob)
 
 /** Undefined for a step that none of the failures accounts for. */
 export function commandsOf(step: LoggedStep, job: FailedJob): StepCommands | undefined {
-  const { execution, failures } = job
+  const { execution } = job
+  const { firstFailedStep, firstFailedTest, stepsWithVerdict, hasReports } = backgroundOf(job)
   const runs = testRunsOf(step, execution.sessions)
-  const failedSteps = execution.loggedSteps?.filter(({ failed }) => failed) ?? []
-  const failedTests = failures.flatMap(({ last }) => last.of?.session ?? [])
-  const isOwnFailure = failures.some(failure => failure.cause && failure.step === (step.name ?? step.title))
+  const isAccountedFor = stepsWithVerdict.has(step.name ?? step.title) || runs.some(({ failed }) => failed)
+  if (!isAccountedFor && step !== firstFailedStep) return undefined
   // Tests that only a report tells of are taken to have run in the first step that failed.
-  const unseen = step === failedSteps[0] && !isOwnFailure && !runs.some(({ failed }) => failed) && failedTests[0]
-  if (unseen) runs.push({ harness: unseen.harness, sessions: [], failed: true })
-  if (!isOwnFailure && !runs.some(({ failed }) => failed) && step !== failedSteps[0]) return undefined
-  const hasReports = execution.sessions.some(({ origin }) => origin === 'report')
+  if (!isAccountedFor && firstFailedTest)
+    runs.push({ harness: firstFailedTest.session.harness, sessions: [], failed: true })
   return commandsOfFailedStep(step, runs, inSameJob(step, job).green[0], hasReports)
 }
 

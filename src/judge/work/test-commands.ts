@@ -1,3 +1,4 @@
+import { groupBy, memoize } from '../../model/collections.ts'
 import type { LoggedStep } from '../../model/logged-step.ts'
 import type { Harness, TestSession } from '../../model/tests.ts'
 import { PROFILES } from '../../read/profiles/index.ts'
@@ -36,12 +37,14 @@ export interface GreenProof {
 /** The package or file that a session ran, for a tool that runs many with one command. Empty for other tools. */
 const partOf = ({ scope, source }: TestSession): string => scope.slice(source.length + 1).replace(/^run \d+$/, '')
 
+const bySource = memoize((sessions: TestSession[]) => groupBy(sessions, ({ source }) => source))
+
 /** The runs of test tools that a step's script started, in order. */
 export function testRunsOf({ title }: LoggedStep, sessions: TestSession[]): TestRun[] {
   const runs: TestRun[] = []
-  for (const session of sessions) {
-    const { origin, source, entry, restarted, harness, scope } = session
-    if (origin !== 'log' || source !== title || entry !== undefined || restarted) continue
+  for (const session of bySource(sessions).get(title) ?? []) {
+    const { origin, entry, restarted, harness, scope } = session
+    if (origin !== 'log' || entry !== undefined || restarted) continue
     const previous = runs.at(-1)
     const isFurtherPart =
       previous?.harness === harness && previous.sessions.at(-1)?.scope !== scope && partOf(session) !== ''

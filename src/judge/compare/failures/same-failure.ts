@@ -1,4 +1,4 @@
-import { groupBy } from '../../../model/collections.ts'
+import { groupBy, memoize } from '../../../model/collections.ts'
 import type { Evidence } from '../../../model/execution.ts'
 import { quote } from '../../../text/phrases.ts'
 import type { Failure, Location } from '../../../model/tests.ts'
@@ -58,16 +58,20 @@ export function isSameAsAny(failure: Failure, earlier: Failure[]): boolean {
   })
 }
 
+const byOrigin = memoize((attempts: FailedAttempt[]) => groupBy(attempts, ({ session }) => session.origin))
+const positionsIn = memoize((attempts: FailedAttempt[]) => new Map(attempts.map((attempt, at) => [attempt, at])))
+
 /** The base's failures of the same test, one for each execution. Namesakes and the rows of a table are kept apart. */
 function samplesOf({ execution, of }: Occurrence, { observer, evidence }: Background): Sample[] {
   if (!of) return []
   const siblingsIn = (other: Occurrence['execution']): FailedAttempt[] =>
-    observer.failuresInAllSources(other, of.key).filter(({ session }) => session.origin === of.session.origin)
+    byOrigin(observer.failuresInAllSources(other, of.key)).get(of.session.origin) ?? []
   const siblings = siblingsIn(execution)
+  const position = positionsIn(siblings).get(of) ?? -1
   return evidence.base.slice(0, evidence.baselineRuns).flatMap(base =>
     (lanesOf(base).get(execution.lane) ?? []).flatMap(other => {
       const found = siblingsIn(other)
-      const attempt = found.length === siblings.length ? found[siblings.indexOf(of)] : undefined
+      const attempt = found.length === siblings.length ? found[position] : undefined
       const isTwin = attempt?.failure.kind === of.failure.kind && attempt.session.entry === of.session.entry
       return isTwin ? [{ failure: attempt.failure, runId: base.run.id, startedAt: other.startedAt }] : []
     })
@@ -112,13 +116,25 @@ export function differenceFromBase(now: Occurrence, before: Occurrence, backgrou
 export const isSameOccurrence = (now: Occurrence, before: Occurrence, background: Background): boolean =>
   differenceFromBase(now, before, background) === undefined
 
-/** Gives the earlier failures that may be the same as a failure, the likeliest first. A scanner may report thousands under one name. */
-export function candidatesAmong(earlier: Occurrence[]): (now: Occurrence) => Iterable<Occurrence> {
+const wordingOf = (failure: Failure): string =>
+  [fingerprintOf(failure).text, failure.message, failure.context, failure.repeats].join('\n')
+
+function* startingAt<T>(position: number, items: T[] = []): Iterable<T> {
+  for (let step = 0; step < items.length; step++) yield items[(position + step) % items.length] as T
+}
+
+/**
+ * Gives the earlier failures that may be the same as the failure at a position, the likeliest first: those in the same
+ * words, and then those from the same position on. A scanner or a repeated test may report thousands under one name.
+ */
+export function candidatesAmong(earlier: Occurrence[]): (now: Occurrence, position: number) => Iterable<Occurrence> {
   if (earlier.length <= FEW) return () => earlier
+  const byWording = groupBy(earlier, ({ failure }) => wordingOf(failure))
   const byScope = groupBy(earlier, ({ of }) => of?.session.scope)
   const byText = groupBy(earlier, ({ failure }) => fingerprintOf(failure).text)
-  return function* ({ of, failure }) {
-    yield* byScope.get(of?.session.scope) ?? []
-    yield* byText.get(fingerprintOf(failure).text) ?? []
+  return function* ({ of, failure }, position) {
+    yield* startingAt(position, byWording.get(wordingOf(failure)))
+    yield* startingAt(position, byScope.get(of?.session.scope))
+    yield* startingAt(position, byText.get(fingerprintOf(failure).text))
   }
 }

@@ -1,3 +1,4 @@
+import { memoize } from '../../../model/collections.ts'
 import { quote } from '../../../text/phrases.ts'
 import { chanceNumbersIn } from '../../../text/run-details.ts'
 import type { Failure } from '../../../model/tests.ts'
@@ -59,23 +60,34 @@ function columnOf(rows: Row[], position: number): string[] {
 }
 
 function unchangedNumbers(groups: LineGroup[], earlier: LineGroup[]): number[] {
-  return groups.flatMap(({ rows }, at) =>
-    rows
-      .slice(0, 2)
-      .flatMap(({ parts }, row) =>
-        parts.filter((part, position) => part === earlier[at]?.rows[row]?.parts[position] && isNumber(part)).map(Number)
-      )
-  )
+  const numbers: number[] = []
+  for (const [at, { rows }] of groups.entries())
+    for (const [row, { parts }] of rows.slice(0, 2).entries()) {
+      const before = earlier[at]?.rows[row]?.parts ?? []
+      for (let position = 1; position < parts.length; position += 2) {
+        const word = parts[position] as string
+        if (word === before[position] && isNumber(word)) numbers.push(Number(word))
+      }
+    }
+  return numbers
 }
+
+/** What a message says of its numbers. */
+const traitsOfMessage = memoize((failure: Failure) => {
+  const { lines, inMessage } = comparedLinesOf(failure)
+  const message = lines.slice(0, inMessage).join('\n')
+  return {
+    holdsCodes: CODES.test(message.toLowerCase()),
+    isExact: EXACT.test(message) && !LIMIT.test(message) && !APPROXIMATE.test(message)
+  }
+})
 
 /** `samples` are the base's failures that have the skeleton of `earlier`. */
 function differenceInWords(failure: Failure, earlier: Failure, samples: Sample[]): string | undefined {
   const [groups, earlierGroups] = [groupsOf(failure), groupsOf(earlier)]
   const { lines, inMessage } = comparedLinesOf(earlier)
-  const message = lines.slice(0, inMessage).join('\n')
-  const holdsCodes = CODES.test(message.toLowerCase())
-  const isExact = EXACT.test(message) && !LIMIT.test(message) && !APPROXIMATE.test(message)
-  const unchanged = unchangedNumbers(groups, earlierGroups)
+  const { holdsCodes, isExact } = traitsOfMessage(earlier)
+  let unchanged: number[] | undefined
 
   const kindOf = (words: string[], row: Row, position: number): Difference['kind'] => {
     if (!words.every(isNumber)) return 'other'
@@ -90,11 +102,14 @@ function differenceInWords(failure: Failure, earlier: Failure, samples: Sample[]
   }
 
   const rowsAgree = (rows: Row[], earlierRows: Row[], rowsOf: (sample: Sample) => Row[]): boolean =>
-    (earlierRows[0]?.parts ?? []).every((_, position) => {
+    (earlierRows[0]?.parts ?? []).every((word, position) => {
+      const printsWord = ({ parts }: Row): boolean => parts[position] === word
+      if (rows.every(printsWord) && earlierRows.every(printsWord)) return true
       const [now, before] = [columnOf(rows, position), columnOf(earlierRows, position)]
       if (String(now) === String(before)) return true
       const onBase = samples.map(sample => ({ sample, words: columnOf(rowsOf(sample), position) }))
       const kind = kindOf(now.concat(before), earlierRows[0] as Row, position)
+      unchanged ??= unchangedNumbers(groups, earlierGroups)
       return isNoise({ now, before, onBase, kind, unchanged })
     })
 
