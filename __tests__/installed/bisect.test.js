@@ -84,6 +84,45 @@ describe('what it finds', () => {
   })
 })
 
+describe('among other failures', () => {
+  /** `values` are what the kiln's code returns, commit by commit. */
+  const kiln = (values, nameAt = () => 'test_cools') =>
+    scene(values.length, n => ({
+      'kiln.py': `def heat(): return ${values[n]}`,
+      'test_kiln.py': `from kiln import heat\ndef test_opens(): pass\ndef ${nameAt(n)}(): assert heat() == 1`
+    }))
+  const FOLLOWING = ['--test', 'test_cools']
+
+  test.each([
+    ['a break that was mended', [], [1, '(', '(', '(', '(', 1, 2], 6],
+    ['a break of the same test that was mended', FOLLOWING, [1, 'no', 'no', 'no', 'no', 1, 2], 6],
+    ['a failure whose words change', FOLLOWING, [1, 1, 'None', 'None', 2, 2], 2]
+  ])('%s', async (_, flags, values, culprit) => {
+    const { commits, bisect } = kiln(values)
+    const { json } = await bisect(['--json', ...flags], ['pytest-3', '-q'])
+    expect(json).toMatchObject({ verdict: 'found', commit: commits[culprit] })
+  })
+
+  test.each(['-q', '-v'])('a failing test that is renamed, under %s', async option => {
+    const { commits, bisect } = kiln([1, 1, 2, 2, 2, 2], n => (n < 4 ? 'test_chills' : 'test_cools'))
+    const { json } = await bisect(['--json', ...FOLLOWING], ['pytest-3', option])
+    expect(json).toMatchObject({ commit: commits[2], notes: [expect.stringContaining('test_chills')] })
+  })
+
+  test('blames no commit if only older ones than the bad one fail', async () => {
+    const { json } = await scene(6).bisect(['--json', '--rounds', '2'], 'grep -q "[015]" number')
+    expect(json).toMatchObject({ verdict: 'not-reproduced', commit: null })
+  })
+})
+
+test("takes no pass from Go's cache", async () => {
+  const source = 'package kiln\nimport "testing"\nfunc TestCools(t *testing.T) {}\n'
+  const { bisect, seen } = scene(2, () => ({ 'go.mod': 'module kiln\n', 'kiln_test.go': source }))
+  await bisect(['--rounds', '3'], 'GOCACHE=$SEEN/cache go test . >>$SEEN/results')
+  expect(seen('results').length).toBeGreaterThan(2)
+  expect(seen('results').join()).not.toContain('cached')
+})
+
 describe('--test', () => {
   test('follows one test that is younger than the good commit, while another fails earlier', async () => {
     const old = { 'Kiln.Heats': 'test $(cat number) -lt 1' }

@@ -14,10 +14,10 @@ const evidence = (count, known = {}) =>
   range(count).map(index => ({ weight: 1, failures: 0, passes: 0, skipped: false, ...known[index] }))
 
 describe('the cost and the answer', () => {
-  test('a steady failure is found at every position, in as many builds as halving takes', () => {
+  test('a steady failure is found at every position, in the builds that halving takes and one of the bad commit', () => {
     const results = searches(64, SCENES[0])
     expect(results.filter(result => !isRight(result))).toEqual([])
-    expect(medianOf(results, 'builds')).toBe(6)
+    expect(medianOf(results, 'builds')).toBe(7)
     expect(Math.max(...results.map(({ builds }) => builds))).toBeLessThanOrEqual(9)
   })
 

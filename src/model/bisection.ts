@@ -46,7 +46,7 @@ export interface Bisection {
   after: RunCounts
   /** Whether it was stopped before it had an answer. */
   interrupted: boolean
-  /** What the latest failure said. */
+  /** What the failure said on the newest commit that showed it. */
   failure?: string
   notes: string[]
 }

@@ -43,13 +43,16 @@ function findingOf(bisection: Bisection): string[] {
   const [first, last] = [suspects[0], suspects.at(-1)]
   if (verdict === 'not-reproduced')
     return [
-      `None of ${count(after.passes, 'run')} failed.`,
+      after.failures > 0
+        ? 'Older commits fail, but the bad one never did.'
+        : `None of ${count(after.passes, 'run')} failed.`,
       'Check the command, the name given to --test and the machine. For a rarer flake, raise --rounds.'
     ]
   if (!first || !last)
     return [
       `The good commit fails too, and no later one makes it much worse: ${failed(after)}.`,
-      'Give an older --good, or look at what is not in git, such as the machine or a dependency.'
+      'Give an older --good, or look at what is not in git, such as the machine or a dependency.',
+      'An editable install or a full path may also make every run use the files of your checkout.'
     ]
   if (verdict === 'found')
     return [commitText(first), `Before it, ${failed(before)}. From it on, ${failed(after)}. ${sure}.`]
@@ -60,7 +63,7 @@ function findingOf(bisection: Bisection): string[] {
 export function renderBisection(bisection: Bisection, paint: Paint): string {
   const { verdict, failure, notes, builds, runs } = bisection
   const [headline, ...details] = findingOf(bisection)
-  const more = [...(failure ? [`The latest failure: ${failure}`] : []), ...notes].map(oneLine)
+  const more = [...(failure ? [`The failure: ${failure}`] : []), ...notes].map(oneLine)
   return [
     `${paint('bold', verdict)}  ${headline}`,
     ...[...details, ...more].map(line => `  ${line}`),

@@ -12,7 +12,8 @@ import { resolveRevision, revisionsBetween, revisionsInside, type Revision } fro
 import { SavedSearch, type Candidate, type SearchState } from './saved-search.ts'
 import { totalOf } from './search/belief.ts'
 import type { Costs } from './search/next-commit.ts'
-import { decide, type Decision, type Goal } from './search/search.ts'
+import { decide, type Conclusion, type Decision, type Goal } from './search/search.ts'
+import { evidenceOf, failsOtherwise, formerNameOf, together } from './sought-failure.ts'
 import { Trial, type Commands, type Skip } from './trial.ts'
 import { WorkTree } from './work-tree.ts'
 
@@ -84,7 +85,7 @@ class Bisector {
       while (supervisor.mayStartTests) {
         const { next, conclusion } = decision
         if (next !== undefined) await this.tryCommit(next)
-        else if (conclusion.verdict !== 'found' || !(await this.goInside(conclusion.first))) break
+        else if (!this.looksFurtherBack(conclusion) && !(await this.goInside(conclusion))) break
         this.saved.save()
         decision = this.decide()
         if (this.built) this.listener.onRun(this.built.commit, this.built, suspectsOf(state, decision))
@@ -99,6 +100,11 @@ class Bisector {
     const [good] = state.candidates
     if (good?.skipped && decision.conclusion.first === 1)
       this.notes.push(`The good commit may fail too. It was skipped, as ${good.whySkipped}.`)
+    const others = state.candidates.filter(candidate => failsOtherwise(candidate, state))
+    if (others.length > 0)
+      this.notes.push(
+        `These fail in another way than the bad commit, which was not counted: ${list(others.map(({ commit }) => shortSha(commit.sha)))}.`
+      )
     const { emptySubmodules } = this.tree
     if (emptySubmodules.size > 0)
       this.notes.push(`Submodules that are not initialised were left empty: ${list([...emptySubmodules])}.`)
@@ -106,7 +112,7 @@ class Bisector {
   }
 
   private decide(): Decision {
-    return decide(this.state.candidates, this.request.goal, costsOf(this.state), this.state.built)
+    return decide(evidenceOf(this.state), this.request.goal, costsOf(this.state), this.state.built)
   }
 
   private errorOf(opening: string, skip: Skip | undefined): UserError {
@@ -152,14 +158,18 @@ class Bisector {
       this.saved.save()
     }
     const { longestPassMs } = state
+    const test = candidate.formerName ?? request.commands.test
     const usualStallMs = longestPassMs ? Math.max(STALL.leastMs, STALL.passes * longestPassMs) : STALL.beforeAnyPassMs
-    const [outcome, runMs] = await this.timed(() => this.trial.run(request.stallMs ?? usualStallMs))
+    const [outcome, runMs] = await this.timed(() => this.trial.run(request.stallMs ?? usualStallMs, test))
     if (outcome.kind === 'skip') return this.skip(candidate, outcome)
     this.keepTime(outcome.kind, runMs)
+    candidate.hidesTest = outcome.hidesTest
+    candidate.otherFailures = together(candidate.otherFailures, outcome.otherFailures)
     if (outcome.kind === 'failure') {
       candidate.failures++
-      state.failure = outcome.message
-    } else if (outcome.lacksTest && candidate === state.candidates.at(-1) && state.failure === undefined)
+      candidate.failure = outcome.message
+      candidate.symptoms = together(candidate.symptoms, outcome.symptoms)
+    } else if (outcome.lacksTest && candidate === state.candidates.at(-1) && totalOf(state.candidates).failures === 0)
       throw new UserError(
         `On the bad commit, the command's output shows no test named ${request.commands.test}. Check its name and the filter.`
       )
@@ -180,15 +190,42 @@ class Bisector {
     this.listener.onNote(`${shortSha(candidate.commit.sha)} is skipped, as ${skip.why}.${output}`)
   }
 
+  /** An answer holds only if the commit before it is sound. It is not if it fails in other words or under another name. */
+  private looksFurtherBack({ first, last }: Conclusion): boolean {
+    const { state, listener } = this
+    const [before, culprit] = [state.candidates[first - 1], state.candidates[last]]
+    if (last < first || !before || !culprit) return false
+    if (failsOtherwise(before, state)) {
+      state.countsEveryFailure = true
+      listener.onNote(`${shortSha(before.commit.sha)} fails too, in another way, so every failure counts from here on.`)
+      return true
+    }
+    const formerName = formerNameOf(before, culprit)
+    if (formerName === undefined) return false
+    const renew = ({ commit, pins, weight }: Candidate): Candidate => ({
+      ...untried({ commit, pins }, weight),
+      formerName
+    })
+    state.candidates = state.candidates.map((candidate, index) => (index < first ? renew(candidate) : candidate))
+    this.built = state.built = undefined
+    this.notes.push(`Up to ${shortSha(before.commit.sha)}, the test was followed as ${formerName}.`)
+    return true
+  }
+
   /** Puts a submodule's commits in the place of a culprit that only moves it. The last keeps the culprit's runs. */
-  private async goInside(index: number): Promise<boolean> {
+  private async goInside({ verdict, first: index }: Conclusion): Promise<boolean> {
+    if (verdict !== 'found') return false
     const { state } = this
     const culprit = state.candidates[index] as Candidate
     const inside = await revisionsInside(this.git, culprit)
     if (typeof inside === 'string') this.notes.push(inside)
     if (!Array.isArray(inside)) return false
-    const inner = inside.map(revision => untried(revision, culprit.weight / inside.length))
-    const last = Object.assign(inner.at(-1) as Candidate, { failures: culprit.failures, passes: culprit.passes })
+    const weight = culprit.weight / inside.length
+    const inner: Candidate[] = inside.map(revision => ({
+      ...untried(revision, weight),
+      formerName: culprit.formerName
+    }))
+    const last = Object.assign(inner.at(-1) as Candidate, culprit, inside.at(-1), { weight })
     state.candidates = [...state.candidates.slice(0, index), ...inner, ...state.candidates.slice(index + 1)]
     if (this.built === culprit) this.built = last
     state.built = this.built && state.candidates.indexOf(this.built)

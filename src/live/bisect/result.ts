@@ -3,6 +3,7 @@ import { unique } from '../../model/collections.ts'
 import type { SearchState } from './saved-search.ts'
 import { totalOf } from './search/belief.ts'
 import type { Decision } from './search/search.ts'
+import { evidenceOf } from './sought-failure.ts'
 
 /** Every commit but the good one, with its chance. */
 export const suspectsOf = ({ candidates }: SearchState, { chances }: Decision): Suspect[] =>
@@ -11,7 +12,8 @@ export const suspectsOf = ({ candidates }: SearchState, { chances }: Decision): 
     .slice(1)
 
 export function bisectionOf(state: SearchState, decision: Decision, notes: string[], interrupted: boolean): Bisection {
-  const { candidates, builds, failure } = state
+  const { builds } = state
+  const candidates = evidenceOf(state)
   const { verdict, first, last, confidence } = decision.conclusion
   const suspects = suspectsOf(state, decision).slice(first - 1, last)
   const commits = unique(suspects.map(({ sha }) => sha))
@@ -28,7 +30,7 @@ export function bisectionOf(state: SearchState, decision: Decision, notes: strin
     before: totalOf(candidates.slice(0, Math.min(first, last))),
     after: totalOf(candidates.slice(last)),
     interrupted,
-    failure,
+    failure: candidates.findLast(({ failures }) => failures > 0)?.failure,
     notes
   }
 }

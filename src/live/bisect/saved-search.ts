@@ -6,13 +6,23 @@ import { UserError } from '../../text/errors.ts'
 import type { Revision } from './revisions.ts'
 import type { Costs } from './search/next-commit.ts'
 import type { Evidence } from './search/belief.ts'
+import type { FailedTest } from './test-result.ts'
 
 /** It is part of a saved search's name, so a release with another format starts anew. */
-const FORMAT = 1
+const FORMAT = 2
 const FOLDER_PREFIX = 'flake-triage-bisect-'
 
 export interface Candidate extends Revision, Evidence {
   whySkipped?: string
+  /** The ways in which its runs have failed. */
+  symptoms?: string[]
+  /** What its latest failure said. */
+  failure?: string
+  /** The name that the followed test has here, if it is renamed later. */
+  formerName?: string
+  /** Whether its latest run gave no result under the followed test's name. */
+  hidesTest?: boolean
+  otherFailures?: FailedTest[]
 }
 
 /** All that a search has learnt. */
@@ -25,7 +35,8 @@ export interface SearchState {
   /** How long the latest few of each took. */
   timesMs: Record<keyof Costs, number[]>
   longestPassMs?: number
-  failure?: string
+  /** Set once another failure is found to lead straight into the sought one, so that the two may be one fault. */
+  countsEveryFailure?: boolean
   /** Absent during a checkout, since one that is cut short leaves files of two commits. */
   isTreeWhole?: boolean
 }

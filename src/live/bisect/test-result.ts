@@ -8,8 +8,13 @@ import { listedAs } from '../suite.ts'
 export type TestResult =
   { kind: 'failed'; attempt: TestAttempt } | { kind: 'passed' | 'absent' | 'skipped' | 'not-reached' }
 
+export interface FailedTest {
+  name: string
+  message: string
+}
+
 /** By its full name. Failing that, by its name without the file or suite, or without its parameters. */
-function attemptsOf(test: string, attempts: TestAttempt[]): TestAttempt[] {
+export function attemptsOf(test: string, attempts: TestAttempt[]): TestAttempt[] {
   const exact = attempts.filter(({ name, key }) => key === test || listedAs(name, [test]))
   const endsWithIt = (name: string): boolean =>
     name === test || (name.endsWith(test) && /(?:::|[./#]| [>›] )$/.test(name.slice(0, -test.length)))

@@ -1,5 +1,7 @@
 import { DEFAULT_CONFIG } from '../../model/config.ts'
 import { LIMITS } from '../../model/limits.ts'
+import type { TestAttempt } from '../../model/tests.ts'
+import { TOOLS } from '../../read/tools/index.ts'
 import type { Program } from '../../read/tools/launch.ts'
 import { UserError } from '../../text/errors.ts'
 import { clip, duration } from '../../text/phrases.ts'
@@ -8,7 +10,8 @@ import { runRound } from '../resume.ts'
 import type { Supervisor } from '../supervisor.ts'
 import { Transcript } from '../transcript.ts'
 import { watch, type Watched } from '../watch.ts'
-import { resultOf } from './test-result.ts'
+import { symptomOf } from './sought-failure.ts'
+import { attemptsOf, resultOf, type FailedTest } from './test-result.ts'
 
 /** As for `git bisect run`. */
 const SKIP_CODE = 125
@@ -26,7 +29,16 @@ export interface Skip {
   isMistake?: boolean
 }
 
-export type Outcome = Skip | { kind: 'failure'; message: string } | { kind: 'pass'; lacksTest?: boolean }
+/** What else the run of a followed test shows. */
+interface Surroundings {
+  hidesTest?: boolean
+  otherFailures?: FailedTest[]
+}
+
+export type Outcome =
+  | Skip
+  | ({ kind: 'failure'; message: string; symptoms: string[] } & Surroundings)
+  | ({ kind: 'pass'; lacksTest?: boolean } & Surroundings)
 
 export interface Commands {
   argv: string[]
@@ -40,6 +52,21 @@ const skip = (why: string, watched: Watched, isMistake?: boolean): Skip => ({
   why,
   output: lastLinesOf(watched),
   isMistake
+})
+
+const messageOf = ({ name, failure }: TestAttempt): string =>
+  clip(failure?.message || `${name}: ${failure?.kind ?? 'failure'}`, 200)
+
+const failureOf = (message: string, symptoms = [message]): Outcome & { kind: 'failure' } => ({
+  kind: 'failure',
+  message,
+  symptoms: symptoms.map(symptomOf)
+})
+
+/** A pass that a tool repeats from its cache would count as a further run, and make a flaky commit look sound. */
+const uncached = (program: Program): Program => ({
+  ...program,
+  env: TOOLS.reduce((env, { stressing }) => ({ ...env, ...stressing?.uncachedVariables?.(env) }), program.env)
 })
 
 /** Builds and runs the commit that is checked out, and says what came of it. */
@@ -59,14 +86,14 @@ export class Trial {
   }
 
   /** A run that makes no progress for `stallMs` is a hang. A build or a reset may be silent for any time. */
-  async run(stallMs: number, triesLeft = TRIES_TO_REACH): Promise<Outcome> {
+  async run(stallMs: number, test: string | undefined, triesLeft = TRIES_TO_REACH): Promise<Outcome> {
     const { program, supervisor, commands } = this
     await resetBefore(program, commands.reset, supervisor)
     supervisor.cancel.throwIfAborted()
     let outcome: Outcome | { kind: 'not-reached'; watched: Watched }
     try {
       supervisor.limits.stallMs = stallMs
-      outcome = commands.test === undefined ? await this.runWhole(stallMs) : await this.follow(commands.test)
+      outcome = test === undefined ? await this.runWhole(stallMs) : await this.follow(test)
     } catch (error) {
       if (!(error instanceof UserError)) throw error
       return { kind: 'skip', why: 'the command did not start', output: [error.message], isMistake: true }
@@ -74,8 +101,8 @@ export class Trial {
       supervisor.limits.stallMs = undefined
     }
     if (outcome.kind !== 'not-reached') return outcome
-    if (triesLeft > 1 && supervisor.mayStartTests) return this.run(stallMs, triesLeft - 1)
-    return skip(`the command gave no result of ${commands.test}`, outcome.watched)
+    if (triesLeft > 1 && supervisor.mayStartTests) return this.run(stallMs, test, triesLeft - 1)
+    return skip(`the command gave no result of ${test}`, outcome.watched)
   }
 
   private skipOf(watched: Watched): Skip | undefined {
@@ -86,12 +113,13 @@ export class Trial {
   }
 
   private async runWhole(stallMs: number): Promise<Outcome> {
-    const watched = await watch(this.program, this.supervisor)
+    const watched = await watch(uncached(this.program), this.supervisor)
     if (watched.exitCode === 0) return { kind: 'pass' }
-    if (watched.stops.length > 0) return { kind: 'failure', message: `No progress for ${duration(stallMs)}` }
-    const failed = watched.watcher.output.testAttempts.find(({ failure }) => failure)
-    const message = failed?.name ?? lastLinesOf(watched).at(-1) ?? `Exit code ${watched.exitCode}`
-    return this.skipOf(watched) ?? { kind: 'failure', message }
+    if (watched.stops.length > 0) return failureOf(`No progress for ${duration(stallMs)}`, ['a hang'])
+    const failed = watched.watcher.output.testAttempts.filter(({ failure }) => failure)
+    const message = failed[0]?.name ?? lastLinesOf(watched).at(-1) ?? `Exit code ${watched.exitCode}`
+    const symptoms = failed.map(attempt => `${attempt.name} ${messageOf(attempt)}`)
+    return this.skipOf(watched) ?? failureOf(message, failed.length > 0 ? symptoms : undefined)
   }
 
   /** Goes on after another test's crash or hang, until this test has a result. */
@@ -99,17 +127,18 @@ export class Trial {
     const transcript = new Transcript('', { ...DEFAULT_CONFIG, namedPasses: LIMITS.countedPasses })
     this.supervisor.log.transcript = transcript
     const suffices = ({ watcher }: Watched): boolean => watcher.output.testAttempts.some(({ name }) => name === test)
-    const { first: watched, exitCode } = await runRound(this.program, this.supervisor, { suffices })
+    const { first: watched, exitCode } = await runRound(uncached(this.program), this.supervisor, { suffices })
     const skipped = this.skipOf(watched)
     if (skipped) return skipped
     const { execution, gaps } = transcript.end(exitCode)
     const result = resultOf(test, execution, exitCode)
-    if (result.kind === 'failed') {
-      const { message, kind = 'failure' } = result.attempt.failure ?? {}
-      return { kind: 'failure', message: clip(message || `${test}: ${kind}`, 200) }
-    }
+    const ofTest = new Set(attemptsOf(test, execution.testAttempts))
+    const otherFailures = execution.testAttempts
+      .filter(attempt => attempt.failure?.message && !ofTest.has(attempt))
+      .map(attempt => ({ name: attempt.name, message: messageOf(attempt) }))
+    if (result.kind === 'failed') return { ...failureOf(messageOf(result.attempt)), otherFailures }
     if (result.kind === 'skipped') return skip(`${test} was skipped`, watched)
     if (result.kind === 'not-reached' || gaps.length > 0) return { kind: 'not-reached', watched }
-    return { kind: 'pass', lacksTest: result.kind === 'absent' }
+    return { kind: 'pass', lacksTest: result.kind === 'absent', hidesTest: ofTest.size === 0, otherFailures }
   }
 }

@@ -46,6 +46,8 @@ export interface Stressing {
   shardVariables?(shard: Shard, env: Program['env']): Program['env']
   /** The same for a shuffle. */
   shuffleVariables?(seed: number): Program['env']
+  /** Variables that keep it from answering out of its cache, wherever it is started. */
+  uncachedVariables?(env: Program['env']): Program['env']
   locator?: Locator
 }
 

@@ -90,6 +90,10 @@ export function decide(commits: Evidence[], goal: Goal, costs: Costs, built?: nu
     if (confidence < goal.confidence || (next !== undefined && next === built)) return goOn(next)
   }
   if (last === 0) return commits[0]?.failures ? blameNone('fails-on-good') : goOn(0)
+  // A steady failure may be a break that was mended later. Only the bad commit shows whether it is the one sought.
+  const newest = commits[bad]
+  if (newest?.failures === 0 && !newest.skipped && !showsFlake(commits))
+    return newest.passes >= goal.rounds ? blameNone('not-reproduced') : goOn(bad)
   const verdict = first === last ? 'found' : 'range'
   return { conclusion: { verdict, first: Math.max(1, first), last: Math.min(bad, last), confidence }, chances }
 }

@@ -30,6 +30,7 @@ export const stressing: Stressing = {
   recognises: argv => launcher.recognises?.(argv) ?? false,
   // Any `-count` keeps Go from answering out of its cache.
   repeatable: program => rebuilt(program, [/^v$/], '-v', ...(has(program, 'count') ? [] : ['-count=1'])),
+  uncachedVariables: ({ GOFLAGS = '' }) => ({ GOFLAGS: `-count=1 ${GOFLAGS}`.trim() }),
   shuffle: (program, seed) => launcher.withSeed(program, seed),
 
   locator: {
