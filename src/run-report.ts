@@ -7,6 +7,7 @@ import { Transcript } from './live/transcript.ts'
 import { DEFAULT_CONFIG } from './model/config.ts'
 import { causeOf, messageOf } from './text/errors.ts'
 import type { Report } from './model/report.ts'
+import type { TestSession } from './model/tests.ts'
 import { loadConfig, today, type ConfigFile } from './pipeline.ts'
 import { renderJson } from './render/json.ts'
 import { replaceFile } from './collect/files/replace-file.ts'
@@ -45,22 +46,24 @@ export async function startTriage(
   const transcript = new Transcript(scriptOf(argv), config, job)
   log.transcript = transcript
 
-  const reportOf = (exitCode: number): Report => {
+  const triageOf = (exitCode: number): { report: Report; sessions: TestSession[] } => {
     log.transcript = undefined
     const read = transcript.end(exitCode, supervisor.cancel.aborted)
     const evidence = { run: localRun(), executions: [read.execution], base: [], baselineRuns: 0, skippedArtifacts: [] }
-    return judge({ ...evidence, gaps: [...gaps.list(), ...read.gaps] }, config, today())
+    const report = judge({ ...evidence, gaps: [...gaps.list(), ...read.gaps] }, config, today())
+    return { report, sessions: read.execution.sessions }
   }
   return async exitCode => {
-    const report = await supervisor.attempt(() => reportOf(exitCode))
-    if (!report) return exitCode
+    const triage = await supervisor.attempt(() => triageOf(exitCode))
+    if (!triage) return exitCode
+    const { report, sessions } = triage
     try {
       if (reportPath) replaceFile(reportPath, [renderJson(report)])
     } catch (error) {
       log.aside(`The report ${reportPath} could not be written: ${causeOf(error)}.`)
     }
     if (!excusesKnown || exitCode === 0) return exitCode
-    if (excuseKnown(report, supervisor)) return 0
+    if (excuseKnown(report, sessions, supervisor)) return 0
     if (needsJob && job === undefined) log.aside(NO_JOB_NAME)
     return exitCode
   }

@@ -323,6 +323,46 @@ describe('--excuse-known', () => {
     expect((await shop.run('--excuse-known', 'ctest', '--output-on-failure')).code).toBe(code)
   })
 
+  describe('with a tool that may stop at the known failure without a word', () => {
+    const PROJECT = {
+      [CONFIG]: knownIssue('*ools'),
+      'go.mod': 'module kiln\n',
+      'kiln_test.go':
+        'package kiln\nimport "testing"\nfunc TestCools(t *testing.T) { t.Error("too hot") }\nfunc TestOpens(t *testing.T) {}\n',
+      'test_kiln.py':
+        'import unittest\nclass Kiln(unittest.TestCase):\n  def test_cools(self): self.fail("too hot")\n  def test_opens(self): pass\n',
+      'spec/kiln_spec.rb': "describe('Kiln') { it('cools') { expect(2).to eq(1) }; it('opens') {} }\n"
+    }
+
+    test.each([
+      ['go test', 0, {}, {}],
+      ['go test', 1, { GOFLAGS: '-failfast' }, {}],
+      ['python3 -m unittest -v', 0, {}, {}],
+      ['python3 -m unittest -vf', 1, {}, {}],
+      ['rspec', 0, {}, {}],
+      ['rspec', 1, {}, { '.rspec': '--fail-fast' }],
+      ['rspec -fd', 1, {}, { '.rspec': '--fail-fast' }]
+    ])('`%s` exits %i with %j and %j', async (command, code, variables, files) => {
+      const shop = new Workshop({ HOME: process.env.HOME, ...variables }, { ...PROJECT, ...files })
+      expect((await shop.cli('run', '--excuse-known', '--', ...command.split(' '))).code).toBe(code)
+    })
+
+    test.each([
+      ['Kiln\n    1) cools\n    ✔ opens', 0],
+      ['Kiln\n    ✔ opens\n    1) cools', 1],
+      ['!.', 0],
+      ['.!', 1]
+    ])('simulated Mocha that prints %j exits %i', async (results, code) => {
+      const summary = '  1 passing (3ms)\n  1 failing\n\n  1) Kiln\n       cools:\n     Error: too hot\n\n\n'
+      const shop = new Workshop({}, PROJECT)
+      const mocha = shop.write(
+        'mocha',
+        `#!/usr/bin/env node\nconsole.log(${JSON.stringify(`\n\n  ${results}\n\n${summary}`)})\nprocess.exitCode = 1\n`
+      )
+      expect((await shop.cli('run', '--excuse-known', '--', mocha)).code).toBe(code)
+    })
+  })
+
   test('the action takes it as an input, and a later triage still lists the known issue', async () => {
     const shop = new Workshop({ FAILS: '3' }, known)
     const { code, output } = await shop.action({ command: gtest, 'excuse-known': true })

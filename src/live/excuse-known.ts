@@ -1,11 +1,14 @@
 import { unique } from '../model/collections.ts'
 import { list } from '../text/phrases.ts'
 import type { Report } from '../model/report.ts'
+import type { TestSession } from '../model/tests.ts'
+import { traitsOf } from '../read/tools/index.ts'
 import type { Supervisor } from './supervisor.ts'
 
 /** Why the triage of a failed command does not show that it ran to its end with only known issues failing. */
 function whyNotExcused(
   { findings, gaps, outcome }: Report,
+  sessions: TestSession[],
   { stuck, log, unexplainedCode }: Supervisor
 ): string | undefined {
   const [gap] = gaps
@@ -18,13 +21,19 @@ function whyNotExcused(
   if (unexplainedCode) return `No test explains the exit code ${unexplainedCode}.`
   const ofCommand = subjects.find(({ test }) => test === null)
   if (ofCommand && ofCommand.verdict !== 'known-issue') return ofCommand.reason
-  return ofCommand || outcome !== 'excused' ? 'No test explains why the command failed.' : undefined
+  if (ofCommand || outcome !== 'excused') return 'No test explains why the command failed.'
+  // A triage counts the tests of a green base run to rule this out, and `run` has none.
+  const stopped = sessions.find(session => session.endsAtFailure && traitsOf(session).stopsByConfig)
+  return (
+    stopped &&
+    `No test ran after the last failure, so the config file of ${stopped.harness} may have stopped it there. If not, put a passing test last.`
+  )
 }
 
 /** Says whether `--excuse-known` lets a failed command pass, and why. */
-export function excuseKnown(report: Report, supervisor: Supervisor): boolean {
+export function excuseKnown(report: Report, sessions: TestSession[], supervisor: Supervisor): boolean {
   if (supervisor.cancel.aborted) return false
-  const why = whyNotExcused(report, supervisor)
+  const why = whyNotExcused(report, sessions, supervisor)
   supervisor.log.aside(
     why ? `The failure is not excused. ${why}` : 'The command ran to its end, and every failure is a known issue.'
   )

@@ -7,6 +7,8 @@ import { messageOf } from '../text/errors.ts'
 import type { Execution, Gap } from '../model/execution.ts'
 import type { LogReading } from '../model/reading.ts'
 import { KeptResults } from '../read/console/output.ts'
+import { OPTION_VARIABLE } from '../read/tools/retry-signs.ts'
+import { oneLine } from '../text/plain-text.ts'
 import type { Stamp } from '../read/console/stamps.ts'
 
 /** Reads a command's output and the marks as one step, just as a later triage reads them from the job's log. */
@@ -22,6 +24,9 @@ export class Transcript {
   ) {
     const header = new StepHeader('')
     for (const line of [...script.split('\n'), WRAPPING_SHELL]) header.add(line)
+    const options = Object.entries(process.env).filter(([name]) => OPTION_VARIABLE.test(name))
+    for (const line of ['env:', ...options.map(([name, value]) => `  ${name}: ${oneLine(value ?? '')}`)])
+      header.add(line)
     const kept = new KeptResults(config.namedPasses)
     this.step = new StepReader(header, new Date().toISOString(), kept, config, new JobServices())
   }

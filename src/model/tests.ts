@@ -119,7 +119,7 @@ export interface TestSession {
   unrun: number
   /** Whether the tool says that it stopped at a failure and left work undone, whether or not it says how much. */
   stoppedEarly?: boolean
-  /** Whether its last result is a failure, in a quiet mode. A setting that the log does not show may have stopped it there. */
+  /** Whether its last result is a failure, for a tool whose attempts are not in order. A setting that the log does not show may have stopped it there. */
   endsAtFailure?: boolean
   /** How many more failures the tool's summary counts than its output names. */
   unnamedFailures?: number

@@ -22,7 +22,8 @@ function resultsLike({ harness, scope }: TestSession, { sessions, testAttempts }
 function testsAfterOnBase({ of: failed }: Occurrence, execution: Execution, lastGreen: Execution): number {
   if (!failed) return 0
   const { origin, namesPasses, endsAtFailure } = failed.session
-  if (endsAtFailure) return Math.max(0, resultsLike(failed.session, lastGreen) - resultsLike(failed.session, execution))
+  if (endsAtFailure && !namesPasses)
+    return Math.max(0, resultsLike(failed.session, lastGreen) - resultsLike(failed.session, execution))
   if (origin === 'log' && (!namesPasses || traitsOf(failed.session).announcesCount)) return 0
   const sameSession = execution.testAttempts.filter(({ session }) => session === failed.session)
   if (sameSession.at(-1)?.key !== failed.key) return 0
@@ -33,13 +34,14 @@ function testsAfterOnBase({ of: failed }: Occurrence, execution: Execution, last
   return later.some(({ key }) => ran.has(key)) ? 0 : later.filter(({ status }) => status !== 'skipped').length
 }
 
-/** Whether a script tells a tool to stop at its first failure. Some tools do not print that they did. */
+/** Whether a script or a variable tells a tool to stop at its first failure. Some tools do not print that they did. */
 function isToldToStop({ loggedSteps = [] }: Execution, session: TestSession): boolean {
   const { stopOption } = traitsOf(session)
   const lines = loggedSteps
     .filter(({ failed }) => failed)
     .flatMap(({ script = [], packageScripts = [] }) => [...script, ...packageScripts.map(({ text }) => text)])
-  return lines.some(line => {
+  const values = (session.invocation?.stepVariables ?? []).map(variable => variable.replace(/^[^=]*=/, ''))
+  return [...lines, ...values].some(line => {
     const found = /^\s*#/.test(line) ? undefined : stopOption?.exec(line)
     // A later `--no-bail` undoes a `--bail`.
     return found && !line.includes(` --no-${found[0].trim().slice(2)}`, found.index)

@@ -18,6 +18,8 @@ export interface ToolTraits {
   exitsWithFailureCount?: boolean
   /** The option that makes it stop at a failure, for a tool whose output does not show that it did. */
   stopOption?: RegExp
+  /** A project's config file can hold that option too, and no log shows it. */
+  stopsByConfig?: boolean
   /** The edit that makes it go on after a failure, as a phrase to follow "To run them,": "add `--no-fail-fast`". */
   keepGoing?: string
 }

@@ -8,6 +8,7 @@ import type { TestRun } from '../patterns/test-run.ts'
 
 /** An indented line that could be a suite's title, and is not plainly a test's output. */
 const HEADING = /^((?: {2})+)(?!at |- |\d+\) |[✓✔√] )(\S.*)(?<![,{[;])$/
+const DOTS_TO_FAILURE = /^ {2}[.,!․]*!$/
 export const HOOK = /"(?:before|after) (?:all|each)" hook/
 
 /** A failure's details end after its stack, or after two blank lines where there is none. */
@@ -26,6 +27,7 @@ function rules(run: TestRun): LineRule[] {
   /** Many programs print ticks, so they count as results only once Mocha's summary follows. */
   let passes: { name: string; durationMs: number | undefined; from: number; to: number }[] = []
   let failed: string[] = []
+  let isLastFailed = false
   let detailsLeft = 0
   let detailsRead = 0
   /** Whether the log keeps the blank line that Mocha prints above each outermost suite. */
@@ -61,7 +63,9 @@ function rules(run: TestRun): LineRule[] {
     for (const { name, durationMs } of counted) run.pass(name, durationMs)
     run.output.signs.notePassedOutput(counted)
     // The count of failures follows, unless the log is cut here.
-    run.finish({ passed: Number(count), failed: failed.length })
+    const endsAtFailure = isLastFailed || tail.since(tail.count - 4).some(line => DOTS_TO_FAILURE.test(line))
+    run.finish({ passed: Number(count), failed: failed.length, endsAtFailure })
+    isLastFailed = false
     outline = new Outline()
     passes = []
     failed = []
@@ -93,6 +97,7 @@ function rules(run: TestRun): LineRule[] {
 
   return [
     on(/^((?: {2})+)[✓✔√] (.*?)(?: \((\d+)ms\))?$/, (indent, title, ms) => {
+      isLastFailed = false
       if (passes.length >= LIMITS.namedPasses) return
       const name = nameOf(indent.length, title)
       passes.push({ name, durationMs: ms ? Number(ms) : undefined, from: outputFrom, to: tail.count })
@@ -101,6 +106,7 @@ function rules(run: TestRun): LineRule[] {
       if (detailsLeft > 0) return indent.length === 2 && Number(number) === detailsRead + 1 && details(title)
       if (Number(number) !== failed.length + 1) return false
       failed.push(nameOf(indent.length, title))
+      isLastFailed = true
       return passes.length > 0
     }),
     on(/^((?: {2})+)- (.*)/, (indent, title) => {

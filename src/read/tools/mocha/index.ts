@@ -10,6 +10,7 @@ export const mocha: Tool = {
   traits: {
     exitsWithFailureCount: true,
     stopOption: /(?:^| )--bail\b(?!=false)|mocha.* -b\b/,
+    stopsByConfig: true,
     keepGoing: 'remove `--bail`'
   },
   console: tool => patternConsole(tool, grammar),

@@ -7,7 +7,7 @@ import { junit } from './report-names.ts'
 /** RSpec. */
 export const rspec: Tool = {
   name: 'rspec',
-  traits: { stopOption: /--fail-fast\b/, keepGoing: 'remove `--fail-fast`' },
+  traits: { stopOption: /--fail-fast\b/, stopsByConfig: true, keepGoing: 'remove `--fail-fast`' },
   console: tool => patternConsole(tool, grammar),
   junit,
   commands
