@@ -1,5 +1,6 @@
 import { groupBy } from '../../model/collections.ts'
 import { severity, VERDICTS, type Outcome } from '../../model/report.ts'
+import { givesNoReason } from '../../read/headline/headline.ts'
 import type { Judged } from '../problems/problem.ts'
 import type { SharedCause } from './shared-causes.ts'
 
@@ -14,10 +15,11 @@ const leadOf = ({ subjects: [{ lead }] }: SharedCause): Judged => lead
 const parentsIn = (causes: SharedCause[]): Set<string> =>
   new Set(causes.map(cause => leadOf(cause).problem.test?.replace(/\/[^/]*$|^[^/]*$/, '') ?? ''))
 
-/** A build error ends its job, whatever failed before it. A job that just stops and a failed parent say least. */
-function placeOf({ problem: { cause, test } }: Judged, parents: Set<string>): number {
+/** A build error ends its job, whatever failed before it. A job that just stops, a failed parent and a failure with no reason say least. */
+function placeOf({ problem: { cause, test, last } }: Judged, parents: Set<string>): number {
   if (cause === 'build') return 0
-  return cause === 'cancelled' || cause === 'unread' || (test && parents.has(test)) ? 2 : 1
+  if (cause === 'cancelled' || cause === 'unread' || (test && parents.has(test))) return 2
+  return givesNoReason(last.failure) ? 2 : 1
 }
 
 function rankOf(cause: SharedCause, parents: Set<string>): number {

@@ -1,9 +1,9 @@
-import type { Failure } from '../../model/tests.ts'
+import type { Failure, Lead } from '../../model/tests.ts'
 import { causeScore, ERROR_SCORE } from '../console/cause.ts'
 import { withoutLabel } from '../console/labels.ts'
 import { isStackLine } from '../console/locations.ts'
 import { completed, isHeadingOfValues } from './complete.ts'
-import { isVague, isWrapper, REASON } from './line-kinds.ts'
+import { BARE_RESULT, isVague, isWrapper, POINTS_ELSEWHERE, REASON } from './line-kinds.ts'
 import { asOneLine } from './one-line.ts'
 import { rankHeadlines } from './rank.ts'
 
@@ -33,12 +33,12 @@ function partsOf(failure: Failure): string[] {
   const parts = completed(lines, Math.max(0, checkAt))
   const [first = ''] = parts
   const followedBy = (error: string[] | undefined): string[] =>
-    error && error[0] !== first ? [first, ...error].filter(Boolean) : parts
+    error && error[0] !== first ? [first, ...error.filter(part => part !== first)].filter(Boolean) : parts
   if (kind === 'timeout' || kind === 'cut-off')
     return followedBy(lines.length === 1 ? errorIn(linesOf(excerpt), CLEAR_SCORE) : undefined)
 
   const isEmpty = (part: string): boolean => isVague(part) || isWrapper(part)
-  const isBare = parts.length === 1 && isEmpty(first)
+  const isBare = parts.length === 1 && (isEmpty(first) || first === 'AssertionError')
   const source = isBare ? linesOf(excerpt).findLast(line => FAILED_SOURCE.test(line)) : undefined
   if (source) return [first, source.replace(/^>? +/, '')]
   const isGuess = isEmpty(first) && !isHeadingOfValues(first) && !parts.some(part => REASON.test(part))
@@ -59,13 +59,24 @@ export interface Shown extends Pick<Failure, 'excerpt' | 'location'> {
   headline: string
 }
 
+const isIn = (excerpt: string, { line }: Lead): boolean => excerpt.includes(withoutLabel(line).trim().slice(0, 200))
+
 export const shownLocationOf = ({ leads: [lead] = [], excerpt, location }: Failure): Failure['location'] =>
-  lead?.location ?? (!lead || excerpt.includes(withoutLabel(lead.line).trim().slice(0, 200)) ? location : undefined)
+  lead?.location ?? (!lead || isIn(excerpt, lead) ? location : undefined)
+
+/** Whether a failure only says that something failed, or sends the reader elsewhere. */
+export function givesNoReason({ leads: [lead] = [], message }: Failure): boolean {
+  if (!lead) return message === '' || POINTS_ELSEWHERE.test(message.slice(0, 200))
+  return isVague(lead.headline) || isWrapper(lead.headline) || BARE_RESULT.test(lead.headline)
+}
 
 export function shownOf(failure: Failure): Shown {
   const { leads: [lead] = [], excerpt } = failure
   const location = shownLocationOf(failure)
   if (!lead) return { headline: asOneLine(partsOf(failure)), excerpt, location }
-  const isInExcerpt = excerpt.includes(withoutLabel(lead.line).trim().slice(0, 200))
-  return { headline: lead.headline, excerpt: isInExcerpt ? excerpt : `${lead.excerpt}\n…\n${excerpt}`, location }
+  return {
+    headline: lead.headline,
+    excerpt: isIn(excerpt, lead) ? excerpt : `${lead.excerpt}\n…\n${excerpt}`,
+    location
+  }
 }

@@ -4,6 +4,9 @@ import { causeScore, WRAPPER_SCORE } from '../console/cause.ts'
 
 /** What a line is to a person who looks for the cause. These patterns choose what is shown, and nothing else. */
 
+/** It sends the reader to other output for the reason. */
+export const POINTS_ELSEWHERE = /\b[Ss]ee (?:\w+ ){0,3}above\b/
+
 /** It says that something failed, or how many things did, and leaves the reason to another line. */
 // prettier-ignore
 const WRAPPER = anyOf({ flags: 'i' }, [
@@ -11,10 +14,13 @@ const WRAPPER = anyOf({ flags: 'i' }, [
   [/error MSB(?:8066|3073|6006): /, 'kiln.targets(254,5): error MSB8066: Custom build exited'],
   [/^The command .* failed(?:\. Retrying| \d+ times)|too many retries|\bcommands failed$/, 'The command "make" failed 3 times.'],
   [/\b(?:ProcessRaised|ChildFailed|Invocation|CalledProcess|TaskExecution|LifecycleExecution)(?:Error|Exception)\b/, 'ProcessRaisedException:'],
-  [/could not read \d+ projects?|\bhas \d+ errors?$|errors were (?:encountered|emitted)/, '[ERROR] The build could not read 1 project'],
+  [/\b(?:has|have|there (?:is|are|were)) \d+ (?:\w+ )?(?:errors?|violations?)\b|(?:\b\d+ [a-z ]{1,30}, ){3}/, 'You have 3 style violations.'],
+  [/could not read \d+ projects?|errors were (?:encountered|emitted)/, '[ERROR] The build could not read 1 project'],
   [/recipe for target .* failed|Sub-process \S+ returned an error|Unable to fetch some/, "Makefile:75: recipe for target 'all' failed"],
   [/^npm (?:ERR!|error) (?:Linux|Darwin|Windows_NT|System|argv|node|npm|cwd|file|\S+@\S* [\w:-]+:) /, 'npm ERR! node v5.10.1'],
-  [/\b\d+ (?:\w+ ){0,2}(?:failed|failures?|failing)\b(?! to\b|:? [a-z'"]{2})|\b(?:fail(?:ures|ed)?|errors)[:=] *\d+(?:[,)]|$)/, '27 tests completed, 1 failed'],
+  [/\b\d+ (?!.{0,9}hunk)(?:\w+ ){0,2}(?:failed|failures?|failing)\b(?! to\b|:? [a-z'"]{2})|\b(?:fail(?:ures|ed)?|errors)[:=] *\d+(?:[,)]|$)/, '27 tests completed, 1 failed'],
+  [POINTS_ELSEWHERE, 'RuntimeError: The engine did not start. See the root cause above.'],
+  [/\b\d+\/\d+ failed!$|Compilation failure(?: ->|:?$)|Unable to correct problems|\bfound \d+ failures?/, 'RuntimeError: test_kiln 1/4 failed!'],
   [/finished with non-zero|(?:job|task|target) \S+ failed$|^\W{0,4}Command failed|^Error: \d+$/, 'Process finished with non-zero exit value 1'],
   [/custom container implementation failed|confused by earlier errors|error report file/, 'kiln.c:1: confused by earlier errors, bailing out'],
   [/^\W{0,9}(?:error: )?usage: |^ERROR: Exception\(|\berrored after \d|Failed to run task|^failed to run: |^\W{0,3}\d+ warnings?$/, 'ERROR: usage: kiln [options]']
@@ -33,8 +39,8 @@ export const ADVICE = anyOf({ before: /^\W{0,9}(?:(?:npm )?(?:error|err!|fatal|i
 // prettier-ignore
 export const SUCCESS = anyOf([
   PASSING,
-  [/^\s{0,20}(?:✅|\[(?:✓|ok|OK|PASS)\]|\(pass\))/, '✅ Pushed'],
-  [/^(?!.*(?:not|[Ff]ail|FAIL|rror)).*(?:\b[Ss]uccess(?:ful(?:ly)?)?\b|\bSUCCESS(?:FUL)?\b|\bPASS(?:ED)?\b|\b[Pp]assed\W?$)/, 'Successfully installed kiln']
+  [/^\s{0,20}(?:✅|\[(?:✓|ok|OK|PASS)\]|\(pass\)|Successfully )/, '✅ Pushed'],
+  [/^(?!.*(?:not|[Ff]ail|FAIL|rror)).*(?:\b[Ss]uccess(?:ful(?:ly)?)?\b|\bSUCCESS(?:FUL)?\b|\bPASS(?:ED)?(?![A-Za-z])|\b[Pp]assed\W?$)/, 'Successfully installed kiln']
 ])
 
 /** It has words that give a reason, and not only a result. */
@@ -45,7 +51,7 @@ export const REASON = anyOf({ before: /(?<![\w./(-])/, after: /(?![\w/-]|\.\w)/,
   [/(?:does|do|did)(?: not|n't) (?:exist|match|contain|have|support)/, 'Target does not exist'],
   [/cannot|can't|could not|couldn't|unable to|failed to (?:allocate|fetch|find|parse|connect|open|load|resolve)/, 'cannot stat'],
   [/missing|invalid|illegal|insufficient|incompatible|malformed|corrupt(?:ed)?|wrong/, 'Illegal option'],
-  [/un(?:known|defined|expected|recognized|supported|matched|resolved|implemented)(?= )|unauthorized/, 'unmatched single quote'],
+  [/un(?:known|defined|expected|recognized|supported|matched|resolved|implemented|met|bound|declared)(?= )|unauthorized/, 'unmatched single quote'],
   [/denied|refused|forbidden|conflict|mismatch|timed out|killed|segmentation fault/, 'Permission denied'],
   [/too (?:large|long|many|big|old)|exceed(?:s|ed)|more than the|out of (?:memory|bounds|range|date|sync)/, 'Request too large'],
   [/must (?:be|have|not)|is required|requires|already exists/, 'The name must be unique']
@@ -62,13 +68,21 @@ export const ERROR_FORM = anyOf([
   [/^\s{0,20}(?:#\s+Failed test|Failed example:|\W{0,4}\d+[.)] Failure:|Failure:$|Failure\/Error:|CONFLICT \()/, "#   Failed test 'sums'"],
   [/^\s{0,20}"(?:message|error)": "\S+ \S/, '  "message": "Request too large"'],
   [/^\s{0,20}[^\s:]{1,400}\.\w{1,8}:\d+:? (?:MD\d{3}|[Ee]rror|undefined|cannot|syntax|imported|unexpected)/, 'README.md:12 MD013 Line length'],
+  [/^\W{0,3}(?:[Ee]rror|FATAL|CRITICAL)(?::\{| +- )|^The following .*\b(?:unmet|missing|not)\b.*:$/, '**error:{badmatch,3}'],
   [/ at \S+ line \d+\.$|\bhunks? FAILED/, "Can't locate Kiln.pm at t/heat.t line 3."]
 ])
+
+/** It starts with a place in a file, and is no warning, stack frame or line of a Go logger. */
+export const REMARK_ON_SOURCE =
+  /^\s{0,20}(?:\w+: )?[^\s:]{1,400}\.[a-z]\w{0,7}:\d+(?::\d+|(?<!\.go:\d+)):(?!\d| *(?:in |[Nn]ote|[Ww]arn|WARN|remark|info|required |recursively|\w+Warning))/
+
+/** It starts with the name of an exception. */
+export const EXCEPTION = /^\s{0,20}[\w.$]*\w(?:Error|Exception): /
 
 /** It tells of something that the program passes over, or of how long it took. */
 // prettier-ignore
 export const NOTICE = anyOf([
-  [/^\W{0,3}(?:NOTICE|INFO|DEBUG|TRACE)\b(?!.*(?:FAIL|ERROR|[Ee]rror:))|\bskipping\W?$/, 'NOTICE: the table does not exist, skipping'],
+  [/^\s{0,8}\W{0,3}(?:NOTICE|INFO|DEBUG|TRACE)\b(?!.*(?:FAIL|ERROR|CRASH|[Ee]rror:))|\bskipping\W?$|^[\w ]{1,30}: {2,}0\s*$/, 'NOTICE: the table does not exist, skipping'],
   [/^\W{0,3}(?:(?:Total |Elapsed )?[Tt]ime: |(?:Done|Finished) in \d|(?:real|user|sys)\s+\d|Wrote |Randomized with)/, 'Total time: 3 s']
 ])
 
@@ -84,6 +98,14 @@ export const TRACED_COMMAND = /^(?:\+{1,4}|\$) \S/
 /** A build tool's notice that a command has failed. */
 export const BUILD_STOP = /^g?make(?:\[\d+\])?: \*\*\* /
 
+/** A tool gives up. What a script prints after the last of these is most likely its cleaning up. */
+// prettier-ignore
+export const LAST_WORD = anyOf([
+  BUILD_STOP,
+  [/^ninja: build stopped|^error: Bad exit status|\bELIFECYCLE\b|^error Command failed with/, 'ninja: build stopped: subcommand failed.'],
+  [/^\[ERROR\] Re-run \w+ using|^BUILD FAILED in \d|^Execution halted/, 'BUILD FAILED in 9s']
+])
+
 /** It is the rest of a sentence, or an item of a list. */
 export const CONTINUATION = /^\s*(?:to|of|in|on|for|or|and|the|that|with) |^\s+[*-] /
 
@@ -96,7 +118,7 @@ export const BARE_RESULT = /^(?:Error: )?[^:]{0,60}\b(?:failed|FAILED)(?:[.!]|\.
 /** A harness says that a check has failed. */
 // prettier-ignore
 export const FAILED_CHECK = anyOf([
-  [/^\W{0,20}(?:not ok\b|FAIL(?:ED)?\b|\[ *(?:FAIL(?:ED)?|fail|err) *\]|\(fail\))|\bFAIL(?:ED)?$/, 'FAIL: sums the cart'],
+  [/^\W{0,20}(?:not ok\b|FAIL(?:ED)?\b|\[ *(?:FAIL(?:ED)?|fail|err) *\]|\(fail\))|\bFAIL(?:ED)?(?:$|: | \| )|\bCRASH\b/, 'FAIL: sums the cart'],
   [/^(?:\[error\])?\s{0,20}(?:[✕✖✗✘]|\[-\]|x(?= [a-z]+ ))\s| \(X\) /, '  ✗ sums the cart'],
   [/^diff --git /, 'diff --git a/api.json b/api.json']
 ])
@@ -104,6 +126,17 @@ export const FAILED_CHECK = anyOf([
 /** Whether a line leaves the reason to another line. A wrapper that quotes an error does not. */
 export const isWrapper = (text: string, score = causeScore(text)): boolean =>
   (score === WRAPPER_SCORE || WRAPPER.test(text)) && !REASON.test(/: (?:error|fatal): .*/.exec(text)?.[0] ?? '')
+
+/** It ends in a word that no sentence ends in. */
+export const MID_SENTENCE = /\b(?:the|an?|to|of|in|on|for|or|and|but|with|is|that)$/
+
+/** Whether a sentence was wrapped at the end of `line`. */
+export const isWrapped = (line: string, next: string): boolean =>
+  line.length >= 50 &&
+  line.length <= 120 &&
+  /^[^:]*(?::[^:]*)? [a-z-]+$/.test(line) &&
+  /^[a-z]+[ .,][^:=(]*$/.test(next) &&
+  next.split(' ').length > 2
 
 const WORDS_OF_ANY_FAILURE =
   /^(?:errors?|err|fatal|fail\w*|exception|abort\w*|assert\w*|expect\w*|panic\w*|problems?|wrong|false)$/i

@@ -1,4 +1,5 @@
 import { clip } from '../../text/phrases.ts'
+import { isWrapped, MID_SENTENCE } from './line-kinds.ts'
 
 const HEADLINE_CHARS = 300
 /** A line that is too long keeps this much of its end, where nested errors put their innermost. */
@@ -10,7 +11,7 @@ const FOLDERS =
 const LEAD_IN = /^(?:\[ERROR\] )?(?:Failed to execute goal|Execution \S+ of goal) .{1,300}?: (?=\S)/
 
 const separatorAfter = (part: string, next: string): string =>
-  /[:;,([{.!]$/.test(part) || (/ [a-z-]+$/.test(part) && /^[a-z]+[ .,][^:]*$/.test(next)) ? ' ' : '; '
+  /[:;,([{.!]$/.test(part) || MID_SENTENCE.test(part) || isWrapped(part, next) ? ' ' : '; '
 
 function shortened(line: string, chars: number): string {
   let text = line.length > chars ? line.replace(FOLDERS, '$1/…') : line
@@ -28,7 +29,8 @@ export function asOneLine(parts: string[]): string {
   const joined = (chars: number): string =>
     texts
       .map(text => shortened(text, chars))
-      .reduce((line, text) => (line ? line + separatorAfter(line, text) + text : text.replace(/^> /, '')), '')
+      .map((text, at, all) => (at > 0 ? separatorAfter(all[at - 1] ?? '', text) + text : text.replace(/^> /, '')))
+      .join('')
   let chars = HEADLINE_CHARS
   while (chars > 40 && joined(chars).length > HEADLINE_CHARS) chars -= 20
   return clip(joined(chars), HEADLINE_CHARS)

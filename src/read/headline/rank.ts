@@ -1,8 +1,8 @@
 import { DIAGNOSTIC, type CauseRow } from '../console/cause-rows.ts'
 import { ERROR_SCORE, isHeading, rowsOf, WRAPPER_SCORE } from '../console/cause.ts'
-import { withoutLabel } from '../console/labels.ts'
 import { isStackLine } from '../console/locations.ts'
 import { isMonitorLine } from '../console/tail.ts'
+import { inHunks, isLogged, withoutPrefixes } from './bare-lines.ts'
 import { completed } from './complete.ts'
 import * as kinds from './line-kinds.ts'
 
@@ -17,6 +17,8 @@ const FAILED_CHECK_SCORE = 55
 const [WARNING_SCORE, SOURCE_WARNING_SCORE] = [10, 25]
 /** Errors of one kind that are at most this many lines apart make a list. */
 const LIST_GAP = 100
+/** Any program may print a plain error, so those make a list only if they are this close. */
+const PLAIN_LIST_GAP = 12
 /** How far above a build tool's first stop the failed command's error may stand. */
 const ABOVE_STOP_LINES = 12
 
@@ -37,6 +39,10 @@ export const WEIGHTS = {
   lastSaid: 8,
   /** It stands just above a build tool's first notice that a command has failed. */
   aboveStop: 25,
+  /** It comes after a tool has given up. */
+  afterLastWord: -25,
+  /** A program logged it on its way, with the time. */
+  logged: -10,
   /** For each doubling of the lines after it. */
   distance: -6,
   /** For each doubling of the successes after it, which show that the program went on. */
@@ -62,29 +68,35 @@ function baseScoreOf(text: string, row: CauseRow | undefined, isMarked: boolean)
   const score = row?.score ?? UNKNOWN_SCORE
   if (kinds.isWrapper(text, score)) return ASIDE_SCORE
   if (row === DIAGNOSTIC) return score
+  // The error above takes in its causes.
+  if (text.trim() === 'Caused by:') return ERROR_SCORE
+  if (kinds.EXCEPTION.test(text)) return Math.max(score, ERROR_FORM_SCORE)
   if (kinds.COMMAND_LINE.test(text)) return ASIDE_SCORE
   if (kinds.ADVICE.test(text)) return UNKNOWN_SCORE - 1
   if (!isMarked && (score === WARNING_SCORE || kinds.NOTICE.test(text))) return ASIDE_SCORE
   if (!isMarked && score === SOURCE_WARNING_SCORE) return UNKNOWN_SCORE
   if (kinds.OFTEN_HARMLESS.test(text)) return Math.min(score, UNKNOWN_SCORE + 10)
   if (isMarked || score === WRAPPER_SCORE || kinds.ERROR_FORM.test(text)) return Math.max(score, ERROR_FORM_SCORE)
-  return kinds.FAILED_CHECK.test(text) ? Math.max(score, FAILED_CHECK_SCORE) : score
+  const isFinding = kinds.FAILED_CHECK.test(text) || kinds.REMARK_ON_SOURCE.test(text)
+  return isFinding ? Math.max(score, FAILED_CHECK_SCORE) : score
 }
 
 const doublings = (amount: number): number => Math.log2(1 + amount)
 
 /** Goes from the last line to the first, since most traits depend on what follows a line. */
 function candidatesIn(lines: readonly string[], marked?: ReadonlySet<string>): Candidate[] {
-  const rows = rowsOf(lines)
-  const stopAt = lines.findIndex(line => kinds.BUILD_STOP.test(line))
+  const texts = lines.map(line => withoutPrefixes(line.slice(0, SCORED_CHARS)))
+  const [rows, isQuoted] = [rowsOf(texts), inHunks(texts)]
+  const stopAt = texts.findIndex(text => kinds.BUILD_STOP.test(text))
+  const lastWordAt = texts.findLastIndex(text => kinds.LAST_WORD.test(text))
   const candidates: Candidate[] = []
   const after = { lines: 0, successes: 0, commands: 0, saysNothing: true }
   for (let at = lines.length - 1; at >= 0; at--) {
     const line = lines[at] ?? ''
-    const text = withoutLabel(line.slice(0, SCORED_CHARS))
+    const text = texts[at] ?? ''
     // A table of errors with line numbers looks like quoted source.
     const row = /^ *\d+ \| ERROR /.test(text) ? DIAGNOSTIC : rows[at]
-    if (row === null || isStackLine(text)) continue
+    if (row === null || isQuoted[at] || isStackLine(text)) continue
     after.lines++
     if (!/[\p{L}\d]/u.test(text)) continue
     const [isMarked, isSuccess] = [marked?.has(line) ?? false, kinds.SUCCESS.test(text)]
@@ -124,7 +136,9 @@ function candidatesIn(lines: readonly string[], marked?: ReadonlySet<string>): C
         bareResult: Number(isBareResult),
         lastSaid: Number(isLastSaid),
         aboveStop: Number(isError && at < stopAt && stopAt - at <= ABOVE_STOP_LINES),
-        distance: doublings(after.lines / 20),
+        afterLastWord: Number(lastWordAt >= 0 && at > lastWordAt),
+        logged: Number(isLogged(line)),
+        distance: doublings(after.lines / 10),
         survived: isCheck ? 0 : doublings(after.successes),
         commandsAfter: doublings(after.commands),
         later: 0
@@ -137,10 +151,12 @@ function candidatesIn(lines: readonly string[], marked?: ReadonlySet<string>): C
 /** The first error of a list is the cause, so it takes the place of the last: a long list is no distance from the end. */
 function favourFirstOfLists(candidates: Candidate[]): void {
   const lists = new Map<Candidate['list'], { first: Traits; lastAt: number }>()
-  for (const { at, list: kind, traits } of candidates.filter(({ list }) => list)) {
+  for (const { at, base, list: kind, traits } of candidates.filter(({ list }) => list)) {
     const { first, lastAt = NaN } = lists.get(kind) ?? {}
     // A compiler's notes can put any number of lines between its errors.
-    const isNear = at - lastAt <= LIST_GAP || (kind === DIAGNOSTIC && first?.survived === traits.survived)
+    const isNear =
+      at - lastAt <= (base === ERROR_FORM_SCORE ? PLAIN_LIST_GAP : LIST_GAP) ||
+      (kind === DIAGNOSTIC && first?.survived === traits.survived)
     const isListed = isNear && first?.commandsAfter === traits.commandsAfter
     lists.set(kind, { first: isListed ? first : traits, lastAt: at })
     if (!isListed) continue
