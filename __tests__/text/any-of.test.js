@@ -1,13 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { jest } from '@jest/globals'
-import { anyOf } from '../../src/text/any-of.ts'
+import { anyOf, startingWithAny } from '../../src/text/any-of.ts'
 
 const SOURCE = join(import.meta.dirname, '../../src')
 
 /** What each pattern was made of. The record is kept here so that the product need not keep the examples. */
 const madeOf = new Map()
 jest.unstable_mockModule('../../src/text/any-of.ts', () => ({
+  startingWithAny,
   anyOf(...args) {
     const pattern = anyOf(...args)
     madeOf.set(pattern, { shared: args.at(-2), parts: args.at(-1) })

@@ -35,6 +35,7 @@ describe.each([
     ['a line of a diff', '@@ -4,2 +4,2 @@\n     assert "Cart" in text\n-  x=1\n+  x = 1\nwould reformat cart.py', 'would reformat cart.py'],
     ['a summary', 'Kiln TEST-UNEXPECTED-FAIL | too cold\nUnexpected: 1 (0 unexpected fail, 0 unexpected pass, 0 failed load, 1 exception)', 'Kiln TEST-UNEXPECTED-FAIL | too cold'],
     ['an error of the cleaning up', 'kiln.tar: checksum mismatch\nmake: *** [fetch] Error 1\ncat: server.log: No such file or directory', 'kiln.tar: checksum mismatch'],
+    ["an error after a script's last exception", `KeyError: 7\n${traceback('RuntimeError: test_kiln 1/4 failed!')}\nError: cannot send the metrics`, 'KeyError: 7'],
     ['an error that a server logged beside it', 'Error: the page is empty\n10:00:01 Error: the client has left', 'Error: the page is empty'],
     ['an error that many successes follow', `TypeError: as planned\n${filler(30, '✓ sums')}\nError: the page is empty`, 'Error: the page is empty'],
     ['an error long before another', `fatal: not a git repository\n${filler(40)}\nError: the page is empty`, 'Error: the page is empty']
@@ -43,6 +44,7 @@ describe.each([
     ['behind the time', "[10:00:02]: ▸ error: no team is chosen\n[10:00:03]: cleaning", 'error: no team is chosen'],
     ["behind a build stage's number", '#7 0.901 E: the package kiln is unknown\n#7 DONE', 'E: the package kiln is unknown'],
     ["behind a worker's id", '(Worker pid=21) KeyError: 7\nshutting down', 'KeyError: 7'],
+    ['by a fatal signal', 'the token is not set\ntest_kiln 1/1 failed! Received signal: SIGBUS', 'test_kiln 1/1 failed! Received signal: SIGBUS'],
     ['by its place alone', 'src/cart.erl:9: head mismatch in tax/1\nleaving the folder', 'src/cart.erl:9: head mismatch in tax/1'],
     ['by its exception, whatever its words', 'AssertionError: Timed out retrying after 4 s\nleaving the folder', 'AssertionError: Timed out retrying after 4 s']
   ]]
@@ -83,6 +85,8 @@ test.each([
   ['both values', 'Expected equality of these values:\n  total\n    Which is: 4\n  5', 'Expected equality of these values: total; Which is: 4; 5'],
   ["the author's message", 'Value of: cart.empty()\n  Actual: true\nExpected: false\nafter a sale', 'Value of: cart.empty(); Actual: true; Expected: false; after a sale'],
   ["a GPU error's text, first", 'Expected equality of these values:\n  status\n    Which is: 700\n  0\nan illegal memory access was encountered', 'an illegal memory access was encountered; Expected equality of these values: status; Which is: 700; 0'],
+  ['the numbers that differ', '    assert len(sent) == wanted\nE   assert 0 == 4', 'assert 0 == 4'],
+  ['the error after a warning', 'WARNING: the kiln is old\nValueError: too cold', 'ValueError: too cold'],
   ['the expansion', 'REQUIRE( total == 90 )\nwith expansion:\n  95 == 90', 'REQUIRE( total == 90 ); with expansion: 95 == 90'],
   ['the error after what it printed', 'INFO starting the kiln\nValueError: too cold', 'ValueError: too cold']
 ])("a test's headline has %s", async (_, text, headline) => {

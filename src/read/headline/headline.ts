@@ -12,7 +12,7 @@ const LIKELY_SCORE = 42
 /** A line is added to a first line that is no error from this score on. */
 const CLEAR_SCORE = 60
 /** How a line starts that a test printed on its way, or that is part of a stack. */
-const IN_PASSING = /^File ".*", line \d|^\W{0,3}(?:DEBUG|INFO|TRACE)\b|^Traceback /
+const IN_PASSING = /^File ".*", line \d|^\W{0,3}(?:DEBUG|INFO|TRACE|WARN(?:ING)?|DEPRECATION)\b|^Traceback /
 /** The line of source that a tool quotes for a failed assertion. */
 const FAILED_SOURCE = /^>? +(?:self\.)?assert/
 const MOST_LINES = 300

@@ -4,6 +4,8 @@ import { causeScore, WRAPPER_SCORE } from '../console/cause.ts'
 
 /** What a line is to a person who looks for the cause. These patterns choose what is shown, and nothing else. */
 
+const FATAL_SIGNAL = /\bSIG(?:SEGV|BUS|ABRT|ILL|FPE)\b/
+
 /** It sends the reader to other output for the reason. */
 export const POINTS_ELSEWHERE = /\b[Ss]ee (?:\w+ ){0,3}above\b/
 
@@ -66,6 +68,8 @@ export const ERROR_FORM = anyOf([
   [/^\s{0,20}(?:\w+(?:::\w+)+(?:Error|Exception|NotFound)|Errno::\w+|[A-Z]\w+NotFound\w*:)|\((?:\w+::)+\w+\)$/, 'Bundler::GemNotFound: no kiln'],
   [/^[\w-]{2,20}(?:: (?:error|fatal)\b| error: )|: (?:error|ERROR): \S/, 'dpkg: error processing at'],
   [/^\s{0,20}(?:#\s+Failed test|Failed example:|\W{0,4}\d+[.)] Failure:|Failure:$|Failure\/Error:|CONFLICT \()/, "#   Failed test 'sums'"],
+  [FATAL_SIGNAL, 'test_kiln 1/1 failed! Received signal: SIGBUS'],
+  [/^[A-Z][a-z]+-[A-Z]\w+ ?: \S/, 'Copy-Item : The path is too long.'],
   [/^\s{0,20}"(?:message|error)": "\S+ \S/, '  "message": "Request too large"'],
   [/^\s{0,20}[^\s:]{1,400}\.\w{1,8}:\d+:? (?:MD\d{3}|[Ee]rror|undefined|cannot|syntax|imported|unexpected)/, 'README.md:12 MD013 Line length'],
   [/^\W{0,3}(?:[Ee]rror|FATAL|CRITICAL)(?::\{| +- )|^The following .*\b(?:unmet|missing|not)\b.*:$/, '**error:{badmatch,3}'],
@@ -77,12 +81,12 @@ export const REMARK_ON_SOURCE =
   /^\s{0,20}(?:\w+: )?[^\s:]{1,400}\.[a-z]\w{0,7}:\d+(?::\d+|(?<!\.go:\d+)):(?!\d| *(?:in |[Nn]ote|[Ww]arn|WARN|remark|info|required |recursively|\w+Warning))/
 
 /** It starts with the name of an exception. */
-export const EXCEPTION = /^\s{0,20}[\w.$]*\w(?:Error|Exception): /
+export const EXCEPTION = /^\s{0,20}[\w.$]*\w(?:Error|Exception): \S/
 
 /** It tells of something that the program passes over, or of how long it took. */
 // prettier-ignore
 export const NOTICE = anyOf([
-  [/^\s{0,8}\W{0,3}(?:NOTICE|INFO|DEBUG|TRACE)\b(?!.*(?:FAIL|ERROR|CRASH|[Ee]rror:))|\bskipping\W?$|^[\w ]{1,30}: {2,}0\s*$/, 'NOTICE: the table does not exist, skipping'],
+  [/^\s{0,8}\W{0,3}(?:NOTICE|INFO|DEBUG|TRACE)\b(?!.*(?:FAIL|ERROR|CRASH|[Ee]rror:))|\bskipping\W?$|^\s+(?:warnings\.)?warn\(|^[\w ]{1,30}: {2,}0\s*$/, 'NOTICE: the table does not exist, skipping'],
   [/^\W{0,3}(?:(?:Total |Elapsed )?[Tt]ime: |(?:Done|Finished) in \d|(?:real|user|sys)\s+\d|Wrote |Randomized with)/, 'Total time: 3 s']
 ])
 
@@ -101,7 +105,7 @@ export const BUILD_STOP = /^g?make(?:\[\d+\])?: \*\*\* /
 /** A tool gives up. What a script prints after the last of these is most likely its cleaning up. */
 // prettier-ignore
 export const LAST_WORD = anyOf([
-  BUILD_STOP,
+  [BUILD_STOP, 'make: *** [all] Error 2'],
   [/^ninja: build stopped|^error: Bad exit status|\bELIFECYCLE\b|^error Command failed with/, 'ninja: build stopped: subcommand failed.'],
   [/^\[ERROR\] Re-run \w+ using|^BUILD FAILED in \d|^Execution halted/, 'BUILD FAILED in 9s']
 ])
@@ -123,9 +127,11 @@ export const FAILED_CHECK = anyOf([
   [/^diff --git /, 'diff --git a/api.json b/api.json']
 ])
 
-/** Whether a line leaves the reason to another line. A wrapper that quotes an error does not. */
+/** Whether a line leaves the reason to another line. A wrapper that quotes an error or names a crash does not. */
 export const isWrapper = (text: string, score = causeScore(text)): boolean =>
-  (score === WRAPPER_SCORE || WRAPPER.test(text)) && !REASON.test(/: (?:error|fatal): .*/.exec(text)?.[0] ?? '')
+  (score === WRAPPER_SCORE || WRAPPER.test(text)) &&
+  !FATAL_SIGNAL.test(text) &&
+  !REASON.test(/: (?:error|fatal): .*/.exec(text)?.[0] ?? '')
 
 /** It ends in a word that no sentence ends in. */
 export const MID_SENTENCE = /\b(?:the|an?|to|of|in|on|for|or|and|but|with|is|that)$/
@@ -147,7 +153,7 @@ const FILLER = new Set(
 
 /** Whether a line says little more than that something failed, as `Deployment failed!` does. */
 export function isVague(line: string): boolean {
-  if (REASON.test(line)) return false
+  if (REASON.test(line) || /\d (?:[=!]=|[<>]=?) -?\d/.test(line)) return false
   const words = line.match(/[\p{L}\d][\p{L}\d_.]+/gu)?.map(word => word.replace(/\.$/, '')) ?? []
   const telling = words.filter(word => !WORDS_OF_ANY_FAILURE.test(word) && !FILLER.has(word.toLowerCase()))
   return new Set(telling).size <= (words.some(word => WORDS_OF_ANY_FAILURE.test(word)) ? 1 : -Number(words.length > 0))

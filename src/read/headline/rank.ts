@@ -88,7 +88,9 @@ function candidatesIn(lines: readonly string[], marked?: ReadonlySet<string>): C
   const texts = lines.map(line => withoutPrefixes(line.slice(0, SCORED_CHARS)))
   const [rows, isQuoted] = [rowsOf(texts), inHunks(texts)]
   const stopAt = texts.findIndex(text => kinds.BUILD_STOP.test(text))
-  const lastWordAt = texts.findLastIndex(text => kinds.LAST_WORD.test(text))
+  const lastWordAt = texts.findLastIndex(
+    text => kinds.LAST_WORD.test(text) || (kinds.EXCEPTION.test(text) && kinds.isWrapper(text))
+  )
   const candidates: Candidate[] = []
   const after = { lines: 0, successes: 0, commands: 0, saysNothing: true }
   for (let at = lines.length - 1; at >= 0; at--) {
