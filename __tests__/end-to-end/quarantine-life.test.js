@@ -1,6 +1,6 @@
 // A test is set aside, watched and lifted. The logs are simulated.
 import { spawn } from 'node:child_process'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { TOKEN } from '../support/action.js'
 import { runnerLog, selected } from '../support/categories.js'
@@ -171,6 +171,7 @@ exclude_gpu:
   test.each([
     ['', 'nothing'],
     ['known-issues: []\n', 'an empty list'],
+    ['known-issues: # ask the owners first\n', 'a key with a comment'],
     ['# ours\nignored-jobs: [docs]', 'other keys'],
     ['known-issues:\n- test: A.b # racy\n  ticket: 70\n  expiry: 2999-01-01\n', "a person's entry"]
   ])('restores a config file that held %j, which is %s', async before => {
@@ -180,6 +181,24 @@ exclude_gpu:
     expect((await quarantine(`1.log --test ${T} --ticket 7`)).json.excused).toEqual([T])
     expect((await quarantine('--lift 7')).json.noLongerExcused).toEqual([T])
     expect(readFileSync(join(cwd, 'k.yml'), 'utf8')).toBe(before)
+  })
+})
+
+describe('a known issue', () => {
+  const add = (cwd, test) =>
+    runCli(`quarantine 1.log --file k.yml --ticket 7 --write --test ${test}`.split(' '), { cwd })
+
+  test('is written through a link whose file is yet to be made', async () => {
+    const { cwd } = project(PLAIN)
+    symlinkSync('shared.yml', join(cwd, 'k.yml'))
+    await add(cwd, T)
+    expect(readFileSync(join(cwd, 'shared.yml'), 'utf8')).toContain(T)
+  })
+
+  test('is refused with the reason, for a failed test whose name would act as a pattern', async () => {
+    const log = runnerLog([{ name: 'lib_standard_suite', wanted: ['*'], tests: [T] }], { gpu: 'gfx94X', fails: [T] })
+    const { code, stderr } = await add(folder({ '1.log': log.replaceAll(T, 'Glob.Fits/*a') }), 'Glob.*')
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Glob.Fits/*a gets no entry, because')])
   })
 })
 

@@ -80,10 +80,15 @@ async function add(target: Target, args: Arguments): Promise<[Result, whyUnchang
     test !== null && patterns.some(pattern => fits(pattern, test))
   const { candidates, refusals } = flags.test ? namedFailures(report, isNamed) : hangsAndFlakes(report)
   const unmatched = flags.test?.find(pattern => !candidates.some(({ subject }) => isNamed(subject, [pattern])))
-  if (unmatched !== undefined && !exclusions)
+  if (unmatched !== undefined && !exclusions) {
+    const failed = report.findings.flatMap(({ subjects }) => subjects).find(subject => isNamed(subject, [unmatched]))
+    const refusal = refusals.find(({ test }) => test === failed?.test)
     throw new UserError(
-      `No failed case in the logs fits --test "${unmatched}". A known issue records a failure, so give a log that has one.`
+      refusal
+        ? `${refusal.test} gets no entry, because ${refusal.why}.`
+        : `No failed case in the logs fits --test "${unmatched}". A known issue records a failure, so give a log that has one.`
     )
+  }
   const result = exclusions
     ? addExclusions(exclusions, candidates, triage, flags, terms)
     : addKnownIssues(file, candidates, triage, terms)

@@ -13,7 +13,7 @@ import { UserError } from '../../text/errors.ts'
 import { citesTicket } from '../../text/tickets.ts'
 import { addItems } from '../../text/yaml/add-items.ts'
 import { dataOf, itemsAt, parse, valueAt } from '../../text/yaml/document.ts'
-import { isFlowAt, removeItem, removeKey } from '../../text/yaml/remove-items.ts'
+import { isFlowAt, removeItem, removeList } from '../../text/yaml/remove-items.ts'
 import type { Result } from './result.ts'
 
 /** Edits the `known-issues` of a config file. */
@@ -75,7 +75,7 @@ function withoutEntries(file: YamlFile, isLifted: boolean[]): string {
   const path = [KNOWN_ISSUES]
   const kept = (valueAt(file.data, path) as unknown[]).filter((_, index) => !isLifted[index])
   let { text } = file
-  if (kept.length === 0 && !isFlowAt(text, path)) text = removeKey(text, path)
+  if (kept.length === 0 && !isFlowAt(text, path)) text = removeList(text, path)
   else
     for (let index = isLifted.lastIndexOf(true); index >= 0; index--) {
       const item = isLifted[index] ? itemsAt(parse(text), path)[index] : undefined

@@ -18,8 +18,9 @@ function writeAll(descriptor: number, content: Content): void {
 export function replaceFile(path: string, content: Content): void {
   fs.mkdirSync(dirname(path), { recursive: true })
   const old = fs.statSync(path, { throwIfNoEntry: false })
-  // A pipe or a device, such as /dev/stdout, is written to and never replaced.
-  if (old && !old.isFile()) return writeAll(fs.openSync(path, 'w'), content)
+  // A pipe, a device such as /dev/stdout, or a link to a file that is yet to be made is written to and never replaced.
+  if (old ? !old.isFile() : fs.lstatSync(path, { throwIfNoEntry: false }))
+    return writeAll(fs.openSync(path, 'w'), content)
   // A rename would replace even a file that is read-only.
   if (old) fs.accessSync(path, fs.constants.W_OK)
   const target = old ? fs.realpathSync(path) : path

@@ -1,7 +1,18 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isAlias, isMap, isSeq } from 'yaml'
 import type { Pair, YAMLMap, YAMLSeq } from 'yaml'
-import { dataOf, endOf, lineEndAt, lineStartAt, pairIn, parse, splice, startOf, valueAt } from './document.ts'
+import {
+  commentOn,
+  dataOf,
+  endOf,
+  lineEndAt,
+  lineStartAt,
+  pairIn,
+  parse,
+  splice,
+  startOf,
+  valueAt
+} from './document.ts'
 import type { WrittenItem } from './document.ts'
 
 /** Takes items and keys out of a YAML text. Each function undoes its counterpart in add-items.ts to the byte. */
@@ -57,6 +68,14 @@ function checked(text: string, edited: string, isWanted: (data: unknown) => bool
 /** Removes a key, unless it holds an anchor that is in use or hides an earlier key of its name. */
 export const removeKey = (text: string, path: string[]): string =>
   checked(text, withoutPair(text, path), data => valueAt(data, path) === undefined)
+
+/** Removes a key's block list. The key stays if a person has commented on its line. */
+export function removeList(text: string, path: string[]): string {
+  const pair = writtenPair(text, path)?.pair
+  if (!pair || !isSeq(pair.value) || commentOn(text, pair.key) === '') return removeKey(text, path)
+  const emptied = withoutLines(text, startOf(pair.value), endOf(pair.value))
+  return checked(text, emptied, data => valueAt(data, path) === null)
+}
 
 /** Whether the value of a key is written between brackets. */
 export function isFlowAt(text: string, path: string[]): boolean {
