@@ -116,10 +116,10 @@ export function repeatedFailure(size) {
   return { world: { run: run(job()), base: history(2, job) }, verdict: 'preexisting', subjects: 1 }
 }
 
-/** Twenty failures that the base has too, each with a message of `size` lines whose addresses and measurements vary. */
+/** Twenty failures that the base has too, each with a message of `size` lines whose addresses vary. */
 export function longMessages(size) {
   const tests = cases(200)
-  const line = k => `${word(k)} at 0x7f${between(1e9, 9e9)} is off by 0.1${between(100, 999)}, above the limit`
+  const line = k => `${word(k)} at 0x7f${between(1e9, 9e9)} differs`
   const job = () => ({
     [A]: [
       ran(

@@ -42,6 +42,7 @@ const median = values => values.toSorted((a, b) => a - b)[values.length >> 1]
 /** `runners` maps a name to a function that gives { seconds, cpuSeconds, mebibytes, counts }. Counts that differ are marked. */
 export async function byTurns(runners, expected, rounds) {
   const results = Object.fromEntries(Object.keys(runners).map(name => [name, []]))
+  const isExpected = ([key, count]) => !expected || count === expected[key]
   for (let round = 0; round < rounds; round++)
     for (const [name, run] of Object.entries(runners)) results[name].push(await run())
   return Object.entries(results).map(([name, runs]) => ({
@@ -50,6 +51,6 @@ export async function byTurns(runners, expected, rounds) {
     cpuSeconds: median(runs.map(run => run.cpuSeconds)),
     mebibytes: median(runs.map(run => run.mebibytes)),
     requests: runs[0].requests,
-    right: runs.every(({ counts }) => counts && Object.entries(counts).every(([key, count]) => count === expected[key]))
+    right: runs.every(({ counts }) => counts && Object.entries(counts).every(isExpected))
   }))
 }

@@ -1,6 +1,6 @@
-// npm run bench -- [--mikepenz DIR] [--dorny DIR] [--test-summary DIR] [--rounds N] [part of a row's name]...
+// npm run bench -- [--mikepenz DIR] [--dorny DIR] [--test-summary DIR] [--log FILE] [--rounds N] [part of a row's name]...
 import { execFileSync } from 'node:child_process'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { copyFileSync, mkdtempSync, rmSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -12,6 +12,7 @@ import { branch, throughAction, throughCommand, world } from './runs.mjs'
 const { values, positionals: wanted } = parseArgs({
   allowPositionals: true,
   options: {
+    log: { type: 'string' },
     rounds: { type: 'string', default: '5' },
     ...Object.fromEntries(Object.keys(PEERS).map(name => [name, { type: 'string' }]))
   }
@@ -87,6 +88,8 @@ const WORK = {
   'build log, 200 MB': log(inputs.buildLog, { megabytes: 200 }),
   'compiler log with warnings, 100 MB': log(inputs.compilerLog, { megabytes: 100 }),
   'log of 5 MB lines, 200 MB': log(inputs.longLineLog, { megabytes: 200 }),
+  // Nothing was planted in it, so its counts are not checked.
+  ...(values.log && { 'the given log': log(dir => copyFileSync(values.log, join(dir, 'job.log'))) }),
   'HTML page, 2,000 failures': page({ count: 4000, every: 2, causes: 2000 }),
   'run of 110 jobs, 4 attempts': workflow({ jobs: 110 }),
   'run of 110 jobs, 5 base runs': workflow({ jobs: 110, baseRuns: 5 }),

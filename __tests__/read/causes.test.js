@@ -85,3 +85,21 @@ describe('failures with one message differ in their context by', () => {
     expect(contextOf(second.map(line => line.replace(/\d+/, '9$&')))).toBe(contextOf(second))
   })
 })
+
+describe('the other lines of a step in which a test failed are ranked', () => {
+  const FAILED_TEST = '[ RUN      ] Kiln.Heats\nkiln.cpp:9: Failure\ntoo cold\n[  FAILED  ] Kiln.Heats (1 ms)\n'
+  const PASSED_TEST = '[ RUN      ] Kiln.Heats\n[       OK ] Kiln.Heats (1 ms)\n'
+  const ERROR = 'fatal: the kiln has no door'
+
+  test.each([
+    ['not if it explains the step', FAILED_TEST, 1, false],
+    ['if a retry has passed', FAILED_TEST + PASSED_TEST, 1, true],
+    ['if a signal ended the step', FAILED_TEST, 139, true],
+    ['if a crash follows', `${FAILED_TEST}Segmentation fault\n`, 1, true],
+    ['if a build failed too', `${FAILED_TEST}door.cpp:4:9: error: no member named 'hinge'\n`, 1, true]
+  ])('%s', async (_, output, code, isRanked) => {
+    const log = failedStep(output + ERROR, `Process completed with exit code ${code}.`)
+    const [{ errorLines }] = (await readLog([Buffer.from(log)], DEFAULT_CONFIG)).sections
+    expect(errorLines.leads?.some(({ line }) => line === ERROR) ?? false).toBe(isRanked)
+  })
+})

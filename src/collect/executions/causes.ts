@@ -1,7 +1,8 @@
 import { isOutage, type Cause } from '../../model/execution.ts'
 import type { StepOutput } from '../../model/reading.ts'
 import type { Job } from '../../model/run.ts'
-import { hasStandingFailure, plainFailure } from '../../judge/facts/results.ts'
+import { plainFailure } from '../../judge/facts/results.ts'
+import { hasStandingFailure } from '../../model/standing.ts'
 import { idledMostOfLimit } from '../../judge/fleet/faults.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 import { failedSteps } from './logged-steps.ts'
@@ -105,7 +106,8 @@ export function causesOf(job: Job, sections: StepOutput[], stop: Stop | undefine
       interrupted ??= [name, section]
       continue
     }
-    const afterOutage = causes.some(({ kind }) => isOutage(kind))
+    // No cause is added after an outage, so it stays the last.
+    const afterOutage = causes.slice(-1).some(({ kind }) => isOutage(kind))
     if (
       index > 0 &&
       (interrupted ||

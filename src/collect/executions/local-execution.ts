@@ -4,7 +4,8 @@ import type { LogReading, ReportReading, StepOutput } from '../../model/reading.
 import type { Job } from '../../model/run.ts'
 import type { TestSession } from '../../model/tests.ts'
 import { buildExecution, type Readings } from './execution.ts'
-import { hasStandingFailure, plainFailure } from '../../judge/facts/results.ts'
+import { plainFailure } from '../../judge/facts/results.ts'
+import { hasStandingFailure } from '../../model/standing.ts'
 
 export interface LocalLog {
   /** What a gap calls it. */

@@ -1,5 +1,5 @@
 import { standInJob } from '../../judge/facts/jobs.ts'
-import { hasStandingFailure } from '../../judge/facts/results.ts'
+import { hasStandingFailure } from '../../model/standing.ts'
 import type { Artifact, Job, Run } from '../../model/run.ts'
 import type { Reports } from '../files/report-files.ts'
 

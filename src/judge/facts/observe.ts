@@ -1,5 +1,6 @@
 import { compact, groupBy, memoize } from '../../model/collections.ts'
 import type { CauseKind, Execution } from '../../model/execution.ts'
+import { NameSet } from '../../model/name-set.ts'
 import type { TestSession, Failure, TestAttempt } from '../../model/tests.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 import { leftOutEarlierTests } from './filtered-pass.ts'
@@ -169,11 +170,15 @@ export class Observer {
   private readonly index: (execution: Execution) => Map<string, TestAttempt[]>
 
   constructor(keys: ReadonlySet<string>) {
+    const watched = new NameSet()
+    for (const key of keys) watched.add(key)
     this.index = memoize(({ testAttempts }: Execution) =>
       groupBy(
         keys.size === 0
           ? []
-          : testAttempts.filter(attempt => keys.has(attempt.key) && (attempt.failure ?? attempt.status !== 'failed')),
+          : testAttempts.filter(
+              attempt => watched.has(attempt.key) && (attempt.failure ?? attempt.status !== 'failed')
+            ),
         attempt => attempt.key
       )
     )

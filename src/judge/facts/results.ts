@@ -1,31 +1,9 @@
-import { groupBy, memoize, sumOf } from '../../model/collections.ts'
+import { sumOf } from '../../model/collections.ts'
 import { NO_GPU } from '../../read/console/no-gpu.ts'
 import type { TestSession, Failure, TestAttempt } from '../../model/tests.ts'
 import { traitsOf } from '../../read/tools/index.ts'
 
 export const plainFailure = (message: string): Failure => ({ kind: 'failure', message, excerpt: '' })
-
-/** Whether any test's last attempt in its scope failed. */
-export const hasStandingFailure = memoize((testAttempts: TestAttempt[]): boolean => {
-  const at = testAttempts.findLastIndex(attempt => attempt.failure)
-  const last = testAttempts[at]
-  if (!last) return false
-  const clears = (pass: TestAttempt, { key, session }: TestAttempt): boolean =>
-    pass.key === key &&
-    pass.status === 'passed' &&
-    pass.session.scope === session.scope &&
-    pass.session.harness === session.harness &&
-    !pass.session.repeated
-  // The last failure nearly always decides it, which saves grouping every attempt.
-  if (!testAttempts.slice(at).some(pass => clears(pass, last))) return true
-  return [...groupBy(testAttempts, attempt => attempt.key).values()].some(attempts =>
-    [...groupBy(attempts, attempt => attempt.session.scope).values()].some(same => {
-      const index = same.findLastIndex(attempt => attempt.failure)
-      const attempt = same[index]
-      return attempt && !same.slice(index).some(pass => clears(pass, attempt))
-    })
-  )
-})
 
 /** A quiet runner logs only the failed entry, while its report names the failed cases. The cases then replace the entry. */
 export function preferCases(fromLog: TestAttempt[], fromReports: TestAttempt[]): TestAttempt[] {

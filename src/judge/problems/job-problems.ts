@@ -1,8 +1,8 @@
-import { viewOf, type Occurrence, type Seen } from '../compare/base.ts'
+import { lanesOf, viewOf, type BaseView, type Occurrence, type Seen } from '../compare/base.ts'
 import { isFailed, mayHideFailures } from '../facts/observe.ts'
 import { plainFailure } from '../facts/results.ts'
-import { groupBy, unique } from '../../model/collections.ts'
-import { isOutage, type CauseKind, type Execution } from '../../model/execution.ts'
+import { entryOf, groupBy, memoize, unique } from '../../model/collections.ts'
+import { isOutage, type CauseKind, type Execution, type RunEvidence } from '../../model/execution.ts'
 import { isWorthReportingAsSlow } from './slowness.ts'
 import { idledMostOfLimit } from '../fleet/faults.ts'
 import type { Context, Problem } from './problem.ts'
@@ -10,8 +10,10 @@ import { withNewLinesFirst } from './new-lines.ts'
 
 type Kind = NonNullable<Problem['cause']>
 
-const stepResult = ({ steps }: Execution, step: string): string | null | undefined =>
-  steps.find(({ name }) => name === step)?.conclusion
+const stepsByName = memoize(({ steps }: Execution) => groupBy(steps, ({ name }) => name))
+
+const stepResult = (execution: Execution, step: string): string | null | undefined =>
+  stepsByName(execution).get(step)?.[0].conclusion
 
 const passedStep = (execution: Execution, step: string): boolean => {
   const result = stepResult(execution, step)
@@ -54,6 +56,16 @@ function seeOnBase(kind: Kind, step: string): (execution: Execution) => Seen {
   }
 }
 
+const viewsIn = memoize<RunEvidence, Map<string, BaseView>>(() => new Map())
+
+/** A view lists every failure of its kind, so the steps that fared alike on the base share one. */
+function viewOfCause(run: RunEvidence, { job, lane }: Execution, kind: Kind, step: string): BaseView {
+  const passed = (lanesOf(run).get(lane) ?? []).map(execution => passedStep(execution, step))
+  return entryOf(viewsIn(run), [job, lane, kind, passed].join('\n'), () =>
+    viewOf(run, job, lane, seeOnBase(kind, step))
+  )
+}
+
 export function jobProblem(
   kind: Kind,
   step: string,
@@ -65,7 +77,7 @@ export function jobProblem(
   const executions = context.jobs.get(job) ?? []
   const failedIn = unique(failures.map(({ execution }) => execution))
   const later = executions.slice(executions.indexOf(last.execution) + 1)
-  const history = context.evidence.base.map(run => viewOf(run, job, lane, seeOnBase(kind, step)))
+  const history = context.evidence.base.map(run => viewOfCause(run, last.execution, kind, step))
   return {
     job,
     lane,

@@ -5,7 +5,7 @@ import { count, list, quote } from '../../text/phrases.ts'
 import type { Context, Problem, Rule } from '../problems/problem.ts'
 import { newestBaseView, runName } from '../findings/wording.ts'
 import { traitsOf } from '../../read/tools/index.ts'
-import { groupBy, unique } from '../../model/collections.ts'
+import { groupBy, memoize, unique } from '../../model/collections.ts'
 import { baseDroppedTest } from '../problems/dropped-test.ts'
 import type { TestSession } from '../../model/tests.ts'
 import { failedIn, passedIn, rangesBetween, toolChanges } from '../compare/tested-code.ts'
@@ -17,13 +17,19 @@ const isOpaque = ({ failure, of }: Problem['last']): boolean =>
   failure.kind === 'crash' &&
   !failure.message.includes('\n')
 
-/** Whether the base run ends with each of the failures. A test of the same name in another entry does not count. */
-function stillShows({ failures, passes }: BaseView, current: Occurrence[], context: Context): boolean {
-  const { observer } = context
+/** The newest execution of each job that failed in a base run, and the failures in those. */
+const endOf = memoize(({ failures }: BaseView) => {
   const newestOfEachJob = new Set(new Map(failures.map(({ execution }) => [execution.job, execution])).values())
-  const candidatesFor = candidatesAmong(failures.filter(({ execution }) => newestOfEachJob.has(execution)))
+  return { newestOfEachJob, lastFailures: failures.filter(({ execution }) => newestOfEachJob.has(execution)) }
+})
+
+/** Whether the base run ends with each of the failures. A test of the same name in another entry does not count. */
+function stillShows(view: BaseView, current: Occurrence[], context: Context): boolean {
+  const { observer } = context
+  const { newestOfEachJob, lastFailures } = endOf(view)
+  const candidatesFor = candidatesAmong(lastFailures)
   const ranInEntry = (key: string, entry: string): boolean =>
-    [...newestOfEachJob, ...passes].some(execution =>
+    [...newestOfEachJob, ...view.passes].some(execution =>
       observer.observe(execution, key).testAttempts.some(({ session }) => session.entry === entry)
     )
   return current.every((now, position) => {
@@ -47,7 +53,10 @@ function mostScopes(failures: Occurrence[], origin: TestSession['origin']): numb
 
 /** Tests that share a name have a scope each, such as one for each browser. One more of them failing is a new failure. */
 const failsInMoreScopes = (failures: Occurrence[], onBase: Occurrence[]): boolean =>
-  (['log', 'report'] as const).some(origin => mostScopes(failures, origin) > (mostScopes(onBase, origin) || Infinity))
+  (['log', 'report'] as const).some(origin => {
+    const here = mostScopes(failures, origin)
+    return here > 1 && here > (mostScopes(onBase, origin) || Infinity)
+  })
 
 function baseJobClue({ failures }: BaseView): string[] {
   const name = failures.find(({ execution }) => execution.matchedFrom)?.execution.matchedFrom

@@ -29,8 +29,8 @@ function partsOf(failure: Failure): string[] {
   const { kind, excerpt, context } = failure
   const lines = linesOf((failure.whole ?? failure).message)
   // Some tools quote the source that leads up to a check, and then give its values.
-  const checkAt = causeScore(lines[0] ?? '') > 0 ? -1 : lines.indexOf('Expected:') - 1
-  const parts = completed(lines, Math.max(0, checkAt))
+  const checkAt = lines.indexOf('Expected:') - 1
+  const parts = completed(lines, checkAt > 0 && causeScore(lines[0] ?? '') === 0 ? checkAt : 0)
   const [first = ''] = parts
   const followedBy = (error: string[] | undefined): string[] =>
     error && error[0] !== first ? [first, ...error.filter(part => part !== first)].filter(Boolean) : parts
@@ -50,7 +50,7 @@ function partsOf(failure: Failure): string[] {
         .find(error => error?.[0] && error[0] !== first && !error.every(isEmpty)) ?? parts
     )
   }
-  return causeScore(first) >= ERROR_SCORE || parts.length > 1 ? parts : followedBy(errorIn(lines, CLEAR_SCORE))
+  return parts.length > 1 || causeScore(first) >= ERROR_SCORE ? parts : followedBy(errorIn(lines, CLEAR_SCORE))
 }
 
 /** What a reader is shown of a failure. No verdict depends on it. */

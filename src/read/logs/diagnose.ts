@@ -1,5 +1,6 @@
 import type { Signature } from '../../model/config.ts'
 import type { StepOutput } from '../../model/reading.ts'
+import { hasStandingFailure } from '../../model/standing.ts'
 import type { Failure } from '../../model/tests.ts'
 import { troubleAfterTests } from '../console/after-tests.ts'
 import { rankCauses } from '../console/cause.ts'
@@ -20,6 +21,8 @@ import { msBetween } from '../console/stamps.ts'
 
 /** An outage ends its step at once. After a longer silence, something else has run and failed. */
 const WIND_DOWN_MS = 120_000
+/** A shell adds a signal's number to this. */
+const FIRST_SIGNAL_CODE = 128
 const BUILD_STOPPED =
   /^g?make(?:\[\d+\])?: \*\*\* |^ninja: build stopped|^\[ERROR\] Failed to execute goal .*: Compilation failure|^> Compilation (?:failed;|error\.)/
 
@@ -84,6 +87,23 @@ function outageOf(step: EndedStep, find = findOutage): StepOutput['outage'] {
   if (isRemote && !isConfigured && services.mayHaveCaused(error, shown, script)) return undefined
   if (isRemote && !explainsFailedTargets(error, step.lines.map(withoutLabel))) return undefined
   return { kind, failure: describe('failure', [error], { shown }) }
+}
+
+/**
+ * The diagnosis of a step that its failed tests explain, or undefined if anything else may have failed it. No report
+ * shows the other lines of such a step, so they are not ranked.
+ */
+export function diagnoseByTests(
+  { output, buildErrors, closingLine }: Pick<EndedStep, 'output' | 'buildErrors' | 'closingLine'>,
+  exitCode = 1
+): Diagnosis | undefined {
+  const isExplained =
+    exitCode > 0 &&
+    exitCode < FIRST_SIGNAL_CODE &&
+    buildErrors.first.length === 0 &&
+    hasStandingFailure(output.testAttempts) &&
+    !troubleAfterTests(output.tail.since())
+  return isExplained ? { errorLines: describe('failure', [], { reason: closingLine }) } : undefined
 }
 
 /** Says why a step did not end well: a build error, an outage, or else its likeliest error. */

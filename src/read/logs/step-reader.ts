@@ -8,7 +8,7 @@ import { formatsWith } from '../tools/consoles.ts'
 import { MarkedOutput } from '../marks/marked-output.ts'
 import { BuildErrors } from './build-errors.ts'
 import { ContainerPrefixes } from './container-prefixes.ts'
-import { diagnose } from './diagnose.ts'
+import { diagnose, diagnoseByTests } from './diagnose.ts'
 import { EarlierErrors } from './earlier-errors.ts'
 import { headlineLines } from './headline-lines.ts'
 import { MarkedErrors } from './marked-errors.ts'
@@ -123,6 +123,9 @@ export class StepReader {
     }
     if (endedWell) return this.liveMarks.amend(step)
     const { buildErrors, services } = this
+    const byTests =
+      ending === 'failed' && !this.sawLiveMark && diagnoseByTests({ output, buildErrors, closingLine }, exitCode)
+    if (byTests) return this.liveMarks.amend({ ...step, ...byTests })
     const lines = this.earlierErrors.lines()
     const marked = this.errors.lines
     const kept = [...output.signs.placedLines(), ...this.earlierErrors.placedLines()]

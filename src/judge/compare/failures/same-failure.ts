@@ -123,15 +123,19 @@ function* startingAt<T>(position: number, items: T[] = []): Iterable<T> {
   for (let step = 0; step < items.length; step++) yield items[(position + step) % items.length] as T
 }
 
+const indexOf = memoize((earlier: Occurrence[]) => ({
+  byWording: groupBy(earlier, ({ failure }) => wordingOf(failure)),
+  byScope: groupBy(earlier, ({ of }) => of?.session.scope),
+  byText: groupBy(earlier, ({ failure }) => fingerprintOf(failure).text)
+}))
+
 /**
  * Gives the earlier failures that may be the same as the failure at a position, the likeliest first: those in the same
  * words, and then those from the same position on. A scanner or a repeated test may report thousands under one name.
  */
 export function candidatesAmong(earlier: Occurrence[]): (now: Occurrence, position: number) => Iterable<Occurrence> {
   if (earlier.length <= FEW) return () => earlier
-  const byWording = groupBy(earlier, ({ failure }) => wordingOf(failure))
-  const byScope = groupBy(earlier, ({ of }) => of?.session.scope)
-  const byText = groupBy(earlier, ({ failure }) => fingerprintOf(failure).text)
+  const { byWording, byScope, byText } = indexOf(earlier)
   return function* ({ of, failure }, position) {
     yield* startingAt(position, byWording.get(wordingOf(failure)))
     yield* startingAt(position, byScope.get(of?.session.scope))

@@ -1,5 +1,5 @@
 import type { Execution, RunEvidence } from '../../../model/execution.ts'
-import { groupBy } from '../../../model/collections.ts'
+import { groupBy, memoize } from '../../../model/collections.ts'
 import type { StepOutput } from '../../../model/reading.ts'
 import type { Run } from '../../../model/run.ts'
 import { USUAL_VARIANT, variantsIn } from '../../../read/logs/variant-names.ts'
@@ -38,10 +38,17 @@ interface Build {
   titled: string[]
 }
 
+const variantsInName = memoize(({ job }: Execution) => variantsIn(job))
+
 /** Whether the first build has a variant that the second is known to lack. */
 function hasFurtherVariant({ execution, titled }: Build, other: Build): boolean {
-  const { job, variants = {} } = other.execution
-  const ofOther = new Set([USUAL_VARIANT, ...other.titled, ...variantsIn(job), ...Object.keys(variants)])
+  const { variants = {} } = other.execution
+  const ofOther = new Set([
+    USUAL_VARIANT,
+    ...other.titled,
+    ...variantsInName(other.execution),
+    ...Object.keys(variants)
+  ])
   const comparable = Object.entries(execution.variants ?? {}).filter(([, step]) => step < stepsSeen(other.execution))
   return [...titled, ...comparable.map(([variant]) => variant)].some(variant => !ofOther.has(variant))
 }
