@@ -186,6 +186,13 @@ describe('beside an old failure, a program', () => {
     const { report } = await triageWhole({ config: yamlOf({}), run: run(jobs([...glaze, ...FAILING])), base })
     expect(report.outcome).toBe(outcome)
   })
+
+  test('that only red base runs show is missed too, and the finding says so', async () => {
+    const base = history(2, () => jobs([...GLAZE, ...FAILING]))
+    const { report } = await triageWhole({ config: yamlOf({}), run: run(jobs(FAILING)), base })
+    expect(report.outcome).toBe('blocking')
+    expect(report.findings[0].reason).toMatch(/a test program that the base runs.*The log lacks its results/i)
+  })
 })
 
 test('a green job blocks if a program without a closing line is followed by a whole one', async () => {
