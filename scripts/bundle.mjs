@@ -16,13 +16,10 @@ const ENTRIES = Object.entries({
   'upload-worker': 'src/github/publish/upload-worker.ts'
 })
 
-const MULTI_BYTE = '@exodus/bytes/multi-byte.js'
-
 /** The packages with a file of their own in `dist/vendor/`, and what the project imports of each. */
 const LARGE_PACKAGES = {
   '@actions/artifact': '{ DefaultArtifactClient }',
   '@actions/github': '*',
-  [MULTI_BYTE]: '{ createMultibyteDecoder }',
   '@lezer/python': '{ parser }',
   '@secretlint/secretlint-rule-preset-recommend': '{ rules }',
   commander: '*',
@@ -32,7 +29,7 @@ const LARGE_PACKAGES = {
   yaml: '*',
   yauzl: '{ fromBufferPromise }'
 }
-const vendorFile = name => `vendor/${name.replace(/^@|\.js$/g, '').replaceAll('/', '-')}.js`
+const vendorFile = name => `vendor/${name.replace(/^@/, '').replaceAll('/', '-')}.js`
 
 /** Leaves the large packages, other than `self`, to their files. `toDist` leads from the bundled file to `dist/`. */
 const largePackagesApart = (toDist, self) => ({
@@ -55,19 +52,6 @@ const largePackagesApart = (toDist, self) => ({
     })
   }
 })
-
-/** The text decoder takes its multi-byte functions at its start, but seldom meets Chinese, Japanese or Korean text. */
-const lazyMultiByte = {
-  name: 'lazy-multi-byte',
-  setup(bundler) {
-    bundler.onResolve({ filter: /\/multi-byte\.js$/ }, ({ path }) => ({ path, namespace: 'multi-byte' }))
-    bundler.onLoad({ filter: /./, namespace: 'multi-byte' }, () => ({
-      // Nothing here encodes text in these, so the encoder is left out.
-      contents: `export const multibyteEncoder = undefined
-        export const createMultibyteDecoder = (...args) => require('./${vendorFile(MULTI_BYTE)}').createMultibyteDecoder(...args)`
-    }))
-  }
-}
 
 /** These packages do not declare that their modules are pure, so their unused HTTP clients would load at each start. */
 const pureToolkit = {
@@ -154,7 +138,7 @@ async function bundle(contents, file, plugins) {
 /** One file serves every entry point, and evaluates only the modules of the one that is started. */
 async function bundleProject() {
   const starts = ENTRIES.map(([name, path]) => `exports['${name}'] = () => require('./${path}')`)
-  await bundle(starts.join('\n'), 'flake-triage.js', [lazyMultiByte, largePackagesApart('.'), inlineForBrowser])
+  await bundle(starts.join('\n'), 'flake-triage.js', [largePackagesApart('.'), inlineForBrowser])
   for (const [name] of ENTRIES) {
     const shebang = name === 'cli' ? '#!/usr/bin/env node\n' : ''
     writeFileSync(`${outdir}/${name}.js`, `${shebang}require('./flake-triage.js')['${name}']()\n`)
