@@ -33,6 +33,8 @@ describe.each([
     ['advice', 'error: the index has changes\nerror: Please commit or stash them.', 'error: the index has changes'],
     ['a bare result', 'The key DEPLOY is not set\nDeployment failed!', 'The key DEPLOY is not set'],
     ['a line of a diff', '@@ -4,2 +4,2 @@\n     assert "Cart" in text\n-  x=1\n+  x = 1\nwould reformat cart.py', 'would reformat cart.py'],
+    ['an expected failure', 'FAIL: heats\nXFAIL: cools, error: cannot cool', 'FAIL: heats'],
+    ["a library's warning", 'the quota is used up\nkiln.py:4: UserWarning: unable to load the icons', 'the quota is used up'],
     ['a summary', 'Kiln TEST-UNEXPECTED-FAIL | too cold\nUnexpected: 1 (0 unexpected fail, 0 unexpected pass, 0 failed load, 1 exception)', 'Kiln TEST-UNEXPECTED-FAIL | too cold'],
     ['an error of the cleaning up', 'kiln.tar: checksum mismatch\nmake: *** [fetch] Error 1\ncat: server.log: No such file or directory', 'kiln.tar: checksum mismatch'],
     ["an error after a script's last exception", `KeyError: 7\n${traceback('RuntimeError: test_kiln 1/4 failed!')}\nError: cannot send the metrics`, 'KeyError: 7'],
@@ -45,6 +47,7 @@ describe.each([
     ["behind a build stage's number", '#7 0.901 E: the package kiln is unknown\n#7 DONE', 'E: the package kiln is unknown'],
     ["behind a worker's id", '(Worker pid=21) KeyError: 7\nshutting down', 'KeyError: 7'],
     ['by a fatal signal', 'the token is not set\ntest_kiln 1/1 failed! Received signal: SIGBUS', 'test_kiln 1/1 failed! Received signal: SIGBUS'],
+    ['by its row of results, far above what tests log', `WARNING - PROCESS-CRASH | test_kiln failed\n${filler(200)}\nthe cache cannot be read\n${filler(9)}`, 'WARNING - PROCESS-CRASH | test_kiln failed'],
     ['by its place alone', 'src/cart.erl:9: head mismatch in tax/1\nleaving the folder', 'src/cart.erl:9: head mismatch in tax/1'],
     ['by its exception, whatever its words', 'AssertionError: Timed out retrying after 4 s\nleaving the folder', 'AssertionError: Timed out retrying after 4 s']
   ]]

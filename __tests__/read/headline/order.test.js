@@ -86,6 +86,12 @@ test('a step that was stopped leads with its ending and its last output', async 
   expect(message).toBe(`${closing} Last output: linking kiln`)
 })
 
+test('a test that was silent until a watchdog stopped it is a hang, and leads with the limit', async () => {
+  const limit = 'No output has been received in the last 10 minutes, this potentially indicates a stalled build'
+  const log = `travis_time:start:a1\n$ ./tests\n[==========] Running 1 test from 1 test suite.\n[ RUN      ] Kiln.Heats\n${limit}\n`
+  expect(await firstOf(log)).toMatchObject({ verdict: 'hang', message: limit, subjects: [{ test: 'Kiln.Heats' }] })
+})
+
 test('an error that the step also prints when it passes gives way to a new one', async () => {
   const usual = 'ValueError: the cache is cold'
   const red = logOf(['build', 1, usual, 'upload failed after 3 tries', EXIT])

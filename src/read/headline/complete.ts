@@ -122,8 +122,8 @@ function withContinuation(first: string, below: string[]): string[] {
     const last = parts.at(-1) ?? ''
     if (parts.length >= MOST_PARTS || next === first || isAside(next)) break
     const hasValues = parts.slice(1).some(part => DETAIL.test(part))
-    const isAskedFor =
-      last.endsWith(':') || (isOpen(last) && (last === first || !hasValues) && !ADVICE.test(next) && !CHECK.test(next))
+    const startsAnew = ADVICE.test(next) || CHECK.test(next) || next.split(' ', 1)[0] === first.split(' ', 1)[0]
+    const isAskedFor = last.endsWith(':') || (isOpen(last) && (last === first || !hasValues) && !startsAnew)
     const lacksOperand = first.endsWith(' values:') && parts.slice(1).filter(part => !DETAIL.test(part)).length < 2
     const isValue =
       DETAIL.test(next) || lacksOperand || (isCheck && DETAIL.test(below[at + 1] ?? '') && !CHECK.test(next))

@@ -1,4 +1,4 @@
-import type { Lead } from '../../model/tests.ts'
+import type { Failure, Lead } from '../../model/tests.ts'
 import { clip } from '../../text/phrases.ts'
 import { redact } from '../../text/redact.ts'
 import { blockAt } from '../console/excerpt.ts'
@@ -6,6 +6,7 @@ import { detach } from '../console/lines.ts'
 import { findLocation } from '../console/locations.ts'
 import { isMonitorLine } from '../console/tail.ts'
 import { completed } from './complete.ts'
+import { shownOf } from './headline.ts'
 import { ADVICE } from './line-kinds.ts'
 import { asOneLine } from './one-line.ts'
 import { rankHeadlines } from './rank.ts'
@@ -35,6 +36,13 @@ export function leadsIn(output: string[], marked?: ReadonlySet<string>): Lead[] 
         location: findLocation(blockAt(lines, candidate, 2))
       }
     })
+}
+
+/** A test that was running at a time limit, and printed no error, leads with the line that names the limit. */
+export function leadWithLimit(failure: Failure, closingLine: string): void {
+  const { message } = failure
+  if (shownOf(failure).headline !== message) return
+  failure.leads = [{ line: message, headline: detach(asOneLine(masked([closingLine]))), excerpt: message }]
 }
 
 /** A step that was stopped leads with how it ended and the last thing that it said. */

@@ -12,7 +12,7 @@ export const POINTS_ELSEWHERE = /\b[Ss]ee (?:\w+ ){0,3}above\b/
 /** It says that something failed, or how many things did, and leaves the reason to another line. */
 // prettier-ignore
 const WRAPPER = anyOf({ flags: 'i' }, [
-  [/\b(?:exit(?:ed)?|return(?:ed)?)(?: with)?(?: error)? (?:code|status):? ?\(?\d+\)?(?:\W{0,3}$|[.:] )/, 'Step exited with code 1. See above.'],
+  [/\b(?:exit(?:ed)?|return(?:ed)?)(?: with)?(?: error)? (?:code|status):? ?\(?\d+\)?(?:\W{0,3}$|[.:] | (?:completed in|after) \d)/, 'Step exited with code 1. See above.'],
   [/error MSB(?:8066|3073|6006): /, 'kiln.targets(254,5): error MSB8066: Custom build exited'],
   [/^The command .* failed(?:\. Retrying| \d+ times)|too many retries|\bcommands failed$/, 'The command "make" failed 3 times.'],
   [/\b(?:ProcessRaised|ChildFailed|Invocation|CalledProcess|TaskExecution|LifecycleExecution)(?:Error|Exception)\b/, 'ProcessRaisedException:'],
@@ -37,10 +37,11 @@ export const ADVICE = anyOf({ before: /^\W{0,9}(?:(?:npm )?(?:error|err!|fatal|i
   [/this (?:usually|is most likely|may|might)|(?:tip|hint|note|help)\b/, 'Tip: keep going.']
 ])
 
-/** It reports a success. */
+/** It reports a success, or a failure that was expected. */
 // prettier-ignore
 export const SUCCESS = anyOf([
   PASSING,
+  [/\b(?:X|KNOWN[-_ ]?|EXPECTED[-_ ])FAIL(?:ED|URE)?\b|^\s*not ok .*# TODO/, 'XFAIL: test_kiln cannot heat'],
   [/^\s{0,20}(?:✅|\[(?:✓|ok|OK|PASS)\]|\(pass\)|Successfully )/, '✅ Pushed'],
   [/^(?!.*(?:not|[Ff]ail|FAIL|rror)).*(?:\b[Ss]uccess(?:ful(?:ly)?)?\b|\bSUCCESS(?:FUL)?\b|\bPASS(?:ED)?(?![A-Za-z])|\b[Pp]assed\W?$)/, 'Successfully installed kiln']
 ])
@@ -86,7 +87,7 @@ export const EXCEPTION = /^\s{0,20}[\w.$]*\w(?:Error|Exception): \S/
 /** It tells of something that the program passes over, or of how long it took. */
 // prettier-ignore
 export const NOTICE = anyOf([
-  [/^\s{0,8}\W{0,3}(?:NOTICE|INFO|DEBUG|TRACE)\b(?!.*(?:FAIL|ERROR|CRASH|[Ee]rror:))|\bskipping\W?$|^\s+(?:warnings\.)?warn\(|^[\w ]{1,30}: {2,}0\s*$/, 'NOTICE: the table does not exist, skipping'],
+  [/^\s{0,8}\W{0,3}(?:NOTICE|INFO|DEBUG|TRACE)\b(?!.*(?:FAIL|ERROR|[Ee]rror:))|\bskipping\W?$|:\d+: \w+Warning: |^\s+(?:warnings\.)?warn\(|^[\w ]{1,30}: {2,}0\s*$/, 'NOTICE: the table does not exist, skipping'],
   [/^\W{0,3}(?:(?:Total |Elapsed )?[Tt]ime: |(?:Done|Finished) in \d|(?:real|user|sys)\s+\d|Wrote |Randomized with)/, 'Total time: 3 s']
 ])
 
@@ -119,10 +120,14 @@ export const COMPLAINT = /^(?:[\w./-]{0,100}\/)?[a-z][\w.+-]{1,30}: (?!warning|n
 /** It is a short statement of what failed, with no why. */
 export const BARE_RESULT = /^(?:Error: )?[^:]{0,60}\b(?:failed|FAILED)(?:[.!]|\. [A-Z].*)?$/
 
+/** A row of results that starts with a bad one. It counts whatever level a logger gives it. */
+export const BAD_RESULT = /\b(?:UNEXPECTED-[A-Z]+|CRASH|TIMEOUT) \| /
+
 /** A harness says that a check has failed. */
 // prettier-ignore
 export const FAILED_CHECK = anyOf([
-  [/^\W{0,20}(?:not ok\b|FAIL(?:ED)?\b|\[ *(?:FAIL(?:ED)?|fail|err) *\]|\(fail\))|\bFAIL(?:ED)?(?:$|: | \| )|\bCRASH\b/, 'FAIL: sums the cart'],
+  [/^\W{0,20}(?:not ok\b|FAIL(?:ED)?\b|\[ *(?:FAIL(?:ED)?|fail|err) *\]|\(fail\))|\bFAIL(?:ED)?(?:$|: )/, 'FAIL: sums the cart'],
+  [BAD_RESULT, 'PROCESS-CRASH | test_kiln'],
   [/^(?:\[error\])?\s{0,20}(?:[✕✖✗✘]|\[-\]|x(?= [a-z]+ ))\s| \(X\) /, '  ✗ sums the cart'],
   [/^diff --git /, 'diff --git a/api.json b/api.json']
 ])

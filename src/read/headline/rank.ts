@@ -66,6 +66,7 @@ interface Candidate {
 
 function baseScoreOf(text: string, row: CauseRow | undefined, isMarked: boolean): number {
   const score = row?.score ?? UNKNOWN_SCORE
+  if (kinds.BAD_RESULT.test(text)) return Math.max(score, ERROR_FORM_SCORE)
   if (kinds.isWrapper(text, score)) return ASIDE_SCORE
   if (row === DIAGNOSTIC) return score
   // The error above takes in its causes.
@@ -140,7 +141,8 @@ function candidatesIn(lines: readonly string[], marked?: ReadonlySet<string>): C
         aboveStop: Number(isError && at < stopAt && stopAt - at <= ABOVE_STOP_LINES),
         afterLastWord: Number(lastWordAt >= 0 && at > lastWordAt),
         logged: Number(isLogged(line)),
-        distance: doublings(after.lines / 10),
+        // A harness goes on after a failed check.
+        distance: doublings(after.lines / 10) / (isCheck ? 2 : 1),
         survived: isCheck ? 0 : doublings(after.successes),
         commandsAfter: doublings(after.commands),
         later: 0

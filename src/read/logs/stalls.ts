@@ -2,7 +2,7 @@ import type { Stall } from '../../model/tests.ts'
 
 /** What a watchdog prints when it stops a silent program. The groups are a number and the first letter of its unit. */
 const WATCHDOG =
-  /timed out after (\d+) ?([smh])\w* with no output|(?:No output has been received in the last|Too long with no output \(exceeded) (\d+)([smh])/
+  /timed out after (\d+) ?([smh])\w* with no output|(?:No output has been received in the last|Too long with no output \(exceeded) (\d+) ?([smh])/
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 }
 
 export const isWatchdogLine = (line: string): boolean => WATCHDOG.test(line)

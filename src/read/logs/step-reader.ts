@@ -6,6 +6,7 @@ import { detach } from '../console/lines.ts'
 import { Output, type KeptResults, type OutputEnd } from '../console/output.ts'
 import { formatsWith } from '../tools/consoles.ts'
 import { MarkedOutput } from '../marks/marked-output.ts'
+import { leadWithLimit } from '../headline/leads.ts'
 import { BuildErrors } from './build-errors.ts'
 import { ContainerPrefixes } from './container-prefixes.ts'
 import { diagnose, diagnoseByTests } from './diagnose.ts'
@@ -105,7 +106,11 @@ export class StepReader {
     const stamp = closingLine ? closedAt : output.tail.stamp(0) || closedAt
     const end = { ...this.endOf(ending, closingLine, exitCode), stamp, elapsedMs: msBetween(startedAt, stamp) }
     output.command = header.command
+    const endedTests = output.testAttempts.length
     output.close(end)
+    if (ending === 'timeout' && closingLine)
+      for (const { failure } of output.testAttempts.slice(endedTests))
+        if (failure && failure.message === end.reason) leadWithLimit(failure, closingLine)
     this.liveMarks.close(ending)
     const { testAttempts, sessions } = output
     const invocation = sessions.length > 0 ? header.invocation() : {}
