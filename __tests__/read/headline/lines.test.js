@@ -14,6 +14,9 @@ describe.each([
     ['above an error that only counts', `${traceback('SyntaxError: bad literal')}\n${traceback('RuntimeError: test_kiln 1/4 failed!')}`, 'SyntaxError: bad literal'],
     ['above a count of violations', 'src/Cart.java:4:8: error: Unused import\n[INFO] BUILD FAILURE\n[ERROR] Failed to execute goal check: You have 1 style violation.', 'src/Cart.java:4:8: error: Unused import'],
     ['at the end of a chain of causes', 'error: failed to get `kiln`\n\nCaused by:\n  download failed\n\nCaused by:\n  the checksum is wrong', 'error: failed to get `kiln`; the checksum is wrong'],
+    ['inside an error that holds it', 'Error: start failed\n    at main (a.js:1:7)\n    ... 4 lines matching cause stack trace ...\n  [cause]: Error: too cold', 'Error: start failed; Error: too cold'],
+    ['inside a group', '  | ExceptionGroup: tasks (1 sub-exception)\n  +-+------ 1 ------\n    | ValueError: too cold\n    +---------', 'ValueError: too cold'],
+    ['above the notice of an exit', 'tar: kiln.tar: Cannot open: No such file or directory\ntar: Error is not recoverable: exiting now', 'tar: kiln.tar: Cannot open: No such file or directory'],
     ['at the start of a chain of exceptions', `${traceback('KeyError: 7')}\n\nThe above exception was the direct cause of the following exception:\n\n${traceback('RuntimeError: the kiln stays cold')}`, 'RuntimeError: the kiln stays cold; Caused by: KeyError: 7']
   ]],
   ['a heading is joined to', [
@@ -22,6 +25,8 @@ describe.each([
     ['the text under a bare code', "Cart.hs:14:9: error: [GHC-83865]\n    • Couldn't match ‘Int’ with ‘Bool’", "Cart.hs:14:9: error: [GHC-83865]; • Couldn't match ‘Int’ with ‘Bool’"],
     ['the first difference', 'expect(received).toEqual(expected)\n\n- Expected  - 1\n+ Received  + 1\n\n  Object {\n-   "tax": 20,\n+   "tax": 19,\n  }', 'expect(received).toEqual(expected); - "tax": 20, + "tax": 19,'],
     ["an example's values", 'Failed example:\n    total(cart)\nExpected:\n    90\nGot:\n    95\n******', 'Failed example: total(cart); Expected: 90; Got: 95'],
+    ["a diff's first change", 'diff --git a/tax b/tax\n--- a/tax\n+++ b/tax\n@@ -1 +1 @@\n-rate 19\n+rate 20', 'diff --git a/tax b/tax; -rate 19; +rate 20'],
+    ['the source of a bare assertion', 'Traceback (most recent call last):\n  File "a.py", line 2, in main\n    assert len(x) == 3\n           ^^^^^^\nAssertionError', 'AssertionError; assert len(x) == 3'],
     ['its first items', 'Problem 1\n  - shop asks for kiln 2\n  - kiln 2 requires php 9\n  - see the manual', 'Problem 1; - shop asks for kiln 2; - kiln 2 requires php 9'],
     ['the rest of its sentence', 'Gem::VersionError: the kiln package needs a newer interpreter than the\nrunner has on its path.', 'Gem::VersionError: the kiln package needs a newer interpreter than the runner has on its path.'],
     ['the reason under a failed check', 'FAIL in (discount) (cart_test.clj:9)\nexpected: (= 90 total)\n  actual: (not (= 90 95))', 'FAIL in (discount) (cart_test.clj:9); expected: (= 90 total); actual: (not (= 90 95))']

@@ -9,6 +9,7 @@ const PREFIX = anyOf({ before: /^/ }, [
   [TIME, '[10:00:02]: Compiling'],
   [/#\d+ \d+\.\d+(?: |$)/, '#7 0.901 Reading package lists'],
   [/\(\w[\w -]{0,40} pid=\d+\)(?: |$)/, '(Worker pid=21) Starting'],
+  [/ {2,20}\| (?=[\w.]+(?:Error|Exception): )/, '    | ValueError: one of a group'],
   [/\d+ (?=\[[A-Z]+\])|▸ |===> /, '1381 [INFO] Scanning']
 ])
 const MOST_PREFIXES = 3

@@ -8,6 +8,7 @@ import { withoutPrefixes } from './bare-lines.ts'
 import {
   ADVICE,
   BARE_RESULT,
+  DIFF_START,
   FAILED_CHECK,
   isVague,
   isWrapped,
@@ -26,7 +27,7 @@ const CHAIN_LINES = 300
 /** It names a check, and the lines under it give the values. */
 // prettier-ignore
 const CHECK = anyOf([
-  [/\bexpect\(.*\)(?: \/\/ .*| failed)?$/, 'expect(received).toBe(expected) // Object.is equality'],
+  [/\bexpect\(.{0,300}\)(?: \/\/ .{0,80}| failed)?$/, 'expect(received).toBe(expected) // Object.is equality'],
   [/^(?:Value of: |Expected equality of|Failed example:|Failure\/Error: )|>>> \S/, 'Value of: cart.empty()'],
   [/assertion .{0,40}left.{0,10}right.{0,4}(?: failed)?$/, 'assertion `left == right` failed'],
   [/(?:Not equal|are not (?:almost )?equal|two \w+ are (?:equal|identical))\W?$/, 'Failed asserting that two arrays are equal.'],
@@ -41,8 +42,9 @@ const DETAIL = anyOf({ before: /^#?\s*/, flags: 'i' }, [
   [/\+ +where |\.\.\. (?:obtained|expected) |to (?:be|equal|contain|match)\b/, '+  where False = exists()'],
   [/assert (?:False|None|not True)$/, 'assert False']
 ])
-/** The legend, a rule or the range of a difference, or a mark under a line of source. */
-const DECORATION = /^(?:[-+]{1,3} (?:expected|received|actual|snapshot)\b|@@ |Diff:$|<\*\S+ \| 0x\w+>:$|[^\p{L}\d]*$)/iu
+/** The legend, a rule or the range of a difference, a count of frames left out, or a mark under a line of source. */
+const DECORATION =
+  /^(?:[-+]{1,3} (?:expected|received|actual|snapshot)\b|@@ |\.\.\. \d+ |Diff:$|<\*\S+ \| 0x\w+>:$|[^\p{L}\d]*$)/iu
 /** What some programs put before every line of an error. */
 const MARGIN = /^(?:npm (?:ERR!|error)|\[(?:ERROR|error)\]|E(?= {3})|\s*│)/
 const CHANGED_LINE = /^[-+](?![-+]{2})\s*\S/
@@ -157,6 +159,10 @@ export function completed(lines: readonly string[], at: number): string[] {
   const root = BARE_EXCEPTION.test(first.split(': ', 1)[0] ?? '') ? causeAbove(lines, at) : undefined
   if (root) return [first, `Caused by: ${root}`]
 
+  const above = first === 'AssertionError' ? lines.slice(Math.max(0, at - 2), at).map(textOf) : []
+  const source = above.find(text => text.startsWith('assert '))
+  if (source) return [first, source]
+
   const near = chain.slice(1, NEAR_LINES)
   const gap = near.findIndex((_, index) => near.slice(index, index + 3).join('') === '')
   const all = (gap < 0 ? near : near.slice(0, gap))
@@ -169,7 +175,8 @@ export function completed(lines: readonly string[], at: number): string[] {
   if (/^symbol *:/.test(below[1] ?? '')) below.shift()
   const showsDifference = all.slice(0, 3).some(text => /^[-+]{1,3} (?:expected|received|actual|snapshot)\b/i.test(text))
   const isListOfChanges = firstDifference(below.slice(0, 2)).length === 2
-  if ((showsDifference || isListOfChanges) && isOpen(first)) return [first, ...firstDifference(all)]
+  if (DIFF_START.test(first) || ((showsDifference || isListOfChanges) && isOpen(first)))
+    return [first, ...firstDifference(all)]
   const parts = withContinuation(first, below)
   const why = parts.length === 1 && FAILED_CHECK.test(first) ? below.slice(0, 8).findIndex(isReason) : -1
   return why < 0 ? parts : [first, ...withContinuation(below[why] ?? '', below.slice(why + 1))]

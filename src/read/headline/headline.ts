@@ -15,6 +15,8 @@ const CLEAR_SCORE = 60
 const IN_PASSING = /^File ".*", line \d|^\W{0,3}(?:DEBUG|INFO|TRACE|WARN(?:ING)?|DEPRECATION)\b|^Traceback /
 /** The line of source that a tool quotes for a failed assertion. */
 const FAILED_SOURCE = /^>? +(?:self\.)?assert/
+/** An exception or an assertion with a message of some words. */
+const STATED = /^(?:[\w.$]*(?:Error|Exception):|[Ee]xpected:?|assert) \S+ \S+ \S/
 const MOST_LINES = 300
 
 const linesOf = (text = ''): string[] => text.split('\n', MOST_LINES)
@@ -28,9 +30,13 @@ function errorIn(lines: string[], leastScore: number): string[] | undefined {
 function partsOf(failure: Failure): string[] {
   const { kind, excerpt, context } = failure
   const lines = linesOf((failure.whole ?? failure).message)
+  const [opening = ''] = lines
+  // The usual case, which a run can have many thousands of.
+  if (lines.length === 1 && kind === 'failure' && STATED.test(opening) && !isVague(opening) && !isWrapper(opening, 0))
+    return lines
   // Some tools quote the source that leads up to a check, and then give its values.
   const checkAt = lines.indexOf('Expected:') - 1
-  const parts = completed(lines, checkAt > 0 && causeScore(lines[0] ?? '') === 0 ? checkAt : 0)
+  const parts = completed(lines, checkAt > 0 && causeScore(opening) === 0 ? checkAt : 0)
   const [first = ''] = parts
   const followedBy = (error: string[] | undefined): string[] =>
     error && error[0] !== first ? [first, ...error.filter(part => part !== first)].filter(Boolean) : parts

@@ -17,7 +17,7 @@ const WRAPPER = anyOf({ flags: 'i' }, [
   [/^The command .* failed(?:\. Retrying| \d+ times)|too many retries|\bcommands failed$/, 'The command "make" failed 3 times.'],
   [/\b(?:ProcessRaised|ChildFailed|Invocation|CalledProcess|TaskExecution|LifecycleExecution)(?:Error|Exception)\b/, 'ProcessRaisedException:'],
   [/\b(?:has|have|there (?:is|are|were)) \d+ (?:\w+ )?(?:errors?|violations?)\b|(?:\b\d+ [a-z ]{1,30}, ){3}/, 'You have 3 style violations.'],
-  [/could not read \d+ projects?|errors were (?:encountered|emitted)/, '[ERROR] The build could not read 1 project'],
+  [/could not read \d+ projects?|errors were (?:encountered|emitted)|\d errors? during|exiting now$|due to previous errors?/, '[ERROR] The build could not read 1 project'],
   [/recipe for target .* failed|Sub-process \S+ returned an error|Unable to fetch some/, "Makefile:75: recipe for target 'all' failed"],
   [/^npm (?:ERR!|error) (?:Linux|Darwin|Windows_NT|System|argv|node|npm|cwd|file|\S+@\S* [\w:-]+:) /, 'npm ERR! node v5.10.1'],
   [/\b\d+ (?!.{0,9}hunk)(?:\w+ ){0,2}(?:failed|failures?|failing)\b(?! to\b|:? [a-z'"]{2})|\b(?:fail(?:ures|ed)?|errors)[:=] *\d+(?:[,)]|$)/, '27 tests completed, 1 failed'],
@@ -123,13 +123,15 @@ export const BARE_RESULT = /^(?:Error: )?[^:]{0,60}\b(?:failed|FAILED)(?:[.!]|\.
 /** A row of results that starts with a bad one. It counts whatever level a logger gives it. */
 export const BAD_RESULT = /\b(?:UNEXPECTED-[A-Z]+|CRASH|TIMEOUT) \| /
 
+export const DIFF_START = /^diff --git |^--- \S+\t/
+
 /** A harness says that a check has failed. */
 // prettier-ignore
 export const FAILED_CHECK = anyOf([
   [/^\W{0,20}(?:not ok\b|FAIL(?:ED)?\b|\[ *(?:FAIL(?:ED)?|fail|err) *\]|\(fail\))|\bFAIL(?:ED)?(?:$|: )/, 'FAIL: sums the cart'],
   [BAD_RESULT, 'PROCESS-CRASH | test_kiln'],
   [/^(?:\[error\])?\s{0,20}(?:[✕✖✗✘]|\[-\]|x(?= [a-z]+ ))\s| \(X\) /, '  ✗ sums the cart'],
-  [/^diff --git /, 'diff --git a/api.json b/api.json']
+  [DIFF_START, 'diff --git a/api.json b/api.json']
 ])
 
 /** Whether a line leaves the reason to another line. A wrapper that quotes an error or names a crash does not. */

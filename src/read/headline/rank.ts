@@ -16,7 +16,7 @@ const FAILED_CHECK_SCORE = 55
 /** The scores of the rows for any warning, and for a warning about a line of source, which a linter may fail on. */
 const [WARNING_SCORE, SOURCE_WARNING_SCORE] = [10, 25]
 /** Errors of one kind that are at most this many lines apart make a list. */
-const LIST_GAP = 100
+const LIST_GAP = 70
 /** Any program may print a plain error, so those make a list only if they are this close. */
 const PLAIN_LIST_GAP = 12
 /** How far above a build tool's first stop the failed command's error may stand. */
@@ -101,7 +101,7 @@ function candidatesIn(lines: readonly string[], marked?: ReadonlySet<string>): C
     const row = /^ *\d+ \| ERROR /.test(text) ? DIAGNOSTIC : rows[at]
     if (row === null || isQuoted[at] || isStackLine(text)) continue
     after.lines++
-    if (!/[\p{L}\d]/u.test(text)) continue
+    if (!/\p{L}/u.test(text)) continue
     const [isMarked, isSuccess] = [marked?.has(line) ?? false, kinds.SUCCESS.test(text)]
     after.successes += Number(isSuccess)
     after.commands += Number(kinds.TRACED_COMMAND.test(text))

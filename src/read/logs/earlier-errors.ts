@@ -9,6 +9,8 @@ const ERROR_HINT =
 const LINES_BEFORE = 2
 const LINES_AFTER = 7
 const LINES_ABOVE_STOP = 20
+/** A gap between kept lines counts as at most this many. */
+const LONGEST_GAP = 80
 const KEPT_FIRST = 300
 const KEPT_LAST = 900
 const MAX_SHAPES = 5000
@@ -38,23 +40,28 @@ export class EarlierErrors {
     if (this.kept.length > KEPT_FIRST + 2 * KEPT_LAST) this.kept.splice(KEPT_FIRST, KEPT_LAST)
   }
 
-  /**
-   * The kept errors and then the tail. Blank lines fill the gaps, so that an error far from the end still ranks lower.
-   */
+  /** The kept errors and then the tail. */
   lines(): string[] {
-    const last = this.tail.since()
-    const end = this.tail.count - last.length
-    const earlier = this.kept.filter(({ position }) => position < end)
-    const spaced = earlier.flatMap(({ text, position }, at) => {
-      const skipped = (earlier[at + 1]?.position ?? end) - position - 1
-      return [text, ...Array<string>(Math.min(skipped, 80)).fill('')]
-    })
-    return [...spaced, ...last]
+    return this.beforeTail(this.kept, 0)
   }
 
-  /** All that was kept, for the headline. */
-  placedLines(): PlacedLine[] {
-    return [...this.kept, ...this.aboveStop]
+  /** The same from position `from` on, with the lines above a build's first stop and any `others` that were kept. */
+  headlineLines(others: PlacedLine[], from: number): string[] {
+    const byPosition = new Map([...others, ...this.kept, ...this.aboveStop].map(line => [line.position, line]))
+    const inOrder = [...byPosition.values()].sort((a, b) => a.position - b.position)
+    return this.beforeTail(inOrder, from)
+  }
+
+  /** Blank lines fill the gaps, so that an error far from the end still ranks lower. */
+  private beforeTail(kept: PlacedLine[], from: number): string[] {
+    const last = this.tail.since(from)
+    const end = this.tail.count - last.length
+    const earlier = kept.filter(({ position }) => position >= from && position < end)
+    const spaced = earlier.flatMap(({ text, position }, at) => {
+      const skipped = (earlier[at + 1]?.position ?? end) - position - 1
+      return [text, ...Array<string>(Math.min(skipped, LONGEST_GAP)).fill('')]
+    })
+    return [...spaced, ...last]
   }
 
   private placedSince(from: number): PlacedLine[] {

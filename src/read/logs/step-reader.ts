@@ -11,7 +11,6 @@ import { BuildErrors } from './build-errors.ts'
 import { ContainerPrefixes } from './container-prefixes.ts'
 import { diagnose, diagnoseByTests } from './diagnose.ts'
 import { EarlierErrors } from './earlier-errors.ts'
-import { headlineLines } from './headline-lines.ts'
 import { MarkedErrors } from './marked-errors.ts'
 import { PROGRESS_LINE, progressLines } from './progress.ts'
 import type { Shortcut } from '../console/shortcut.ts'
@@ -133,11 +132,11 @@ export class StepReader {
     if (byTests) return this.liveMarks.amend({ ...step, ...byTests })
     const lines = this.earlierErrors.lines()
     const marked = this.errors.lines
-    const kept = [...output.signs.placedLines(), ...this.earlierErrors.placedLines()]
     const diagnosis = diagnose({
       output,
       lines,
-      headlineLines: ending === 'ok' ? [] : headlineLines(output.tail, kept, this.commandAt),
+      headlineLines:
+        ending === 'ok' ? [] : this.earlierErrors.headlineLines(output.signs.placedLines(), this.commandAt),
       marked,
       buildErrors,
       end,
