@@ -27,6 +27,7 @@ describe.each([
     ["an example's values", 'Failed example:\n    total(cart)\nExpected:\n    90\nGot:\n    95\n******', 'Failed example: total(cart); Expected: 90; Got: 95'],
     ["a diff's first change", 'diff --git a/tax b/tax\n--- a/tax\n+++ b/tax\n@@ -1 +1 @@\n-rate 19\n+rate 20', 'diff --git a/tax b/tax; -rate 19; +rate 20'],
     ['the source of a bare assertion', 'Traceback (most recent call last):\n  File "a.py", line 2, in main\n    assert len(x) == 3\n           ^^^^^^\nAssertionError', 'AssertionError; assert len(x) == 3'],
+    ['the error under the work that failed', "Error loading the styles\nError: Cannot find module 'kiln'", "Error loading the styles; Error: Cannot find module 'kiln'"],
     ['its first items', 'Problem 1\n  - shop asks for kiln 2\n  - kiln 2 requires php 9\n  - see the manual', 'Problem 1; - shop asks for kiln 2; - kiln 2 requires php 9'],
     ['the rest of its sentence', 'Gem::VersionError: the kiln package needs a newer interpreter than the\nrunner has on its path.', 'Gem::VersionError: the kiln package needs a newer interpreter than the runner has on its path.'],
     ['the reason under a failed check', 'FAIL in (discount) (cart_test.clj:9)\nexpected: (= 90 total)\n  actual: (not (= 90 95))', 'FAIL in (discount) (cart_test.clj:9); expected: (= 90 total); actual: (not (= 90 95))']

@@ -73,6 +73,9 @@ const textOf = (line: string): string =>
 const isOpen = (text: string): boolean =>
   OPEN_END.test(text) || MID_SENTENCE.test(text) || isVague(text) || BARE_EXCEPTION.test(text) || CHECK.test(text)
 
+/** Whether a line says what failed, and leaves the why to an error under it. */
+const namesOnlyWork = (text: string): boolean => BARE_RESULT.test(text) || /^Error (?:while )?\w+ing [^:]*$/.test(text)
+
 /** Whether the lines under this one are sure to belong to it. */
 export const isHeadingOfValues = (text: string): boolean =>
   text.endsWith(':') || CHECK.test(text) || DETAIL.test(text) || /^Expect\w*$/.test(text)
@@ -130,7 +133,7 @@ function withContinuation(first: string, below: string[]): string[] {
     const isValue =
       DETAIL.test(next) || lacksOperand || (isCheck && DETAIL.test(below[at + 1] ?? '') && !CHECK.test(next))
     const isItem = !isDifference && ITEM.test(next) && parts.filter(part => ITEM.test(part)).length < MOST_ITEMS
-    if (isAskedFor || isValue || isItem || isWrapped(last, next) || (BARE_RESULT.test(last) && isReason(next)))
+    if (isAskedFor || isValue || isItem || isWrapped(last, next) || (namesOnlyWork(last) && isReason(next)))
       parts.push(next)
     else {
       // After the values of a check comes the message that its author gave it. If that names a fault, it says most.
