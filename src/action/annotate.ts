@@ -6,7 +6,7 @@ import { groupBy, unique } from '../model/collections.ts'
 import { messageOf } from '../text/errors.ts'
 import { clip, quote } from '../text/phrases.ts'
 import type { Report } from '../model/report.ts'
-import { CONCLUSIONS, publishCheck, type CheckAnnotation } from '../github/publish/check.ts'
+import { CONCLUSIONS, publishCheck, publishedChecks, type CheckAnnotation } from '../github/publish/check.ts'
 import { annotationsOf, type Annotation } from '../render/annotations.ts'
 import { headline } from '../render/headline.ts'
 import { BRIEF_BYTES, renderSummary } from '../render/markdown/summary.ts'
@@ -28,14 +28,8 @@ function annotateByCommands(annotations: Annotation[]): void {
       COMMANDS[level](message, { title, file: place?.path, startLine: place?.line })
 }
 
-/** Publishes the check, or writes its annotations to this job if that fails. Returns sentences on what did not work. */
-export async function annotate(
-  repository: Repository,
-  report: Report,
-  { name, rank, isShared }: Identity,
-  actions: string[]
-): Promise<string[]> {
-  const { sha, url } = report.run
+/** The report's annotations with their places in the commit's files, and sentences on what did not work. */
+async function placeAnnotations(repository: Repository, report: Report): Promise<[Annotation[], string[]]> {
   const problems: string[] = []
   const paths = unique(
     report.findings.flatMap(({ subjects }) => subjects.flatMap(({ location }) => location?.file ?? []))
@@ -45,7 +39,7 @@ export async function annotate(
     if (paths.length > 0)
       tree = await treeOf(
         repository,
-        sha,
+        report.run.sha,
         paths.map(path => suffixesOf(normalise(path)))
       )
   } catch (error) {
@@ -53,11 +47,30 @@ export async function annotate(
       `Annotations have no source lines: the commit's files could not be listed (${quote(messageOf(error))}). That needs \`contents: read\`.`
     )
   }
-  const annotations = annotationsOf(report, pathMapper(tree))
+  return [annotationsOf(report, pathMapper(tree)), problems]
+}
+
+/**
+ * Publishes the check, or writes its annotations to this job if that fails. Returns sentences on what did not work. It
+ * reads what it needs while `superseded` is being settled, and writes nothing if that is true.
+ */
+export async function annotate(
+  repository: Repository,
+  report: Report,
+  { name, rank, isShared }: Identity,
+  actions: string[],
+  superseded: Promise<boolean>
+): Promise<string[]> {
+  const { sha, url } = report.run
+  const [[annotations, problems], published] = await Promise.all([
+    placeAnnotations(repository, report),
+    publishedChecks(repository, name, sha).catch(() => undefined)
+  ])
+  if (await superseded) return []
   try {
     const summary = renderSummary(report, { maxBytes: BRIEF_BYTES, actions })
     const title = clip(headline(report), 250)
-    await publishCheck(repository, {
+    const check = {
       name,
       sha,
       url,
@@ -67,7 +80,8 @@ export async function annotate(
       title,
       summary,
       annotations: annotations.flatMap(forCheck)
-    })
+    }
+    await publishCheck(repository, check, published)
   } catch (error) {
     annotateByCommands(annotations)
     const advice =

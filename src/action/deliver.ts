@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import * as core from '@actions/core'
 import { awaitsApproval } from '../model/run.ts'
 import type { Triage } from '../pipeline.ts'
@@ -14,6 +15,8 @@ import { identityOf } from './identity.ts'
 import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
 import type { Connect } from './triage.ts'
 
+/** Packing a digest keeps this thread busy for a tenth of a second, so the check's first requests go out before it. */
+const HEAD_START_MS = 20
 const AWAITING_APPROVAL = 'The run awaits approval and has not started, so nothing was published.'
 const SUPERSEDED = "A newer run has taken this one's place, so it gets no check or comment."
 
@@ -54,8 +57,11 @@ export async function deliver(
 /** The head may have moved on while the run was read. If it cannot be read, the result is published. */
 async function isSuperseded({ report, evidence: { run } }: Triage, connect: Connect): Promise<boolean> {
   if (report.run.superseded) return true
-  if (run.pull === undefined) return false
-  const pull = await (await connect()).pull(run.pull).catch(() => undefined)
+  const { pull: number } = run
+  if (number === undefined) return false
+  const pull = await connect()
+    .then(repository => repository.pull(number))
+    .catch(() => undefined)
   return pull !== undefined && pull.head.sha !== run.sha
 }
 
@@ -68,18 +74,16 @@ async function publishCheckAndComment(
 ): Promise<string[]> {
   const { report } = triage
   const { pull } = triage.evidence.run
-  const [identity, superseded] = await Promise.all([
-    identityOf(triage, settings, connect),
-    isSuperseded(triage, connect)
-  ])
-  if (superseded) {
+  const superseded = isSuperseded(triage, connect)
+  const identity = await identityOf(triage, settings, connect)
+  const check = async (): Promise<string[]> =>
+    (await import('./annotate.ts')).annotate(await connect(), report, identity, actions, superseded)
+  const problems = settings.check && !report.run.superseded ? await guarded('The check', check) : []
+  if (await superseded) {
     core.info(SUPERSEDED)
     addToSummary(`\n> ${SUPERSEDED}\n`)
     return []
   }
-  const check = async (): Promise<string[]> =>
-    (await import('./annotate.ts')).annotate(await connect(), report, identity, actions)
-  const problems = settings.check ? await guarded('The check', check) : []
   if (!settings.comment || pull === undefined) return problems
   const options = { ...identity, pull, actions, hasCheck: settings.check }
   const comment = async (): Promise<void> => (await import('./comment.ts')).comment(await connect(), report, options)
@@ -98,7 +102,7 @@ async function publish(
     settings.check || settings.comment
       ? guarded('The result', () => publishCheckAndComment(triage, settings, connect, actions))
       : [],
-    uploader ? uploadTriage(triage, settings, uploader) : []
+    uploader ? sleep(HEAD_START_MS).then(() => uploadTriage(triage, settings, uploader)) : []
   ])
   const problems = results.flat()
   for (const problem of problems) core.warning(oneLine(problem))

@@ -14,12 +14,16 @@ import { RunReader } from '../runs/run-reader.ts'
 const MOST_RUNS = 5
 const MOST_LOGS_OF_A_RUN = 4
 
-/** Looks for each question's failure in the red runs of other pull requests. What cannot be read of them is no gap. */
+/**
+ * Looks for each question's failure in the red runs of other pull requests. What cannot be read of them is no gap. The
+ * runs are listed at once, and read only when `earlierLookUps` have had their share of the budget.
+ */
 export async function findElsewhere(
   collector: Collector,
   scope: Scope,
   target: Evidence,
-  questions: OriginQuestion[]
+  questions: OriginQuestion[],
+  earlierLookUps: Promise<unknown>
 ): Promise<Map<OriginQuestion, Elsewhere[]>> {
   const asked = questions.filter(({ elsewhereSince }) => elsewhereSince !== undefined)
   if (asked.length === 0 || scope.baselineRuns === 0) return new Map()
@@ -27,6 +31,7 @@ export async function findElsewhere(
   const { source } = collector
   const since = Math.min(...asked.map(({ elsewhereSince = Infinity }) => elsewhereSince))
   const runs = await quiet.gaps.around('other pull requests', () => source.otherRedPulls(since, MOST_RUNS))
+  await earlierLookUps
   const matcher = new LaneMatcher(target)
 
   const found = source.affordable(runs ?? []).map(async run => {

@@ -19,8 +19,11 @@ export async function traceFindings(
   // Most repositories keep no tickets, so a token that may not read issues is no gap.
   const tickets = collector.source.openTickets().catch(() => [])
   const finder = new SuspectFinder(collector)
-  const suspects = await Promise.all(questions.map(async ({ commits }) => commits && finder.find(commits)))
-  const elsewhere = await findElsewhere(collector, scope, evidence, questions)
+  const ranked = Promise.all(questions.map(async ({ commits }) => commits && finder.find(commits)))
+  const [suspects, elsewhere] = await Promise.all([
+    ranked,
+    findElsewhere(collector, scope, evidence, questions, ranked)
+  ])
   const traced = new Map(
     questions.map((question, index) => {
       const { finding, lead, commits } = question

@@ -103,9 +103,9 @@ async function send(
 }
 
 /** Only a check of the same rank is ever updated, so a write that lands late cannot destroy a newer result. */
-async function bringUpToDate(repository: Repository, check: Check): Promise<void> {
+async function bringUpToDate(repository: Repository, check: Check, published?: PublishedCheck[]): Promise<void> {
   const wanted = check.annotations.slice(0, MOST_ANNOTATIONS)
-  const newest = highestRanked(await publishedChecks(repository, check.name, check.sha))
+  const newest = highestRanked(published ?? (await publishedChecks(repository, check.name, check.sha)))
   if (!newest || outranks(check.rank, newest.rank)) return send(repository, check, wanted)
   if (outranks(newest.rank, check.rank)) return
 
@@ -134,8 +134,8 @@ async function uncoverNewest(repository: Repository, { name, sha }: Check): Prom
   return 'changed'
 }
 
-/** Leaves the newest result as the commit's check of this name. */
-export async function publishCheck(repository: Repository, check: Check): Promise<void> {
-  await sync(() => bringUpToDate(repository, check))
+/** Leaves the newest result as the commit's check of this name. `published` saves the first attempt a request. */
+export async function publishCheck(repository: Repository, check: Check, published?: PublishedCheck[]): Promise<void> {
+  await sync(attempt => bringUpToDate(repository, check, attempt === 1 ? published : undefined))
   await settle(() => uncoverNewest(repository, check))
 }
