@@ -2,7 +2,7 @@ import { groupBy, memoize } from './collections.ts'
 import type { TestAttempt } from './tests.ts'
 
 /** Whether any test's last attempt in its scope failed. */
-export const hasStandingFailure = memoize((testAttempts: TestAttempt[]): boolean => {
+export function hasStandingFailureSoFar(testAttempts: TestAttempt[]): boolean {
   const at = testAttempts.findLastIndex(attempt => attempt.failure)
   const last = testAttempts[at]
   if (!last) return false
@@ -21,4 +21,7 @@ export const hasStandingFailure = memoize((testAttempts: TestAttempt[]): boolean
       return attempt && !same.slice(index).some(pass => clears(pass, attempt))
     })
   )
-})
+}
+
+/** The same, remembered. It is for a log that has been read to its end, since until then a test's scope can change. */
+export const hasStandingFailure = memoize(hasStandingFailureSoFar)

@@ -23,7 +23,11 @@ const resolve = node =>
     .slice(1)
     .reduce((parent, key) => parent[key], description) ?? node
 
-const formats = { 'date-time': /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z$/, uri: text => URL.canParse(text) }
+const formats = {
+  'date-time': /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z$/,
+  // A submodule's address comes from .gitmodules, where it may be relative.
+  uri: text => URL.canParse(text) || text.startsWith('../')
+}
 const ajv = new Ajv({ strict: false, logger: false, validateSchema: false, inlineRefs: false, formats })
 const added = new Set()
 const validators = new Map()
@@ -65,6 +69,8 @@ const jsonSchemaOf = part => resolve(part)?.content?.['application/json']?.schem
 
 /** What GitHub's description does not allow in an exchange, one sentence each. */
 export function violationsOf({ method, url, body, status, reply }) {
+  // The description covers only the REST API.
+  if (url.pathname.endsWith('/graphql')) return []
   const verb = method.toLowerCase()
   // Of the routes that fit, the one with the fewest variables is meant.
   const [route] = ROUTES.filter(({ pattern, methods }) => methods[verb] && pattern.test(url.pathname)).sort(

@@ -1,6 +1,6 @@
 import type { Signature } from '../../model/config.ts'
 import type { StepOutput } from '../../model/reading.ts'
-import { hasStandingFailure } from '../../model/standing.ts'
+import { hasStandingFailureSoFar } from '../../model/standing.ts'
 import type { Failure } from '../../model/tests.ts'
 import { troubleAfterTests } from '../console/after-tests.ts'
 import { rankCauses } from '../console/cause.ts'
@@ -101,7 +101,7 @@ export function diagnoseByTests(
     exitCode > 0 &&
     exitCode < FIRST_SIGNAL_CODE &&
     buildErrors.first.length === 0 &&
-    hasStandingFailure(output.testAttempts) &&
+    hasStandingFailureSoFar(output.testAttempts) &&
     !troubleAfterTests(output.tail.since())
   return isExplained ? { errorLines: describe('failure', [], { reason: closingLine }) } : undefined
 }
