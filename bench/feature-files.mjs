@@ -99,7 +99,7 @@ export function failedBuilds(dir, size) {
   const error = n => `/src/${word(n)}.cpp:4:9: error: use of undeclared identifier '${word(n)}'`
   const steps = range(size).flatMap(n => step(`c++ -c ${word(n)}.cpp`, [error(n), FAILED]))
   for (const name of ['job.log', 'base.log']) writeLog(dir, name, steps)
-  return { verdict: 'preexisting', subjects: size }
+  return { verdict: 'preexisting', subjects: 1 }
 }
 
 /** A `test_categories.yaml` with a key for each GPU family, and a log of `size` tests. Gives twenty of their names. */

@@ -24,16 +24,25 @@ const needsReports = ({ causes, green, attempt, logRead, sessions }: Execution):
   causes.some(({ kind }) => kind === 'step' || kind === 'unread') ||
   (green && attempt > 1 && logRead && sessions.length === 0)
 
+const hasSameExecutions = ({ executions }: RunEvidence, other: RunEvidence): boolean =>
+  executions.length === other.executions.length && executions.every((same, at) => same === other.executions[at])
+
 /** One base run, with its jobs under the target's names. It picks and reads what bears on given jobs and tests. */
 export class BaseReader {
+  private last: { read: RunEvidence; matched: RunEvidence } | undefined
+
   constructor(
     readonly reader: RunReader,
     private readonly artifactGlobs: string[],
     private readonly matcher?: LaneMatcher
   ) {}
 
+  /** It is asked for very often, and matched anew only when more has been read. */
   evidence(): RunEvidence {
-    return this.matcher?.match(this.reader.evidence()) ?? this.reader.evidence()
+    const read = this.reader.evidence()
+    if (!this.matcher) return read
+    if (!this.last || !hasSameExecutions(read, this.last.read)) this.last = { read, matched: this.matcher.match(read) }
+    return { ...read, executions: this.last.matched.executions }
   }
 
   /** Those of the lanes that this run has, or may have under another name. */
