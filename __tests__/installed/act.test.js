@@ -146,7 +146,7 @@ add_test(NAME first COMMAND ${command})\nadd_test(NAME second COMMAND true)\n`
     expect(gate('false', { run: runEndingIn('gate', { lint: [ran(tests)] }) })).toMatchObject({
       result: 'failure',
       outputs: { outcome: 'blocking', unconfirmed: '1' },
-      summary: expect.stringContaining('GitHub lists no such job')
+      summary: expect.stringContaining('no job that GitHub lists is known to be that one')
     })
   })
 })
