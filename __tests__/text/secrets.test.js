@@ -166,6 +166,9 @@ test.each([
   ['DB_PASSWORD=%s', 'p@ss&w0rd!'],
   ['login --password %s now', 'swordfish'],
   ['postgres://app:%s@db:5432/app', 'a/b@c#d'],
+  ['cannot reach app:%s@db.example:5432', 'hunter'],
+  ['app:%s@10.0.0.1/shop', 'p@ss1'],
+  ['-Dsonar.login=%s', '0a1b2c3d4e'.repeat(4)],
   ['Authorization: Basic %s', 'dXNlcjpwYXNz']
 ])('%j is masked when the credential is %j', masks)
 
@@ -210,6 +213,11 @@ test.each([
   'GITHUB_TOKEN=***',
   'password=None',
   'id-token: write',
+  '-Dsonar.login=admin',
+  'node:bookworm@sha256:12345ab',
+  'npm:left-pad@1.3.0',
+  'mailto:ci@example.com',
+  'git@git.example:22/app.git',
   'PWD=/home/ci/work',
   'PASSWORD_FILE=/run/secrets/db1',
   'docker login --password-stdin registry.example',
@@ -274,7 +282,7 @@ test.each([
   ...['token', 'token=', 'key ', 'password="', '://a:', 'cookie =', 'curl ', 'login ', '-eyJ', 'sk-', 'a', '= '],
   ...['-----BEGIN PRIVATE KEY-----', 'secret>', 'ldapadd ', 'Digest ', 'user=', 'key:\n ', 'password\n '],
   ...['net use ', 'net use /a ', 'net use \\\\a /u:', 'net user a ', 'zip ', 'schtasks ', 'lftp -u ', 'echo '],
-  ...['"pass":"', 'token # ', 'token  ', '; name="key"', '.login("', 'key%22'],
+  ...['a:b@', '.login=', '"pass":"', 'token # ', 'token  ', '; name="key"', '.login("', 'key%22'],
   ...TOKENS.map(({ example: [start] }) => start),
   ...['SG.', 'eyJ', 'npm_', 'ab_aB1cD2eF3g', "'a', ", '[a, ', "'-p', ", 'password=(', 'password=a,', 'token ...', 'a:'],
   ...["+ where 'a", "+ where 'abcd' = token\n", 'password="Aa ', 'key=((a', 'codecov ', ' -t ', '://a@a:', '://a:a@']

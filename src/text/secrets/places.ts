@@ -33,7 +33,21 @@ export const PLACES: readonly Place[] = [
     // The same with no scheme in front.
     pattern: /(\w:)[^\s:"'/]{10,100}(?=@[\w[])/g,
     isSecret: looksGenerated,
+    example: 'deploy:%s@db.example'
+  },
+  {
+    sign: /@/,
+    // A port, or a numeric address with a path, shows that a server follows. Then any password counts.
+    pattern: /([A-Za-z_]\d{0,9}:)[^\s:"'/]{3,100}(?=@(?:[\w.-]{1,253}:\d{2,5}(?![\w:])|\d{1,3}(?:\.\d{1,3}){3}\/))/g,
+    isSecret: isRealValue,
     example: 'deploy:%s@db.example:5432'
+  },
+  {
+    sign: /login=/i,
+    // Some services take a token in place of the user's name.
+    pattern: /(\.login=["']?)[\w-]{20,200}/gi,
+    isSecret: looksRandom,
+    example: 'mvn -Dsonar.login=%s verify'
   },
   {
     sign: /@(?:tcp|unix)\(|jdbc:oracle/,
