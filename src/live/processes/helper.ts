@@ -7,7 +7,7 @@ const MOST_CHARS = 2 ** 27
 const GRACE_MS = 1000
 
 export interface HelperResult {
-  ending: 'ended' | 'missing' | 'timed-out'
+  ending: 'ended' | 'missing' | 'timed-out' | 'cancelled'
   /** Only of a helper that ended by itself. */
   exitCode?: number
   stdout: string
@@ -18,7 +18,7 @@ export interface HelperResult {
 export function runHelper(program: Program, limitMs: number, cancel: AbortSignal): Promise<HelperResult> {
   const [file = '', ...args] = program.argv
   const printed = { stdout: '', stderr: '' }
-  if (cancel.aborted) return Promise.resolve({ ending: 'timed-out', ...printed })
+  if (cancel.aborted) return Promise.resolve({ ending: 'cancelled', ...printed })
   // With a process group of its own, a helper that is a script can be ended whole.
   const detached = process.platform !== 'win32'
   const child = spawn(file, args, { cwd: program.cwd, env: program.env, detached, stdio: ['ignore', 'pipe', 'pipe'] })
@@ -36,7 +36,7 @@ export function runHelper(program: Program, limitMs: number, cancel: AbortSignal
       child.stdout?.destroy()
       child.stderr?.destroy()
       child.unref()
-      finish('timed-out')
+      finish(cancel.aborted ? 'cancelled' : 'timed-out')
     }
     const giveUp = (): void => {
       if (isLate) return

@@ -80,6 +80,7 @@ async function firstAnswer(
     stacks = readStacks(tool, stdout)
     if (stacks.host.length + stacks.gpu.length > 0) break
     const complaint = clip(redact(stderr.trim().split('\n')[0] ?? ''), 200)
+    if (ending === 'cancelled') return NO_STACKS
     if (ending === 'timed-out') troubles.push(`${tool.name} did not answer in time.`)
     else if (ending === 'ended') troubles.push(`${tool.name} gave no stack: ${complaint || 'it printed nothing'}`)
   }
@@ -129,7 +130,7 @@ async function gpuState(
   limitMs: number
 ): Promise<string[]> {
   const { ending, stdout, stderr } = await ask([await findGpuTool(name, members), ...args])
-  if (ending === 'missing') return []
+  if (ending === 'missing' || ending === 'cancelled') return []
   if (ending === 'timed-out') return [`${name} did not answer in ${duration(limitMs)}: the GPU may be wedged.`]
   const lines = (stdout || stderr).split('\n').filter(line => line.trim() !== '')
   return [`GPU state, from ${name}:`, ...lines.slice(0, GPU_LINES).map(line => `  ${line.trimEnd()}`)]
@@ -153,7 +154,8 @@ export async function takeStacks(
     runHelper({ argv, cwd: process.cwd(), env }, Math.max(leastMs, limitMs), cancel)
   const gpus = Promise.all(GPU_QUERIES.map(query => gpuState(query, targets ?? tree.alive, ask, limitMs)))
   const activity = await activityOf(tree)
-  const members = [...activity.keys()].sort((a, b) => depthOf(b) - depthOf(a))
+  // Node.js may crash as its inspector closes. The frames that it gave before still count.
+  const members = unique([...activity.keys(), ...inspected.keys()]).sort((a, b) => depthOf(b) - depthOf(a))
   const inside = members.filter(member => targets?.some(target => isWithin(member, target)) ?? true)
   const around = members.filter(member => !inside.includes(member) && inside.some(inner => isWithin(inner, member)))
   const shown = inside.filter((member, index) => index < MOST_PROCESSES || targets?.includes(member))
@@ -161,7 +163,7 @@ export async function takeStacks(
   const threads: string[][] = []
   const stacks = await Promise.all(
     shown.map(async member => {
-      const heading = `${describeProcess(member)} ${activity.get(member)}:`
+      const heading = `${describeProcess(member)} ${activity.get(member) ?? 'has ended'}:`
       const host = inspected.get(member)
       if (host) return [heading, ...describeStacks({ host, gpu: [] })]
       const [interpreted, native] = mayAttach ? await stacksOf(member, tree, ask, advice) : [NO_STACKS, NO_STACKS]
