@@ -54,7 +54,10 @@ export class InspectorSession extends EventEmitter {
   }
 }
 
-/** Uses a session with the main thread of the process that listens on this port of the loopback interface. */
+/**
+ * Uses a session with the main thread of the process that listens on this port of the loopback interface, and then
+ * has the process give up the port.
+ */
 export async function withInspector<T>(
   port: number,
   signal: AbortSignal,
@@ -69,7 +72,11 @@ export async function withInspector<T>(
   socket.addEventListener('message', ({ data }) => session.receive(String(data)))
   try {
     await once(socket, 'open', { signal })
-    return await use(session)
+    const result = await use(session)
+    // Node.js can crash if this end of the socket closes while it shuts its inspector down, so it closes first.
+    session.ask('Runtime.evaluate', { expression: 'process._debugEnd()' }).catch(() => undefined)
+    await once(socket, 'close', { signal }).catch(() => undefined)
+    return result
   } finally {
     socket.close()
   }

@@ -114,7 +114,6 @@ export async function inspectNode(
       const answers = await Promise.allSettled(
         [session, ...(await session.workers())].map(thread => inspectThread(thread, expression))
       )
-      session.ask('Runtime.evaluate', { expression: 'process._debugEnd()' }).catch(() => undefined)
       return answers.flatMap(answer => (answer.status === 'fulfilled' ? answer.value : []))
     })
     while (!signal.aborted && tree.table.portsOf?.(member.pid).includes(port)) await sleep(20)
