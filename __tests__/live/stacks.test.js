@@ -1,7 +1,6 @@
 import { ProcessTree } from '../../src/live/processes/tree.ts'
 import { takeStacks } from '../../src/live/stacks/take.ts'
-
-const NO_PROCESSES = { isCheap: true, pids: () => [], read: () => undefined, signal: () => undefined }
+import { NO_PROCESSES } from './workshop.js'
 
 describe('a command that ends while its stacks are taken', () => {
   const worker = { pid: 71, parentPid: 1, startedAt: 1, argv: ['node', 'jest'], cpuMs: 0, seenAt: 0, endedAt: 1 }

@@ -7,6 +7,9 @@ import { CLI, folder, ROOT } from '../support/cli.js'
 
 export const FIXTURES = join(ROOT, '__tests__/fixtures/live')
 
+/** A table of processes that is always empty. */
+export const NO_PROCESSES = { isCheap: false, pids: () => [], read: () => undefined, signal() {} }
+
 export function compile(source, ...libraries) {
   const program = join(folder(), source.replace('.cpp', '-kiln'))
   execFileSync('g++', ['-g', '-std=c++17', join(FIXTURES, source), ...libraries, '-pthread', '-o', program])

@@ -9,11 +9,11 @@ import { startOf } from '../../../src/live/retry/same-start.ts'
 import { Supervisor } from '../../../src/live/supervisor.ts'
 import { folder } from '../../support/cli.js'
 import { ctest, failuresOf, gtest, seeded, standInGtest, watched } from '../../support/watched.js'
+import { NO_PROCESSES } from '../workshop.js'
 
 const PLAYS = `case "$*" in *show-only*) exit; esac
 echo "$GTEST_RANDOM_SEED$*" >> launches
 n=0; while [ -e played$n ]; do n=$((n + 1)); done; : > played$n; . ./scene$n`
-const NO_PROCESSES = { isCheap: false, pids: () => [], read: () => undefined, signal() {} }
 const SCRIPT = ['sh', '-c', './kiln']
 
 /** A scene is shell text. This one prints lines, and exits as GoogleTest would unless it is given a code. */

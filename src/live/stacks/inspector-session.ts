@@ -73,7 +73,7 @@ export async function withInspector<T>(
   try {
     await once(socket, 'open', { signal })
     const result = await use(session)
-    // Node.js can crash if this end of the socket closes while it shuts its inspector down, so it closes first.
+    // Wait for the process to close the socket. It can crash if we close it while its inspector shuts down.
     session.ask('Runtime.evaluate', { expression: 'process._debugEnd()' }).catch(() => undefined)
     await once(socket, 'close', { signal }).catch(() => undefined)
     return result
