@@ -5,6 +5,7 @@ import { ProcessTree } from '../../src/live/processes/tree.ts'
 import { programsInScript } from '../../src/live/read-script.ts'
 import { GPU_DEBUGGERS, LANGUAGE_DEBUGGERS, NATIVE_DEBUGGERS, readStacks } from '../../src/live/stacks/debuggers.ts'
 import { foldThreads } from '../../src/live/stacks/fold.ts'
+import { hangsAgain } from '../../src/live/workers/examine.ts'
 import { Values } from '../../src/read/settings/settings.ts'
 import { toolNamed } from '../../src/read/tools/index.ts'
 
@@ -155,6 +156,40 @@ describe('selecting tests', () => {
   ])('%s is pytest itself: %s', (line, expected) => {
     expect(toolNamed('pytest').launcher.recognises(line.split(' '))).toBe(expected)
   })
+})
+
+describe('a stopped worker of xdist', () => {
+  const frame = (file, line, name) => `  File "${file}", line ${line} in ${name}`
+  const inTest = line => [
+    frame('a.py', line, 'test_a'),
+    frame('/lib/_pytest/runner.py', 112, 'pytest_runtest_protocol')
+  ]
+  const BOOTSTRAP = [frame('/lib/execnet/gateway_base.py', 1060, 'serve'), frame('<string>', 1, '<module>')]
+  const WAITING = frame('/lib/threading.py', 320, 'wait')
+  const onMainThread = line => ['Current thread 0x1 (most recent call first):', ...inTest(line), ...BOOTSTRAP]
+  const onSecondThread = line => ['Thread 0x2:', ...inTest(line), 'Current thread 0x1:', WAITING, ...BOOTSTRAP]
+  const parent = {}
+  function stopped(dump, ...after) {
+    const lastWords = toolNamed('pytest').workers.readLastWords()
+    for (const line of ['Fatal Python error: Aborted', ...dump, '[gw0] node down: Not properly terminated', ...after])
+      lastWords.read(line)
+    return { member: { parent }, lastWords }
+  }
+
+  test.each([onMainThread, onSecondThread])("shows the test's thread first: %p", dump =>
+    expect(stopped(dump(7)).lastWords.hang().threads[0]).toEqual(['test_a at a.py:7'])
+  )
+
+  test('hangs again in the same place, on whichever thread', () =>
+    expect(hangsAgain(stopped(onSecondThread(7)), [stopped(onMainThread(7))])).toBe(true))
+
+  test('hangs again in a loop of the same test', () => {
+    const [earlier, later] = [7, 8].map(line => stopped(onMainThread(line), '[gw0] [ 25%] FAILED a.py::test_a '))
+    expect(hangsAgain(later, [earlier])).toBe(true)
+  })
+
+  test('does not hang again in another place, though the threads that took the signals waited alike', () =>
+    expect(hangsAgain(stopped(onSecondThread(7)), [stopped(onSecondThread(20))])).toBe(false))
 })
 
 describe('the place of quiet pytest', () => {

@@ -66,8 +66,14 @@ export function stoppedWorker(
   return { tool, member, threads, inspected, lastWords: tool.workers.readLastWords?.(program) }
 }
 
-/** Whether a worker was stopped in the same place as an earlier one of the same runner. */
+/** Whether a worker was stopped in the same test as an earlier one of the same runner, or in the same place. */
 export function hangsAgain(worker: StoppedWorker, earlier: StoppedWorker[]): boolean {
-  const placeOf = ({ lastWords }: StoppedWorker): string | undefined => lastWords?.hang().threads[0]?.join()
-  return earlier.some(other => other.member.parent === worker.member.parent && placeOf(other) === placeOf(worker))
+  const signsOf = ({ lastWords }: StoppedWorker): string[] => {
+    const { tests = [], threads = [] } = lastWords?.hang() ?? {}
+    return [...tests, threads[0]?.join() ?? '']
+  }
+  const signs = signsOf(worker)
+  return earlier.some(
+    other => other.member.parent === worker.member.parent && signsOf(other).some(sign => signs.includes(sign))
+  )
 }

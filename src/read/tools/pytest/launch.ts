@@ -11,7 +11,10 @@ const TAKES_VALUE =
   /^(?:-[kmpcoWnr]|--(?:rootdir|confcutdir|basetemp|ignore(?:-glob)?|deselect|config-file|override-ini|junit-?xml|html|cov(?:-config|-report)?|log-file))$/
 const REPORT_OPTION = /^--(?:junit-?xml|html|report-log)(?:=|$)/
 const STACK_LINE = /^(?:\d+: )?(?:(Current thread|Thread) 0x| +File "([^"]+)", line (\d+) in (.+))/
-const PYTEST_FRAME = /[\\/](?:_pytest|pluggy|xdist|execnet)[\\/]|[\\/]py\.?test[-\d.]*$|[\\/]pytest[\\/]__main__|runpy/
+const TEST_RUNNING_FRAME = /[\\/]_pytest[\\/]/
+/** The frames of pytest and of what starts it. A worker of xdist is started from a string. */
+const PYTEST_FRAME =
+  /[\\/](?:_pytest|pluggy|xdist|execnet)[\\/]|[\\/]py\.?test[-\d.]*$|[\\/]pytest[\\/]__main__|runpy|^<string>$/
 
 /** Where pytest's own arguments start, or 0 if these words do not start pytest. */
 function argumentsStart(argv: string[]): number {
@@ -67,15 +70,24 @@ function optionsOnly(program: Program, tests: string[]): Program {
   return { ...program, argv }
 }
 
+/**
+ * The frames of each thread, with the thread that runs the tests first. That is not always the current one, which took
+ * the signal: a worker of xdist runs its tests on whichever thread is free.
+ */
 function threadsIn(dump: string): string[][] {
-  const threads: string[][] = []
-  let frames: string[] = []
+  const threads: { isCurrent: boolean; runsTests: boolean; frames: string[] }[] = []
   for (const line of dump.split('\n')) {
     const [match, heading, file = '', number, name] = STACK_LINE.exec(line) ?? []
-    if (heading) threads.splice(heading === 'Current thread' ? 0 : threads.length, 0, (frames = []))
-    else if (match && !PYTEST_FRAME.test(file)) frames.push(`${name} at ${file}:${number}`)
+    const thread = threads.at(-1)
+    if (heading) threads.push({ isCurrent: heading === 'Current thread', runsTests: false, frames: [] })
+    else if (!match || !thread) continue
+    else if (!PYTEST_FRAME.test(file)) thread.frames.push(`${name} at ${file}:${number}`)
+    else if (TEST_RUNNING_FRAME.test(file)) thread.runsTests = true
   }
-  return threads.filter(thread => thread.length > 0)
+  return threads
+    .toSorted((a, b) => Number(b.runsTests) - Number(a.runsTests) || Number(b.isCurrent) - Number(a.isCurrent))
+    .map(({ frames }) => frames)
+    .filter(frames => frames.length > 0)
 }
 
 const testsOnStack = (frames: string[], listed: string[]): string[] =>
