@@ -1,7 +1,7 @@
 // Bundles the actions and the command into dist/, or into the folder given.
 // Node.js parses the whole of each file that it loads, so large packages have files of their own, which are read only
 // when needed. That saves a quarter of the time of a small report: 0.16 s in place of 0.21 s.
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
@@ -16,19 +16,21 @@ const ENTRIES = Object.entries({
   'upload-worker': 'src/github/publish/upload-worker.ts'
 })
 
-/** The packages with a file of their own in `dist/vendor/`, and what the project imports of each. */
+/** The packages with a file of their own in `dist/vendor/`, each with the names that are imported, or `*` for all. */
 const LARGE_PACKAGES = {
-  '@actions/artifact': '{ DefaultArtifactClient }',
+  '@actions/exec': '*',
   '@actions/github': '*',
-  '@lezer/python': '{ parser }',
-  '@secretlint/secretlint-rule-preset-recommend': '{ rules }',
-  commander: '*',
-  'is-unsafe': '{ isUnsafe, HTML, XML }',
-  unbash: '{ forEachChild, parse }',
-  undici: '{ fetch, ProxyAgent, WebSocket }',
+  '@actions/http-client': '*',
+  '@lezer/python': 'parser',
+  '@secretlint/secretlint-rule-preset-recommend': 'rules',
+  'is-unsafe': 'isUnsafe, HTML, XML',
+  unbash: 'forEachChild, parse',
+  undici: 'fetch, ProxyAgent, WebSocket',
   yaml: '*',
-  yauzl: '{ fromBufferPromise }'
+  yauzl: 'fromBufferPromise'
 }
+const namesIn = async name =>
+  LARGE_PACKAGES[name] === '*' ? Object.keys(await import(name)) : LARGE_PACKAGES[name].split(', ')
 const vendorFile = name => `vendor/${name.replace(/^@/, '').replaceAll('/', '-')}.js`
 
 /** Leaves the large packages, other than `self`, to their files. `toDist` leads from the bundled file to `dist/`. */
@@ -36,37 +38,23 @@ const largePackagesApart = (toDist, self) => ({
   name: 'large-packages-apart',
   setup(bundler) {
     bundler.onResolve({ filter: /\/vendor\/[\w-]+\.js$/ }, ({ path }) => ({ path, external: true }))
-    bundler.onResolve({ filter: /^[@a-z]/ }, ({ path }) => {
-      if (!(path in LARGE_PACKAGES) || path === self) return undefined
-      const file = `${toDist}/${vendorFile(path)}`
-      return LARGE_PACKAGES[path] === '*'
-        ? { path: file, external: true, sideEffects: false }
-        : { path, namespace: 'lazy', pluginData: file }
+    bundler.onResolve({ filter: /^[@a-z]/ }, ({ path }) =>
+      path in LARGE_PACKAGES && path !== self ? { path, namespace: 'lazy' } : undefined
+    )
+    // A package's file is not read until one of its names is used.
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
+      const names = (await namesIn(path)).filter(name => name !== 'default' && /^\w+$/.test(name))
+      const getters = names.map(name => `get ${name}() { return load().${name} }`)
+      const load = `let loaded; const load = () => (loaded ??= require('${toDist}/${vendorFile(path)}'))`
+      return { contents: `${load}; module.exports = { ${getters} }` }
     })
-    // Where the imported names are known, the file is not read until one of them is used.
-    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path, pluginData: file }) => {
-      const getters = LARGE_PACKAGES[path]
-        .match(/\w+/g)
-        .map(name => `get ${name}() { return require('${file}').${name} }`)
-      return { contents: `module.exports = { ${getters} }` }
+    // The tables of Chinese, Japanese and Korean encodings, which their package loads on first use.
+    bundler.onResolve({ filter: /\/multi-byte\.encodings\.json$/ }, ({ path, resolveDir }) => {
+      copyFileSync(resolve(resolveDir, path), `${outdir}/vendor/encodings.json`)
+      return { path: `${toDist}/vendor/encodings.json`, external: true }
     })
   }
 })
-
-/** These packages do not declare that their modules are pure, so their unused HTTP clients would load at each start. */
-const pureToolkit = {
-  name: 'pure-toolkit',
-  setup(bundler) {
-    bundler.onResolve(
-      { filter: /^(?:@actions\/(?:http-client|exec|io)|\.\/(?:oidc-utils|platform|summary)\.js)/ },
-      async args => {
-        if (args.pluginData) return undefined
-        const { kind, resolveDir } = args
-        return { ...(await bundler.resolve(args.path, { kind, resolveDir, pluginData: true })), sideEffects: false }
-      }
-    )
-  }
-}
 
 /** Every file that went into the bundle, for the list of licences. */
 const inputs = []
@@ -126,31 +114,27 @@ async function bundle(contents, file, plugins) {
     legalComments: 'none',
     lineLimit: 500,
     metafile: true,
-    plugins: [...plugins, pureToolkit],
+    plugins: plugins,
     // A real `import()` would start the loader of ES modules.
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__moduleUrl' },
-    banner: { js: "'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;" }
+    banner: {
+      js: `${file === 'cli.js' ? '#!/usr/bin/env node\n' : ''}'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;`
+    }
   })
   inputs.push(...Object.keys(metafile.inputs))
 }
 
-/** One file serves every entry point, and evaluates only the modules of the one that is started. */
-async function bundleProject() {
-  const starts = ENTRIES.map(([name, path]) => `exports['${name}'] = () => require('./${path}')`)
-  await bundle(starts.join('\n'), 'flake-triage.js', [largePackagesApart('.'), inlineForBrowser])
-  for (const [name] of ENTRIES) {
-    const shebang = name === 'cli' ? '#!/usr/bin/env node\n' : ''
-    writeFileSync(`${outdir}/${name}.js`, `${shebang}require('./flake-triage.js')['${name}']()\n`)
-  }
-}
-
 rmSync(outdir, { recursive: true, force: true })
-mkdirSync(outdir, { recursive: true })
+mkdirSync(`${outdir}/vendor`, { recursive: true })
 await Promise.all([
-  bundleProject(),
+  ...ENTRIES.map(([name, path]) =>
+    bundle(`import './${path}'`, `${name}.js`, [largePackagesApart('.'), inlineForBrowser])
+  ),
   ...Object.entries(LARGE_PACKAGES).map(([name, names]) =>
-    bundle(`export ${names} from '${name}'`, vendorFile(name), [largePackagesApart('..', name)])
+    bundle(`export ${names === '*' ? names : `{ ${names} }`} from '${name}'`, vendorFile(name), [
+      largePackagesApart('..', name)
+    ])
   )
 ])
 chmodSync(`${outdir}/cli.js`, 0o755)

@@ -16,10 +16,10 @@ async function triage(name, content) {
 const report = message =>
   `<testsuite name="kiln"><testcase name="heats"><failure message="${message}"/></testcase></testsuite>`
 
-test("a report is read without the large packages, but for the command's own", async () => {
+test('a report is read without the large packages', async () => {
   const { finding, loaded } = await triage('report.xml', report('too cold'))
   expect(finding.message).toBe('too cold')
-  expect(readdirSync(VENDOR).filter(file => loaded.includes(file))).toEqual(['commander.js'])
+  expect(readdirSync(VENDOR).filter(file => loaded.includes(file))).toEqual([])
 })
 
 test('the shapes of tokens are loaded only for text that may hold one', async () => {

@@ -20,7 +20,7 @@ export const byText = (a: string, b: string): number => Number(a > b) - Number(a
 
 /** NaN for no values. */
 export function median(values: readonly number[]): number {
-  const sorted = Float64Array.from(values).sort()
+  const sorted = new Float64Array(values).sort()
   return ((sorted[(sorted.length - 1) >> 1] ?? NaN) + (sorted[sorted.length >> 1] ?? NaN)) / 2
 }
 

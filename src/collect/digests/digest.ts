@@ -117,7 +117,8 @@ export function writeDigest({ run, executions, skippedJobs, harnessesHash }: Run
     tests: redact([...tests.keys()].join('\n')),
     executions: packed
   }
-  return gzipSync(JSON.stringify(digest))
+  // The default level takes three times as long, for a file that is a tenth smaller.
+  return gzipSync(JSON.stringify(digest), { level: 4 })
 }
 
 function unpack({ tries: columns, batches: sessions, ...rest }: ReadExecution, labels: string[]): Execution {

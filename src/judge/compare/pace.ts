@@ -48,17 +48,17 @@ const durationsOf = memoize(listDurations)
 
 function compare(durations: Durations, reference: Durations): { ratio: number; tests: number } | undefined {
   const ratios: number[] = []
-  let [totalMs, referenceMs, entries] = [0, 0, 0]
-  for (const [key, ms] of durations) {
+  let [totalMs, referenceMs, isEnough] = [0, 0, false]
+  durations.forEach((ms, key) => {
     const usual = reference.get(key)
-    if (usual === undefined || Math.max(ms, usual) < SHORTEST_MS) continue
+    if (usual === undefined || Math.max(ms, usual) < SHORTEST_MS) return
     ratios.push(Math.max(1, ms) / Math.max(1, usual))
     totalMs += ms
     referenceMs += usual
-    if (entries === 0 && key.includes('\n')) entries++
-  }
-  if ((ratios.length < FEWEST_TESTS && entries === 0) || Math.max(totalMs, referenceMs) < LEAST_WORK_MS)
-    return undefined
+    // One entry is enough, since it holds many tests.
+    isEnough ||= ratios.length >= FEWEST_TESTS || key.includes('\n')
+  })
+  if (!isEnough || Math.max(totalMs, referenceMs) < LEAST_WORK_MS) return undefined
   // Many quick tests may slow down while the work as a whole does not.
   const ratio = Math.min(median(ratios), (1.5 * totalMs) / Math.max(1, referenceMs))
   // Rounded once, here, so that it is the same figure wherever it is shown.
