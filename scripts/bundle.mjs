@@ -1,13 +1,13 @@
 // Bundles the actions and the command into dist/, or into the folder given.
 // Node.js parses the whole of each file that it loads, so large packages have files of their own, which are read only
-// when needed. That saves a quarter of the time of a small report: 0.16 s in place of 0.21 s.
+// when needed. That saves a quarter of the time of a small report: 0.16 s in place of 0.22 s.
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { build } from 'esbuild'
 
 const outdir = process.argv[2] ?? 'dist'
 
-/** Each is started as `dist/<name>.js`. */
+/** Each becomes `dist/<name>.js`. */
 const ENTRIES = Object.entries({
   main: 'src/action/main.ts',
   run: 'src/action/run-main.ts',
@@ -102,6 +102,7 @@ function licences() {
 }
 
 async function bundle(contents, file, plugins) {
+  const shebang = file === 'cli.js' ? '#!/usr/bin/env node\n' : ''
   const { metafile } = await build({
     stdin: { contents, resolveDir: '.' },
     outfile: `${outdir}/${file}`,
@@ -114,13 +115,11 @@ async function bundle(contents, file, plugins) {
     legalComments: 'none',
     lineLimit: 500,
     metafile: true,
-    plugins: plugins,
+    plugins,
     // A real `import()` would start the loader of ES modules.
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__moduleUrl' },
-    banner: {
-      js: `${file === 'cli.js' ? '#!/usr/bin/env node\n' : ''}'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;`
-    }
+    banner: { js: `${shebang}'use strict';const __moduleUrl=require('node:url').pathToFileURL(__filename).href;` }
   })
   inputs.push(...Object.keys(metafile.inputs))
 }

@@ -15,7 +15,7 @@ import { identityOf } from './identity.ts'
 import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
 import type { Connect } from './triage.ts'
 
-/** Packing a digest keeps this thread busy for a tenth of a second, so the check's first requests go out before it. */
+/** Packing a digest keeps this thread busy for some time, so the check's first requests go out before it. */
 const HEAD_START_MS = 20
 const AWAITING_APPROVAL = 'The run awaits approval and has not started, so nothing was published.'
 const SUPERSEDED = "A newer run has taken this one's place, so it gets no check or comment."

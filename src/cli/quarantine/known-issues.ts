@@ -26,7 +26,7 @@ export const knownIssuesIn = ({ text, path }: YamlFile): KnownIssue[] =>
 function isExcused(subject: Subject, issues: KnownIssue[], { report, evidence }: Triage): boolean {
   const job = { job: subject.job, lane: laneIn(report, subject) }
   const named = issues.filter(
-    issue => issue.expiry >= today() && matchesTest(issue, subject.test) && matchesJob(issue, job)
+    issue => matchesTest(issue, subject.test) && matchesJob(issue, job) && issue.expiry >= today()
   )
   const failures = named.length > 0 ? failuresOf(subject, evidence.executions) : []
   return failures.length > 0 && named.some(issue => failures.every(failure => matchesFailure(issue, failure)))

@@ -58,8 +58,8 @@ const failsInMoreScopes = (failures: Occurrence[], onBase: Occurrence[]): boolea
     return here > 1 && here > (mostScopes(onBase, origin) || Infinity)
   })
 
-function baseJobClue({ failures }: BaseView): string[] {
-  const name = failures.find(({ execution }) => execution.matchedFrom)?.execution.matchedFrom
+function baseJobClue(view: BaseView): string[] {
+  const name = [...endOf(view).newestOfEachJob].find(({ matchedFrom }) => matchedFrom)?.matchedFrom
   return name ? [`It was compared with the base's job ${quote(name)}.`] : []
 }
 
