@@ -156,8 +156,7 @@ export const INSTALLED_PAGES = {
   'docs/performance.md': () => ({
     inClone: true,
     instead: {
-      'npm run bench -- --rounds 3 --mikepenz DIR --dorny DIR --test-summary DIR':
-        'npm run bench -- --rounds 1 "20 cases"',
+      'npm run bench -- --mikepenz DIR --dorny DIR --test-summary DIR': 'npm run bench -- --rounds 1 "20 cases"',
       'npm run bench:growth': 'npm run bench:growth -- --rounds 1 "steps of one job"'
     }
   })
