@@ -16,21 +16,23 @@ const ENTRIES = Object.entries({
   'upload-worker': 'src/github/publish/upload-worker.ts'
 })
 
-/** The packages with a file of their own in `dist/vendor/`, each with the names that are imported, or `*` for all. */
+/** Node.js adds `default` and `module.exports` to a CommonJS package's own names. */
+const allNamesOf = async name =>
+  Object.keys(await import(name)).filter(key => !['default', 'module.exports'].includes(key))
+
+/** The packages with a file of their own in `dist/vendor/`, and the names that can be imported from each. */
 const LARGE_PACKAGES = {
-  '@actions/exec': '*',
-  '@actions/github': '*',
-  '@actions/http-client': '*',
-  '@lezer/python': 'parser',
-  '@secretlint/secretlint-rule-preset-recommend': 'rules',
-  'is-unsafe': 'isUnsafe, HTML, XML',
-  unbash: 'forEachChild, parse',
-  undici: 'fetch, ProxyAgent, WebSocket',
-  yaml: '*',
-  yauzl: 'fromBufferPromise'
+  '@actions/exec': await allNamesOf('@actions/exec'),
+  '@actions/github': await allNamesOf('@actions/github'),
+  '@actions/http-client': await allNamesOf('@actions/http-client'),
+  '@lezer/python': ['parser'],
+  '@secretlint/secretlint-rule-preset-recommend': ['rules'],
+  'is-unsafe': ['isUnsafe', 'HTML', 'XML'],
+  unbash: ['forEachChild', 'parse'],
+  undici: ['fetch', 'ProxyAgent', 'WebSocket'],
+  yaml: await allNamesOf('yaml'),
+  yauzl: ['fromBufferPromise']
 }
-const namesIn = async name =>
-  LARGE_PACKAGES[name] === '*' ? Object.keys(await import(name)) : LARGE_PACKAGES[name].split(', ')
 const vendorFile = name => `vendor/${name.replace(/^@/, '').replaceAll('/', '-')}.js`
 
 /** Leaves the large packages, other than `self`, to their files. `toDist` leads from the bundled file to `dist/`. */
@@ -42,9 +44,8 @@ const largePackagesApart = (toDist, self) => ({
       path in LARGE_PACKAGES && path !== self ? { path, namespace: 'lazy' } : undefined
     )
     // A package's file is not read until one of its names is used.
-    bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
-      const names = (await namesIn(path)).filter(name => name !== 'default' && /^\w+$/.test(name))
-      const getters = names.map(name => `get ${name}() { return load().${name} }`)
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
+      const getters = LARGE_PACKAGES[path].map(name => `get ${name}() { return load().${name} }`)
       const load = `let loaded; const load = () => (loaded ??= require('${toDist}/${vendorFile(path)}'))`
       return { contents: `${load}; module.exports = { ${getters} }` }
     })
@@ -131,9 +132,7 @@ await Promise.all([
     bundle(`import './${path}'`, `${name}.js`, [largePackagesApart('.'), inlineForBrowser])
   ),
   ...Object.entries(LARGE_PACKAGES).map(([name, names]) =>
-    bundle(`export ${names === '*' ? names : `{ ${names} }`} from '${name}'`, vendorFile(name), [
-      largePackagesApart('..', name)
-    ])
+    bundle(`export { ${names} } from '${name}'`, vendorFile(name), [largePackagesApart('..', name)])
   )
 ])
 chmodSync(`${outdir}/cli.js`, 0o755)

@@ -25,8 +25,9 @@ export const knownIssuesIn = ({ text, path }: YamlFile): KnownIssue[] =>
 
 function isExcused(subject: Subject, issues: KnownIssue[], { report, evidence }: Triage): boolean {
   const job = { job: subject.job, lane: laneIn(report, subject) }
+  const date = today()
   const named = issues.filter(
-    issue => matchesTest(issue, subject.test) && matchesJob(issue, job) && issue.expiry >= today()
+    issue => issue.expiry >= date && matchesTest(issue, subject.test) && matchesJob(issue, job)
   )
   const failures = named.length > 0 ? failuresOf(subject, evidence.executions) : []
   return failures.length > 0 && named.some(issue => failures.every(failure => matchesFailure(issue, failure)))

@@ -5,23 +5,14 @@ const MOST_NAMES = 500_000
 
 /** Keeps one copy of each test's name for many logs. The attempts and base runs of a job repeat nearly all of them. */
 export class SharedNames {
-  private readonly positions = new Map<string, number>()
-  private readonly names: string[] = []
-  private lastPosition = -1
+  private readonly names = new Map<string, string>()
 
   copyOf(name: string): string {
-    // Tests mostly run in the same order each time, and comparing a name is much cheaper than hashing it.
-    const next = this.lastPosition + 1
-    this.lastPosition = this.names[next] === name ? next : (this.positions.get(name) ?? this.add(detach(name)))
-    return this.names[this.lastPosition] ?? name
-  }
-
-  private add(name: string): number {
-    if (this.names.length >= MOST_NAMES) {
-      this.positions.clear()
-      this.names.length = 0
-    }
-    this.positions.set(name, this.names.length)
-    return this.names.push(name) - 1
+    const known = this.names.get(name)
+    if (known !== undefined) return known
+    if (this.names.size >= MOST_NAMES) this.names.clear()
+    const copy = detach(name)
+    this.names.set(copy, copy)
+    return copy
   }
 }
