@@ -92,6 +92,22 @@ describe('a run with a regression, a hang and a flake', () => {
   })
 })
 
+test('the passes of a lone log or report are known by name, so that a pattern can fit them', async () => {
+  const passes = ['Heats', 'Cools'].flatMap(name => [`[ RUN      ] Kiln.${name}`, `[       OK ] Kiln.${name} (1 ms)`])
+  const log = [
+    '[==========] Running 2 tests from 1 test suite.',
+    ...passes,
+    '[==========] 2 tests from 1 test suite ran.'
+  ]
+  const cwd = folder({ 'c.yaml': CATEGORIES, 'job.log': log.join('\n'), 'r.xml': report('').replace('Heats', 'Cools') })
+  for (const file of ['job.log', 'r.xml']) {
+    const { stderr } = await runCli(['quarantine', file, ...'--file c.yaml --test Kiln.Co* --ticket 7'.split(' ')], {
+      cwd
+    })
+    expect(stderr).toContain('no GoogleTest case of a category suite: Kiln.Co*')
+  }
+})
+
 test('a local log that names no system goes to the key whose label its runner picked', async () => {
   const log = [
     '# Using GPU suite label: ex_gpu_gfx120X',

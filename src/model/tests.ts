@@ -1,3 +1,5 @@
+import type { PackedPasses } from './packed-passes.ts'
+
 export interface Location {
   file: string
   line: number
@@ -153,6 +155,8 @@ export interface TestAttempt {
   counted: boolean
   /** The timeout of an entry, where the log gives it. */
   limitMs?: number
+  /** The passes that followed this one. They are counted or unpacked before any rule sees them. */
+  laterPasses?: PackedPasses
 }
 
 export interface Totals {

@@ -33,7 +33,7 @@ async function triageSaved(folder: string, { settings, flags }: Arguments): Prom
 }
 
 /** Triages a URL, a saved run, or local files of which each operand is one attempt. */
-export async function triageOperands(operands: string[], args: Arguments): Promise<Triage> {
+export async function triageOperands(operands: string[], args: Arguments, namesPasses = true): Promise<Triage> {
   const [first = ''] = operands
   const whole = operands.find(operand => isUrl(operand) || savedRunAt(operand))
   if (whole && operands.length > 1) throw new UserError(`${whole} holds every attempt of a run, so give it alone.`)
@@ -45,7 +45,7 @@ export async function triageOperands(operands: string[], args: Arguments): Promi
     await Promise.all(operands.map(filesAt)),
     await Promise.all((args.flags.base ?? []).map(filesAt))
   ]
-  return triageFiles({ job: 'the job', attempts, base }, localConfig(args.settings))
+  return triageFiles({ job: 'the job', attempts, base, namesPasses }, localConfig(args.settings))
 }
 
 export async function triageCommand(args: Arguments): Promise<number> {
@@ -53,7 +53,7 @@ export async function triageCommand(args: Arguments): Promise<number> {
   if (operands.length === 0)
     throw new UserError('Give a URL, a saved run, or logs and reports. See flake-triage --help.')
   await checkOutputFile('--html', flags.html, 'report.html', [...operands, ...(flags.base ?? [])])
-  const { report } = await triageOperands(operands, args)
+  const { report } = await triageOperands(operands, args, false)
   if (flags.html) save(flags.html, (await import('../../render/html/page.ts')).renderReportPage(report))
   const exitCode = Number(shouldFail(report.outcome, settings.failOn))
   // A reader that leaves early ends the process, and the exit code must hold then too.

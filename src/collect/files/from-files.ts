@@ -9,6 +9,7 @@ import type { LocalFile } from './local-files.ts'
 import { readLocalFiles } from './file-queue.ts'
 import type { Gaps } from '../gaps.ts'
 import { jobsAmong, type LocalJob } from './local-jobs.ts'
+import { countOrUnpackPasses } from './lone-log.ts'
 
 export const localRun = (id = 0): Target => ({
   ...{ id, repository: '', workflowId: 0, workflowName: '', url: '', sha: '', branch: '', event: '', attempt: 1 },
@@ -26,7 +27,9 @@ async function readJobs(
   gaps: Gaps,
   lone = false
 ): Promise<LocalJob[]> {
-  const readings = await readLocalFiles(files, config, lone)
+  const packsPasses = lone && files.length === 1 && config.knownIssues.length === 0
+  const readings = await readLocalFiles(files, { ...config, packsPasses }, lone)
+  if (packsPasses) readings.forEach(countOrUnpackPasses)
   for (const { what, why } of readings.flatMap(reading => reading.gaps)) gaps.add(what, why)
   const jobs = jobsAmong({
     logs: readings.flatMap(reading => reading.logs),
@@ -68,12 +71,14 @@ export interface LocalInput {
   /** The files of each base run, oldest first. */
   base: LocalFile[][]
   run?: Target
+  /** Whether the caller needs the names of the tests that passed, and not only the report. */
+  namesPasses?: boolean
 }
 
 export async function collectFiles(input: LocalInput, config: Config, gaps: Gaps): Promise<Evidence> {
   const { attempts, base, run = { ...localRun(), attempt: attempts.length } } = input
   const firstAttempt = input.run?.attempt ?? 1
-  const lone = attempts.length + base.length === 1
+  const lone = attempts.length + base.length === 1 && !input.namesPasses
   const attemptJobs: LocalJob[][] = []
   const baseJobs: LocalJob[][] = []
   for (const [index, files] of attempts.entries())

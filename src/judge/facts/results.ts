@@ -31,7 +31,7 @@ export function preferCases(fromLog: TestAttempt[], fromReports: TestAttempt[]):
 }
 
 /** An excerpt may quote source code that only holds the error's text. Tools indent such lines, or mark them with `>`. */
-const saysNoGpu = ({ message, excerpt }: Failure): boolean =>
+export const saysNoGpu = ({ message, excerpt }: Failure): boolean =>
   NO_GPU.test(message) ||
   (NO_GPU.test(excerpt) && excerpt.split('\n').some(line => /^[^\s>]/.test(line) && NO_GPU.test(line)))
 

@@ -11,7 +11,7 @@ function sourcesOf({ testAttempts }: Execution): TestAttempt[][] {
 }
 
 /** The part of a scope that names a test program, file or package. A retry in another step has the same. */
-const programOf = memoize(({ scope, source }: TestSession) =>
+export const programOf = memoize(({ scope, source }: TestSession) =>
   scope.slice(source.length).replace(/\n(?:#|run )\d+/g, '')
 )
 

@@ -1,5 +1,7 @@
 import { refusePast } from '../../text/errors.ts'
+import { sumOf } from '../../model/collections.ts'
 import { LIMITS } from '../../model/limits.ts'
+import { PackedPasses } from '../../model/packed-passes.ts'
 import { redact } from '../../text/redact.ts'
 import type { Failure, Harness, Stall, Status, TestAttempt, TestResults, TestSession } from '../../model/tests.ts'
 import { gather } from './gather.ts'
@@ -14,6 +16,7 @@ import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
 import { LinesOutsideTests } from './other-lines.ts'
 import { newSession, type ResultSource } from './session.ts'
 import { msBetween, type Stamp } from './stamps.ts'
+import { unpacked } from './unpack.ts'
 
 export { consoleFormats, type OutputEnd } from './console-format.ts'
 export { KeptResults }
@@ -136,8 +139,7 @@ export class Output implements TestResults {
     keyOf?: (name: string) => string
   ): TestAttempt | undefined {
     const { kept } = this
-    this.signs.noteResult(session, status)
-    this.inTest = false
+    this.noteResult(session, status)
     if (status === 'skipped') session.skipped++
     if (status === 'failed') {
       refusePast(LIMITS.failuresPerLog, ++kept.failures, 'failures')
@@ -155,14 +157,36 @@ export class Output implements TestResults {
     return attempt
   }
 
+  /** Records a pass that its reader will not change later, so that it may be packed. It then has no attempt. */
+  pass(
+    session: TestSession,
+    name: string,
+    durationMs?: number,
+    keyOf?: (name: string) => string
+  ): TestAttempt | undefined {
+    const { kept } = this
+    const { packing } = kept
+    const isNext = packing?.session === session && packing === this.testAttempts.at(-1)
+    if (isNext && kept.passes < kept.namedPasses && !kept.failedNames.has(name) && !name.includes('\n')) {
+      this.noteResult(session, 'passed')
+      kept.passes++
+      return void (packing.laterPasses ??= new PackedPasses(keyOf)).add(name, durationMs)
+    }
+    const attempt = this.record(session, name, 'passed', durationMs, undefined, keyOf)
+    if (kept.packsPasses) kept.packBehind(attempt)
+    return attempt
+  }
+
+  private noteResult(session: TestSession, status: Status): void {
+    this.signs.noteResult(session, status)
+    this.inTest = false
+  }
+
   /** How long there had been no progress at `end`. Without timestamps, it is the time not spent in finished tests. */
   stall(end: OutputEnd, progressAt = this.tail.lastProgress() ?? ''): Stall | undefined {
     const { elapsedMs } = end
     if (end.stall || elapsedMs === undefined) return end.stall
-    const busyMs = this.testAttempts.reduce(
-      (sum, attempt) => sum + (attempt.counted ? (attempt.durationMs ?? 0) : 0),
-      0
-    )
+    const busyMs = sumOf(unpacked(this.testAttempts), ({ counted, durationMs = 0 }) => (counted ? durationMs : 0))
     const unaccountedMs = Math.max(0, elapsedMs - busyMs)
     const idleMs = msBetween(progressAt, end.stamp) ?? unaccountedMs
     // Buffered output all arrives at the end, so its timestamps hide the wait. The entry's duration still shows it.

@@ -30,7 +30,7 @@ export class JobSplitter {
   private stamp: Stamp = ''
 
   constructor(private readonly options: LogOptions) {
-    this.kept = new KeptResults(options.namedPasses, options.sharedNames)
+    this.kept = new KeptResults(options.namedPasses, options.sharedNames, options.packsPasses)
     this.reader = new LogReader(options, this.kept)
     this.readers.set(undefined, this.reader)
   }

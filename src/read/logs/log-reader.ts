@@ -21,6 +21,8 @@ import type { Stamp } from '../console/stamps.ts'
 export interface LogOptions extends Pick<Config, 'signatures' | 'harnesses' | 'hostPatterns' | 'namedPasses'> {
   /** Saves memory where many logs are held at once. */
   sharedNames?: SharedNames
+  /** Whether to pack the passes that follow each other. The caller must then count or unpack them. */
+  packsPasses?: boolean
 }
 
 const STEP_HEADING = '##[group]Run '

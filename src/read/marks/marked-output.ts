@@ -2,6 +2,7 @@ import type { Ending, StepOutput } from '../../model/reading.ts'
 import { redact } from '../../text/redact.ts'
 import { detach } from '../console/lines.ts'
 import { Output } from '../console/output.ts'
+import { unpacked } from '../console/unpack.ts'
 import { amendStep } from './amend.ts'
 import { dropPasses } from './retries.ts'
 import { MARK_PREFIX, readMark, readStackLine, type Mark } from './mark.ts'
@@ -45,6 +46,8 @@ export class MarkedOutput {
     const { output } = this.current
     if (output !== this.first) output.close({ kind, stamp: output.tail.stamp(0), elapsedMs: undefined })
     for (const part of this.parts.slice(1)) if (part.exitCode !== 0) this.first.includeOtherOutput(part.output)
+    // What the marks tell is matched with the tests by name.
+    if (this.marks > 0) for (const { output } of this.parts) output.testAttempts = unpacked(output.testAttempts)
   }
 
   /** Adds what the marks tell to the step. */

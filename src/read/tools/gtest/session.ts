@@ -56,7 +56,7 @@ export class GtestSession {
   pass(name: string, durationMs: number | undefined): void {
     this.namedPasses++
     this.skipsWithoutReason = -1
-    this.record(name, 'passed', durationMs)
+    this.output.pass(this.session, name, durationMs)
   }
 
   skip(name: string, durationMs: number | undefined, hasReason: boolean): void {

@@ -133,7 +133,8 @@ class LitReader implements ConsoleReader {
     session.unrun = left
     if (result === 'FLAKYPASS') this.output.record(session, name, 'failed', undefined, describe('failure', []), keyOf)
     if (result === 'PASS') this.namedPasses++
-    if (status) this.output.record(session, name, status, undefined, undefined, keyOf)
+    if (status === 'passed') this.output.pass(session, name, undefined, keyOf)
+    else if (status) this.output.record(session, name, status, undefined, undefined, keyOf)
     else this.fail(session, name, FAILING.get(result) ?? 'failure')
     return true
   }

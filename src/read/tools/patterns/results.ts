@@ -79,9 +79,11 @@ export class Results {
     this.main.sessions.forEach((session, index) => (session.scope = this.scopeOf(this.main, index)))
     if (prefix === '') return
     const kept = redact(detach(prefix))
+    this.output.kept.packBehind(undefined)
     for (const attempt of this.attempts) {
       attempt.name = kept + attempt.name
       attempt.key = kept + attempt.key
+      if (attempt.laterPasses) attempt.laterPasses.prefix = kept + attempt.laterPasses.prefix
     }
   }
 
@@ -96,6 +98,19 @@ export class Results {
     this.named.passed += count
     session.unnamedPasses += count
     session.namesPasses = false
+  }
+
+  /** A pass under a new name has no bearing on the other results, so it may be packed. */
+  pass(name: string, durationMs?: number): void {
+    const { group, output, style } = this
+    if (this.countsOnly) return this.countPasses(1)
+    const mayBePacked = output.kept.packsPasses && this.retrying.size === 0 && !output.kept.failedNames.has(name)
+    const key = mayBePacked ? detach(style.keyOf?.(name) ?? name) : undefined
+    if (key === undefined || group.keys.has(key)) return void this.add(name, 'passed', durationMs)
+    group.keys.set(key, 1)
+    this.named.passed++
+    const attempt = output.pass(this.sessionOf(group), name, durationMs, style.keyOf)
+    if (attempt) this.attempts.push(attempt)
   }
 
   add(name: string, status: Status, durationMs?: number, failure?: Failure): TestAttempt | undefined {

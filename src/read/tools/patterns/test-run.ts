@@ -135,9 +135,7 @@ export class TestRun {
   }
 
   pass(name: string, durationMs?: number): void {
-    const { results } = this
-    if (results.countsOnly) results.countPasses(1)
-    else results.add(name, 'passed', durationMs)
+    this.results.pass(name, durationMs)
     this.stop(name)
   }
 

@@ -163,6 +163,7 @@ export class PytestSession {
     const isSameAttempt = last === 'SUBFAILED' || (last === 'FAILED' && outcome !== 'FAILED')
     if (isSameAttempt && !isRetried(outcome)) return
     if (!isRetried(outcome) && this.session.unrun > 0) this.session.unrun--
+    if (status === 'passed' && !test) return void this.output.pass(this.session, nodeId, durationMs, keyOf)
     const shown = failure ?? (status === 'failed' ? NOT_YET_SHOWN : undefined)
     const recorded = this.output.record(this.session, nodeId, status, durationMs, shown, keyOf)
     test?.attempts.push({ outcome: detach(outcome), recorded })
