@@ -37,9 +37,12 @@ export interface RunOptions {
   date: string
   /** Set if the triage is a job of the run. */
   inside?: InsideRun
+  /** Called as soon as the verdicts stand, before it is looked up where the failures came from. */
+  whenJudged?: (evidence: Evidence) => void
 }
 
-export async function triageRun(source: Source, { scope, config: file, date, inside }: RunOptions): Promise<Triage> {
+export async function triageRun(source: Source, options: RunOptions): Promise<Triage> {
+  const { scope, config: file, date, inside, whenJudged } = options
   const { collectRun } = await import('./collect/collect-run.ts')
   const { relevantEvidence } = await import('./judge/accounting/irrelevant-jobs.ts')
   const gaps = new Gaps()
@@ -49,6 +52,7 @@ export async function triageRun(source: Source, { scope, config: file, date, ins
   const evidence = { ...relevantEvidence(collected, config.ignoredJobs), harnessesHash: hashOfHarnesses(config) }
   const judgement = judgeAndAsk(evidence, config, date)
   const { report } = judgement
+  whenJudged?.(evidence)
   if (report.findings.length === 0) return { evidence, report }
 
   // The verdicts stand. What follows only says where the failures came from.

@@ -1,22 +1,20 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import * as core from '@actions/core'
 import { awaitsApproval } from '../model/run.ts'
 import type { Triage } from '../pipeline.ts'
-import type { Uploader } from '../github/publish/upload.ts'
 import { renderSummary, SUMMARY_BYTES } from '../render/markdown/summary.ts'
 import { sentence } from '../render/markdown/text.ts'
 import { inert, oneLine } from '../text/plain-text.ts'
 import { painter } from '../render/terminal-text.ts'
 import { renderTerminal } from '../render/terminal.ts'
 import type { ActionSettings } from './settings.ts'
-import { uploadTriage } from './artifacts.ts'
 import { guarded } from './guarded.ts'
 import { identityOf } from './identity.ts'
 import { addToSummary, setOutputs, writeReportFile } from './outputs.ts'
 import type { Connect } from './triage.ts'
 
-/** Packing a digest keeps this thread busy for some time, so the check's first requests go out before it. */
-const HEAD_START_MS = 20
+/** Uploads the artifacts, or waits for those under way. Returns sentences on what did not work. */
+type Upload = () => Promise<string[]>
+
 const AWAITING_APPROVAL = 'The run awaits approval and has not started, so nothing was published.'
 const SUPERSEDED = "A newer run has taken this one's place, so it gets no check or comment."
 
@@ -25,7 +23,7 @@ export async function deliver(
   triage: Triage,
   settings: ActionSettings,
   connect: Connect,
-  uploader: Uploader | undefined
+  upload: Upload
 ): Promise<void> {
   const { report, evidence } = triage
   if (awaitsApproval(evidence.run)) {
@@ -50,7 +48,7 @@ export async function deliver(
   try {
     writeReportFile(settings.reportFile, report)
   } finally {
-    await publish(triage, settings, connect, uploader, actions)
+    await publish(triage, settings, connect, upload, actions)
   }
 }
 
@@ -95,14 +93,14 @@ async function publish(
   triage: Triage,
   settings: ActionSettings,
   connect: Connect,
-  uploader: Uploader | undefined,
+  upload: Upload,
   actions: string[]
 ): Promise<void> {
   const results = await Promise.all([
     settings.check || settings.comment
       ? guarded('The result', () => publishCheckAndComment(triage, settings, connect, actions))
       : [],
-    uploader ? sleep(HEAD_START_MS).then(() => uploadTriage(triage, settings, uploader)) : []
+    upload()
   ])
   const problems = results.flat()
   for (const problem of problems) core.warning(oneLine(problem))

@@ -7,7 +7,7 @@ import { headline } from '../render/headline.ts'
 import { oneLine } from '../text/plain-text.ts'
 import { readActionSettings } from './settings.ts'
 import { shouldFail } from '../read/settings/settings.ts'
-import { openUploader } from './artifacts.ts'
+import { openUploader, uploadDigest, uploadPage } from './artifacts.ts'
 import { deliver } from './deliver.ts'
 import { triagePaths, triageThroughApi } from './triage.ts'
 
@@ -30,8 +30,16 @@ export async function run(): Promise<void> {
       ))
     uploader = await openUploader(settings)
     if (settings.mode === 'history') return await (await import('./history.ts')).runHistory(settings, connect, uploader)
-    const triage = await (settings.paths.length > 0 ? triagePaths : triageThroughApi)(settings, connect)
-    await deliver(triage, settings, connect, uploader)
+    // The digest takes longest to publish and needs only the evidence, so it starts first.
+    let digest: Promise<string[]> = Promise.resolve([])
+    const triage = await (settings.paths.length > 0
+      ? triagePaths(settings, connect)
+      : triageThroughApi(settings, connect, evidence => void (digest = uploadDigest(evidence, settings, uploader))))
+    const upload = async (): Promise<string[]> => [
+      ...(await digest),
+      ...(await uploadPage(triage.report, settings, uploader))
+    ]
+    await deliver(triage, settings, connect, upload)
     const isUnfinished = settings.failOn !== 'none' && triage.report.run.pendingJobs > 0
     if (!isUnfinished && !shouldFail(triage.report.outcome, settings.failOn)) return
     fail(headline(triage.report))

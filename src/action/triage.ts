@@ -5,7 +5,7 @@ import { localRun } from '../collect/files/from-files.ts'
 import type { Repository } from '../github/repository.ts'
 import { UserError } from '../text/errors.ts'
 import type { DeclaredJob } from '../model/run.ts'
-import { today, triageFiles, triageRun, type Triage } from '../pipeline.ts'
+import { today, triageFiles, triageRun, type RunOptions, type Triage } from '../pipeline.ts'
 import type { ActionSettings } from './settings.ts'
 import { DEFAULT_CONFIG_PATH } from '../read/settings/settings.ts'
 import { filesMatching } from '../collect/files/local-files.ts'
@@ -54,7 +54,11 @@ async function readDeclaredJobs(
   return [here.job, ...Object.keys(needs)].every(id => jobs?.some(job => job.id === id)) ? jobs : undefined
 }
 
-export async function triageThroughApi(settings: ActionSettings, connect: Connect): Promise<Triage> {
+export async function triageThroughApi(
+  settings: ActionSettings,
+  connect: Connect,
+  whenJudged: RunOptions['whenJudged']
+): Promise<Triage> {
   const { here, runId, scope, needs, maxMs } = settings
   const [repository, { findTarget }, { GithubSource }] = await Promise.all([
     connect(),
@@ -72,5 +76,11 @@ export async function triageThroughApi(settings: ActionSettings, connect: Connec
     ...{ job: here.job, checkRunId: here.checkRunId, runner: here.runner, needs, settleMs: maxMs * SETTLE_SHARE },
     declaredJobs: () => readDeclaredJobs(settings, repository).catch(() => undefined)
   }
-  return triageRun(source, { scope, config, date: today(), inside: settings.insideRun ? inside : undefined })
+  return triageRun(source, {
+    scope,
+    config,
+    date: today(),
+    inside: settings.insideRun ? inside : undefined,
+    whenJudged
+  })
 }

@@ -1,6 +1,7 @@
 import { lanesIn, sameJobsIn, viewOfTest, type BaseView } from '../../judge/compare/base.ts'
 import type { LaneMatcher } from '../../judge/compare/lanes/matcher.ts'
-import { failedKeys, isFailed, Observer, type FailedAttempt } from '../../judge/facts/observe.ts'
+import { failedAttemptsOf, failedKeys, Observer, type FailedAttempt } from '../../judge/facts/observe.ts'
+import { memoize } from '../../model/collections.ts'
 import type { Execution, RunEvidence } from '../../model/execution.ts'
 import type { RunReader } from '../runs/run-reader.ts'
 
@@ -14,10 +15,14 @@ export interface FailedTest {
 export function failedTestsOf(executions: Execution[]): FailedTest[] {
   const tests = new Map<string, FailedTest>()
   for (const execution of executions)
-    for (const failed of execution.testAttempts.filter(isFailed))
+    for (const failed of failedAttemptsOf(execution))
       tests.set(`${execution.job}\n${failed.key}`, { execution, failed })
   return [...tests.values()]
 }
+
+const observerOf = memoize(
+  (tests: FailedTest[]) => new Observer(failedKeys(new Set(tests.map(({ execution }) => execution))))
+)
 
 /** Its log names no tests although it failed or was a retry, so only its reports can tell what happened. */
 const needsReports = ({ causes, green, attempt, logRead, sessions }: Execution): boolean =>
@@ -87,7 +92,7 @@ export class BaseReader {
   inState(tests: FailedTest[], ...states: BaseView['state'][]): FailedTest[] {
     if (tests.length === 0) return []
     const evidence = this.evidence()
-    const observer = new Observer(failedKeys(new Set(tests.map(({ execution }) => execution))))
+    const observer = observerOf(tests)
     return tests.filter(({ execution, failed }) =>
       states.includes(viewOfTest(evidence, execution, failed, observer).state)
     )

@@ -1,5 +1,5 @@
 import { lanesOf } from '../../judge/compare/base.ts'
-import { isFailed, type FailedAttempt } from '../../judge/facts/observe.ts'
+import { failedAttemptsOf, type FailedAttempt } from '../../judge/facts/observe.ts'
 import { movedLineKey } from '../../judge/compare/failures/same-failure.ts'
 import { pairedPlaces } from '../../judge/compare/failures/place.ts'
 import { haveOneSkeleton } from '../../judge/compare/failures/words.ts'
@@ -27,8 +27,8 @@ interface Question {
   executionIds: Set<number>
 }
 
-const failuresOf = memoize(({ testAttempts }: Execution) => {
-  const failures = testAttempts.filter(isFailed).filter(({ failure }) => failure.location && failure.kind !== 'timeout')
+const failuresOf = memoize((execution: Execution) => {
+  const failures = failedAttemptsOf(execution).filter(({ failure }) => failure.location && failure.kind !== 'timeout')
   return {
     failures,
     byKey: groupBy(failures, ({ key }) => key),

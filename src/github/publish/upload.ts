@@ -21,7 +21,7 @@ export class Uploader {
     resourceLimits: { maxYoungGenerationSizeMb: 3 }
   })
   private readonly crash = once(this.worker, 'error').then(([error]) => [String(error)])
-  private deadline: AbortSignal | undefined
+  private spentMs = 0
 
   /** `deadlineMs` is for all uploads together. */
   constructor(
@@ -30,15 +30,16 @@ export class Uploader {
   ) {}
 
   async upload(name: string, file: string, content: Uint8Array | string): Promise<void> {
-    const signal = (this.deadline ??= AbortSignal.timeout(this.deadlineMs))
+    const late = `uploads did not finish within ${this.deadlineMs / 1000} s`
+    if (this.spentMs >= this.deadlineMs) throw new Error(late)
+    const [startedAt, signal] = [Date.now(), AbortSignal.timeout(Math.ceil(this.deadlineMs - this.spentMs))]
     const folder = await mkdtemp(join(this.temp, 'flake-triage-'))
     const upload: Upload = { name, folder, path: join(folder, file) }
     await writeFile(upload.path, content)
     if (!signal.aborted) this.worker.postMessage(upload)
-    const answer = once(this.worker, 'message', { signal }).catch(() => [
-      `uploads did not finish within ${this.deadlineMs / 1000} s`
-    ]) as Promise<(string | undefined)[]>
+    const answer = once(this.worker, 'message', { signal }).catch(() => [late]) as Promise<(string | undefined)[]>
     const [problem] = await Promise.race([this.crash, answer])
+    this.spentMs += signal.aborted ? this.deadlineMs : Date.now() - startedAt
     if (problem !== undefined) throw new Error(problem)
   }
 

@@ -11,7 +11,7 @@ import { quote } from '../../text/phrases.ts'
 import { failuresFrom, recordOf } from '../compare/failures/recorded.ts'
 import { isSameAsAny } from '../compare/failures/same-failure.ts'
 import { fromOneSource } from '../facts/log-or-report.ts'
-import { isFailed, type FailedAttempt } from '../facts/observe.ts'
+import { failedAttemptsOf, type FailedAttempt } from '../facts/observe.ts'
 import { isOffered, objectionTo } from './quarantine-choice.ts'
 
 /** Takes from the executions what a quarantine needs and a finding does not hold. */
@@ -28,8 +28,8 @@ export const executionsThatFailed = (subject: Subject, executions: Execution[]):
     result === 'failed' || result === 'retried' ? (indexed(executions).get(id) ?? []) : []
   )
 
-const failedIn = memoize(({ testAttempts }: Execution) => {
-  const failed = testAttempts.filter(isFailed)
+const failedIn = memoize((execution: Execution) => {
+  const failed = failedAttemptsOf(execution)
   return { byKey: groupBy(failed, ({ key }) => key), keyOf: new Map(failed.map(({ name, key }) => [name, key])) }
 })
 

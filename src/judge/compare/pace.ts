@@ -32,19 +32,22 @@ export const isSlowPace = (ratio: number, { slowPace }: Thresholds): boolean => 
 export const isHealthyPace = (pace: Pace | undefined, { healthyPace }: Thresholds): boolean =>
   pace !== undefined && pace.health < healthyPace
 
-/** The time of each passing test. An entry runs other cases in each shard, so its key includes the job. */
-function listDurations(execution: Execution): Durations {
-  const durations: Durations = new Map()
-  const holders = new Set(execution.sessions.map(session => session.entry))
-  for (const { key, status, durationMs, session } of execution.testAttempts) {
+/** Shows the time of each pass. An entry runs other cases in each shard, so its key includes the job. */
+function forEachPass({ job, sessions, testAttempts }: Execution, note: (key: string, ms: number) => void): void {
+  const holders = new Set(sessions.map(session => session.entry))
+  for (const { key, status, durationMs, session } of testAttempts) {
     if (status !== 'passed' || durationMs === undefined) continue
-    if (!traitsOf(session).runsPrograms) durations.set(key, durationMs)
-    else if (!holders.has(key)) durations.set(`${key}\n${execution.job}`, durationMs)
+    if (!traitsOf(session).runsPrograms) note(key, durationMs)
+    else if (!holders.has(key)) note(`${key}\n${job}`, durationMs)
   }
-  return durations
 }
 
-const durationsOf = memoize(listDurations)
+/** The time of each test's last pass. */
+const durationsOf = memoize((execution: Execution): Durations => {
+  const durations: Durations = new Map()
+  forEachPass(execution, (key, ms) => durations.set(key, ms))
+  return durations
+})
 
 function compare(durations: Durations, reference: Durations): { ratio: number; tests: number } | undefined {
   const ratios: number[] = []
@@ -66,14 +69,19 @@ function compare(durations: Durations, reference: Durations): { ratio: number; t
 }
 
 function usualDurations(executions: Execution[]): Durations {
-  const all = new Map<string, number[]>()
-  for (const execution of executions) {
-    // Most executions of the base are needed only here, so their durations are not kept.
-    listDurations(execution).forEach((ms, key) => entryOf(all, key, () => []).push(ms))
-  }
+  const tests = new Map<string, { times: number[]; lastIn: Execution }>()
+  // Most executions of the base are needed only here, so they get no table of their own.
+  for (const execution of executions)
+    forEachPass(execution, (key, ms) => {
+      const test = tests.get(key)
+      if (!test) return void tests.set(key, { times: [ms], lastIn: execution })
+      if (test.lastIn === execution) test.times.pop()
+      test.times.push(ms)
+      test.lastIn = execution
+    })
   const usual: Durations = new Map()
   // The lower middle, so that one slow host in two does not set the standard.
-  for (const [key, times] of all) usual.set(key, times.sort((a, b) => a - b)[(times.length - 1) >> 1] ?? 0)
+  tests.forEach(({ times }, key) => usual.set(key, new Float64Array(times).sort()[(times.length - 1) >> 1] ?? 0))
   return usual
 }
 

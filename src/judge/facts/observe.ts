@@ -30,7 +30,12 @@ export const inSameStage = (a: TestAttempt | undefined, b: TestAttempt | undefin
 /** Whether its job has a log that was not read. Reports that were given alone have no steps, and no log to miss. */
 export const isLogMissing = ({ logRead, steps }: Execution): boolean => !logRead && steps.length > 0
 
-export const hasFailedTest = ({ testAttempts }: Execution): boolean => testAttempts.some(isFailed)
+const failuresAmong = memoize((attempts: TestAttempt[]) => attempts.filter(isFailed))
+
+/** Nearly all attempts are passes, so the failures are picked out only once. */
+export const failedAttemptsOf = ({ testAttempts }: Execution): readonly FailedAttempt[] => failuresAmong(testAttempts)
+
+export const hasFailedTest = (execution: Execution): boolean => failedAttemptsOf(execution).length > 0
 
 export const hasCause = ({ causes }: Execution, kind: CauseKind): boolean => causes.some(cause => cause.kind === kind)
 
@@ -44,8 +49,7 @@ export const mayHideFailures = ({ green, incomplete, causes }: Execution): boole
 
 export function failedKeys(executions: Iterable<Execution>): Set<string> {
   const keys = new Set<string>()
-  for (const { testAttempts } of executions)
-    for (const attempt of testAttempts) if (attempt.failure) keys.add(attempt.key)
+  for (const execution of executions) for (const { key } of failedAttemptsOf(execution)) keys.add(key)
   return keys
 }
 
@@ -162,8 +166,6 @@ function passedUnnamed(execution: Execution, failed: FailedAttempt, failedTests:
   const inner = byEntry.get(session.entry)
   return entries.get(session.entry) === 'passed' && (!inner || inner.some(containsTest))
 }
-
-const failuresAmong = memoize((attempts: TestAttempt[]) => attempts.filter(isFailed))
 
 /** Answers how the tests with the given keys fared. Indexing only those keeps a large green run cheap. */
 export class Observer {

@@ -1,6 +1,6 @@
 import { lanesOf, type Occurrence } from '../compare/base.ts'
 import { chanceOfStreak, hitsAboutAsMany } from '../compare/flakiness.ts'
-import { isFailed } from '../facts/observe.ts'
+import { failedAttemptsOf } from '../facts/observe.ts'
 import { isSameOccurrence } from '../compare/failures/same-failure.ts'
 import { groupBy, memoize, sumOf } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
@@ -20,8 +20,8 @@ export interface BaseFlake {
 /** With more at once, the base excuses none. Comparing each with each would take minutes where thousands fail. */
 const MOST_FAILURES_IN_FAMILY = 200
 
-const failuresByFamily = memoize(({ testAttempts }: Execution) =>
-  groupBy(testAttempts.filter(isFailed), attempt => familyOf(attempt.name))
+const failuresByFamily = memoize((execution: Execution) =>
+  groupBy(failedAttemptsOf(execution), attempt => familyOf(attempt.name))
 )
 
 /** The most tests of one name, such as the rows of a table, that failed in one report or step. */

@@ -48,35 +48,41 @@ export const SIGNS: readonly SignRow[] = [
   ]), example: 'Coverage for lines (57%) does not meet the threshold (90%)' }
 ]
 
-/** A quick first test: a line must match this before the slower `SIGNS` are tried. Keep its parts free of groups. */
+/**
+ * A quick first test: a line must match this before the slower `SIGNS` are tried. Plain words stand together and in no
+ * group, since V8 then searches for them twice as fast.
+ */
 export const SIGN_HINT = anyOf({ flags: 'i' }, [
   [/err|fail|fatal|panic|abort/, 'error'],
   [/traceback|exception/, 'Traceback (most recent call last):'],
   [/not /, 'not ok 3'],
-  [/sanitizer|[✖✗✘✕×❌]/, 'AddressSanitizer: SEGV'],
   [/fault|dumped|illegal|killed|terminate/, 'Segmentation fault'],
   [/timed out/, 'timed out'],
   [/lost: |race|no such/, 'definitely lost: 8 bytes'],
   [/denied|unable/, 'Permission denied'],
-  [/\.\w{1,8}[:(]\d/, 'cart.py:12'],
   [/format|incorrectly|modified|diff/, 'would reformat'],
-  [/\.go$|\.[cm]?[jt]sx?$|\.tf$/, 'shop/label.go'],
-  [/^[a-z]{1,4}\d{3}/, 'F401'],
-  [/^cmp: |^\d[\d,]*[acd]\d/, 'cmp: EOF on api.json'],
-  [/^ [md] |^\?\? /, ' M api.json'],
-  [/^[>$] /, '> eslint .'],
   [/missing|invalid|unexpected|forbidden/, 'Missing license header'],
   [/broken|dead link/, '3 broken links'],
   [/ column /, 'line 3 column 9'],
   [/vulnerab|npm audit/, '2 high severity vulnerabilities'],
   [/over |too large|too big|too slow/, 'over budget'],
-  [/: \*\*\* /, 'make: *** [all]'],
   [/@@ -|only in/, '@@ -1,3 +1,4 @@'],
-  [/sc\d{4}/, 'SC2034'],
   [/problem|offense|issue|violation|too many/, '3 problems'],
   [/ ==> /, 'teh ==> the'],
   [/below|less than|under |exceed/, 'below the minimum'],
-  [/mismatch|out of /, 'checksum mismatch']
+  [/mismatch|out of /, 'checksum mismatch'],
+  [/sanitizer/, 'AddressSanitizer: SEGV'],
+  [/[✖✗✘✕×❌]/, '✖ 3 problems'],
+  [/\.\w{1,8}[:(]\d/, 'cart.py:12'],
+  [/\.go$|\.[cm]?[jt]sx?$|\.tf$/, 'shop/label.go'],
+  [/: \*\*\* /, 'make: *** [all]'],
+  [/sc\d{4}/, 'SC2034'],
+  anyOf({ before: /^/ }, [
+    [/[a-z]{1,4}\d{3}/, 'F401'],
+    [/cmp: |\d[\d,]*[acd]\d/, 'cmp: EOF on api.json'],
+    [/ [md] |\?\? /, ' M api.json'],
+    [/[>$] /, '> eslint .']
+  ])
 ])
 
 /** Counts that say there was no failure, such as `0 errors`. */

@@ -25,7 +25,7 @@ export type ConsoleFormats = formats.ConsoleFormats<Output>
 export type ConsoleReader = formats.ConsoleReader<Output>
 export type RunningTest = formats.RunningTest<Output>
 
-const ERROR_WORDS = new RegExp(`${SIGN_HINT.source}|undefined|multiple def|no rule`, 'i')
+const ERROR_WORDS = new RegExp(`undefined|multiple def|no rule|${SIGN_HINT.source}`, 'i')
 
 /** The output of one step or one entry. It hands each line to the readers of the tools that it has seen. */
 export class Output implements TestResults {

@@ -49,8 +49,9 @@ export class FailureIndex {
     return [...this.jobs.values()].flatMap(({ laneKey, execution: sample, failures }) => {
       const lane = namesInRun.get(laneKey)
       if (lane === undefined) return []
-      const execution = { ...sample, lane }
-      return [...failures.values()].map(failed => ({ execution, failed }))
+      const testAttempts = [...failures.values()]
+      const execution = { ...sample, lane, testAttempts }
+      return testAttempts.map(failed => ({ execution, failed }))
     })
   }
 
@@ -63,14 +64,13 @@ export class FailureIndex {
     }))
   }
 
-  private addFailure({ execution, failures, limitsMs }: FailingJob, attempt: FailedAttempt): void {
+  private addFailure({ failures, limitsMs }: FailingJob, attempt: FailedAttempt): void {
     const { kind, stall } = attempt.failure
     const limited = attempt.session.entry ?? attempt.key
     if (kind === 'timeout' && stall?.elapsedMs && !limitsMs.has(limited)) limitsMs.set(copyOf(limited), stall.elapsedMs)
     if (failures.has(attempt.key)) return
     const failed = { ...attempt, key: copyOf(attempt.key), name: copyOf(attempt.name) }
     failures.set(failed.key, failed)
-    execution.testAttempts.push(failed)
     this.keys.add(failed.key)
     this.families.add(familyOf(failed.name))
   }
