@@ -38,6 +38,12 @@ const TOOLS = {
     ['=== test session starts ===', 'collected 900 items'],
     (n, fails) => [`tests/test_kiln.py::test_heats[${n}] ${fails ? 'FAILED' : 'PASSED'}   [ 12%]`]
   ],
+  'pytest with times': [
+    ['=== test session starts ===', 'collected 900 items'],
+    (n, fails) => [
+      `test_kiln.py::test_${n} ${fails ? 'FAILED' : 'PASSED'}${n % 5 ? ` [${n}.0${n}s]` : ''}${' '.repeat(1 + (n % 3))}[ 12%]`
+    ]
+  ],
   xdist: [
     ['=== test session starts ===', 'created: 2/2 workers'],
     (n, fails) => [`test_kiln.py::test_${n} `, `[gw0] [ 12%] ${fails ? 'FAILED' : 'PASSED'} test_kiln.py::test_${n} `]
@@ -101,7 +107,7 @@ test.each(Object.keys(TOOLS))(
   3_600_000
 )
 
-test.each(['GoogleTest', 'ctest', 'pytest', 'xdist', 'lit', 'cargo'])(
+test.each(['GoogleTest', 'ctest', 'pytest', 'pytest with times', 'xdist', 'lit', 'cargo'])(
   'most passes of %s are never cut into lines',
   tool => {
     const output = new Output({ origin: 'log', source: '' }, new KeptResults(), IN_STEPS)

@@ -21,6 +21,7 @@ const isClipped = (line: string): boolean => line.length > LIMITS.lineChars - 20
 /** The group in which the runner repeats a step's script, shell, inputs and variables before the step's output. */
 export class StepHeader {
   private lines: string[] = []
+  private redactedScript: string[] | undefined
 
   constructor(public title: string) {}
 
@@ -54,10 +55,12 @@ export class StepHeader {
     return line && redact(line.slice('shell: '.length))
   }
 
-  /** Undefined unless the log shows all of it. */
+  /** Undefined unless the log shows all of it. Ask for it only once the header has been read. */
   get script(): string[] | undefined {
     const lines = this.lines.slice(0, Math.max(0, this.shellAt))
-    return lines.length > 0 && !lines.some(isClipped) ? redact(lines.join('\n')).split('\n') : undefined
+    return lines.length > 0 && !lines.some(isClipped)
+      ? (this.redactedScript ??= redact(lines.join('\n')).split('\n'))
+      : undefined
   }
 
   /** The script and the variables as they were printed. It is only searched, never kept. */

@@ -32,7 +32,9 @@ export const OTHER_FAILURE = /^(?:INTERNALERROR>|ERROR: Coverage failure|FAIL Re
 export const PROGRESS = /^(?:\S{1,400} )?[.FEsxXRuy,-]*(?: +\[[ \d%/]+\])$|^\S{1,400}\.py [.FEsxXRuy,-]+$/
 export const SUBTEST_FAILURE = /^(?:[[(].{0,400}[\])] )?SUBFAIL(?:ED)?(?:[[(].{0,2000}?[\])])? (\S+\.py::.*)/
 const PLAIN_NODE = String.raw`[\w/.-]+\.py::[\w:]+(?:\[[\w.,=+-]*\])?`
-export const passLines: LinesPattern = start => String.raw`(?:${start}${PLAIN_NODE} PASSED +\[ [ \d]\d%\]\n){1,200}`
+/** PyTorch's set-up adds the test's time. */
+export const passLines: LinesPattern = start =>
+  String.raw`(?:${start}${PLAIN_NODE} PASSED(?: \[\d+\.\d+s\])? +\[ [ \d]\d%\]\n){1,200}`
 /** Passes under xdist. A line that only announces a test may stand between them, and is skipped. */
 export const workerPasses: LinesPattern = start =>
   String.raw`(?:${start}\[gw\d+\] \[ [ \d]\d%\] PASSED ${PLAIN_NODE} ?\n(?:${start}${PLAIN_NODE} ?\n)?){1,200}`

@@ -71,9 +71,17 @@ export class PytestProgress {
   shortcut(): Shortcut | undefined {
     const { pytestRun, header } = this
     if (this.running || this.dump || pytestRun.reachedEnd) return undefined
-    const pass = (nodeId: string): void => pytestRun.result(nodeId, 'PASSED')
-    if (!header.parallel)
-      return { pattern: passLines, takeLine: (text, from) => pass(text.slice(from, text.indexOf(' ', from))) }
+    const pass = (nodeId: string, durationMs?: number): void => pytestRun.result(nodeId, 'PASSED', durationMs)
+    const takePass = (text: string, from: number, to: number): void => {
+      const nameEnd = text.indexOf(' ', from)
+      const timeAt = nameEnd + ' PASSED ['.length
+      const hasTime = text[timeAt - 1] === '[' && to - timeAt > ' 12%]'.length
+      pass(
+        text.slice(from, nameEnd),
+        hasTime ? Number(text.slice(timeAt, text.indexOf('s', timeAt))) * 1000 : undefined
+      )
+    }
+    if (!header.parallel) return { pattern: passLines, takeLine: takePass }
     // If the time limit ends a worker, `endedAtLimit` needs the time of each result, which the shortcut does not read.
     if (header.limitEndsProcess) return undefined
     return {
