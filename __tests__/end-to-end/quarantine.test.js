@@ -104,7 +104,7 @@ test('the passes of a lone log or report are known by name, so that a pattern ca
     const { stderr } = await runCli(['quarantine', file, ...'--file c.yaml --test Kiln.Co* --ticket 7'.split(' ')], {
       cwd
     })
-    expect(stderr).toContain('give it with --test and --gpu: Kiln.Co*')
+    expect(stderr).toMatch(/^Not quarantined, because .*: Kiln\.Co\*$/m)
   }
 })
 

@@ -21,7 +21,10 @@ export interface BaseFlake {
 const MOST_FAILURES_IN_FAMILY = 200
 
 const failuresByFamily = memoize((execution: Execution) =>
-  groupBy(failedAttemptsOf(execution), attempt => familyOf(attempt.name))
+  groupBy(
+    failedAttemptsOf(execution).map((of): Required<Occurrence> => ({ execution, failure: of.failure, of })),
+    ({ of }) => familyOf(of.name)
+  )
 )
 
 /** The most tests of one name, such as the rows of a table, that failed in one report or step. */
@@ -49,8 +52,7 @@ function findBaseFlake(
   if (test === null || !last.of || unread.length > 0) return undefined
   const family = familyOf(last.of.name)
   if ((failuresByFamily(last.execution).get(family)?.length ?? 0) > MOST_FAILURES_IN_FAMILY) return undefined
-  const familyIn = (execution: Execution): Required<Occurrence>[] =>
-    (failuresByFamily(execution).get(family) ?? []).map(of => ({ execution, failure: of.failure, of }))
+  const familyIn = (execution: Execution): Required<Occurrence>[] => failuresByFamily(execution).get(family) ?? []
   const alike = (execution: Execution): Set<string> =>
     new Set(
       familyIn(execution)

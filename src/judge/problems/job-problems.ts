@@ -89,7 +89,7 @@ export function jobProblem(
     failedIn,
     failedAttempts: failedIn.length,
     passes: executions.filter(execution => !failedIn.includes(execution) && passedStep(execution, step)),
-    unread: executions.filter(execution => mayHideFailures(execution) && !failedIn.includes(execution)),
+    unread: executions.filter(execution => !failedIn.includes(execution) && mayHideFailures(execution)),
     stillFailing: kind !== 'pace' && !last.execution.green && !later.some(execution => gotPast(execution, kind, step)),
     observations: [],
     history,

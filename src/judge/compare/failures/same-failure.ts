@@ -78,6 +78,11 @@ function samplesOf({ execution, of }: Occurrence, { observer, evidence }: Backgr
   )
 }
 
+/** One failure of the base may be compared with hundreds of a family. */
+const keptSamplesOf = memoize((background: Background) =>
+  memoize((onBase: Occurrence) => samplesOf(onBase, background))
+)
+
 /** The failure as the execution's other source has it, if each source has just one. */
 function inOtherSource({ execution, of }: Occurrence, observer: Observer): Occurrence | undefined {
   if (!of) return undefined
@@ -97,7 +102,7 @@ export function differenceFromBase(now: Occurrence, before: Occurrence, backgrou
       here.failure,
       onBase.failure,
       {
-        samples: () => samplesOf(onBase, background),
+        samples: () => keptSamplesOf(background)(onBase),
         sameOrigin: here.of?.session.origin === onBase.of?.session.origin
       },
       place => evidence.movedLines?.get(movedLineKey(onBase.execution.id, place))
