@@ -1,5 +1,4 @@
 import { Repository } from '../../src/github/repository.ts'
-import { findTarget } from '../../src/github/target.ts'
 import { triageRun } from '../../src/pipeline.ts'
 import { GithubSource } from '../../src/collect/sources/github-source.ts'
 import { REPO, withGithub } from '../support/github.js'
@@ -24,10 +23,15 @@ async function triageAt(github, connection) {
     backOffMs: 1
   }
   const repository = new Repository({ ...defaults, ...connection }, REPO)
-  const source = new GithubSource(repository, await findTarget(repository, WORLD.run.id, {}), {
-    configPath: 'config.yml',
-    configRequired: false
-  })
+  const source = await GithubSource.open(
+    repository,
+    WORLD.run.id,
+    {},
+    {
+      configPath: 'config.yml',
+      configRequired: false
+    }
+  )
   return (
     await triageRun(source, { scope: SCOPE, config: { path: 'config.yml', read: () => source.config() }, date: TODAY })
   ).report
@@ -176,3 +180,16 @@ test('in a soak with random faults, each report equals the fault-free one or lis
   expect(Math.min(counts.equal, counts.gaps)).toBeGreaterThan(rounds / 20)
   expect(counts.errors).toBeLessThan(rounds / 10)
 }, 1_200_000)
+
+test('the jobs are listed while the run is fetched, and again if that took so long that the list may be stale', async () => {
+  const requests = []
+  const intercept = ({ url }) => {
+    if (url.includes(`/runs/${WORLD.run.id}/jobs`)) requests.push('jobs')
+    if (!url.endsWith(`/runs/${WORLD.run.id}`)) return false
+    // The first request for the run gets no answer.
+    return requests.push('run') <= 2
+  }
+  const { outcome, gaps } = await triageWith({ intercept }, { stallMs: 3200 })
+  expect([...requests.slice(0, 2).sort(), ...requests.slice(2)]).toEqual(['jobs', 'run', 'run', 'jobs'])
+  expect({ outcome, gaps }).toEqual({ outcome: (await triageWith({})).outcome, gaps: [] })
+})

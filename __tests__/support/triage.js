@@ -6,7 +6,6 @@ import { buildLocalExecution } from '../../src/collect/executions/local-executio
 import { localRun } from '../../src/collect/files/from-files.ts'
 import { toJob } from '../../src/github/payloads.ts'
 import { Repository } from '../../src/github/repository.ts'
-import { findTarget } from '../../src/github/target.ts'
 import { GithubSource } from '../../src/collect/sources/github-source.ts'
 import { readLog } from '../../src/read/logs/read-log.ts'
 import { NO_CHANGES } from '../../src/model/commits.ts'
@@ -77,7 +76,7 @@ export const triageServed = (world, { scope = {}, inside, connection, wrap = sou
       REPO
     )
     const options = { configPath: 'config.yml', configRequired: false, baseRepository: scope.baselineRepository }
-    const source = await wrap(new GithubSource(repository, await findTarget(repository, world.run.id, {}), options))
+    const source = await wrap(await GithubSource.open(repository, world.run.id, {}, options))
     return { ...(await triageWhole(world, scope, { source, inside })), seen }
   })
 

@@ -60,17 +60,9 @@ export async function triageThroughApi(
   whenJudged: RunOptions['whenJudged']
 ): Promise<Triage> {
   const { here, runId, scope, needs, maxMs } = settings
-  const [repository, { findTarget }, { GithubSource }] = await Promise.all([
-    connect(),
-    import('../github/target.ts'),
-    import('../collect/sources/github-source.ts')
-  ])
-  const options = configOptions(settings)
-  const source = new GithubSource(
-    repository,
-    await findTarget(repository, runId, { ...here, workflowName: settings.workflowName }),
-    { ...options, baseRepository: scope.baselineRepository }
-  )
+  const [repository, { GithubSource }] = await Promise.all([connect(), import('../collect/sources/github-source.ts')])
+  const options = { ...configOptions(settings), baseRepository: scope.baselineRepository }
+  const source = await GithubSource.open(repository, runId, { ...here, workflowName: settings.workflowName }, options)
   const config = { path: options.configPath, read: (): ReturnType<typeof source.config> => source.config() }
   const inside = {
     ...{ job: here.job, checkRunId: here.checkRunId, runner: here.runner, needs, settleMs: maxMs * SETTLE_SHARE },

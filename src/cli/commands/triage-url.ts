@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { findTarget, runsOfPull } from '../../github/target.ts'
+import { runsOfPull } from '../../github/target.ts'
 import { UserError } from '../../text/errors.ts'
 import { severity } from '../../model/report.ts'
 import { today, triageRun, type Triage } from '../../pipeline.ts'
@@ -31,7 +31,7 @@ export async function triageUrl(url: string, args: Arguments): Promise<Triage> {
       progress: progressBar(),
       baseRepository: settings.scope.baselineRepository
     }
-    const github: Source = new GithubSource(repository, await findTarget(repository, id, {}), options)
+    const github: Source = await GithubSource.open(repository, id, {}, options)
     if (settings.config) github.config = localConfig(settings).read
     const [date, folder] = [today(), flags.save && (ids.length > 1 ? join(flags.save, String(id)) : flags.save)]
     const recorder = folder ? await Recorder.open(github, folder, settings.scope, date) : undefined

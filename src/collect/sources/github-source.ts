@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { hasStatus } from '../../github/failures.ts'
 import type { Repository } from '../../github/repository.ts'
-import { explain } from '../../github/target.ts'
+import { explain, findTarget, type Hints } from '../../github/target.ts'
 import { treeOf } from '../../github/tree.ts'
 import { entryOf } from '../../model/collections.ts'
 import { decodeText } from '../../text/decoding.ts'
@@ -32,6 +32,8 @@ export interface GithubOptions extends BaseOptions {
 
 /** Evidence that is only good to have leaves this many requests for retries and for what is read after it. */
 const SPARE_REQUESTS = 15
+/** A job list that is older than the run's state by more than this may lack a job that has run meanwhile. */
+const FRESH_MS = 3000
 /** The name of the check that an earlier triage posted. */
 const OWN_CHECK = /^flake-triage \(.*\)$/
 
@@ -56,6 +58,8 @@ export class GithubSource implements Source {
   private readonly homeRuns = new Set<number>()
   private readonly homeJobs = new Set<number>()
   private readonly postedBySteps = new Map<number, Promise<boolean>>()
+  /** The target's jobs, if they were asked for together with the target. They are used once. */
+  private earlyJobs: Promise<Job[]> | undefined
 
   constructor(
     private readonly repository: Repository,
@@ -63,6 +67,25 @@ export class GithubSource implements Source {
     private readonly options: GithubOptions
   ) {
     this.base = new BaseBranch(repository, target, options)
+  }
+
+  /** Finds a run and lists its jobs meanwhile, which saves a wait. */
+  static async open(
+    repository: Repository,
+    runId: number,
+    hints: Hints,
+    options: GithubOptions
+  ): Promise<GithubSource> {
+    const [startedAt, target, jobs] = [
+      Date.now(),
+      findTarget(repository, runId, hints),
+      repository.jobs(runId, 'essential')
+    ]
+    // Its error is raised when the jobs are asked for.
+    jobs.catch(() => undefined)
+    const source = new GithubSource(repository, await target, options)
+    if (Date.now() - startedAt < FRESH_MS) source.earlyJobs = jobs
+    return source
   }
 
   async config(): Promise<Buffer | undefined> {
@@ -88,9 +111,11 @@ export class GithubSource implements Source {
 
   async jobs(run: Run): Promise<Job[]> {
     const [holder, isTarget] = [this.holderOfRun(run.id), run.id === this.target.id]
-    const jobs = await holder
-      .jobs(run.id, isTarget ? 'essential' : 'evidence')
-      .catch((error: Error) => Promise.reject(isTarget ? explain(error, `the jobs of run ${run.id}`) : error))
+    const early = isTarget ? this.earlyJobs : undefined
+    if (early) this.earlyJobs = undefined
+    const jobs = await (early ?? holder.jobs(run.id, isTarget ? 'essential' : 'evidence')).catch((error: Error) =>
+      Promise.reject(isTarget ? explain(error, `the jobs of run ${run.id}`) : error)
+    )
     if (holder === this.repository) for (const { id } of jobs) this.homeJobs.add(id)
     return isTarget ? Promise.all(jobs.map(job => this.withOrigin(job))) : jobs
   }
