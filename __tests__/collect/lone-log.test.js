@@ -125,6 +125,37 @@ describe.each(Object.keys(TOOLS))('%s', tool => {
   })
 })
 
+const RETRIED_QUIETLY = [
+  '=== test session starts ===',
+  ...['a PASSED', 'get_all PASSED', 'get FAILED'].map(result => `test_x.py::test_${result}   [ 33%]`),
+  '=== 1 failed, 2 passed in 0.55s ===',
+  '.                [100%]',
+  '1 passed in 0.50s'
+]
+const pytestCase = (name, body = '') =>
+  `<testcase classname="test_x" name="${name}" file="test_x.py">${body}</testcase>`
+const pytestReport = (...cases) => `<testsuite name="pytest">${cases.join('')}${pytestCase('test_get_all')}</testsuite>`
+
+test.each([
+  ['log with a quiet retry', logOf(RETRIED_QUIETLY, '').replaceAll('./test.sh', 'pytest -v || pytest --lf -q')],
+  [
+    'report with a repeated case',
+    pytestReport(pytestCase('test_get', '<failure message="no"/>'), pytestCase('test_get'))
+  ],
+  ['report with a flaky case', pytestReport(pytestCase('test_get', '<flakyFailure message="no"/>'))]
+])("a lone %s shows that the flake's filter would stop a test that passed", async (_, text) => {
+  writeFileSync(path, text)
+  const [{ verdict, subjects }] = (await triage(path, false)).report.findings
+  expect([verdict, subjects[0].quarantine.objection]).toEqual(['flaky', expect.stringContaining('test_get_all')])
+})
+
+test('a pass under a name that failed in an earlier run of the step gets a session of its own', async () => {
+  const failed = linesOfRun('go', { part: 'kiln', from: 0, count: 3, failing: [2], message: 'too cold' })
+  const passed = [0, 1, 2].map(n => `PASS shop/kiln.TestHeats${n} (0.00s)`)
+  writeFileSync(path, logOf([...failed, 'FAIL', ...passed, 'PASS shop/kiln', '', 'DONE 3 tests in 0.1s'], ''))
+  expect((await triage(path, false)).evidence).toEqual((await triage(path, true)).evidence)
+})
+
 const FIXTURES = join(import.meta.dirname, '../fixtures')
 
 test('each recorded log gets the same report whether or not its passes are packed', async () => {

@@ -13,7 +13,7 @@ const WORLD = {
   base: history(1, () => ({ [A]: [ran(tests)] }))
 }
 
-async function triageAt(github, connection) {
+async function triageAt(github, connection, hints = {}) {
   const defaults = {
     token: 'simulated',
     apiUrl: github.url,
@@ -23,15 +23,10 @@ async function triageAt(github, connection) {
     backOffMs: 1
   }
   const repository = new Repository({ ...defaults, ...connection }, REPO)
-  const source = await GithubSource.open(
-    repository,
-    WORLD.run.id,
-    {},
-    {
-      configPath: 'config.yml',
-      configRequired: false
-    }
-  )
+  const source = await GithubSource.open(repository, WORLD.run.id, hints, {
+    configPath: 'config.yml',
+    configRequired: false
+  })
   return (
     await triageRun(source, { scope: SCOPE, config: { path: 'config.yml', read: () => source.config() }, date: TODAY })
   ).report
@@ -181,15 +176,24 @@ test('in a soak with random faults, each report equals the fault-free one or lis
   expect(counts.errors).toBeLessThan(rounds / 10)
 }, 1_200_000)
 
-test('the jobs are listed while the run is fetched, and again if that took so long that the list may be stale', async () => {
-  const requests = []
-  const intercept = ({ url }) => {
-    if (url.includes(`/runs/${WORLD.run.id}/jobs`)) requests.push('jobs')
+test.each([
+  ['at once if the event has settled its attempt', 0, ['jobs', 'run']],
+  ['again if a further attempt has begun', 1, ['jobs', 'run', 'jobs']],
+  ['only after the run if it may end meanwhile', undefined, ['run', 'jobs']]
+])("a run's jobs are listed %s", async (_, attemptsOff, expected) => {
+  const answered = []
+  let isHeld = true
+  const intercept = ({ url }, response) => {
+    if (url.includes(`/runs/${WORLD.run.id}/jobs`)) answered.push('jobs')
     if (!url.endsWith(`/runs/${WORLD.run.id}`)) return false
-    // The first request for the run gets no answer.
-    return requests.push('run') <= 2
+    if (!isHeld) return void answered.push('run')
+    // The first request for the run fails late, so that any early list is answered before it.
+    isHeld = false
+    return setTimeout(() => answer(502)(response), 500)
   }
-  const { outcome, gaps } = await triageWith({ intercept }, { stallMs: 3200 })
-  expect([...requests.slice(0, 2).sort(), ...requests.slice(2)]).toEqual(['jobs', 'run', 'run', 'jobs'])
-  expect({ outcome, gaps }).toEqual({ outcome: (await triageWith({})).outcome, gaps: [] })
+  await withGithub({ ...WORLD, intercept }, async github => {
+    const settledAttempt = attemptsOff === undefined ? undefined : github.workflowRun.run_attempt + attemptsOff
+    expect((await triageAt(github, {}, { settledAttempt })).gaps).toEqual([])
+  })
+  expect(answered).toEqual(expected)
 })

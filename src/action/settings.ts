@@ -9,7 +9,7 @@ interface Payload {
   repository?: { default_branch?: string }
   pull_request?: { number: number; head: { sha: string }; base: { ref: string } }
   merge_group?: { base_ref: string }
-  workflow_run?: { id: number }
+  workflow_run?: { id: number; status?: string; run_attempt?: number }
   /** In a `workflow_run` event, the workflow that ran. Other events give a path or nothing. */
   workflow?: { id?: number; name?: string }
 }
@@ -56,6 +56,8 @@ export interface ActionSettings extends Settings {
   reportFile: string
   /** The name of the run's workflow, if the event gives it. */
   workflowName?: string
+  /** The run's attempt, if the action runs in it or was started by its end. */
+  settledAttempt?: number
   here: Here
 }
 
@@ -112,6 +114,8 @@ export function readActionSettings(getInput: (name: string) => string, env: Node
   }
   const runId = paths.length > 0 ? here.runId : values.whole('run-id', payload.workflow_run?.id ?? here.runId, 1)
   const insideRun = !elsewhere && runId === here.runId
+  const triggering = !elsewhere && runId === payload.workflow_run?.id ? payload.workflow_run : undefined
+  const endedAttempt = triggering?.status === 'completed' ? triggering.run_attempt : undefined
   const needs = readNeeds(values.text('needs'))
   if (Object.keys(needs ?? {}).length > 0 && (!insideRun || paths.length > 0 || mode === 'history'))
     throw new UserError('The input `needs` is only for a job that triages its own run. Leave it out here.')
@@ -128,6 +132,7 @@ export function readActionSettings(getInput: (name: string) => string, env: Node
     maxAttempts: values.whole('max-attempts', 3, 1, 50),
     reportFile: resolve(here.workspace, values.text('report-file') || join(here.temp, 'flake-triage-report.json')),
     workflowName: insideRun ? here.workflow : runId === payload.workflow_run?.id ? payload.workflow?.name : undefined,
+    settledAttempt: insideRun ? here.attempt : endedAttempt,
     here: elsewhere ? { ...here, defaultBranch: undefined, pull: undefined } : here
   }
 }

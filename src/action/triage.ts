@@ -59,10 +59,10 @@ export async function triageThroughApi(
   connect: Connect,
   whenJudged: RunOptions['whenJudged']
 ): Promise<Triage> {
-  const { here, runId, scope, needs, maxMs } = settings
+  const { here, runId, scope, needs, maxMs, workflowName, settledAttempt } = settings
   const [repository, { GithubSource }] = await Promise.all([connect(), import('../collect/sources/github-source.ts')])
   const options = { ...configOptions(settings), baseRepository: scope.baselineRepository }
-  const source = await GithubSource.open(repository, runId, { ...here, workflowName: settings.workflowName }, options)
+  const source = await GithubSource.open(repository, runId, { ...here, workflowName, settledAttempt }, options)
   const config = { path: options.configPath, read: (): ReturnType<typeof source.config> => source.config() }
   const inside = {
     ...{ job: here.job, checkRunId: here.checkRunId, runner: here.runner, needs, settleMs: maxMs * SETTLE_SHARE },

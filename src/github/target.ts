@@ -9,6 +9,8 @@ import type { Need } from './budget.ts'
 export interface Hints {
   defaultBranch?: string
   workflowName?: string
+  /** The attempt that had ended before the triage began, or that cannot end before it, since it is one of its jobs. */
+  settledAttempt?: number
   pull?: { number: number; sha: string; baseBranch: string }
 }
 

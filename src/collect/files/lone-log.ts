@@ -35,11 +35,17 @@ function holdsNoRetry(testAttempts: TestAttempt[]): boolean {
   return areDistinct(tests)
 }
 
+/** A step that ended well despite a failure may have retried it without naming the pass. */
+const endedPlainly = ({ ending, stall, testAttempts }: StepOutput): boolean =>
+  !stall &&
+  (ending === 'failed' ||
+    ending === 'open' ||
+    (ending === 'ok' && testAttempts.every(({ status }) => status !== 'failed')))
+
 function needsOnlyCounts(steps: StepOutput[]): boolean {
   const testAttempts = steps.flatMap(step => step.testAttempts)
   return (
-    steps.every(({ ending }) => ending === 'ok' || ending === 'failed' || ending === 'open') &&
-    steps.every(({ sessions, stall }) => !stall && sessions.every(ranToItsEnd)) &&
+    steps.every(step => endedPlainly(step) && step.sessions.every(ranToItsEnd)) &&
     testAttempts.every(isPlain) &&
     holdsNoRetry(testAttempts)
   )

@@ -32,8 +32,6 @@ export interface GithubOptions extends BaseOptions {
 
 /** Evidence that is only good to have leaves this many requests for retries and for what is read after it. */
 const SPARE_REQUESTS = 15
-/** A job list that is older than the run's state by more than this may lack a job that has run meanwhile. */
-const FRESH_MS = 3000
 /** The name of the check that an earlier triage posted. */
 const OWN_CHECK = /^flake-triage \(.*\)$/
 
@@ -69,22 +67,23 @@ export class GithubSource implements Source {
     this.base = new BaseBranch(repository, target, options)
   }
 
-  /** Finds a run and lists its jobs meanwhile, which saves a wait. */
+  /**
+   * A job list that is older than the run's state may lack a job that failed in between. So the jobs are listed while the
+   * run is fetched only if the event has settled its state, and are listed again if a further attempt has begun.
+   */
   static async open(
     repository: Repository,
     runId: number,
     hints: Hints,
     options: GithubOptions
   ): Promise<GithubSource> {
-    const [startedAt, target, jobs] = [
-      Date.now(),
-      findTarget(repository, runId, hints),
-      repository.jobs(runId, 'essential')
-    ]
+    const { settledAttempt } = hints
+    const target = findTarget(repository, runId, hints)
+    const jobs = settledAttempt ? repository.jobs(runId, 'essential') : undefined
     // Its error is raised when the jobs are asked for.
-    jobs.catch(() => undefined)
+    jobs?.catch(() => undefined)
     const source = new GithubSource(repository, await target, options)
-    if (Date.now() - startedAt < FRESH_MS) source.earlyJobs = jobs
+    if (source.target.attempt === settledAttempt) source.earlyJobs = jobs
     return source
   }
 

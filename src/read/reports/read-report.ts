@@ -2,7 +2,9 @@ import { decodeText } from '../../text/decoding.ts'
 import { tooLarge, Unreadable } from '../../text/errors.ts'
 import { LIMITS } from '../../model/limits.ts'
 import type { ReportReading } from '../../model/reading.ts'
+import type { TestAttempt } from '../../model/tests.ts'
 import { redact } from '../../text/redact.ts'
+import { toolNamed } from '../tools/index.ts'
 import type { ReportFormat, ReportSource, ReportText } from './format.ts'
 import { FORMATS } from './index.ts'
 import { refuseUnreadResults } from './unread.ts'
@@ -30,6 +32,10 @@ export function looksLikeReport(head: Uint8Array): boolean {
 /** Whether a file that starts with these bytes has a JSON object on each line. */
 export const looksLikeJsonLines = (head: Uint8Array): boolean => JSON_LINES.test(decodeText(head))
 
+/** A test that was retried or hung may be set aside, by a filter that must be checked against the names of the others. */
+const needsOtherNames = ({ session, failure }: TestAttempt): boolean =>
+  failure?.kind !== 'failure' && toolNamed(session.harness)?.commands?.excludesToo !== undefined
+
 export interface ReportOptions extends Pick<ReportSource, 'countsPasses'> {
   /** The file's own name. If it ends in `.json`, text that does not start as XML does is taken for JSON. */
   fileName?: string
@@ -49,5 +55,6 @@ export function readReport(bytes: Uint8Array, path: string, options: ReportOptio
     throw new Unreadable('it is a web page, and not the report that its name promises')
   const format = formatOf(report)
   if (!format) refuseUnreadResults(report)
-  return format && { path, ...format.read(report, { origin: 'report', source: redact(path), countsPasses }) }
+  const reading = format && { path, ...format.read(report, { origin: 'report', source: redact(path), countsPasses }) }
+  return countsPasses && reading?.testAttempts.some(needsOtherNames) ? readReport(bytes, path, { fileName }) : reading
 }

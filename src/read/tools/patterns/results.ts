@@ -104,7 +104,7 @@ export class Results {
   pass(name: string, durationMs?: number): void {
     const { group, output, style } = this
     if (this.countsOnly) return this.countPasses(1)
-    const mayBePacked = output.kept.packsPasses && this.retrying.size === 0 && !output.kept.failedNames.has(name)
+    const mayBePacked = output.kept.packsPasses && this.retrying.size === 0 && !this.failedBefore.has(name)
     const key = mayBePacked ? detach(style.keyOf?.(name) ?? name) : undefined
     if (key === undefined || group.keys.has(key)) return void this.add(name, 'passed', durationMs)
     group.keys.set(key, 1)
