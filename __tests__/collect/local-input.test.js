@@ -143,3 +143,9 @@ test('a packed saved run is refused, and is a gap where it is only found', async
   const { gaps } = await triageFolders({ 'junit.xml': PASSING, ...files })
   expect(gaps.map(({ why }) => why)).toEqual(Array(2).fill(expect.stringContaining('holds a saved run')))
 })
+
+test('a step that failed after its tests passed still blocks if its closing line has no-break spaces', async () => {
+  const log = failedStep(gtest('       OK ')).replace(/.*##\[error\].*/, line => line.replaceAll(' ', '\u00a0'))
+  expect(log).toMatch(/Z\u00a0##\[error\]/)
+  expect((await triageFolders({ 'job.log': log })).outcome).toBe('blocking')
+})

@@ -137,8 +137,14 @@ export class LineSplitter {
   }
 
   private emit(whole: string, dirty: boolean): void {
-    const line = cutLine(whole, dirty, this.dropped)
+    this.handOn(cutLine(whole, dirty, this.dropped))
+  }
+
+  private handOn(line: string): void {
     const length = stampLength(line)
+    // No runner prints a no-break space after a timestamp, so this line was copied from a web page.
+    if (length > 0 && line[length] === '\u00a0' && line[length - 1] !== ' ')
+      return this.handOn(line.replaceAll('\u00a0', ' '))
     if (length > 0) this.stamp = line
     this.sink.read(length > 0 ? line.slice(length) : line, this.stamp)
   }
