@@ -120,9 +120,9 @@ const indexSessions = memoize((execution: Execution) => ({
   )
 }))
 
-const failedTestsBySession = memoize(({ testAttempts }: Execution): Map<TestSession, number> => {
+const failedTestsBySession = memoize((execution: Execution): Map<TestSession, number> => {
   const failures = groupBy(
-    testAttempts.filter(({ failure }) => failure && failure.kind !== 'not-started'),
+    failedAttemptsOf(execution).filter(({ failure }) => failure.kind !== 'not-started'),
     ({ session }) => session
   )
   return new Map([...failures].map(([session, attempts]) => [session, new Set(attempts.map(({ key }) => key)).size]))

@@ -2,7 +2,7 @@ import { memoize } from '../../model/collections.ts'
 import type { Execution } from '../../model/execution.ts'
 import type { Failure, Stall } from '../../model/tests.ts'
 import type { Occurrence } from '../compare/base.ts'
-import { isFailed, type FailedAttempt } from '../facts/observe.ts'
+import { failedAttemptsOf, type FailedAttempt } from '../facts/observe.ts'
 import { gpuErrorOf } from './gpu-errors.ts'
 import { knockOnsOf } from './knock-on.ts'
 
@@ -33,8 +33,7 @@ function attemptAtFault(execution: Execution, attempt: FailedAttempt): FailedAtt
 const indexFaults = memoize((execution: Execution): Map<string | undefined, Fault> => {
   const faults = new Map<string | undefined, Fault>()
   const followers = new Set<string>()
-  for (const attempt of execution.testAttempts) {
-    if (!isFailed(attempt)) continue
+  for (const attempt of failedAttemptsOf(execution)) {
     if (attemptAtFault(execution, attempt) !== attempt) followers.add(attempt.key)
     // A report repeats the log's failures, without the order that shows them to be knock-on failures.
     const name = followers.has(attempt.key) ? undefined : faultNameOf(attempt.failure)

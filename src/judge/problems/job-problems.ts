@@ -1,5 +1,5 @@
 import { lanesOf, viewOf, type BaseView, type Occurrence, type Seen } from '../compare/base.ts'
-import { isFailed, mayHideFailures } from '../facts/observe.ts'
+import { failedAttemptsOf, mayHideFailures } from '../facts/observe.ts'
 import { plainFailure } from '../facts/results.ts'
 import { entryOf, groupBy, memoize, unique } from '../../model/collections.ts'
 import { isOutage, type CauseKind, type Execution, type RunEvidence } from '../../model/execution.ts'
@@ -39,9 +39,9 @@ function seeOnBase(kind: Kind, step: string): (execution: Execution) => Seen {
   return execution => {
     const ofTests =
       kind === 'limit'
-        ? execution.testAttempts
-            .filter(isFailed)
-            .filter(({ failure }) => failure.kind === 'timeout' && !idledMostOfLimit(failure.stall))
+        ? failedAttemptsOf(execution).filter(
+            ({ failure }) => failure.kind === 'timeout' && !idledMostOfLimit(failure.stall)
+          )
         : []
     const failures = [...execution.causes.filter(cause => cause.kind === kind), ...ofTests].map(({ failure }) => ({
       execution,

@@ -137,14 +137,13 @@ export class LineSplitter {
   }
 
   private emit(whole: string, dirty: boolean): void {
-    this.handOn(cutLine(whole, dirty, this.dropped))
-  }
-
-  private handOn(line: string): void {
-    const length = stampLength(line)
+    let line = cutLine(whole, dirty, this.dropped)
+    let length = stampLength(line)
     // No runner prints a no-break space after a timestamp, so this line was copied from a web page.
-    if (length > 0 && line[length] === '\u00a0' && line[length - 1] !== ' ')
-      return this.handOn(line.replaceAll('\u00a0', ' '))
+    if (length > 0 && line[length] === '\u00a0' && line[length - 1] !== ' ') {
+      line = line.replaceAll('\u00a0', ' ')
+      length = stampLength(line)
+    }
     if (length > 0) this.stamp = line
     this.sink.read(length > 0 ? line.slice(length) : line, this.stamp)
   }

@@ -16,7 +16,6 @@ import { FailureSigns, SIGN_HINT } from './failure-signs.ts'
 import { LinesOutsideTests } from './other-lines.ts'
 import { newSession, type ResultSource } from './session.ts'
 import { msBetween, type Stamp } from './stamps.ts'
-import { unpacked } from './unpack.ts'
 
 export { consoleFormats, type OutputEnd } from './console-format.ts'
 export { KeptResults }
@@ -186,7 +185,10 @@ export class Output implements TestResults {
   stall(end: OutputEnd, progressAt = this.tail.lastProgress() ?? ''): Stall | undefined {
     const { elapsedMs } = end
     if (end.stall || elapsedMs === undefined) return end.stall
-    const busyMs = sumOf(unpacked(this.testAttempts), ({ counted, durationMs = 0 }) => (counted ? durationMs : 0))
+    const durationsMs = this.testAttempts.flatMap(({ counted, durationMs, laterPasses }) =>
+      counted ? [durationMs, ...(laterPasses?.durationsMs ?? [])] : []
+    )
+    const busyMs = sumOf(durationsMs, ms => ms ?? 0)
     const unaccountedMs = Math.max(0, elapsedMs - busyMs)
     const idleMs = msBetween(progressAt, end.stamp) ?? unaccountedMs
     // Buffered output all arrives at the end, so its timestamps hide the wait. The entry's duration still shows it.

@@ -54,7 +54,9 @@ export function readReport(bytes: Uint8Array, path: string, options: ReportOptio
   if (report.root?.toLowerCase() === 'html' && /\.(?:xml|trx|json)$/i.test(fileName))
     throw new Unreadable('it is a web page, and not the report that its name promises')
   const format = formatOf(report)
-  if (!format) refuseUnreadResults(report)
-  const reading = format && { path, ...format.read(report, { origin: 'report', source: redact(path), countsPasses }) }
-  return countsPasses && reading?.testAttempts.some(needsOtherNames) ? readReport(bytes, path, { fileName }) : reading
+  if (!format) return void refuseUnreadResults(report)
+  const source: ReportSource = { origin: 'report', source: redact(path) }
+  const reading = format.read(report, { ...source, countsPasses })
+  const needsNames = countsPasses && reading.testAttempts.some(needsOtherNames)
+  return { path, ...(needsNames ? format.read(report, source) : reading) }
 }

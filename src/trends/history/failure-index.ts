@@ -1,4 +1,4 @@
-import { isFailed, type FailedAttempt } from '../../judge/facts/observe.ts'
+import { failedAttemptsOf, type FailedAttempt } from '../../judge/facts/observe.ts'
 import { entryOf } from '../../model/collections.ts'
 import type { Execution, RunEvidence } from '../../model/execution.ts'
 import type { Run } from '../../model/run.ts'
@@ -28,7 +28,7 @@ export class FailureIndex {
 
   add({ run, executions }: RunEvidence): void {
     for (const execution of executions) {
-      const failed = execution.testAttempts.filter(isFailed)
+      const failed = failedAttemptsOf(execution)
       const job = failed.length > 0 && this.jobOf(run, execution)
       if (job) for (const attempt of failed) this.addFailure(job, attempt)
     }

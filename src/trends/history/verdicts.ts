@@ -1,3 +1,4 @@
+import { hasFailedTest } from '../../judge/facts/observe.ts'
 import { knockOnOf } from '../../judge/findings/shared-causes.ts'
 import { contextOf, ruleOnJob } from '../../judge/judge.ts'
 import type { Judged } from '../../judge/problems/problem.ts'
@@ -24,7 +25,7 @@ export interface JudgedRun {
   judged: Judged[]
 }
 
-const wentWrong = ({ green, testAttempts }: Execution): boolean => !green || testAttempts.some(({ failure }) => failure)
+const wentWrong = (execution: Execution): boolean => !execution.green || hasFailedTest(execution)
 
 function judgeRun(evidence: RunEvidence, base: RunEvidence[], config: Config): JudgedRun {
   const verdicts = new Map<string, FailureVerdict>()

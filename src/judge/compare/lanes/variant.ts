@@ -1,3 +1,4 @@
+import { hasFailedTest } from '../../facts/observe.ts'
 import type { Execution, RunEvidence } from '../../../model/execution.ts'
 import { groupBy, memoize } from '../../../model/collections.ts'
 import type { StepOutput } from '../../../model/reading.ts'
@@ -80,7 +81,7 @@ export function inSameVariant(base: RunEvidence, target: RunEvidence): Execution
     if ((read.length > 0 ? read : targetJobs).some(differs)) return []
     const isUnproved =
       execution.logRead && !execution.variants && read.some(({ variants = {} }) => Object.keys(variants).length > 0)
-    const hasFailures = (): boolean => !execution.green || execution.testAttempts.some(({ failure }) => failure)
+    const hasFailures = (): boolean => !execution.green || hasFailedTest(execution)
     return isUnproved && hasFailures() ? withFailuresUnread(execution) : execution
   })
 }
