@@ -1,4 +1,5 @@
 // `flake-triage run` never hides a failure and never fails a healthy test, on real GoogleTest, pytest and ctest.
+import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { compile, findings, FIXTURES, knownIssue, range, stackOf, until, Workshop } from '../live/workshop.js'
@@ -112,6 +113,20 @@ sys.exit(subprocess.run(["${program}"]).returncode or stale)
     const shop = new Workshop({ FAILS_ONCE: '5' }, { Makefile: makefile })
     expect(await whyRed(shop, 'make', '-k', 'check')).toContain('may tell of a failure besides the tests')
   })
+
+  test('a target that fails once while a test is running', async () => {
+    const source = `#include <gtest/gtest.h>
+#include <unistd.h>
+#include <fstream>
+TEST(Kiln, Waits) { usleep(300000); std::ofstream("started"); while (access("index", F_OK)) usleep(10000); usleep(500000); }
+TEST(Kiln, Flakes) { bool isFirst = access("once", F_OK); std::ofstream("once"); EXPECT_FALSE(isFirst); }
+`
+    const index = 'until [ -e started ]; do sleep 0.05; done; touch index; false'
+    const makefile = `check: index unit\nindex:\n\t@${index}\nunit:\n\t@./kiln\n`
+    const shop = new Workshop({}, { Makefile: makefile, 'kiln.cpp': source })
+    execFileSync('g++', ['kiln.cpp', '-o', 'kiln', '-lgtest', '-lgtest_main', '-pthread'], { cwd: shop.dir })
+    expect(await whyRed(shop, 'make', '-k', '-j2', 'check')).toContain('may tell of a failure besides the tests')
+  }, 120_000)
 
   test.each([
     ['Makefile', program => `check:\n\t${program}\n`, 'make check'],

@@ -3,7 +3,7 @@ import { followScript, type Fate } from '../../judge/work/follow-script.ts'
 import { startsNamedTool } from '../../judge/work/test-commands.ts'
 import type { FailureSign } from '../../model/logged-step.ts'
 import { quote } from '../../text/phrases.ts'
-import { redactArguments } from '../../text/redact.ts'
+import { redact, redactArguments } from '../../text/redact.ts'
 import { launchedBy, programOf } from '../../read/shell/launchers.ts'
 import { argvOf, commandsOf, isUnreadable, partsOf, type Command, type Script } from '../../read/shell/script.ts'
 import type { Program } from '../../read/tools/launch.ts'
@@ -129,5 +129,7 @@ export async function furtherFailureIn(failed: Watched, passed: Watched): Promis
   // make reports the tests' failure once, so of two failed targets either may be another check.
   const [, secondTarget] = signs.filter(({ text }) => FAILED_TARGET.test(text))
   const sign = signs.find(sign => !harmless.has(sign.hash) && !tellsOfTest(sign)) ?? secondTarget
-  return sign && `${quote(sign.text)} may tell of a failure besides the tests`
+  const [, secondOnAnyLine] = failed.watcher.clues?.failedTargets ?? []
+  const line = sign?.text ?? (secondOnAnyLine && redact(secondOnAnyLine))
+  return line && `${quote(line)} may tell of a failure besides the tests`
 }
